@@ -12,11 +12,11 @@ from pydantic.json_schema import models_json_schema
 from scripts.reference.events import TurnEvent
 from scripts.reference.routes import Endpoint, endpoints
 from storewright import __version__
-from storewright.agents.modes import AGENTS
+from storewright.agents.modes import MODES, agent_for
 from storewright.api.shapes import Shape
 from storewright.content.paths import Env
 from storewright.core.oauth.clients import Registration
-from storewright.core.routes import ROUTES
+from storewright.core.routes import all_routes
 from storewright.core.uploads import StartBody
 from storewright.jsontext import Json
 from storewright.turns.bridge import ToolAnswer
@@ -57,7 +57,7 @@ class PageQuery(Shape):
 _JSON = "application/json"
 _MCP = [f"POST /mcp{rest}" for rest in ("", "/", "/{storeId}", "/{storeId}/")]
 _BODIES: dict[str, type[BaseModel]] = {
-    **{f"POST {path}": route.body for path, route in ROUTES.items()},
+    **{f"POST {path}": route.body for path, route in all_routes().items()},
     "POST /admin/tools/{name}": ToolRequest,
     "POST /agent/{env}": TurnRequest,
     "POST /admin/api/ai/credentials": NewCredential,
@@ -91,14 +91,14 @@ _PAGES = ("GET /", "GET /invite", "GET /sign-in", "GET /authorize")
 
 def description() -> Json:
     models: list[type[BaseModel]] = [*_BODIES.values(), Failure, ToolResult, TurnEvent]
-    models += [agent.context for agent in AGENTS.values()]
+    models += [agent.context for agent in map(agent_for, MODES)]
     named, shared = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
     )
     refs: dict[type, Json] = {model: ref for (model, _), ref in named.items()}
     schemas = shared["$defs"]
     schemas["TurnRequest"]["properties"]["ctx"] = {
-        "anyOf": [refs[agent.context] for agent in AGENTS.values()]
+        "anyOf": [refs[agent.context] for agent in map(agent_for, MODES)]
     }
     paths: Json = {}
     for endpoint in asyncio.run(_endpoints()):
@@ -130,7 +130,7 @@ async def _endpoints() -> list[Endpoint]:
 
 
 def _operation(endpoint: Endpoint, refs: dict[type, Json]) -> Json:
-    name, core = endpoint.name, ROUTES.get(endpoint.path)
+    name, core = endpoint.name, all_routes().get(endpoint.path)
     operation = {
         "operationId": "_".join(re.findall(r"[A-Za-z]+", name.lower())) + "_" * name.endswith("/"),
         "summary": endpoint.summary,

@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.routing import Route
 
-from storewright.core.routes import ROUTES
+from storewright.core.routes import all_routes
 from storewright.web.backend import Backend
 from storewright.web.http import api_app
 
@@ -53,7 +53,7 @@ class Endpoint:
 
     @property
     def summary(self) -> str | None:
-        handler: Any = ROUTES[self.path].handle if self.path in ROUTES else self.route.endpoint
+        handler: Any = all_routes()[self.path].handle if self.path in all_routes() else self.route.endpoint
         return " ".join((inspect.getdoc(handler) or "").partition("\n\n")[0].split()) or None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from storewright.api.rights import ROLES
 from storewright.jsontext import Json
 from storewright.tools import toolsets
-from storewright.tools.registry import TOOLS
+from storewright.tools.registry import all_tools
 from storewright.web.mcp import library
 from storewright.web.mcp.bench import listed
 
@@ -29,7 +29,7 @@ also needs the right for each document that it touches, and `publish` in `prod`:
 def reference() -> Json:
     on_mcp = toolsets.offered("mcp") | toolsets.offered("stdio")
     tools = []
-    for tool in TOOLS.values():
+    for tool in all_tools().values():
         surfaces = [
             each for each in tool.only_on or _SURFACES if tool.name in on_mcp or each in ("agent", "api")
         ]

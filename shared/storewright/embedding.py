@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Required, TypedDict, Unpack
 
 from storewright.agents.agent import Agent
-from storewright.agents.modes import AGENTS, CODE_AGENT
+from storewright.agents.modes import CODE_AGENT, agent_for
 from storewright.agents.unhosted import run_turn
 from storewright.api.http import HttpCoreApi
 from storewright.api.rights import Caller
@@ -111,23 +111,23 @@ async def run_code_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> A
 
 
 async def run_web_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    return _unless_aborted(await _run(AGENTS["web"], core_api, options))
+    return _unless_aborted(await _run(agent_for("web"), core_api, options))
 
 
 async def run_design_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    return _unless_aborted(await _run(AGENTS["design"], core_api, options))
+    return _unless_aborted(await _run(agent_for("design"), core_api, options))
 
 
 async def run_schema_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    return _unless_aborted(await _run(AGENTS["schema"], core_api, options))
+    return _unless_aborted(await _run(agent_for("schema"), core_api, options))
 
 
 async def run_template_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    return _unless_aborted(await _run(AGENTS["template"], core_api, options))
+    return _unless_aborted(await _run(agent_for("template"), core_api, options))
 
 
 async def run_element_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    return _unless_aborted(await _run(AGENTS["element"], core_api, options))
+    return _unless_aborted(await _run(agent_for("element"), core_api, options))
 
 
 async def run_tool_loop(

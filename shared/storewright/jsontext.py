@@ -3,13 +3,21 @@
 import json
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_json
+
 Json = dict[str, Any]
 
 
 def encode(value: Any) -> bytes:
     """Compact UTF-8. Half a surrogate pair, which models do emit, becomes its JSON escape."""
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return text.encode("utf-8", "backslashreplace")
+    try:
+        return to_json(value)
+    except PydanticSerializationError:
+        return as_text(value).encode("utf-8", "backslashreplace")
+
+
+def as_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def size_of(value: Any) -> int:

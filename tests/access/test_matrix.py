@@ -9,7 +9,7 @@ import re
 import pytest
 
 from scripts.reference.routes import endpoints
-from storewright.core.routes import ROUTES
+from storewright.core.routes import all_routes
 from storewright.tools import toolsets
 from storewright.tools.registry import tools_on
 from tests.support.mcp import call, post, tool_names
@@ -46,7 +46,7 @@ async def status_of(store, endpoint, token):
     path = re.sub(r"{(\w+)}", lambda name: known.get(name[1], "x"), endpoint.path)
     if path.rstrip("/") == "/mcp":
         return (await post(store, "ping", token=token, path=f"{path.rstrip('/')}/{store.store}")).status_code
-    body = {"storeId": store.store, **(JUNK if path in ROUTES else {})}
+    body = {"storeId": store.store, **(JUNK if path in all_routes() else {})}
     if endpoint.method in ("GET", "DELETE"):
         return (await store.send(endpoint.method, path, None, token, params=body)).status_code
     return (await store.send(endpoint.method, path, body, token)).status_code
@@ -86,7 +86,9 @@ async def test_another_stores_owner_gets_nothing(store):
     token = await store.token("owner", storeId="other")
     for endpoint in guarded(store):
         # Outside the core, a route may find its body incomplete, or its session unknown, first.
-        refusals = {403} if endpoint.path in ROUTES or endpoint.path.startswith("/mcp") else {400, 403, 404}
+        refusals = (
+            {403} if endpoint.path in all_routes() or endpoint.path.startswith("/mcp") else {400, 403, 404}
+        )
         assert await status_of(store, endpoint, token) in refusals or endpoint.name in FOR_ANY_TOKEN, (
             endpoint.name
         )
@@ -101,7 +103,7 @@ async def test_a_role_reaches_the_routes_that_it_has_the_right_for(store, role):
     token = await store.token(role)
     for endpoint in guarded(store):
         status = await status_of(store, endpoint, token)
-        if route := ROUTES.get(endpoint.path):
+        if route := all_routes().get(endpoint.path):
             assert status == (400 if route.needs in {None, *RIGHTS[role]} else 403), endpoint.name
         else:
             assert status not in (401, 500), endpoint.name

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from storewright.agents.modes import AGENTS
+from storewright.agents.modes import agent_for
 from tests.fakes.providers import Call, Reply
 from tests.support.command import Command
 from tests.support.install import running_install
@@ -115,7 +115,7 @@ async def test_the_code_agent_is_told_of_the_focus_the_regions_and_the_draft(sho
     ],
 )
 async def test_an_editors_agent_can_write_only_the_open_item(shop, fake, mode, call, path):
-    assert [name for name, tool in AGENTS[mode].tools.items() if tool.writes] == [call.name]
+    assert [name for name, tool in agent_for(mode).tools.items() if tool.writes] == [call.name]
     key = next(iter(OPEN[mode]))
     stray = [Call(call.name, call.args | {key: "other"}), Call("updateStoreDocument", {"path": "setup/web"})]
     fake.play(step(*stray, call), Reply("Done."))

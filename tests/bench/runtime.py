@@ -107,18 +107,18 @@ async def crowd():
             count += len(sent)
         assert (count, b'"status":"done"' in chunk) == (250, True)
 
+    worst, peaks = [], []
     async with workbench() as env:
-        with function("agent", env) as process:
-            await whole(process, "/agent/demo", TURN)
-            await asyncio.gather(*(turn(process) for _ in range(200)))
-            report(
-                "200 turns at once, none failed: added delay p99, to its limit",
-                sorted(delays)[49_500],
-                100,
-                "ms",
-                "≤ 1",
-            )
-            report("The same: peak memory, to its limit", usage(process)[1], 400, "MB", "≤ 1")
+        for _ in range(5):
+            delays.clear()
+            with function("agent", env) as process:
+                await whole(process, "/agent/demo", TURN)
+                await asyncio.gather(*(turn(process) for _ in range(200)))
+                worst.append(sorted(delays)[49_500])
+                peaks.append(usage(process)[1])
+    spread = f"{min(worst):.0f} to {max(worst):.0f} ms"
+    report(f"200 turns at once, none failed: added delay p99 ({spread})", median(worst), 100, "ms", "≤ 1")
+    report("The same: peak memory", max(peaks), 400, "MB", "≤ 1")
 
 
 async def pages():

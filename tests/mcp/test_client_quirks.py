@@ -9,7 +9,7 @@ import pytest
 
 from storewright.api.shapes import Shape
 from storewright.tools import toolsets
-from storewright.tools.registry import TOOLS
+from storewright.tools.registry import all_tools
 from storewright.tools.tool import tool
 from storewright.web import mcp
 from storewright.web.backend import Backend
@@ -89,7 +89,7 @@ def test_names_leave_room_for_a_prefix():
 
 def test_annotations_follow_the_declared_effect():
     for entry in LISTING:
-        declared, hints = TOOLS[entry["name"]], entry["annotations"]
+        declared, hints = all_tools()[entry["name"]], entry["annotations"]
         assert hints["readOnlyHint"] is (declared.effect == "read" and not declared.outside_effects)
         assert hints["destructiveHint"] is (declared.effect == "destructive")
     hints = {entry["name"]: entry["annotations"] for entry in LISTING}

@@ -8,7 +8,7 @@ from mcp.shared.exceptions import MCPError
 
 from storewright.prompts.rules import rule_names
 from storewright.tools import toolsets
-from storewright.tools.registry import TOOLS, tools_on
+from storewright.tools.registry import all_tools, tools_on
 from tests.support.marks import on_both_back_ends
 from tests.support.mcp import (
     HELLO,
@@ -61,7 +61,7 @@ async def test_every_tool_that_needs_no_person_is_in_a_toolset(shop):
 
 
 async def test_a_new_tool_appears_by_itself(shop, monkeypatch):
-    model = TOOLS["listCollections"]
+    model = all_tools()["listCollections"]
     new = replace(model, declaration=replace(model.declaration, name="countThings"), toolset="counting")
     monkeypatch.setattr(toolsets, "tools_on", lambda surface: {**tools_on(surface), new.name: new})
     assert 'toolset "counting"' in (await call(shop, new.name))["message"]

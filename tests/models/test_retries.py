@@ -100,6 +100,12 @@ async def test_a_silent_stream_times_out_and_is_retried(fake, endpoint, waits):
     assert "sent nothing for 0.05 s" in step.message
 
 
+async def test_a_slow_stream_may_last_longer_than_a_silence(fake, endpoint):
+    fake.play(Reply(text := "One more word. " * 7, delay=0.08))
+    step = await run_at(replace(endpoint, idle_timeout=1))
+    assert (step.stop, text_of(step.parts)) == ("end", text)
+
+
 async def test_an_unreachable_provider_is_retried_then_named(endpoint, waits):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from storewright.tools.scopes import CONTENT_TOOLS, SITE_TOOLS
+from storewright.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
 from tests.fakes.providers import Call, Reply
 from tests.support.editor import ABOUT, Editor, html_of, uid
 from tests.support.install import running_install

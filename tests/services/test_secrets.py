@@ -12,7 +12,7 @@ from storewright.api.seam import StoreClient
 from storewright.cli.main import main
 from storewright.crypto import Signer
 from storewright.tools.dispatch import dispatch
-from storewright.tools.registry import TOOLS
+from storewright.tools.registry import all_tools
 from storewright.tools.tool import ToolContext
 from tests.support.install import OWNER
 from tests.support.services import call, evaluated, publish, running_upstream, set_secret
@@ -50,7 +50,7 @@ async def test_a_tool_refuses_a_secrets_value_before_any_io(given):
         raise AssertionError(route)
 
     context = ToolContext(StoreClient(no_io, "plain"), OPERATOR)
-    result = await dispatch(TOOLS, context, "writeService", {"id": "s", **given})
+    result = await dispatch(all_tools(), context, "writeService", {"id": "s", **given})
     assert (result["error"], "pasted" in result["message"]) == ("invalid", False)
 
 

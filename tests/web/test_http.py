@@ -9,7 +9,7 @@ from storewright.api.rights import OPERATOR
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.tools.dispatch import dispatch
-from storewright.tools.registry import TOOLS
+from storewright.tools.registry import all_tools
 from storewright.tools.tool import ToolContext
 from tests.support.emulator import free_port
 from tests.support.install import OWNER, bearer
@@ -40,13 +40,13 @@ async def test_tools_work_the_same_over_the_http_seam(store):
     async with aclosing(HttpCoreApi(store.url, OWNER)) as api:
         context = ToolContext(StoreClient(api, "plain"), OPERATOR)
         template = {"schemaId": "team", "html": "<p>a</p>"}
-        assert (await dispatch(TOOLS, context, "writeWebTemplate", template))["version"] == 1
+        assert (await dispatch(all_tools(), context, "writeWebTemplate", template))["version"] == 1
         for name, args in [
             ("writeWebTemplate", template),
             ("listCollections", {}),
             ("readStoreDocument", {"path": "x"}),
         ]:
-            assert await dispatch(TOOLS, context, name, args) == await store.tool(name, args)
+            assert await dispatch(all_tools(), context, name, args) == await store.tool(name, args)
 
 
 async def test_the_http_seam_says_when_nobody_answers():

@@ -5,7 +5,6 @@ from typing import Any
 
 from storewright.agents import contexts
 from storewright.agents.agent import Agent, Screen
-from storewright.agents.scopes import SCOPES
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
@@ -96,10 +95,16 @@ _OTHERS = (
         ("element-kits", "handlebars-binding", "css-scoping", "design-tokens"),
     ),
 )
-AGENTS = {agent.mode: agent for agent in (CODE_AGENT, *_OTHERS, *SCOPES)}
+_LOADED = {agent.mode: agent for agent in (CODE_AGENT, *_OTHERS)}
+SCOPES = ("site", "content")
+MODES = (*_LOADED, *SCOPES)
 
 
 def agent_for(mode: str) -> Agent:
-    if mode not in AGENTS:
-        raise ApiError("invalid", f'There is no mode "{mode[:40]}". The modes are: {", ".join(AGENTS)}.')
-    return AGENTS[mode]
+    if mode not in MODES:
+        raise ApiError("invalid", f'There is no mode "{mode[:40]}". The modes are: {", ".join(MODES)}.')
+    if mode in _LOADED:
+        return _LOADED[mode]
+    from storewright.agents.scopes import SCOPE_AGENTS
+
+    return next(agent for agent in SCOPE_AGENTS if agent.mode == mode)

@@ -3,8 +3,8 @@
 from storewright.agents.agent import Agent, Screen
 from storewright.jsontext import encode
 from storewright.tools.guidance import read_rule
-from storewright.tools.scopes import CONTENT_TOOLS, SITE_TOOLS
 from storewright.tools.scopes.documents import root_of
+from storewright.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
 from storewright.tools.scopes.snapshots import ContentSnapshot, SiteSnapshot, as_editor
 from storewright.tools.tool import ToolContext
 from storewright.tools.web_template import render_page
@@ -32,7 +32,7 @@ async def _content_screen(context: ToolContext, snapshot: ContentSnapshot) -> Sc
     return Screen(told, as_editor(snapshot))
 
 
-SCOPES = (
+SCOPE_AGENTS = (
     Agent(
         "site",
         {tool.name: tool for tool in (*SITE_TOOLS, read_rule, render_page)},

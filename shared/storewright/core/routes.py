@@ -1,53 +1,32 @@
-"""Every core route, by path."""
+"""Every core route, by path. Modules load in this order, and only as far as a call needs."""
 
-from storewright.core import (
-    access,
-    addresses,
-    canvas,
-    changes,
-    console_settings,
-    customers,
-    design_previews,
-    domains,
-    files,
-    invites,
-    members,
-    preview,
-    publish,
-    reads,
-    stores,
-    undo,
-    wallet,
-    writes,
-)
-from storewright.core.backups import reading, restoring
-from storewright.core.calls import Routes
-from storewright.core.commerce import routes as commerce
-from storewright.core.services import routes as services
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from storewright.core.calls import Route, Routes
+from storewright.errors import ApiError
 
 _MODULES = (
-    reads,
-    writes,
-    changes,
-    undo,
-    publish,
-    preview,
-    canvas,
-    design_previews,
-    addresses,
-    files,
-    services,
-    customers,
-    commerce,
-    domains,
-    console_settings,
-    stores,
-    reading,
-    restoring,
-    access,
-    members,
-    invites,
-    wallet,
+    *("reads", "writes", "changes", "undo", "publish", "preview", "canvas", "design_previews", "addresses"),
+    *("files", "services.routes", "customers", "commerce.routes", "domains", "console_settings", "stores"),
+    *("backups.reading", "backups.restoring", "access", "members", "invites", "wallet"),
 )
 
-ROUTES: Routes = {route: handler for module in _MODULES for route, handler in module.ROUTES.items()}
+
+def _tables() -> Iterator[Routes]:
+    return (import_module(f"storewright.core.{name}").ROUTES for name in _MODULES)
+
+
+@cache
+def all_routes() -> Routes:
+    return {path: route for table in _tables() for path, route in table.items()}
+
+
+@cache
+def route_at(path: str) -> Route[Any]:
+    for table in _tables():
+        if path in table:
+            return table[path]
+    raise ApiError("not_found", f"There is no route {path}.")

@@ -10,9 +10,8 @@ from storewright.core import access, members
 from storewright.core.calls import Call
 from storewright.core.hosts import Hosts
 from storewright.core.oidc import ID_TOKEN, Oidc
-from storewright.core.routes import ROUTES
+from storewright.core.routes import route_at
 from storewright.crypto import Signer
-from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
@@ -44,9 +43,7 @@ class Core:
         return [await access.authenticate(self.documents, self.operator_token, token, audience)]
 
     async def call(self, caller: Caller, path: str, data: Json) -> Json:
-        route = ROUTES.get(path)
-        if route is None:
-            raise ApiError("not_found", f"There is no route {path}.")
+        route = route_at(path)
         if route.needs:
             caller.require(route.needs)
         check_json(data, MAX_DEPTH + 1)

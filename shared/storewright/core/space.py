@@ -79,6 +79,12 @@ class View:
         pairs = zip(self._fetched.values(), fresh, strict=True)
         return all((old and old.version) == (new and new.version) for old, new in pairs)
 
+    def only(self, keys: Iterable[Key]) -> "View":
+        """A view that has fetched just these, as this one did."""
+        narrow = View(self.documents, self.space)
+        narrow._fetched = {key: self._fetched[key] for key in keys}
+        return narrow
+
     def remember(self, record: Record) -> None:
         self._fetched.setdefault(record.key, record)
 

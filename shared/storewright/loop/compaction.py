@@ -8,7 +8,6 @@ from storewright.jsontext import encode, size_of
 from storewright.loop.history import is_message, turn_start, without_superseded_reads
 from storewright.loop.setup import LoopSetup
 from storewright.loop.state import ChatState
-from storewright.models.connection import encode_body
 from storewright.models.types import Content, ModelDriver, ModelRequest
 from storewright.prompts.rules import compose_rule
 
@@ -22,7 +21,7 @@ async def compact(
     setup: LoopSetup, state: ChatState, summariser: ModelDriver, budget: int
 ) -> Literal["fits", "compacted", "failed"]:
     """Call between steps. The history is untouched if the summary fails, or the signal fires."""
-    if len(encode_body(state.contents)) <= budget:
+    if size_of(state.contents) <= budget:
         return "fits"
     contents = without_superseded_reads(state.contents, setup.read_tools)
     cut = _cut(contents, budget)

@@ -3,7 +3,6 @@
 import asyncio
 import functools
 import gc
-import json
 import ssl
 import threading
 from abc import ABC, abstractmethod
@@ -13,10 +12,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.loading import without_collecting
 from storewright.models.endpoint import CONNECT_SECONDS, Endpoint
-from storewright.models.failures import Failure
 
 if TYPE_CHECKING:
     import httpx2
@@ -56,23 +54,22 @@ class Connection(ABC):
         import httpx2
 
         try:
-            async with aclosing(await send(model, encode_body(body))) as response:
+            async with (
+                self.endpoint.unless_silent() as heard,
+                aclosing(await send(model, encode_body(body))) as response,
+            ):
                 async for chunk in response.aiter_bytes():
+                    heard()
                     yield chunk
         except (httpx2.RequestError, OSError) as error:
-            raise self._unreachable(error) from error
+            raise self.endpoint.unreachable(error) from error
         except self._wrapped_errors as error:
-            raise self._unreachable(error.__cause__ or error) from error
+            raise self.endpoint.unreachable(error.__cause__ or error) from error
 
     async def aclose(self) -> None:
         http, self._http, self._send = self._http, None, None
         if http is not None:
             await http.aclose()
-
-    def _unreachable(self, error: BaseException) -> Failure:
-        import httpx2
-
-        return self.endpoint.unreachable(error, isinstance(error, httpx2.ReadTimeout))
 
     async def _open(self) -> Send:
         # Turns that arrive during the import wait here, not each in a thread of the shared pool.
@@ -94,7 +91,7 @@ class Connection(ABC):
 
         return httpx2.AsyncClient(
             verify=tls_context(),
-            timeout=httpx2.Timeout(self.endpoint.idle_timeout, connect=CONNECT_SECONDS),
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             # Every running turn holds a connection, and tools may run for a while between steps.
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=30),
         )
@@ -113,5 +110,4 @@ def encode_body(body: object) -> bytes:
     try:
         return to_json(body)
     except PydanticSerializationError:
-        text = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+        return as_text(body).encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()

@@ -1,6 +1,7 @@
 """Where a provider is reached, and with what key."""
 
-from collections.abc import AsyncIterator, Mapping
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
@@ -77,15 +78,31 @@ class Endpoint:
             )
         return message
 
-    def unreachable(self, error: BaseException, timed_out: bool) -> Failure:
-        if timed_out:
-            return Failure(f"sent nothing for {self.idle_timeout:g} s", retry=True)
+    @asynccontextmanager
+    async def unless_silent(self) -> AsyncIterator[Callable[[], None]]:
+        """Gives a function to call on each sign of life. A client's read time-out sets a timer per chunk."""
+        clock = asyncio.get_running_loop().time
+        renewed = clock()
+
+        def heard() -> None:
+            nonlocal renewed
+            if clock() - renewed > self.idle_timeout / 100:
+                renewed = clock()
+                limit.reschedule(renewed + self.idle_timeout)
+
+        try:
+            async with asyncio.timeout(self.idle_timeout) as limit:
+                yield heard
+        except TimeoutError:
+            raise Failure(f"sent nothing for {self.idle_timeout:g} s", retry=True) from None
+
+    def unreachable(self, error: BaseException) -> Failure:
         advice = f"Check the network, and {self.provider.url_variable} if it is set."
         detail = str(error) or type(error).__name__
         return Failure("could not be reached, or the connection broke", advice, detail, retry=True)
 
     def http_client(self) -> "httpx.AsyncClient":
-        """For calls that go through no SDK. Use it inside `failing_clearly`."""
+        """For calls that go through no SDK. Use it inside `failing_clearly`, and a time limit."""
         import httpx
 
         self.check()
@@ -101,7 +118,7 @@ class Endpoint:
             verify=tls_context(),
             transport=self.guard.transport_for(self.url) if self.guard else None,
             trust_env=self.guard is None,
-            timeout=httpx.Timeout(self.idle_timeout, connect=CONNECT_SECONDS),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
             limits=httpx.Limits(max_connections=None, keepalive_expiry=30),
             event_hooks={"response": [_refuse_compression]},
         )
@@ -118,7 +135,7 @@ class Endpoint:
         except ApiError as refusal:
             raise Failure("was not called", refusal.message, code=refusal.code) from None
         except (httpx.RequestError, httpx.InvalidURL, OSError) as error:
-            raise self.unreachable(error, isinstance(error, httpx.ReadTimeout)) from error
+            raise self.unreachable(error) from error
 
 
 async def _refuse_compression(response: "httpx.Response") -> None:

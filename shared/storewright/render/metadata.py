@@ -1,6 +1,5 @@
 """What a page tells browsers, search engines and link previews about itself."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from urllib.parse import quote
 
 from storewright.content.addresses import HOME, PAGES
 from storewright.content.sanitize import runs_script
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.render.paging import Paging
 from storewright.render.site import Site, Target
 from storewright.render.values import escape, is_number, member, text_of
@@ -138,7 +137,7 @@ class Metadata:
             for record in value if isinstance(value, list) else [value]:
                 if record and isinstance(record, dict):
                     data = {"@context": "https://schema.org", **self._with_absolute_urls(record, "")}
-                    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(_SCRIPT_SAFE)
+                    text = as_text(data).translate(_SCRIPT_SAFE)
                     yield f'<script type="application/ld+json">{text}</script>'
 
     def _with_absolute_urls(self, value: Any, key: str) -> Any:

@@ -24,6 +24,8 @@ from storewright.storage.records import (
 )
 
 _SWEEP_EVERY_SECONDS = 3600
+# Reading this many takes less time than handing the work to the thread.
+_FEW_KEYS = 8
 # Search terms share the index table, under a name that no field can have.
 _TERMS = ""
 _SCHEMA = """
@@ -50,7 +52,9 @@ class SqliteStore:
         self._swept = 0.0
 
     async def get_many(self, keys: Sequence[Key]) -> list[Record | None]:
-        return await self._run(lambda: self._get_many(keys))
+        if len(keys) <= _FEW_KEYS and "_db" in self.__dict__:
+            return _get_many(self._reader, keys)
+        return await self._run(lambda: _get_many(self._db, keys))
 
     async def query(self, query: Query) -> list[Record]:
         source, order, parameters = _source(query)
@@ -87,6 +91,8 @@ class SqliteStore:
         return await self._run(lambda: self._commit(writes))
 
     async def aclose(self) -> None:
+        if "_reader" in self.__dict__:
+            self._reader.close()
         if "_db" in self.__dict__:
             await self._run(self._db.close)
         self._thread.shutdown(wait=False)
@@ -103,17 +109,10 @@ class SqliteStore:
         db.execute("PRAGMA cache_size = -32768")
         return db
 
-    def _get_many(self, keys: Sequence[Key]) -> list[Record | None]:
-        with self._db:
-            # One snapshot, as on Firestore, whatever other processes write meanwhile.
-            self._db.execute("BEGIN")
-            return [self._get(key) for key in keys]
-
-    def _get(self, key: Key) -> Record | None:
-        row = self._db.execute(
-            "SELECT json, format, version FROM records WHERE shelf = ? AND id = ?", (_name(key.shelf), key.id)
-        ).fetchone()
-        return Record(key, decode(row[0], row[1]), row[2]) if row else None
+    @cached_property
+    def _reader(self) -> sqlite3.Connection:
+        """For the event loop's own thread. With a write-ahead log, no writer makes it wait."""
+        return sqlite3.connect(self._file, timeout=30, isolation_level=None)
 
     def _commit(self, writes: Sequence[Write]) -> list[Record]:
         with self._db:
@@ -151,6 +150,15 @@ class SqliteStore:
             "INSERT INTO entries VALUES (?, ?, ?, ?)", [(shelf, *entry, put.key.id) for entry in entries]
         )
         return Record(put.key, put.data, version)
+
+
+def _get_many(db: sqlite3.Connection, keys: Sequence[Key]) -> list[Record | None]:
+    sql = "SELECT json, format, version FROM records WHERE shelf = ? AND id = ?"
+    with db:
+        # One snapshot, as on Firestore, whatever other processes write meanwhile.
+        db.execute("BEGIN")
+        rows = [(key, db.execute(sql, (_name(key.shelf), key.id)).fetchone()) for key in keys]
+    return [row and Record(key, decode(row[0], row[1]), row[2]) for key, row in rows]
 
 
 def _name(shelf: Shelf) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from storewright.api.shapes import Shape
 from storewright.content.edits import apply_edits
@@ -61,7 +60,7 @@ class _Open:
 class _Versionless(Shape):
     """The open item's version is known, so the model is not asked for it."""
 
-    base_version: SkipJsonSchema[int | None] = Field(None, exclude=True)
+    base_version: int | None = Field(None, exclude=True)
 
 
 class OpenElementChange(_Versionless, ElementChange):

@@ -12,7 +12,6 @@ from storewright.tools import (
     history,
     importing,
     material,
-    scopes,
     services,
     site_checks,
     stock,
@@ -26,7 +25,7 @@ from storewright.tools import (
 from storewright.tools.dispatch import Toolbox
 from storewright.tools.tool import Tool
 
-_ALL: tuple[Tool[Any], ...] = (
+_GENERAL: tuple[Tool[Any], ...] = (
     *guidance.TOOLS,
     *store_read.TOOLS,
     *store_write.TOOLS,
@@ -44,14 +43,19 @@ _ALL: tuple[Tool[Any], ...] = (
     *console.TOOLS,
     *site_checks.TOOLS,
     *history.TOOLS,
-    *scopes.SITE_TOOLS,
-    *scopes.CONTENT_TOOLS,
 )
 
-TOOLS: Toolbox = {tool.name: tool for tool in _ALL}
+
+@cache
+def all_tools() -> Toolbox:
+    from storewright.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
+
+    return {tool.name: tool for tool in (*_GENERAL, *SITE_TOOLS, *CONTENT_TOOLS)}
 
 
 @cache
 def tools_on(surface: Literal["agent", "mcp", "stdio", "api"]) -> Toolbox:
     """The tools for an agent's turn, hosted MCP, the stdio MCP server, or HTTP and the command line."""
-    return {tool.name: tool for tool in _ALL if not tool.only_on or surface in tool.only_on}
+    # The scopes have agents of their own, so no other turn waits for their tools to load.
+    tools = _GENERAL if surface == "agent" else all_tools().values()
+    return {tool.name: tool for tool in tools if not tool.only_on or surface in tool.only_on}

@@ -39,12 +39,12 @@ def _answer_key(request_id: str) -> Key:
     return Shelf("editorAnswers").key(request_id)
 
 
-async def await_answer(documents: DocumentStore, request_id: str, seconds: float, tick: float) -> Json | None:
+async def await_answer(documents: DocumentStore, request_id: str, seconds: float, poll: float) -> Json | None:
     """`{result, files, editor?}`; None if the editor stays silent."""
     deadline, pause = time.monotonic() + seconds, _QUICK_SECONDS
     while (record := await get(documents, _answer_key(request_id))) is None and time.monotonic() < deadline:
         await asyncio.sleep(pause)
-        pause = min(tick, pause * 1.3)
+        pause = min(poll, pause * 1.3)
     return record.data if record else None
 
 

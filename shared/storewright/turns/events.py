@@ -58,7 +58,7 @@ async def stored_events(
 class LiveLog:
     def __init__(self, turn_number: int) -> None:
         self._first = first_id(turn_number)
-        self._grown = asyncio.Event()
+        self._followers: list[asyncio.Future[None]] = []
         self._closed = False
         self.events: list[Event] = []
         self.bytes = 0
@@ -88,11 +88,13 @@ class LiveLog:
             elif self._closed:
                 return
             else:
-                await self._grown.wait()
+                self._followers.append(grown := asyncio.get_running_loop().create_future())
+                await grown
 
     def _wake(self) -> None:
-        self._grown.set()
-        self._grown.clear()
+        while self._followers:
+            if not (follower := self._followers.pop()).done():
+                follower.set_result(None)
 
 
 def transcript(events: Iterable[Event]) -> list[Json]:

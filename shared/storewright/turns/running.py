@@ -56,7 +56,7 @@ class RunningTurn(Host):
     async def ask_editor(self, request: Json) -> Json | None:
         limits = self._limits
         return await await_answer(
-            self._hosting.documents, request["requestId"], limits.editor_seconds, limits.tick_seconds
+            self._hosting.documents, request["requestId"], limits.editor_seconds, limits.poll_seconds
         )
 
     async def before_write(self) -> None:

@@ -12,7 +12,9 @@ from storewright.jsontext import size_of
 from storewright.models.types import Content
 from storewright.storage.records import Contended, Delete, DocumentStore, Put, Record, Shelf, Write
 
-_SEGMENT_BYTES = 512 * 1024
+_SEGMENT_BYTES = 640 * 1024
+# Above the size at which a history is compacted, so that a chat of any age loads in one read.
+_PACKED_BYTES = 512 * 1024
 
 
 def history_shelf(session_id: str) -> Shelf:
@@ -54,9 +56,7 @@ class Segments:
         start = 0
         for record in self._records:
             held = record.data["contents"]
-            if held != contents[start : start + len(held)] or (
-                pack and record.data["bytes"] < _SEGMENT_BYTES / 2
-            ):
+            if held != contents[start : start + len(held)] or (pack and record.data["bytes"] < _PACKED_BYTES):
                 break
             kept.append(record)
             start += len(held)

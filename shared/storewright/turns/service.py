@@ -105,7 +105,7 @@ class Turns:
                 with suppress(Contended):
                     await interrupt(self.documents, self.hosting.billing, session)
                 continue
-            await asyncio.sleep(self._limits.tick_seconds)
+            await asyncio.sleep(self._limits.poll_seconds)
 
     async def stop(self, record: Record) -> Json:
         session_id, session = record.key.id, record.data

@@ -7,7 +7,7 @@ from starlette.routing import Route
 from storewright.api.backups import copy_store
 from storewright.api.seam import StoreClient
 from storewright.core.calls import StoreBody
-from storewright.core.routes import ROUTES
+from storewright.core.routes import all_routes
 from storewright.jsontext import Json
 from storewright.web import checkup, console, pages
 from storewright.web.access import Access, check_tool_settings
@@ -70,6 +70,6 @@ def routes(backend: Backend) -> list[Route]:
         Route("/admin/tools/{name}", tool, methods=["POST"]),
         *(
             Route(path, invite if path == "/admin/members/invite" else core_route, methods=["POST"])
-            for path in ROUTES
+            for path in all_routes()
         ),
     ]

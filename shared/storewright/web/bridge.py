@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.agents.scopes import SCOPES
+from storewright.agents.modes import SCOPES
 from storewright.api.seam import WriteTicket
 from storewright.api.shapes import Shape
 from storewright.content.limits import check_json
@@ -26,8 +26,6 @@ from storewright.web.backend import Backend
 from storewright.web.http import MAX_CHAT_BYTES, json_response, read_json
 from storewright.web.model_settings import PREFIX
 from storewright.web.streams import NDJSON, turn_response
-
-_SCOPES = [agent.mode for agent in SCOPES]
 
 
 class Block(Shape):
@@ -105,7 +103,7 @@ def routes(backend: Backend) -> list[Route]:
         access, store_id = await chatter_in_store(backend, request)
         if request.method == "GET":
             asked = request.query_params
-            scopes = [_scope(asked["scope"])] if "scope" in asked else _SCOPES
+            scopes = [_scope(asked["scope"])] if "scope" in asked else list(SCOPES)
             return json_response(
                 await conversations.listed(
                     turns.documents, access.caller, store_id, scopes, asked.get("cursor")
@@ -178,8 +176,8 @@ def routes(backend: Backend) -> list[Route]:
 
 
 def _scope(name: str) -> str:
-    if name not in _SCOPES:
-        raise ApiError("invalid", f"The scopes are: {', '.join(_SCOPES)}.")
+    if name not in SCOPES:
+        raise ApiError("invalid", f"The scopes are: {', '.join(SCOPES)}.")
     return name
 
 

@@ -1,5 +1,6 @@
 """What each folder in `functions/` runs. A missing setting stops it at start-up, and is named."""
 
+import gc
 import os
 import sys
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from storewright.web.settings import Settings
 @without_collecting(freeze=True)
 def function_app(name: str, env: Mapping[str, str] | None = None) -> ASGIApp:
     log_to(sys.stdout)
+    # At the default of 700, a busy instance stalls every stream for a full collection each second.
+    gc.set_threshold(50_000)
     module = import_module(f"storewright.web.{name}")
     try:
         settings = Settings(os.environ if env is None else env)

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.agents.modes import AGENTS
+from storewright.agents.modes import MODES
 from storewright.errors import ApiError
 from storewright.models.catalog import provider_named
 from storewright.models.endpoint import Endpoint
@@ -64,8 +64,8 @@ def routes(backend: Backend) -> list[Route]:
     async def default(request: Request) -> Response:
         """Set or clear your default model for one agent."""
         ring, scope = await keyring(request), request.path_params["scope"]
-        if scope not in AGENTS:
-            raise ApiError("not_found", f"The agents are: {', '.join(AGENTS)}.")
+        if scope not in MODES:
+            raise ApiError("not_found", f"The agents are: {', '.join(MODES)}.")
         choice = Choice.parse(await read_json(request)) if request.method == "PUT" else None
         return json_response({"defaults": await ring.set_default(scope, choice)})
 

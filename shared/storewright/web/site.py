@@ -25,7 +25,8 @@ from storewright.render.site import SETUP, Site
 from storewright.web import checkup
 from storewright.web.backend import Backend
 from storewright.web.http import health
-from storewright.web.site_caching import KeptPages, shared_for, text_response, with_site_headers
+from storewright.web.kept_pages import KeptPages
+from storewright.web.site_caching import shared_for, text_response, with_site_headers
 from storewright.web.site_files import serve_file
 from storewright.web.site_forms import FormDesk
 from storewright.web.site_services import serve_service
@@ -52,7 +53,7 @@ Handler = Callable[[Visit], Awaitable[Response]]
 
 
 class _Site:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, kept: KeptPages) -> None:
         settings = backend.settings
         self._backend = backend
         self._hosts = backend.hosts
@@ -62,7 +63,7 @@ class _Site:
         self._only = Space(self._hosts.default_store, "demo") if env == "demo" else None
         self._cached = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
         self._forms = FormDesk(backend)
-        self._kept = KeptPages()
+        self._kept = kept
 
     def endpoint(self, handle: Handler, *, is_open: bool = False) -> Callable[[Request], Awaitable[Response]]:
         """On demo, all but an open endpoint need the preview cookie."""
@@ -111,21 +112,20 @@ class _Site:
             response = await self._forms.receive(visit.request, visit.view, visit.address, visit.origin)
             response.headers["Cache-Control"] = "no-store"
             return response
-        view, key = visit.view, (visit.view.space, visit.origin, visit.address)
-        stamp = (record := await view.record(view.space.stamp)) and record.version
-        if (html := self._kept.get(key, stamp)) is not None:
-            return text_response(visit.request, html, "text/html", self._cached)
+        view = visit.view
+        await view.fetch(watched := [view.space.stamp, domains_key(view.space.store_id)])
         await view.fetch(map(view.space.document, _EVERY_PAGE_NEEDS))
         page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
-        if page.status == 200 and view.space.env == "prod":
-            self._kept.keep(key, stamp, page.html)
         if page.location:
             return self._redirect(page.location, page.status)
         if page.status >= 500:
             store_id = visit.view.space.store_id
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
         cache_control = "no-store" if page.status >= 500 else self._cached
-        return text_response(visit.request, page.html, "text/html", cache_control, page.status)
+        response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
+        if page.status == 200 and view.space.env == "prod":
+            self._kept.keep(visit.request.scope, response, view, watched)
+        return response
 
     async def file(self, visit: Visit) -> Response:
         path = f"files/{visit.request.path_params['name']}"
@@ -173,9 +173,10 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 
 def app(backend: Backend) -> ASGIApp:
-    site = _Site(backend)
+    routed = Starlette(exception_handlers={ApiError: _refused})
+    site = _Site(backend, kept := KeptPages(routed))
     every_method = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
-    routes = [
+    routed.router.routes += [
         Route("/health", health),
         checkup.check_route(backend, "site"),
         Route(PREVIEW_PATH, site.endpoint(site.enter_preview, is_open=True)),
@@ -189,4 +190,4 @@ def app(backend: Backend) -> ASGIApp:
         Route("/cart/{rest:path}", site.endpoint(site.cart), methods=["GET", "POST"]),
         Route("/{path:path}", site.endpoint(site.page), methods=["GET", "POST"]),
     ]
-    return Starlette(routes=routes, exception_handlers={ApiError: _refused})
+    return kept

@@ -2,8 +2,6 @@
 
 import gzip
 import hashlib
-import time
-from collections.abc import Hashable
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -11,29 +9,11 @@ from starlette.responses import Response
 from storewright.core.space import Space
 
 _WORTH_COMPRESSING = 1024
-_KEPT_SECONDS, _KEPT_PAGES, _KEPT_CHARACTERS = 2, 100, 250_000
 
 
 def shared_for(seconds: int) -> str:
     """A CDN keeps it this long; a browser asks again each time, and mostly gets a 304."""
     return f"public, max-age=0, s-maxage={seconds}"
-
-
-class KeptPages:
-    """An instance's latest pages. Each holds while its store's stamp does, and briefly, for schedules."""
-
-    def __init__(self) -> None:
-        self._pages: dict[Hashable, tuple[float, object, str]] = {}
-
-    def get(self, key: Hashable, stamp: object) -> str | None:
-        until, kept_at, html = self._pages.get(key, (0.0, None, ""))
-        return html if kept_at == stamp and until > time.monotonic() else None
-
-    def keep(self, key: Hashable, stamp: object, html: str) -> None:
-        if len(html) <= _KEPT_CHARACTERS:
-            self._pages[key] = time.monotonic() + _KEPT_SECONDS, stamp, html
-            if len(self._pages) > _KEPT_PAGES:
-                del self._pages[next(iter(self._pages))]
 
 
 def text_response(

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple
 
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
 
 from storewright.errors import ApiError
 from storewright.jsontext import encode
@@ -25,7 +26,7 @@ class Framing(NamedTuple):
 
 
 def _sse_frames(events: list[Event]) -> bytes:
-    return b"".join(b"id: %d\ndata: %s\n\n" % (event.id, encode(event.data)) for event in events)
+    return b"".join([b"id: %d\ndata: %s\n\n" % (number, encode(data)) for number, data in events])
 
 
 SSE = Framing("text/event-stream", _sse_frames, b": alive\n\n")
@@ -50,9 +51,7 @@ async def turn_response(
     batches, seconds = turns.follow(turn, after), turns.hosting.limits.heartbeat_seconds
     if request.query_params.get("poll") == "true":
         return await _next_events(batches, seconds)
-    return StreamingResponse(
-        _frames(batches, framing, seconds), headers=STREAM_HEADERS, media_type=framing.media_type
-    )
+    return _TurnStream(batches, framing, seconds)
 
 
 async def _next_events(batches: AsyncIterator[list[Event]], wait_seconds: float) -> Response:
@@ -64,16 +63,38 @@ async def _next_events(batches: AsyncIterator[list[Event]], wait_seconds: float)
     return json_response({"events": [event._asdict() for event in events]})
 
 
-async def _frames(
-    batches: AsyncIterator[list[Event]], framing: Framing, seconds: float
-) -> AsyncIterator[bytes]:
-    while True:
-        waiting = asyncio.ensure_future(anext(batches, None))
+class _TurnStream(Response):
+    """The heartbeat has a task of its own, since a timer for each batch would cost more than the batch."""
+
+    def __init__(self, batches: AsyncIterator[list[Event]], framing: Framing, seconds: float) -> None:
+        self._batches, self._framing, self._seconds = batches, framing, seconds
+        self.media_type = framing.media_type
+        self.init_headers(STREAM_HEADERS)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def relay() -> None:
+            async for events in self._batches:
+                await send(_piece(self._framing.frames(events)))
+
+        async def beat() -> None:
+            while True:
+                await asyncio.sleep(self._seconds)
+                await send(_piece(self._framing.heartbeat))
+
+        async def until_the_client_leaves() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+
+        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+        tasks = [asyncio.create_task(work()) for work in (relay, beat, until_the_client_leaves)]
         try:
-            while not (await asyncio.wait([waiting], timeout=seconds))[0]:
-                yield framing.heartbeat
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            waiting.cancel()
-        if (events := waiting.result()) is None:
-            return
-        yield framing.frames(events)
+            for task in tasks:
+                task.cancel()
+        await asyncio.gather(*done)
+        await send({"type": "http.response.body"})
+
+
+def _piece(body: bytes) -> Message:
+    return {"type": "http.response.body", "body": body, "more_body": True}

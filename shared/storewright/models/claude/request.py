@@ -1,9 +1,8 @@
 """A model request as a Messages API body."""
 
-import json
 from collections.abc import Sequence
 
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.models.catalog import ANTHROPIC, Model, effort_for
 from storewright.models.driver import WireRequest
 from storewright.models.history import CallIds, adapt, is_visible, portable_name
@@ -78,7 +77,7 @@ def _block(part: Part, ids: CallIds) -> Json | None:
 
 
 def _result_block(result: FunctionResponse, call_id: str) -> Json:
-    text = json.dumps(result["response"], ensure_ascii=False, separators=(",", ":"))
+    text = as_text(result["response"])
     block: Json = {"type": "tool_result", "tool_use_id": call_id, "content": text}
     if result["response"].get("ok") is False:
         block["is_error"] = True

@@ -1,11 +1,10 @@
 """A model request as a generateContent body."""
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from typing import cast
 
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.models.catalog import GEMINI, Model, effort_for
 from storewright.models.driver import WireRequest
 from storewright.models.history import adapt, is_results, with_handovers
@@ -64,7 +63,7 @@ def _turns(contents: Sequence[Content]) -> list[Content]:
 
 def _quote_references(result: FunctionResponse) -> None:
     """Gemini takes a `$ref` key in a result for the name of an attached file, and refuses the request."""
-    text = json.dumps(result["response"], ensure_ascii=False, separators=(",", ":"))
+    text = as_text(result["response"])
     if '"$ref":' in text:
         result["response"] = {"output": text}
 

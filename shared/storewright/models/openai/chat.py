@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.models import failures
 from storewright.models.catalog import OLLAMA, OPENROUTER, Model, effort_for
 from storewright.models.driver import Answer, Delta
@@ -13,7 +13,6 @@ from storewright.models.openai.shapes import (
     MEDIA_SIGNS,
     NO_PDFS,
     PDF,
-    as_text,
     data_url,
     media_types,
     usage_of,

@@ -29,7 +29,7 @@ class HttpConnection:
     async def stream(self, model: str, body: Json) -> AsyncGenerator[bytes, None]:
         endpoint = self.endpoint
         headers = {"Content-Type": "application/json"}
-        async with endpoint.failing_clearly():
+        async with endpoint.failing_clearly(), endpoint.unless_silent() as heard:
             http = self._http = self._http or endpoint.http_client()
             async with http.stream("POST", self._url, content=encode_body(body), headers=headers) as response:
                 if response.status_code != 200:
@@ -38,6 +38,7 @@ class HttpConnection:
                     wait = failures.retry_after(response.headers)
                     raise rejection(endpoint.provider, error, response.status_code, wait)
                 async for chunk in response.aiter_bytes():
+                    heard()
                     if response.num_bytes_downloaded > _MAX_ANSWER_BYTES:
                         raise Failure("sent an answer with no end")
                     yield chunk

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from storewright.ids import digest
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.models import failures
 from storewright.models.catalog import OPENAI, Model, effort_for
 from storewright.models.driver import Answer, Delta
 from storewright.models.history import CallIds, adapt, is_visible, portable_name
 from storewright.models.openai.connection import rejection
-from storewright.models.openai.shapes import MEDIA_SIGNS, PDF, as_text, data_url, media_types, usage_of
+from storewright.models.openai.shapes import MEDIA_SIGNS, PDF, data_url, media_types, usage_of
 from storewright.models.sse import parse_object
 from storewright.models.types import CallUsage, Content, ModelRequest, Part
 

@@ -1,6 +1,5 @@
 """What the two formats spell alike."""
 
-import json
 from collections.abc import Collection
 
 from storewright.jsontext import Json
@@ -22,10 +21,6 @@ def media_types(quirks: Collection[str]) -> frozenset[str]:
 
 def data_url(file: InlineData) -> str:
     return f"data:{file['mimeType']};base64,{file['data']}"
-
-
-def as_text(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def usage_of(model: str, usage: Json, sent: str, received: str) -> CallUsage:

@@ -1,0 +1,23 @@
+"""Each scope's tools, in order."""
+
+from typing import Any
+
+from storewright.tools.scopes import (
+    code_assets,
+    content_edits,
+    content_reads,
+    nodes,
+    pages,
+    site_reads,
+    styles,
+)
+from storewright.tools.tool import Tool
+
+SITE_TOOLS: tuple[Tool[Any], ...] = (
+    *site_reads.TOOLS,
+    *nodes.SITE_TOOLS,
+    *styles.TOOLS,
+    *code_assets.TOOLS,
+    *pages.TOOLS,
+)
+CONTENT_TOOLS: tuple[Tool[Any], ...] = (*content_reads.TOOLS, *content_edits.TOOLS, *nodes.CONTENT_TOOLS)

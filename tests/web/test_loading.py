@@ -1,0 +1,30 @@
+"""A function starts without loading what its first request may not need."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.install import SECRETS
+
+STARTING = """
+import sys
+from storewright.web.functions import function_app
+function_app(sys.argv[1])
+print(*sys.modules)
+"""
+
+
+@pytest.mark.parametrize(
+    ("function", "later"),
+    [
+        ("agent", ("anthropic", "google.genai", "storewright.render", "storewright.tools.scopes.nodes")),
+        ("uploads", ("storewright.render", "storewright.tools", "PIL")),
+        ("site", ("storewright.tools", "storewright.models", "babel")),
+    ],
+)
+def test_a_function_leaves_these_for_later(function, later, tmp_path):
+    env = SECRETS | {"STOREWRIGHT_DATA": str(tmp_path)}
+    loaded = subprocess.check_output([sys.executable, "-c", STARTING, function], env=env, text=True).split()
+    assert f"storewright.web.{function}" in loaded
+    assert [name for name in loaded if name.startswith(later)] == []
