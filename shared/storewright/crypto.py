@@ -23,7 +23,7 @@ class Signer:
         self._secret = secret.encode()
 
     def sign(self, purpose: str, claims: Json, lifetime: float) -> str:
-        payload = _text(encode({**claims, "exp": int(time.time() + lifetime)}))
+        payload = base64url(encode({**claims, "exp": int(time.time() + lifetime)}))
         return f"{payload}.{self._signature(purpose, payload)}"
 
     def verify(self, purpose: str, signed: str) -> Json | None:
@@ -37,7 +37,7 @@ class Signer:
     def seal(self, purpose: str, secret: str) -> str:
         """Encrypts. Name the secret's owner in `purpose`, so that a copy opens for nobody else."""
         nonce = os.urandom(_NONCE_BYTES)
-        return _SEALED + _text(nonce + self._cipher().encrypt(nonce, secret.encode(), purpose.encode()))
+        return _SEALED + base64url(nonce + self._cipher().encrypt(nonce, secret.encode(), purpose.encode()))
 
     def unseal(self, purpose: str, sealed: str) -> str | None:
         """The secret; None if it was altered, or sealed for another purpose or under another key."""
@@ -56,8 +56,8 @@ class Signer:
         return AESGCM(hmac.digest(self._secret, b"sealing key", "sha256"))
 
     def _signature(self, purpose: str, payload: str) -> str:
-        return _text(hmac.digest(self._secret, f"{purpose}\n{payload}".encode(), "sha256"))
+        return base64url(hmac.digest(self._secret, f"{purpose}\n{payload}".encode(), "sha256"))
 
 
-def _text(data: bytes) -> str:
+def base64url(data: bytes) -> str:
     return base64.urlsafe_b64encode(data).decode().rstrip("=")

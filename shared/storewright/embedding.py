@@ -10,8 +10,7 @@ from storewright.agents.agent import Agent
 from storewright.agents.modes import CODE_AGENT, agent_for
 from storewright.agents.unhosted import run_turn
 from storewright.api.http import HttpCoreApi
-from storewright.api.rights import Caller
-from storewright.api.seam import CoreApi, StoreClient, WriteTicket
+from storewright.api.seam import CoreApi, StoreClient, WriteTicket, caller_behind
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.loop.abort import AbortError, AbortSignal
@@ -201,8 +200,7 @@ class _Compacting(Host):
 
 
 async def _context(core_api: CoreApi, store_id: str, env: Literal["demo", "prod"], via: str) -> ToolContext:
-    who = await core_api("/project/whoami", {})
-    caller = Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
+    caller = await caller_behind(core_api)
     caller.require_store(store_id)
     return ToolContext(StoreClient(core_api, store_id, env, WriteTicket(via=via)), caller)
 

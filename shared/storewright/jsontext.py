@@ -33,6 +33,10 @@ def same(left: Any, right: Any) -> bool:
     return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
 def well_formed(text: str) -> str:
     """Without the half surrogate pairs that JSON can carry and UTF-8 cannot."""
     return text.encode("utf-8", "replace").decode()

@@ -14,7 +14,6 @@ from storewright.loop.state import ChatState
 from storewright.models.types import Effort, ModelDriver, Part
 from storewright.prompts.rules import compose_rule
 from storewright.tools.dispatch import Toolbox
-from storewright.tools.structure import store_outline
 from storewright.tools.tool import ToolContext
 
 
@@ -86,7 +85,7 @@ class Agent:
 
 
 async def _described(context: ToolContext, told: Json) -> str:
-    root, collections = await store_outline(context)
+    root, collections = await context.store.root(), await context.store.collections()
     facts = {
         "today": datetime.now(UTC).date().isoformat(),
         "storeId": context.store.store_id,

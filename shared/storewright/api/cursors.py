@@ -3,6 +3,7 @@
 import base64
 import json
 
+from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import encode
@@ -13,7 +14,7 @@ class Cursors:
         self._question = digest(*question)[:8]
 
     def at(self, *place: str) -> str:
-        return base64.urlsafe_b64encode(encode([self._question, *place])).decode().rstrip("=")
+        return base64url(encode([self._question, *place]))
 
     def place(self, cursor: str, length: int) -> list[str]:
         try:

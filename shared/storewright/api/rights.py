@@ -53,6 +53,11 @@ class Caller:
                 "forbidden", f'{action} needs the right "{capability}", which this token lacks. Ask an owner.'
             )
 
+    def require_in(self, env: str, action: str = "Changing the live site") -> None:
+        """Whatever changes prod takes the right to publish."""
+        if env == "prod":
+            self.require("publish", action)
+
     def require_all(self, rights: frozenset[str]) -> None:
         """Nobody hands out, or takes away, a right that they do not have."""
         if beyond := rights - self.capabilities:

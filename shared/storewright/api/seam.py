@@ -1,15 +1,21 @@
 """`CoreApi`, and the typed client that tools use over it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from storewright.content.paths import Env
+from storewright.api.rights import Caller
+from storewright.content.paths import REGISTRY, Env
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 # `await core_api(route, body)` gives the route's answer or raises `ApiError`.
 CoreApi = Callable[[str, Json], Awaitable[Json]]
+
+
+async def caller_behind(api: CoreApi) -> Caller:
+    who = await api("/project/whoami", {})
+    return Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,30 @@ class StoreClient:
 
     def for_entry(self, entry: int | str) -> "StoreClient":
         """For one of several commits that a single call makes: each needs a receipt of its own."""
-        return replace(
-            self, ticket=replace(self.ticket, key=self.ticket.key and f"{self.ticket.key}:{entry}")
-        )
+        return self.with_ticket(key=self.ticket.key and f"{self.ticket.key}:{entry}")
+
+    def without_receipts(self) -> "StoreClient":
+        """For writes that change nothing when they are repeated."""
+        return self.with_ticket(key=None, fingerprint=None)
+
+    def with_ticket(self, **changes: Any) -> "StoreClient":
+        return replace(self, ticket=replace(self.ticket, **changes))
+
+    def relative(self, path: str) -> str:
+        return path.strip("/").removeprefix(f"store/{self.store_id}/")
 
     async def ask(self, route: str, **body: Any) -> Json:
         return await self.api(route, {"storeId": self.store_id, "env": self.env, **body})
+
+    async def each(self, route: str, key: str, **body: Any) -> AsyncIterator[Json]:
+        """What a route lists under `key`, through all of its pages."""
+        page: Json = {"cursor": None}
+        while "cursor" in page:
+            page = await self.ask(route, cursor=page["cursor"], **body)
+            # Handed over one by one, so that no two pages are held at once.
+            rows = page.pop(key)[::-1]
+            while rows:
+                yield rows.pop()
 
     async def change(self, route: str, **body: Any) -> Json:
         return await self.ask(route, **self.ticket.body(), **body)
@@ -65,6 +89,18 @@ class StoreClient:
             if error.code == "not_found":
                 return None
             raise
+
+    async def root(self) -> Json:
+        """The store's name and locales."""
+        return dict((await self.read(f"store/{self.store_id}"))["values"])
+
+    async def collections(self) -> list[Json]:
+        """The registry's rows."""
+        registry = await self.find(str(REGISTRY))
+        return [*registry["values"].get("collections", [])] if registry else []
+
+    def everything_in(self, folder: str, **options: Any) -> AsyncIterator[Json]:
+        return self.each("/admin/list", "documents", path=folder, limit=200, **options)
 
     async def list(self, path: str, **options: Any) -> Json:
         return await self.ask("/admin/list", path=path, **options)

@@ -32,8 +32,7 @@ async def import_file(
     **more: Any,
 ) -> None:
     """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped."""
-    from storewright.api.rights import Caller
-    from storewright.api.seam import StoreClient, WriteTicket
+    from storewright.api.seam import StoreClient, WriteTicket, caller_behind
     from storewright.net.fetch import Fetcher
     from storewright.tools.facilities import Facilities
     from storewright.tools.importing.job import ImportJob
@@ -45,8 +44,7 @@ async def import_file(
     mapping = {column: key for column, _, key in (pair.rpartition("=") for pair in pairs)}
     options = more | {"dryRun": dry_run, "images": not no_images, "mapping": mapping, "dateOrder": date_order}
     api = target.connection.api
-    who = await api("/project/whoami", {})
-    caller = Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
+    caller = await caller_behind(api)
     store = StoreClient(api, target.store_id, target.env, WriteTicket(new_id("chg"), "cli"))
     ctx = ToolContext(store, caller, Facilities(fetcher=Fetcher.from_env(os.environ)))
     job = await ImportJob.read(ctx, file.read_bytes(), ImportOptions.parse(options))

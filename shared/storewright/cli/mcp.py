@@ -74,15 +74,14 @@ async def _serve_local(options: _Options, token: str | None) -> None:
             access = await Access.of(backend, token or backend.core.operator_token)
             store_id = options.store or access.caller.store_id or backend.hosts.default_store
             context = access.context(store_id, options.env, WriteTicket(via="mcp"))
-            await context.store.read(f"store/{store_id}")
+            await context.store.root()
             return options.bench(context)
 
         await _serve(bench)
 
 
 async def _serve_remote(options: _Options, url: str, token: str | None) -> None:
-    from storewright.api.rights import Caller
-    from storewright.api.seam import StoreClient, WriteTicket
+    from storewright.api.seam import StoreClient, WriteTicket, caller_behind
     from storewright.cli.connection import Remote
     from storewright.tools.tool import ToolContext
     from storewright.web.mcp.bench import RemoteBench
@@ -90,13 +89,12 @@ async def _serve_remote(options: _Options, url: str, token: str | None) -> None:
     async with aclosing(Remote(url, token)) as remote:
         store_id = options.store or await remote.default_store()
         store = StoreClient(remote.api, store_id, options.env, WriteTicket(via="mcp"))
-        await store.read(f"store/{store_id}")
+        await store.root()
         base = (await remote.api.request("GET", "/config"))["urls"]["mcp"] or url
         query = urlencode({"env": options.env, "toolsets": options.toolsets or ""})
         endpoint = f"{base.rstrip('/')}/mcp/{quote(store_id)}?{query}"
         # Only for the tools that run here; the deployment checks the token again at each of their steps.
-        me = await remote.api("/project/whoami", {})
-        caller = Caller(me["subject"], me["role"], frozenset(me["capabilities"]), me["storeId"])
+        caller = await caller_behind(remote.api)
         local = options.bench(ToolContext(store, caller))
 
         async def bench() -> "Bench":

@@ -1,8 +1,11 @@
 """A site's addresses: which document is at which URL path."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote
+
+from anyascii import anyascii
 
 from storewright.jsontext import Json
 
@@ -19,6 +22,11 @@ RESERVED_SEGMENTS = frozenset(
 def slug_of(entry_id: str, values: Json) -> str:
     slug = values.get("slug")
     return slug if isinstance(slug, str) and slug else entry_id
+
+
+def slug_from(text: str, longest: int = 80, *, keep: str = "") -> str:
+    """Its words in lower-case ASCII, joined by hyphens. Those of `keep` count as letters."""
+    return "-".join(re.findall(f"[a-z0-9{keep}]+", anyascii(text).lower()))[:longest].strip("-")
 
 
 def segment_of(category: Json, locale: str) -> str:

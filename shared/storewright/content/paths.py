@@ -11,6 +11,7 @@ Env = Literal["demo", "prod"]
 
 MAX_PATH_BYTES = 400
 LAYOUT = "layout"
+LAYOUT_PATH = f"templates/web/{LAYOUT}"
 SETUP_DOCUMENTS = ("web", "design", "data", "elements", "commerce", "translations")
 # The folders beside the locales. Their ids may contain slashes.
 FOLDERS = (

@@ -9,7 +9,7 @@ import tinycss2
 from tinycss2.color4 import parse_color
 
 from storewright.content.css import css_problems
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 
 MODES = ("light", "dark")
 SCHEMES = ("auto", *MODES)
@@ -114,8 +114,7 @@ def _token_problem(group: str, name: str, value: Any) -> str | None:
     for one in value.values() if isinstance(value, dict) else [value]:
         if one is None:
             continue
-        is_number = isinstance(one, int | float) and not isinstance(one, bool)
-        if not isinstance(one, str) and not (is_number and (group == "leading" or one == 0)):
+        if not isinstance(one, str) and not (is_number(one) and (group == "leading" or one == 0)):
             return 'must be a CSS value as text, with its unit, as in "1.5rem"'
         if len(str(one)) > MAX_VALUE_LENGTH:
             return f"is longer than {MAX_VALUE_LENGTH} characters"

@@ -10,7 +10,7 @@ from typing import Any
 
 from storewright.content.fields import item_field
 from storewright.content.forms import form_problems
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 
 _SEO_FIELDS: list[Json] = [
     {"key": "title", "kind": "text"},
@@ -26,10 +26,6 @@ _URL = re.compile(r"((https?|mailto|tel|sms):|[^:]*([/?#]|$))[^\x00-\x1f]*", re.
 
 def _is_text(value: Any) -> bool:
     return isinstance(value, str)
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def _is_object(value: Any) -> bool:
@@ -61,8 +57,8 @@ _SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "textarea": (_is_text, "text"),
     "icon": (_is_text, "text"),
     "html": (_has_text("value", "html"), 'rich text: {"type": "html", "value": "<p>…</p>"}'),
-    "number": (_is_number, "a number"),
-    "money": (_is_number, "a number in the currency's main unit, such as 12.5"),
+    "number": (is_number, "a number"),
+    "money": (is_number, "a number in the currency's main unit, such as 12.5"),
     "boolean": (lambda value: isinstance(value, bool), "true or false"),
     "date": (_parses(date.fromisoformat), 'a date such as "2027-03-01"'),
     "datetime": (_parses(datetime.fromisoformat), 'a time such as "2027-03-01T09:00:00Z"'),

@@ -18,11 +18,9 @@ from storewright.content.redirects import (
 )
 from storewright.content.selection import sort_key
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import Draft, commit_request
 from storewright.core.domains import origins_of
-from storewright.core.journal import ChangeSet
 from storewright.core.permissions import authorise
-from storewright.core.receipts import Receipt
 from storewright.core.site_reader import StoreReader
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -212,8 +210,7 @@ async def set_redirects(call: Call, body: RedirectsBody) -> Json:
             results = [{key: value for key, value in each.items() if key != "locales"} for each in results]
         return {"results": results} | ({"changeId": draft.change.id} if draft.changed else {})
 
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue="redirects")
+    return await commit_request(call, body, plan, "redirects")
 
 
 async def retire(call: Call, body: RetireBody) -> Json:
@@ -236,8 +233,7 @@ async def retire(call: Call, body: RetireBody) -> Json:
         retired = {"address": address.path, "ledTo": answer.location, "path": str(address.retirement_path)}
         return retired | {"changeId": draft.change.id}
 
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue="redirects")
+    return await commit_request(call, body, plan, "redirects")
 
 
 ROUTES: Routes = {

@@ -13,6 +13,7 @@ from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
 from storewright.jsontext import Json
+from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
@@ -46,6 +47,7 @@ class Call:
     blobs: BlobStore
     signer: Signer
     hosts: Hosts
+    fetcher: Fetcher
     caller: Caller
 
     def view(self, body: StoreBody, env: Env | None = None) -> View:

@@ -5,6 +5,7 @@ from pydantic import Field
 from storewright.content.markdown import html_of
 from storewright.content.nodes.identity import NODES
 from storewright.content.nodes.tree import Tree
+from storewright.content.paths import LAYOUT_PATH
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.hosts import PREVIEW_SECONDS
 from storewright.core.preview import AddressBody
@@ -13,7 +14,7 @@ from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.render.markup_tree import markup_tree
-from storewright.render.page import LAYOUT_PATH, render_page
+from storewright.render.page import render_page
 
 FILES_PATH = "/canvas/files"
 _BARE_LAYOUT = "<!doctype html><html><head>{{@head}}</head><body>{{@content}}</body></html>"

@@ -2,12 +2,12 @@
 
 import asyncio
 from dataclasses import replace
-from datetime import UTC, datetime
 from itertools import pairwise
 
 from pydantic import Field
 
 from storewright.api.cursors import Cursors
+from storewright.clock import iso_time
 from storewright.content.keys import list_index
 from storewright.content.limits import MAX_READ_BYTES
 from storewright.content.paths import DocPath
@@ -106,8 +106,7 @@ async def list_versions(call: Call, body: VersionsBody) -> Json:
 
 
 def _header(record: Record) -> Json:
-    at = datetime.fromtimestamp(record.data["at"], UTC).isoformat(timespec="seconds")
-    return {"changeId": record.key.id, **record.data, "at": at}
+    return {"changeId": record.key.id, **record.data, "at": iso_time(record.data["at"])}
 
 
 def _document(path: DocPath, spans: list[Span]) -> Json:

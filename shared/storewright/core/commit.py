@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from storewright.content.limits import MAX_DOCUMENT_BYTES, check_json
 from storewright.content.paths import DocPath
 from storewright.content.search import index_terms
+from storewright.core.calls import Call, WriteBody
 from storewright.core.former import Departures
 from storewright.core.indexing import index_fields
 from storewright.core.journal import ChangeSet
@@ -164,3 +165,11 @@ async def commit(
 
     async with _locks.setdefault((id(documents), change.space, queue), asyncio.Lock()):
         return await retrying(attempt)
+
+
+async def commit_request(
+    call: Call, body: WriteBody, plan: Callable[[Draft], Awaitable[Json]], queue: str = ""
+) -> Json:
+    """In the request's own change set, and with its receipt."""
+    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
+    return await commit(call.documents, change, plan, receipt=receipt, queue=queue)

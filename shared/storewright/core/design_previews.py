@@ -1,7 +1,6 @@
 """Designs that have been shown and not committed. They are no part of the store, and are kept for a week."""
 
 import time
-from urllib.parse import urlencode
 
 from pydantic import Field
 
@@ -11,7 +10,7 @@ from storewright.content.paths import DocPath
 from storewright.content.tokens import design_problems
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.file_records import blob_name
-from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH
+from storewright.core.hosts import SPECIMEN_PATH, preview_url
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import new_id
@@ -56,12 +55,11 @@ async def make(call: Call, body: NewPreview) -> Json:
     preview = {"tokens": body.tokens, "html": specimen(current | groups, name, body.html, body.css)}
     key = demo.shelf("designPreviews").key(preview_id)
     await call.documents.commit([Put(key, preview, expires=time.time() + _KEPT_SECONDS)])
-    claims = {"store": body.store_id, "to": SPECIMEN_PATH + preview_id}
-    query = urlencode({"key": call.signer.sign("preview", claims, PREVIEW_SECONDS)})
-    origin = call.hosts.origin_of(demo)
-    return {"previewId": preview_id, **preview} | (
-        {"url": f"{origin}{PREVIEW_PATH}?{query}"} if origin else {}
-    )
+    if origin := call.hosts.origin_of(demo):
+        preview = preview | {
+            "url": preview_url(call.signer, origin, body.store_id, SPECIMEN_PATH + preview_id)
+        }
+    return {"previewId": preview_id, **preview}
 
 
 async def read(call: Call, body: PreviewBody) -> Json:

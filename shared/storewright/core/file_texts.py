@@ -11,11 +11,9 @@ from storewright.content.files import BYTES, content_type_of, file_path, is_text
 from storewright.content.limits import MAX_READ_BYTES
 from storewright.content.paths import DocPath
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import Draft, commit_request
 from storewright.core.file_records import authorise_file, blob_name, last_live, shown, store_file
-from storewright.core.journal import ChangeSet
 from storewright.core.permissions import authorise
-from storewright.core.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.media.texts import text_of
@@ -123,8 +121,7 @@ async def write_file(call: Call, body: WriteFileBody) -> Json:
             answer |= {} if live.get("private") else {"warning": "The site serves it until it is published."}
         return answer if draft.changed else answer | {"unchanged": True}
 
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue=path.id)
+    return await commit_request(call, body, plan, path.id)
 
 
 async def _check_writable(draft: Draft, path: DocPath, content_type: str) -> None:

@@ -1,8 +1,8 @@
 """Keeps what visitors send through forms, within a rate limit."""
 
 import time
-from datetime import UTC, datetime
 
+from storewright.clock import iso_time
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
@@ -42,8 +42,7 @@ async def save_form_entry(documents: DocumentStore, space: Space, visitor: str, 
         if len(recent) >= MAX_ENTRIES_PER_WINDOW:
             wait = int(min(recent.values()) + WINDOW_SECONDS - now) + 1
             raise ApiError("busy", "This visitor has sent too many entries.", retryAfter=wait)
-        at = datetime.fromtimestamp(now, UTC).isoformat(timespec="microseconds")
-        stored = {"id": entry_id, "at": at, **entry}
+        stored = {"id": entry_id, "at": iso_time(now, exact=True), **entry}
         await documents.commit(
             [
                 Put(sender, recent | {content: now}, record, expires=now + WINDOW_SECONDS),

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from storewright.content.paths import STORE_ID
 from storewright.core.space import Space
+from storewright.crypto import Signer
 from storewright.storage.records import DocumentStore, Key, Shelf, get
 
 PREVIEW_PATH = "/_sw/preview"
@@ -13,6 +14,12 @@ SPECIMEN_PATH = "/_sw/design/"
 PREVIEW_SECONDS = 24 * 3600
 _DEMO = "--demo"
 _MAX_HOST = 253
+
+
+def preview_url(signer: Signer, origin: str, store_id: str, address: str) -> str:
+    """Opens the store's demo, at this address, to whoever has it."""
+    key = signer.sign("preview", {"store": store_id, "to": address}, PREVIEW_SECONDS)
+    return f"{origin}{PREVIEW_PATH}?{urlencode({'key': key})}"
 
 
 def domain_key(domain: str) -> Key:

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import AsyncIterator
-from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import Field
 
 from storewright.api.rights import OPERATOR, ROLES, Caller, Role
+from storewright.clock import iso_time
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -55,7 +55,7 @@ def has_expired(grant: Json) -> bool:
 
 
 def moment(seconds: float | None) -> str | None:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds else None
+    return iso_time(seconds) if seconds else None
 
 
 def require_may_grant(caller: Caller, subject: str, grant: Json) -> None:

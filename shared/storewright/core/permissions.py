@@ -28,8 +28,7 @@ _BY_WEB_SETTING: dict[str, Capability] = {
 
 
 def authorise(change: ChangeSet, path: DocPath) -> None:
-    if change.space.env == "prod":
-        change.caller.require("publish", "Changing the live site")
+    change.caller.require_in(change.space.env)
     if not change.publishes:
         needed = _BY_PATH.get(str(path)) or _BY_PATH.get(path.folder, "content.write")
         change.caller.require(needed, f"Changing {path}")

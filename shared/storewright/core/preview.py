@@ -1,12 +1,10 @@
 """Shows a page to whoever is checking their work: rendered here, or through a signed link."""
 
-from urllib.parse import urlencode
-
 from pydantic import Field, field_validator
 
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.domains import domains_of
-from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS
+from storewright.core.hosts import PREVIEW_SECONDS, preview_url
 from storewright.core.site_reader import StoreReader
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -55,8 +53,8 @@ async def link(call: Call, body: AddressBody) -> Json:
         )
     if body.env == "prod":
         return {"url": origin + body.address}
-    signed = call.signer.sign("preview", {"store": body.store_id, "to": body.address}, PREVIEW_SECONDS)
-    return {"url": f"{origin}{PREVIEW_PATH}?{urlencode({'key': signed})}", "expiresIn": PREVIEW_SECONDS}
+    url = preview_url(call.signer, origin, body.store_id, body.address)
+    return {"url": url, "expiresIn": PREVIEW_SECONDS}
 
 
 ROUTES: Routes = {

@@ -10,7 +10,8 @@ from storewright.errors import ApiError
 
 _MODULES = (
     *("reads", "writes", "changes", "undo", "publish", "preview", "canvas", "design_previews", "addresses"),
-    *("files", "services.routes", "customers", "commerce.routes", "domains", "console_settings", "stores"),
+    *("file_texts", "file_images", "uploads", "upload_finish", "upload_links"),
+    *("services.routes", "customers", "commerce.routes", "domains", "console_settings", "stores"),
     *("backups.reading", "backups.restoring", "access", "members", "invites", "wallet"),
 )
 

@@ -13,6 +13,7 @@ from storewright.core.oidc import ID_TOKEN, Oidc
 from storewright.core.routes import route_at
 from storewright.crypto import Signer
 from storewright.jsontext import Json
+from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
@@ -26,6 +27,7 @@ class Core:
     blobs: BlobStore
     signer: Signer
     hosts: Hosts
+    fetcher: Fetcher
     operator_token: str = field(repr=False)
     oidc: Oidc | None = None
 
@@ -51,7 +53,10 @@ class Core:
         if isinstance(data, dict) and isinstance(data.get("storeId"), str):
             caller.require_store(data["storeId"])
         body = route.body.parse(data)
-        return await route.handle(Call(self.documents, self.blobs, self.signer, self.hosts, caller), body)
+        return await route.handle(self.acting_as(caller), body)
+
+    def acting_as(self, caller: Caller) -> Call:
+        return Call(self.documents, self.blobs, self.signer, self.hosts, self.fetcher, caller)
 
     def api(self, token: str, caller: Caller | None = None) -> CoreApi:
         """The seam, in process, as this token. `caller` is what it has just been found to be."""

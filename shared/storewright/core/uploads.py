@@ -14,6 +14,7 @@ from storewright.core.file_images import decoded
 from storewright.core.file_intake import image_field
 from storewright.core.file_records import authorise_file
 from storewright.errors import ApiError
+from storewright.ids import new_id
 from storewright.jsontext import Json
 from storewright.media.bundles import MAX_ZIP_BYTES
 from storewright.media.sniffing import MAX_IMAGE_BYTES
@@ -63,8 +64,7 @@ async def checked_field(call: Call, body: UploadOptions) -> Json | None:
 
 def authorise_upload(call: Call, env: str, bundle: bool) -> None:
     call.caller.require("files.write", "Uploading")
-    if env == "prod":
-        call.caller.require("publish", "Changing the live site")
+    call.caller.require_in(env)
     if bundle:
         call.caller.require("templates.write", "Uploading a template bundle")
         call.caller.require("scripts.write", "Uploading a template bundle")
@@ -90,7 +90,7 @@ async def start(call: Call, body: StartBody, origin: str | None = None, change_i
     upload = body.model_dump(by_alias=True, include={"store_id", "env", "size", "private", "bundle"})
     upload |= {"name": path.id, "contentType": content_type, "field": declaration}
     upload |= {"subject": call.caller.subject, "expires": now + UPLOAD_SECONDS}
-    upload |= {"changeId": change_id or f"chg_{secrets.token_hex(10)}"}
+    upload |= {"changeId": change_id or new_id("chg")}
     await call.documents.commit([Put(UPLOADS.key(upload_id), upload, expires=upload["expires"])])
     return {"uploadId": upload_id, "uploadUrl": url}
 

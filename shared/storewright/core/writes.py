@@ -14,12 +14,11 @@ from storewright.content.masks import masked_out
 from storewright.content.merge import Merge, without_keys
 from storewright.content.paths import DocPath
 from storewright.core.calls import Call, Route, Routes, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import Draft, commit_request
 from storewright.core.guards import refuse_registry, validate
-from storewright.core.journal import ChangeSet, revision_at
+from storewright.core.journal import revision_at
 from storewright.core.locales import inherited_values, restamp, siblings, spread, stamped
 from storewright.core.permissions import authorise
-from storewright.core.receipts import Receipt
 from storewright.core.space import missing_document
 from storewright.core.stale_reads import check_reads
 from storewright.errors import ApiError
@@ -150,8 +149,7 @@ async def replace_all(call: Call, body: ReplaceBody) -> Json:
         )
         return answer | ({"alsoWritten": paths} if paths else {"unchanged": True})
 
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue="replace")
+    return await commit_request(call, body, plan, "replace")
 
 
 def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str]) -> Json | None:
@@ -195,8 +193,7 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
         answer |= {"warning": " ".join(warnings)} if warnings else {}
         return answer if draft.changed else answer | {"unchanged": True}
 
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue=body.path.rpartition("/")[2])
+    return await commit_request(call, body, plan, body.path.rpartition("/")[2])
 
 
 async def check_rev(draft: Draft, path: DocPath, expected: int | None) -> None:

@@ -104,12 +104,13 @@ class LoopSetup:
         return {name for name, tool in self.tools.items() if tool.effect == "read"}
 
     def context_for(self, state: ChatState, call: OpenCall, *, replay_only: bool = False) -> ToolContext:
-        store = self.context.store
-        ticket = replace(store.ticket, change_id=state.change_id, key=call.id, replay_only=replay_only)
+        store = self.context.store.with_ticket(
+            change_id=state.change_id, key=call.id, replay_only=replay_only
+        )
         facts = _Facts(state.contents[: open_step(state.contents)], state.contents, self.signal, self.emit)
         return replace(
             self.context,
-            store=replace(store, ticket=ticket),
+            store=store,
             turn=facts,
             meter=self.usage,
             editor=state.editor,

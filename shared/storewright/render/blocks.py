@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from storewright.content.handlebars.nodes import Block, TemplateError
 from storewright.content.selection import Condition, Selection
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 from storewright.render.invocation import Invocation
 from storewright.render.paging import MAX_PAGED_ENTRIES, PastTheEndError
 from storewright.render.reader import Entry
 from storewright.render.state import PageState
-from storewright.render.values import is_number, is_true, member, text_of
+from storewright.render.values import is_true, member, text_of
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 500

@@ -19,7 +19,8 @@ from storewright.content.handlebars.nodes import (
     excerpt,
 )
 from storewright.content.sanitize import clean_html, clean_icon, is_icon, plain_text, runs_script
-from storewright.jsontext import Json
+from storewright.content.typed import is_rich_text
+from storewright.jsontext import Json, is_number
 from storewright.render.blocks import CONTEXT_BLOCKS
 from storewright.render.budget import MAX_DEPTH, MAX_ELEMENT_DEPTH, check_output_size, off_loop_if_large
 from storewright.render.helpers import SITE_HELPERS
@@ -27,16 +28,7 @@ from storewright.render.invocation import Invocation
 from storewright.render.logic import PURE_HELPERS
 from storewright.render.scope import Scope
 from storewright.render.state import PageState, Template
-from storewright.render.values import (
-    Markup,
-    UnusableValueError,
-    escape,
-    is_number,
-    is_placement,
-    is_rich_text,
-    is_true,
-    text_of,
-)
+from storewright.render.values import Markup, UnusableValueError, escape, is_placement, is_true, text_of
 
 # Sanitising deeply nested HTML takes quadratic time, so its tags are charged for beforehand.
 _STEPS_PER_TAG = 8

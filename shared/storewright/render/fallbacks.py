@@ -1,10 +1,11 @@
 """What is shown where a store has nothing of its own."""
 
 from storewright.content.defaults import COLUMN
+from storewright.content.typed import is_rich_text
 from storewright.jsontext import Json
 from storewright.render.reader import Entry
 from storewright.render.site import Site
-from storewright.render.values import is_placement, is_rich_text, member
+from storewright.render.values import is_placement, member
 
 ENTRY = {
     "html": """<article>

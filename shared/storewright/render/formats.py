@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from storewright.render.values import UnusableValueError, is_number
+from storewright.jsontext import is_number
+from storewright.render.values import UnusableValueError
 
 if TYPE_CHECKING:
     from babel import Locale

@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from storewright.content.sanitize import runs_script
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 from storewright.render import formats
 from storewright.render.budget import check_output_size
 from storewright.render.forms import form
 from storewright.render.invocation import Invocation
 from storewright.render.navigation import localized_href
-from storewright.render.values import Markup, UnusableValueError, escape, is_number, text_of
+from storewright.render.values import Markup, UnusableValueError, escape, text_of
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _CURRENCY = re.compile("[A-Z]{3}")

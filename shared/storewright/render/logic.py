@@ -6,9 +6,9 @@ from typing import Any
 
 from storewright.content.handlebars.nodes import TemplateError
 from storewright.content.selection import OPERATORS, Condition
-from storewright.jsontext import same
+from storewright.jsontext import is_number, same
 from storewright.render.budget import check_output_size
-from storewright.render.values import is_number, is_true, member, text_of
+from storewright.render.values import is_true, member, text_of
 
 
 def _equal(left: Any, right: Any) -> bool:

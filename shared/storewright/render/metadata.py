@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from storewright.content.addresses import HOME, PAGES
 from storewright.content.sanitize import runs_script
-from storewright.jsontext import Json, as_text
+from storewright.jsontext import Json, as_text, is_number
 from storewright.render.paging import Paging
 from storewright.render.site import Site, Target
-from storewright.render.values import escape, is_number, member, text_of
+from storewright.render.values import escape, member, text_of
 
 _URL_KEYS = frozenset(
     {"@id", "url", "image", "logo", "item", "contentUrl", "thumbnailUrl", "mainEntityOfPage"}

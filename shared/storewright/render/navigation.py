@@ -4,11 +4,11 @@ import asyncio
 import re
 
 from storewright.content.addresses import PAGES
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 from storewright.render.findings import Findings
 from storewright.render.formats import language_name
 from storewright.render.site import Site, Target
-from storewright.render.values import is_number, text_of
+from storewright.render.values import text_of
 
 MAX_NAV_ITEMS = 50
 _SITE_PATH = re.compile(r"(/(?!/)[^?#]*)(.*)", re.DOTALL)

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 from storewright.content import defaults
 from storewright.content.addresses import NOT_FOUND, PAGES
 from storewright.content.handlebars.nodes import TemplateError
+from storewright.content.paths import LAYOUT_PATH
 from storewright.jsontext import Json
 from storewright.render import fallbacks, head
 from storewright.render.answers import Answer, follow
@@ -25,8 +26,6 @@ from storewright.render.reader import Entry, SiteReader
 from storewright.render.site import Site, Target, path_of
 from storewright.render.state import PageState, Template
 from storewright.render.values import Markup, escape
-
-LAYOUT_PATH = "templates/web/layout"
 
 
 @dataclass(frozen=True)

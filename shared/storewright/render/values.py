@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from storewright.content.keys import list_index
+from storewright.content.typed import is_rich_text
+from storewright.jsontext import is_number
 
 _ESCAPES = {
     "&": "&amp;",
@@ -45,14 +47,6 @@ def member(value: Any, key: str) -> Any:
         if (index := list_index(key)) is not None and index < len(value):
             return value[index]
     return None
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def is_rich_text(value: Any) -> bool:
-    return isinstance(value, dict) and value.get("type") == "html"
 
 
 def is_placement(value: Any) -> bool:

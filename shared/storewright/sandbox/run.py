@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, well_formed
 from storewright.sandbox.limits import Failure, Limits
 from storewright.sandbox.machine import Machine
 
@@ -35,7 +35,7 @@ class Log:
     def add(self, level: str, text: str) -> bool:
         """False once it takes no more."""
         if not self._is_full:
-            text = _whole(text[:_LINE_CHARACTERS])
+            text = well_formed(text[:_LINE_CHARACTERS])
             self._characters += len(text)
             limits = self.limits
             self._is_full = len(self.lines) >= limits.log_lines or self._characters > limits.log_characters
@@ -136,15 +136,10 @@ class Run:
             return self._limits.out_of_memory()
         line = re.search(r"service\.js:(\d{1,7})", stack)
         code = code if code in ("no_handler", "no_response") else "exception"
-        return Failure(code, _whole(text[:_LINE_CHARACTERS]), int(line[1]) if line else None)
+        return Failure(code, well_formed(text[:_LINE_CHARACTERS]), int(line[1]) if line else None)
 
 
 async def _sleep(arguments: list[Any]) -> None:
     match arguments:
         case [int(milliseconds) | float(milliseconds)] if 0 < milliseconds < math.inf:
             await asyncio.sleep(min(milliseconds, 2**31) / 1000)
-
-
-def _whole(text: str) -> str:
-    """Without the halves of surrogate pairs that JavaScript allows."""
-    return text.encode(errors="replace").decode()

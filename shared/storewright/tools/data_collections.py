@@ -3,17 +3,15 @@
 import re
 from collections import Counter
 
-from anyascii import anyascii
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.addresses import PAGES
+from storewright.content.addresses import PAGES, slug_from
 from storewright.content.fields import with_built_ins
 from storewright.content.paths import REGISTRY, check_collection_key
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.rewrite import rewrite
-from storewright.tools.structure import store_outline
 from storewright.tools.tool import ToolContext, tool
 
 _CATEGORY = "seo.category"
@@ -54,9 +52,8 @@ class WriteDataGroups(Shape):
 async def list_collections(ctx: ToolContext, args: Shape) -> Json:
     """The store's locales, groups and registered collections, each with its settings and number of
     documents."""
-    root = await ctx.store.read(f"store/{ctx.store.store_id}")
     registry = (await ctx.store.find(str(REGISTRY)) or {}).get("values", {})
-    locales, rows = root["values"]["locales"], registry.get("collections", [])
+    locales, rows = (await ctx.store.root())["locales"], registry.get("collections", [])
     folders = {row["key"]: f"{locales[0]}/{row['key']}" for row in rows}
     counts = (await ctx.store.ask("/admin/counts", paths=list(folders.values())))["counts"]
     listed = {
@@ -75,7 +72,7 @@ async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Jso
     given |= {"route": args.route.strip("/")} if args.route else {}
     agreed: Json = {}
     if args.categories is not None:
-        root, rows = await store_outline(ctx)
+        root, rows = await ctx.store.root(), await ctx.store.collections()
         _check_locales(args.categories, root["locales"])
         agreed = _removal(next((row for row in rows if row["key"] == args.key), {}), given)
         if agreed and (question := await _question(ctx, args, agreed, root["locales"])):
@@ -151,15 +148,10 @@ async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, l
 async def _uses(ctx: ToolContext, collection: str, categories: list[str], locales: list[str]) -> Json:
     """How many entries carry each category: {category: {locale: count}}."""
     uses: dict[str, Counter[str]] = {}
-    query = {"where": {_CATEGORY: {"in": categories}}, "fields": [_CATEGORY], "limit": 200}
+    query = {"where": {_CATEGORY: {"in": categories}}, "fields": [_CATEGORY]}
     for locale in locales if categories else ():
-        cursor = None
-        while True:
-            page = await ctx.store.list(f"{locale}/{collection}", cursor=cursor, **query)
-            for document in page["documents"]:
-                uses.setdefault(document["values"][_CATEGORY], Counter())[locale] += 1
-            if not (cursor := page.get("cursor")):
-                break
+        async for document in ctx.store.everything_in(f"{locale}/{collection}", **query):
+            uses.setdefault(document["values"][_CATEGORY], Counter())[locale] += 1
     return {category: dict(counts) for category, counts in uses.items()}
 
 
@@ -215,7 +207,7 @@ def _identified(wanted: list[Group], stored: list[Json]) -> list[Json]:
     for group in wanted:
         name, group_id = group.name.strip(), group.id
         if not group_id:
-            stem = "-".join(re.findall("[a-z0-9]+", anyascii(name).lower()))[:40] or "group"
+            stem = slug_from(name, 40) or "group"
             same = [each["id"] for each in stored if each["name"] == name]
             fresh = [stem, *(f"{stem}-{n}" for n in range(2, len(wanted) + len(stored) + 2))]
             unused = [each for each in fresh if all(each != other["id"] for other in stored)]

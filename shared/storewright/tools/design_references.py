@@ -59,13 +59,8 @@ async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
 
 
 async def _sheets_of_bundle(ctx: ToolContext, bundle: str) -> list[str]:
-    files: list[Json] = []
-    page: Json = {"cursor": None}
-    while "cursor" in page:
-        page = await ctx.store.ask(
-            "/project/files/list", prefix=f"{THEMES}/{bundle}/", limit=500, cursor=page["cursor"]
-        )
-        files += page["files"]
+    listed = ctx.store.each("/project/files/list", "files", prefix=f"{THEMES}/{bundle}/", limit=500)
+    files = [file async for file in listed]
     if not files:
         raise ApiError("not_found", f'There is no bundle "{bundle[:100]}". listTemplateAssets names them.')
     paths = _own([file["path"] for file in files if file["path"].endswith((".css", f"{bundle}/index.html"))])

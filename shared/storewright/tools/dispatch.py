@@ -69,8 +69,10 @@ async def _result(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Js
         if tool.writes:
             ticket = ctx.store.ticket
             fingerprint = ticket.key and digest(name, args.model_dump())
-            ticket = replace(ticket, change_id=ticket.change_id or new_id("chg"), fingerprint=fingerprint)
-            ctx = replace(ctx, store=replace(ctx.store, ticket=ticket))
+            store = ctx.store.with_ticket(
+                change_id=ticket.change_id or new_id("chg"), fingerprint=fingerprint
+            )
+            ctx = replace(ctx, store=store)
         return capped({"ok": True, **await tool.run(ctx, args)})
     except ApiError as error:
         return failure(error.code, error.message)

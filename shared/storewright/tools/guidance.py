@@ -32,9 +32,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     """Call this first. Gives the guide to working here, your rights, and the store's locales, collections,
     schemas, pages, templates and elements."""
     store = ctx.store
-    root, outline = await asyncio.gather(
-        store.read(f"store/{store.store_id}"), list_collections.run(ctx, args)
-    )
+    root, outline = await asyncio.gather(store.root(), list_collections.run(ctx, args))
     folders = {
         "schemas": ("schemas", ["fields", "locked"]),
         "pages": (f"{outline['locales'][0]}/pages", ["title", "slug", "status"]),
@@ -50,7 +48,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     overview: Json = {
         "guide": agent_guide(),
         "storeId": store.store_id,
-        "name": root["values"]["name"],
+        "name": root["name"],
         "env": store.env,
         "role": ctx.caller.role,
         "rights": sorted(ctx.caller.capabilities),

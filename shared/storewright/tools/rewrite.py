@@ -1,8 +1,8 @@
-"""Read, change, write: for the tools that replace a list inside a shared document."""
+"""Read, change, write: for the tools whose write is computed from what is stored."""
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -11,15 +11,24 @@ from storewright.tools.tool import ToolContext
 _ATTEMPTS = 12
 
 
-async def rewrite(ctx: ToolContext, path: str, patch_for: Callable[[Json], Json], **options: object) -> Json:
-    """Merge `patch_for(current values)`, starting again whenever another writer came between."""
+async def until_current(attempt: Callable[[], Awaitable[Json]]) -> Json:
+    """Starts again whenever another writer came between the attempt's read and its write."""
     tried = 0
     while True:
-        current = await ctx.store.find(path) or {"rev": 0, "values": {}}
         try:
-            return await ctx.store.merge(path, patch_for(current["values"]), rev=current["rev"], **options)
+            return await attempt()
         except ApiError as error:
             tried += 1
             if "currentRev" not in error.details or tried == _ATTEMPTS:
                 raise
         await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
+
+
+async def rewrite(ctx: ToolContext, path: str, patch_for: Callable[[Json], Json]) -> Json:
+    """Merge `patch_for(current values)`."""
+
+    async def attempt() -> Json:
+        current = await ctx.store.find(path) or {"rev": 0, "values": {}}
+        return await ctx.store.merge(path, patch_for(current["values"]), rev=current["rev"])
+
+    return await until_current(attempt)

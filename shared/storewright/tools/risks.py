@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from storewright.content.keys import overlap
-from storewright.content.paths import LAYOUT
+from storewright.content.paths import LAYOUT_PATH
 from storewright.jsontext import Json
 from storewright.tools.tool import ToolContext
 
@@ -24,7 +24,7 @@ def ends_in(path: str, document: str) -> bool:
 
 async def write_risks(ctx: ToolContext, path: str, values: Json, other_keys: Iterable[str] = ()) -> list[str]:
     """For a write of `values` that also changes `other_keys`."""
-    path = path.strip("/").removeprefix(f"store/{ctx.store.store_id}/")
+    path = ctx.store.relative(path)
     keys = [*values, *other_keys]
     risks = [
         f"It changes {key} in {path}, which runs on every page."
@@ -40,7 +40,7 @@ async def write_risks(ctx: ToolContext, path: str, values: Json, other_keys: Ite
 
 
 async def is_in_layout(ctx: ToolContext, element: str) -> bool:
-    layout = await ctx.store.find(f"templates/web/{LAYOUT}", fields=["html"])
+    layout = await ctx.store.find(LAYOUT_PATH, fields=["html"])
     name = re.escape(element.rpartition("/")[2])
     return bool(layout and re.search(rf"""element\s+["']{name}["']""", layout["values"].get("html", "")))
 

@@ -30,7 +30,7 @@ async def read_stock(ctx: ToolContext, args: Product) -> Json:
 @tool("setStock", "write", "content.write", toolset="commerce", risks=_risks, outside_effects=True)
 async def set_stock(ctx: ToolContext, args: SetStock) -> Json:
     """Set a variant's stock in this environment. It is never published or undone."""
-    locale = (await ctx.store.read(f"store/{ctx.store.store_id}"))["values"]["locales"][0]
+    locale = (await ctx.store.root())["locales"][0]
     product = await ctx.store.read(f"{locale}/products/{args.product}", fields=["variants"])
     if args.sku not in (skus := [variant.get("sku") for variant in product["values"].get("variants") or []]):
         raise ApiError("not_found", f"This product's SKUs are: {', '.join(map(str, skus))}.")

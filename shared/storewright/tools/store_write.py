@@ -87,7 +87,7 @@ async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     check every entry of results, and resend only those that failed."""
     if len(args.updates) > MAX_BATCH:
         raise ApiError("too_large", f"A batch is at most {MAX_BATCH} updates. Nothing was saved; split it.")
-    paths = [update.path.strip("/").removeprefix(f"store/{ctx.store.store_id}/") for update in args.updates]
+    paths = [ctx.store.relative(update.path) for update in args.updates]
     if repeated := [path for path, count in Counter(paths).items() if count > 1]:
         raise ApiError(
             "invalid", f"{repeated[0]} is named twice. Nothing was saved; join its updates into one."

@@ -1,10 +1,9 @@
-"""A store's structure: its schemas, and its outline."""
+"""The tool that writes a schema."""
 
 from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.content.fields import FIELD_KINDS
-from storewright.content.paths import REGISTRY
 from storewright.jsontext import Json
 from storewright.tools.risks import write_risks
 from storewright.tools.tool import ToolContext, tool
@@ -44,13 +43,6 @@ async def save_schema(
     path = f"schemas/{schema_id}"
     values: Json = {"fields": fields} | ({} if locked is None else {"locked": locked})
     return await ctx.store.merge(path, values, whole=["fields"], read=ctx.reads_of(path))
-
-
-async def store_outline(ctx: ToolContext) -> tuple[Json, list[Json]]:
-    """The root document's values, and the registry's rows."""
-    root = await ctx.store.read(f"store/{ctx.store.store_id}")
-    registry = await ctx.store.find(str(REGISTRY))
-    return root["values"], registry["values"].get("collections", []) if registry else []
 
 
 TOOLS = (write_schema,)

@@ -9,31 +9,19 @@ from storewright.content.review.outline import Entry, Outline
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
-_PAGE = 200
-
 
 async def documents_in(store: StoreClient, folder: str) -> AsyncIterator[Entry]:
     """In order of id."""
-    cursor = None
-    while True:
-        page = await store.list(folder, limit=_PAGE, cursor=cursor)
-        documents, cursor = page["documents"][::-1], page.get("cursor")
-        del page
-        while documents:
-            document = documents.pop()
-            yield Entry(DocPath.stored(document["path"]), document["values"])
-        if not cursor:
-            return
+    async for document in store.everything_in(folder):
+        yield Entry(DocPath.stored(document["path"]), document["values"])
 
 
 async def outline_of(store: StoreClient) -> Outline:
     async def by_id(folder: str) -> dict[str, Json]:
         return {path.id: values async for path, values in documents_in(store, folder)}
 
-    root, setup, schemas = await asyncio.gather(
-        store.read(f"store/{store.store_id}"), by_id("setup"), by_id("schemas")
-    )
-    return Outline(root["values"], setup, schemas)
+    root, setup, schemas = await asyncio.gather(store.root(), by_id("setup"), by_id("schemas"))
+    return Outline(root, setup, schemas)
 
 
 async def families_in(store: StoreClient, outline: Outline) -> AsyncIterator[list[Entry]]:

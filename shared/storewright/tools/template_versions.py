@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.paths import LAYOUT
+from storewright.content.paths import LAYOUT_PATH
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.risks import LAYOUT_SCRIPT, adds_script, write_risks
@@ -24,7 +24,7 @@ class RestoreVersion(Shape):
 
 
 def _template(ctx: ToolContext, text: str) -> str:
-    path = text.strip("/").removeprefix(f"store/{ctx.store.store_id}/")
+    path = ctx.store.relative(text)
     if not path.startswith(("templates/web/", "templates/store/", "elements/")):
         raise ApiError("invalid", f'"{text[:200]}" is not a template. Give {_PATH}.')
     return path
@@ -40,7 +40,7 @@ async def _restore_risks(ctx: ToolContext, args: RestoreVersion) -> list[str]:
     path = _template(ctx, args.path)
     earlier = (await ctx.store.read(path, rev=args.version))["values"]
     current = (await ctx.store.find(path) or {}).get("values", {})
-    if path == f"templates/web/{LAYOUT}":
+    if path == LAYOUT_PATH:
         return [LAYOUT_SCRIPT] if adds_script(current.get("html", ""), earlier.get("html", "")) else []
     return await write_risks(ctx, path, {key: new for key, new in earlier.items() if new != current.get(key)})
 

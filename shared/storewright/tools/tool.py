@@ -110,8 +110,8 @@ class Tool(Generic[A]):
     def authorise(self, ctx: ToolContext) -> None:
         ctx.caller.require_store(ctx.store.store_id)
         ctx.caller.require(self.needs, self.name)
-        if self.writes and ctx.store.env == "prod":
-            ctx.caller.require("publish", "Changing the live site")
+        if self.writes:
+            ctx.caller.require_in(ctx.store.env)
         if self.writes and ctx.store.ticket.via in ("agent", "mcp"):
             ctx.caller.require("ai.tools.write", f"{self.name}, called by a model,")
 

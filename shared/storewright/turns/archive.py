@@ -4,20 +4,13 @@ from functools import partial
 
 from storewright.api.cursors import Cursors
 from storewright.api.rights import Caller
+from storewright.clock import iso_time
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, retrying
 from storewright.turns.events import event_shelf
 from storewright.turns.segments import history_shelf
-from storewright.turns.sessions import (
-    SESSIONS,
-    find_session,
-    is_running,
-    iso_time,
-    owner_prefix,
-    status_of,
-    turn_shelf,
-)
+from storewright.turns.sessions import SESSIONS, find_session, is_running, owner_prefix, status_of, turn_shelf
 
 _TURNS_PER_PAGE = 50
 

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from storewright.api.shapes import Shape
+from storewright.clock import iso_time
 from storewright.crypto import Signer
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
@@ -16,7 +17,6 @@ from storewright.models.catalog import provider_named
 from storewright.models.endpoint import Endpoint
 from storewright.net.fetch import Fetcher
 from storewright.storage.records import DocumentStore, Put, Shelf, get, retrying
-from storewright.turns.sessions import iso_time
 
 MAX_CREDENTIALS = 20
 

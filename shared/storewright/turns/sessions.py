@@ -3,11 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import fields
-from datetime import UTC, datetime
 
 from pydantic.alias_generators import to_camel
 
 from storewright.api.rights import Caller
+from storewright.clock import iso_time
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
@@ -89,7 +89,3 @@ def ended_turn_put(session_id: str, turn: Json, message: str | None, events: Seq
 def stop_key(turn_id: str) -> Key:
     """Apart from the session, so that asking for a stop never makes the turn's own saves fail."""
     return Shelf("stops").key(turn_id)
-
-
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -44,6 +44,7 @@ class Backend:
             self.blobs,
             self.signer,
             self.hosts,
+            self.fetcher,
             operator_token,
             Oidc.from_env(self.settings.env),
         )

@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -13,6 +13,7 @@ from storewright.core.commerce.carts import MAX_QUANTITY, Cart, price_cart
 from storewright.core.commerce.orders import Checkout, find_order, place_order, release_lapsed
 from storewright.core.commerce.pages import cart_page, order_document
 from storewright.core.space import View
+from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 from storewright.net.mail import Mail
@@ -75,7 +76,7 @@ class Till:
         return cart.model_copy(update={"locale": (locale or "")[:30] or cart.locale})
 
     def _keeping(self, response: Response, cart: Cart) -> Response:
-        text = urlsafe_b64encode(encode(cart.model_dump())).decode().rstrip("=")
+        text = base64url(encode(cart.model_dump()))
         if len(text) > _MAX_COOKIE:
             raise ApiError("too_large", "This cart is full. Order what is in it first.")
         response.set_cookie(

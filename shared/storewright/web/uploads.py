@@ -7,9 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.api.rights import Caller
 from storewright.content.limits import check_json
-from storewright.core.calls import Call
 from storewright.core.upload_finish import FinishBody, find_upload, finish
 from storewright.core.upload_links import PAGE_PATH, UploadLink
 from storewright.core.uploads import StartBody, UploadOptions, start
@@ -26,9 +24,6 @@ def routes(backend: Backend) -> list[Route]:
     own = (settings.url(f"STOREWRIGHT_{name}_URL") for name in ("ADMIN", "UPLOADS"))
     origins = {_origin_of(url) for url in (*own, *settings.items("STOREWRIGHT_ALLOWED_ORIGINS")) if url}
 
-    def call_as(caller: Caller) -> Call:
-        return Call(core.documents, core.blobs, core.signer, core.hosts, caller)
-
     def allowed_origin(request: Request) -> str | None:
         origin = request.headers.get("origin")
         if origin is None or origin in origins or origin.partition("://")[2] == request.headers.get("host"):
@@ -42,10 +37,10 @@ def routes(backend: Backend) -> list[Route]:
         caller = await core.authenticate(bearer_token(request))
         body = StartBody.parse(await _body(request))
         caller.require_store(body.store_id)
-        return json_response(await start(call_as(caller), body, allowed_origin(request)))
+        return json_response(await start(core.acting_as(caller), body, allowed_origin(request)))
 
     async def finished(request: Request) -> Response:
-        call, body = call_as(await core.authenticate(bearer_token(request))), await _body(request)
+        call, body = core.acting_as(await core.authenticate(bearer_token(request))), await _body(request)
         upload = await find_upload(call, body.get("uploadId"))
         where = {"storeId": upload["storeId"], "env": upload["env"]}
         return json_response(await finish(call, FinishBody.parse(where | body)))
@@ -55,7 +50,7 @@ def routes(backend: Backend) -> list[Route]:
 
     async def drop_described(request: Request) -> Response:
         link = await link_of(request)
-        root = await call_as(link.caller).view(UploadOptions.parse(link.options)).root()
+        root = await core.acting_as(link.caller).view(UploadOptions.parse(link.options)).root()
         kind = "bundle" if link.options.get("bundle") else "image" if link.options.get("field") else "file"
         return json_response({"store": root["name"], "kind": kind, "live": link.options["env"] == "prod"})
 
@@ -63,11 +58,13 @@ def routes(backend: Backend) -> list[Route]:
         link, asked = await link_of(request), await _body(request)
         file = {"name": f"{link.folder}/{asked.get('name') or ''}", "size": asked.get("size")}
         body = StartBody.parse(link.options | file)
-        return json_response(await start(call_as(link.caller), body, allowed_origin(request), link.change_id))
+        return json_response(
+            await start(core.acting_as(link.caller), body, allowed_origin(request), link.change_id)
+        )
 
     async def drop_finished(request: Request) -> Response:
         link, asked = await link_of(request), await _body(request)
-        call = call_as(link.caller)
+        call = core.acting_as(link.caller)
         upload = await find_upload(call, asked.get("uploadId"))
         if upload["changeId"] != link.change_id:
             raise ApiError("not_found", "This link did not start that upload.")

@@ -12,6 +12,7 @@ from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
 from storewright.errors import ApiError
+from storewright.jsontext import is_number
 
 MAX_ROWS = 100_000
 _MAX_UNPACKED_BYTES = 200 * 2**20
@@ -132,6 +133,6 @@ def _sheet_lines(content: bytes) -> Iterator[Line]:
 def _cell_text(value: Any) -> str:
     if isinstance(value, datetime):
         return (value.date() if value.time() == time() else value).isoformat()
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if is_number(value):
         return Number(f"{value:.15g}")
     return "" if value is None else _tidy(str(value))

@@ -3,8 +3,7 @@
 import re
 from html import escape
 
-from anyascii import anyascii
-
+from storewright.content.addresses import slug_from
 from storewright.content.sanitize import clean_html
 from storewright.jsontext import Json
 
@@ -15,7 +14,7 @@ _PRE = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
 
 
 def id_from(text: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9_]+", anyascii(text).lower()))[:100].strip("-")
+    return slug_from(text, 100, keep="_")
 
 
 def rich_text(source: str) -> Json | None:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from storewright.content.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
 from storewright.content.review.sheets import Rule
-from storewright.content.review.units import LAYOUT_PATH, SHARED_PATH, Unit
+from storewright.content.review.units import SHARED_PATH, Unit
 
 # The renderer's own classes, which no template spells.
 _BUILT_IN = "sw-"

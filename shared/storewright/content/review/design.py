@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from storewright.content.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
-from storewright.content.review.units import LAYOUT_PATH, SHARED_PATH, Unit
+from storewright.content.review.units import SHARED_PATH, Unit
 from storewright.content.tokens import DEFAULTS, resolved_tokens
 from storewright.jsontext import Json
 

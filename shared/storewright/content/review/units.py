@@ -9,12 +9,10 @@ from storewright.content.bindings import Binding, bindings, calls_in, literal_of
 from storewright.content.fields import with_built_ins
 from storewright.content.handlebars.compiler import compile_template
 from storewright.content.handlebars.nodes import Block, Call, Node, Output, Path, Text, excerpt
-from storewright.content.paths import LAYOUT
 from storewright.content.review.outline import Outline, line_of
 from storewright.content.review.sheets import Rule, classes_in, rules_of
 from storewright.jsontext import Json
 
-LAYOUT_PATH = f"templates/web/{LAYOUT}"
 SHARED_PATH = "setup/elements"
 # Stands for a binding in a template's fixed text.
 HOLE = "\0"

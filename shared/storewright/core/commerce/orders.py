@@ -1,12 +1,12 @@
 """Placing an order, and what becomes of it. Each step commits the order and its stock together."""
 
 import time
-from datetime import UTC, datetime
 from decimal import Decimal
 
 from pydantic import Field
 
 from storewright.api.shapes import Shape
+from storewright.clock import iso_time
 from storewright.content.paths import DocPath
 from storewright.core.commerce.carts import Cart, price_cart
 from storewright.core.commerce.stock import returning, taking
@@ -37,7 +37,7 @@ class Checkout(Cart):
 
 
 def _now(ahead: float = 0) -> str:
-    return datetime.fromtimestamp(time.time() + ahead, UTC).isoformat(timespec="microseconds")
+    return iso_time(time.time() + ahead, exact=True)
 
 
 def _saving(view: View, order: Json, over: Record | None = None) -> Put:

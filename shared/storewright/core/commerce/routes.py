@@ -58,8 +58,7 @@ async def read_stock(call: Call, body: StockBody) -> Json:
 
 async def set_stock(call: Call, body: SetStockBody) -> Json:
     """With `onlyNew`, a counter that exists is left alone."""
-    if body.env == "prod":
-        call.caller.require("publish", "Changing the live stock")
+    call.caller.require_in(body.env, "Changing the live stock")
     await (view := call.view(body)).root()
     wanted = {stock_key(view.space, each.product, each.sku): each for each in body.counts}
 

@@ -4,7 +4,6 @@ It is a single record among the tokens, so owners list and revoke it like any to
 (exchanging the code, rotating the refresh token, revoking) is one compare-and-swap.
 """
 
-import base64
 import hashlib
 import hmac
 import secrets
@@ -15,6 +14,7 @@ from storewright.api.rights import OPERATOR, ROLES, Caller, Role
 from storewright.core.access import TOKENS, grant_named_by, holder, token_put
 from storewright.core.oauth import clients
 from storewright.core.service import Core
+from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
@@ -96,7 +96,7 @@ async def exchange_code(
 ) -> Json:
     async def attempt() -> Json:
         record = await _grant_of(core, client_id, code, "swc")
-        hashed = _base64(hashlib.sha256(verifier.encode()).digest())
+        hashed = base64url(hashlib.sha256(verifier.encode()).digest())
         # Checked first: someone who has only seen the code must not be able to end the grant with it.
         if not secrets.compare_digest(hashed, record.data["challenge"]):
             raise ApiError("invalid_grant", "The code_verifier does not match the code_challenge.")
@@ -167,11 +167,7 @@ async def _rotate(core: Core, record: Record, secret: str) -> Json:
 def _successor(core: Core, kind: str, grant_id: str, secret: str) -> str:
     """Derived, so that a retry gets the same tokens although none is stored."""
     keyed = hmac.digest(core.operator_token.encode(), f"{kind} {secret}".encode(), "sha256")
-    return f"{kind}_{grant_id}_{_base64(keyed)}"
-
-
-def _base64(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+    return f"{kind}_{grant_id}_{base64url(keyed)}"
 
 
 def _gone() -> ApiError:

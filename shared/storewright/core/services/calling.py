@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -15,7 +14,6 @@ from storewright.core.calls import Call, WriteBody
 from storewright.core.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
-from storewright.net.fetch import Fetcher
 from storewright.storage.records import Contended, Delete
 
 if TYPE_CHECKING:
@@ -32,8 +30,7 @@ class CallBody(ServiceCall, WriteBody):
 async def call_service(call: Call, body: CallBody) -> Json:
     if body.method in SAFE_METHODS:
         return await _run(call, body)
-    if body.env == "prod":
-        call.caller.require("publish", "Calling a live service")
+    call.caller.require_in(body.env, "Calling a live service")
     if not body.idempotency_key and not body.replay_only:
         return await _run(call, body)
     # Its effects are outside any commit, so an empty receipt goes first, and is filled in afterwards.
@@ -64,7 +61,7 @@ async def _run(call: Call, body: CallBody) -> Json:
         headers.setdefault("content-type", "application/json" if is_json else "text/plain")
     target = quote(body.path, safe="/?&=%:@+,;!$'()*")
     request = ServiceRequest("admin", body.method, target, list(headers.items()), (body.body or "").encode())
-    platform = Platform(call.signer, call.hosts, Fetcher.from_env(os.environ))
+    platform = Platform(call.signer, call.hosts, call.fetcher)
     return _shown(await run_service(platform, call.view(body), body.id, request))
 
 

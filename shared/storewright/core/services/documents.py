@@ -1,7 +1,5 @@
 """A service's document, which holds its settings and live code, and the versions of that code."""
 
-from datetime import UTC, datetime
-
 from storewright.content.paths import DocPath
 from storewright.content.services import SERVICE_ID
 from storewright.core.space import Space, View
@@ -56,7 +54,3 @@ async def find_version(view: View, service_id: str, version: int) -> Json:
             "not_found", f'"{service_id}" has no version {version}. readService lists its versions.'
         )
     return record.data
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from storewright.api.services import Code, Note, ServiceId, ServiceSettings
 from storewright.api.shapes import Shape
+from storewright.clock import iso_time
 from storewright.content.services_check import Finding, read_code
 from storewright.core.calls import Call, StoreBody, WriteBody
 from storewright.core.commit import Draft, commit
@@ -90,7 +91,7 @@ async def publish(call: Call, body: PublishBody) -> Json:
             newest = await documents.versions_below(draft, body.id, MAX_VERSION, 1)
             version = 1 + max(each.get("version", 0) for each in (service, *newest))
             service |= {"version": version, "code": body.code}
-            record = {"version": version, "at": documents.now(), "by": call.caller.subject, "code": body.code}
+            record = {"version": version, "at": iso_time(), "by": call.caller.subject, "code": body.code}
             record |= {"note": body.note} if body.note else {}
             draft.also.append(Put(documents.version_key(draft.space, body.id, version), record))
         return await _staged(draft, body.id, service) | {"version": service["version"]} | report

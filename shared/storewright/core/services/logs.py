@@ -6,9 +6,10 @@ from statistics import median_low
 from pydantic import Field
 
 from storewright.api.services import ServiceId
+from storewright.clock import iso_time
 from storewright.content.limits import MAX_READ_BYTES
 from storewright.core.calls import Call, StoreBody
-from storewright.core.services.documents import find_service, now
+from storewright.core.services.documents import find_service
 from storewright.core.space import View
 from storewright.ids import new_id
 from storewright.jsontext import Json, size_of
@@ -29,7 +30,7 @@ async def record_request(view: View, service_id: str, request: Json) -> None:
     # Newest first in the order by id, which needs no index.
     key = view.space.shelf("serviceLogs", service_id).key(new_id(f"{10**20 - time.time_ns():020d}"))
     terms = ["failed"] if _failed(request) else []
-    put = Put(key, {"at": now(), **request}, terms=terms, expires=time.time() + _KEPT_SECONDS)
+    put = Put(key, {"at": iso_time(), **request}, terms=terms, expires=time.time() + _KEPT_SECONDS)
     await view.documents.commit([put])
 
 

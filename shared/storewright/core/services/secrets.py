@@ -3,8 +3,9 @@
 from pydantic import Field, field_validator
 
 from storewright.api.services import Host, Name, ServiceId
+from storewright.clock import iso_time
 from storewright.core.calls import Call, StoreBody
-from storewright.core.services.documents import find_service, now, service_path
+from storewright.core.services.documents import find_service, service_path
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -73,7 +74,9 @@ async def set_secret(call: Call, body: SetSecretBody) -> Json:
         names = ", ".join(declared) or "none"
         raise ApiError("invalid", f'"{body.id}" has no secret {body.name}. Its secretNames are: {names}.')
     sealed = call.signer.seal(sealing_purpose(view.space, body.id, body.name, body.hosts), body.value)
-    await _save(call, body, {"sealed": sealed, "hosts": body.hosts, "at": now(), "by": call.caller.subject})
+    await _save(
+        call, body, {"sealed": sealed, "hosts": body.hosts, "at": iso_time(), "by": call.caller.subject}
+    )
     return {"id": body.id, "env": body.env, "name": body.name, "set": True, "hosts": body.hosts}
 
 
@@ -85,8 +88,7 @@ async def delete_secret(call: Call, body: SecretBody) -> Json:
 
 
 async def _save(call: Call, body: SecretBody, secret: Json | None) -> None:
-    if body.env == "prod":
-        call.caller.require("publish", "Changing a live secret")
+    call.caller.require_in(body.env, "Changing a live secret")
     key = _key(Space(body.store_id, body.env), body.id)
 
     async def attempt() -> None:

@@ -38,11 +38,8 @@ async def import_content(ctx: ToolContext, args: ImportContent) -> Json:
     cursors, start = Cursors("import", digest(len(content), args.model_dump(exclude={"cursor"}))), 0
     if args.cursor:
         place, change_id = cursors.place(args.cursor, 2)
-        ticket = replace(ctx.store.ticket, change_id=change_id)
-        ctx, start = (
-            replace(ctx, store=replace(ctx.store, ticket=ticket)),
-            int(place) if place.isdecimal() else 0,
-        )
+        ctx = replace(ctx, store=ctx.store.with_ticket(change_id=change_id))
+        start = int(place) if place.isdecimal() else 0
     job = await ImportJob.read(ctx, content, args)
     done = await job.run(start, lambda done: time.monotonic() < deadline)
     report = job.report(done, _LISTED)

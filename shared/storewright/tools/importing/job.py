@@ -52,8 +52,7 @@ class ImportJob:
     def __init__(
         self, ctx: ToolContext, plan: Plan, options: ImportOptions, root: Json, fields: list[Json]
     ) -> None:
-        # No receipts: a repeated write changes nothing anyway.
-        self._store = replace(ctx.store, ticket=replace(ctx.store.ticket, key=None, fingerprint=None))
+        self._store = ctx.store.without_receipts()
         self._ctx = replace(ctx, store=self._store)
         self._plan, self._is_dry, self._root, self._fields = plan, options.dry_run, root, fields
         self._locale = root["locales"][0]
@@ -63,11 +62,11 @@ class ImportJob:
 
     @classmethod
     async def read(cls, ctx: ToolContext, content: bytes, options: ImportOptions) -> Self:
-        root = await ctx.store.read(f"store/{ctx.store.store_id}")
+        root = await ctx.store.root()
         schema = await ctx.store.find(f"schemas/{options.collection}") if options.collection else None
         fields = schema["values"]["fields"] if schema else None
         plan = await asyncio.to_thread(_plan_of, content, options, fields)
-        return cls(ctx, plan, options, root["values"], (fields or []) if plan.format == "spreadsheet" else [])
+        return cls(ctx, plan, options, root, (fields or []) if plan.format == "spreadsheet" else [])
 
     async def run(self, start: int, goes_on: Callable[[int], bool]) -> int:
         """Returns how many steps are done. `goes_on` is told that after each, and may end the run."""
@@ -78,7 +77,7 @@ class ImportJob:
         elif not self._is_dry:
             for wanted in plan.collections:
                 if any(item.collection == wanted.key for item in plan.items):
-                    await prepare(self._ctx, plan, wanted, self._locale)
+                    await prepare(self._ctx, plan, wanted, self._root["locales"])
         routing = Routing.of(self._root, (await self._store.find(str(REGISTRY)) or {}).get("values"))
         for step in range(start, self.total):
             if step < len(plan.items):

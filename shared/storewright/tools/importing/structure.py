@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from storewright.content.importing.plan import Collection, Plan
-from storewright.content.paths import REGISTRY
-from storewright.jsontext import Json
 from storewright.tools.data_collections import RegisterCollection, register_collection
 from storewright.tools.tool import ToolContext
 
@@ -21,13 +19,8 @@ _INDEX = """<section class="imported">
 </section>"""
 
 
-async def registry_row(ctx: ToolContext, key: str) -> Json:
-    rows = (await ctx.store.find(str(REGISTRY)) or {}).get("values", {}).get("collections", [])
-    return next((row for row in rows if row["key"] == key), {})
-
-
-async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locale: str) -> None:
-    store, key = ctx.store, wanted.key
+async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
+    store, key, locale = ctx.store, wanted.key, locales[0]
     schema = (await store.find(f"schemas/{key}") or {}).get("values", {})
     keys = {field["key"] for field in schema.get("fields", [])}
     missing = [field for field in wanted.fields if field["key"] not in keys]
@@ -35,17 +28,13 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locale: str)
         await store.merge(f"schemas/{key}", {"fields": [*schema.get("fields", []), *missing]})
     if key == "pages":
         return
-    row = await registry_row(ctx, key)
+    row = next((each for each in await store.collections() if each["key"] == key), {})
     known = row.get("categories") or []
     slugs = {item.id for item in plan.items if item.collection == key}
     # A category and an entry share their collection's addresses.
     added = [
         each
-        | (
-            {"segments": dict.fromkeys(await _locales(ctx), f"category-{each['key']}")}
-            if each["key"] in slugs
-            else {}
-        )
+        | ({"segments": dict.fromkeys(locales, f"category-{each['key']}")} if each["key"] in slugs else {})
         for each in wanted.categories
         if all(each["key"] != other["key"] for other in known)
     ]
@@ -64,7 +53,3 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locale: str)
         await store.merge(f"{locale}/pages/{key}", {"title": key.capitalize()})
         html = _INDEX.replace("ORDER", order).replace("KEY", key)
         await store.merge(f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
-
-
-async def _locales(ctx: ToolContext) -> list[str]:
-    return list((await ctx.store.read(f"store/{ctx.store.store_id}"))["values"]["locales"])

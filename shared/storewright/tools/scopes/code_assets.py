@@ -1,7 +1,6 @@
 """The Site scope's tools for scripts and style sheets: store files, each with the pages that load it."""
 
 import hashlib
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -84,8 +83,7 @@ def _described(bench: Workbench, name: str, asset: Json, content: str) -> Json:
 
 async def _write(bench: Workbench, asset: Json, content: str) -> Json:
     """A file's bytes are not a document, so they have a commit of their own. Repeating it changes nothing."""
-    store = bench.ctx.store
-    store = replace(store, ticket=replace(store.ticket, key=None, fingerprint=None))
+    store = bench.ctx.store.without_receipts()
     written = await store.change("/project/files/write", path=asset["url"], content=content)
     return {} if written.get("unchanged") else {"alsoWritten": [written["path"]]}
 

@@ -11,7 +11,7 @@ from storewright.content.values import json_for
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.scopes.content_reads import OneEntry, Status, Table
-from storewright.tools.scopes.entries import Entry, find_entry, free_id, require_collection, slug_from
+from storewright.tools.scopes.entries import Entry, find_entry, free_id, name_from, require_collection
 from storewright.tools.scopes.workbench import Workbench, scope_tool
 
 _ALIASES = {"seoTitle": "seo.title", "seoDescription": "seo.description"}
@@ -75,7 +75,7 @@ async def _value_for(bench: Workbench, kind: str, value: Any) -> Any:
 async def create_document(bench: Workbench, args: CreateEntry) -> Json:
     """Create an entry, as a draft."""
     await require_collection(bench, args.table_id)
-    wanted = slug_from(str(args.fields.get("slug") or args.fields.get("title") or ""))
+    wanted = name_from(str(args.fields.get("slug") or args.fields.get("title") or ""))
     entry = Entry(await bench.locale(), args.table_id, await free_id(bench, args.table_id, wanted), {})
     await _set(
         bench,

@@ -1,11 +1,11 @@
 """The Content scope's reads."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from storewright.api.shapes import Shape
+from storewright.clock import iso_time
 from storewright.content.addresses import slug_of
 from storewright.content.fields import BUILT_IN_FIELDS, SCHEMA_STAMP
 from storewright.content.nodes.identity import without_node_ids
@@ -90,10 +90,6 @@ def _summary(bench: Workbench, entry: Entry) -> Json:
     return named | {"status": values.get("status") or "published", "authorUserId": values.get("authorUserId")}
 
 
-def _time(stored: Json) -> str:
-    return datetime.fromtimestamp(stored["updated"], UTC).isoformat(timespec="seconds")
-
-
 @scope_tool("content_list_collections", "read", browser=False)
 async def list_collections(bench: Workbench, args: Shape) -> Json:
     """The collections, and how many entries each has."""
@@ -146,7 +142,7 @@ async def list_documents(bench: Workbench, args: ListEntries) -> Json:
     for source in dict.fromkeys(((await bench.locales())[0], locale)):
         async for each in bench.listed(f"{source}/{args.table_id}", fields=_LISTED, editing=True):
             entry = Entry(locale, args.table_id, each["id"], each["values"])
-            rows[each["id"]] = _summary(bench, entry) | {"updatedAt": _time(each)}
+            rows[each["id"]] = _summary(bench, entry) | {"updatedAt": iso_time(each["updated"])}
     status = "draft" if args.status == "unpublished" else args.status
     found = [
         r
@@ -201,23 +197,11 @@ async def list_users(bench: Workbench, args: Shape) -> Json:
 async def list_media(bench: Workbench, args: ListMedia) -> Json:
     """The store's public files, by a part of their name. Put one in an image field as {"id": its id}."""
     media: list[Json] = []
-    page: Json = {"cursor": None}
-    while "cursor" in page:
-        page = await bench.ctx.store.ask("/project/files/list", limit=500, cursor=page["cursor"])
-        for file in page["files"]:
-            name, image = file["path"].removeprefix("files/"), file.get("image", {})
-            if (
-                args.query.lower() in name.lower()
-                and file["contentType"].startswith(args.mime_type)
-                and "private" not in file
-            ):
-                row = {
-                    "id": file["path"],
-                    "filename": name,
-                    "publicPath": file["url"],
-                    "mimeType": file["contentType"],
-                }
-                media.append(row | {side: image.get(side) for side in ("width", "height")})
+    async for file in bench.ctx.store.each("/project/files/list", "files", limit=500):
+        name, kind, image = file["path"].removeprefix("files/"), file["contentType"], file.get("image", {})
+        if args.query.lower() in name.lower() and kind.startswith(args.mime_type) and "private" not in file:
+            row = {"id": file["path"], "filename": name, "publicPath": file["url"], "mimeType": kind}
+            media.append(row | {side: image.get(side) for side in ("width", "height")})
     return {"total": len(media), "media": media[: args.limit]}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from storewright.content import defaults
 from storewright.content.nodes.identity import NODES
 from storewright.content.nodes.tree import ROOT, Tree
-from storewright.content.paths import LAYOUT
+from storewright.content.paths import LAYOUT, LAYOUT_PATH
 from storewright.content.typed import is_rich_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -15,7 +15,6 @@ from storewright.tools.scopes.snapshots import Ref, SiteSnapshot
 from storewright.tools.scopes.workbench import Workbench
 
 TEMPLATES = "templates/web"
-LAYOUT_PATH = f"{TEMPLATES}/{LAYOUT}"
 _NODE_ID = re.compile(r"(page|template|visualComponent|entry):([^#]+)#(\w+)")
 
 

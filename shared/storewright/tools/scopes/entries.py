@@ -1,10 +1,8 @@
 """Entries as the scopes name them: `{collection}/{id}`, perhaps after a locale, or a bare id."""
 
-import re
 from dataclasses import dataclass
 
-from anyascii import anyascii
-
+from storewright.content.addresses import slug_from
 from storewright.content.fields import with_built_ins
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -56,8 +54,8 @@ async def find_entry(bench: Workbench, name: str, locale: str | None = None) -> 
     return found[0]
 
 
-def slug_from(text: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", anyascii(text).lower()))[:80].strip("-") or "untitled"
+def name_from(text: str) -> str:
+    return slug_from(text) or "untitled"
 
 
 async def free_id(bench: Workbench, collection: str, wanted: str) -> str:

@@ -2,12 +2,11 @@
 
 import io
 import re
-from dataclasses import replace
 from urllib.parse import quote
 
 from storewright.api.uploading import upload_file
 from storewright.errors import ApiError
-from storewright.tools.scopes.entries import slug_from
+from storewright.tools.scopes.entries import name_from
 from storewright.tools.slow_work import stoppable
 from storewright.tools.tool import ToolContext
 
@@ -28,10 +27,9 @@ async def install_font(ctx: ToolContext, family: str, variants: list[str], subse
     faces = [face for face in _FACE.findall(sheet.content.decode(errors="replace")) if face[0] in subsets]
     if not faces:
         raise ApiError("not_found", f'Google Fonts has no "{family}" in these variants and subsets.')
-    # The same bytes keep their name, so a repeat needs no receipt.
-    store, rules = replace(ctx.store, ticket=replace(ctx.store.ticket, key=None, fingerprint=None)), []
+    store, rules = ctx.store.without_receipts(), []
     for subset, rule, source in faces[:24]:
         font = await stoppable(ctx, ctx.facilities.fetcher.get(source, "font/woff2", _MAX_BYTES))
-        file = await upload_file(store, f"fonts/{slug_from(family)}-{subset}.woff2", io.BytesIO(font.content))
+        file = await upload_file(store, f"fonts/{name_from(family)}-{subset}.woff2", io.BytesIO(font.content))
         rules.append(rule.replace(source, file["url"]))
     return "\n".join(rules)

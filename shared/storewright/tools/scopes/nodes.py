@@ -8,11 +8,12 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.nodes.intake import taken_in
 from storewright.content.nodes.tree import Tree
+from storewright.content.paths import LAYOUT_PATH
 from storewright.content.sheet import Sheet
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 from storewright.tools.risks import LAYOUT_SCRIPT, adds_script
-from storewright.tools.scopes.documents import LAYOUT_PATH, Document, layout_of, open_node
+from storewright.tools.scopes.documents import Document, layout_of, open_node
 from storewright.tools.scopes.props import patch_node
 from storewright.tools.scopes.workbench import Workbench, scope_tool
 from storewright.tools.tool import ToolContext

@@ -9,10 +9,10 @@ from storewright.content.addresses import HOME, NOT_FOUND
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.nodes.identity import NODES
 from storewright.content.nodes.tree import Tree
+from storewright.content.paths import LAYOUT_PATH
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.scopes.documents import (
-    LAYOUT_PATH,
     TEMPLATES,
     Document,
     layout_of,
@@ -21,7 +21,7 @@ from storewright.tools.scopes.documents import (
     pages_showing,
     root_of,
 )
-from storewright.tools.scopes.entries import find_entry, free_id, require_collection, slug_from
+from storewright.tools.scopes.entries import find_entry, free_id, name_from, require_collection
 from storewright.tools.scopes.snapshots import Ref
 from storewright.tools.scopes.workbench import Workbench, scope_tool
 
@@ -71,7 +71,7 @@ async def _copies(bench: Workbench, source: str, target: str) -> dict[str, Json 
 @scope_tool("site_add_page", "write", "templates.write")
 async def add_page(bench: Workbench, args: Titled) -> Json:
     """Add an empty page. A slug that is taken gets -2."""
-    page_id = await free_id(bench, "pages", slug_from(args.slug or args.title))
+    page_id = await free_id(bench, "pages", name_from(args.slug or args.title))
     await bench.put(own_template(page_id), {"html": "", "css": ""})
     await bench.put(f"{(await bench.locales())[0]}/pages/{page_id}", {"title": args.title})
     return {"pageId": page_id, "rootNodeId": root_of("page", page_id)}
@@ -120,7 +120,7 @@ async def rename_page(bench: Workbench, args: Retitled) -> Json:
 async def duplicate_page(bench: Workbench, args: Retitled) -> Json:
     """Copy a page, with its translations and its own template."""
     await find_entry(bench, f"pages/{args.page_id}")
-    page_id = await free_id(bench, "pages", slug_from(args.slug or args.title))
+    page_id = await free_id(bench, "pages", name_from(args.slug or args.title))
     for path, values in (await _copies(bench, args.page_id, page_id)).items():
         await bench.put(path, values)
     entry = await find_entry(bench, f"pages/{page_id}")

@@ -8,12 +8,13 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.nodes.identity import NODES
 from storewright.content.nodes.tree import Tree
+from storewright.content.paths import LAYOUT_PATH
 from storewright.content.sheet import Sheet
 from storewright.content.tokens import DEFAULTS
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.tools.scopes.documents import LAYOUT_PATH, TEMPLATES, layout_of
-from storewright.tools.scopes.entries import slug_from
+from storewright.tools.scopes.documents import TEMPLATES, layout_of
+from storewright.tools.scopes.entries import name_from
 from storewright.tools.scopes.fonts import install_font
 from storewright.tools.scopes.nodes import remove_class_from
 from storewright.tools.scopes.workbench import Workbench, scope_tool
@@ -151,7 +152,7 @@ async def _set_tokens(bench: Workbench, group: str, tokens: Json) -> dict[str, s
 
 
 def _name_in(group: str, text: str) -> str:
-    return re.sub(f"^{group}-", "", slug_from(text))
+    return re.sub(f"^{group}-", "", name_from(text))
 
 
 @scope_tool("site_set_color_tokens", "write", "styles.write")
@@ -194,12 +195,12 @@ async def set_font_tokens(bench: Workbench, args: SetFonts) -> Json:
 async def _set_scale(bench: Workbench, group: str, scale: Scale, ends: list[tuple[float, float]]) -> Json:
     from storewright.content.palette import fluid
 
-    steps = [slug_from(step) for step in scale.steps.split(",")] if scale.steps else list(DEFAULTS[group])
+    steps = [name_from(step) for step in scale.steps.split(",")] if scale.steps else list(DEFAULTS[group])
     base = scale.base_scale_index
     base = (steps.index("md") if "md" in steps else len(steps) // 2) if base is None else base
     if base >= len(steps):
         raise ApiError("invalid", f"baseScaleIndex must be below {len(steps)}, the number of steps.")
-    convention = slug_from(scale.naming_convention or scale.group_id or group)
+    convention = name_from(scale.naming_convention or scale.group_id or group)
     prefix = "" if convention == group else f"{convention}-"
     tokens = {
         prefix + s: fluid(*(size * ratio ** (n - base) for size, ratio in ends)) for n, s in enumerate(steps)

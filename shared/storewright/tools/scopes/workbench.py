@@ -1,8 +1,6 @@
 """How the scopes' tools are declared, and how one call's edits become one commit."""
 
-import asyncio
 import copy
-import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import replace
 from functools import wraps
@@ -12,10 +10,10 @@ from storewright.api.rights import Capability
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.jsontext import Json
+from storewright.tools.rewrite import until_current
 from storewright.tools.tool import Effect, Risks, Run, Tool, ToolContext, tool
 
 A = TypeVar("A", bound=Shape)
-_ATTEMPTS = 8
 
 
 class Workbench:
@@ -56,11 +54,8 @@ class Workbench:
         return list((await self.find("setup/data") or {}).get("collections", []))
 
     async def listed(self, folder: str, **options: Any) -> AsyncIterator[Json]:
-        page: Json = {"cursor": None}
-        while "cursor" in page:
-            page = await self.ctx.store.list(folder, limit=200, cursor=page["cursor"], **options)
-            for document in page["documents"]:
-                yield document | {"id": document["path"].removeprefix(f"{folder}/")}
+        async for document in self.ctx.store.everything_in(folder, **options):
+            yield document | {"id": document["path"].removeprefix(f"{folder}/")}
 
     async def commit(self, answer: Json) -> Json:
         writes = [
@@ -111,19 +106,15 @@ async def _committed(ctx: ToolContext, work: Work[A], args: A) -> Json:
     """An edit is computed from what is there, so a repeat must find its receipt before it looks at that."""
     ticket = ctx.store.ticket
     if ticket.key:
-        probe = replace(ctx.store, ticket=replace(ticket, replay_only=True))
+        probe = ctx.store.with_ticket(replay_only=True)
         try:
             return await probe.change("/admin/replace", writes=[], answer={})
         except ApiError as error:
             if error.code != "not_run" or ticket.replay_only:
                 raise
-    tried = 0
-    while True:
+
+    async def attempt() -> Json:
         bench = Workbench(ctx)
-        try:
-            return await bench.commit(await work(bench, args))
-        except ApiError as error:
-            tried += 1
-            if "currentRev" not in error.details or tried == _ATTEMPTS:
-                raise
-        await asyncio.sleep(random.uniform(0, 0.02 * 2**tried))
+        return await bench.commit(await work(bench, args))
+
+    return await until_current(attempt)
