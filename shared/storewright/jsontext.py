@@ -37,6 +37,10 @@ def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def are_texts(items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(item, str) for item in items)
+
+
 def well_formed(text: str) -> str:
     """Without the half surrogate pairs that JSON can carry and UTF-8 cannot."""
     return text.encode("utf-8", "replace").decode()

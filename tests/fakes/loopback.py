@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-class Handler(BaseHTTPRequestHandler):
+class QuietHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -16,6 +16,8 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             super().handle()
 
+
+class Handler(QuietHandler):
     def do_GET(self):
         self.server.answer(self)
 

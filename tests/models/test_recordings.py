@@ -10,8 +10,8 @@ from storewright.models.catalog import MODELS, OPENROUTER
 from storewright.models.claude.answer import ClaudeAnswer
 from storewright.models.failures import Failure
 from storewright.models.gemini.answer import GeminiAnswer
-from storewright.models.openai.chat import ChatAnswer
-from storewright.models.openai.responses import ResponsesAnswer
+from storewright.models.openai.chat_answer import ChatAnswer
+from storewright.models.openai.responses_answer import ResponsesAnswer
 from storewright.models.sse import EventSplitter
 from tests.fakes.providers import Reply
 from tests.models.chat import Screen, calls_in, run, text_of

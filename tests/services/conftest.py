@@ -19,10 +19,9 @@ def elsewhere():
 
 
 @pytest.fixture
-def storage_env(storage_env, upstream, elsewhere, monkeypatch):
+def storage_env(storage_env, upstream, elsewhere):
     """The operator has allowed both servers."""
     allowed = f"{upstream.host},{elsewhere.host}"
-    monkeypatch.setenv("STOREWRIGHT_EGRESS_ALLOW", allowed)
     return storage_env | {"STOREWRIGHT_EGRESS_ALLOW": allowed}
 
 

@@ -201,7 +201,7 @@ async def test_fetch_follows_redirects_and_is_counted(bound, upstream):
 
 
 async def test_a_secret_is_not_sent_without_tls_to_a_public_host(bound, upstream, monkeypatch):
-    monkeypatch.delenv("STOREWRIGHT_EGRESS_ALLOW")
+    monkeypatch.setitem(vars(bound.backend.fetcher), "allowed", frozenset())
     assert "only over https" in await evaluated(
         bound, "fetch(env.UP, { headers: { key: env.KEY } })" + CAUGHT
     )

@@ -1,10 +1,8 @@
-"""A form's definition, and what a visitor sends through it."""
+"""A form's definition."""
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -22,14 +20,6 @@ EMAIL = re.compile(
     rf"(?=.{{3,254}}\Z)(?!.*=\?){_LOCAL_PART}(\.{_LOCAL_PART})*@[\w-]+(\.[\w-]+)+",
     re.ASCII,
 )
-_SHAPES = {
-    "email": EMAIL,
-    "tel": re.compile(r"\+?[ ().-]*([0-9][ ()./-]*){3,20}"),
-    "url": re.compile(r"https?://[^\s/]\S*", re.IGNORECASE),
-    "number": re.compile(r"-?([0-9]{1,15}(\.[0-9]{1,15})?|\.[0-9]{1,15})([eE][+-]?[0-9]{1,2})?"),
-    "date": re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
-}
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _FORM_KEYS = ("name", "fields", "submit", "success", "notice")
 _INPUT_TEXTS = ("label", "hint", "pattern", "autocomplete")
 _INPUT_KEYS = ("key", "kind", "required", "options", "min", "max", "maxLength", *_INPUT_TEXTS)
@@ -79,20 +69,20 @@ def _input_problems(field: Json) -> Iterator[tuple[str, str]]:
         yield "options", "must be a list of the texts to choose from"
     if wrong := [bound for bound in ("min", "max") if type(field.get(bound)) not in (int, float, type(None))]:
         yield wrong[0], "must be a number"
-    elif _bound(field, "min") > _bound(field, "max"):
+    elif bound_of(field, "min") > bound_of(field, "max"):
         yield "min", 'is greater than "max"'
     length = field.get("maxLength")
     if length is not None and (type(length) is not int or not 1 <= length <= MAX_CHARACTERS):
         yield "maxLength", f"must be a whole number from 1 to {MAX_CHARACTERS}"
     if isinstance(field.get("pattern"), str):
         try:
-            _compiled(field["pattern"])
+            compiled_pattern(field["pattern"])
         except ValueError as error:
             yield "pattern", f"is not an RE2 regular expression (no lookaround or backreferences): {error}"
 
 
 @lru_cache(maxsize=128)
-def _compiled(pattern: str) -> Any:
+def compiled_pattern(pattern: str) -> Any:
     """RE2 takes linear time, so no pattern that a store writes can stall the site."""
     import re2
 
@@ -117,56 +107,6 @@ def max_length(field: Json) -> int:
     )
 
 
-def _bound(field: Json, name: str) -> float:
+def bound_of(field: Json, name: str) -> float:
     unbounded = -math.inf if name == "min" else math.inf
     return unbounded if field.get(name) is None else float(field[name])
-
-
-@dataclass(frozen=True)
-class Answers:
-    """The declared inputs' typed `values`, and the name of the rule that each faulty one breaks."""
-
-    values: Json
-    errors: dict[str, str]
-
-
-def check_answers(form: Json, sent: Mapping[str, str]) -> Answers:
-    answers = Answers({}, {})
-    for field in form["fields"]:
-        key, kind = field["key"], kind_of(field)
-        text = _CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip()
-        text = text if kind == "textarea" else " ".join(text.split())
-        if broken := _broken_rule(field, text):
-            answers.errors[key] = broken
-        elif kind == "boolean":
-            answers.values[key] = bool(text)
-        elif text and kind == "number":
-            answers.values[key] = int(text) if text.lstrip("-").isdigit() else float(text)
-        elif text:
-            answers.values[key] = text
-    return answers
-
-
-def _broken_rule(field: Json, text: str) -> str | None:
-    kind: str = kind_of(field)
-    if not text:
-        return "required" if field.get("required") else None
-    if kind == "select":
-        return None if text in (" ".join(option.split()) for option in field["options"]) else "select"
-    if len(text) > max_length(field):
-        return "maxLength"
-    if (kind in _SHAPES and not _SHAPES[kind].fullmatch(text)) or (kind == "date" and not _is_date(text)):
-        return kind
-    if kind == "number" and not _bound(field, "min") <= float(text) <= _bound(field, "max"):
-        return "min" if float(text) < _bound(field, "min") else "max"
-    if field.get("pattern") and not _compiled(field["pattern"]).fullmatch(text):
-        return "pattern"
-    return None
-
-
-def _is_date(text: str) -> bool:
-    try:
-        date.fromisoformat(text)
-    except ValueError:
-        return False
-    return True

@@ -10,7 +10,8 @@ from storewright.content.keys import pick, value_at
 from storewright.content.markup import markup_problems
 from storewright.content.paths import LAYOUT, LOCALE, DocPath
 from storewright.content.placements import placement_faults
-from storewright.content.site_settings import setup_problems, slug_problems
+from storewright.content.site_settings import setup_problems
+from storewright.content.slugs import slug_problems
 from storewright.content.template_check import template_problems
 from storewright.content.typed import Elements, typed_values
 from storewright.content.values import ValueCheck

@@ -10,9 +10,9 @@ from storewright.errors import ApiError
 
 _MODULES = (
     *("reads", "writes", "changes", "undo", "publish", "preview", "canvas", "design_previews", "addresses"),
-    *("file_texts", "file_images", "uploads", "upload_finish", "upload_links"),
+    *("redirects", "file_texts", "file_images", "uploads", "upload_finish", "upload_links"),
     *("services.routes", "customers", "commerce.routes", "domains", "console_settings", "stores"),
-    *("backups.reading", "backups.restoring", "access", "members", "invites", "wallet"),
+    *("backups.reading", "backups.restoring", "access", "members", "invites", "wallet_routes"),
 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from storewright.content.forms import Answers
+from storewright.content.form_answers import Answers
 from storewright.jsontext import Json
 
 FORM_INPUT = "_form"

@@ -1,6 +1,7 @@
 """`{{form}}`: a definition as an accessible form that needs no script."""
 
-from storewright.content.forms import NAME, check_answers, form_problems, kind_of, max_length
+from storewright.content.form_answers import check_answers
+from storewright.content.forms import NAME, form_problems, kind_of, max_length
 from storewright.content.handlebars.nodes import Call, Output, Path
 from storewright.jsontext import Json
 from storewright.render.form_state import FORM_INPUT, HONEYPOT, Received

@@ -1,4 +1,4 @@
-"""Tools for the collection registry: its rows, their categories, and the groups that they sit in."""
+"""Tools for the collection registry's rows and their categories."""
 
 import re
 from collections import Counter
@@ -6,7 +6,6 @@ from collections import Counter
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.addresses import PAGES, slug_from
 from storewright.content.fields import with_built_ins
 from storewright.content.paths import REGISTRY, check_collection_key
 from storewright.errors import ApiError
@@ -36,16 +35,6 @@ class RegisterCollection(Shape):
     categories: list[Category] | None = Field(None, description="The whole list.")
     confirm_remove: bool = Field(False, description="The person agreed to remove categories or segments.")
     force: bool = Field(False, description="Even categories that entries still use.")
-
-
-class Group(Shape):
-    id: str | None = Field(None, description="Keep it when renaming. A new group's is made from its name.")
-    name: str
-    members: list[str] | None = Field(None, description="Exactly these collections. Left out, they stay.")
-
-
-class WriteDataGroups(Shape):
-    groups: list[Group] = Field(max_length=50, description="The whole list, in order.")
 
 
 @tool("listCollections", "read")
@@ -88,11 +77,11 @@ async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Jso
 
     warning = await _undeclared(ctx, args)
     written = await rewrite(ctx, str(REGISTRY), with_row)
-    warning = " ".join(filter(None, (warning, _unexpected(written))))
+    warning = " ".join(filter(None, (warning, unexpected_warning(written))))
     return {"key": args.key, **written, **agreed} | ({"warning": warning} if warning else {})
 
 
-def _unexpected(written: Json) -> str:
+def unexpected_warning(written: Json) -> str:
     """Takes out the core's warning, less the shortened lists, which these tools replace on purpose."""
     return re.sub(r"Shortened .*?\.(?: |$)", "", written.pop("warning", "")).strip()
 
@@ -170,51 +159,4 @@ async def _undeclared(ctx: ToolContext, args: RegisterCollection) -> str:
     return " ".join(notes)
 
 
-@tool("writeDataGroups", "write", "schemas.write", toolset="routing")
-async def write_data_groups(ctx: ToolContext, args: WriteDataGroups) -> Json:
-    """Replace the groups under which the console lists collections. A group that is left out is removed,
-    and its collections stay."""
-    groups: list[Json] = []
-
-    def regrouped(registry: Json) -> Json:
-        groups[:] = _identified(args.groups, registry.get("groups") or [])
-        rows = {row["key"]: row for row in registry.get("collections", [])}
-        members = {key for group in args.groups for key in group.members or ()}
-        if PAGES in members:
-            rows.setdefault(PAGES, {"key": PAGES, "label": "Pages"})
-        if unknown := sorted(members - rows.keys()):
-            raise ApiError("not_found", f'"{unknown[0]}" is not registered. listCollections shows what is.')
-        for group, wanted in zip(groups, args.groups, strict=True):
-            present = [key for key, row in rows.items() if group["id"] in (row.get("groups") or ())]
-            group["members"] = present if wanted.members is None else wanted.members
-        collections = []
-        for key, row in rows.items():
-            ids = [group["id"] for group in groups if key in group["members"]]
-            collections.append(
-                {name: row[name] for name in row if name != "groups"} | ({"groups": ids} if ids else {})
-            )
-        return {"collections": collections, "groups": [{"id": g["id"], "name": g["name"]} for g in groups]}
-
-    written = await rewrite(ctx, str(REGISTRY), regrouped)
-    warning = _unexpected(written)
-    return {"groups": groups, **written} | ({"warning": warning} if warning else {})
-
-
-def _identified(wanted: list[Group], stored: list[Json]) -> list[Json]:
-    """A group with no id is the stored one of that name, or else new."""
-    taken = {group.id for group in wanted}
-    groups = []
-    for group in wanted:
-        name, group_id = group.name.strip(), group.id
-        if not group_id:
-            stem = slug_from(name, 40) or "group"
-            same = [each["id"] for each in stored if each["name"] == name]
-            fresh = [stem, *(f"{stem}-{n}" for n in range(2, len(wanted) + len(stored) + 2))]
-            unused = [each for each in fresh if all(each != other["id"] for other in stored)]
-            group_id = next(each for each in (*same, *unused) if each not in taken)
-            taken.add(group_id)
-        groups.append({"id": group_id, "name": name})
-    return groups
-
-
-TOOLS = (list_collections, register_collection, write_data_groups)
+TOOLS = (list_collections, register_collection)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from storewright.tools import (
     console,
     data_collections,
+    data_groups,
     design,
     elements,
     guidance,
@@ -31,6 +32,7 @@ _GENERAL: tuple[Tool[Any], ...] = (
     *store_write.TOOLS,
     *structure.TOOLS,
     *data_collections.TOOLS,
+    *data_groups.TOOLS,
     *url_routes.TOOLS,
     *web_template.TOOLS,
     *elements.TOOLS,

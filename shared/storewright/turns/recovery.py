@@ -2,12 +2,26 @@
 
 from datetime import UTC, datetime
 
+from storewright.api.rights import Caller
 from storewright.jsontext import Json
 from storewright.models.usage import Usage
-from storewright.storage.records import DocumentStore, Record
+from storewright.storage.records import DocumentStore, Record, retrying
 from storewright.turns.accounts import Billing, bill_for, log_turn
 from storewright.turns.events import Event, batch_put, first_id, stored_events
-from storewright.turns.sessions import ended_turn_put, session_put
+from storewright.turns.hosting import Hosting
+from storewright.turns.sessions import ended_turn_put, find_session, has_lapsed, session_put
+
+
+async def current_session(hosting: Hosting, caller: Caller, env: str, session_id: str) -> Record:
+    """The caller's session, with its turn marked as interrupted if the lease has lapsed."""
+
+    async def attempt() -> Record:
+        record = await find_session(hosting.documents, caller, env, session_id)
+        if has_lapsed(record.data):
+            return await interrupt(hosting.documents, hosting.billing, record)
+        return record
+
+    return await retrying(attempt)
 
 
 async def interrupt(documents: DocumentStore, billing: Billing, record: Record) -> Record:

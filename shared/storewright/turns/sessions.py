@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import fields
+from typing import NamedTuple
 
 from pydantic.alias_generators import to_camel
 
@@ -18,6 +19,11 @@ from storewright.turns.events import Event, transcript
 
 SESSIONS = Shelf("sessions")
 _STATE_KEYS = {field.name: to_camel(field.name) for field in fields(ChatState) if field.name != "contents"}
+
+
+class TurnRef(NamedTuple):
+    session_id: str
+    number: int
 
 
 def owner_prefix(store_id: str, env: str, subject: str) -> str:

@@ -16,7 +16,7 @@ from storewright.errors import ApiError
 from storewright.storage.records import Record
 from storewright.turns import archive
 from storewright.turns.request import TurnRequest
-from storewright.turns.service import TurnRef
+from storewright.turns.sessions import TurnRef
 from storewright.web import bridge, checkup, model_settings
 from storewright.web.access import Access
 from storewright.web.backend import Backend

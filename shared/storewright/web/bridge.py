@@ -19,8 +19,7 @@ from storewright.storage.records import Record, get
 from storewright.turns import archive, bridge, conversations
 from storewright.turns.conversations import ConversationChange, NewConversation
 from storewright.turns.request import TurnRequest
-from storewright.turns.service import TurnRef
-from storewright.turns.sessions import turn_key
+from storewright.turns.sessions import TurnRef, turn_key
 from storewright.web.access import Access, chatter_in_store
 from storewright.web.backend import Backend
 from storewright.web.http import MAX_CHAT_BYTES, json_response, read_json

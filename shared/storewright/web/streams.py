@@ -12,8 +12,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.storage.records import get
 from storewright.turns.events import Event
-from storewright.turns.service import TurnRef
-from storewright.turns.sessions import turn_key
+from storewright.turns.sessions import TurnRef, turn_key
 from storewright.web.backend import Backend
 from storewright.web.http import STREAM_HEADERS, json_response
 from storewright.web.ndjson import lines_of

@@ -7,8 +7,8 @@ import socketserver
 import threading
 from collections import deque
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler
 
+from tests.fakes.loopback import QuietHandler
 from tests.fakes.providers import claude_rules, gemini_rules, openai_rules
 from tests.fakes.providers.intake import accept, wire_at
 from tests.fakes.providers.script import Refused, Reply
@@ -113,17 +113,7 @@ class _Server(socketserver.ThreadingTCPServer):
                 connection.shutdown(socket.SHUT_RDWR)
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, format, *args):
-        """Silent: tests read `requests` and `refused`."""
-
-    def handle(self):
-        with suppress(OSError):
-            super().handle()
-
+class _Handler(QuietHandler):
     def do_GET(self):
         fake = self.server.fake
         fake.listed += 1

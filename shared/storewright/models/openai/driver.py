@@ -8,6 +8,8 @@ from storewright.models.connection import Transport
 from storewright.models.driver import Answer, StreamingDriver, WireRequest
 from storewright.models.failures import Failure
 from storewright.models.openai import chat, responses
+from storewright.models.openai.chat_answer import ChatAnswer
+from storewright.models.openai.responses_answer import ResponsesAnswer
 from storewright.models.retries import RetryPolicy
 from storewright.models.types import ModelRequest
 
@@ -36,7 +38,7 @@ class ResponsesDriver(_LearningDriver):
         return WireRequest(responses.build_body(self._model, request, quirks), quirks=quirks)
 
     def _new_answer(self) -> Answer:
-        return responses.ResponsesAnswer(self.model)
+        return ResponsesAnswer(self.model)
 
 
 class ChatDriver(_LearningDriver):
@@ -47,4 +49,4 @@ class ChatDriver(_LearningDriver):
         return WireRequest(chat.build_body(self._model, request, quirks), quirks=quirks)
 
     def _new_answer(self) -> Answer:
-        return chat.ChatAnswer(self._model)
+        return ChatAnswer(self._model)

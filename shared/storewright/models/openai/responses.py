@@ -1,17 +1,13 @@
-"""The Responses API: a request's body, and its answer. Nothing is stored at OpenAI."""
+"""A model request as a Responses API body. Nothing is stored at OpenAI."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from storewright.ids import digest
 from storewright.jsontext import Json, as_text
-from storewright.models import failures
 from storewright.models.catalog import OPENAI, Model, effort_for
-from storewright.models.driver import Answer, Delta
 from storewright.models.history import CallIds, adapt, is_visible, portable_name
-from storewright.models.openai.connection import rejection
-from storewright.models.openai.shapes import MEDIA_SIGNS, PDF, data_url, media_types, usage_of
-from storewright.models.sse import parse_object
-from storewright.models.types import CallUsage, Content, ModelRequest, Part
+from storewright.models.openai.shapes import MEDIA_SIGNS, PDF, data_url, media_types
+from storewright.models.types import Content, ModelRequest, Part
 
 SIGNS = MEDIA_SIGNS | {
     "no reasoning": r"reasoning\.effort|encrypted content is not supported",
@@ -19,7 +15,6 @@ SIGNS = MEDIA_SIGNS | {
     "no summaries": r"reasoning[ .]summar",
     "no phases": r"\bphase\b",
 }
-_ENDINGS = ("response.completed", "response.incomplete", "response.failed")
 
 
 def build_body(model: Model, request: ModelRequest, quirks: Collection[str] = ()) -> Json:
@@ -70,77 +65,3 @@ def _input(part: Part) -> Json:
     if file["mimeType"] == PDF:
         return {"type": "input_file", "filename": "attachment.pdf", "file_data": data_url(file)}
     return {"type": "input_image", "image_url": data_url(file)}
-
-
-class ResponsesAnswer(Answer):
-    def __init__(self, model: str) -> None:
-        super().__init__(model)
-        self._parts: list[Part] = []
-        self._usage: list[CallUsage] = []
-        self._incomplete = self._refusal = ""
-        self._has_broken_call = False
-
-    def feed(self, event: Json) -> Sequence[Delta]:
-        match event.get("type", "error"):
-            case "response.output_text.delta":
-                return [("text", event["delta"])]
-            case "response.reasoning_summary_text.delta":
-                return [("reasoning", event["delta"])]
-            case "response.reasoning_summary_part.added" if event["summary_index"]:
-                return [("reasoning", "\n\n")]
-            case "response.output_item.done":
-                # Not from `.added`, whose encrypted content is a different one.
-                self._take(event["item"])
-            case "error":
-                self.raw_stop = "failed"
-                raise rejection(OPENAI, event.get("error") or event)
-            case kind if kind in _ENDINGS:
-                self._end(event["response"])
-        return ()
-
-    def _take(self, item: Json) -> None:
-        if item["type"] == "reasoning":
-            text = "\n\n".join(each["text"] for each in item.get("summary") or ())
-            signed: Part = (
-                {"thoughtSignature": item["encrypted_content"]} if item.get("encrypted_content") else {}
-            )
-            self._parts.append({"thought": True, "text": text, "issuer": OPENAI.id, **signed})
-        elif item["type"] == "message":
-            self._refusal += "".join(each.get("refusal", "") for each in item["content"])
-            if text := "".join(each.get("text", "") for each in item["content"]):
-                self._parts.append({"text": text})
-        elif item["type"] == "function_call":
-            args = parse_object(item["arguments"] or "{}")
-            if args is None or item.get("status") == "incomplete":
-                self._has_broken_call = True
-                return
-            self._parts.append(
-                {
-                    "functionCall": {"name": item["name"], "args": args, "id": item["call_id"]},
-                    "issuer": OPENAI.id,
-                }
-            )
-
-    def _end(self, response: Json) -> None:
-        self._incomplete = (response.get("incomplete_details") or {}).get("reason", "")
-        self.raw_stop = response["status"] + (f":{self._incomplete}" if self._incomplete else "")
-        if usage := response.get("usage"):
-            self._usage = [usage_of(response.get("model") or self.model, usage, "input", "output")]
-        if response["status"] == "failed":
-            raise rejection(OPENAI, response.get("error"))
-
-    def check_ending(self) -> None:
-        if self.raw_stop is None:
-            raise failures.ended_early()
-        if self._refusal or self._incomplete == "content_filter":
-            raise failures.refused(self._refusal or self._incomplete)
-        if self._has_broken_call or self._incomplete == "max_output_tokens":
-            raise failures.cut_off()
-        if self.raw_stop != "completed":
-            raise failures.unknown_ending(self.raw_stop)
-
-    def parts(self) -> list[Part]:
-        return self._parts
-
-    def usage(self) -> list[CallUsage]:
-        return self._usage

@@ -8,15 +8,19 @@ from storewright.tools.scopes import (
     content_reads,
     nodes,
     pages,
+    site_catalog,
     site_reads,
     styles,
+    tokens,
 )
 from storewright.tools.tool import Tool
 
 SITE_TOOLS: tuple[Tool[Any], ...] = (
     *site_reads.TOOLS,
+    *site_catalog.TOOLS,
     *nodes.SITE_TOOLS,
     *styles.TOOLS,
+    *tokens.TOOLS,
     *code_assets.TOOLS,
     *pages.TOOLS,
 )
