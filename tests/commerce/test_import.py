@@ -1,6 +1,7 @@
 """Real exports, and files as people save them."""
 
 import asyncio
+import csv
 import io
 import re
 from datetime import datetime
@@ -149,6 +150,18 @@ async def test_a_spreadsheet_reads_the_same_however_it_was_saved(shop, content):
         {"title": "Potter, first", "pay": 80, "since": "2026-01-02"},
         {"title": "Zoé Müller", "pay": 1234.5, "since": "2026-03-20"},
     ]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", ["Clay, glaze, fire, rest", "Throw; trim; dry; glaze; fire"])
+async def test_marks_inside_cells_are_not_taken_for_the_separator(shop, separator, title):
+    rows = [["Title", "Pay"], *([f"{title} {number}", number] for number in range(5))]
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator).writerows(rows)
+    await shop.ok("writeSchema", {"id": "team", "fields": TEAM})
+    await imported(shop, await uploaded(shop, saved.getvalue().encode()), collection="team")
+    listed = (await shop.api("/admin/list", path="en/team", fields=["title", "pay"]))["documents"]
+    assert [[each["values"]["title"], each["values"]["pay"]] for each in listed] == rows[1:]
 
 
 @pytest.mark.parametrize(

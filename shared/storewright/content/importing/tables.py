@@ -17,6 +17,7 @@ from storewright.jsontext import is_number
 MAX_ROWS = 100_000
 _MAX_UNPACKED_BYTES = 200 * 2**20
 _HEADER_WITHIN = 30
+_SNIFFED_CHARACTERS = 20_000
 csv.field_size_limit(2**22)
 
 Line = tuple[int, list[str]]
@@ -76,6 +77,7 @@ def _tidy(cell: str) -> str:
 
 def _csv_lines(content: bytes, encoding: str | None) -> Iterator[Line]:
     from charset_normalizer import from_bytes
+    from clevercsv import Detector
 
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ApiError(
@@ -89,13 +91,10 @@ def _csv_lines(content: bytes, encoding: str | None) -> Iterator[Line]:
             "invalid", "This file is not text in UTF-8, UTF-16 or Windows-1252. Give its encoding."
         )
 
-    def width(delimiter: str) -> int:
-        rows = csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=delimiter)
-        widths = [len(row) for row in islice(rows, _HEADER_WITHIN) if len(row) > 1]
-        return max(((size - 1) * widths.count(size) for size in widths), default=0)
-
+    dialect = Detector().detect(text[:_SNIFFED_CHARACTERS], list(",;\t|"))
+    delimiter = (dialect and dialect.delimiter) or ","
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=max(",;\t|", key=width), strict=True, skipinitialspace=True
+        io.StringIO(text, newline=""), delimiter=delimiter, strict=True, skipinitialspace=True
     )
     line = 1
     try:
