@@ -65,6 +65,14 @@ async def test_text_sorts_without_case_or_accents(store):
     assert await listed(store, orderBy="title") == ["2", "1", "3", "0"]
 
 
+@on_both_back_ends
+async def test_entries_can_be_listed_by_when_they_last_changed(store):
+    for name in "bca":
+        await fill(store, {name: {"title": name}})
+    await fill(store, {"b": {"title": "Again"}})
+    assert await listed(store, orderBy="@updated desc", limit=2) == ["b", "a", "c"]
+
+
 async def test_bad_list_arguments_name_their_cause(store):
     await fill(store, {"a": {"n": 1}, "b": {"n": 2}})
     cursor = (await store.ok("listStoreCollection", {"path": "en/notes", "limit": 1}))["cursor"]

@@ -105,7 +105,7 @@ class Draft(View):
             return [Delete(old), Put(self.space.grave(path), {"rev": rev}, grave)]
         data = {"rev": rev, "values": values, "created": old.data["created"] if old else time.time()}
         data["updated"] = time.time()
-        put = Put(self.space.document(path), data, old, fields=index_fields(values))
+        put = Put(self.space.document(path), data, old, fields=index_fields(data))
         return [put, Delete(grave)] if grave else [put]
 
     async def _search_entry(self, path: DocPath, values: Json | None) -> list[Write]:

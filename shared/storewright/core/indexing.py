@@ -8,7 +8,8 @@ from storewright.jsontext import Json
 _MAX_FIELDS = 200
 
 
-def index_fields(values: Json) -> dict[str, str]:
+def index_fields(record: Json) -> dict[str, str]:
     """Every top-level scalar, declared or not, so that a change of schema never needs a re-index."""
-    keyed = ((name, sort_key(value)) for name, value in values.items())
+    scalars = {"@updated": record.get("updated"), **record["values"]}
+    keyed = ((name, sort_key(value)) for name, value in scalars.items())
     return dict(islice(((name, key) for name, key in keyed if key is not None), _MAX_FIELDS))

@@ -48,7 +48,7 @@ async def candidates(
     async for record in scan(
         documents, replace(narrowed, after=after and Position(narrowed.low or "", after.id))
     ):
-        if not selection.order or selection.order not in index_fields(record.data["values"]):
+        if not selection.order or selection.order not in index_fields(record.data):
             yield Place("", record.key.id), record
 
 
@@ -72,6 +72,6 @@ def _by_order(query: Query, selection: Selection) -> Query:
 
 
 def _sorted(records: list[Record], order: str, descending: bool) -> list[tuple[Place, Record]]:
-    placed = [(Place(index_fields(r.data["values"]).get(order, ""), r.key.id), r) for r in records]
+    placed = [(Place(index_fields(r.data).get(order, ""), r.key.id), r) for r in records]
     keyed = sorted((pair for pair in placed if pair[0].value), key=lambda pair: pair[0], reverse=descending)
     return keyed + [pair for pair in placed if not pair[0].value]

@@ -29,7 +29,7 @@ class ListCollection(Shape):
         '{"price": {"<": 20}}.',
     )
     order_by: str | None = Field(
-        None, description='A top-level key: "title" or "date desc". The default is by id.'
+        None, description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.'
     )
     limit: int = Field(25, ge=1, le=200)
     cursor: str | None = None

@@ -62,11 +62,11 @@ async function latest({ collection }) {
     path: `${app.locales[0]}/${collection}`,
     fields: ["title"],
     editing: true,
-    limit: 200,
+    orderBy: "@updated desc",
+    limit: SHOWN,
   });
-  const newest = documents.toSorted((a, b) => (b.updated > a.updated ? 1 : -1)).slice(0, SHOWN);
-  return newest.length
-    ? menu(newest.map(({ path, values }) => [values.title ?? path, routeTo(path)]))
+  return documents.length
+    ? menu(documents.map(({ path, values }) => [values.title ?? path, routeTo(path)]))
     : muted("It has no entries yet.");
 }
 

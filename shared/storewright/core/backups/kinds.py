@@ -33,7 +33,7 @@ KINDS = (
 )
 _FIELDS: dict[str, Callable[[Json], dict[str, str]]] = {
     "changes": change_fields,
-    "documents": lambda data: index_fields(data["values"]),
+    "documents": index_fields,
     "journal": revision_fields,
     "customers": entry_fields,
 }
