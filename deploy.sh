@@ -13,6 +13,9 @@ for program in uv gcloud terraform curl; do
 done
 
 ./vendor.sh
+# An instance keeps no disk, so without bytecode every cold start would compile the package.
+uv run --quiet --no-project --python 3.13 python -m compileall -q --invalidation-mode checked-hash \
+  functions/*/storewright || echo "No bytecode was made, so cold starts will be slower." >&2
 
 state=$project-storewright-state
 if ! gcloud storage buckets describe "gs://$state" >/dev/null 2>&1; then

@@ -8,6 +8,7 @@ import pytest
 from tests.support.processes import ROOT
 
 _LEFT_OUT = shutil.ignore_patterns("__pycache__", ".terraform*")
+_AS_INSTALLED = {"UV_NO_SYNC": "1", "UV_PYTHON_DOWNLOADS": "never"}
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +23,7 @@ def checkout(tmp_path_factory):
         shutil.copy(ROOT / name, root)
 
     def run(script, *words, **more):
-        env = os.environ | {"UV_PROJECT_ENVIRONMENT": sys.prefix, "UV_NO_SYNC": "1"} | more
+        env = os.environ | {"UV_PROJECT_ENVIRONMENT": sys.prefix} | _AS_INSTALLED | more
         done = subprocess.run([root / script, *words], env=env, capture_output=True, text=True)
         return done.returncode, done.stdout + done.stderr
 
