@@ -53,6 +53,12 @@ def test_chat_blocks_writes_unless_told_and_its_suggestions_work(run, fake):
     assert run.json(*suggested(asked, "Undo"))["live"]
 
 
+def test_suggestions_go_through_uv_if_the_command_did(run, fake):
+    run.env = fake.env("gemini") | {"UV": "uv"}
+    fake.play(step(write("a")), Reply("Written."))
+    assert "Publish:  uv run storewright call publishSite" in run("chat", "--write", "Add a note")
+
+
 def test_ctrl_c_stops_the_turn(run, fake):
     run.env = fake.env("gemini")
     fake.play(Reply("Held words", hold=threading.Event()))

@@ -19,7 +19,8 @@ class Command:
     program: Path = _PROGRAM
 
     def start(self, *words, **streams):
-        options = {"cwd": self.folder, "env": os.environ | self.env, "encoding": "utf-8"}
+        inherited = {name: value for name, value in os.environ.items() if name != "UV"}
+        options = {"cwd": self.folder, "env": inherited | self.env, "encoding": "utf-8"}
         streams = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,

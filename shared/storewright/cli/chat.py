@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from storewright.cli.options import Target, client_command
+from storewright.cli.options import PROGRAM, Target, client_command
 from storewright.cli.turn_printer import TurnPrinter
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -110,13 +110,13 @@ def _close(target: Target, seen: dict[str, Json], write: bool, printer: TurnPrin
     )
     mode, item = given.params["mode"], given.params["item"]
     agent = (f" --mode {mode}" if mode != "code" else "") + (f" --open {shlex.quote(item)}" if item else "")
-    again = f"storewright chat{where}{agent}{' --write' if write else ''}"
+    again = f"{PROGRAM} chat{where}{agent}{' --write' if write else ''}"
     again += f" --session {seen['session']['sessionId']}"
     printer.line("")
     if change_id := ending.get("changeId"):
         if target.env == "demo":
-            printer.line(f"Publish:  storewright call{where} publishSite")
-        printer.line(f"""Undo:     storewright call{where} undoChange '{{"changeId": "{change_id}"}}'""")
+            printer.line(f"Publish:  {PROGRAM} call{where} publishSite")
+        printer.line(f"""Undo:     {PROGRAM} call{where} undoChange '{{"changeId": "{change_id}"}}'""")
     elif not write:
         printer.line("Writes were blocked; --write allows them.")
     if (card := seen.get("interactive")) and card["kind"] == "confirm":

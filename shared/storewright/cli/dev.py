@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import data_option, run
+from storewright.cli.options import PROGRAM, data_option, run
 from storewright.errors import ApiError
 
 if TYPE_CHECKING:
@@ -80,5 +80,5 @@ async def _welcome(backend: "Backend", api_url: str) -> str:
         "Model": model,
     }
     table = "\n".join(f"  {name:<13} {value}" for name, value in lines.items())
-    example = 'storewright chat --write "Add a team section with three people and a page for each"'
+    example = f'{PROGRAM} chat --write "Add a team section with three people and a page for each"'
     return f"Storewright is running. Ctrl-C stops it.\n\n{table}\n\nIn another terminal, try:\n  {example}\n"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import Target, client_command, printable
+from storewright.cli.options import PROGRAM, Target, client_command, printable
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -59,7 +59,7 @@ async def doctor(target: Target) -> None:
             await function.aclose()
     stores = [store["storeId"] for store in (await admin("/project/stores/list", {}))["stores"]]
     if (default := config["defaultStore"]) not in stores:
-        report.note(f"The default store does not exist yet. Run: storewright store create {default} --sample")
+        report.note(f"The default store does not exist yet. Run: {PROGRAM} store create {default} --sample")
     domains = [
         d for each in stores for d in (await admin("/project/domains/read", {"storeId": each}))["domains"]
     ]

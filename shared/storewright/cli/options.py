@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import json
+import os
 import re
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from storewright.cli.connection import Connection
     from storewright.content.paths import Env
 
+# For suggested commands. Started by `uv run`, the program is not on the person's PATH.
+PROGRAM = "uv run storewright" if "UV" in os.environ else "storewright"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 data_option = click.option(
