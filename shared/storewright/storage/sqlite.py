@@ -105,8 +105,8 @@ class SqliteStore:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(self._file, timeout=30, isolation_level=None)
         db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; {_SCHEMA}")
-        # 32 MiB, since a write touches the index at one place for each of its search terms.
-        db.execute("PRAGMA cache_size = -32768")
+        # 32 MiB each, since a write touches the index at one place for each of its search terms.
+        db.executescript("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8192")
         return db
 
     @cached_property
