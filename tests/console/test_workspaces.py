@@ -7,6 +7,7 @@ import threading
 
 from playwright.async_api import expect
 
+from storewright import FIELD_KINDS
 from tests.fakes.providers import Call, Reply
 from tests.support.material import opened
 from tests.support.script import step
@@ -166,3 +167,17 @@ async def test_each_editor_has_its_own_agent_which_sees_what_is_unsaved(console,
     await console.click("Save")
     await console.is_saved()
     assert (await shop.values("schemas/articles"))["fields"][-1] == {"key": "subtitle", "kind": "text"}
+
+
+async def test_an_accent_does_not_split_a_new_entrys_id(console, shop):
+    await console.go("content/pages")
+    await console.click("New entry")
+    await console.dialog.get_by_label("Title").fill("Crème brûlée")
+    await console.click("Create")
+    await expect(console.tab.get_by_label("Status")).to_be_visible()
+    assert (await shop.values("en/pages/creme-brulee"))["title"] == "Crème brûlée"
+
+
+async def test_the_schema_editor_offers_every_kind_of_field(console):
+    await console.go("schemas/products")
+    await expect(console.tab.get_by_label("Kind").first.locator("option")).to_have_text(list(FIELD_KINDS))

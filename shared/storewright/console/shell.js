@@ -6,6 +6,7 @@ import { icon } from "./lib/icons.js";
 import { reviewAndPublish } from "./lib/publish.js";
 import {
   button,
+  checkbox,
   dialog,
   field,
   fill,
@@ -53,12 +54,7 @@ export function newStoreButton() {
     field("Name", input("name")),
     storeIdField(),
     field("Languages", input("locales", { value: "en" }), "Such as “en, fr”. The first is the default."),
-    h(
-      "label",
-      { className: "check" },
-      h("input", { type: "checkbox", name: "sample" }),
-      "Start from the sample shop, in English and French",
-    ),
+    checkbox("Start from the sample shop, in English and French", { name: "sample" }),
   ];
   return button("New store", () => formDialog("New store", "Create", create, ...fields()), "primary");
 }

@@ -1,7 +1,7 @@
 // A control for each kind of field. Each calls `set` with its whole new value.
 
 import { app, fileUrl, folder, read } from "../lib/api.js";
-import { button, field, fill, h, iconButton, muted, row, select, stack, words } from "../lib/ui.js";
+import { button, checkbox, field, fill, h, iconButton, muted, row, select, stack, words } from "../lib/ui.js";
 import { view } from "../lib/view.js";
 import { pickFile } from "./file-picker.js";
 import { richText } from "./rich-text.js";
@@ -21,6 +21,14 @@ const typed = (tag, properties, changed) => h(tag, { ...properties, oninput: (ev
 /** The list with one item moved by `by` places. */
 export const moved = (items, index, by) =>
   items.toSpliced(index, 1).toSpliced(Math.max(0, index + by), 0, items[index]);
+
+/** Move and remove one item. `current` gives the list as it stands at the click. */
+export const itemButtons = (name, current, index, reshape) =>
+  row(
+    iconButton("up", `Move ${name} up`, () => reshape(moved(current(), index, -1))),
+    iconButton("down", `Move ${name} down`, () => reshape(moved(current(), index, 1))),
+    iconButton("trash", `Remove ${name}`, () => reshape(current().toSpliced(index, 1))),
+  );
 
 export function code(label, value, set, rows = 10) {
   return field(
@@ -62,11 +70,7 @@ function list(label, declaration, value, set, place) {
   };
   const one = (each, index) => {
     const name = `${label} ${index + 1}`;
-    const buttons = row(
-      iconButton("up", `Move ${name} up`, () => reshape(moved(items, index, -1))),
-      iconButton("down", `Move ${name} down`, () => reshape(moved(items, index, 1))),
-      iconButton("trash", `Remove ${name}`, () => reshape(items.toSpliced(index, 1))),
-    );
+    const buttons = itemButtons(name, () => items, index, reshape);
     return h(
       "div",
       { className: "item" },
@@ -177,13 +181,7 @@ export function control(declaration, value, set, place) {
       general && app.locales.length > 1 && "The same in every language",
     );
   if (kind === "html") return richText(label, value, set);
-  if (kind === "boolean")
-    return h(
-      "label",
-      { className: "check" },
-      typed("input", { type: "checkbox", checked: value }, (box) => set(box.checked)),
-      label,
-    );
+  if (kind === "boolean") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
   if (kind === "select")
     return plain(
       select([...(required ? [] : [["", "None"]]), ...declaration.options], {

@@ -1,4 +1,4 @@
-import { core, fileUrl } from "../lib/api.js";
+import { fileUrl, pagesOf } from "../lib/api.js";
 import { button, dialog, h, muted, row } from "../lib/ui.js";
 import { chooseFiles, upload } from "../lib/upload.js";
 import { paged, view } from "../lib/view.js";
@@ -10,10 +10,7 @@ export function thumbnail(file) {
   return h("span", { className: "kind" }, file.path.split(".").at(-1).slice(0, 5));
 }
 
-export async function loadFiles(cursor) {
-  const page = await core("/project/files/list", { cursor, limit: 60 });
-  return { rows: page.files, cursor: page.cursor };
-}
+export const loadFiles = pagesOf("/project/files/list", { limit: 60 }, "files");
 
 /** Calls `chosen` with a field's value. `image` is null for any file, or else the field that the image is for. */
 export function pickFile(image, chosen) {

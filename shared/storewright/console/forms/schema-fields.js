@@ -1,7 +1,7 @@
 // Edits a list of field declarations. Keys that it has no control for are kept.
 
-import { button, field, fill, h, iconButton, row, select, stack } from "../lib/ui.js";
-import { group, moved } from "./fields.js";
+import { button, checkbox, field, fill, h, row, select, stack } from "../lib/ui.js";
+import { group, itemButtons } from "./fields.js";
 
 const KINDS =
   "text textarea html number boolean date datetime select url email color icon money image file reference object list element form seo jsonld".split(
@@ -27,16 +27,7 @@ export function schemaFields(value, set, label = "Fields") {
         }),
       );
     const flag = (name, key) =>
-      h(
-        "label",
-        { className: "check" },
-        h("input", {
-          type: "checkbox",
-          checked: declared[key],
-          onchange: ({ target }) => patch({ [key]: target.checked }),
-        }),
-        name,
-      );
+      checkbox(name, { checked: declared[key], onchange: ({ target }) => patch({ [key]: target.checked }) });
     const kind = select(KINDS, {
       value: declared.kind,
       onchange: ({ target }) => reshape(fields.with(index, { ...fields[index], kind: target.value })),
@@ -58,11 +49,7 @@ export function schemaFields(value, set, label = "Fields") {
       row(flag("Required", "required"), flag("The same in every language", "general")),
       isNested && schemaFields((declared.of ?? declared).fields, setInner, `Inside ${name}`),
     );
-    const buttons = row(
-      iconButton("up", `Move ${name} up`, () => reshape(moved(fields, index, -1))),
-      iconButton("down", `Move ${name} down`, () => reshape(moved(fields, index, 1))),
-      iconButton("trash", `Remove ${name}`, () => reshape(fields.toSpliced(index, 1))),
-    );
+    const buttons = itemButtons(name, () => fields, index, reshape);
     return h("div", { className: "item" }, body, buttons);
   }
 

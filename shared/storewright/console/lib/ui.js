@@ -70,6 +70,9 @@ export const field = (label, control, hint) =>
 
 export const input = (name, properties = {}) => h("input", { name, required: true, ...properties });
 
+export const checkbox = (label, properties) =>
+  h("label", { className: "check" }, h("input", { type: "checkbox", ...properties }), label);
+
 /** Each option is a value, or a value and its label. */
 export function select(options, properties = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));

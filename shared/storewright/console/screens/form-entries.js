@@ -1,4 +1,4 @@
-import { core } from "../lib/api.js";
+import { core, pagesOf } from "../lib/api.js";
 import { confirmThen, empty, h, iconButton, menu, page, route, table, when, words } from "../lib/ui.js";
 import { paged, view } from "../lib/view.js";
 
@@ -16,10 +16,7 @@ export const environmentTabs = (screen, env) =>
     ),
   );
 
-export const loadCustomers = (kind, env) => async (cursor) => {
-  const answer = await core("/project/customers/list", { kind, env, cursor });
-  return { rows: answer.entries, cursor: answer.cursor };
-};
+export const loadCustomers = (kind, env) => pagesOf("/project/customers/list", { kind, env }, "entries");
 
 export function formEntries([env = "prod"]) {
   const draw = (again) => {

@@ -1,7 +1,7 @@
 // A collection's entries, in its columns and its order.
 
 import { moved } from "../forms/fields.js";
-import { announce, app, can, core, fileUrl, folder, newId, read } from "../lib/api.js";
+import { all, announce, app, can, core, fileUrl, newId, pagesOf, read } from "../lib/api.js";
 import {
   badge,
   button,
@@ -55,6 +55,7 @@ async function create(collection, title) {
   const name =
     title
       .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
       .toLowerCase()
       .match(/[a-z0-9]+/g)
       ?.join("-")
@@ -102,15 +103,10 @@ export function listing({ key, label, columns: chosen, reorder }, locale) {
     return table([...shown.map((each) => words(each.split(".")[0])), ...(reorder ? [""] : [])], documents.map(line));
   }
 
-  async function load(cursor) {
-    // Whole, since an ordered query would leave out entries that have no place yet.
-    if (reorder)
-      return {
-        rows: (await folder(path, fields)).toSorted((a, b) => (a.values.order ?? 1e9) - (b.values.order ?? 1e9)),
-      };
-    const answer = await core("/admin/list", { path, fields, cursor, limit: 50 });
-    return { rows: answer.documents, cursor: answer.cursor };
-  }
+  // Whole, if a move has to number them all.
+  const load = reorder
+    ? async () => ({ rows: await all("/admin/list", { path, fields, orderBy: "order", limit: 200 }) })
+    : pagesOf("/admin/list", { path, fields, limit: 50 }, "documents");
 
   async function search(query) {
     const { results } = await core("/admin/search", { path, query });

@@ -6,6 +6,7 @@ import {
   badge,
   button,
   card,
+  checkbox,
   confirmThen,
   dialog,
   field,
@@ -27,7 +28,7 @@ const roleOptions = () => Object.entries(ROLES).map(([role, [ability]]) => [role
 const grantFields = (who, hint) => [
   field(who, input("subject"), hint),
   field("Role", select(roleOptions(), { name: "role", value: "editor" })),
-  h("label", { className: "check" }, h("input", { type: "checkbox", name: "publish" }), "May publish to the live site"),
+  checkbox("May publish to the live site", { name: "publish" }),
 ];
 
 const grantOf = ({ subject, role, publish }) => ({ subject, role, publish: Boolean(publish) || role === "owner" });
