@@ -11,20 +11,26 @@ from storewright.storage.records import Put, Query, Shelf
 from tests.support.indexes import undeclared_uses
 from tests.support.processes import ROOT
 
+# A folder of providers. Given one, Terraform asks no registry.
+PLUGINS = os.environ.get("TERRAFORM_PLUGINS")
+
 
 def succeed(*words, folder):
     if not shutil.which(words[0]):
         pytest.skip(f"needs {words[0]}")
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    offline = os.environ | {"CHECKPOINT_DISABLE": "1"}
+    done = subprocess.run(words, cwd=folder, env=offline, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.skipif("TF_CLI_CONFIG_FILE" not in os.environ, reason="needs Terraform's providers; see .ci/run")
+@pytest.mark.skipif(not PLUGINS, reason="needs Terraform's providers; see .ci/run")
 def test_the_module_and_its_example_are_valid_and_pass_their_tests(checkout):
     infra = checkout[0] / "infra"
     succeed("terraform", "fmt", "-check", "-recursive", folder=infra)
     for folder in (infra, infra / "example"):
-        succeed("terraform", "init", "-backend=false", "-input=false", folder=folder)
+        succeed(
+            "terraform", "init", "-backend=false", "-input=false", f"-plugin-dir={PLUGINS}", folder=folder
+        )
         succeed("terraform", "validate", folder=folder)
     succeed("terraform", "test", "-no-color", folder=infra)
 
