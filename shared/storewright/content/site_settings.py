@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from storewright.content.commerce import commerce_problems
 from storewright.content.forms import EMAIL
+from storewright.content.moments import zone_named
 from storewright.content.paths import REGISTRY, WEB_SETTINGS, DocPath
 from storewright.content.registry import registry_problems
 from storewright.content.tokens import design_problems
@@ -32,6 +33,8 @@ def _web_problems(values: Json) -> Iterator[str]:
             yield f'"{key}" must be an image, or its address such as "/files/picture.png"'
     if not isinstance(tags := values.get("headTags") or "", str) and not are_texts(tags):
         yield '"headTags" must be HTML, as one text or a list of texts'
+    if values.get("timeZone") and zone_named(values["timeZone"]) is None:
+        yield '"timeZone" must be an IANA name, such as "Europe/Paris" or "America/New_York"'
     sitemap = values.get("sitemap") or {}
     if not isinstance(sitemap, dict) or not are_texts(sitemap.get("collections") or []):
         yield '"sitemap" must be {"collections": [the keys of collections]}'

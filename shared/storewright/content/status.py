@@ -2,18 +2,16 @@
 
 from datetime import UTC, datetime
 
+from storewright.content.moments import moment_of
 from storewright.jsontext import Json
 
 STATUSES = ("published", "draft", "scheduled")
 
 
 def is_visible(values: Json, now: datetime) -> bool:
-    """Published, or scheduled with a `publishAt` that has come. A time with no offset is UTC."""
+    """Published, or scheduled with a `publishAt` that has come. `now` is in the store's time zone."""
     status = values.get("status") or "published"
     if status != "scheduled":
         return status == "published"
-    try:
-        due = datetime.fromisoformat(values["publishAt"])
-    except (KeyError, TypeError, ValueError):
-        return False
-    return due.replace(tzinfo=due.tzinfo or UTC) <= now
+    due = moment_of(values.get("publishAt"), now.tzinfo or UTC)
+    return due is not None and due.timestamp() <= now.timestamp()

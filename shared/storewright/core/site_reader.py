@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from datetime import UTC, datetime
 
 from storewright.content.paths import MAX_PATH_BYTES, DocPath, parse_document
 from storewright.content.selection import Selection
@@ -78,7 +77,8 @@ class StoreReader:
 
     async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
         await self._view.folder(f"{locale}/{collection}")
-        now, scanned = datetime.now(UTC), 0
+        now = await self._view.now()
+        scanned = 0
         entries: list[Entry] = []
         waiting: list[Entry] = []
         async for stored_in, record in self._in_order(locale, collection, selection, max(limit + 1, 20)):

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 
 from storewright.content.addresses import Routing
-from storewright.content.paths import REGISTRY, DocPath, Env, parse_document, parse_folder
+from storewright.content.moments import zone_of
+from storewright.content.paths import REGISTRY, WEB_SETTINGS, DocPath, Env, parse_document, parse_folder
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
@@ -110,6 +112,13 @@ class View:
 
     async def locales(self) -> list[str]:
         return list((await self.root())["locales"])
+
+    async def time_zone(self) -> tzinfo:
+        return zone_of(await self.values(WEB_SETTINGS))
+
+    async def now(self) -> datetime:
+        """The present, in the store's time zone."""
+        return datetime.now(await self.time_zone())
 
     async def routing(self) -> Routing:
         return Routing.of(await self.root(), await self.values(REGISTRY))

@@ -2,12 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime, tzinfo
 from typing import Any
 from urllib.parse import unquote
 
 from storewright.content.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.keys import value_at
+from storewright.content.moments import zone_of
 from storewright.content.status import is_visible
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -52,7 +53,11 @@ class Site:
             raise ApiError("not_found", f'The store "{reader.store_id}" has no site in this environment.')
         setup = {name: values or {} for name, values in zip(SETUP, documents, strict=True)}
         name = text_of(store.get("name")) or reader.store_id
-        return cls(reader, name, Routing.of(store, setup["data"]), setup, datetime.now(UTC))
+        return cls(reader, name, Routing.of(store, setup["data"]), setup, datetime.now(zone_of(setup["web"])))
+
+    @property
+    def time_zone(self) -> tzinfo:
+        return zone_of(self.setup["web"])
 
     def collection(self, key: str) -> Json:
         """Its row in the registry; empty if it has none."""

@@ -1,7 +1,6 @@
 """`env.content`: the entries that a visitor to the same site could be shown."""
 
 import asyncio
-from datetime import UTC, datetime
 
 from pydantic import Field
 
@@ -43,7 +42,7 @@ def content(site: View) -> Operations:
             view = View(site.documents, site.space)
             if (values := await view.stored(path)) is None:
                 values = await view.stored(path.in_locale((await site.locales())[0]))
-            return values if values is not None and is_visible(values, datetime.now(UTC)) else None
+            return values if values is not None and is_visible(values, await site.now()) else None
 
     async def select(args: Listing) -> list[Json]:
         async with in_turn:
