@@ -51,7 +51,7 @@ def restored(line: Json, old_id: str, store_id: str) -> list[Put]:
         raise ValueError(kind)
     env, _, folder = within.partition("/")
     old_root, root = f"store/{old_id}", f"store/{store_id}"
-    if (kind, folder) == ("documents", "store"):
+    if (kind, folder, record_id) == ("documents", "store", old_id):
         record_id = store_id
     elif kind in ("unpublished", "journal") and record_id.partition("\t")[0] == old_root:
         record_id = root + record_id.removeprefix(old_root)
