@@ -11,19 +11,10 @@ import pytest
 from storewright.errors import ApiError
 from storewright.storage.records import Contended, Delete, Put, Query, Shelf, get, retrying, scan
 from storewright.storage.sqlite import SqliteStore
-from storewright.web.backend import Backend
-from storewright.web.settings import Settings
-from tests.support.install import SECRETS
 from tests.support.marks import on_both_back_ends
 
 SHELF = Shelf("things", "a/b")
 KEY = SHELF.key("one")
-
-
-@pytest.fixture
-async def documents(storage_env):
-    async with aclosing(Backend(Settings(storage_env | SECRETS))) as backend:
-        yield backend.documents
 
 
 async def ids(documents, query):

@@ -1,8 +1,8 @@
 """The one write path. Whatever changes a document stages it in a `Draft`, and `commit` saves it.
 
 One atomic commit holds the documents, their slugs, index fields and search terms, the journal,
-the marks for publishing and the receipt. Each is compared and swapped, so on any race the plan
-runs again on fresh reads.
+the marks for publishing and the receipt. It is saved only if all that the plan read through
+`draft.documents` is still so. On any race the plan runs again on fresh reads.
 """
 
 import asyncio
@@ -19,11 +19,13 @@ from storewright.core.indexing import index_fields
 from storewright.core.journal import ChangeSet
 from storewright.core.permissions import authorise, authorise_keys
 from storewright.core.receipts import Receipt
+from storewright.core.search_entries import commit_with_search
 from storewright.core.slugs import slug_writes
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
-from storewright.storage.records import Contended, Delete, DocumentStore, Put, Write, retrying
+from storewright.storage.guarded import GuardedStore, guarding
+from storewright.storage.records import Delete, DocumentStore, Put, Write
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
@@ -39,6 +41,11 @@ class Draft(View):
 
     async def values(self, path: DocPath) -> Json | None:
         return self.changed[path] if path in self.changed else await self.stored(path)
+
+    def unguarded(self) -> View:
+        """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
+        documents = self.documents
+        return View(documents.unguarded if isinstance(documents, GuardedStore) else documents, self.space)
 
     async def prepare(self, paths: Iterable[DocPath]) -> None:
         """Fetch, in one round trip, what changing these documents will need."""
@@ -143,28 +150,22 @@ async def commit(
 ) -> Json:
     """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns."""
 
-    async def attempt() -> Json:
-        draft = Draft(documents, change)
+    async def attempt(guarded: GuardedStore) -> Json:
+        draft = Draft(guarded, change)
         await draft.fetch(
             [change.key, draft.space.document(draft.space.root), *([receipt.key] if receipt else [])]
         )
         if receipt and (earlier := await receipt.earlier_answer(draft)) is not None:
             return earlier
-        try:
-            answer = await plan(draft)
-            writes = await draft.all_writes()
-        except ApiError as refusal:
-            # A refusal commits nothing, so nothing else would notice that its reads straddled a write.
-            if refusal.code != "unavailable" and not await draft.is_current():
-                raise Contended from refusal
-            raise
+        answer = await plan(draft)
+        writes = await draft.all_writes()
         writes = [receipt.saving(answer), *writes] if receipt else writes
         if writes:
-            await documents.commit(writes)
+            await commit_with_search(guarded, writes)
         return answer
 
     async with _locks.setdefault((id(documents), change.space, queue), asyncio.Lock()):
-        return await retrying(attempt)
+        return await guarding(documents, attempt)
 
 
 async def commit_request(

@@ -37,7 +37,7 @@ async def publish(call: Call, body: PublishBody) -> Json:
     paths, rows = await _choose(demo, prod, body.paths)
 
     async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
-        return await _carry(call.view(body, "demo"), draft, family, rows, body.force)
+        return await _carry(draft.in_env("demo"), draft, family, rows, body.force)
 
     # A dry run saves nothing, so whoever may read may ask for one.
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})

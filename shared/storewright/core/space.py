@@ -87,6 +87,10 @@ class View:
         narrow._fetched = {key: self._fetched[key] for key in keys}
         return narrow
 
+    def in_env(self, env: Env) -> "View":
+        """The same store in that environment. Taken from a draft, its reads are guarded too."""
+        return View(self.documents, Space(self.space.store_id, env))
+
     def remember(self, record: Record) -> None:
         self._fetched.setdefault(record.key, record)
 

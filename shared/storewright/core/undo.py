@@ -36,7 +36,7 @@ async def undo(call: Call, body: UndoBody) -> Json:
     live: set[DocPath] = set()
 
     async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
-        other = call.view(body, "prod" if header["env"] == "demo" else "demo")
+        other = draft.in_env("prod" if header["env"] == "demo" else "demo")
         conflicts = []
         for path in family:
             spans = await spans_of(draft, path, revisions[path])

@@ -1,52 +1,49 @@
-"""Records on Firestore, at `shelves/{scope}/{kind}/{id}`.
-
-Firestore sees a JSON string and index fields, so its limits on nesting and key names never
-apply to the data. Text that outgrows one document continues in that document's `parts`.
-"""
+"""Records on Firestore, as `layout` arranges them."""
 
 import os
-import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
-from google.api_core import exceptions
 from google.auth.credentials import AnonymousCredentials
 from google.cloud.firestore import AsyncClient, FieldFilter
 
-from storewright.errors import ApiError
-from storewright.ids import digest
+from storewright.storage.firestore_commits import Expectations, commit_once, named_failures
+from storewright.storage.layout import document_id, field_name, split, text_of
 from storewright.storage.records import (
     FORMAT,
     Contended,
+    Guard,
     Key,
     Put,
     Query,
     Record,
+    SameCount,
+    SameMatches,
+    SameVersion,
     Shelf,
     Write,
-    check_commit_size,
     decode,
     retrying,
 )
+from storewright.storage.sizes import NOTHING, Footprint, check_commit
 
-# Leaves room, under Firestore's 1 MiB, for the index fields and search terms.
-_PART_BYTES = 800_000
 _ID = "__name__"
-_PLAIN_NAME = re.compile(r"\w{1,60}", re.ASCII)
-_LOST_RACE = (
-    exceptions.AlreadyExists,
-    exceptions.FailedPrecondition,
-    exceptions.NotFound,
-    exceptions.Aborted,
-)
+
+T = TypeVar("T")
 
 
-class _Version(NamedTuple):
+@dataclass(frozen=True)
+class _Version:
     updated: Any
     parts: int
+    footprint: Footprint = field(compare=False)
+
+
+_ABSENT = _Version(None, 0, NOTHING)
 
 
 class FirestoreStore:
@@ -70,7 +67,7 @@ class FirestoreStore:
             found = await self._snapshots(list(references.values()))
             return [await self._record(key, found[references[key].path]) for key in keys]
 
-        return await retrying(attempt)
+        return await _reading(attempt)
 
     async def query(self, query: Query) -> list[Record]:
         async def attempt() -> list[Record]:
@@ -78,14 +75,15 @@ class FirestoreStore:
             records = [await self._record(query.shelf.key(s.get("id")), s, query.field) for s in snapshots]
             return [record for record in records if record]
 
-        return await retrying(attempt)
+        return await _reading(attempt)
 
     async def count(self, query: Query) -> int:
-        return int((await self._query(query).count().get())[0][0].value)
+        with named_failures():
+            return int((await self._query(query).count().get())[0][0].value)
 
     async def below(self, top: Shelf, after: Key | None, limit: int) -> list[Record]:
         # A collection group in the order of its paths needs no index.
-        first = _document_id(f"{top.scope}/")
+        first = document_id(f"{top.scope}/")
         start = self._reference(after) if after else self._client.document("shelves", first)
         end = self._client.document("shelves", first[:-1] + "\x7f")
         query = self._client.collection_group(top.kind).order_by(_ID).start_after([start]).end_before([end])
@@ -93,25 +91,21 @@ class FirestoreStore:
         async def attempt() -> list[Record]:
             records = []
             for snapshot in await query.limit(limit).get():
-                shelf = Shelf(top.kind, _text_of(snapshot.reference.parent.parent.id))
+                shelf = Shelf(top.kind, text_of(snapshot.reference.parent.parent.id))
                 records.append(await self._record(shelf.key(snapshot.get("id")), snapshot))
             return [record for record in records if record]
 
-        return await retrying(attempt)
+        return await _reading(attempt)
 
-    async def commit(self, writes: Sequence[Write]) -> list[Record]:
-        check_commit_size(writes)
+    async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
+        changes = [write for write in writes if isinstance(write, Write)]
+        check_commit((write, _replaced(write).footprint) for write in changes)
         batch = self._client.batch()
-        staged = [(write, len(batch), self._stage(batch, write)) for write in writes]
-        try:
-            results = await batch.commit()
-        except _LOST_RACE as error:
-            raise Contended from error
-        except (exceptions.RetryError, exceptions.DeadlineExceeded, exceptions.ServiceUnavailable) as error:
-            raise ApiError("unavailable", "The database did not answer. Try again.") from error
+        parts = [self._stage(batch, write) for write in changes]
+        updated = await commit_once(self._client, batch._write_pbs, self._expectations(writes))
         return [
-            Record(write.key, write.data, _Version(results[index].update_time, parts))
-            for write, index, parts in staged
+            Record(write.key, write.data, _Version(updated, count, Footprint.of(write)))
+            for write, count in zip(changes, parts, strict=True)
             if isinstance(write, Put)
         ]
 
@@ -119,11 +113,25 @@ class FirestoreStore:
         if "_client" in self.__dict__:
             await self._client._firestore_api.transport.close()
 
+    def _expectations(self, guards: Sequence[Write | Guard]) -> Expectations:
+        documents = {}
+        matches = []
+        counts = []
+        for guard in guards:
+            if isinstance(guard, SameVersion):
+                documents[self._reference(guard.key)._document_path] = _own(guard.version).updated
+            elif isinstance(guard, SameMatches):
+                versions = [(record_id, _own(version).updated) for record_id, version in guard.versions]
+                matches.append((self._query(guard.query).limit(guard.query.limit), versions))
+            elif isinstance(guard, SameCount):
+                counts.append((self._query(guard.query), guard.count))
+        return Expectations(documents, matches, counts)
+
     def _collection(self, shelf: Shelf) -> Any:
-        return self._client.collection("shelves", _document_id(shelf.scope), shelf.kind)
+        return self._client.collection("shelves", document_id(shelf.scope), shelf.kind)
 
     def _reference(self, key: Key) -> Any:
-        return self._collection(key.shelf).document(_document_id(key.id))
+        return self._collection(key.shelf).document(document_id(key.id))
 
     async def _snapshots(self, references: list[Any]) -> dict[str, Any]:
         return {snapshot.reference.path: snapshot async for snapshot in self._client.get_all(references)}
@@ -139,20 +147,19 @@ class FirestoreStore:
             if not all(part.exists and part.get("stamp") == snapshot.get("stamp") for part in rest):
                 raise Contended
             text += "".join(part.get("json") for part in rest)
-        sorted_as = snapshot.get(f"ix.{_field_name(field)}") if field else ""
-        return Record(
-            key, decode(text, snapshot.get("format")), _Version(snapshot.update_time, parts), sorted_as
-        )
+        sorted_as = snapshot.get(f"ix.{field_name(field)}") if field else ""
+        footprint = Footprint(len(text.encode()), snapshot.get("ix"), snapshot.get("terms"))
+        version = _Version(snapshot.update_time, parts, footprint)
+        return Record(key, decode(text, snapshot.get("format")), version, sorted_as)
 
     def _stage(self, batch: Any, write: Write) -> int:
         """Add the write to the batch, its own document first. Returns its number of extra parts."""
-        reference = self._reference(write.key if isinstance(write, Put) else write.over.key)
-        old = write.over.version if write.over else _Version(None, 0)
-        assert isinstance(old, _Version)
+        reference = self._reference(write.key)
+        old = _replaced(write)
         unchanged = self._client.write_option(last_update_time=old.updated) if write.over else None
         rest: list[str] = []
         if isinstance(write, Put):
-            first, *rest = _split(write.encoded)
+            first, *rest = split(write.encoded)
             # The stamp ties the parts to this write, and makes an identical write move `update_time`.
             shared = {
                 "stamp": secrets.token_hex(8),
@@ -163,7 +170,7 @@ class FirestoreStore:
                 "id": write.key.id,
                 "json": first,
                 "parts": len(rest),
-                "ix": {_field_name(name): value for name, value in write.fields.items()},
+                "ix": {field_name(name): value for name, value in write.fields.items()},
                 "terms": sorted(write.terms),
             }
             if unchanged:
@@ -181,7 +188,7 @@ class FirestoreStore:
     def _query(self, query: Query) -> Any:
         found = self._collection(query.shelf)
         direction = "DESCENDING" if query.descending else "ASCENDING"
-        column = f"ix.{_field_name(query.field)}" if query.field else _ID
+        column = f"ix.{field_name(query.field)}" if query.field else _ID
         if query.terms:
             found = found.where(filter=FieldFilter("terms", "array_contains_any", list(query.terms)))
         for bound, operator in ((query.low, ">="), (query.high, "<=")):
@@ -197,27 +204,20 @@ class FirestoreStore:
         return found
 
 
-def _document_id(text: str) -> str:
-    """Any text as a legal id that sorts as the text does: no slash, and never `__x__` or a dot."""
-    return "~" + text.replace(".", "..").replace("/", ".~")
+async def _reading(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Reads again if a record was replaced between its parts."""
+    with named_failures():
+        return await retrying(attempt)
 
 
-def _text_of(document_id: str) -> str:
-    return re.sub(r"\.(.)", lambda escape: "/" if escape[1] == "~" else ".", document_id[1:])
+def _own(version: object) -> _Version:
+    assert version is None or isinstance(version, _Version)
+    return version or _ABSENT
 
 
-def _field_name(name: str) -> str:
-    return f"f_{name}" if _PLAIN_NAME.fullmatch(name) else f"h_{digest(name)[:24]}"
+def _replaced(write: Write) -> _Version:
+    return _own(write.over.version if write.over else None)
 
 
 def _part(reference: Any, number: int) -> Any:
     return reference.collection("parts").document(str(number))
-
-
-def _split(encoded: bytes) -> list[str]:
-    pieces, start = [], 0
-    while start < len(encoded):
-        # Dropping a character that the cut went through leaves it for the next piece.
-        pieces.append(encoded[start : start + _PART_BYTES].decode(errors="ignore"))
-        start += len(pieces[-1].encode())
-    return pieces

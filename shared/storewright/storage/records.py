@@ -12,8 +12,6 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 
 FORMAT = 1
-# Firestore takes 10 MiB in one request. SQLite gets the same limit, so that a store can move.
-MAX_COMMIT_BYTES = 9 * 1024 * 1024
 _ATTEMPTS = 30
 
 T = TypeVar("T")
@@ -75,6 +73,10 @@ class Put:
 class Delete:
     over: Record
 
+    @property
+    def key(self) -> Key:
+        return self.over.key
+
 
 Write = Put | Delete
 
@@ -104,8 +106,38 @@ class Query:
         return replace(self, low=prefix, high=prefix + "\U0010ffff")
 
 
+@dataclass(frozen=True)
+class SameVersion:
+    key: Key
+    # None if the record must still be absent.
+    version: object
+
+
+@dataclass(frozen=True)
+class SameMatches:
+    query: Query
+    versions: Sequence[tuple[str, object]]
+
+
+@dataclass(frozen=True)
+class SameCount:
+    query: Query
+    count: int
+
+
+# What a commit has read and does not write. It must still be so, and is left untouched.
+Guard = SameVersion | SameMatches | SameCount
+
+
 class Contended(Exception):
     """A record was not as the commit expected. Nothing was written."""
+
+
+class TooLarge(ApiError):
+    """The commit is more than the database takes at once. Nothing was written."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("too_large", message)
 
 
 class DocumentStore(Protocol):
@@ -121,8 +153,8 @@ class DocumentStore(Protocol):
         """Records of `top`'s kind on every shelf whose scope starts with `top`'s and a slash."""
         ...
 
-    async def commit(self, writes: Sequence[Write]) -> list[Record]:
-        """Apply all or, raising `Contended`, none. Returns the records that were put."""
+    async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
+        """Applies all, once, or raises `Contended` and applies none. Returns the records that were put."""
         ...
 
     async def aclose(self) -> None: ...
@@ -149,15 +181,27 @@ async def retrying(attempt: Callable[[], Awaitable[T]]) -> T:
         try:
             return await attempt()
         except Contended:
-            await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
+            await pause(tried)
     raise ApiError("conflict", "Too many writers are changing this at once. Nothing was saved; try again.")
 
 
-def check_commit_size(writes: Sequence[Write]) -> None:
-    if sum(len(write.encoded) for write in writes if isinstance(write, Put)) > MAX_COMMIT_BYTES:
-        raise ApiError(
-            "too_large", "With its other locales and its undo record, this write is over 9 MiB. Send less."
-        )
+async def pause(tried: int) -> None:
+    await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
+
+
+async def in_halves(items: Sequence[T], save: Callable[[Sequence[T]], Awaitable[object]]) -> None:
+    """Saves items that need not be saved together, in as few commits as halving finds room for."""
+    try:
+        await save(items)
+    except TooLarge:
+        if len(items) < 2:
+            raise
+        await in_halves(items[: len(items) // 2], save)
+        await in_halves(items[len(items) // 2 :], save)
+
+
+def versions_of(records: Sequence[Record]) -> list[tuple[str, object]]:
+    return [(record.key.id, record.version) for record in records]
 
 
 def decode(text: str | bytes, written_as: int) -> Json:

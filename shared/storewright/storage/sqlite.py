@@ -10,18 +10,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from storewright.storage.layout import field_name
 from storewright.storage.records import (
     FORMAT,
     Contended,
+    Guard,
     Key,
     Put,
     Query,
     Record,
+    SameCount,
+    SameVersion,
     Shelf,
     Write,
-    check_commit_size,
     decode,
 )
+from storewright.storage.sizes import NOTHING, Footprint, check_commit
 
 _SWEEP_EVERY_SECONDS = 3600
 # Reading this many takes less time than handing the work to the thread.
@@ -70,10 +74,7 @@ class SqliteStore:
         )
 
     async def count(self, query: Query) -> int:
-        source, _, parameters = _source(query)
-        return await self._run(
-            lambda: int(self._db.execute(f"SELECT count(*) {source}", parameters).fetchone()[0])
-        )
+        return await self._run(lambda: self._count(query))
 
     async def below(self, top: Shelf, after: Key | None, limit: int) -> list[Record]:
         sql = "SELECT shelf, id, json, format, version FROM records WHERE (shelf, id) > (?, ?) AND shelf < ?"
@@ -86,8 +87,7 @@ class SqliteStore:
             for shelf, record_id, text, written_as, version in rows
         ]
 
-    async def commit(self, writes: Sequence[Write]) -> list[Record]:
-        check_commit_size(writes)
+    async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
         return await self._run(lambda: self._commit(writes))
 
     async def aclose(self) -> None:
@@ -114,9 +114,17 @@ class SqliteStore:
         """For the event loop's own thread. With a write-ahead log, no writer makes it wait."""
         return sqlite3.connect(self._file, timeout=30, isolation_level=None)
 
-    def _commit(self, writes: Sequence[Write]) -> list[Record]:
+    def _count(self, query: Query) -> int:
+        source, _, parameters = _source(query)
+        return int(self._db.execute(f"SELECT count(*) {source}", parameters).fetchone()[0])
+
+    def _commit(self, steps: Sequence[Write | Guard]) -> list[Record]:
+        writes = [step for step in steps if isinstance(step, Write)]
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            if not all(self._holds(step) for step in steps if isinstance(step, Guard)):
+                raise Contended
+            check_commit((write, self._footprint(write.over)) for write in writes)
             written = []
             for write in writes:
                 if write.over is not None:
@@ -127,6 +135,29 @@ class SqliteStore:
                 self._swept = now
                 self._db.execute("DELETE FROM records WHERE expires < ?", (now,))
             return written
+
+    def _holds(self, guard: Guard) -> bool:
+        if isinstance(guard, SameVersion):
+            sql = "SELECT version FROM records WHERE shelf = ? AND id = ?"
+            row = self._db.execute(sql, (_name(guard.key.shelf), guard.key.id)).fetchone()
+            return bool((row[0] if row else None) == guard.version)
+        if isinstance(guard, SameCount):
+            return self._count(guard.query) == guard.count
+        source, order, parameters = _source(guard.query)
+        sql = f"SELECT r.id, r.version {source} ORDER BY {order} LIMIT ?"
+        return self._db.execute(sql, [*parameters, guard.query.limit]).fetchall() == guard.versions
+
+    def _footprint(self, record: Record | None) -> Footprint:
+        if record is None:
+            return NOTHING
+        key = (_name(record.key.shelf), record.key.id)
+        sql = "SELECT length(CAST(json AS BLOB)) FROM records WHERE shelf = ? AND id = ? AND version = ?"
+        if (row := self._db.execute(sql, (*key, record.version)).fetchone()) is None:
+            raise Contended
+        sql = "SELECT name, value FROM entries INDEXED BY entries_by_record WHERE shelf = ? AND id = ?"
+        entries = self._db.execute(sql, key).fetchall()
+        fields = {field_name(name[1:]): value for name, value in entries if name != _TERMS}
+        return Footprint(row[0], fields, [value for name, value in entries if name == _TERMS])
 
     def _remove(self, record: Record) -> None:
         removed = self._db.execute(

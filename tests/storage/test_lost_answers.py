@@ -1,0 +1,96 @@
+"""A commit is applied once, and its sender is told the truth, whatever becomes of Firestore's answer."""
+
+import pytest
+
+from storewright.errors import ApiError
+from storewright.storage import firestore_commits
+from storewright.storage.guarded import GuardedStore
+from storewright.storage.records import Contended, Delete, Put, Shelf, get, retrying
+from tests.fakes.firestore import Refusal, arrives_twice, fails, loses_answer
+from tests.support.marks import on_firestore
+
+pytestmark = on_firestore
+
+KEY = Shelf("things", "a").key("one")
+FAULTS = {
+    "unavailable": loses_answer(),
+    "deadline": loses_answer(code="DEADLINE_EXCEEDED"),
+    "internal": loses_answer(code="INTERNAL"),
+    "sent twice": arrives_twice,
+    "never arrived": fails("UNAVAILABLE"),
+    "aborted": fails("ABORTED"),
+    "exhausted": fails("RESOURCE_EXHAUSTED"),
+}
+
+
+async def increment(documents):
+    async def attempt():
+        old = await get(documents, KEY)
+        await documents.commit([Put(KEY, {"n": old.data["n"] + 1 if old else 1}, old)])
+
+    await retrying(attempt)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("guarded", [False, True])
+async def test_each_kind_of_write_succeeds_once(documents, firestore, fault, guarded):
+    async def commit(write):
+        store = GuardedStore(documents)
+        if guarded:
+            await get(store, KEY.shelf.key("beside"))
+        firestore.on_commit(FAULTS[fault])
+        return await store.commit([write])
+
+    (created,) = await commit(Put(KEY, {"n": 1}))
+    (replaced,) = await commit(Put(KEY, {"n": 2}, created))
+    assert await get(documents, KEY) == replaced
+    await commit(Delete(replaced))
+    assert await get(documents, KEY) is None
+
+
+async def test_success_is_known_after_someone_else_has_overwritten_it(documents, firestore):
+    firestore.on_commit(loses_answer(meanwhile=lambda: increment(documents)))
+    await increment(documents)
+    assert (await get(documents, KEY)).data == {"n": 2}
+
+
+async def test_its_version_is_then_stale(documents, firestore):
+    firestore.on_commit(loses_answer(meanwhile=lambda: increment(documents)))
+    (ours,) = await documents.commit([Put(KEY, {"n": 1})])
+    with pytest.raises(Contended):
+        await documents.commit([Delete(ours)])
+
+
+async def test_someone_else_s_delete_is_not_taken_for_ours(documents, firestore):
+    (record,) = await documents.commit([Put(KEY, {})])
+
+    async def overtaken(apply):
+        await documents.commit([Delete(record)])
+        raise Refusal("UNAVAILABLE", "Connection reset.")
+
+    firestore.on_commit(overtaken)
+    with pytest.raises(Contended):
+        await documents.commit([Delete(record)])
+
+
+async def test_a_commit_that_was_given_up_cannot_arrive_later(documents, firestore):
+    delayed = []
+
+    async def delay(apply):
+        delayed.append(apply)
+        raise Refusal("DEADLINE_EXCEEDED", "Deadline exceeded.")
+
+    firestore.on_commit(delay)
+    (record,) = await documents.commit([Put(KEY, {})])
+    await documents.commit([Delete(record)])
+    with pytest.raises(Refusal):
+        await delayed[0]()
+    assert await get(documents, KEY) is None
+
+
+async def test_endless_aborts_are_no_lost_race(documents, firestore, monkeypatch):
+    monkeypatch.setattr(firestore_commits, "_SENDINGS", 3)
+    firestore.on_commit(*[fails("ABORTED")] * 3)
+    with pytest.raises(ApiError, match="Nothing was saved") as refusal:
+        await documents.commit([Put(KEY, {})])
+    assert refusal.value.code == "unavailable"
