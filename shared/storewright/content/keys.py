@@ -30,11 +30,52 @@ def value_at(value: Any, segments: Sequence[str]) -> Any:
     return value
 
 
+def values_at(value: Any, segments: Sequence[str]) -> list[Any]:
+    """Everything at a key that may pass through lists: `variants.price` is the price of each variant."""
+    if not segments:
+        return [value]
+    if isinstance(value, list) and list_index(segments[0]) is None:
+        return [found for item in value for found in values_at(item, segments)]
+    inner = value_at(value, segments[:1])
+    return [] if inner is MISSING else values_at(inner, segments[1:])
+
+
 def overlap(left: str, right: str) -> bool:
-    """Whether one dotted key is, or lies inside, the other. The empty key is the whole document."""
-    return not left or not right or f"{left}.".startswith(f"{right}.") or f"{right}.".startswith(f"{left}.")
+    """Whether one dotted key is, or lies inside, the other. The empty key is the whole document.
+
+    A key that passes through a list, as `variants.price` does, covers every item: `variants.0.price`.
+    """
+    if not left or not right:
+        return True
+    ours, theirs = left.split("."), right.split(".")
+    if ours[0] != theirs[0]:
+        return False
+    while ours and theirs:
+        if ours[0] == theirs[0]:
+            del ours[0], theirs[0]
+        elif (list_index(ours[0]) is None) == (list_index(theirs[0]) is None):
+            return False
+        else:
+            del (theirs if list_index(ours[0]) is None else ours)[0]
+    return True
 
 
 def pick(values: Json, keys: Iterable[str]) -> Json:
     """The named keys' values, under those same dotted names, so that they can be written back as they are."""
     return {key: found for key in keys if (found := value_at(values, key.split("."))) is not MISSING}
+
+
+def project(values: Json, keys: Iterable[str]) -> Json:
+    """As `pick`, but a key that passes through a list gives a list: each item's value, or null for none."""
+    return {key: found for key in keys if (found := _projected(values, key.split("."))) is not MISSING}
+
+
+def _projected(value: Any, segments: Sequence[str]) -> Any:
+    if not segments or value is MISSING:
+        return value
+    if isinstance(value, list) and list_index(segments[0]) is None:
+        found = [_projected(item, segments) for item in value]
+        if found and all(each is MISSING for each in found):
+            return MISSING
+        return [None if each is MISSING else each for each in found]
+    return _projected(value_at(value, segments[:1]), segments[1:])

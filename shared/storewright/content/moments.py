@@ -33,17 +33,28 @@ def is_day(value: Any) -> bool:
     return isinstance(value, str) and bool(_DAY.fullmatch(value))
 
 
-def moment_of(value: Any, zone: tzinfo) -> datetime | None:
-    """The moment that an ISO text names, on the clocks of `zone`; None for any other value.
-
-    A time with no offset is in `zone`, and a date is its first moment there. Compare the results by
-    their `timestamp()`: Python compares two times of one zone by the clock, which repeats an hour each autumn.
-    """
+def _as_written(value: Any) -> datetime | None:
     if not isinstance(value, str) or not _TIME.fullmatch(value):
         return None
     try:
-        written = datetime.fromisoformat(value.upper())
+        return datetime.fromisoformat(value.upper())
     except ValueError:
+        return None
+
+
+def offset_of(value: Any) -> tzinfo:
+    """The offset that a time is written with; UTC if it has none."""
+    written = _as_written(value)
+    return (written and written.tzinfo) or UTC
+
+
+def moment_of(value: Any, zone: tzinfo) -> datetime | None:
+    """The moment that an ISO text names, on the clocks of `zone`; None for any other value.
+
+    A time with no offset is in `zone`, and a date is its first moment there. Compare results by
+    `timestamp()`: Python compares two times of one zone by the clock, which repeats an hour each autumn.
+    """
+    if (written := _as_written(value)) is None:
         return None
     moment = written.replace(tzinfo=written.tzinfo or zone)
     try:

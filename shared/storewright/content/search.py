@@ -8,7 +8,7 @@ from typing import Any
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.markup import words_of
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 
 # Stands for the terms of a document that has too many to index; every search also asks for it.
 _OVERFLOW = "*"
@@ -45,6 +45,23 @@ class Search:
             return None
         start = max(0, _fold(text).find(self._wanted[0]) - _EXCERPT_CHARACTERS // 4)
         return text[start : start + _EXCERPT_CHARACTERS]
+
+
+def with_names(document_id: str, values: Json) -> Json:
+    """A setting, a schema or a template as it is searched: by its id, keys and numbers too."""
+    return {"id": document_id, "text": list(_named_texts(values))}
+
+
+def _named_texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{key}:"
+            yield from _named_texts(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _named_texts(item)
+    elif value is not None:
+        yield value if isinstance(value, str) else as_text(value)
 
 
 def _starts(word: str, wanted: str) -> bool:

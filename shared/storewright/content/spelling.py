@@ -1,6 +1,7 @@
 """Text that differs only in its Unicode form, as "é" does from "e" and an accent, is the same text."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from storewright.jsontext import same
@@ -18,7 +19,13 @@ def spellings(text: str) -> list[str]:
 
 def same_text(left: Any, right: Any) -> bool:
     """JSON equality, in which two forms of one text are equal."""
+    if not isinstance(left, str | list | dict):
+        return same(left, right)
     return same(_all_composed(left), _all_composed(right))
+
+
+def is_among(value: Any, texts: Iterable[str]) -> bool:
+    return isinstance(value, str) and composed(value) in map(composed, texts)
 
 
 def _all_composed(value: Any) -> Any:

@@ -1,25 +1,29 @@
 """The routes that read: one document, a page of a folder, counts, search."""
 
-from dataclasses import replace
+from collections.abc import AsyncIterator
 
 from pydantic import Field
 
 from storewright.api.cursors import Cursors
-from storewright.content.keys import pick
+from storewright.content.keys import project
 from storewright.content.nodes.identity import without_node_ids
-from storewright.content.paths import DocPath
-from storewright.content.search import Search
+from storewright.content.paths import FOLDERS, DocPath
+from storewright.content.search import Search, with_names
 from storewright.content.selection import Selection
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.journal import revision_at
+from storewright.core.questions import check_collection, check_selection
 from storewright.core.selecting import Place, candidates
-from storewright.core.space import missing_document
+from storewright.core.space import View, missing_document
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import Position, Query, scan
 
 # How many documents one request looks at before it answers with a cursor.
 MAX_SCANNED = 1000
 _MAX_PAGE_BYTES = 4 * 1024 * 1024
+_ONLY_ENTRIES = (
+    'Only entries were searched. For settings or code, give a path such as "setup" or "templates/web".'
+)
 
 
 class ReadBody(StoreBody):
@@ -38,6 +42,8 @@ class ListBody(StoreBody):
     limit: int = Field(25, ge=1, le=200)
     cursor: str | None = None
     max_bytes: int = Field(_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
+    # Refuses a collection that the store has never had, where the answer would be an empty list.
+    must_exist: bool = False
     editing: bool = False
 
 
@@ -66,6 +72,10 @@ async def list_folder(call: Call, body: ListBody) -> Json:
     view = call.view(body)
     folder = await view.folder(body.path)
     selection = Selection.parse(body.where, body.order_by)
+    if selection.conditions or selection.order:
+        selection = selection.in_zone(await view.time_zone())
+    if not body.cursor:
+        await check_selection(view, folder, selection)
     cursors = Cursors(folder, body.where or None, body.order_by or None)
     last = Place(*cursors.place(body.cursor, 2)) if body.cursor else None
     batch = max(body.limit + 1, 100 if selection.conditions else 0)
@@ -81,6 +91,8 @@ async def list_folder(call: Call, body: ListBody) -> Json:
             return {"documents": documents, "cursor": cursors.at(*last)}
         documents += [shown] if shown else []
         last = place
+    if body.must_exist and not scanned:
+        await check_collection(view, folder)
     return {"documents": documents}
 
 
@@ -94,29 +106,51 @@ async def counts(call: Call, body: CountsBody) -> Json:
 
 async def search(call: Call, body: SearchBody) -> Json:
     view, wanted = call.view(body), Search(body.query)
-    locales = await view.locales()
-    query = Query(view.space.shelf("search"), terms=wanted.terms, limit=body.limit)
-    if body.path:
-        within = body.path.strip("/")
-        query = query.starting_with(f"{within if within in locales else await view.folder(within)}/")
+    within = (body.path or "").strip("/")
+    if within and within not in await view.locales():
+        within = await view.folder(within)
+        await check_collection(view, within)
     cursors = Cursors(body.query, body.path or None)
-    if body.cursor:
-        query = replace(query, after=Position("", *cursors.place(body.cursor, 1)))
+    after = Position("", *cursors.place(body.cursor, 1)) if body.cursor else None
+    if within in FOLDERS:
+        documents = _documents_in(view, within, after)
+    else:
+        documents = _indexed_entries(view, within, wanted, after, body.limit)
     results: list[Json] = []
     scanned, last = 0, ""
-    async for entry in scan(call.documents, query):
+    async for place, path, values in documents:
         scanned += 1
-        path = DocPath.stored(entry.key.id)
-        values = await view.stored(path) if path.locale in locales else None
-        excerpt = wanted.excerpt(values) if values else None
+        searched = values if path.is_content else with_names(path.id, values)
+        excerpt = wanted.excerpt(searched) if values else None
         if (excerpt and len(results) == body.limit) or scanned > MAX_SCANNED:
             return {"results": results, "cursor": cursors.at(last)}
-        if values and excerpt:
-            results.append(
-                {"path": str(path), "title": str(values.get("title") or path.id)[:200], "excerpt": excerpt}
-            )
-        last = entry.key.id
+        if excerpt:
+            title = values.get("title") or (not path.is_content and values.get("name")) or path.id
+            results.append({"path": str(path), "title": str(title)[:200], "excerpt": excerpt})
+        last = place
+    if not results and not within and not body.cursor:
+        return {"results": [], "note": _ONLY_ENTRIES}
     return {"results": results}
+
+
+async def _indexed_entries(
+    view: View, within: str, wanted: Search, after: Position | None, batch: int
+) -> AsyncIterator[tuple[str, DocPath, Json]]:
+    """Each entry that the index of words offers, after the id that a cursor would name."""
+    locales = await view.locales()
+    query = Query(view.space.shelf("search"), terms=wanted.terms, after=after, limit=batch)
+    async for entry in scan(view.documents, query.starting_with(f"{within}/") if within else query):
+        path = DocPath.stored(entry.key.id)
+        values = await view.stored(path) if path.locale in locales else None
+        yield entry.key.id, path, values or {}
+
+
+async def _documents_in(
+    view: View, folder: str, after: Position | None
+) -> AsyncIterator[tuple[str, DocPath, Json]]:
+    """Only entries have their words indexed, so any other folder is read through."""
+    async for record in scan(view.documents, Query(view.space.folder(folder), after=after)):
+        yield record.key.id, DocPath(folder, record.key.id), without_node_ids(record.data["values"])
 
 
 def _shown(path: DocPath, data: Json, body: ReadBody | ListBody) -> Json:
@@ -124,7 +158,7 @@ def _shown(path: DocPath, data: Json, body: ReadBody | ListBody) -> Json:
     shown = {
         "path": str(path),
         "rev": data["rev"],
-        "values": pick(values, body.fields) if body.fields else values,
+        "values": project(values, body.fields) if body.fields else values,
     }
     return shown | ({"updated": data.get("updated") or data.get("created")} if body.editing else {})
 

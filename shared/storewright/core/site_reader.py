@@ -77,6 +77,7 @@ class StoreReader:
 
     async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
         await self._view.folder(f"{locale}/{collection}")
+        selection = selection.in_zone(await self._view.time_zone())
         now = await self._view.now()
         scanned = 0
         entries: list[Entry] = []

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from storewright.content.handlebars.nodes import Block, TemplateError
+from storewright.content.questions import Question
 from storewright.content.selection import Condition, Selection
 from storewright.errors import ApiError
 from storewright.jsontext import Json, is_number
@@ -15,6 +16,8 @@ from storewright.render.values import is_true, member, text_of
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 500
+# An empty listing looks among this many entries for one that has the undeclared key it filters by.
+_CONSIDERED = 50
 
 
 class Pass(NamedTuple):
@@ -79,9 +82,9 @@ def _selection(call: Invocation, collection: str) -> Selection:
     by_hand = "order" if call.page.site.collection(collection).get("reorder") else None
     try:
         order = Selection.parse(None, text_of(call.options.get("order")) or by_hand)
+        return Selection(tuple(conditions), order.order, order.descending)
     except ApiError as error:
         raise TemplateError(error.message) from None
-    return Selection(tuple(conditions), order.order, order.descending)
 
 
 def _skipped(page: PageState, size: int) -> int:
@@ -91,6 +94,28 @@ def _skipped(page: PageState, size: int) -> int:
     if page.paging.wanted * size > MAX_PAGED_ENTRIES:
         raise PastTheEndError
     return (page.paging.wanted - 1) * size
+
+
+async def _unanswerable(page: PageState, name: str, selection: Selection, shown: list[Entry]) -> str | None:
+    """What is wrong with a filter or an order that no entry could answer, such as a misspelt key.
+
+    A listing whose entries answer all of it, as nearly every one does, costs no read here.
+    """
+    question = Question(selection, None)
+    for entry in shown:
+        if not question.doubts:
+            break
+        question.consider(entry.values)
+    if not question.doubts:
+        return None
+    schema = await page.site.reader.read(f"schemas/{name}")
+    question = Question(selection, schema["fields"] if schema else None)
+    considered = shown
+    if question.doubts and not shown:
+        considered = await page.site.reader.select(page.locale, name, Selection(), _CONSIDERED)
+    for entry in considered:
+        question.consider(entry.values)
+    return question.problem() if schema or considered else None
 
 
 async def _list(call: Invocation) -> Iterable[Pass]:
@@ -123,6 +148,8 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         call.report("listing_cut", f"shows only its first {limit} entries. Set a limit, up to {MAX_LIMIT}")
     elif not entries and not page.site.has_collection(name):
         call.report("empty_binding", "names no registered collection. Check its key with listCollections")
+    elif problem := await _unanswerable(page, name, selection, entries):
+        call.report("empty_binding", f"cannot work: {problem.removesuffix('.')}")
     elif not entries:
         _report_unless_handled(call, "found no published entries. Write some, check the filter")
     return (

@@ -1,11 +1,12 @@
 """Money, numbers, dates and language names by locale. Babel is slow to load, so it loads on first use."""
 
 import re
-from datetime import UTC, datetime
+from datetime import tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from storewright.content.moments import moment_of, offset_of
 from storewright.jsontext import is_number
 from storewright.render.values import UnusableValueError
 
@@ -57,20 +58,21 @@ def format_number(value: Any, locale: str) -> str:
     return format_decimal(_decimal(value), locale=_known_locale(locale) or "en")
 
 
-def format_date(value: Any, style: str, locale: str) -> str:
-    """`style` is a named length or a CLDR pattern. A time is shown in the offset that it was written in."""
+def format_date(value: Any, style: str, locale: str, zone: tzinfo | None) -> str:
+    """`style` is a named length or a CLDR pattern.
+
+    A time is shown as the clocks of `zone` show it or, with no zone, in the offset that it was written in.
+    """
     from babel import dates
 
-    try:
-        moment = datetime.fromisoformat(value)
-    except (TypeError, ValueError):
-        raise UnusableValueError('needs an ISO date, such as "2026-03-14"') from None
+    if (moment := moment_of(value, zone or offset_of(value))) is None:
+        raise UnusableValueError('needs an ISO date, such as "2026-03-14"')
     known = _known_locale(locale) or "en"
     if style in _DATE_STYLES:
         return dates.format_date(moment.date(), style, known)
     if "%" not in style and len(style) <= 60:
         try:
-            return dates.format_datetime(moment.replace(tzinfo=moment.tzinfo or UTC), style, locale=known)
+            return dates.format_datetime(moment, style, locale=known)
         except (KeyError, ValueError, OverflowError, NotImplementedError):
             pass
     raise UnusableValueError(f'needs the format {", ".join(_DATE_STYLES)} or a pattern such as "d MMM y"')

@@ -4,10 +4,12 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from storewright.content.moments import zone_named
 from storewright.content.sanitize import runs_script
 from storewright.jsontext import Json, is_number
 from storewright.render import formats
 from storewright.render.budget import check_output_size
+from storewright.render.comparisons import COMPARISONS
 from storewright.render.forms import form
 from storewright.render.invocation import Invocation
 from storewright.render.navigation import localized_href
@@ -79,6 +81,8 @@ def _responsive(image: Json, options: Json) -> Json:
 
 async def _categories(call: Invocation) -> list[Json]:
     page, collection = call.page, text_of(call.arguments[0])
+    if not page.site.has_collection(collection):
+        call.report("empty_binding", "names no registered collection. Check its key with listCollections")
     items = [
         page.site.category_item(page.locale, collection, category)
         for category in page.site.routing.categories.get(collection, ())
@@ -107,10 +111,14 @@ async def _number(call: Invocation) -> str | None:
 
 async def _date(call: Invocation) -> str | None:
     value, style = call.arguments[0], text_of(call.options.get("format")) or "long"
-    return None if value is None else formats.format_date(value, style, call.page.locale)
+    if value is None:
+        return None
+    zone = zone_named(call.page.site.setup["web"].get("timeZone"))
+    return formats.format_date(value, style, call.page.locale, zone)
 
 
 SITE_HELPERS: dict[str, Callable[[Invocation], Awaitable[Any]]] = {
+    **COMPARISONS,
     "t": _t,
     "link": _link,
     "image": _image,

@@ -1,27 +1,20 @@
 """The helpers that need nothing but their arguments."""
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
 from storewright.content.handlebars.nodes import TemplateError
 from storewright.content.selection import OPERATORS, Condition
-from storewright.jsontext import is_number, same
 from storewright.render.budget import check_output_size
 from storewright.render.values import is_true, member, text_of
 
 
-def _equal(left: Any, right: Any) -> bool:
-    """Like `===`: lists and maps equal only themselves."""
-    return left is right if isinstance(left, list | dict) else same(left, right)
+def _and(*values: Any) -> Any:
+    return next((value for value in values if not is_true(value)), values[-1])
 
 
-def _ordering(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    def compare(left: Any, right: Any) -> bool:
-        alike = (is_number(left) and is_number(right)) or (isinstance(left, str) and isinstance(right, str))
-        return alike and holds(left, right)
-
-    return compare
+def _or(*values: Any) -> Any:
+    return next((value for value in values if is_true(value)), values[-1])
 
 
 def _join(items: Any, separator: Any = ", ") -> str | None:
@@ -44,14 +37,8 @@ def _where(key: Any, *test: Any) -> Condition:
 
 
 PURE_HELPERS: dict[str, Callable[..., Any]] = {
-    "eq": _equal,
-    "ne": lambda left, right: not _equal(left, right),
-    "lt": _ordering(operator.lt),
-    "lte": _ordering(operator.le),
-    "gt": _ordering(operator.gt),
-    "gte": _ordering(operator.ge),
-    "and": lambda *values: next((value for value in values if not is_true(value)), values[-1]),
-    "or": lambda *values: next((value for value in values if is_true(value)), values[-1]),
+    "and": _and,
+    "or": _or,
     "not": lambda value: not is_true(value),
     "lookup": lambda value, key: member(value, text_of(key)) if value else value,
     "join": _join,

@@ -8,7 +8,7 @@ from storewright.jsontext import Json, encode, size_of
 from storewright.tools.parts import part_index, split_text
 from storewright.tools.tool import ToolContext, tool
 
-_FIELDS = "Return only these keys; dotted keys reach inside."
+_FIELDS = "Return only these keys; dotted keys reach inside, and through lists."
 _OMITTED_NAMED = 20
 
 
@@ -26,7 +26,7 @@ class ListCollection(Shape):
     where: Json | None = Field(
         None,
         description="Key to value, or to {operator: value} with ==, !=, <, <=, >, >=, in, contains: "
-        '{"price": {"<": 20}}.',
+        '{"variants.price": {"<": 20}}.',
     )
     order_by: str | None = Field(
         None, description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.'
@@ -37,7 +37,7 @@ class ListCollection(Shape):
 
 class SearchStore(Shape):
     query: str = Field(description="Words that must all occur; case and accents are ignored.")
-    path: str | None = Field(None, description='Only within a locale or a collection: "fr", "en/articles".')
+    path: str | None = Field(None, description='Only within: "fr", "en/articles", "setup", "elements".')
     limit: int = Field(20, ge=1, le=50)
     cursor: str | None = None
 
@@ -47,7 +47,7 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
     """Read one document's values, as stored, and its revision."""
     document = await ctx.store.read(args.path, fields=args.fields)
     if args.part is None:
-        return _fitted(document)
+        return _fitted(document) | _absent_fields(args.fields, [document])
     parts = split_text(encode(document["values"]).decode())
     piece = parts[part_index(args.part, len(parts))]
     return {"path": document["path"], "part": args.part, "parts": len(parts), "json": piece}
@@ -57,14 +57,26 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
 async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
     """List a collection's documents, drafts included. While a cursor comes back there may be more,
     even after a short page: repeat the call with it."""
-    page = await ctx.store.ask("/admin/list", **args.model_dump(by_alias=True), maxBytes=MAX_READ_BYTES)
-    return {**page, "documents": [_fitted(document) for document in page["documents"]]}
+    asked = args.model_dump(by_alias=True)
+    page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, mustExist=True)
+    listed = {**page, "documents": [_fitted(document) for document in page["documents"]]}
+    return listed | _absent_fields(args.fields, page["documents"])
 
 
 @tool("searchStore", "read")
 async def search_store(ctx: ToolContext, args: SearchStore) -> Json:
-    """Find content by words in its title or body, in every collection and locale."""
+    """Find content by words in its title or body, in every collection and locale. With a path, also
+    settings, templates, elements or files."""
     return await ctx.store.ask("/admin/search", **args.model_dump(by_alias=True))
+
+
+def _absent_fields(fields: list[str] | None, documents: list[Json]) -> Json:
+    """Says which of the keys asked for came back from no document, since a misspelt one looks just so."""
+    absent = [key[:80] for key in fields or () if not any(key in each["values"] for each in documents)]
+    if not documents or not absent:
+        return {}
+    named = ", ".join(absent[:_OMITTED_NAMED])
+    return {"warning": f'Nothing here has {named}. Read a document without "fields" to see its keys.'}
 
 
 def _fitted(document: Json) -> Json:

@@ -7,6 +7,7 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.selection import Selection
 from storewright.content.status import is_visible
+from storewright.core.questions import check_collection, check_selection
 from storewright.core.services.operations import Operations, operation
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
@@ -50,8 +51,11 @@ def content(site: View) -> Operations:
             if locale not in await site.locales():
                 raise _not_content(args.path)
             selection = Selection.parse(args.options.where, args.options.order_by)
+            await check_selection(site, f"{locale}/{collection}", selection)
             reader = StoreReader(View(site.documents, site.space))
             entries = await reader.select(locale, collection, selection, args.options.limit)
+            if not entries:
+                await check_collection(site, f"{locale}/{collection}")
             listed = [{"id": entry.id, "values": entry.values} for entry in entries]
             if size_of(listed) > _MAX_LIST_BYTES:
                 raise ApiError("too_large", "This listing is over 1 MiB. Lower its limit.")

@@ -1,0 +1,76 @@
+"""Refuses a listing that could only ever answer with nothing: no such collection, or no such key."""
+
+from difflib import get_close_matches
+
+from storewright.content.addresses import PAGES
+from storewright.content.paths import FOLDERS, REGISTRY, DocPath
+from storewright.content.questions import Question
+from storewright.content.selection import Selection
+from storewright.core.space import Space, View
+from storewright.errors import ApiError
+from storewright.storage.records import Query, scan
+
+# How many entries of a folder are read, at most, to find one that lifts a doubt.
+_MAX_CONSIDERED = 1000
+_BATCH = 25
+
+
+async def check_selection(view: View, folder: str, selection: Selection) -> None:
+    """Raises `invalid` if neither the schema nor a stored entry could answer some part of it."""
+    if not selection.conditions and not selection.order:
+        return
+    schema = None
+    folders = [folder]
+    if folder not in FOLDERS:
+        collection = folder.partition("/")[2]
+        schema = await view.values(DocPath("schemas", collection))
+        folders = list(dict.fromkeys((folder, f"{(await view.locales())[0]}/{collection}")))
+    question = Question(selection, schema["fields"] if schema else None)
+    shelves = [view.space.folder(each) for each in folders]
+    # The index finds a top-level key in any entry, however few have it.
+    indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]
+    for query in indexed:
+        for record in await view.documents.query(query) if question.doubts else ():
+            question.consider(record.data["values"])
+    has_entries = False
+    for shelf in shelves:
+        if not question.doubts:
+            return
+        considered = 0
+        async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
+            has_entries = True
+            considered += 1
+            question.consider(record.data["values"])
+            if not question.doubts or considered == _MAX_CONSIDERED:
+                break
+    if (schema or has_entries) and (problem := question.problem()):
+        raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
+
+
+async def check_collection(view: View, folder: str) -> None:
+    """Raises `not_found` unless the store has this collection, or had it, in either environment."""
+    collection = folder.partition("/")[2]
+    if folder in FOLDERS or collection == PAGES:
+        return
+    other = View(view.documents, Space(view.space.store_id, "demo" if view.space.env == "prod" else "prod"))
+    if await _knows(view, collection) or await _knows(other, collection):
+        return
+    known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]
+    close = get_close_matches(collection, known, 1)
+    hint = f'Did you mean "{close[0]}"?' if close else f"The collections are {', '.join(known)}."
+    raise ApiError("not_found", f'There is no collection "{collection}". {hint}')
+
+
+async def _registered(view: View) -> list[str]:
+    return [row["key"] for row in (await view.values(REGISTRY) or {}).get("collections") or []]
+
+
+async def _knows(view: View, collection: str) -> bool:
+    if collection in await _registered(view) or await view.values(DocPath("schemas", collection)):
+        return True
+    for locale in (await view.values(view.space.root) or {}).get("locales", ()):
+        present = Query(view.space.folder(f"{locale}/{collection}"), limit=1)
+        deleted = Query(view.space.shelf("graves"), limit=1).starting_with(f"{locale}/{collection}/")
+        if await view.documents.query(present) or await view.documents.query(deleted):
+            return True
+    return False
