@@ -13,6 +13,8 @@ from storewright.content.paths import DocPath
 from storewright.core.commit import Draft, commit
 from storewright.core.diffs import shown_diff
 from storewright.core.journal import ChangeSet
+from storewright.core.locale_changes import follow_locales
+from storewright.core.locales import fetch_entries, keep_general_equal
 from storewright.core.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
@@ -92,8 +94,13 @@ class BatchJob:
 
     async def _commit(self, families: list[str], *, divisible: bool = False) -> None:
         async def plan(draft: Draft) -> Json:
-            await draft.prepare(path for family in families for path in self._pending[family])
+            paths = [path for family in families for path in self._pending[family]]
+            await draft.prepare(paths)
+            await fetch_entries(draft, [path for path in paths if path.is_content])
             conflicts = [found for name in families for found in await self._plan(draft, self._pending[name])]
+            # These change other documents, which the outcome should list too.
+            await follow_locales(draft)
+            await keep_general_equal(draft)
             if divisible and sum(map(size_of, draft.changed.values())) > _BATCH_BYTES:
                 raise ApiError("too_large", "These documents go one at a time.")
             changed = [await _described(draft, path, self._diff) for path in draft.changed]

@@ -17,6 +17,7 @@ from storewright.core.calls import Call, WriteBody
 from storewright.core.former import Departures
 from storewright.core.indexing import index_fields
 from storewright.core.journal import ChangeSet
+from storewright.core.locales import grave_note, keep_general_equal
 from storewright.core.permissions import authorise, authorise_keys
 from storewright.core.receipts import Receipt
 from storewright.core.search_entries import commit_with_search
@@ -94,6 +95,7 @@ class Draft(View):
     async def all_writes(self) -> list[Write]:
         if not self.changed:
             return list(self.also)
+        await keep_general_equal(self)
         departures = await Departures.of(self, self.changed)
         self.changed |= dict.fromkeys(await departures.outdated_retirements())
         writes = [*await self.document_writes(), *await departures.writes(), *self.also]
@@ -109,7 +111,10 @@ class Draft(View):
         old, grave = await self.fetch([self.space.document(path), self.space.grave(path)])
         if values is None:
             assert old
-            return [Delete(old), Put(self.space.grave(path), {"rev": rev}, grave)]
+            return [
+                Delete(old),
+                Put(self.space.grave(path), {"rev": rev} | await grave_note(self, path), grave),
+            ]
         data = {"rev": rev, "values": values, "created": old.data["created"] if old else time.time()}
         data["updated"] = time.time()
         put = Put(self.space.document(path), data, old, fields=index_fields(data))

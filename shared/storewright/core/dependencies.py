@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from storewright.content.addresses import slug_of
 from storewright.content.paths import LAYOUT, REGISTRY, DocPath
 from storewright.content.values import walk
+from storewright.core.originals import original_of
 from storewright.core.slugs import locate
 from storewright.core.space import View
 from storewright.jsontext import Json
@@ -41,6 +42,9 @@ async def _entry_needs(demo: View, prod: View, path: DocPath, values: Json) -> l
         needs += [own] if await demo.stored(own) else [own, shared]
     if path.locale not in await prod.locales():
         needs.append(demo.space.root)
+    # Without its original, a translation would be live even if its entry is a draft.
+    if await prod.stored(original := await original_of(demo, path)) is None:
+        needs.append(original)
     if await prod.stored(layout := DocPath("templates/web", LAYOUT)) is None:
         needs.append(layout)
     if holder := await locate(prod, path.locale, path.collection, slug_of(path.id, values)):

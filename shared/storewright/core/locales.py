@@ -1,23 +1,122 @@
-"""Keeps an entry's `general` fields, and the stamp of its own schema, equal in all of its locales."""
+"""What every commit holds for an entry's locales: one value for what is general, and one schema stamp."""
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from storewright.content.fields import SCHEMA_STAMP, general_keys
+from storewright.content.general import with_general
 from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft
+from storewright.core.journal import revision_key
+from storewright.core.originals import ENTRY_REMAINS, original_of
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 
+if TYPE_CHECKING:
+    from storewright.core.commit import Draft
 
-async def siblings(draft: Draft, path: DocPath) -> list[DocPath]:
+
+async def documents_of(view: View, path: DocPath) -> dict[DocPath, Json]:
+    """The entry's document in each of the store's locales that has one, the default locale's first."""
+    paths = [path.in_locale(locale) for locale in await view.locales()]
+    await view.fetch(map(view.space.document, paths))
+    return {each: values for each in paths if (values := await view.values(each)) is not None}
+
+
+async def fetch_entries(view: View, paths: list[DocPath]) -> None:
+    """Fetches these entries' documents in every locale, in one round trip."""
+    locales = await view.locales()
+    await view.fetch(view.space.document(path.in_locale(locale)) for path in paths for locale in locales)
+
+
+async def keep_general_equal(draft: "Draft") -> None:
+    """Gives each changed entry, in every locale, the general values of its first document."""
+    entries = list({path.family: path for path in draft.changed if path.is_content}.values())
+    if not entries or len(await draft.locales()) == 1:
+        return
+    await fetch_entries(draft, entries)
+    for entry in entries:
+        documents = await documents_of(draft, entry)
+        if len(documents) > 1:
+            first, *others = documents
+            for other in others:
+                earlier = None if other in draft.changed else await draft.stored(first)
+                await share(draft, first, other, earlier)
+
+
+async def share(draft: "Draft", source: DocPath, target: DocPath, earlier: Json | None) -> None:
+    """Gives `target` the general values of `source`, which was `earlier` before this commit."""
+    own, theirs = await draft.values(target), await draft.values(source)
+    if own is not None and theirs is not None:
+        values = with_general(own, theirs, await draft.fields(source) or [], earlier)
+        if not same(values, own):
+            await draft.stage(target, values)
+
+
+async def grave_note(draft: "Draft", path: DocPath) -> Json:
+    """What the grave of a document that is being deleted says of its entry."""
+    return {ENTRY_REMAINS: True} if path.is_content and await _entry_remains(draft, path) else {}
+
+
+async def _entry_remains(draft: "Draft", path: DocPath) -> bool:
+    """Deleting the original deletes the entry, unless that only takes back a late addition to it."""
+    change, space = draft.change, draft.space
+    if path != await original_of(draft, path):
+        return True
+    if not (others := await documents_of(draft, path)):
+        return False
+    if change.undoes:
+        first, own, *theirs = await draft.fetch(
+            [revision_key(space, path, 1), *map(space.document, (path, *others))]
+        )
+        if not first or not own or first.data["changeId"] != change.undoes:
+            return False
+        return any(record and record.data["created"] < own.data["created"] for record in theirs)
+    if change.publishes:
+        demo = draft.in_env("demo")
+        grave = await demo.record(demo.space.grave(path))
+        return bool(grave and grave.data.get(ENTRY_REMAINS))
+    # The live site has the entry without this document, so no publish could carry the deletion.
+    prod = draft.in_env("prod")
+    document, grave, *translations = await prod.fetch(
+        [prod.space.document(path), prod.space.grave(path), *map(prod.space.document, others)]
+    )
+    return not document and (not grave or bool(grave.data.get(ENTRY_REMAINS))) and any(translations)
+
+
+async def stamped(draft: "Draft", path: DocPath, values: Json) -> Json:
+    """The entry's values, naming its own schema exactly if it has one."""
+    own = path.schema_ids[0]
+    if await draft.values(DocPath("schemas", own)) is not None:
+        return values | {SCHEMA_STAMP: own}
+    return {key: value for key, value in values.items() if (key, _is_stamp(value)) != (SCHEMA_STAMP, True)}
+
+
+def _is_stamp(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("general/")
+
+
+async def restamp(draft: "Draft", schema: DocPath) -> list[DocPath]:
+    """After a write of one entry's own schema, stamp that entry in every locale. Returns what changed."""
+    if schema.folder != "schemas" or not schema.id.startswith("general/"):
+        return []
+    _, collection, entry_id = schema.id.split("/")
+    entries = [DocPath(f"{locale}/{collection}", entry_id) for locale in await draft.locales()]
+    await draft.prepare(entries)
+    for entry in entries:
+        if (values := await draft.values(entry)) is not None:
+            await draft.stage(entry, await stamped(draft, entry, values))
+    return [entry for entry in entries if entry in draft.changed]
+
+
+async def siblings(draft: "Draft", path: DocPath) -> list[DocPath]:
     """The entry's documents in the store's other locales, the default locale's first."""
     others = [path.in_locale(locale) for locale in await draft.locales() if locale != path.locale]
     await draft.prepare([path, *others])
     return [other for other in others if await draft.values(other) is not None]
 
 
-async def inherited_values(draft: Draft, path: DocPath) -> Json:
+async def inherited_values(draft: "Draft", path: DocPath) -> Json:
     """What a new translation starts with."""
     for sibling in await siblings(draft, path):
         values = await draft.values(sibling) or {}
@@ -26,7 +125,7 @@ async def inherited_values(draft: Draft, path: DocPath) -> Json:
 
 
 async def spread(
-    draft: Draft, path: DocPath, before: Json, to: Collection[DocPath], *, as_far_as: View | None = None
+    draft: "Draft", path: DocPath, before: Json, to: Collection[DocPath], *, as_far_as: View | None = None
 ) -> list[DocPath]:
     """Copy the general fields that differ from `before` to these siblings. Returns those that changed.
 
@@ -48,28 +147,3 @@ async def spread(
         values = (await draft.values(sibling) or {}) | taken
         await draft.stage(sibling, {key: value for key, value in values.items() if value is not MISSING})
     return [sibling for sibling in to if sibling in draft.changed]
-
-
-async def stamped(draft: Draft, path: DocPath, values: Json) -> Json:
-    """The entry's values, naming its own schema exactly if it has one."""
-    own = path.schema_ids[0]
-    if await draft.values(DocPath("schemas", own)) is not None:
-        return values | {SCHEMA_STAMP: own}
-    return {key: value for key, value in values.items() if (key, _is_stamp(value)) != (SCHEMA_STAMP, True)}
-
-
-def _is_stamp(value: object) -> bool:
-    return isinstance(value, str) and value.startswith("general/")
-
-
-async def restamp(draft: Draft, schema: DocPath) -> list[DocPath]:
-    """After a write of one entry's own schema, stamp that entry in every locale. Returns what changed."""
-    if schema.folder != "schemas" or not schema.id.startswith("general/"):
-        return []
-    _, collection, entry_id = schema.id.split("/")
-    entries = [DocPath(f"{locale}/{collection}", entry_id) for locale in await draft.locales()]
-    await draft.prepare(entries)
-    for entry in entries:
-        if (values := await draft.values(entry)) is not None:
-            await draft.stage(entry, await stamped(draft, entry, values))
-    return [entry for entry in entries if entry in draft.changed]

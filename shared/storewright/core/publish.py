@@ -10,8 +10,8 @@ from storewright.core.batches import BatchJob
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
 from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.dependencies import with_dependencies
+from storewright.core.entry_publish import EntryPublish
 from storewright.core.journal import ChangeSet
-from storewright.core.locales import siblings, spread
 from storewright.core.receipts import Receipt
 from storewright.core.space import View, missing_document
 from storewright.errors import ApiError
@@ -98,16 +98,16 @@ async def _carry(
     )
     carried: list[tuple[DocPath, Json | None, Json | None]] = []
     conflicts: list[Json] = []
-    for path in family:
-        base, source, live = (
-            await published_base(demo, path),
-            await demo.stored(path),
-            await draft.stored(path),
-        )
+    entry = await EntryPublish.of(demo, draft, family)
+    for path in entry.paths:
+        base = await published_base(demo, path)
+        source = entry.source(path, base, await demo.stored(path))
         if path == REGISTRY and rows is not None:
             source = _with_rows(base, source, rows)
+        was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
         # A conflict keeps the last argument's value.
-        merged, keys = three_way(base, live, source) if force else three_way(base, source, live)
+        merged, keys = three_way(was, live, wanted) if force else three_way(was, wanted, live)
+        entry.merged(merged, live)
         carried.append((path, source, merged))
         conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys and not force else []
     if conflicts:
@@ -115,10 +115,7 @@ async def _carry(
     for path, source, merged in carried:
         await draft.stage(path, merged)
         draft.also += await rebase(demo, path, source, await demo.stored(path))
-    for path in family:
-        if path.is_content and path in draft.changed:
-            others = [other for other in await siblings(draft, path) if other not in family]
-            await spread(draft, path, await draft.stored(path) or {}, others, as_far_as=demo)
+    await entry.carry_deletion(demo, draft)
     return []
 
 

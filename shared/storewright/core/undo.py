@@ -8,7 +8,7 @@ from storewright.core.batches import BatchJob
 from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
 from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
-from storewright.core.locales import siblings, spread
+from storewright.core.locales import documents_of, share
 from storewright.core.permissions import authorise
 from storewright.core.receipts import Receipt
 from storewright.core.space import View
@@ -85,10 +85,11 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
     for path in family:
         before = await draft.stored(path)
         if path.is_content and path in draft.changed and before is not None:
-            others = [other for other in await siblings(draft, path) if other not in family]
+            others = [other for other in await documents_of(draft, path) if other not in family]
             records = await draft.fetch(map(draft.space.document, others))
-            newer = [o for o, r in zip(others, records, strict=True) if r and r.data["created"] > changed_at]
-            await spread(draft, path, before, newer)
+            for other, record in zip(others, records, strict=True):
+                if record and record.data["created"] > changed_at:
+                    await share(draft, path, other, before)
 
 
 def _warning(changed: bool, conflicted: bool, live: bool) -> str:
