@@ -6,7 +6,6 @@ import { view } from "../lib/view.js";
 import { pickFile } from "./file-picker.js";
 import { richText } from "./rich-text.js";
 
-const INPUT_TYPES = { email: "email", date: "date" };
 const SEO = [
   { key: "title", kind: "text", label: "Title in search results" },
   { key: "description", kind: "textarea" },
@@ -17,6 +16,21 @@ const SEO = [
 export const group = (label, ...children) => h("fieldset", { className: "stack" }, h("legend", {}, label), children);
 
 const typed = (tag, properties, changed) => h(tag, { ...properties, oninput: (event) => changed(event.target) });
+
+/** A box for a number, a date or a time. A browser gives text that it cannot read as "", as if it were cleared. */
+function parsed(properties, changed) {
+  const box = h("input", properties);
+  const problem = h("small", { className: "problem", role: "status" });
+  const check = ({ type }) => {
+    const wasUnreadable = Boolean(problem.textContent);
+    const wanted = properties.type === "number" ? "a number" : "complete";
+    problem.textContent = box.validity.badInput ? `Not saved until this is ${wanted}.` : "";
+    if (!box.validity.badInput && (type === "input" || wasUnreadable)) changed(box);
+  };
+  // A date that goes from half typed to empty fires no "input".
+  for (const type of ["input", "keyup", "blur"]) box.addEventListener(type, check);
+  return [box, problem];
+}
 
 /** The list with one item moved by `by` places. */
 export const moved = (items, index, by) =>
@@ -180,6 +194,10 @@ export function control(declaration, value, set, place) {
       Object.assign(element, { required: Boolean(required) }),
       general && app.locales.length > 1 && "The same in every language",
     );
+  const readable = (properties, changed) => {
+    const [box, problem] = parsed(properties, changed);
+    return [plain(box), problem];
+  };
   if (kind === "html") return richText(label, value, set);
   if (kind === "boolean") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
   if (kind === "select")
@@ -190,16 +208,13 @@ export function control(declaration, value, set, place) {
       }),
     );
   if (kind === "number" || kind === "money")
-    return plain(
-      typed("input", { type: "number", step: "any", value: value ?? "" }, (box) =>
-        set(box.value ? box.valueAsNumber : null),
-      ),
+    return readable({ type: "number", step: "any", value: value ?? "" }, (box) =>
+      set(box.value ? box.valueAsNumber : null),
     );
+  if (kind === "date") return readable({ type: "date", value: value ?? "" }, (box) => set(box.value || null));
   if (kind === "datetime")
-    return plain(
-      typed("input", { type: "datetime-local", value: localTime(value) }, (box) =>
-        set(box.value ? new Date(box.value).toISOString() : null),
-      ),
+    return readable({ type: "datetime-local", value: localTime(value) }, (box) =>
+      set(box.value ? new Date(box.value).toISOString() : null),
     );
   if (kind === "color" && /^(#[0-9a-f]{6})?$/i.test(value ?? ""))
     return plain(typed("input", { type: "color", value: value ?? "#000000" }, (box) => set(box.value)));
@@ -214,6 +229,6 @@ export function control(declaration, value, set, place) {
   if (kind === "list" && (declaration.of || declaration.fields)) return list(label, declaration, value, set, place);
   if (["object", "list", "form", "jsonld"].includes(kind)) return json(label, value, set);
   return plain(
-    typed("input", { type: INPUT_TYPES[kind] ?? "text", value: value ?? "" }, (box) => set(box.value || null)),
+    typed("input", { type: kind === "email" ? "email" : "text", value: value ?? "" }, (box) => set(box.value || null)),
   );
 }
