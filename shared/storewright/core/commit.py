@@ -18,7 +18,7 @@ from storewright.core.former import Departures
 from storewright.core.indexing import index_fields
 from storewright.core.journal import ChangeSet
 from storewright.core.locales import grave_note, keep_general_equal
-from storewright.core.permissions import authorise, authorise_keys
+from storewright.core.permissions import authorise, authorise_values
 from storewright.core.receipts import Receipt
 from storewright.core.search_entries import commit_with_search
 from storewright.core.slugs import slug_writes
@@ -64,7 +64,7 @@ class Draft(View):
         authorise(self.change, path)
         if values is None and path == self.space.root:
             raise ApiError("forbidden", "The store's root document cannot be deleted.")
-        authorise_keys(self.change, path, await self.stored(path), values)
+        await authorise_values(self, self.change, path, values)
         check_json(values)
         if (size := size_of(values)) > MAX_DOCUMENT_BYTES:
             raise ApiError(

@@ -9,18 +9,11 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from storewright.api.rights import Caller
-from storewright.content.files import (
-    BUNDLES,
-    BYTES,
-    THEMES,
-    content_type_of,
-    file_url,
-    files_used_by,
-    is_script,
-)
+from storewright.content.files import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.paths import DocPath
 from storewright.core.commit import Draft
 from storewright.core.journal import revision_key
+from storewright.core.permissions import require_file_rights
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -58,14 +51,10 @@ def shown(path: DocPath, values: Json) -> Json:
 
 
 def authorise_file(caller: Caller, path: DocPath, content_type: str) -> None:
-    """A file must not let an editor do what takes a designer."""
-    folder = path.id.partition("/")[0]
-    if folder == BUNDLES:
+    """Refuses a name that the caller may not write, before any bytes are taken in."""
+    if path.id.partition("/")[0] == BUNDLES:
         raise ApiError("invalid", f'"{BUNDLES}/" holds template bundles only. Choose another folder.')
-    if folder == THEMES:
-        caller.require("templates.write", "Changing a theme")
-    if is_script(content_type):
-        caller.require("scripts.write", "Adding a script")
+    require_file_rights(caller, path, content_type)
 
 
 def with_suffix(path: DocPath, addition: str = "", extension: str | None = None) -> DocPath:

@@ -134,8 +134,6 @@ async def _check_writable(draft: Draft, path: DocPath, content_type: str) -> Non
             f"{path} was uploaded, and browsers keep an uploaded file for ever. "
             "Write under another name, and link to that.",
         )
-    if before and content_type == "text/css":
-        draft.change.caller.require("styles.write", "Changing a stylesheet")
 
 
 async def _new_content(call: Call, body: WriteFileBody, before: Json) -> bytes:

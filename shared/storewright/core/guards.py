@@ -9,12 +9,10 @@ from storewright.content.typed import Elements
 from storewright.content.validation import judge_entry, judge_structure
 from storewright.core.commit import Draft
 from storewright.errors import ApiError
-from storewright.jsontext import Json, same
+from storewright.jsontext import Json
 
 MAX_PLACED_ELEMENTS = 200
 _REGISTRIES = ("slugs", "redirects")
-# The keys that hold a script, in documents that take a lesser right to change.
-_SCRIPTS = {"setup/web": "headTags", "elements": "js"}
 
 
 def refuse_registry(text: str, store_id: str) -> None:
@@ -28,12 +26,7 @@ def refuse_registry(text: str, store_id: str) -> None:
 
 async def validate(draft: Draft, path: DocPath, before: Json | None, after: Json | None) -> list[str]:
     """Raises if the change may not be saved. Returns its warnings."""
-    script = _SCRIPTS.get(str(path)) or _SCRIPTS.get(path.folder)
-    if script and not same(*((values or {}).get(script) or None for values in (before, after))):
-        draft.change.caller.require("scripts.write", f"Changing {script} in {path}")
     if after is None:
-        if path.folder == "schemas" and before and before.get("locked"):
-            raise ApiError("invalid", f'{path} is locked. If the person agrees, first write "locked": false.')
         return []
     if path.folder == "files":
         raise ApiError("forbidden", "A file's record describes its bytes, and cannot be written directly.")

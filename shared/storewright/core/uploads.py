@@ -67,6 +67,7 @@ def authorise_upload(call: Call, env: str, bundle: bool) -> None:
     call.caller.require_in(env)
     if bundle:
         call.caller.require("templates.write", "Uploading a template bundle")
+        call.caller.require("styles.write", "Uploading a template bundle")
         call.caller.require("scripts.write", "Uploading a template bundle")
 
 
