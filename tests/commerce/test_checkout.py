@@ -6,7 +6,6 @@ import hmac
 import io
 import json
 import re
-import secrets
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,28 +13,14 @@ import pytest
 from aiosmtpd.controller import Controller
 from playwright.async_api import expect
 
-from tests.site.test_forms import Inbox, mail_env
+from tests.commerce.buying import BOWL, BUYER, buy, left, orders, set_status
+from tests.site.test_forms import GOOD, Inbox, entries, mail_env, send
 from tests.support.console import Console
 from tests.support.emulator import free_port
 from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
 
-BOWL = {"product": "everyday-bowl", "sku": "BOWL-M"}
-BUYER = {"name": "Example Café", "email": "cafe@example.com", "address": "1 Example Street"}
 EXAMPLE = re.search(r"```js\n(.*?)```", (Path(__file__).parents[2] / "docs/commerce.md").read_text(), re.S)[1]
-
-
-async def buy(shop, quantity=1, **more):
-    body = {"items": [BOWL | {"quantity": quantity}], "customer": BUYER, "key": secrets.token_hex(12)} | more
-    return await shop.http.post(f"{shop.site_url}/cart/checkout", json=body)
-
-
-async def left(shop):
-    return (await shop.ok("readStock", {"product": "everyday-bowl"}, env="prod"))["stock"]["BOWL-M"]
-
-
-async def orders(shop):
-    return (await shop.api("/project/customers/list", kind="orders"))["entries"]
 
 
 async def test_a_visitor_picks_a_variant_and_orders_and_the_owner_exports_it(shop, tab):
@@ -186,6 +171,25 @@ async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop
     await shop.ok("setStock", BOWL | {"count": 0}, env="prod")
     await webhook(late)
     assert ((await orders(shop))[0]["oversold"], await left(shop)) == (True, 0)
+
+    await shop.write("setup/commerce", {"payment.reserveMinutes": 30}, env="prod")
+    await shop.ok("setStock", BOWL | {"count": 2}, env="prod")
+    unwanted = (await buy(shop)).json()
+    await set_status(shop, unwanted, "cancelled")
+    assert await webhook(unwanted) == 200
+    flagged = (await orders(shop))[0]
+    assert (flagged["status"], flagged["paidAfterCancel"], await left(shop)) == ("cancelled", True, 2)
+    assert "arrived after the order was cancelled" in (await shop.http.get(unwanted["url"])).text
+    assert (await shop.api("/project/orders/export"))["csv"].endswith('"paidAfterCancel"\r\n')
+    revived = await set_status(shop, unwanted, "paid")
+    assert (revived["status"], "paidAfterCancel" in revived, await left(shop)) == ("paid", False, 1)
+    await set_status(shop, unwanted, "cancelled")
+    await webhook(unwanted)
+    repeated = (await orders(shop))[0]
+    assert (repeated["status"], "paidAfterCancel" in repeated, await left(shop)) == ("cancelled", False, 2)
+
+    await shop.api("/project/customers/delete", kind="orders", ids=[(await buy(shop, 2)).json()["id"]])
+    assert await left(shop) == 2
     await shop.write("setup/commerce", {"payment.service": "other"}, env="prod")
     assert await webhook(late) == 500
 
@@ -196,3 +200,34 @@ async def test_a_copy_of_the_store_has_its_orders_and_stock(shop):
     await shop.api("/project/stores/copy", to="twin")
     twin = replace(shop, store="twin")
     assert (await orders(twin), await left(twin)) == (await orders(shop), 4)
+
+
+@pytest.mark.parametrize(
+    "address", ["a@[x.fr", 'a"b@x.fr', "a@x..fr", "(a@x.fr", "a:b@x.fr", "a@x.fr\\", "a@x"]
+)
+async def test_an_address_that_mail_cannot_go_to_is_refused_before_anything_is_saved(shop, address):
+    answer = await buy(shop, customer=BUYER | {"email": address})
+    assert (answer.status_code, "must be an e-mail address" in answer.text) == (400, True)
+    await shop.http.post(f"{shop.site_url}/cart", data=BOWL)
+    typed = BUYER | {"email": address, "key": "k" * 16}
+    page = await shop.http.post(f"{shop.site_url}/cart/checkout", data=typed)
+    assert (page.status_code, "check your e-mail address" in page.text) == (400, True)
+    assert (await send(shop, GOOD | {"email": address})).status_code == 422
+    await shop.refused(
+        "invalid", "updateStoreDocument", {"path": "setup/web", "values": {"notify": [address]}}
+    )
+    assert (await orders(shop), await entries(shop)) == ([], [])
+
+
+async def test_no_failure_of_mail_makes_a_saved_order_or_entry_look_lost(storage_env, monkeypatch, caplog):
+    def fail(*args, **options):
+        raise IndexError(BUYER["email"])
+
+    monkeypatch.setattr("smtplib.SMTP", fail)
+    async with running_install(storage_env | mail_env(free_port())) as shop:
+        await shop.write("setup/web", {"notify": ["shop@example.com"]}, env="prod")
+        for address in (BUYER["email"], "josé@müller.example", "o'hara+mugs@example.com"):
+            assert (await buy(shop, customer=BUYER | {"email": address})).status_code == 200
+        assert (await send(shop, GOOD)).status_code == 303
+        assert (len(await orders(shop)), len(await entries(shop))) == (3, 1)
+    assert ("was sent. IndexError" in caplog.text, BUYER["email"] in caplog.text) == (True, False)

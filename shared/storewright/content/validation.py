@@ -10,6 +10,7 @@ from storewright.content.keys import pick, value_at
 from storewright.content.markup import markup_problems
 from storewright.content.paths import LAYOUT, LOCALE, DocPath
 from storewright.content.placements import placement_faults
+from storewright.content.products import PRODUCTS, price_problems, price_warnings
 from storewright.content.site_settings import setup_problems
 from storewright.content.slugs import slug_problems
 from storewright.content.template_check import template_problems
@@ -76,7 +77,11 @@ def judge_entry(
         _Faults.of(values, with_built_ins(fields or []), elements, require=values.get("status") != "draft")
         for values in (before or {}, after)
     )
+    if path.collection == PRODUCTS:
+        old.problems |= price_problems(before or {})
+        new.problems |= price_problems(after)
     verdict = new.since(old, before or {}, after)
+    verdict.warnings += price_warnings(before, after) if path.collection == PRODUCTS else []
     if fields is None and before is None:
         verdict.warnings.append(f'"{path.collection}" has no schema; declare its fields with writeSchema.')
     elif fields is not None and (undeclared := [key for key in new.undeclared if key not in old.undeclared]):

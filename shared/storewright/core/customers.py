@@ -10,10 +10,12 @@ from storewright.api.cursors import Cursors
 from storewright.content.limits import MAX_BATCH
 from storewright.content.paths import Env
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.commerce.orders import release_lapsed
+from storewright.core.commerce.orders import freeing, release_lapsed
 from storewright.core.form_entries import customer_shelf
+from storewright.core.space import View
 from storewright.jsontext import Json
-from storewright.storage.records import Delete, Position, Query, retrying
+from storewright.storage.guarded import GuardedStore, guarding
+from storewright.storage.records import Delete, Position, Query
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
@@ -56,16 +58,20 @@ async def list_entries(call: Call, body: ListBody) -> Json:
 
 
 async def delete_entries(call: Call, body: DeleteBody) -> Json:
-    """For good: nothing of an entry is journaled."""
-    shelf = customer_shelf(call.view(body).space, body.kind)
+    """For good: nothing of an entry is journaled. An unpaid order's goods return to stock."""
+    space = call.view(body).space
+    shelf = customer_shelf(space, body.kind)
 
-    async def attempt() -> Json:
-        found = await call.documents.get_many([shelf.key(each) for each in dict.fromkeys(body.ids)])
-        if writes := [Delete(record) for record in found if record]:
-            await call.documents.commit(writes)
-        return {"deleted": [write.over.key.id for write in writes]}
+    async def attempt(documents: GuardedStore) -> Json:
+        found = await documents.get_many([shelf.key(each) for each in dict.fromkeys(body.ids)])
+        records = [record for record in found if record]
+        orders = [record.data for record in records if body.kind == "orders"]
+        freed = await freeing(View(documents, space), orders)
+        if records:
+            await documents.commit([*map(Delete, records), *freed])
+        return {"deleted": [record.key.id for record in records]}
 
-    return await retrying(attempt)
+    return await guarding(call.documents, attempt)
 
 
 ROUTES: Routes = {

@@ -22,9 +22,9 @@ def entry_fields(entry: Json) -> dict[str, str]:
     """The index fields of a form's entry, or of an order."""
     if "form" in entry:
         return {"at": entry["at"], "formAt": f"{entry['form']} {entry['at']}"}
-    return {"at": entry["at"]} | (
-        {"reservedUntil": entry["reservedUntil"]} if entry["status"] == "pending" else {}
-    )
+    can_lapse = entry["status"] in ("pending", "invoiced") and not entry.get("released")
+    until = entry.get("reservedUntil") if can_lapse else None
+    return {"at": entry["at"]} | ({"reservedUntil": until} if until else {})
 
 
 async def save_form_entry(documents: DocumentStore, space: Space, visitor: str, entry: Json) -> Json | None:

@@ -4,6 +4,7 @@ from difflib import get_close_matches
 
 from storewright.content.addresses import PAGES
 from storewright.content.paths import FOLDERS, REGISTRY, DocPath
+from storewright.content.products import with_derived
 from storewright.content.questions import Question
 from storewright.content.selection import Selection
 from storewright.core.space import Space, View
@@ -31,7 +32,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> None
     indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]
     for query in indexed:
         for record in await view.documents.query(query) if question.doubts else ():
-            question.consider(record.data["values"])
+            question.consider(with_derived(folder, record.data["values"]))
     has_entries = False
     for shelf in shelves:
         if not question.doubts:
@@ -40,7 +41,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> None
         async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
             has_entries = True
             considered += 1
-            question.consider(record.data["values"])
+            question.consider(with_derived(folder, record.data["values"]))
             if not question.doubts or considered == _MAX_CONSIDERED:
                 break
     if (schema or has_entries) and (problem := question.problem()):

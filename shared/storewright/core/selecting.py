@@ -7,6 +7,7 @@ from storewright.content.moments import moment_of
 from storewright.content.selection import Condition, Selection, sort_key, text_key
 from storewright.content.spelling import spellings
 from storewright.core.indexing import index_fields
+from storewright.core.price_index import ensure_prices_indexed
 from storewright.core.time_order import Place, in_order, keys_around, place_of
 from storewright.storage.records import DocumentStore, Position, Query, Record, Shelf, scan
 
@@ -20,6 +21,7 @@ async def candidates(
     documents: DocumentStore, shelf: Shelf, selection: Selection, after: Place | None, batch: int
 ) -> AsyncIterator[tuple[Place, Record]]:
     """Every record that may match, in order. The caller applies the filter, and decides when to stop."""
+    await ensure_prices_indexed(documents, shelf, selection)
     everything = Query(shelf, limit=batch)
     equal = _by_equality(everything, selection)
     # Only the records under a single index key come in the order of their ids.
@@ -27,7 +29,7 @@ async def candidates(
     if equal and (selection.order or narrowed is everything):
         few = [record for query in equal for record in await documents.query(replace(query, limit=_FEW + 1))]
         if len(few) <= _FEW:
-            for place, record in _sorted(few, selection):
+            for place, record in _sorted(few, shelf, selection):
                 if not after or after.precedes(place, selection.descending):
                     yield place, record
             return
@@ -42,7 +44,7 @@ async def candidates(
     async for record in scan(
         documents, replace(narrowed, after=after and Position(narrowed.low or "", after.id))
     ):
-        if not selection.order or selection.order not in index_fields(record.data):
+        if not selection.order or selection.order not in index_fields(record.data, shelf.scope):
             yield Place("", record.key.id), record
 
 
@@ -76,9 +78,13 @@ def _by_order(query: Query, selection: Selection) -> Query:
     return query
 
 
-def _sorted(records: list[Record], selection: Selection) -> list[tuple[Place, Record]]:
+def _sorted(records: list[Record], shelf: Shelf, selection: Selection) -> list[tuple[Place, Record]]:
+    order = selection.order or ""
     placed = [
-        (place_of(index_fields(r.data).get(selection.order or "", ""), r.key.id, selection.zone), r)
+        (
+            place_of(index_fields(r.data, shelf.scope).get(order, ""), r.key.id, selection.zone),
+            r,
+        )
         for r in sorted(records, key=lambda record: record.key.id)
     ]
     keyed = [pair for pair in placed if pair[0].value]

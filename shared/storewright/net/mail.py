@@ -1,7 +1,9 @@
 """Sends e-mail through the operator's SMTP server."""
 
 import asyncio
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
@@ -11,6 +13,7 @@ _TIMEOUT_SECONDS = 10
 _SUBJECT_CHARACTERS = 200
 _PORTS = {"smtp": 587, "smtps": 465}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,16 @@ class Mail:
     html: str
     sender_name: str = ""
     reply_to: str | None = None
+
+
+@contextmanager
+def logging_unsent(sentence: str) -> Iterator[None]:
+    """For mail about something that is saved already, which no failure may make look lost."""
+    try:
+        yield
+    except Exception as error:
+        # Any other error's own words could quote an address.
+        _log.error("%s %s", sentence, error.message if isinstance(error, ApiError) else type(error).__name__)
 
 
 def _header_text(text: str) -> str:

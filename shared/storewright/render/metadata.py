@@ -6,8 +6,10 @@ from typing import Any
 from urllib.parse import quote
 
 from storewright.content.addresses import HOME, PAGES
+from storewright.content.products import PRODUCTS, is_priced_by_variants
 from storewright.content.sanitize import runs_script
 from storewright.jsontext import Json, as_text, is_number
+from storewright.render.offers import with_offers
 from storewright.render.paging import Paging
 from storewright.render.site import Site, Target
 from storewright.render.values import escape, member, text_of
@@ -136,9 +138,20 @@ class Metadata:
             value = self.values.get(key)
             for record in value if isinstance(value, list) else [value]:
                 if record and isinstance(record, dict):
-                    data = {"@context": "https://schema.org", **self._with_absolute_urls(record, "")}
+                    data = {
+                        "@context": "https://schema.org",
+                        **self._with_absolute_urls(self._priced(record), ""),
+                    }
                     text = as_text(data).translate(_SCRIPT_SAFE)
                     yield f'<script type="application/ld+json">{text}</script>'
+
+    def _priced(self, record: Json) -> Any:
+        entry = self.target.entry
+        # Variants that may not be sold have been taken out, and that may leave none.
+        has_offers = is_priced_by_variants(self.values) or self.values.get("variants") == []
+        if not entry or entry.collection != PRODUCTS or not has_offers:
+            return record
+        return with_offers(record, self.values, text_of(self.site.setup["commerce"].get("currency")).upper())
 
     def _with_absolute_urls(self, value: Any, key: str) -> Any:
         if isinstance(value, dict):

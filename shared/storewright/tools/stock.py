@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from storewright.api.shapes import Shape
+from storewright.content.products import variants_by_sku
+from storewright.content.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.tool import ToolContext, tool
@@ -32,9 +34,10 @@ async def set_stock(ctx: ToolContext, args: SetStock) -> Json:
     """Set a variant's stock in this environment. It is never published or undone."""
     locale = (await ctx.store.root())["locales"][0]
     product = await ctx.store.read(f"{locale}/products/{args.product}", fields=["variants"])
-    if args.sku not in (skus := [variant.get("sku") for variant in product["values"].get("variants") or []]):
-        raise ApiError("not_found", f"This product's SKUs are: {', '.join(map(str, skus))}.")
-    before = (await ctx.store.ask("/project/stock/read", product=args.product))["stock"].get(args.sku)
+    skus = variants_by_sku(product["values"])
+    if (variant := skus.get(composed(args.sku))) is None:
+        raise ApiError("not_found", f"This product's SKUs are: {', '.join(skus)}.")
+    before = (await ctx.store.ask("/project/stock/read", product=args.product))["stock"].get(variant["sku"])
     await ctx.store.ask("/project/stock/set", counts=[args.model_dump()])
     return {"before": before, "count": args.count}
 

@@ -1,6 +1,5 @@
 """The cart, checkout and order pages. They take forms, which need no script, or JSON."""
 
-import logging
 import secrets
 from base64 import urlsafe_b64decode
 from contextlib import suppress
@@ -10,13 +9,14 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.content.paths import WEB_SETTINGS
 from storewright.core.commerce.carts import MAX_QUANTITY, Cart, price_cart
-from storewright.core.commerce.orders import Checkout, find_order, place_order, release_lapsed
-from storewright.core.commerce.pages import cart_page, order_document
+from storewright.core.commerce.checkout import Checkout, place_order
+from storewright.core.commerce.orders import find_order, public, release_lapsed
+from storewright.core.commerce.pages import cart_page, order_document, order_page
 from storewright.core.space import View
 from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
-from storewright.net.mail import Mail
+from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
 from storewright.web.http import json_response, read_json
 from storewright.web.site_forms import MAX_FORM_BYTES, FormDesk, posted_form
@@ -24,7 +24,14 @@ from storewright.web.site_forms import MAX_FORM_BYTES, FormDesk, posted_form
 _COOKIE, _COOKIE_SECONDS, _MAX_COOKIE = "sw_cart", 30 * 86_400, 3900
 _ORDER_SECONDS = 10 * 365 * 86_400
 _CUSTOMER = ("name", "email", "address", "note")
-_log = logging.getLogger(__name__)
+
+
+def _for_buyer(error: ApiError) -> str:
+    if error.code != "invalid":
+        return error.message
+    if '"customer.email"' in error.message:
+        return "Please check your e-mail address. It should look like name@example.com."
+    return "Please check your name, e-mail and address."
 
 
 class Till:
@@ -65,7 +72,7 @@ class Till:
             if not step:
                 return json_response(await price_cart(self._view, Cart.parse(body)))
             order = await self._place(Checkout.parse(body))
-            return json_response({key: value for key, value in order.items() if key != "asked"})
+            return json_response(public(order))
         except ApiError as error:
             return json_response(error.body(), error.status)
 
@@ -125,10 +132,7 @@ class Till:
             }
             order = await self._place(Checkout.parse(asked))
         except ApiError as error:
-            problem = (
-                "Please check your name, e-mail and address." if error.code == "invalid" else error.message
-            )
-            return await self._page(cart, error.status, problem=problem, customer=customer)
+            return await self._page(cart, error.status, problem=_for_buyer(error), customer=customer)
         return self._keeping(
             RedirectResponse(order.get("paymentUrl") or order["path"], 303), Cart(locale=cart.locale)
         )
@@ -163,14 +167,10 @@ class Till:
             return
         owners = (await view.stored(WEB_SETTINGS) or {}).get("notify") or []
         for to in filter(None, ([order["customer"]["email"]], owners)):
-            try:
+            with logging_unsent(f"No mail on {order['id']} in {view.space.store_id} was sent."):
                 mail = await order_document(view, self._origin, "order-confirmation", order)
                 subject = ("[demo] " if view.space.env == "demo" else "") + mail.subject
                 await mailer.send(Mail(to, subject, mail.text, mail.html, (await view.root())["name"], None))
-            except ApiError as error:
-                _log.error(
-                    "No mail on %s in %s was sent. %s", order["id"], view.space.store_id, error.message
-                )
 
     async def _order(self, key: str, part: str) -> Response:
         view, claims = self._view, self._backend.signer.verify("order", key)
@@ -182,11 +182,14 @@ class Till:
             raise ApiError("not_found", "There is no such order.")
         order = self._addressed((await find_order(view, claims["id"])).data)
         if part:
-            return HTMLResponse((await order_document(view, self._origin, "invoice", order)).html)
-        shown = {name: value for name, value in order.items() if name != "status"}
+            invoice = await order_document(view, self._origin, "invoice", order)
+            # A script that the shop has since taken out of its templates must not live on here.
+            headers = {"Content-Security-Policy": "script-src 'none'"} if invoice.is_outdated else {}
+            return HTMLResponse(invoice.html, headers=headers)
+        problem = None
         if self._request.method == "POST" and order["status"] == "pending":
             if url := await self._payment_url(order):
                 return RedirectResponse(url, 303)
-            shown["problem"] = "The payment could not be started. Please try again in a moment."
-        page = await cart_page(view, self._origin, shown | {"order": order | {"url": order["path"]}})
+            problem = "The payment could not be started. Please try again in a moment."
+        page = await order_page(view, self._origin, order, problem)
         return HTMLResponse(page.html, page.status)

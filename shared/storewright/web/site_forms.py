@@ -16,7 +16,7 @@ from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.net.mail import Mail
+from storewright.net.mail import Mail, logging_unsent
 from storewright.render.form_state import HONEYPOT, Received
 from storewright.render.page import render_page
 from storewright.render.store_templates import render_store_template
@@ -76,7 +76,8 @@ class FormDesk:
                 raise
             return HTMLResponse(page.html, 429, {"Retry-After": str(error.details["retryAfter"])})
         if stored:
-            await self._notify(view, received, stored, origin)
+            with logging_unsent(f"No notice of {stored['id']} in {view.space.store_id} was sent."):
+                await self._notify(view, received, stored, origin)
         return thanks
 
     def visitor(self, request: Request) -> str:
@@ -106,12 +107,9 @@ class FormDesk:
         senders = (values.get(field["key"]) for field in inputs if kind_of(field) == "email")
         subject = ("[demo] " if view.space.env == "demo" else "") + (notice.subject or received.name)
         name = (await view.root())["name"]
-        try:
-            await self.mailer.send(
-                Mail(to, subject, notice.text, notice.html, name, next(filter(None, senders), None))
-            )
-        except ApiError as error:
-            _log.error("No notice of %s in %s was sent. %s", entry["id"], view.space.store_id, error.message)
+        await self.mailer.send(
+            Mail(to, subject, notice.text, notice.html, name, next(filter(None, senders), None))
+        )
 
 
 def _shown(field: Json, value: object) -> Json:

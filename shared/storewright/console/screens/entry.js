@@ -29,7 +29,9 @@ export async function entryEditor({ key, label }, locale, id) {
   await draft.load();
   if (!draft.exists && !original) throw new Error(`There is no ${path}. It may have been deleted.`);
 
-  const declared = (own ?? shared)?.fields ?? [];
+  // The store works out the price of a product whose variants have their own.
+  const hasPricedVariants = key === "products" && draft.values.variants?.some?.((each) => each?.price != null);
+  const declared = ((own ?? shared)?.fields ?? []).filter((each) => !(hasPricedVariants && each.key === "price"));
   const isNew = (each) => !declared.some((other) => other.key === each.key);
   const fields = [...[TITLE].filter(isNew), ...declared, ...BUILT_IN.filter(isNew)];
   const { form, status } = formOf(draft, fields, { schemaId: own ? ownSchema : key, readOnly: !can("content.write") });

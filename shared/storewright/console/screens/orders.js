@@ -17,10 +17,22 @@ async function exportCsv(env) {
   download("orders.csv", new Blob(parts, { type: "text/csv" }));
 }
 
+/** What the owner must know of an order, besides its status. */
+function remarks({ status, oversold, paidAfterCancel, released, reservedUntil }) {
+  if (paidAfterCancel)
+    return [badge("Paid after it was cancelled", "bad"), h("small", {}, "Refund it, or mark it paid to send it.")];
+  if (status === "paid") return oversold && badge("Out of stock", "bad");
+  if (KINDS[status]) return null;
+  if (released) return [badge("Not reserved", "bad"), h("small", {}, "Its goods went back to stock.")];
+  return h("small", {}, reservedUntil ? `Reserved until ${when(reservedUntil)}` : "Reserved until paid or cancelled");
+}
+
 export function orders([env = "prod"]) {
   const draw = (again) => {
-    const line = ({ id, number, at, status, oversold, customer, lines, total, currency }) => {
+    const line = (order) => {
+      const { id, number, at, status, paidAfterCancel, reservedUntil, customer, lines, total, currency } = order;
       const set = (wanted) => core("/project/orders/status", { env, id, status: wanted }).then(again);
+      const keep = () => core("/project/orders/keep", { env, id }).then(again);
       const cancel = () =>
         confirmThen(
           `Cancel order ${number}?`,
@@ -28,16 +40,19 @@ export function orders([env = "prod"]) {
           "Cancel the order",
           () => set("cancelled"),
         );
+      const actions = [
+        status !== "paid" && button("Mark paid", () => set("paid"), "small"),
+        status === "invoiced" && reservedUntil && button("Keep reserved", keep, "small"),
+        paidAfterCancel && button("Mark refunded", () => set("cancelled"), "small"),
+        KINDS[status] !== "bad" && button("Cancel", cancel, "small"),
+      ];
       return [
         [h("b", {}, String(number)), h("small", {}, when(at))],
         [customer.name, [customer.email, customer.address, customer.note].map((text) => h("small", {}, text))],
         lines.map(({ quantity, title, sku }) => h("div", {}, `${quantity} × ${title}`, h("small", {}, sku))),
-        `${total} ${currency}`,
-        row(badge(words(status), KINDS[status]), oversold && badge("Out of stock", "bad")),
-        row(
-          status !== "paid" && button("Mark paid", () => set("paid"), "small"),
-          KINDS[status] !== "bad" && button("Cancel", cancel, "small"),
-        ),
+        `${total}\u00a0${currency}`,
+        [badge(words(status), KINDS[status]), " ", remarks(order)],
+        row(actions),
       ];
     };
     const none = empty("No orders yet", "What visitors buy appears here.");

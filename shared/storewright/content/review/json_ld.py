@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from storewright.content.addresses import Routing
 from storewright.content.keys import value_at
+from storewright.content.products import PRODUCTS, is_priced_by_variants
 from storewright.content.review.outline import Entry, Finding, line_of, named
 from storewright.content.values import walk
 from storewright.jsontext import Json
@@ -37,6 +38,9 @@ def _stale(record: Json, entry: Entry, routing: Routing) -> Iterator[str]:
     address, url = routing.address(path.locale, path.collection, path.id, values), line_of(record.get("url"))
     if address and url and not unquote(url).rstrip("/").endswith(unquote(address).rstrip("/")):
         yield "url"
+    # The page makes these offers from the variants, whatever is stored.
+    if path.collection == PRODUCTS and is_priced_by_variants(values):
+        return
     prices = _prices([{"price": values.get("price")}, values.get("variants")])
     if prices and not _prices(record.get("offers")) <= prices:
         yield "offers.price"

@@ -33,7 +33,6 @@ KINDS = (
 )
 _FIELDS: dict[str, Callable[[Json], dict[str, str]]] = {
     "changes": change_fields,
-    "documents": index_fields,
     "journal": revision_fields,
     "customers": entry_fields,
 }
@@ -58,6 +57,8 @@ def restored(line: Json, old_id: str, store_id: str) -> list[Put]:
         data = data | ({"path": root} if kind == "journal" else {})
     key = Key(Shelf(kind, f"{store_id}/{within}".rstrip("/")), record_id)
     fields = _FIELDS[kind](data) if kind in _FIELDS else {}
+    if kind == "documents":
+        fields = index_fields(data, folder)
     puts = [Put(key, data, fields=fields, expires=data["until"] if kind == "serviceState" else None)]
     if kind == "documents" and (path := DocPath(folder, record_id)).is_content:
         search = Shelf("search", f"{store_id}/{env}").key(str(path))

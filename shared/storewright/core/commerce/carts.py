@@ -7,7 +7,9 @@ from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.content.commerce import is_amount, priced
-from storewright.core.commerce.stock import counters, shortage
+from storewright.content.products import PRODUCTS, variants_by_sku
+from storewright.content.spelling import composed
+from storewright.core.commerce.stock import Stock, Variant
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
 from storewright.errors import ApiError
@@ -39,20 +41,22 @@ async def price_cart(view: View, cart: Cart) -> Json:
     )
     wanted: Counter[tuple[str, str]] = Counter()
     for item in cart.items:
-        wanted[item.product, item.sku] += item.quantity
-    entries = await asyncio.gather(*(site.entry(locale, "products", product) for product, _ in wanted))
+        wanted[item.product, composed(item.sku)] += item.quantity
+    entries = await asyncio.gather(*(site.entry(locale, PRODUCTS, product) for product, _ in wanted))
     lines: list[Json] = []
     unavailable: list[Json] = []
     for ((product, sku), quantity), entry in zip(wanted.items(), entries, strict=True):
-        line = {"product": product, "sku": sku, "quantity": min(quantity, MAX_QUANTITY)}
-        variants = (entry.values.get("variants") if entry else None) or []
-        variant = next((v for v in variants if isinstance(v, dict) and v.get("sku") == sku), {})
+        line: Json = {"product": product, "sku": sku, "quantity": min(quantity, MAX_QUANTITY)}
+        variant = variants_by_sku(entry.values if entry else None).get(sku, {})
         if entry and is_amount(variant.get("price")):
             named = {"title": entry.values.get("title") or product, "url": site.address_of(entry, locale)}
             lines.append(line | named | {"options": variant.get("options") or {}, "price": variant["price"]})
         else:
             unavailable.append(line)
-    for line, counter in zip(lines, await counters(view.documents, view.space, lines), strict=True):
-        if (left := shortage(line, counter)) is not None:
+    stock = Stock(view)
+    await stock.prepare(map(Variant.of, lines))
+    for line in lines:
+        left = await stock.left(Variant.of(line))
+        if left is not None and left < line["quantity"]:
             line |= {"isShort": True, "left": left}
     return priced(lines, site.setup["commerce"]) | {"locale": locale, "unavailable": unavailable}

@@ -1,13 +1,22 @@
-"""The cart and an order as pages in the store's own layout, and as its invoice and mail."""
+"""The cart and an order as pages in the store's own layout, and as its invoice and mail.
 
+An order's papers are rendered from the store as it stood when the order was placed.
+"""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
+from storewright.content.paths import WEB_SETTINGS, DocPath
+from storewright.core.past import PastView
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
-from storewright.jsontext import Json
+from storewright.errors import ApiError
+from storewright.jsontext import Json, same
 from storewright.render.page import Page, render_page
-from storewright.render.store_templates import Rendered, render_store_template
+from storewright.render.store_templates import render_store_template
 
 _LINES = (
     "{{#each lines}}<p>{{quantity}} × {{title}} ({{sku}}): {{money amount}}</p>{{/each}}"
@@ -24,6 +33,71 @@ _PLAIN = {
         "data": _LINES + '<p><a href="{{url}}">{{url}}</a></p>',
     },
 }
+_COMMERCE = DocPath("setup", "commerce")
+_TRANSLATIONS = DocPath("setup", "translations")
+# The keys of setup/web that belong to the site around an order, and not to the order.
+_SURROUNDINGS = ("nav", "headTags", "codeAssets", "favicon")
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Paper:
+    """`is_outdated` says that a template or element which it shows has been changed since."""
+
+    subject: str
+    html: str
+    text: str
+    is_outdated: bool
+
+
+class _AsOrdered(PastView):
+    def __init__(self, view: View, order: Json) -> None:
+        self.placed = datetime.fromisoformat(order["at"])
+        super().__init__(view, self.placed.timestamp())
+        self._currency = order["currency"]
+        self.has_old_markup = False
+
+    async def values(self, path: DocPath) -> Json | None:
+        values = await super().values(path)
+        if path == _COMMERCE:
+            return (values or {}) | {"currency": self._currency}
+        if path == self.space.root:
+            return values or await self.stored(path)
+        if not path.is_content and path.folder != "setup" and not same(values, await self.stored(path)):
+            self.has_old_markup = True
+        return values
+
+
+class _InTodaysSite(_AsOrdered):
+    """The order's settings and words, with today's layout, pages and scripts around them."""
+
+    async def values(self, path: DocPath) -> Json | None:
+        if path in (self.space.root, _COMMERCE):
+            return await super().values(path)
+        today = await self.stored(path)
+        if path == _TRANSLATIONS:
+            return _filled(await super().values(path) or {}, _without_cart(today or {}))
+        if path == WEB_SETTINGS:
+            then = {"timeZone": None} | (await super().values(path) or {})
+            return (today or {}) | {key: value for key, value in then.items() if key not in _SURROUNDINGS}
+        return today
+
+
+def _without_cart(translations: Json) -> Json:
+    return {
+        locale: {key: text for key, text in words.items() if key != "cart"}
+        for locale, words in translations.items()
+        if isinstance(words, dict)
+    }
+
+
+def _filled(words: Json, newer: Json) -> Json:
+    """The words, and those that only the newer have, which today's layout may need."""
+    filled = newer | words
+    for key, inner in words.items():
+        if isinstance(inner, dict) and isinstance(newer.get(key), dict):
+            filled[key] = _filled(inner, newer[key])
+    return filled
 
 
 @cache
@@ -59,6 +133,25 @@ async def cart_page(view: View, origin: str, values: Json) -> Page:
     return await render_page(reader, address, origin=origin)
 
 
-async def order_document(view: View, origin: str, template_id: str, order: Json) -> Rendered:
+async def order_page(view: View, origin: str, order: Json, problem: str | None) -> Page:
+    # A page's own "status" says whether it is published.
+    values = {name: value for name, value in order.items() if name != "status"}
+    values |= {"order": order | {"url": order["path"]}, "problem": problem}
+    return await cart_page(_InTodaysSite(view, order), origin, values)
+
+
+async def order_document(view: View, origin: str, template_id: str, order: Json) -> Paper:
+    """A template that could not be rendered then never can be, so the plain one stands in for it."""
+    past = _AsOrdered(view, order)
+    reader = StoreReader(past)
     options: Json = {"locale": order["locale"], "origin": origin, "fallback": _PLAIN[template_id]}
-    return await render_store_template(StoreReader(view), template_id, order, **options)
+    try:
+        paper = await render_store_template(reader, template_id, order, **options)
+    except ApiError as error:
+        if error.code != "invalid":
+            raise
+        _log.error(
+            "The %s of %s fell back to a plain one: %s", template_id, view.space.store_id, error.message
+        )
+        paper = await render_store_template(reader, "", order, **options)
+    return Paper(paper.subject, paper.html, paper.text, past.has_old_markup)

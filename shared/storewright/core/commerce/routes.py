@@ -11,15 +11,18 @@ from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
 from storewright.content.limits import MAX_BATCH
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.commerce.orders import change_order, release_lapsed
-from storewright.core.commerce.stock import stock_key
+from storewright.core.commerce.orders import cancel, keep_reserved, mark_paid, release_lapsed
+from storewright.core.commerce.stock import Stock, Variant
 from storewright.core.customers import CustomersBody, Name
 from storewright.core.form_entries import customer_shelf
+from storewright.core.space import View
 from storewright.jsontext import Json
-from storewright.storage.records import Delete, Position, Put, Query, Write, retrying
+from storewright.storage.guarded import GuardedStore, guarding
+from storewright.storage.records import Position, Query
 
 _EXPORTED_AT_ONCE = 200
 _SUMS = ("currency", "subtotal", "shipping", "tax", "total")
+_FLAGS = ("oversold", "paidAfterCancel", "released")
 _CUSTOMER = ("name", "email", "address", "note")
 
 
@@ -38,8 +41,11 @@ class StockBody(StoreBody):
     product: str = Field(max_length=128)
 
 
-class StatusBody(CustomersBody):
+class OrderBody(CustomersBody):
     id: Name
+
+
+class StatusBody(OrderBody):
     status: Literal["paid", "cancelled"]
 
 
@@ -50,41 +56,42 @@ class ExportBody(CustomersBody):
 async def read_stock(call: Call, body: StockBody) -> Json:
     """What is left of one product's counted variants, by SKU."""
     await release_lapsed(view := call.view(body))
-    query = Query(view.space.shelf("stock", "products"), limit=2048).starting_with(f"{body.product}/")
-    return {
-        "stock": {record.data["sku"]: record.data["count"] for record in await call.documents.query(query)}
-    }
+    return {"stock": await Stock(view).counts(body.product)}
 
 
 async def set_stock(call: Call, body: SetStockBody) -> Json:
     """With `onlyNew`, a counter that exists is left alone."""
     call.caller.require_in(body.env, "Changing the live stock")
-    await (view := call.view(body)).root()
-    wanted = {stock_key(view.space, each.product, each.sku): each for each in body.counts}
+    view = call.view(body)
+    await view.root()
+    # Otherwise goods that were due back before this count would be added to it afterwards.
+    await release_lapsed(view)
+    wanted = {Variant(each.product, each.sku): each.count for each in body.counts}
 
-    async def attempt() -> Json:
-        writes: list[Write] = []
-        for (key, each), record in zip(
-            wanted.items(), await call.documents.get_many(list(wanted)), strict=True
-        ):
-            if not (record and body.only_new):
-                writes += (
-                    [Put(key, each.model_dump(), record)]
-                    if each.count is not None
-                    else [Delete(record)]
-                    if record
-                    else []
-                )
-        if writes:
-            await call.documents.commit(writes)
-        return {"changed": len(writes)}
+    async def attempt(documents: GuardedStore) -> Json:
+        stock = Stock(View(documents, view.space))
+        await stock.prepare(wanted)
+        changed = 0
+        for variant, count in wanted.items():
+            if not (body.only_new and await stock.own_record(variant)):
+                changed += count is not None or await stock.left(variant) is not None
+                await stock.set_count(variant, count)
+        if writes := await stock.writes():
+            await documents.commit(writes)
+        return {"changed": changed}
 
-    return await retrying(attempt)
+    return await guarding(call.documents, attempt)
 
 
 async def set_status(call: Call, body: StatusBody) -> Json:
     """Mark an order as paid, or cancel it and return its goods to stock."""
-    return {"order": await change_order(call.view(body), body.id, body.status)}
+    change = mark_paid if body.status == "paid" else cancel
+    return {"order": await change(call.view(body), body.id)}
+
+
+async def keep_order(call: Call, body: OrderBody) -> Json:
+    """Let an unpaid invoice have its goods with no end, as when they have been sent."""
+    return {"order": await keep_reserved(call.view(body), body.id)}
 
 
 def _as_text(cell: str) -> str:
@@ -105,13 +112,13 @@ async def export_orders(call: Call, body: ExportBody) -> Json:
     )
     out = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
     if not body.cursor:
-        out.writerow(["number", "placed", "status", *_CUSTOMER, "items", *_SUMS])
+        out.writerow(["number", "placed", "status", *_CUSTOMER, "items", *_SUMS, "flags"])
     for order in (record.data for record in records):
         items = "\n".join(f"{line['quantity']} × {line['title']} ({line['sku']})" for line in order["lines"])
         said = [_as_text(order["customer"][key]) for key in _CUSTOMER]
-        out.writerow(
-            [order["number"], order["at"][:19], order["status"], *said, items, *(order[key] for key in _SUMS)]
-        )
+        sums = [order[key] for key in _SUMS]
+        flags = " ".join(flag for flag in _FLAGS if order.get(flag))
+        out.writerow([order["number"], order["at"][:19], order["status"], *said, items, *sums, flags])
     is_full = len(records) == _EXPORTED_AT_ONCE
     return {"csv": text.getvalue()} | ({"cursor": cursors.at(*records[-1].position)} if is_full else {})
 
@@ -120,5 +127,6 @@ ROUTES: Routes = {
     "/project/stock/read": Route(StockBody, "store.read", read_stock),
     "/project/stock/set": Route(SetStockBody, "content.write", set_stock),
     "/project/orders/status": Route(StatusBody, "settings.write", set_status),
+    "/project/orders/keep": Route(OrderBody, "settings.write", keep_order),
     "/project/orders/export": Route(ExportBody, "settings.write", export_orders),
 }

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.core.commerce.orders import change_order, payment_settings
+from storewright.core.commerce.orders import payment_settings, receive_payment
 from storewright.core.services.operations import Operations, operation
 from storewright.core.space import View
 from storewright.jsontext import Json
@@ -16,7 +16,7 @@ class _Payment(Shape):
 
 async def orders(view: View, service_id: str) -> Operations:
     async def mark_paid(payment: _Payment) -> Json:
-        order = await change_order(view, payment.order_id, "paid", paymentReference=payment.reference)
+        order = await receive_payment(view, payment.order_id, payment.reference)
         return {key: order[key] for key in ("id", "number", "status")}
 
     is_named = (await payment_settings(view)).get("service") == service_id

@@ -16,6 +16,7 @@ from storewright.content.importing.shopify import COLUMNS, is_shopify, read_shop
 from storewright.content.importing.tables import column_key, read_table
 from storewright.content.importing.wordpress import read_wordpress
 from storewright.content.paths import REGISTRY
+from storewright.content.products import is_products_folder, price_problems
 from storewright.content.values import ValueCheck
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -137,7 +138,10 @@ class ImportJob:
                     "unchanged"
                 )
             )
-        if problems := ValueCheck(old is None).run(values, with_built_ins(self._fields)).problems:
+        problems = ValueCheck(old is None).run(values, with_built_ins(self._fields)).problems
+        if is_products_folder(path.rpartition("/")[0]):
+            problems |= price_problems(values)
+        if problems:
             raise ApiError("invalid", f"{'; '.join(problems.values())}.")
         return all((old or {}).get(key) == value for key, value in values.items() if "." not in key)
 
