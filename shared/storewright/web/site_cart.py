@@ -137,9 +137,9 @@ class Till:
             RedirectResponse(order.get("paymentUrl") or order["path"], 303), Cart(locale=cart.locale)
         )
 
-    def _addressed(self, order: Json) -> Json:
+    def _addressed(self, order: Json, key: str = "") -> Json:
         space = self._view.space
-        key = self._backend.signer.sign(
+        key = key or self._backend.signer.sign(
             "order", {"in": f"{space.store_id}/{space.env}", "id": order["id"]}, _ORDER_SECONDS
         )
         return order | {"path": f"/cart/order/{key}", "url": f"{self._origin}/cart/order/{key}"}
@@ -180,7 +180,7 @@ class Till:
             or part not in ("", "invoice")
         ):
             raise ApiError("not_found", "There is no such order.")
-        order = self._addressed((await find_order(view, claims["id"])).data)
+        order = self._addressed((await find_order(view, claims["id"])).data, key)
         if part:
             invoice = await order_document(view, self._origin, "invoice", order)
             # A script that the shop has since taken out of its templates must not live on here.
