@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from storewright.api.shapes import Shape
+from storewright.content.readings import Shown
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 from storewright.loop.opening import Answer, open_to_continue, open_with_answer, open_with_message
@@ -65,10 +66,12 @@ class Agent:
     ) -> None:
         """Raises `nothing_pending`, with the state untouched, if there is nothing to run."""
         if message:
-            screen = await self.look(setup.context, self.parse(ctx))
+            store = replace(setup.context.store, shown=Shown())
+            screen = await self.look(replace(setup.context, store=store), self.parse(ctx))
             context = await _described(setup.context, screen.told)
             await open_with_message(setup, state, [{"text": context}, *attached, {"text": message}])
             state.editor = screen.editor
+            state.read = store.shown.readings
             return
         renewed = await self.look(setup.context, self.parse(ctx)) if ctx and self.is_scope else None
         if answer:

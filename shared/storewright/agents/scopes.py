@@ -1,11 +1,18 @@
 """The Site and Content agents. Their `ctx` is the editor's snapshot."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from storewright.agents.agent import Agent, Screen
-from storewright.jsontext import encode
+from storewright.errors import ApiError
+from storewright.jsontext import Json, encode
 from storewright.tools.guidance import read_rule
+from storewright.tools.scopes.content_reads import show_entry
 from storewright.tools.scopes.documents import root_of
+from storewright.tools.scopes.entries import find_entry
 from storewright.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
 from storewright.tools.scopes.snapshots import ContentSnapshot, SiteSnapshot, as_editor
+from storewright.tools.scopes.workbench import Workbench
 from storewright.tools.tool import ToolContext
 from storewright.tools.web_template import render_page
 
@@ -29,7 +36,17 @@ async def _content_screen(context: ToolContext, snapshot: ContentSnapshot) -> Sc
         told["activeDocument"]["fields"] = {
             k: v[:_FIELD_CHARACTERS] for k, v in list(texts.items())[:_FIELDS_SHOWN]
         }
+        await _note_open_entry(context, snapshot, told["activeDocument"])
     return Screen(told, as_editor(snapshot))
+
+
+async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, told: Json) -> None:
+    """The model is told of the open entry with the message, which is a reading like any other."""
+    bench = Workbench(replace(context, editor=as_editor(snapshot)))
+    # An editor may have an entry open that is not saved yet.
+    with suppress(ApiError):
+        entry = await find_entry(bench, f"{told.get('tableId')}/{told['id'].rpartition('/')[2]}")
+        await show_entry(bench, entry)
 
 
 SCOPE_AGENTS = (

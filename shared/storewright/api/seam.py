@@ -1,11 +1,12 @@
 """`CoreApi`, and the typed client that tools use over it."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from storewright.api.rights import Caller
 from storewright.content.paths import REGISTRY, Env
+from storewright.content.readings import ABSENT, Readings, Shown, concerning
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -29,9 +30,14 @@ class WriteTicket:
     fingerprint: str | None = None
     # Only look for the receipt of an earlier attempt; never write.
     replay_only: bool = False
+    # What the model has read in this turn. A write over anything newer is a conflict.
+    read: Readings = field(default_factory=dict)
 
-    def body(self) -> Json:
+    def body(self, paths: Collection[str] = ()) -> Json:
+        """`paths` are those that the write names, if it names any."""
+        read = concerning(self.read, paths) if paths else self.read
         return {
+            **({"read": read} if read else {}),
             "changeId": self.change_id,
             "via": self.via,
             "idempotencyKey": self.key,
@@ -48,6 +54,8 @@ class StoreClient:
     store_id: str
     env: Env = "demo"
     ticket: WriteTicket = field(default_factory=WriteTicket)
+    # Where a tool notes each document that its result shows.
+    shown: Shown = field(default_factory=Shown)
 
     def for_entry(self, entry: int | str) -> "StoreClient":
         """For one of several commits that a single call makes: each needs a receipt of its own."""
@@ -77,7 +85,9 @@ class StoreClient:
                 yield rows.pop()
 
     async def change(self, route: str, **body: Any) -> Json:
-        return await self.ask(route, **self.ticket.body(), **body)
+        named = [body, *body.get("writes", ()), *body.get("texts", ())]
+        paths = [each["path"] for each in named if "path" in each]
+        return await self.ask(route, **self.ticket.body(paths), **body)
 
     async def read(self, path: str, **options: Any) -> Json:
         return await self.ask("/admin/read", path=path, **options)
@@ -89,6 +99,12 @@ class StoreClient:
             if error.code == "not_found":
                 return None
             raise
+
+    async def show(self, path: str) -> Json | None:
+        """The values of a document that the tool's result will show whole; None if there is none."""
+        found = await self.find(path)
+        self.shown.whole(path, found["rev"] if found else ABSENT)
+        return found["values"] if found else None
 
     async def root(self) -> Json:
         """The store's name and locales."""

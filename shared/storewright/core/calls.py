@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from storewright.api.rights import Caller, Capability
 from storewright.api.shapes import Shape
 from storewright.content.paths import STORE_ID, Env
+from storewright.content.readings import Readings
 from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
@@ -39,6 +40,9 @@ class WriteBody(StoreBody):
     idempotency_key: str | None = Field(None, min_length=1, max_length=300)
     fingerprint: str | None = Field(None, max_length=100)
     replay_only: bool = False
+    read: Readings = Field(
+        default_factory=dict, description="The revisions at which the writer read keys: {path: {key: rev}}."
+    )
 
 
 @dataclass(frozen=True)

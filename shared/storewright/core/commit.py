@@ -15,6 +15,7 @@ from storewright.content.paths import DocPath
 from storewright.content.search import index_terms
 from storewright.core.calls import Call, WriteBody
 from storewright.core.former import Departures
+from storewright.core.in_use import in_use, with_warning
 from storewright.core.indexing import index_fields
 from storewright.core.journal import ChangeSet
 from storewright.core.locales import grave_note, keep_general_equal
@@ -23,6 +24,8 @@ from storewright.core.receipts import Receipt
 from storewright.core.search_entries import commit_with_search
 from storewright.core.slugs import slug_writes
 from storewright.core.space import View
+from storewright.core.stale_reads import check_reads
+from storewright.core.use_index import entry_key, index_writes
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
 from storewright.storage.guarded import GuardedStore, guarding
@@ -52,7 +55,7 @@ class Draft(View):
         """Fetch, in one round trip, what changing these documents will need."""
         space, keys = self.space, []
         for path in paths:
-            keys += [space.document(path), space.grave(path)]
+            keys += [space.document(path), space.grave(path), entry_key(space, path)]
             keys += [space.unpublished(path)] if space.env == "demo" else []
             if path.is_content:
                 keys += [space.search_entry(path)]
@@ -75,6 +78,7 @@ class Draft(View):
         if same(values, await self.stored(path)):
             self.changed.pop(path, None)
         else:
+            await check_reads(self, self.change, path, values)
             self.changed[path] = values
 
     async def rev(self, path: DocPath) -> int:
@@ -89,6 +93,7 @@ class Draft(View):
             rev = await self.rev(path)
             writes += await self._replacing(path, values, rev)
             writes += await self._search_entry(path, values) if path.is_content else []
+            writes += await index_writes(self, path, values)
             writes.append(self.change.revision(path, rev, values))
         return writes
 
@@ -152,8 +157,12 @@ async def commit(
     *,
     receipt: Receipt | None = None,
     queue: str = "",
+    is_whole_change: bool = True,
 ) -> Json:
-    """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns."""
+    """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns.
+
+    The answer warns of what it removes that is in use. A job of several commits does so at its end.
+    """
 
     async def attempt(guarded: GuardedStore) -> Json:
         draft = Draft(guarded, change)
@@ -164,6 +173,8 @@ async def commit(
             return earlier
         answer = await plan(draft)
         writes = await draft.all_writes()
+        if is_whole_change:
+            answer = with_warning(answer, await in_use(draft.unguarded(), draft.changed, stored=draft))
         writes = [receipt.saving(answer), *writes] if receipt else writes
         if writes:
             await commit_with_search(guarded, writes)

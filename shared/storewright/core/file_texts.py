@@ -1,6 +1,7 @@
 """The routes that list files, and read and write them as text."""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import Field
@@ -55,7 +56,7 @@ async def list_files(call: Call, body: ListBody) -> Json:
     size, last = 0, ""
     async for record in scan(call.documents, query):
         if "variantOf" not in (values := record.data["values"]):
-            file = shown(DocPath("files", record.key.id), values)
+            file = shown(DocPath("files", record.key.id), values) | {"rev": record.data["rev"]}
             file.pop("md5", None)
             size += size_of(file) + 1
             if files and (len(files) == body.limit or size > MAX_READ_BYTES):
@@ -69,14 +70,16 @@ async def read_file(call: Call, body: ReadBody) -> Json:
     """Text comes as `content`; anything else, as a signed `downloadUrl`."""
     view, path = call.view(body), file_path(body.path, body.store_id)
     await view.root()
-    if (values := await view.stored(path)) is None:
+    if (record := await view.record(view.space.document(path))) is None:
         raise _missing(path)
+    values = record.data["values"]
+    file = shown(path, values) | {"rev": record.data["rev"]}
     blob, content_type = blob_name(body.store_id, values), values["contentType"]
     if values["size"] <= MAX_TEXT_BYTES and (is_text_type(content_type) or content_type == BYTES):
-        text = text_of(await _content(call, body, values))
+        text = text_of(await _content(call, body.store_id, values))
         if "\0" not in text and (content_type != BYTES or "\ufffd" not in text):
-            return shown(path, values) | {"content": text}
-    return shown(path, values) | {"downloadUrl": await call.blobs.read_link(blob, content_type)}
+            return file | {"content": text}
+    return file | {"downloadUrl": await call.blobs.read_link(blob, content_type)}
 
 
 async def read_bytes(call: Call, body: BytesBody) -> Json:
@@ -92,36 +95,50 @@ async def read_bytes(call: Call, body: BytesBody) -> Json:
 
 async def write_file(call: Call, body: WriteFileBody) -> Json:
     path = file_path(body.path, body.store_id)
-    content_type = content_type_of(path.id) or "text/plain"
     has_text = body.content is not None or bool(body.edits)
     if (body.content is not None and body.edits) or not (has_text or body.private is not None):
         raise ApiError("invalid", 'Give either "content" or "edits", or only "private".')
-    authorise_file(call.caller, path, content_type)
 
     async def plan(draft: Draft) -> Json:
-        await draft.root()
-        authorise(draft.change, path)
-        before = await draft.stored(path)
-        if before is None and body.content is None:
-            raise _missing(path)
-        values = before or {}
-        if has_text:
-            await _check_writable(draft, path, content_type)
-            content = await _new_content(call, body, values)
-            values = await store_file(call.blobs, body.store_id, path.id, content, content_type)
-        private = (before or {}).get("private", False) if body.private is None else body.private
-        await draft.stage(path, values := _marked(values, private))
-        for url in values.get("image", {}).values():
-            if isinstance(url, str) and url.startswith("/files/") and " " not in url:
-                variant = file_path(url, body.store_id)
-                if variant != path and (other := await draft.stored(variant)):
-                    await draft.stage(variant, _marked(other, private))
+        values = await stage_text(call, draft, path, body.content, body.edits, body.private)
         answer = shown(path, values) | {"changeId": draft.change.id}
-        if private and body.env == "demo" and (live := await call.view(body, "prod").stored(path)):
+        is_private = values.get("private") and body.env == "demo"
+        if is_private and (live := await call.view(body, "prod").stored(path)):
             answer |= {} if live.get("private") else {"warning": "The site serves it until it is published."}
         return answer if draft.changed else answer | {"unchanged": True}
 
     return await commit_request(call, body, plan, path.id)
+
+
+async def stage_text(
+    call: Call,
+    draft: Draft,
+    path: DocPath,
+    content: str | None,
+    edits: Sequence[tuple[str, str]] = (),
+    private: bool | None = None,
+) -> Json:
+    """Stages a file's new text, or only whether it is private. Returns its record's values."""
+    content_type = content_type_of(path.id) or "text/plain"
+    authorise_file(call.caller, path, content_type)
+    await draft.root()
+    authorise(draft.change, path)
+    before = await draft.stored(path)
+    if before is None and content is None:
+        raise _missing(path)
+    values = before or {}
+    if content is not None or edits:
+        await _check_writable(draft, path, content_type)
+        text = await _edited(call, draft, values, edits) if content is None else content
+        values = await store_file(call.blobs, draft.space.store_id, path.id, _encoded(text), content_type)
+    private = (before or {}).get("private", False) if private is None else private
+    await draft.stage(path, values := _marked(values, private))
+    for url in values.get("image", {}).values():
+        if isinstance(url, str) and url.startswith("/files/") and " " not in url:
+            variant = file_path(url, draft.space.store_id)
+            if variant != path and (other := await draft.stored(variant)):
+                await draft.stage(variant, _marked(other, private))
+    return values
 
 
 async def _check_writable(draft: Draft, path: DocPath, content_type: str) -> None:
@@ -136,23 +153,28 @@ async def _check_writable(draft: Draft, path: DocPath, content_type: str) -> Non
         )
 
 
-async def _new_content(call: Call, body: WriteFileBody, before: Json) -> bytes:
-    too_large = ApiError("too_large", f"A text file is at most {MAX_TEXT_BYTES // 2**20} MiB. Upload it.")
-    if (text := body.content) is None:
-        if before["size"] > MAX_TEXT_BYTES:
-            raise too_large
-        try:
-            old = (await _content(call, body, before)).decode()
-        except UnicodeDecodeError:
-            raise ApiError("invalid", 'This file is not UTF-8. Write it whole, with "content".') from None
-        text = apply_edits({"content": old}, body.edits)["content"]
+async def _edited(call: Call, draft: Draft, before: Json, edits: Sequence[tuple[str, str]]) -> str:
+    if before["size"] > MAX_TEXT_BYTES:
+        raise _too_large()
+    try:
+        old = (await _content(call, draft.space.store_id, before)).decode()
+    except UnicodeDecodeError:
+        raise ApiError("invalid", 'This file is not UTF-8. Write it whole, with "content".') from None
+    return apply_edits({"content": old}, list(edits))["content"]
+
+
+def _encoded(text: str) -> bytes:
     if len(content := text.encode()) > MAX_TEXT_BYTES:
-        raise too_large
+        raise _too_large()
     return content
 
 
-async def _content(call: Call, body: StoreBody, values: Json) -> bytes:
-    if (content := await call.blobs.get(blob_name(body.store_id, values))) is None:
+def _too_large() -> ApiError:
+    return ApiError("too_large", f"A text file is at most {MAX_TEXT_BYTES // 2**20} MiB. Upload it.")
+
+
+async def _content(call: Call, store_id: str, values: Json) -> bytes:
+    if (content := await call.blobs.get(blob_name(store_id, values))) is None:
         raise ApiError("not_found", "This file's bytes are missing from storage. Upload it again.")
     return content
 
@@ -163,7 +185,9 @@ def _marked(values: Json, private: bool) -> Json:
 
 
 def _missing(path: DocPath) -> ApiError:
-    return ApiError("not_found", f"There is no {path}. listStoreFiles shows what there is.")
+    return ApiError(
+        "not_found", f"There is no {path}. listStoreFiles shows what there is.", missing=str(path)
+    )
 
 
 ROUTES: Routes = {

@@ -2,10 +2,11 @@
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from storewright.api.rights import Caller
 from storewright.content.paths import DocPath, Env
+from storewright.content.readings import Readings
 from storewright.content.selection import sort_key
 from storewright.core.calls import WriteBody
 from storewright.core.space import Space, View
@@ -24,11 +25,14 @@ class ChangeSet:
     # Set while publishing, or undoing a publish: those move demo's base along with prod.
     publishes: bool = False
     undoes: str | None = None
+    # What its writer has read, and so may write over.
+    read: Readings = field(default_factory=dict)
 
     @classmethod
     def of(cls, caller: Caller, body: WriteBody, env: Env | None = None) -> "ChangeSet":
         """A set belongs to one environment, so a caller's id is extended for work in the other."""
         change = cls(body.change_id or new_id("chg"), Space(body.store_id, body.env), caller, body.via)
+        change = replace(change, read=body.read)
         if env in (None, body.env):
             return change
         return replace(change, id=f"{change.id[:90]}-{env}", space=Space(body.store_id, env or body.env))

@@ -126,7 +126,9 @@ async def search(call: Call, body: SearchBody) -> Json:
             return {"results": results, "cursor": cursors.at(last)}
         if excerpt:
             title = values.get("title") or (not path.is_content and values.get("name")) or path.id
-            results.append({"path": str(path), "title": str(title)[:200], "excerpt": excerpt})
+            hit = {"path": str(path), "title": str(title)[:200], "excerpt": excerpt}
+            record = await view.record(view.space.document(path))
+            results.append(hit | {"rev": record.data["rev"] if record else 0})
         last = place
     if not results and not within and not body.cursor:
         return {"results": [], "note": _ONLY_ENTRIES}
@@ -150,6 +152,7 @@ async def _documents_in(
 ) -> AsyncIterator[tuple[str, DocPath, Json]]:
     """Only entries have their words indexed, so any other folder is read through."""
     async for record in scan(view.documents, Query(view.space.folder(folder), after=after)):
+        view.remember(record)
         yield record.key.id, DocPath(folder, record.key.id), without_node_ids(record.data["values"])
 
 

@@ -142,4 +142,6 @@ class View:
 
 
 def missing_document(path: DocPath) -> ApiError:
-    return ApiError("not_found", f'There is no {path}. List "{path.folder}" to see what there is.')
+    return ApiError(
+        "not_found", f'There is no {path}. List "{path.folder}" to see what there is.', missing=str(path)
+    )

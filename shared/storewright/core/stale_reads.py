@@ -1,45 +1,64 @@
-"""Refuses a write over a key that someone else has changed since the writer read it."""
+"""Refuses a write over what someone else has changed since the writer read it."""
 
-from collections.abc import Mapping
 from itertools import pairwise
 
-from storewright.content.diff import differences
-from storewright.content.keys import overlap
+from storewright.content.overwriting import Step, overwritten_keys
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft
-from storewright.core.journal import revision_key
+from storewright.content.readings import ABSENT, rev_of
+from storewright.core.journal import ChangeSet, revision_key
+from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 _MAX_REVISIONS = 200
+_KEYS_NAMED = 10
 
 
-async def check_reads(draft: Draft, path: DocPath, after: Json | None, read: Mapping[str, int]) -> None:
-    """`read` gives the revision at which each key was last read; the empty key is the whole document."""
-    rev = await draft.rev(path)
-    read_at = {
-        written.key: max(revs)
-        for written in differences(await draft.stored(path), after)
-        if (revs := [at for key, at in read.items() if overlap(key, written.key)]) and max(revs) < rev
-    }
-    if not read_at:
+async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Json | None) -> None:
+    """An undo and a publish merge three-way, and report conflicts of their own."""
+    marks = change.read.get(str(path))
+    if not marks or change.undoes or change.publishes:
         return
-    oldest = min(read_at.values())
+    steps = await _steps_since(view, change, path, min(map(rev_of, marks.values())))
+    keys = overwritten_keys(steps, written, marks) if steps else []
+    if not keys:
+        return
+    if steps[-1].after is None:
+        deed = f"deleted {path}"
+    elif path.folder == "files" or "" in keys:
+        deed = f"changed {path}"
+    else:
+        deed = f"changed {', '.join(sorted(keys)[:_KEYS_NAMED])} in {path}"
+    raise ApiError(
+        "conflict",
+        f"Someone else {deed} since you read it. "
+        "Nothing was saved. Read it again, then decide whether your change still applies.",
+    )
+
+
+async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: int) -> list[Step]:
+    record = await view.record(view.space.document(path))
+    if record is None and read_at == ABSENT:
+        return []
+    record = record or await view.record(view.space.grave(path))
+    if record is None or record.data["rev"] <= read_at:
+        return []
+    rev = record.data["rev"]
     # Far behind, the oldest revisions count as one change by someone else.
-    numbers = [oldest, *range(max(oldest + 1, rev - _MAX_REVISIONS), rev + 1)]
-    records = await draft.fetch(revision_key(draft.space, path, number) for number in numbers)
-    history = [record.data for record in records if record]
-    overwritten = {
-        key or "the document"
-        for earlier, later in pairwise(history)
-        if later["changeId"] != draft.change.id or later["rev"] > earlier["rev"] + 1
-        for theirs in differences(earlier["values"], later["values"])
-        for key, at in read_at.items()
-        if at < later["rev"] and overlap(key, theirs.key)
-    }
-    if overwritten:
-        raise ApiError(
-            "conflict",
-            f"Someone else changed {', '.join(sorted(overwritten)[:10])} in {path} since you read it. "
-            "Nothing was saved. Read it again, then decide whether your change still applies.",
+    numbers = [read_at, *range(max(read_at + 1, rev - _MAX_REVISIONS), rev + 1)]
+    records = await view.fetch(revision_key(view.space, path, number) for number in numbers)
+    history = [each.data for each in records if each]
+    if read_at == ABSENT:
+        # Its earlier lives ended before it was found missing.
+        deletions = [each for each in history if each["values"] is None]
+        gone: Json = deletions[-1] if deletions else {"rev": ABSENT, "values": None}
+        history = [gone, *(each for each in history if each["rev"] > gone["rev"])]
+    return [
+        Step(
+            later["rev"],
+            earlier["values"],
+            later["values"],
+            is_own=later["changeId"] == change.id and later["rev"] == earlier["rev"] + 1,
         )
+        for earlier, later in pairwise(history)
+    ]

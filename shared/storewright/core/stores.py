@@ -7,6 +7,7 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.paths import REGISTRY, DocPath
 from storewright.content.validation import judge_structure
+from storewright.core import use_index
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.commit import Draft
 from storewright.core.file_records import store_file
@@ -43,7 +44,7 @@ async def create_store(call: Call, body: NewStoreBody) -> Json:
         await draft.prepare(documents)
         for path, values in documents.items():
             await draft.stage(path, values)
-        writes += await draft.document_writes()
+        writes += [*await draft.document_writes(), use_index.complete(space)]
     try:
         await call.documents.commit(writes)
     except Contended:

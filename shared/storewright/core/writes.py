@@ -1,7 +1,7 @@
 """The routes that change one document: merge, delete keys, delete, restore."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Literal
 
 from pydantic import Field
@@ -9,18 +9,20 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.edits import apply_edits
 from storewright.content.fields import SCHEMA_STAMP
+from storewright.content.files import file_path
 from storewright.content.keys import MISSING, value_at
 from storewright.content.masks import masked_out
 from storewright.content.merge import Merge, without_keys
 from storewright.content.paths import DocPath
+from storewright.content.readings import Readings, joined
 from storewright.core.calls import Call, Route, Routes, WriteBody
 from storewright.core.commit import Draft, commit_request
+from storewright.core.file_texts import stage_text
 from storewright.core.guards import refuse_registry, validate
 from storewright.core.journal import revision_at
 from storewright.core.locales import inherited_values, restamp, siblings, spread, stamped
 from storewright.core.permissions import authorise
 from storewright.core.space import missing_document
-from storewright.core.stale_reads import check_reads
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -32,8 +34,6 @@ class DocumentBody(WriteBody):
     path: str
     # 0 stands for a document that does not exist.
     rev: int | None = Field(None, ge=0)
-    # The revisions at which the writer read keys of documents: {path: {key: rev}}.
-    read: dict[str, dict[str, int]] = Field(default_factory=dict)
 
 
 class TextEdit(Shape):
@@ -59,11 +59,20 @@ class Replacement(Shape):
     rev: int = Field(ge=0)
     # Absent, the document is deleted.
     values: Json | None = None
-    read: dict[str, dict[str, int]] = Field(default_factory=dict)
+    read: Readings = Field(default_factory=dict)
+
+
+class FileText(Shape):
+    path: str
+    rev: int = Field(ge=0)
+    content: str
 
 
 class ReplaceBody(WriteBody):
     writes: list[Replacement] = Field(max_length=200)
+    texts: list[FileText] = Field(default_factory=list, max_length=20, description="Text files to write.")
+    # The revs of the other documents from which the writes were worked out.
+    based_on: dict[str, int] = Field(default_factory=dict)
     # The caller's own result, which is kept in the receipt and so comes back on a repeat.
     answer: Json = Field(default_factory=dict)
 
@@ -137,10 +146,17 @@ async def replace_all(call: Call, body: ReplaceBody) -> Json:
         warnings: list[str] = []
         for write in body.writes:
             refuse_registry(write.path, body.store_id)
-            await check_rev(draft, await draft.path(write.path), write.rev)
+        expected = [*body.based_on.items(), *((each.path, each.rev) for each in body.writes)]
+        expected += [(each.path, each.rev) for each in body.texts]
+        revs = [(await draft.path(text), rev) for text, rev in expected]
+        await draft.fetch(draft.space.document(path) for path, _ in revs)
+        for path, rev in revs:
+            await check_rev(draft, path, rev)
+        for text in body.texts:
+            await stage_text(call, draft, file_path(text.path, body.store_id), content=text.content)
         for write in body.writes:
             path = await draft.path(write.path)
-            await _stage(draft, path, partial(_replacing, write.values), write.read, warnings)
+            await _stage(draft, path, partial(_replacing, write.values), warnings)
         paths = [*map(str, draft.changed), *body.answer.get("alsoWritten", ())]
         answer = (
             body.answer
@@ -149,7 +165,8 @@ async def replace_all(call: Call, body: ReplaceBody) -> Json:
         )
         return answer | ({"alsoWritten": paths} if paths else {"unchanged": True})
 
-    return await commit_request(call, body, plan, "replace")
+    read = reduce(joined, (write.read for write in body.writes), body.read)
+    return await commit_request(call, body.model_copy(update={"read": read}), plan, "replace")
 
 
 def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str]) -> Json | None:
@@ -157,9 +174,7 @@ def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str
     return values and {key: value for key, value in values.items() if key not in masked}
 
 
-async def _stage(
-    draft: Draft, path: DocPath, edit: Edit, read: dict[str, dict[str, int]], warnings: list[str]
-) -> list[DocPath]:
+async def _stage(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
     """Returns the other documents that the write has reached."""
     authorise(draft.change, path)
     others = await siblings(draft, path) if path.is_content else []
@@ -169,7 +184,6 @@ async def _stage(
     after = edit(path, start, warnings)
     if path.is_content and after is not None and (before is None or SCHEMA_STAMP in after):
         after = await stamped(draft, path, after)
-    await check_reads(draft, path, after, read.get(str(path), {}))
     await draft.stage(path, after)
     if path in draft.changed:
         warnings += await validate(draft, path, before, after)
@@ -187,7 +201,7 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
             raise missing_document(path)
         await check_rev(draft, path, body.rev)
         warnings: list[str] = []
-        spread_to = await _stage(draft, path, edit, body.read, warnings)
+        spread_to = await _stage(draft, path, edit, warnings)
         answer: Json = {"path": str(path), "rev": await draft.rev(path), "changeId": draft.change.id}
         answer |= {"alsoWritten": [str(other) for other in spread_to]} if spread_to else {}
         answer |= {"warning": " ".join(warnings)} if warnings else {}

@@ -4,6 +4,7 @@ import asyncio
 import time
 from itertools import takewhile
 
+from storewright.content.readings import Readings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.logs import log_event
@@ -20,6 +21,8 @@ OUTCOME_UNKNOWN = failure(
     "gone through. Check before you repeat it.",
 )
 _SUMMARY_CHARACTERS = 200
+# A call's result, and the documents that it shows.
+_Outcome = tuple[Json, Readings]
 
 
 async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
@@ -27,10 +30,10 @@ async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
     while calls := state.open_calls():
         setup.signal.check()
         if reads := list(takewhile(lambda call: _is_read(setup, call), calls)):
-            for call, result in zip(
+            for call, (result, shows) in zip(
                 reads, await setup.signal.race(_read_all(setup, state, reads)), strict=True
             ):
-                state.answer(call, result)
+                state.answer(call, result, shows)
         elif not await _run_alone(setup, state, calls[0]):
             return False
     return True
@@ -62,10 +65,10 @@ def _is_bridged(setup: LoopSetup, call: OpenCall) -> bool:
     return setup.has_editor and setup.tools[call.call["name"]].browser
 
 
-async def _read_all(setup: LoopSetup, state: ChatState, reads: list[OpenCall]) -> list[Json]:
+async def _read_all(setup: LoopSetup, state: ChatState, reads: list[OpenCall]) -> list[_Outcome]:
     slots = asyncio.Semaphore(READ_CONCURRENCY)
 
-    async def read(call: OpenCall) -> Json:
+    async def read(call: OpenCall) -> _Outcome:
         async with slots:
             return await _run(setup, state, call)
 
@@ -94,7 +97,7 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
         state.call_in_flight = call.id
         await setup.host.save()
     # A write is never cancelled: its result says whether it stood.
-    state.answer(call, await _run(setup, state, call))
+    state.answer(call, *await _run(setup, state, call))
     if is_outside:
         await setup.host.save()
     return True
@@ -155,13 +158,14 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json 
     return None
 
 
-async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json:
+async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _Outcome:
     name, started = call.call["name"], time.monotonic()
     _announce(setup, call)
-    result = await dispatch(setup.tools, setup.context_for(state, call), name, call.call["args"])
+    context = setup.context_for(state, call)
+    result = await dispatch(setup.tools, context, name, call.call["args"])
     paths = note_writes(state, result) if setup.tools[name].writes else []
     _report(setup, call, result, paths, time.monotonic() - started)
-    return result
+    return result, context.store.shown.readings
 
 
 def _announce(setup: LoopSetup, call: OpenCall) -> None:

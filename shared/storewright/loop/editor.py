@@ -1,5 +1,6 @@
 """Has the person's editor run a call."""
 
+from storewright.content.readings import joined
 from storewright.ids import new_id
 from storewright.jsontext import Json
 from storewright.loop.setup import LoopSetup
@@ -21,9 +22,12 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
             "idempotencyKey": call.id,
         }
         await setup.host.save()
+    if setup.tools[call.call["name"]].writes:
+        await setup.host.hand_to_editor(call.id, {"read": state.read})
     setup.emit({"type": "toolRequest", **state.tool_request})
     if (answer := await setup.signal.race(setup.host.ask_editor(state.tool_request))) is None:
         return None
     state.editor = answer.get("editor", state.editor)
     state.pictures = [*state.pictures, *answer["files"]]
+    state.read_in_step = joined(state.read_in_step, answer.get("shows", {}))
     return dict(answer["result"])

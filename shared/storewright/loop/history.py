@@ -72,20 +72,3 @@ def without_superseded_reads(contents: Sequence[Content], read_tools: Collection
 
 def turn_start(contents: Sequence[Content]) -> int:
     return next((index for index in reversed(range(len(contents))) if is_message(contents[index])), 0)
-
-
-def reads_in_turn(contents: Sequence[Content]) -> dict[str, dict[str, int]]:
-    """The revision at which each key was last read since the person last spoke: {path: {key: rev}}."""
-    reads: dict[str, dict[str, int]] = {}
-    for _, _, call, result in exchanges(contents, turn_start(contents)):
-        entry = (
-            result["document"] if call["name"] == "content_get_document" and "document" in result else None
-        )
-        for document in (
-            [entry | {"values": entry["fields"]}] if entry else result.get("documents") or [result]
-        ):
-            if {"path", "rev", "values"} <= document.keys():
-                is_partial = call["args"].get("fields") or "omitted" in document
-                keys = document["values"] if is_partial else [""]
-                reads.setdefault(document["path"], {}).update(dict.fromkeys(keys, document["rev"]))
-    return reads

@@ -35,6 +35,7 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     state.contents[:] = without_thoughts(state.contents)
     state.contents.append({"role": "user", "parts": [*_take_notes(state), *parts]})
     state.change_id, state.steps, state.written = new_id("chg"), 0, []
+    state.read = {}
 
 
 def open_with_answer(state: ChatState, answer: Answer) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from storewright.content.readings import Shown
 from storewright.jsontext import Json
 from storewright.loop.abort import AbortSignal
 from storewright.loop.gate import Approval
-from storewright.loop.history import exchanges, is_message, open_step, reads_in_turn, responses_in
+from storewright.loop.history import exchanges, is_message, open_step, responses_in
 from storewright.loop.state import ChatState, OpenCall
 from storewright.models.types import Content, Effort, ModelDriver
 from storewright.models.usage import Usage
@@ -29,8 +30,11 @@ class Host:
         """A reason to end the turn here as truncated, if there is one."""
         return None
 
+    async def hand_to_editor(self, call_id: str, ticket: Json) -> None:
+        """Make these fields part of the ticket with which the editor runs this call."""
+
     async def ask_editor(self, request: Json) -> Json | None:
-        """The editor's answer, `{result, files, editor?}`. None if it gives none in time."""
+        """The editor's answer, `{result, files, editor?, shows?}`. None if it gives none in time."""
         return None
 
     async def before_write(self) -> None:
@@ -60,9 +64,6 @@ class _Facts:
         return (
             (call["name"], call["args"], result) for _, _, call, result in exchanges(self.contents, start)
         )
-
-    def reads(self) -> dict[str, dict[str, int]]:
-        return reads_in_turn(self.seen)
 
     def removal_confirmed(self, key: str, removal: Json) -> bool:
         asked = confirmed = False
@@ -105,8 +106,9 @@ class LoopSetup:
 
     def context_for(self, state: ChatState, call: OpenCall, *, replay_only: bool = False) -> ToolContext:
         store = self.context.store.with_ticket(
-            change_id=state.change_id, key=call.id, replay_only=replay_only
+            change_id=state.change_id, key=call.id, replay_only=replay_only, read=state.read
         )
+        store = replace(store, shown=Shown())
         facts = _Facts(state.contents[: open_step(state.contents)], state.contents, self.signal, self.emit)
         return replace(
             self.context,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from storewright.content.readings import Readings, joined
 from storewright.ids import new_id
 from storewright.jsontext import Json
 from storewright.loop.history import calls_in, open_step, response_part, responses_in
@@ -40,6 +41,10 @@ class ChatState:
     tool_request: Json | None = None
     # Pictures that came with this step's results. They follow the last of them.
     pictures: list[Part] = field(default_factory=list)
+    # What the model has read since the person's message.
+    read: Readings = field(default_factory=dict)
+    # What this step's results show. Its calls were all made before the model saw any of that.
+    read_in_step: Readings = field(default_factory=dict)
 
     def open_calls(self) -> list[OpenCall]:
         index = open_step(self.contents)
@@ -49,17 +54,21 @@ class ChatState:
         calls = list(enumerate(calls_in(self.contents[index])))[answered:]
         return [OpenCall(f"{self.change_id}:{self.steps}:{place}", call) for place, call in calls]
 
-    def answer(self, call: OpenCall, result: Json) -> None:
-        """Record the result of the first open call."""
+    def answer(self, call: OpenCall, result: Json, shows: Readings | None = None) -> None:
+        """Record the result of the first open call, and the documents that it shows."""
         earlier = self.contents.pop()["parts"] if self.contents[-1]["role"] == "user" else []
         self.contents.append({"role": "user", "parts": [*earlier, response_part(call.call, result)]})
         self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
-        if self.pictures and not self.open_calls():
+        self.read_in_step = joined(self.read_in_step, shows or {})
+        if not self.open_calls():
             self.contents[-1]["parts"] += self.pictures
             self.pictures = []
+            self.read = joined(self.read, self.read_in_step)
+            self.read_in_step = {}
 
     def drop_open_step(self) -> None:
         if (index := open_step(self.contents)) is not None:
             del self.contents[index:]
         self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
         self.pictures = []
+        self.read_in_step = {}

@@ -23,7 +23,10 @@ class WriteOverview(Shape):
 @tool("readConsoleSettings", "read", toolset="console")
 async def read_settings(ctx: ToolContext, args: Shape) -> Json:
     """The admin console's pinned menu and overview widgets, with the vocabulary to write them."""
-    return await ctx.store.ask("/project/console/read")
+    settings = await ctx.store.ask("/project/console/read")
+    for setting in (MENU, OVERVIEW):
+        ctx.store.shown.whole(f"store/console/{setting.name}", settings[setting.name]["rev"])
+    return settings
 
 
 @tool("writeConsoleMenu", "write", "settings.write", toolset="console")

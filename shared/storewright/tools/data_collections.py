@@ -41,8 +41,10 @@ class RegisterCollection(Shape):
 async def list_collections(ctx: ToolContext, args: Shape) -> Json:
     """The store's locales, groups and registered collections, each with its settings and number of
     documents."""
-    registry = (await ctx.store.find(str(REGISTRY)) or {}).get("values", {})
-    locales, rows = (await ctx.store.root())["locales"], registry.get("collections", [])
+    registry = await ctx.store.show(str(REGISTRY)) or {}
+    root = await ctx.store.read(f"store/{ctx.store.store_id}")
+    ctx.store.shown.keys(root["path"], root["rev"], ["locales"])
+    locales, rows = root["values"]["locales"], registry.get("collections", [])
     folders = {row["key"]: f"{locales[0]}/{row['key']}" for row in rows}
     counts = (await ctx.store.ask("/admin/counts", paths=list(folders.values())))["counts"]
     listed = {

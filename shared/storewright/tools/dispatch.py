@@ -9,6 +9,7 @@ from typing import Any
 
 from storewright.api.shapes import Shape
 from storewright.content.limits import MAX_RESULT_BYTES
+from storewright.content.readings import ABSENT
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json, size_of
@@ -75,6 +76,8 @@ async def _result(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Js
             ctx = replace(ctx, store=store)
         return capped({"ok": True, **await tool.run(ctx, args)})
     except ApiError as error:
+        if "missing" in error.details and not toolbox[name].writes:
+            ctx.store.shown.whole(error.details["missing"], ABSENT)
         return failure(error.code, error.message)
     except Exception:
         _log.exception("The tool %s failed", name[:60])

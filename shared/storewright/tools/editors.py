@@ -80,6 +80,7 @@ async def read_context(ctx: ToolContext, args: Shape) -> Json:
     """The open item as the person sees it now, with their unsaved changes."""
     item = _Open.of(ctx)
     stored = await ctx.store.find(item.path) or {"rev": 0, "values": {}}
+    ctx.store.shown.whole(item.path, stored["rev"])
     values = stored["values"] | item.unsaved
     return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}
 

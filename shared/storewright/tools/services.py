@@ -65,13 +65,26 @@ class RollbackService(Shape):
 @tool("listServices", "read", toolset="services")
 async def list_services(ctx: ToolContext, args: ListServices) -> Json:
     """The store's services: its own backend code, served at /fn/{id}."""
-    return await ctx.store.ask("/project/services/list", cursor=args.cursor)
+    page = await ctx.store.ask("/project/services/list", cursor=args.cursor)
+    for service in page["services"]:
+        _note_shown(ctx, service, has_live_code=False)
+    return page
 
 
 @tool("readService", "read", toolset="services")
 async def read_service(ctx: ToolContext, args: ReadService) -> Json:
     """A service's settings, versions, and which of its secrets are set."""
-    return await ctx.store.ask("/project/services/read", **args.model_dump())
+    service = await ctx.store.ask("/project/services/read", **args.model_dump())
+    _note_shown(ctx, service, has_live_code=args.code and args.version in (None, service.get("version")))
+    return service
+
+
+def _note_shown(ctx: ToolContext, service: Json, *, has_live_code: bool) -> None:
+    path, rev = f"services/{service['id']}", service.pop("rev")
+    if has_live_code or "version" not in service:
+        ctx.store.shown.whole(path, rev)
+    else:
+        ctx.store.shown.part(path, rev, [*(key for key in service if key != "code"), "secrets"])
 
 
 async def _publish_risks(ctx: ToolContext, args: WriteService) -> list[str]:

@@ -67,7 +67,7 @@ async def _script_risks(ctx: ToolContext, args: WriteText) -> list[str]:
 @tool("listStoreFiles", "read", toolset="files")
 async def list_files(ctx: ToolContext, args: ListFiles) -> Json:
     """List files, by name. A picture comes with the value to put in an image field."""
-    return await ctx.store.ask("/project/files/list", **args.model_dump())
+    return await _listed(ctx, **args.model_dump())
 
 
 @tool("readStoreFile", "read", toolset="files")
@@ -86,7 +86,7 @@ async def write_file(ctx: ToolContext, args: WriteFile) -> Json:
 async def list_assets(ctx: ToolContext, args: ListAssets) -> Json:
     """List the uploaded template bundles (zipped HTML themes) or, given one, its files."""
     prefix = f"{THEMES}/{args.bundle}/" if args.bundle else f"{BUNDLES}/"
-    page = await ctx.store.ask("/project/files/list", prefix=prefix, limit=500, cursor=args.cursor)
+    page = await _listed(ctx, prefix=prefix, limit=500, cursor=args.cursor)
     files = [file | {"path": file["path"].removeprefix(f"files/{prefix}")} for file in page.pop("files")]
     if not args.bundle:
         return {"bundles": [file["path"].removesuffix(".zip") for file in files], **page}
@@ -115,8 +115,16 @@ def asset_path(bundle: str, path: str) -> str:
     return folder + path.removeprefix("./").lstrip("/").removeprefix(folder)
 
 
+async def _listed(ctx: ToolContext, **query: object) -> Json:
+    page = await ctx.store.ask("/project/files/list", **query)
+    for file in page["files"]:
+        ctx.store.shown.part(file["path"], file.pop("rev"), ["private"])
+    return page
+
+
 async def _read(ctx: ToolContext, path: str, part: int | None) -> Json:
     file = await ctx.store.ask("/project/files/read", path=path)
+    ctx.store.shown.whole(file["path"], file.pop("rev"))
     parts = split_text(file["content"]) if "content" in file else [None]
     index = part_index(part, len(parts))
     return file | {"content": parts[index], "part": index + 1, "parts": len(parts)} if parts[1:] else file

@@ -47,9 +47,10 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
     """Read one document's values, as stored, and its revision."""
     document = await ctx.store.read(args.path, fields=args.fields)
     if args.part is None:
-        return _fitted(document) | _absent_fields(args.fields, [document])
+        return _shown(ctx, document, args.fields) | _absent_fields(args.fields, [document])
     parts = split_text(encode(document["values"]).decode())
     piece = parts[part_index(args.part, len(parts))]
+    _note_shown(ctx, document, args.fields)
     return {"path": document["path"], "part": args.part, "parts": len(parts), "json": piece}
 
 
@@ -59,7 +60,7 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
     even after a short page: repeat the call with it."""
     asked = args.model_dump(by_alias=True)
     page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, mustExist=True)
-    listed = {**page, "documents": [_fitted(document) for document in page["documents"]]}
+    listed = {**page, "documents": [_shown(ctx, document, args.fields) for document in page["documents"]]}
     return listed | _absent_fields(args.fields, page["documents"])
 
 
@@ -67,7 +68,23 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
 async def search_store(ctx: ToolContext, args: SearchStore) -> Json:
     """Find content by words in its title or body, in every collection and locale. With a path, also
     settings, templates, elements or files."""
-    return await ctx.store.ask("/admin/search", **args.model_dump(by_alias=True))
+    found = await ctx.store.ask("/admin/search", **args.model_dump(by_alias=True))
+    for hit in found["results"]:
+        ctx.store.shown.part(hit["path"], hit.pop("rev"), ["title"])
+    return found
+
+
+def _shown(ctx: ToolContext, document: Json, fields: list[str] | None) -> Json:
+    fitted = _fitted(document)
+    _note_shown(ctx, document, list(fitted["values"]) if "omitted" in fitted else fields)
+    return fitted
+
+
+def _note_shown(ctx: ToolContext, document: Json, keys: list[str] | None) -> None:
+    if keys:
+        ctx.store.shown.part(document["path"], document["rev"], keys)
+    else:
+        ctx.store.shown.whole(document["path"], document["rev"])
 
 
 def _absent_fields(fields: list[str] | None, documents: list[Json]) -> Json:

@@ -73,7 +73,7 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
         )
     if not args.values and not args.edits and "values" not in args.model_fields_set:
         raise ApiError("invalid", 'Give "values" to merge, or "edits" to apply.')
-    written = await ctx.store.change("/admin/create", **args.model_dump(), read=ctx.reads_of(args.path))
+    written = await ctx.store.change("/admin/create", **args.model_dump())
     if not ends_in(args.path, "setup/web"):
         return written
     return with_advice(written, head_tag_advice(args.values | {e.key: e.replace for e in args.edits}))
@@ -134,14 +134,13 @@ async def _entry(ctx: ToolContext, update: Update) -> Json:
 @tool("deleteStoreKeys", "destructive", "content.write")
 async def delete_keys(ctx: ToolContext, args: DeleteKeys) -> Json:
     """Remove keys or list items from a document."""
-    reads = ctx.reads_of(args.path)
-    return await ctx.store.change("/admin/update", action="delete", **args.model_dump(), read=reads)
+    return await ctx.store.change("/admin/update", action="delete", **args.model_dump())
 
 
 @tool("deleteStoreDocument", "destructive", "content.write")
 async def delete_document(ctx: ToolContext, args: DeleteDocument) -> Json:
     """Delete one document. An entry's other locales stay until they are deleted too."""
-    return await ctx.store.change("/admin/delete", path=args.path, read=ctx.reads_of(args.path))
+    return await ctx.store.change("/admin/delete", path=args.path)
 
 
 TOOLS = (update_document, update_documents, delete_keys, delete_document)

@@ -42,7 +42,7 @@ async def save_schema(
 ) -> Json:
     path = f"schemas/{schema_id}"
     values: Json = {"fields": fields} | ({} if locked is None else {"locked": locked})
-    return await ctx.store.merge(path, values, whole=["fields"], read=ctx.reads_of(path))
+    return await ctx.store.merge(path, values, whole=["fields"])
 
 
 TOOLS = (write_schema,)

@@ -49,7 +49,5 @@ async def _restore_risks(ctx: ToolContext, args: RestoreVersion) -> list[str]:
 async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
     """Save an earlier version of a template or element, even a deleted one, as its newest version."""
     path = _template(ctx, args.path)
-    written = await ctx.store.change(
-        "/admin/restore", path=path, version=args.version, read=ctx.reads_of(path)
-    )
+    written = await ctx.store.change("/admin/restore", path=path, version=args.version)
     return as_version(written)

@@ -5,6 +5,7 @@ from pydantic import Field
 from storewright.api.redirects import Redirect, Url
 from storewright.api.shapes import Shape
 from storewright.content.limits import MAX_BATCH
+from storewright.content.redirects import parse_source
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.tool import ToolContext, tool
@@ -55,6 +56,8 @@ async def retire_former_url(ctx: ToolContext, args: AtAddress) -> Json:
 async def resolve_address(ctx: ToolContext, args: AtAddress) -> Json:
     """What the site answers at an address in each language. kind is page, alias (another spelling), moved
     (a former address), redirect or none."""
+    # Read first, so that the answer is no older than the rule's noted revision.
+    await ctx.store.show(str(parse_source(args.address).rule_path))
     return await ctx.store.ask("/public/slug", address=args.address)
 
 

@@ -61,9 +61,7 @@ async def save_version(
 ) -> Json:
     """`reader` is the tool with which the model can catch up."""
     try:
-        written = await ctx.store.merge(
-            path, values, rev=base_version, whole=["fields", "sample"], read=ctx.reads_of(path)
-        )
+        written = await ctx.store.merge(path, values, rev=base_version, whole=["fields", "sample"])
     except ApiError as error:
         if not error.details.get("currentRev"):
             raise

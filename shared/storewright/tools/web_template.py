@@ -48,6 +48,8 @@ class RenderPage(Shape):
 async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
     """Read a web template's source and version."""
     stored = await ctx.store.read(template_path(args.schema_id), rev=args.version)
+    if args.version is None:
+        ctx.store.shown.whole(stored["path"], stored["rev"])
     source = {name: stored["values"].get(name, "") for name in ("html", "css")}
     if size_of(source) <= MAX_READ_BYTES:
         part_index(args.part, 1)
@@ -86,6 +88,8 @@ async def render_page(ctx: ToolContext, args: RenderPage) -> Json:
     errors with their line, bindings that gave nothing, dead internal links, missing images and missing
     alt text. Fix them before you finish."""
     page = await ctx.store.ask("/project/render", address=args.address)
+    if rev := page.pop("rev", None):
+        ctx.store.shown.part(page["path"], rev)
     parts = split_text(page["html"], _PAGE_PART_BYTES)
     index = part_index(args.part, len(parts))
     return page | {"html": parts[index]} | ({"part": index + 1, "parts": len(parts)} if parts[1:] else {})

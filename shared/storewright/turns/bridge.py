@@ -9,6 +9,7 @@ from pydantic import Field
 from storewright.agents.modes import agent_for
 from storewright.api.rights import Caller
 from storewright.api.shapes import Shape
+from storewright.content.readings import Readings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Contended, DocumentStore, Key, Put, Shelf, get
@@ -35,12 +36,16 @@ class _Images(Shape):
     images: list[Attachment] = Field(default_factory=list, max_length=_MAX_IMAGES)
 
 
+class _Shows(Shape):
+    shows: Readings = Field(default_factory=dict)
+
+
 def _answer_key(request_id: str) -> Key:
     return Shelf("editorAnswers").key(request_id)
 
 
 async def await_answer(documents: DocumentStore, request_id: str, seconds: float, poll: float) -> Json | None:
-    """`{result, files, editor?}`; None if the editor stays silent."""
+    """`{result, files, shows, editor?}`; None if the editor stays silent."""
     deadline, pause = time.monotonic() + seconds, _QUICK_SECONDS
     while (record := await get(documents, _answer_key(request_id))) is None and time.monotonic() < deadline:
         await asyncio.sleep(pause)
@@ -59,7 +64,8 @@ async def accept(hosting: Hosting, caller: Caller, answer: ToolAnswer) -> None:
         raise unknown
     given, files = dict(answer.result), Attached(session["storeId"], answer.bridge_id)
     images = _Images.parse({"images": given.pop("images", None)}).images
-    saved: Json = {"result": _as_result(given), "files": await files.pictures(images)}
+    shows = _take_shown(given)
+    saved: Json = {"result": _as_result(given), "files": await files.pictures(images), "shows": shows}
     if answer.snapshot is not None:
         saved["editor"] = as_editor(agent_for(session["turn"]["mode"]).parse(answer.snapshot))
     await files.save(hosting.blobs)
@@ -69,6 +75,12 @@ async def accept(hosting: Hosting, caller: Caller, answer: ToolAnswer) -> None:
         )
     except Contended:
         raise unknown from None
+
+
+def _take_shown(given: Json) -> Readings:
+    """Takes out the revisions that a read tool's result shows, which are for the turn and not its model."""
+    holder = given["data"] if isinstance(given.get("data"), dict) and "shows" not in given else given
+    return _Shows.parse({"shows": holder.pop("shows", None)}).shows
 
 
 def _as_result(given: Json) -> Json:

@@ -17,6 +17,7 @@ from storewright.loop.tool_loop import Ending, ToolLoop
 from storewright.storage.records import get
 from storewright.turns.accounts import bill_for, log_turn
 from storewright.turns.bridge import await_answer
+from storewright.turns.editor_calls import save_ticket
 from storewright.turns.hosting import Hosting
 from storewright.turns.ledger import LeaseLost, Ledger
 from storewright.turns.sessions import stop_key
@@ -52,6 +53,9 @@ class RunningTurn(Host):
             if outcome == "compacted":
                 await self.save()
         return None
+
+    async def hand_to_editor(self, call_id: str, ticket: Json) -> None:
+        await save_ticket(self._hosting.documents, self._setup.context.caller.subject, call_id, ticket)
 
     async def ask_editor(self, request: Json) -> Json | None:
         limits = self._limits

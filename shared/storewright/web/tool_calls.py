@@ -11,6 +11,7 @@ from storewright.jsontext import Json
 from storewright.tools.dispatch import dispatch, find_tool
 from storewright.tools.registry import tools_on
 from storewright.tools.scopes.snapshots import as_editor, snapshot_for
+from storewright.turns.editor_calls import ticket_fields
 from storewright.web.access import Access
 
 
@@ -27,8 +28,14 @@ async def call_tool(access: Access, name: str, body: Any) -> Json:
     """Raises if the caller may not call the tool; any other failure is its result."""
     request = ToolRequest.parse(body)
     ticket = WriteTicket(request.change_id, request.via, request.idempotency_key)
+    is_for_turn = request.via == "agent"
+    if is_for_turn and ticket.key:
+        fields = await ticket_fields(access.backend.documents, access.caller.subject, ticket.key)
+        ticket = replace(ticket, **fields)
     context = access.context(request.store_id, request.env, ticket)
     (tool := find_tool(tools_on("api"), name)).authorise(context)
     if request.snapshot:
         context = replace(context, editor=as_editor(snapshot_for(tool.toolset).parse(request.snapshot)))
-    return await dispatch(tools_on("api"), context, name, request.args)
+    result = await dispatch(tools_on("api"), context, name, request.args)
+    shows = context.store.shown.readings
+    return result | {"shows": shows} if is_for_turn and shows else result

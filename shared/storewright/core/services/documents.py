@@ -22,6 +22,7 @@ async def find_service(view: View, service_id: str) -> Json:
         raise ApiError(
             "not_found",
             f'There is no service "{service_id[:64]}" in {view.space.env}. listServices shows them.',
+            missing=f"services/{service_id[:64]}",
         )
     return DEFAULTS | values
 

@@ -11,6 +11,7 @@ from storewright.core.services.documents import (
     MAX_VERSION,
     find_service,
     find_version,
+    service_path,
     versions_below,
 )
 from storewright.core.services.secrets import has_secrets
@@ -37,6 +38,7 @@ async def list_services(call: Call, body: ListBody) -> Json:
     after = Position("", *cursors.place(body.cursor, 1)) if body.cursor else None
     services: list[Json] = []
     async for record in scan(call.documents, Query(view.space.folder("services"), after=after)):
+        view.remember(record)
         shown = await _shown(call, view, record.key.id, DEFAULTS | record.data["values"])
         if size_of([*services, shown]) > MAX_READ_BYTES:
             return {"services": services, "cursor": cursors.at(services[-1]["id"])}
@@ -60,10 +62,12 @@ async def read_service(call: Call, body: ReadBody) -> Json:
 
 async def _shown(call: Call, view: View, service_id: str, service: Json) -> Json:
     settings = {key: value for key, value in service.items() if key not in ("code", "secrets")}
+    record = await view.record(view.space.document(service_path(service_id)))
     url = f"{call.hosts.origin_of(view.space) or ''}/fn/{service_id}"
     return {
         "id": service_id,
         "url": url,
+        "rev": record.data["rev"] if record else 0,
         **settings,
         "has_secrets": await has_secrets(view, service_id, service),
     }

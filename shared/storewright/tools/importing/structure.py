@@ -1,9 +1,13 @@
 """Gives a store the fields, collection and templates that an import needs, and replaces none that it has."""
 
-from dataclasses import replace
+from functools import partial
 
+from storewright.api.seam import StoreClient
 from storewright.content.importing.plan import Collection, Plan
-from storewright.tools.data_collections import RegisterCollection, register_collection
+from storewright.content.paths import REGISTRY
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+from storewright.tools.rewrite import until_current
 from storewright.tools.tool import ToolContext
 
 ORIGIN = "importedFrom"
@@ -21,15 +25,39 @@ _INDEX = """<section class="imported">
 
 async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
     store, key, locale = ctx.store, wanted.key, locales[0]
-    schema = (await store.find(f"schemas/{key}") or {}).get("values", {})
-    keys = {field["key"] for field in schema.get("fields", [])}
-    missing = [field for field in wanted.fields if field["key"] not in keys]
-    if not schema or (missing and not schema.get("locked") and ctx.caller.can("schemas.write")):
-        await store.merge(f"schemas/{key}", {"fields": [*schema.get("fields", []), *missing]})
+    await until_current(partial(_add_fields, ctx, wanted))
     if key == "pages":
         return
-    row = next((each for each in await store.collections() if each["key"] == key), {})
-    known = row.get("categories") or []
+    was_registered = any(row["key"] == key for row in await store.collections())
+    await until_current(partial(_register, ctx, plan, wanted, locales))
+    if not wanted.template:
+        return
+    if not await _create(store, f"templates/web/{key}", {"html": wanted.template, "css": _CSS}):
+        return
+    if was_registered or any(item.id == key for item in plan.items):
+        return
+    if await _create(store, f"{locale}/pages/{key}", {"title": key.capitalize()}):
+        order = 'order="date desc"' if plan.format == "wordpress" else 'order="title"'
+        html = _INDEX.replace("ORDER", order).replace("KEY", key)
+        await _create(store, f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
+
+
+async def _add_fields(ctx: ToolContext, wanted: Collection) -> Json:
+    path = f"schemas/{wanted.key}"
+    stored = await ctx.store.find(path) or {"rev": 0, "values": {}}
+    schema = stored["values"]
+    keys = {field["key"] for field in schema.get("fields", [])}
+    missing = [field for field in wanted.fields if field["key"] not in keys]
+    if schema and (not missing or schema.get("locked") or not ctx.caller.can("schemas.write")):
+        return {}
+    return await ctx.store.merge(path, {"fields": [*schema.get("fields", []), *missing]}, rev=stored["rev"])
+
+
+async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> Json:
+    key = wanted.key
+    stored = await ctx.store.find(str(REGISTRY)) or {"rev": 0, "values": {}}
+    rows = {row["key"]: row for row in stored["values"].get("collections", [])}
+    known = rows.get(key, {}).get("categories") or []
     slugs = {item.id for item in plan.items if item.collection == key}
     # A category and an entry share their collection's addresses.
     added = [
@@ -38,18 +66,21 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: lis
         for each in wanted.categories
         if all(each["key"] != other["key"] for other in known)
     ]
-    if not row or added:
-        asked = {"key": key, "route": None if row else wanted.route, "categories": known + added or None}
-        await register_collection.run(replace(ctx, turn=None), RegisterCollection.parse(asked))
-    if not wanted.template or await store.find(f"templates/web/{key}"):
-        return
-    await store.merge(f"templates/web/{key}", {"html": wanted.template, "css": _CSS})
-    if (
-        not row
-        and not await store.find(f"{locale}/pages/{key}")
-        and all(item.id != key for item in plan.items)
-    ):
-        order = 'order="date desc"' if plan.format == "wordpress" else 'order="title"'
-        await store.merge(f"{locale}/pages/{key}", {"title": key.capitalize()})
-        html = _INDEX.replace("ORDER", order).replace("KEY", key)
-        await store.merge(f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
+    if key in rows and not added:
+        return {}
+    row = rows.get(key) or {"key": key, "label": key} | ({"route": wanted.route} if wanted.route else {})
+    rows[key] = row | ({"categories": known + added} if added else {})
+    return await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"])
+
+
+async def _create(store: StoreClient, path: str, values: Json) -> bool:
+    """False if there is such a document already."""
+    if await store.find(path):
+        return False
+    try:
+        await store.merge(path, values, rev=0)
+    except ApiError as error:
+        if "currentRev" not in error.details:
+            raise
+        return False
+    return True

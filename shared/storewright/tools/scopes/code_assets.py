@@ -1,13 +1,14 @@
 """The Site scope's tools for scripts and style sheets: store files, each with the pages that load it."""
 
 import hashlib
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.content.code_assets import CODE_ASSETS, Runtime, assets_on
 from storewright.content.files import content_type_of, file_path, file_url
+from storewright.content.readings import ABSENT
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
@@ -56,6 +57,12 @@ class PatchAsset(Named):
     replacements: list[Replacement] = Field(min_length=1, max_length=100)
 
 
+class _File(NamedTuple):
+    path: str
+    rev: int
+    content: str
+
+
 async def _assets(bench: Workbench) -> Json:
     return dict((await bench.find(_WEB) or {}).get(CODE_ASSETS) or {})
 
@@ -64,28 +71,38 @@ def _id_of(bench: Workbench, path: str) -> str:
     return f"asset_{digest(file_path(path, bench.ctx.store.store_id).id)[:12]}"
 
 
-async def _found(bench: Workbench, named: Named) -> tuple[str, Json, str]:
+async def _found(bench: Workbench, named: Named) -> tuple[str, Json, _File]:
     name, assets = named.file_id or _id_of(bench, named.path or ""), await _assets(bench)
     if name not in assets:
         raise ApiError("not_found", "There is no such code asset. site_list_code_assets shows them.")
-    return name, assets[name], await _content(bench, assets[name])
+    file = await _file_of(bench, assets[name])
+    if not file.rev:
+        raise ApiError(
+            "not_found",
+            f"This asset's file, {file.path}, is gone. Write it again with site_write_code_asset.",
+            missing=file.path,
+        )
+    return name, assets[name], file
 
 
-async def _content(bench: Workbench, asset: Json) -> str:
-    return str((await bench.ctx.store.ask("/project/files/read", path=asset["url"])).get("content", ""))
+async def _file_of(bench: Workbench, asset: Json) -> _File:
+    try:
+        file = await bench.ctx.store.ask("/project/files/read", path=asset["url"])
+    except ApiError as error:
+        if error.code != "not_found":
+            raise
+        return _File(str(file_path(asset["url"], bench.ctx.store.store_id)), ABSENT, "")
+    return _File(file["path"], file["rev"], file.get("content", ""))
 
 
-def _described(bench: Workbench, name: str, asset: Json, content: str) -> Json:
-    path, encoded = file_path(asset["url"], bench.ctx.store.store_id), content.encode()
-    sizes = {"contentChars": len(content), "bytes": len(encoded), "hash": hashlib.sha256(encoded).hexdigest()}
-    return {"fileId": name, "path": path.id, **asset, **sizes}
+def _described(name: str, asset: Json, file: _File) -> Json:
+    encoded = file.content.encode()
+    sizes = {"contentChars": len(file.content), "bytes": len(encoded)}
+    return _named(name, asset, file) | sizes | {"hash": hashlib.sha256(encoded).hexdigest()}
 
 
-async def _write(bench: Workbench, asset: Json, content: str) -> Json:
-    """A file's bytes are not a document, so they have a commit of their own. Repeating it changes nothing."""
-    store = bench.ctx.store.without_receipts()
-    written = await store.change("/project/files/write", path=asset["url"], content=content)
-    return {} if written.get("unchanged") else {"alsoWritten": [written["path"]]}
+def _named(name: str, asset: Json, file: _File) -> Json:
+    return {"fileId": name, "path": file.path.removeprefix("files/"), **asset}
 
 
 async def _script_risks(ctx: ToolContext, args: Any) -> list[str]:
@@ -95,19 +112,29 @@ async def _script_risks(ctx: ToolContext, args: Any) -> list[str]:
 
 @scope_tool("site_list_code_assets", "read")
 async def list_assets(bench: Workbench, args: ByType) -> Json:
-    """The site's scripts and style sheets, and where each is loaded."""
-    assets = [
-        (name, each) for name, each in (await _assets(bench)).items() if args.type in (None, each["type"])
-    ]
-    return {"assets": [_described(bench, name, each, await _content(bench, each)) for name, each in assets]}
+    """The site's scripts and style sheets, and where each is loaded. One whose file is gone is `missing`."""
+    listed = []
+    for name, asset in (await _assets(bench)).items():
+        if args.type in (None, asset["type"]):
+            file = await _file_of(bench, asset)
+            await bench.show(_WEB, [f"{CODE_ASSETS}.{name}"])
+            if file.rev:
+                bench.ctx.store.shown.part(file.path, file.rev)
+                listed.append(_described(name, asset, file))
+            else:
+                bench.ctx.store.shown.whole(file.path, ABSENT)
+                listed.append(_named(name, asset, file) | {"missing": True})
+    return {"assets": listed}
 
 
 @scope_tool("site_read_code_asset", "read")
 async def read_asset(bench: Workbench, args: ReadAsset) -> Json:
     """Read a script or style sheet, by fileId or path. hash is that of the whole file."""
-    name, asset, content = await _found(bench, args)
-    pieces = [{"content": piece} for piece in split_text(content, min(args.max_chars, 50_000))]
-    return _described(bench, name, asset, content) | paged(pieces, args.part)
+    name, asset, file = await _found(bench, args)
+    await bench.show(_WEB, [f"{CODE_ASSETS}.{name}"])
+    bench.ctx.store.shown.whole(file.path, file.rev)
+    pieces = [{"content": piece} for piece in split_text(file.content, min(args.max_chars, 50_000))]
+    return _described(name, asset, file) | paged(pieces, args.part)
 
 
 @scope_tool("site_inspect_code_runtime", "read")
@@ -142,28 +169,27 @@ async def write_asset(bench: Workbench, args: WriteAsset) -> Json:
     )
     asset = {"url": file_url(path), "type": args.type, "runtime": runtime}
     await bench.put(_WEB, (await bench.find(_WEB) or {}) | {CODE_ASSETS: assets | {name: asset}})
-    result = {
-        "action": "updated" if name in assets else "created",
-        **await _write(bench, asset, args.content),
-    }
-    return _described(bench, name, asset, args.content) | result
+    file = _File(str(path), await bench.rev(str(path)), args.content)
+    bench.put_text(*file)
+    return _described(name, asset, file) | {"action": "updated" if name in assets else "created"}
 
 
 @scope_tool("site_patch_code_asset", "write", "scripts.write", risks=_script_risks)
 async def patch_asset(bench: Workbench, args: PatchAsset) -> Json:
     """Replace spans of a script or style sheet, all or none. expectedHash is the hash that you read."""
-    name, asset, content = await _found(bench, args)
-    if _described(bench, name, asset, content)["hash"] != args.expected_hash:
+    name, asset, file = await _found(bench, args)
+    if _described(name, asset, file)["hash"] != args.expected_hash:
         raise ApiError("conflict", "This file has changed since you read it. Read it again.")
+    content = file.content
     total = 0
     for each in args.replacements:
         if (count := content.count(each.old_text)) == 0 or (count > 1 and not each.replace_all):
             raise ApiError("invalid", f'"{each.old_text[:80]}" is there {count} times. Nothing was changed.')
         content, total = content.replace(each.old_text, each.new_text), total + count
-    return _described(bench, name, asset, content) | {
-        "replacements": total,
-        **await _write(bench, asset, content),
-    }
+    patched = file._replace(content=content)
+    # The commit holds the file to the rev that was hashed. If that has moved, all of this runs again.
+    bench.put_text(*patched)
+    return _described(name, asset, patched) | {"replacements": total}
 
 
 TOOLS = (list_assets, read_asset, inspect_runtime, write_asset, patch_asset)

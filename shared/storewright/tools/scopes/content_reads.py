@@ -1,5 +1,6 @@
 """The Content scope's reads."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -10,7 +11,8 @@ from storewright.content.addresses import slug_of
 from storewright.content.fields import BUILT_IN_FIELDS, SCHEMA_STAMP
 from storewright.content.nodes.identity import without_node_ids
 from storewright.content.nodes.tree import ROOT
-from storewright.jsontext import Json, size_of
+from storewright.content.readings import REST, WHOLE
+from storewright.jsontext import Json, same, size_of
 from storewright.tools.parts import split_text
 from storewright.tools.scopes.documents import open_rich_text
 from storewright.tools.scopes.entries import Entry, find_entry, require_collection
@@ -79,6 +81,21 @@ def _on_screen(bench: Workbench, entry: Entry) -> Json:
     )
 
 
+async def show_entry(bench: Workbench, entry: Entry, keys: Collection[str] | None = None) -> None:
+    """Notes that the result shows the entry as it is on the screen: all of it, or only these keys."""
+    await bench.show(entry.path, [WHOLE] if keys is None else [REST, *keys])
+    rev = await bench.rev(entry.path)
+    if not rev:
+        # Untranslated, it is shown in the default locale.
+        default = f"{(await bench.locales())[0]}/{entry.name}"
+        await bench.show(default, [WHOLE] if keys is None else [REST, *keys])
+    stored, seen = without_node_ids(entry.values), without_node_ids(_on_screen(bench, entry))
+    unsaved = {key: value for key, value in seen.items() if not same(value, stored.get(key))}
+    bench.ctx.store.shown.unsaved(
+        entry.path, rev, {key: value for key, value in unsaved.items() if keys is None or key in keys}
+    )
+
+
 def _summary(bench: Workbench, entry: Entry) -> Json:
     values = _on_screen(bench, entry)
     named = {
@@ -131,6 +148,7 @@ async def get_collection_schema(bench: Workbench, args: Table) -> Json:
         for field in await Entry("", args.table_id, "_", {}).fields(bench)
         if field["key"] != SCHEMA_STAMP
     ]
+    await bench.show(f"schemas/{args.table_id}", ["fields"])
     return {"collection": {"id": row["key"], "slug": row["key"], "label": row.get("label"), "fields": fields}}
 
 
@@ -139,10 +157,12 @@ async def list_documents(bench: Workbench, args: ListEntries) -> Json:
     """A collection's entries."""
     await require_collection(bench, args.table_id)
     locale, rows = await bench.locale(), {}
+    sources: dict[str, Json] = {}
     for source in dict.fromkeys(((await bench.locales())[0], locale)):
         async for each in bench.listed(f"{source}/{args.table_id}", fields=_LISTED, editing=True):
             entry = Entry(locale, args.table_id, each["id"], each["values"])
             rows[each["id"]] = _summary(bench, entry) | {"updatedAt": iso_time(each["updated"])}
+            sources[entry.name] = each
     status = "draft" if args.status == "unpublished" else args.status
     found = [
         r
@@ -150,7 +170,10 @@ async def list_documents(bench: Workbench, args: ListEntries) -> Json:
         if status in (None, r["status"]) and args.author_user_id in (None, r["authorUserId"])
     ]
     page = {"total": len(found), "offset": args.offset, "limit": args.limit}
-    return page | {"documents": found[args.offset : args.offset + args.limit]}
+    shown = found[args.offset : args.offset + args.limit]
+    for source_document in (sources[row["id"]] for row in shown):
+        bench.ctx.store.shown.part(source_document["path"], source_document["rev"], _LISTED)
+    return page | {"documents": shown}
 
 
 @scope_tool("content_get_document", "read", browser=False)
@@ -159,6 +182,7 @@ async def get_document(bench: Workbench, args: OneEntry) -> Json:
     entry = await find_entry(bench, args.document_id)
     values = without_node_ids(_on_screen(bench, entry))
     long = [key for key, value in values.items() if size_of(value) > _MAX_FIELD_BYTES]
+    await show_entry(bench, entry, values.keys() - long if long else None)
     document = _summary(bench, entry) | {"path": entry.path, "rev": await bench.rev(entry.path)}
     document |= {"fields": {key: value for key, value in values.items() if key not in long}}
     return {"document": document | ({"omitted": long} if long else {})}
@@ -177,6 +201,7 @@ async def search_documents(bench: Workbench, args: Search) -> Json:
         )
         for hit in page["results"]:
             entry = await find_entry(bench, hit["path"])
+            await show_entry(bench, entry, _LISTED)
             name = entry.name if entry.locale == locale or not locales[1:] else entry.path
             results.append(
                 _summary(bench, entry) | {"id": name, "locale": entry.locale, "excerpt": hit["excerpt"]}
@@ -211,6 +236,7 @@ async def read_document(bench: Workbench, args: ReadEntry) -> Json:
     entry = await find_entry(bench, args.document.id)
     rich = [field["key"] for field in await entry.fields(bench) if field["kind"] == "html"]
     result = {"document": {"type": "collectionEntry", "id": entry.name}, "title": entry.values.get("title")}
+    await show_entry(bench, entry, ["title", *([args.field_id] if args.field_id else rich[:1])])
     if not rich and not args.field_id:
         return result | {"html": ""}
     document = await open_rich_text(bench, entry, args.field_id or rich[0])

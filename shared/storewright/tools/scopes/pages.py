@@ -179,11 +179,9 @@ async def _as_template(page: Document, path: str) -> Json:
 async def clear_page_template(bench: Workbench, args: Page) -> Json:
     """Undo site_set_page_template: the earlier templates come back, and this is a page again."""
     listed = [each async for each in bench.listed(TEMPLATES, fields=[_FROM])]
-    made = {
-        t["path"]: t["values"][_FROM]
-        for t in listed
-        if t["values"].get(_FROM, {}).get("page") == args.page_id
-    }
+    # Read again on the bench, whose commit holds each template to what was decided from.
+    origins = {t["path"]: (await bench.find(t["path"]) or {}).get(_FROM, {}) for t in listed if t["values"]}
+    made = {path: origin for path, origin in origins.items() if origin.get("page") == args.page_id}
     if not made:
         raise ApiError("invalid", "This page is not a template.")
     for path, origin in made.items():

@@ -60,6 +60,9 @@ async def list_modules(bench: Workbench, args: ByCategory) -> Json:
 async def list_tokens(bench: Workbench, args: ByFamily) -> Json:
     """The design tokens. Use each one's ref in CSS."""
     design = await bench.find("setup/design") or {}
+    await bench.show(
+        "setup/design", [group for name, group in _FAMILIES.items() if args.family in (None, name)]
+    )
     light, dark = (resolved_tokens(design, mode) for mode in ("light", "dark"))
     return {
         "tokens": {

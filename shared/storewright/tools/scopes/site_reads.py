@@ -7,7 +7,7 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.addresses import HOME, slug_of
 from storewright.content.nodes.tree import ROOT
-from storewright.content.paths import LAYOUT
+from storewright.content.paths import LAYOUT, LAYOUT_PATH
 from storewright.content.sheet import Sheet
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -51,10 +51,9 @@ async def list_documents(bench: Workbench, args: Shape) -> Json:
     snapshot, locale = SiteSnapshot.parse(bench.ctx.editor), await bench.locale()
     pages: dict[str, Json] = {}
     for source in dict.fromkeys(((await bench.locales())[0], locale)):
-        pages |= {
-            each["id"]: each["values"]
-            async for each in bench.listed(f"{source}/pages", fields=["title", "slug"])
-        }
+        async for each in bench.listed(f"{source}/pages", fields=["title", "slug"]):
+            pages[each["id"]] = each["values"]
+            bench.ctx.store.shown.part(each["path"], each["rev"], ["title", "slug"])
     for page in (*snapshot.site.pages, *filter(None, [snapshot.page])):
         pages[page.id] = pages.get(page.id, {}) | page.model_dump(
             include={"title", "slug"}, exclude_none=True
@@ -106,6 +105,11 @@ async def read_document(bench: Workbench, args: ReadDocument) -> Json:
         {"html": "".join(html[n : n + 1]), "css": "".join(css[n : n + 1])}
         for n in range(max(len(html), len(css)))
     ]
+    await bench.show(document.path)
+    await bench.show(LAYOUT_PATH, ["css"])
+    if entry:
+        await bench.show(entry.path)
+        await bench.show(f"{(await bench.locales())[0]}/{entry.name}")
     result = {"document": ref.model_dump(), "title": (entry.values.get("title") if entry else None) or ref.id}
     result |= {"rootNodeId": document.prefix + ROOT, **paged(pieces, args.part)}
     if entry and (args.part or 1) == 1:
@@ -120,6 +124,7 @@ async def read_document(bench: Workbench, args: ReadDocument) -> Json:
 async def get_node_html(bench: Workbench, args: Node) -> Json:
     """One node's HTML, with a uid on it and on each node inside."""
     document, key = await open_node(bench, args.node_id, "site")
+    await bench.show(document.path, ["html"])
     return {"html": document.tree.annotated(document.prefix, key)}
 
 

@@ -1,13 +1,14 @@
 """How the scopes' tools are declared, and how one call's edits become one commit."""
 
 import copy
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar
 
 from storewright.api.rights import Capability
 from storewright.api.shapes import Shape
+from storewright.content.readings import WHOLE
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.rewrite import until_current
@@ -24,6 +25,7 @@ class Workbench:
         self._revs: dict[str, int] = {}
         self._values: dict[str, Json | None] = {}
         self._changed: dict[str, None] = {}
+        self._texts: list[Json] = []
 
     async def find(self, path: str) -> Json | None:
         if path not in self._values:
@@ -39,6 +41,19 @@ class Workbench:
         """None deletes it."""
         if await self.find(path) != values:
             self._values[path], self._changed[path] = values, None
+
+    def put_text(self, path: str, rev: int, content: str) -> None:
+        """Writes the text file that was read at `rev`."""
+        self._texts.append({"path": path, "rev": rev, "content": content})
+
+    async def show(self, path: str, keys: Iterable[str] = (WHOLE,)) -> None:
+        """Notes that the result shows these keys of the document, or that there is no such document."""
+        rev = await self.rev(path)
+        self.ctx.store.shown.keys(path, rev, keys if rev else [WHOLE])
+
+    async def show_missing(self) -> None:
+        for path in [path for path, values in self._values.items() if values is None]:
+            await self.show(path)
 
     async def locales(self) -> list[str]:
         return list((await self.find(f"store/{self.ctx.store.store_id}") or {}).get("locales", ["en"]))
@@ -59,15 +74,12 @@ class Workbench:
 
     async def commit(self, answer: Json) -> Json:
         writes = [
-            {
-                "path": path,
-                "rev": self._revs[path],
-                "values": self._values[path],
-                "read": self.ctx.reads_of(path),
-            }
-            for path in self._changed
+            {"path": path, "rev": self._revs[path], "values": self._values[path]} for path in self._changed
         ]
-        return await self.ctx.store.change("/admin/replace", writes=writes, answer=answer)
+        based_on = {path: rev for path, rev in self._revs.items() if path not in self._changed}
+        return await self.ctx.store.change(
+            "/admin/replace", writes=writes, texts=self._texts, basedOn=based_on, answer=answer
+        )
 
 
 Work = Callable[[Workbench, A], Awaitable[Json]]
@@ -86,11 +98,7 @@ def scope_tool(
     def declare(work: Work[A]) -> Tool[A]:
         @wraps(work)
         async def run(ctx: ToolContext, args: A) -> Json:
-            return await (
-                _committed(ctx, work, args)
-                if effect in ("write", "destructive")
-                else work(Workbench(ctx), args)
-            )
+            return await (_committed if effect in ("write", "destructive") else _read)(ctx, work, args)
 
         wrapped: Run[A] = run
         toolset = name.partition("_")[0]
@@ -100,6 +108,16 @@ def scope_tool(
         return replace(declared, browser=browser)
 
     return declare
+
+
+async def _read(ctx: ToolContext, work: Work[A], args: A) -> Json:
+    bench = Workbench(ctx)
+    try:
+        return await work(bench, args)
+    except ApiError as error:
+        if error.code == "not_found":
+            await bench.show_missing()
+        raise
 
 
 async def _committed(ctx: ToolContext, work: Work[A], args: A) -> Json:

@@ -1,0 +1,76 @@
+"""Finds what staged writes take away while something still uses it."""
+
+from collections.abc import Mapping
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from storewright.content.addresses import HOME
+from storewright.content.paths import DocPath
+from storewright.content.uses import Thing, removed_by
+from storewright.core.space import View
+from storewright.core.usage import Staged, users_of
+from storewright.jsontext import Json
+
+_USERS_NAMED = 5
+_THINGS_NAMED = 10
+
+
+@dataclass(frozen=True)
+class InUse:
+    thing: Thing
+    # The first few that use it, each entry by one of its locales.
+    users: tuple[str, ...]
+    has_more: bool
+
+    @property
+    def sentence(self) -> str:
+        users = ", ".join(self.users) + (" and more" if self.has_more else "")
+        return f"It removes {self.thing}, which is in use by {users}."
+
+
+@dataclass
+class Removals:
+    """What one commit, or all of a job's, takes away."""
+
+    things: dict[Thing, None] = field(default_factory=dict)
+    unsaved: Staged = field(default_factory=Staged)
+
+    async def note(self, view: View, changed: Mapping[DocPath, Json | None]) -> None:
+        """Call it before the writes are saved."""
+        for path, after in changed.items():
+            if after is None or not path.is_content:
+                default_locale = (await view.locales())[0]
+                self.things |= dict.fromkeys(removed_by(path, await view.stored(path), after, default_locale))
+
+    async def in_use(self, view: View) -> list[InUse]:
+        return [found for thing in self.things if (found := await self._finding(view, thing))]
+
+    async def _finding(self, view: View, thing: Thing) -> InUse | None:
+        users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
+        async with aclosing(users_of(view, thing, self.unsaved)) as found:
+            async for user in found:
+                users.setdefault(user.path.family, str(user.path))
+                if len(users) > _USERS_NAMED:
+                    break
+        named = tuple(users.values())
+        return InUse(thing, named[:_USERS_NAMED], len(named) > _USERS_NAMED) if named else None
+
+
+async def in_use(
+    view: View, changed: Mapping[DocPath, Json | None], stored: View | None = None
+) -> list[InUse]:
+    """For the writes of one commit, before they are saved. `stored` may have fetched what they replace."""
+    removals = Removals()
+    await removals.note(stored or view, changed)
+    if removals.things:
+        removals.unsaved.add(changed)
+    return await removals.in_use(view)
+
+
+def with_warning(answer: Json, findings: list[InUse]) -> Json:
+    if not findings:
+        return answer
+    sentences = [finding.sentence for finding in findings[:_THINGS_NAMED]]
+    if more := len(findings[_THINGS_NAMED:]):
+        sentences.append(f"It removes {more} more that are in use.")
+    return answer | {"warning": " ".join(filter(None, [answer.get("warning"), *sentences]))}
