@@ -9,13 +9,14 @@ from pydantic import Field
 from storewright.content.files import attachment_blob, named_file
 from storewright.core.calls import Call, Route, Routes, WriteBody
 from storewright.core.commit import Draft, commit
-from storewright.core.file_intake import image_arrival, image_field
+from storewright.core.file_intake import Arrival, image_arrival, image_field
 from storewright.core.file_records import authorise_file
 from storewright.core.journal import ChangeSet
 from storewright.core.permissions import authorise
 from storewright.core.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json
+from storewright.media.budgets import stored_bytes
 from storewright.storage.records import Delete, Put, get, retrying
 
 # Longer than making an image takes. A repeat waits this long only if the first try died.
@@ -67,9 +68,7 @@ async def add_image(call: Call, body: AddBody) -> Json:
     receipt = Receipt.of(call.caller, body)
     if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
         return earlier
-    declaration = await _declaration(call, body)
-    content = await _content(call, body)
-    arrival = await image_arrival(call.blobs, body.store_id, named_file(body.name), content, declaration)
+    arrival = await _arrival(call, body, await _declaration(call, body))
 
     async def plan(draft: Draft) -> Json:
         return await arrival.stage(draft, alt=body.alt)
@@ -92,12 +91,14 @@ async def _declaration(call: Call, body: ImageBody) -> Json:
     return await image_field(view, body.schema_id, body.field) or {}
 
 
-async def _content(call: Call, body: AddBody) -> bytes:
-    if body.attachment is None:
-        return decoded(body.data)
-    if (content := await call.blobs.get(attachment_blob(body.store_id, body.attachment))) is None:
-        raise ApiError("not_found", "There is no such attachment. Use the address that came with it.")
-    return content
+async def _arrival(call: Call, body: AddBody, declaration: Json) -> Arrival:
+    blob = attachment_blob(body.store_id, body.attachment) if body.attachment else None
+    facts = await call.blobs.facts(blob) if blob else None
+    async with stored_bytes.reserve(facts.size if facts else len(body.data)):
+        content = await call.blobs.get(blob) if blob else decoded(body.data)
+        if content is None:
+            raise ApiError("not_found", "There is no such attachment. Use the address that came with it.")
+        return await image_arrival(call.blobs, body.store_id, named_file(body.name), content, declaration)
 
 
 ROUTES: Routes = {

@@ -20,6 +20,7 @@ from storewright.core.uploads import STAGING, UPLOADS, authorise_upload
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
+from storewright.media.budgets import stored_bytes
 from storewright.media.sniffing import HEAD_BYTES, MAX_IMAGE_BYTES, NotAnImage, image_kind
 from storewright.storage.blobs import BlobFacts
 from storewright.storage.records import Put, get
@@ -78,7 +79,8 @@ async def _register(call: Call, body: FinishBody, upload: Json, receipt: Receipt
     change = replace(ChangeSet.of(call.caller, body), id=body.change_id or upload["changeId"])
     outcome: Json | Arrival
     if upload["bundle"]:
-        outcome = await unpack(call, change, upload["name"], await _read(call, staged, facts.size))
+        async with stored_bytes.reserve(facts.size):
+            outcome = await unpack(call, change, upload["name"], await _read(call, staged, facts.size))
     else:
         outcome = await _arrival(call, body.upload_id, upload, facts)
 
@@ -122,8 +124,9 @@ async def _arrival(call: Call, upload_id: str, upload: Json, facts: BlobFacts) -
         )
     elif is_image or upload["field"]:
         try:
-            content = await _read(call, staged, facts.size)
-            return await image_arrival(call.blobs, store_id, path, content, upload["field"] or {})
+            async with stored_bytes.reserve(facts.size):
+                content = await _read(call, staged, facts.size)
+                return await image_arrival(call.blobs, store_id, path, content, upload["field"] or {})
         except NotAnImage:
             if upload["field"]:
                 raise

@@ -5,14 +5,21 @@ import struct
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import pi_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, TiffImagePlugin
 
 from storewright.errors import ApiError
+from storewright.media.bands import bands, upright
 from storewright.media.sniffing import NotAnImage, image_kind
 
 MAX_PIXELS = 100_000_000
+# A pixel takes 4 bytes, and 8 while it is turned upright. These formats' decoders take 12 to 18.
+_MAX_PIXELS_OF = {"webp": 40_000_000, "avif": 40_000_000, "heic": 64_000_000, "tiff": 64_000_000}
+_MAX_HEAVY_JPEG_PIXELS = 64_000_000
+# Each row and column has costs of its own, which outweigh the pixels of a picture that is one pixel wide.
+_MAX_SIDE = 100_000
 # For all of an animation's frames, which are held at once.
 MAX_ANIMATION_PIXELS = 60_000_000
 _MAX_FRAMES = 1000
@@ -59,14 +66,36 @@ def decode(content: bytes, *, animate: bool = True) -> Picture:
         raise _too_many_pixels() from None
     except _DAMAGE:
         raise NotAnImage from None
-    if image.width * image.height > MAX_PIXELS:
-        raise _too_many_pixels()
     try:
+        _check_size(image, kind)
         return _read(image, kind, animate)
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
     except _DAMAGE as error:
         raise ApiError("invalid", f"This {kind.upper()} image is damaged or cut short: {error}") from None
+
+
+def _check_size(image: Image.Image, kind: str) -> None:
+    pixels = image.width * image.height
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        # A tile is decoded whole, however little of it lies inside the picture.
+        tags = image.tag_v2
+        tile = int(tags.get(TiffImagePlugin.TILEWIDTH, 0)) * int(tags.get(TiffImagePlugin.TILELENGTH, 0))
+        pixels = max(pixels, tile)
+    if kind in _MAX_PIXELS_OF and pixels > _MAX_PIXELS_OF[kind]:
+        raise _too_many_pixels(f"An image in {kind.upper()}", _MAX_PIXELS_OF[kind])
+    if pixels > MAX_PIXELS:
+        raise _too_many_pixels()
+    if pixels > _MAX_HEAVY_JPEG_PIXELS and kind == "jpeg" and _is_heavy_jpeg(image):
+        raise _too_many_pixels("A JPEG in CMYK, or a progressive one in full colour,", _MAX_HEAVY_JPEG_PIXELS)
+    if max(image.size) > _MAX_SIDE:
+        raise ApiError("too_large", f"An image is at most {_MAX_SIDE:,} pixels wide or high. Scale it down.")
+
+
+def _is_heavy_jpeg(image: Image.Image) -> bool:
+    """Whether its decoder may hold two bytes for each of a pixel's colours, beside the picture."""
+    is_subsampled = image.mode == "L" or JpegImagePlugin.get_sampling(image) > 0
+    return image.mode == "CMYK" or (bool(image.info.get("progressive")) and not is_subsampled)
 
 
 def _read(image: Image.Image, kind: str, animate: bool) -> Picture:
@@ -82,13 +111,13 @@ def _read(image: Image.Image, kind: str, animate: bool) -> Picture:
     for index in range(count):
         if index:
             image.seek(index)
-        image.load()
-        if sum(frame.width * frame.height for frame in (image, *picture.frames)) > MAX_PIXELS:
             # A GIF's later frames can enlarge it.
-            raise _too_many_pixels()
+            if sum(frame.width * frame.height for frame in (image, *picture.frames)) > MAX_ANIMATION_PIXELS:
+                raise _too_many_pixels("An animation whose frames grow", MAX_ANIMATION_PIXELS)
+        image.load()
         picture.is_clean &= _is_clean(image)
         picture.durations.append(round(image.info.get("duration") or 0))
-        picture.frames.append(_upright(_in_srgb(image), image))
+        picture.frames.append(_frame_of(image))
     return picture
 
 
@@ -100,37 +129,60 @@ def _is_clean(image: Image.Image) -> bool:
     )
 
 
-def _upright(frame: Image.Image, source: Image.Image) -> Image.Image:
-    frame.info = {}
-    # Damaged metadata is no reason to refuse the pixels.
-    with suppress(*_DAMAGE):
-        frame.getexif()[ExifTags.Base.Orientation] = source.getexif().get(ExifTags.Base.Orientation, 1)
-        ImageOps.exif_transpose(frame, in_place=True)
-    frame.info = {}
-    return frame
-
-
-def _in_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
-    if image.mode.startswith("I"):
-        # Converted directly, sixteen bits would be clipped to white.
-        image = image.convert("I").point(lambda level: level / 257).convert("L")
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    colours = image.convert(
-        image.mode if image.mode == "CMYK" else "L" if image.mode in ("L", "LA") else "RGB"
+def _frame_of(image: Image.Image) -> Image.Image:
+    shows_through = image.has_transparency_data and any(
+        _alpha(_in_eight_bits(band)).getextrema() != (255, 255) for _, band in bands(image)
     )
-    if profile:
+    convert = partial(_in_srgb, _to_srgb(image), shows_through)
+    return upright(image, _orientation(image), "RGBA" if shows_through else "RGB", convert)
+
+
+def _orientation(image: Image.Image) -> int:
+    # Damaged metadata is no reason to refuse the pixels.
+    with suppress(*_DAMAGE, TypeError):
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return 1
+
+
+def _to_srgb(image: Image.Image) -> ImageCms.ImageCmsTransform | None:
+    if profile := image.info.get("icc_profile"):
         # A profile that is damaged, or is for another colour space, is ignored, as browsers do.
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
-            colours = (
-                ImageCms.profileToProfile(colours, io.BytesIO(profile), srgb, outputMode="RGB") or colours
-            )
-    frame = colours if colours.mode == "RGB" else colours.convert("RGB")
-    if alpha and alpha.getextrema() != (255, 255):
-        frame.putalpha(alpha)
-    return frame
+            return ImageCms.buildTransform(io.BytesIO(profile), srgb, _colour_mode(image), "RGB")
+    return None
 
 
-def _too_many_pixels() -> ApiError:
-    return ApiError("too_large", f"An image is at most {MAX_PIXELS // 10**6} megapixels. Scale it down.")
+def _colour_mode(image: Image.Image) -> str:
+    if image.mode in ("L", "LA") or image.mode.startswith("I"):
+        return "L"
+    return "CMYK" if image.mode == "CMYK" else "RGB"
+
+
+def _in_srgb(
+    transform: ImageCms.ImageCmsTransform | None, with_alpha: bool, band: Image.Image
+) -> Image.Image:
+    band = _in_eight_bits(band)
+    alpha = _alpha(band) if with_alpha else None
+    # Pillow warns when a conversion drops a palette's transparency, which `alpha` has kept.
+    band.info.pop("transparency", None)
+    colours = band.convert(_colour_mode(band))
+    colours = transform.apply(colours) if transform else colours.convert("RGB")
+    if alpha:
+        colours.putalpha(alpha)
+    return colours
+
+
+def _in_eight_bits(band: Image.Image) -> Image.Image:
+    if not band.mode.startswith("I"):
+        return band
+    # Converted directly, sixteen bits would be clipped to white.
+    return band.convert("I").point(lambda level: level / 257).convert("L")
+
+
+def _alpha(band: Image.Image) -> Image.Image:
+    return band.convert("RGBA").getchannel("A")
+
+
+def _too_many_pixels(subject: str = "An image", limit: int = MAX_PIXELS) -> ApiError:
+    return ApiError("too_large", f"{subject} is at most {limit // 10**6} megapixels. Scale it down.")

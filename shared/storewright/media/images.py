@@ -2,23 +2,38 @@
 
 import asyncio
 import io
+import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
-from PIL import Image, ImageOps
+from PIL import Image
 
+from storewright.errors import ApiError
 from storewright.jsontext import Json
+from storewright.media.bands import resized
 from storewright.media.decoding import Picture, decode
 from storewright.media.sniffing import image_kind
 
 _WEB_FORMATS = ("jpeg", "png", "gif", "webp", "avif")
 _QUALITY = {"jpeg": 88, "webp": 84, "avif": 65}
 _LONGEST_SIDE = {"webp": 16383, "avif": 16383, "jpeg": 65500}
-# Its own threads: a large picture takes hundreds of megabytes, and must not hold up storage's threads.
-_workers = ThreadPoolExecutor(2, "images")
+# For a picture's frames, a rendition's frames and the encoder together.
+_WORKING_BYTES = 780 * 2**20
+_BYTES_PER_PIXEL = 4
+# What an encoder takes for each pixel of noise, without and with transparency. The others work row by row.
+_ENCODER_BYTES = {"webp": (28, 50), "avif": (32, 36), "gif": (12, 12)}
+# Encoding in several scans holds the whole picture again.
+_MAX_PROGRESSIVE_PIXELS = 25_000_000
+_MAX_ENCODED_BYTES = 128 * 2**20
+# One thread, since one picture may take all of `_WORKING_BYTES`, and not one of those that storage needs.
+_workers = ThreadPoolExecutor(1, "images")
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -38,21 +53,51 @@ class Prepared:
     warnings: list[str] = field(default_factory=list)
 
 
+class _Output(io.BytesIO):
+    """Stops an encoder that has written more than there is room for."""
+
+    def __init__(self, room: int) -> None:
+        super().__init__()
+        self._room = room
+
+    def write(self, data: Any) -> int:
+        if self.tell() + len(data) > self._room:
+            raise ApiError(
+                "too_large",
+                f"With its variants, this image would be over {_MAX_ENCODED_BYTES // 2**20} MiB. "
+                'Scale it down, or give its field a "maxWidth".',
+            )
+        return super().write(data)
+
+
 async def prepare(content: bytes, declaration: Json) -> Prepared:
     """`declaration` is an image field's. An empty one keeps the size and, if browsers show it, the format."""
-    return await asyncio.get_running_loop().run_in_executor(_workers, _prepare, content, declaration)
+    return await _on_worker(partial(_prepare, content, declaration))
 
 
 async def still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
     """One frame that any model reads: a PNG if it came without loss and fits, or else a JPEG or WebP."""
-    return await asyncio.get_running_loop().run_in_executor(_workers, _still_within, content, side, max_bytes)
+    return await _on_worker(partial(_still_within, content, side, max_bytes))
 
 
 async def main_colours(content: bytes) -> dict[str, int]:
     """A picture's few main colours, each with its weight."""
     if image_kind(content) == "svg":
         return Counter(re.findall(r"#[0-9a-fA-F]{3,6}\b", content.decode(errors="replace")))
-    return await asyncio.get_running_loop().run_in_executor(_workers, _main_colours, content)
+    return await _on_worker(partial(_main_colours, content))
+
+
+async def _on_worker(work: Callable[[], T]) -> T:
+    def without_leftovers() -> T:
+        try:
+            return work()
+        except ApiError as error:
+            # Its traceback would keep the pixels alive while the next picture is decoded.
+            refusal = error.with_traceback(None)
+            refusal.__context__ = None
+        raise refusal
+
+    return await asyncio.get_running_loop().run_in_executor(_workers, without_leftovers)
 
 
 def _main_colours(content: bytes) -> dict[str, int]:
@@ -69,28 +114,34 @@ def _prepare(content: bytes, declaration: Json) -> Prepared:
     whole = picture.frames[0].size
     size, quality = _contained(whole, *box), declaration.get("quality")
     warnings = []
+    if kind == "jpeg" and picture.is_transparent:
+        warnings.append("JPEG has no transparency, so the picture was put on white.")
+        picture.frames = [_on_white(frame) for frame in picture.frames]
+    room = _MAX_ENCODED_BYTES
     if picture.is_clean and (kind, size) == (picture.kind, whole) and not quality:
         # Encoding it again could only lose detail.
         main = Rendition(content, *size)
         is_flat = picture.was_flattened and bool(declaration.get("variants"))
         warnings += ["The animation is too long to resize, so its variants are stills."] if is_flat else []
     else:
-        main = _render(picture, kind, size, quality)
+        main = _render(picture, kind, size, quality, room)
+        room -= len(main.content)
+        if (main.width, main.height) != size:
+            size = (main.width, main.height)
+            warnings.append(f"It was too large for {kind.upper()}, and is now {size[0]} by {size[1]} pixels.")
         if picture.was_flattened:
             cause = "JPEG cannot hold one" if kind == "jpeg" else "it has too many frames for its size"
             warnings.append(f"The animation was flattened to its first frame, because {cause}.")
-    if kind == "jpeg" and picture.is_transparent:
-        warnings.append("JPEG has no transparency, so the picture was put on white.")
     variants = {}
     for variant in declaration.get("variants") or ():
         width, height = variant.get("width"), variant.get("height")
         if variant.get("fit") == "cover":
-            variants[variant["key"]] = _render(
-                picture, kind, _contained((width, height), *size), quality, True
-            )
+            rendition = _render(picture, kind, _contained((width, height), *size), quality, room, crop=True)
         else:
             smaller = _contained(size, width or size[0], height or size[1])
-            variants[variant["key"]] = main if smaller == size else _render(picture, kind, smaller, quality)
+            rendition = main if smaller == size else _render(picture, kind, smaller, quality, room)
+        room -= 0 if rendition is main else len(rendition.content)
+        variants[variant["key"]] = rendition
     return Prepared(kind, main, variants, warnings)
 
 
@@ -99,7 +150,9 @@ def _still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
     lossy = "webp" if picture.is_transparent else "jpeg"
     kind = "png" if picture.kind in ("png", "gif", "bmp") else lossy
     while True:
-        rendition = _render(picture, kind, _contained(picture.frames[0].size, side, side), None)
+        rendition = _render(
+            picture, kind, _contained(picture.frames[0].size, side, side), None, _MAX_ENCODED_BYTES
+        )
         if len(rendition.content) <= max_bytes:
             return Prepared(kind, rendition)
         kind, side = lossy, side * 3 // 4 if kind == lossy else side
@@ -117,14 +170,31 @@ def _contained(size: tuple[int, int], width: int, height: int) -> tuple[int, int
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
+def _affordable(picture: Picture, kind: str, size: tuple[int, int]) -> tuple[int, int]:
+    """The size, or the largest of its shape that can be encoded in the memory that the picture leaves."""
+    count = len(picture.frames)
+    cost = _ENCODER_BYTES.get(kind, (0, 0))[picture.is_transparent]
+    if count > 1:
+        # An animation's encoder copies every frame, and works on several at once.
+        cost = 3 * cost + (count + 6) * _BYTES_PER_PIXEL
+    cost += count * _BYTES_PER_PIXEL
+    left = _WORKING_BYTES - sum(frame.width * frame.height for frame in picture.frames) * _BYTES_PER_PIXEL
+    scale = min(1, math.sqrt(left / (cost * size[0] * size[1])))
+    return max(1, int(size[0] * scale)), max(1, int(size[1] * scale))
+
+
 def _render(
-    picture: Picture, kind: str, size: tuple[int, int], quality: int | None, crop: bool = False
+    picture: Picture, kind: str, size: tuple[int, int], quality: int | None, room: int, crop: bool = False
 ) -> Rendition:
+    size = _affordable(picture, kind, size)
     frames = [_sized(frame, size, crop) for frame in picture.frames]
     if picture.is_transparent:
-        frames = [_on_white(frame) if kind == "jpeg" else frame.convert("RGBA") for frame in frames]
+        frames = [frame if frame.mode == "RGBA" else frame.convert("RGBA") for frame in frames]
     options: dict[str, Any] = {"quality": quality or _QUALITY[kind]} if kind in _QUALITY else {}
-    options |= {"progressive": True} if kind == "jpeg" else {"speed": 8} if kind == "avif" else {}
+    if kind == "jpeg":
+        options["progressive"] = size[0] * size[1] <= _MAX_PROGRESSIVE_PIXELS
+    elif kind == "avif":
+        options["speed"] = 8
     if len(frames) > 1:
         options |= {"save_all": True, "append_images": frames[1:], "duration": picture.durations}
         if kind != "gif":
@@ -133,7 +203,7 @@ def _render(
             # Each frame is whole, so the one before must not show through it.
             options |= {"disposal": 2} if picture.is_transparent else {}
             options |= {} if picture.plays == 1 else {"loop": max(0, picture.plays - 1)}
-    encoded = io.BytesIO()
+    encoded = _Output(room)
     frames[0].save(encoded, kind.upper(), **options)
     return Rendition(encoded.getvalue(), *size, crop)
 
@@ -141,10 +211,17 @@ def _render(
 def _sized(frame: Image.Image, size: tuple[int, int], crop: bool) -> Image.Image:
     if frame.size == size:
         return frame
+    width, height = float(frame.width), float(frame.height)
     if crop:
-        return ImageOps.fit(frame, size, Image.Resampling.LANCZOS)
-    return frame.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
+        scale = min(width / size[0], height / size[1])
+        width, height = min(width, size[0] * scale), min(height, size[1] * scale)
+    left, top = (frame.width - width) / 2, (frame.height - height) / 2
+    return resized(frame, size, (left, top, left + width, top + height))
 
 
 def _on_white(frame: Image.Image) -> Image.Image:
-    return Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA")).convert("RGB")
+    if frame.mode != "RGBA":
+        return frame
+    white = Image.new("RGB", frame.size, "white")
+    white.paste(frame, mask=frame)
+    return white

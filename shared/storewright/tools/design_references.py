@@ -13,6 +13,7 @@ from storewright.api.shapes import Shape
 from storewright.content.files import THEMES
 from storewright.errors import ApiError
 from storewright.jsontext import Json
+from storewright.media.budgets import fetched_bytes
 from storewright.media.sniffing import image_kind
 from storewright.media.texts import text_of
 from storewright.tools.slow_work import stoppable
@@ -43,11 +44,12 @@ async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
         return by_use(Counter((await ctx.store.ask("/project/design/colours", path=args.image))["colours"]))
     if args.url is None:
         return await asyncio.to_thread(styles_in, await _sheets_of_bundle(ctx, args.bundle or ""))
-    fetched = await stoppable(ctx, ctx.facilities.fetcher.get(args.url, "text/html,*/*", MAX_PAGE_BYTES))
-    if image_kind(fetched.content):
-        from storewright.media.images import main_colours
+    async with fetched_bytes.reserve(MAX_PAGE_BYTES):
+        fetched = await stoppable(ctx, ctx.facilities.fetcher.get(args.url, "text/html,*/*", MAX_PAGE_BYTES))
+        if image_kind(fetched.content):
+            from storewright.media.images import main_colours
 
-        return by_use(Counter(await main_colours(fetched.content)))
+            return by_use(Counter(await main_colours(fetched.content)))
     sources = [page := text_of(fetched.content, fetched.content_type)]
     links = (_HREF.search(link) for link in _LINK.findall(page) if "stylesheet" in link.lower())
     for address in _own([unescape(link[1]) for link in links if link]):

@@ -4,7 +4,8 @@ import asyncio
 import base64
 import io
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Literal
 from urllib.parse import unquote
 
@@ -14,8 +15,9 @@ from storewright.api.shapes import Shape
 from storewright.api.uploading import Upload
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.media.sniffing import MAX_IMAGE_BYTES, NotAnImage, image_kind
+from storewright.media.sniffing import NotAnImage, image_kind
 from storewright.models.types import ModelRequest
+from storewright.tools.downloads import downloaded
 from storewright.tools.slow_work import metered_step, stoppable
 from storewright.tools.tool import ToolContext, tool
 
@@ -57,7 +59,8 @@ async def import_image(ctx: ToolContext, args: ImportImage) -> Json:
 async def generate_image(ctx: ToolContext, args: GenerateImage) -> Json:
     """Make a picture from a prompt; each costs credit. Write the returned image to the field."""
 
-    async def paint() -> bytes:
+    @asynccontextmanager
+    async def paint() -> AsyncIterator[bytes]:
         if ctx.facilities.providers is None:
             raise ApiError("gemini_unavailable", "No image model can be reached from here.")
         driver = ctx.facilities.providers.image_driver(args.model, args.aspect_ratio)
@@ -71,9 +74,9 @@ async def generate_image(ctx: ToolContext, args: GenerateImage) -> Json:
         ]
         if not images:
             raise ApiError("refusal", "The model answered with no picture. Describe it differently.")
-        return base64.b64decode(images[-1]["data"])
+        yield base64.b64decode(images[-1]["data"])
 
-    return await save_image(ctx, args, _name_from(args.prompt), paint)
+    return await save_image(ctx, args, _name_from(args.prompt), paint())
 
 
 async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> Json:
@@ -85,17 +88,16 @@ async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> Jso
             "/project/images/add", **where, attachment=url.removeprefix(_ATTACHMENT)
         )
 
-    async def download() -> bytes:
-        return (await stoppable(ctx, ctx.facilities.fetcher.get(url, _ACCEPT, MAX_IMAGE_BYTES))).content
-
     last = unquote(re.split(r"[?#]", url)[0].rstrip("/").rpartition("/")[2])
-    return await save_image(ctx, target, _name_from(last.rpartition(".")[0] or last), download)
+    return await save_image(
+        ctx, target, _name_from(last.rpartition(".")[0] or last), downloaded(ctx, url, _ACCEPT)
+    )
 
 
 async def save_image(
-    ctx: ToolContext, target: ImageTarget, default_name: str, obtain: Callable[[], Awaitable[bytes]]
+    ctx: ToolContext, target: ImageTarget, default_name: str, source: AbstractAsyncContextManager[bytes]
 ) -> Json:
-    """Calls `obtain` only if the picture may be saved, and at most once for an idempotency key."""
+    """Enters `source` only if the picture may be saved, and at most once for an idempotency key."""
     store, name = ctx.store, target.name or default_name
     where: Json = {"name": name, "schemaId": target.schema_id, "field": target.field}
     while "busy" in (claim := await store.change("/project/images/claim", **where, alt=target.alt)):
@@ -103,14 +105,14 @@ async def save_image(
     if "earlier" in claim:
         return dict(claim["earlier"])
     try:
-        content = await obtain()
-        if image_kind(content) is None:
-            raise NotAnImage
-        if len(content) <= _INLINE_BYTES:
-            data = base64.b64encode(content).decode()
-            return await store.change("/project/images/add", **where, alt=target.alt, data=data)
-        upload = await Upload.start(store, size=len(content), **where)
-        return await upload.complete(io.BytesIO(content), alt=target.alt)
+        async with source as content:
+            if image_kind(content) is None:
+                raise NotAnImage
+            if len(content) <= _INLINE_BYTES:
+                data = base64.b64encode(content).decode()
+                return await store.change("/project/images/add", **where, alt=target.alt, data=data)
+            upload = await Upload.start(store, size=len(content), **where)
+            return await upload.complete(io.BytesIO(content), alt=target.alt)
     finally:
         if store.ticket.key:
             await store.change("/project/images/claim", **where, release=True)
