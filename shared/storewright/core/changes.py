@@ -1,6 +1,7 @@
 """The history: change sets, newest first, and what each one did."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,16 +20,16 @@ from storewright.core.journal import (
     change_shelf,
     find_change,
     revision_key,
-    revisions_by_path,
     revisions_of,
     spans_of,
 )
-from storewright.core.space import Space, missing_document
+from storewright.core.space import Space, View, missing_document
 from storewright.jsontext import Json, size_of
-from storewright.storage.records import Position, Query, Record
+from storewright.storage.records import Position, Query, Record, scan
 
 _VERSIONS_SHOWN = 20
 _PATHS_SHOWN = 10
+_REVISIONS_AT_ONCE = 50
 
 
 class ChangesBody(StoreBody):
@@ -67,18 +68,35 @@ async def read_change(call: Call, body: ChangeBody) -> Json:
     header = await find_change(call.documents, body.store_id, body.change_id)
     cursors = Cursors(body.change_id)
     last = cursors.place(body.cursor, 1)[0] if body.cursor else ""
-    revisions = await revisions_by_path(
-        call.documents, Space(body.store_id, header.data["env"]), body.change_id
-    )
+    view = call.view(body, header.data["env"])
     documents: list[Json] = []
-    answer, size = {"changes": [_header(header) | {"documents": documents}]}, 0
-    for path in sorted((path for path in revisions if str(path) > last), key=str):
-        document = _document(path, await spans_of(call.view(body, header.data["env"]), path, revisions[path]))
+    answer = {"changes": [_header(header) | {"documents": documents}]}
+    size = 0
+    async for path, spans in _spans_after(view, body.change_id, last):
+        document = _document(path, spans)
         size += size_of(document)
         if documents and size > MAX_READ_BYTES:
             return answer | {"cursor": cursors.at(documents[-1]["path"])}
         documents.append(document)
     return answer
+
+
+async def _spans_after(view: View, change_id: str, last: str) -> AsyncIterator[tuple[DocPath, list[Span]]]:
+    """What a change did to each document after the path `last`, in order, read as it is asked for."""
+    # A revision's id is its path, a tab and digits, so this sorts after all of that path's.
+    after = Position(change_id, f"{last}\t~") if last else None
+    query = replace(revisions_of(view.space, change_id), after=after, limit=_REVISIONS_AT_ONCE)
+    path = None
+    revisions: list[int] = []
+    async for record in scan(view.documents, query):
+        following = DocPath.stored(record.data["path"])
+        if path and following != path:
+            yield path, await spans_of(view, path, revisions)
+            revisions = []
+        path = following
+        revisions.append(record.data["rev"])
+    if path:
+        yield path, await spans_of(view, path, revisions)
 
 
 async def list_versions(call: Call, body: VersionsBody) -> Json:
