@@ -26,11 +26,18 @@ def size_of(value: Any) -> int:
 
 def same(left: Any, right: Any) -> bool:
     """JSON equality: unlike in Python, `true` is not `1`."""
-    if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same(item, right[key]) for key, item in left.items())
-    if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(same, left, right))
-    return isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
+    return bool(left == right) and _has_same_booleans(left, right)
+
+
+def _has_same_booleans(left: Any, right: Any) -> bool:
+    """For two values that Python holds equal."""
+    if left is right:
+        return True
+    if isinstance(left, dict):
+        return all(map(_has_same_booleans, left.values(), map(right.get, left)))
+    if isinstance(left, list):
+        return all(map(_has_same_booleans, left, right))
+    return isinstance(left, bool) == isinstance(right, bool)
 
 
 def is_number(value: Any) -> bool:

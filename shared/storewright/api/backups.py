@@ -17,6 +17,7 @@ from pydantic import Field
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
 from storewright.api.uploading import Upload
+from storewright.content.limits import MAX_DOCUMENT_BYTES, JsonParser
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 from storewright.net.tls import tls_context
@@ -25,7 +26,9 @@ FORMAT = 1
 _MANIFEST, _RECORDS = "manifest.json", "records.jsonl"
 _ATTEMPTS = 3
 # Escaped once more in a request, a batch may double.
-_BATCH_BYTES, _BATCH_LINES = 2**20, 100
+# No more than a document, so that a batch cannot hold more values than a request may.
+_BATCH_BYTES = MAX_DOCUMENT_BYTES
+_BATCH_LINES = 100
 
 BlobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$")]
 # Told how many of how many blobs are done.
@@ -161,7 +164,7 @@ def _batches(archive: ZipFile, roots: list[str]) -> Iterator[list[str]]:
     size = 0
     with archive.open(_RECORDS) as lines:
         for line in lines:
-            record = json.loads(line)
+            record = JsonParser().parse(line)
             if record["kind"] == "documents" and record["within"].partition("/")[2] == "store":
                 roots.append(line.decode())
                 continue

@@ -2,12 +2,15 @@
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema
 
 from storewright.errors import ApiError
 
 _SHOWN = 5
+_MAX_KEYS = 100
+_SCHEMA_PARTS = ("schema", "items_schema", "values_schema", "choices")
 
 
 class Shape(BaseModel):
@@ -16,9 +19,20 @@ class Shape(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {key: value for key, value in data.items() if value is not None}
-        return data
+        if not isinstance(data, dict):
+            return data
+        given = {key: value for key, value in data.items() if value is not None}
+        if len(given) > _MAX_KEYS and cls.model_config["extra"] == "forbid":
+            raise ValueError(
+                f"This object has {len(given)} keys, and at most {len(cls.model_fields)} are known"
+            )
+        return given
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler, /) -> CoreSchema:
+        schema = handler(source)
+        _stop_at_first_fault(schema)
+        return schema
 
     @classmethod
     def parse(cls, data: Any) -> Self:
@@ -40,3 +54,16 @@ class Shape(BaseModel):
             return f'"{key}" must be a JSON object' if key else "Send a JSON object"
         text = str(problem["msg"]).removeprefix("Value error, ")
         return f'"{key}": {text}' if key else text
+
+
+def _stop_at_first_fault(schema: Any) -> None:
+    """In every list and map: a report on each of a long list's items would take 700 bytes for each."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "dict"):
+            schema["fail_fast"] = True
+        for part in _SCHEMA_PARTS:
+            _stop_at_first_fault(schema.get(part))
+        _stop_at_first_fault(list(schema.get("fields", {}).values()))
+    elif isinstance(schema, list):
+        for each in schema:
+            _stop_at_first_fault(each)

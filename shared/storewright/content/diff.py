@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from storewright.content.keys import MISSING
@@ -20,15 +21,29 @@ class Difference:
 
 def differences(before: Any, after: Any, key: str = "") -> Iterator[Difference]:
     """The deepest keys that differ. Lists of one length are compared item by item."""
-    if same(before, after):
-        return
+    # A stack, since nested generators would hand each difference up through every level.
+    pending = [iter([(key, before, after)])]
+    while pending:
+        for where, old, new in pending[-1]:
+            if same(old, new):
+                continue
+            if (members := _paired(where, old, new)) is not None:
+                pending.append(members)
+                break
+            yield Difference(where, old, new)
+        else:
+            pending.pop()
+
+
+def _paired(key: str, before: Any, after: Any) -> Iterator[tuple[str, Any, Any]] | None:
+    """Each member's key with its two values, or None if these differ as a whole."""
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
-        before, after = ({str(n): item for n, item in enumerate(side)} for side in (before, after))
-    if not (isinstance(before, dict) and isinstance(after, dict)):
-        yield Difference(key, before, after)
-        return
-    for name in {**before, **after}:
-        yield from differences(before.get(name, MISSING), after.get(name, MISSING), _join(key, name))
+        return ((_join(key, str(index)), item, after[index]) for index, item in enumerate(before))
+    if isinstance(before, dict) and isinstance(after, dict):
+        return (
+            (_join(key, name), before.get(name, MISSING), after.get(name, MISSING)) for name in before | after
+        )
+    return None
 
 
 def three_way(base: Json | None, source: Json | None, target: Json | None) -> tuple[Json | None, list[str]]:
@@ -86,14 +101,20 @@ def _merge_rows(base: Json, source: Json, target: Json, key: str, conflicts: lis
     merged = _merge_members(base, source, target, key, conflicts)
     reordered = [name for name in base if name in source] != [name for name in source if name in base]
     leading, following = (source, target) if reordered else (target, source)
-    order = [name for name in leading if name in merged]
-    place = 0
-    for name in following:
-        if name in merged and name not in order:
-            order.insert(place, name)
-        if name in order:
-            place = order.index(name) + 1
-    return [merged[name] for name in order]
+    # A linked list, from None to None. A row that only the following side has goes after its neighbour there.
+    after: dict[str | None, str | None] = dict(pairwise([None, *filter(merged.__contains__, leading), None]))
+    previous = None
+    for name in filter(merged.__contains__, following):
+        if name not in after:
+            after[name] = after[previous]
+            after[previous] = name
+        previous = name
+    rows = []
+    current = after[None]
+    while current is not None:
+        rows.append(merged[current])
+        current = after[current]
+    return rows
 
 
 def _join(key: str, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from storewright.content.limits import MAX_EDITS
 from storewright.errors import ApiError
 
 
@@ -9,6 +10,8 @@ def apply_edits(texts: Mapping[str, str], edits: Iterable[tuple[str, str]]) -> d
     """Apply each (search, replace) in turn. Every search must occur exactly once in all the texts."""
     edited = dict(texts)
     for number, (search, replacement) in enumerate(edits, 1):
+        if number > MAX_EDITS:
+            raise ApiError("too_large", f"One call makes at most {MAX_EDITS} edits. No edit was applied.")
         holders = [name for name, text in edited.items() if search in text]
         if not search or not holders:
             raise ApiError(

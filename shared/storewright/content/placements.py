@@ -29,10 +29,9 @@ def placement_faults(
         elif value["id"] not in elements:
             warnings[key] = f'"{key}" places {element}, which does not exist. Write it with writeStoreElement'
         else:
-            for name, given in (
-                dict.fromkeys(f["key"] for f in elements[value["id"]]) | (data or {})
-            ).items():
-                declared = [field for field in elements[value["id"]] if field["key"] == name]
+            fields = {field["key"]: [field] for field in elements[value["id"]]}
+            for name, given in (dict.fromkeys(fields) | (data or {})).items():
+                declared = fields.get(name, [])
                 check = ValueCheck(require).run({name: given}, declared, f"{key}.data.")
                 for where, message in check.problems.items():
                     problems[where] = f"{message}, as {element} declares" + _or_redeclare(

@@ -1,7 +1,9 @@
 """What the registry of collections, `setup/data`, must look like."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
 from storewright.content.addresses import PAGES, segment_of
@@ -12,6 +14,7 @@ from storewright.jsontext import Json, are_texts
 
 MAX_COLUMNS = 12
 MAX_CATEGORIES = 200
+_GROUPS_NAMED = 30
 _COLUMN = re.compile(r"[\w-]+(\.[\w-]+)?")
 
 
@@ -25,15 +28,15 @@ def _group_problems(groups: Any) -> Iterator[str]:
     if not _are_rows(groups, "id", "name"):
         yield '"groups" must be a list of {id, name} objects; use writeDataGroups'
         return
-    ids = [group["id"] for group in groups]
+    counts = Counter(group["id"] for group in groups)
     for group in groups:
         if not group["id"] or not group["name"].strip():
             yield "a group needs an id and a name"
-        elif ids.count(group["id"]) > 1:
+        elif counts[group["id"]] > 1:
             yield f'the group "{group["id"]}" is listed twice'
 
 
-def _listing_problems(row: Json, groups: list[str]) -> Iterator[str]:
+def _listing_problems(row: Json, groups: Collection[str]) -> Iterator[str]:
     columns = row.get("columns") or []
     if not are_texts(columns) or len(columns) > MAX_COLUMNS or not all(map(_COLUMN.fullmatch, columns)):
         yield f'"columns" must list up to {MAX_COLUMNS} field keys, at most one level deep as in "cover.src"'
@@ -42,7 +45,7 @@ def _listing_problems(row: Json, groups: list[str]) -> Iterator[str]:
     if not are_texts(chosen := row.get("groups") or []):
         yield '"groups" must list the ids of groups'
     elif unknown := [group for group in chosen if group not in groups]:
-        known = ", ".join(groups) or "none"
+        known = ", ".join(islice(groups, _GROUPS_NAMED)) or "none"
         yield f'there is no group "{unknown[0]}" (known: {known}); writeDataGroups makes groups'
 
 
@@ -78,12 +81,13 @@ def _row_problems(registry: Json, locales: list[str]) -> Iterator[str]:
         return
     keys: set[str] = set()
     routes: dict[str, str] = {}
+    groups = dict.fromkeys(group["id"] for group in registry.get("groups") or [])
     for row in rows:
         key, route = check_collection_key(row["key"]), row.get("route")
         if key in keys:
             yield f'the collection "{key}" is listed twice'
         keys.add(key)
-        yield from _listing_problems(row, [group["id"] for group in registry.get("groups") or []])
+        yield from _listing_problems(row, groups)
         yield from _category_problems(row.get("categories") or [], locales)
         if not route:
             continue

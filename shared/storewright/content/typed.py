@@ -27,25 +27,41 @@ def is_placement(value: Any) -> bool:
 
 
 def typed_values(values: Json, fields: list[Json], elements: Elements, prefix: str = "") -> Iterator[Typed]:
-    """Outermost first. A placement's data is declared by its element; rich text and JSON-LD are leaves."""
+    """Outermost first. A placement's data is declared by its element; rich text and JSON-LD are leaves.
+
+    A list's items that nothing declares are left out unless they are or may hold text.
+    """
+    # A stack, since nested generators would hand each value up through every level.
+    pending = [_members(values, fields, prefix)]
+    while pending:
+        for typed in pending[-1]:
+            yield typed
+            if isinstance(typed.value, dict | list) and typed.value:
+                pending.append(_inside(typed, elements))
+                break
+        else:
+            pending.pop()
+
+
+def _members(values: Json, fields: list[Json], prefix: str) -> Iterator[Typed]:
     declared = {field["key"]: field for field in fields}
     for key, value in values.items():
-        yield from _within(Typed(prefix + key, value, declared.get(key, {})), elements)
+        yield Typed(prefix + key, value, declared.get(key, {}))
 
 
-def _within(typed: Typed, elements: Elements) -> Iterator[Typed]:
-    yield typed
+def _inside(typed: Typed, elements: Elements) -> Iterator[Typed]:
     key, value, field = typed
     kind = field.get("kind")
-    if not isinstance(value, dict | list) or kind == "jsonld" or is_rich_text(value):
+    if kind == "jsonld" or is_rich_text(value):
         return
     if isinstance(value, list):
         item = (item_field(field) if kind == "list" else None) or {}
         for index, member in enumerate(value):
-            yield from _within(Typed(f"{key}.{index}", member, item), elements)
+            if item or isinstance(member, str | dict | list):
+                yield Typed(f"{key}.{index}", member, item)
     elif is_placement(value):
         if isinstance(data := value.get("data"), dict):
-            yield from typed_values(data, elements.get(value["id"], []), elements, f"{key}.data.")
+            yield from _members(data, elements.get(value["id"], []), f"{key}.data.")
     elif "@type" not in value:
         fields = (field.get("fields") if kind == "object" else None) or []
-        yield from typed_values(value, fields, elements, f"{key}.")
+        yield from _members(value, fields, f"{key}.")

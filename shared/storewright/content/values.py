@@ -1,6 +1,5 @@
 """Checks a document's values against its fields."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import Any
 
 from storewright.content.fields import item_field
 from storewright.content.forms import form_problems
+from storewright.content.limits import JsonParser, check_json
 from storewright.jsontext import Json, is_number
 
 _SEO_FIELDS: list[Json] = [
@@ -122,14 +122,17 @@ class ValueCheck:
 def json_for(kind: str, value: Any) -> Any:
     """Decodes JSON text, where a field of this kind cannot hold text."""
     if isinstance(value, str) and kind in _NOT_TEXT:
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+        with suppress(ValueError):
+            check_json(decoded := JsonParser().parse(value))
+            return decoded
     return value
 
 
 def walk(value: Any) -> Iterator[Any]:
-    """The value and everything inside it."""
-    yield value
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from walk(member)
+    """The value and everything inside it, outermost first."""
+    # A stack, since nested generators would hand each value up through every level.
+    pending = [value]
+    while pending:
+        yield (current := pending.pop())
+        if isinstance(current, dict | list):
+            pending += reversed(current.values() if isinstance(current, dict) else current)

@@ -1,6 +1,7 @@
 """Differences between a document's versions, cut to a size that a person or a model can read."""
 
 from collections.abc import Iterable
+from itertools import islice
 from os.path import commonprefix
 from typing import Any
 
@@ -15,9 +16,10 @@ _VALUE_CHARACTERS = 200
 
 def shown_diff(steps: Iterable[tuple[Json | None, Json | None]]) -> Json:
     """Each step is a before and an after."""
-    diff = [found for before, after in steps for found in _differences(before, after)]
-    shown: Json = {"diff": [_shown(difference) for difference in diff[:_KEYS_SHOWN]]}
-    return shown | ({"moreKeys": len(diff) - _KEYS_SHOWN} if len(diff) > _KEYS_SHOWN else {})
+    diff = (found for before, after in steps for found in _differences(before, after))
+    shown: Json = {"diff": [_shown(difference) for difference in islice(diff, _KEYS_SHOWN)]}
+    more = sum(1 for _ in diff)
+    return shown | ({"moreKeys": more} if more else {})
 
 
 def top_keys(before: Json | None, after: Json | None) -> list[str]:

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
+from storewright.content.limits import JsonParser
 from storewright.errors import ApiError
 from storewright.jsontext import Json, well_formed
 from storewright.sandbox.limits import Failure, Limits
@@ -104,7 +105,11 @@ class Run:
     def _answer(self, message: str) -> str:
         """On the worker thread. The code can tamper with the prelude, so no message is trusted."""
         value: Any = None
-        match json.loads(message):
+        try:
+            parsed = JsonParser().parse(message)
+        except ApiError as refusal:
+            raise Failure("memory_limit", f"The service passed on too much. {refusal.message}") from None
+        match parsed:
             case ["log", str(level), str(text)]:
                 value = self.log.add(level, text)
             case ["random", int(count)] if 0 <= count <= _MAX_RANDOM_BYTES:

@@ -5,7 +5,6 @@ for all tools takes a quarter of a cold start.
 """
 
 import inspect
-import json
 from collections.abc import Iterable
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -13,10 +12,14 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, WithJsonSchema
 from pydantic.fields import FieldInfo
 
+from storewright.content.limits import JsonParser
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 _TYPES = {dict: "object", list: "array", str: "string", int: "integer", float: "number", bool: "boolean"}
+_CONTAINERS = ("object", "array")
+# In one list of arguments. Each is decoded and validated by itself.
+_MAX_OBJECTS = 10_000
 _NUMBER_BOUNDS = {"ge": "minimum", "le": "maximum"}
 _BOUNDS = {
     "integer": _NUMBER_BOUNDS,
@@ -78,22 +81,26 @@ def _noted(notes: Iterable[Any], bounds: dict[str, str]) -> Json:
     return said
 
 
-def decode_json_text(value: Any, schema: Json, where: str = "arguments") -> Any:
+def decode_json_text(value: Any, schema: Json, parser: JsonParser, where: str = "arguments") -> Any:
     """Decode what a model sent as JSON text, but only where an object or an array is declared."""
-    if isinstance(value, str) and schema["type"] in ("object", "array"):
+    if isinstance(value, str) and schema["type"] in _CONTAINERS:
         try:
-            value = json.loads(value)
-        except (ValueError, RecursionError) as error:
+            value = parser.parse(value)
+        except ValueError as error:
             raise ApiError(
                 "invalid",
                 f'"{where}" must be a JSON {schema["type"]}, and is text that does not parse: {error}.',
             ) from None
-    if isinstance(value, list) and "items" in schema:
-        return [decode_json_text(item, schema["items"], f"{where}.{n}") for n, item in enumerate(value)]
+    if isinstance(value, list) and "items" in schema and schema["items"]["type"] in _CONTAINERS:
+        if len(value) > _MAX_OBJECTS:
+            raise ApiError("too_large", f'"{where}" lists at most {_MAX_OBJECTS:,} items.')
+        items = schema["items"]
+        return [decode_json_text(item, items, parser, f"{where}.{n}") for n, item in enumerate(value)]
     if isinstance(value, dict) and (declared := schema.get("properties")):
         prefix = "" if where == "arguments" else f"{where}."
-        return {
-            name: decode_json_text(item, declared[name], prefix + name) if name in declared else item
-            for name, item in value.items()
+        return value | {
+            name: decode_json_text(value[name], member, parser, prefix + name)
+            for name, member in declared.items()
+            if name in value
         }
     return value

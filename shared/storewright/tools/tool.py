@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
 from storewright.api.rights import Caller, Capability
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
-from storewright.content.limits import MAX_DEPTH, check_json
+from storewright.content.limits import MAX_BATCH_VALUES, MAX_DEPTH, JsonParser, check_request
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.models.types import Declaration, Step
@@ -123,9 +123,10 @@ class Tool(Generic[A]):
         return True
 
     def parse(self, raw: Any) -> A:
-        decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters)
+        parser = JsonParser(MAX_BATCH_VALUES)
+        decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters, parser)
         # A batch wraps each document in three more levels.
-        check_json(decoded, MAX_DEPTH + 3)
+        check_request(decoded, MAX_DEPTH + 3)
         return self.arguments.parse(decoded)
 
 

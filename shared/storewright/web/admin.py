@@ -6,13 +6,14 @@ from starlette.routing import Route
 
 from storewright.api.backups import copy_store
 from storewright.api.seam import StoreClient
+from storewright.content.limits import MAX_BATCH_VALUES
 from storewright.core.calls import StoreBody
 from storewright.core.routes import all_routes
 from storewright.jsontext import Json
 from storewright.web import checkup, console, pages
 from storewright.web.access import Access, check_tool_settings
 from storewright.web.backend import Backend
-from storewright.web.http import bearer_token, json_response, read_json
+from storewright.web.http import bearer_token, json_response, queued_json, read_json
 from storewright.web.tool_calls import call_tool
 
 
@@ -30,7 +31,8 @@ def routes(backend: Backend) -> list[Route]:
 
     async def answer(request: Request) -> Json:
         caller = await core.authenticate(bearer_token(request))
-        return await core.call(caller, request.scope["path"], await read_json(request))
+        async with queued_json(request, max_values=MAX_BATCH_VALUES) as body:
+            return await core.call(caller, request.scope["path"], body)
 
     async def core_route(request: Request) -> Response:
         return json_response(await answer(request))
@@ -53,7 +55,8 @@ def routes(backend: Backend) -> list[Route]:
         """Call one tool. The answer is its result, ok or not."""
         access = await Access.of(backend, bearer_token(request))
         name = request.path_params["name"]
-        return json_response(await call_tool(access, name, await read_json(request)))
+        async with queued_json(request, max_values=MAX_BATCH_VALUES) as body:
+            return json_response(await call_tool(access, name, body))
 
     async def config(request: Request) -> Response:
         """Where the other functions are."""

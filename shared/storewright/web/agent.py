@@ -20,7 +20,7 @@ from storewright.turns.sessions import TurnRef
 from storewright.web import bridge, checkup, model_settings
 from storewright.web.access import Access
 from storewright.web.backend import Backend
-from storewright.web.http import MAX_CHAT_BYTES, api_app, bearer_token, json_response, read_json
+from storewright.web.http import MAX_CHAT_BYTES, api_app, bearer_token, json_response, queued_json
 from storewright.web.shutdown import DrainOnSigterm
 from storewright.web.streams import last_event_id, turn_response
 
@@ -50,12 +50,13 @@ def routes(backend: Backend) -> list[Route]:
 
     async def start(request: Request) -> Response:
         access = await Access.of(backend, bearer_token(request))
-        body = await read_json(request, MAX_CHAT_BYTES)
-        check_json(body)
         last_event_id(request)
-        asked = TurnRequest.parse(body)
-        context = access.context(asked.store_id, _env(request), WriteTicket(via="agent"))
-        return await turn_response(backend, request, await turns.start(context, asked))
+        async with queued_json(request, MAX_CHAT_BYTES) as body:
+            check_json(body)
+            asked = TurnRequest.parse(body)
+            context = access.context(asked.store_id, _env(request), WriteTicket(via="agent"))
+            turn = await turns.start(context, asked)
+        return await turn_response(backend, request, turn)
 
     async def events(request: Request) -> Response:
         _, session = await own_session(request)

@@ -22,7 +22,7 @@ from storewright.turns.request import TurnRequest
 from storewright.turns.sessions import TurnRef, turn_key
 from storewright.web.access import Access, chatter_in_store
 from storewright.web.backend import Backend
-from storewright.web.http import MAX_CHAT_BYTES, json_response, read_json
+from storewright.web.http import MAX_CHAT_BYTES, json_response, queued_json, read_json
 from storewright.web.model_settings import PREFIX
 from storewright.web.streams import NDJSON, turn_response
 
@@ -82,19 +82,23 @@ def routes(backend: Backend) -> list[Route]:
     async def chat(request: Request) -> Response:
         """Start a turn in a conversation, and stream its events as NDJSON."""
         access, _ = await chatter_in_store(backend, request)
-        scope, body = _scope(request.path_params["scope"]), ChatBody.parse(await _chat_json(request))
-        session = (await turns.session(access.caller, "demo", body.conversation_id)).data
-        if session["turn"]["mode"] != scope:
-            raise ApiError("invalid", f'This conversation is in the scope "{session["turn"]["mode"]}".')
-        context = access.context(session["storeId"], "demo", WriteTicket(via="agent"))
-        return await turn_response(
-            backend, request, await turns.start(context, body.as_turn(session)), NDJSON
-        )
+        scope = _scope(request.path_params["scope"])
+        async with queued_json(request, MAX_CHAT_BYTES) as data:
+            check_json(data)
+            body = ChatBody.parse(data)
+            session = (await turns.session(access.caller, "demo", body.conversation_id)).data
+            if session["turn"]["mode"] != scope:
+                raise ApiError("invalid", f'This conversation is in the scope "{session["turn"]["mode"]}".')
+            context = access.context(session["storeId"], "demo", WriteTicket(via="agent"))
+            turn = await turns.start(context, body.as_turn(session))
+        return await turn_response(backend, request, turn, NDJSON)
 
     async def tool_result(request: Request) -> Response:
         """Answer a toolRequest."""
         access, _ = await chatter_in_store(backend, request)
-        await bridge.accept(turns.hosting, access.caller, bridge.ToolAnswer.parse(await _chat_json(request)))
+        async with queued_json(request, MAX_CHAT_BYTES) as data:
+            check_json(data)
+            await bridge.accept(turns.hosting, access.caller, bridge.ToolAnswer.parse(data))
         return json_response({"ok": True})
 
     async def all_conversations(request: Request) -> Response:
@@ -178,9 +182,3 @@ def _scope(name: str) -> str:
     if name not in SCOPES:
         raise ApiError("invalid", f"The scopes are: {', '.join(SCOPES)}.")
     return name
-
-
-async def _chat_json(request: Request) -> object:
-    body = await read_json(request, MAX_CHAT_BYTES)
-    check_json(body)
-    return body

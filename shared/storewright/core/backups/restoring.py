@@ -1,6 +1,5 @@
 """The routes that make a new store from a backup. It does not exist until the last of them."""
 
-import json
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from storewright.api.backups import BlobId
+from storewright.content.limits import JsonParser
 from storewright.core.backups.kinds import KINDS, restored
 from storewright.core.backups.reading import records_of
 from storewright.core.calls import Call, Route, Routes, StoreBody, StoreId
@@ -104,7 +104,7 @@ async def _save(call: Call, body: LinesBody, state: Json) -> Json:
 
 def _puts(body: LinesBody) -> Sequence[Put]:
     try:
-        lines = map(json.loads, body.lines)
+        lines = list(map(JsonParser().parse, body.lines))
         return [put for line in lines for put in restored(line, body.from_store_id, body.store_id)]
     except (ValueError, KeyError, TypeError, AttributeError):
         raise ApiError(

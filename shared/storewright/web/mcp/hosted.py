@@ -9,6 +9,7 @@ from starlette.types import ASGIApp
 
 from storewright.api.rights import Caller
 from storewright.api.seam import WriteTicket
+from storewright.content.limits import MAX_BATCH_VALUES, JsonParser
 from storewright.core.calls import StoreBody
 from storewright.core.loopback import is_loopback
 from storewright.errors import ApiError
@@ -40,6 +41,7 @@ def routes(backend: Backend) -> list[Route]:
         context = access.context(place.store_id, place.env, WriteTicket(via="mcp"))
         bench = LocalBench(context, "mcp", _toolsets(caller, ",".join(query.getlist("toolsets"))))
         body = await read_body(request)
+        JsonParser(MAX_BATCH_VALUES).count(body)
         # The SDK takes a second to import, which signing in need not wait for.
         from storewright.web.mcp.transports import http_exchange
 
