@@ -1,5 +1,8 @@
 """The one exception for failures that a caller can act on."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _STATUS = {
@@ -7,6 +10,7 @@ _STATUS = {
     "nothing_pending": 400,
     "unauthorized": 401,
     "no_credit": 402,
+    "spend_cap": 402,
     "forbidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,
@@ -16,7 +20,10 @@ _STATUS = {
     "too_large": 413,
     "internal": 500,
     "unavailable": 503,
+    "disk_full": 507,
 }
+# No room on the device, in the user's quota, or under the limit on a file's size.
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class ApiError(Exception):
@@ -34,3 +41,21 @@ class ApiError(Exception):
 
     def body(self) -> dict[str, Any]:
         return {"error": self.code, "message": self.message, **self.details}
+
+
+def disk_full() -> ApiError:
+    return ApiError(
+        "disk_full",
+        "The disk is full, so this write was not saved. What was saved before it is whole. "
+        "Try again once space has been freed.",
+    )
+
+
+@contextmanager
+def naming_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise disk_full() from error
+        raise

@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from statistics import median
 
 from storewright.storage.firestore import FirestoreStore
+from storewright.storage.records import Write
 from storewright.turns.running import RunningTurn
 from tests.bench.rig import TURN, report, workbench
 from tests.support.emulator import find_jar, running_emulator
@@ -101,10 +102,16 @@ async def operations():
         _in_timer.set(True)
         await real(turn)
 
+    def counted_commit(steps, _):
+        """Each guard is read again, and the commit's marker is one more write."""
+        writes = sum(isinstance(step, Write) for step in steps)
+        counts["get_many"] += len(steps) - writes
+        return writes + 1
+
     RunningTurn._mind = mind
     counting("get_many", lambda keys, _: len(keys))
     counting("query", lambda _, found: len(found) or 1)
-    counting("commit", lambda writes, _: len(writes))
+    counting("commit", counted_commit)
     async with workbench() as env, AsyncExitStack() as stack:
         # Google's client reads this from the process, not from the install's settings.
         os.environ["FIRESTORE_EMULATOR_HOST"] = stack.enter_context(running_emulator(find_jar()))

@@ -6,8 +6,12 @@ from storewright.errors import ApiError
 from storewright.storage import firestore_commits
 from storewright.storage.guarded import GuardedStore
 from storewright.storage.records import Contended, Delete, Put, Shelf, get, retrying
+from tests.commerce.test_checkout import BOWL, buy, left, orders
 from tests.fakes.firestore import Refusal, arrives_twice, fails, loses_answer
+from tests.fakes.providers import Reply
+from tests.support import services
 from tests.support.marks import on_firestore
+from tests.support.script import AUTO, step, write
 
 pytestmark = on_firestore
 
@@ -89,8 +93,41 @@ async def test_a_commit_that_was_given_up_cannot_arrive_later(documents, firesto
 
 
 async def test_endless_aborts_are_no_lost_race(documents, firestore, monkeypatch):
-    monkeypatch.setattr(firestore_commits, "_SENDINGS", 3)
+    monkeypatch.setattr(firestore_commits, "_TRIES", 3)
     firestore.on_commit(*[fails("ABORTED")] * 3)
     with pytest.raises(ApiError, match="Nothing was saved") as refusal:
         await documents.commit([Put(KEY, {})])
     assert refusal.value.code == "unavailable"
+
+
+async def test_a_service_s_state_counts_and_adds_once(store, firestore):
+    code = 'return Response.json([await env.state.increment("n"), await env.state.add("new", 1)]);'
+    await services.publish(store, code)
+    firestore.on_commit(loses_answer(), loses_answer(), kind="serviceState")
+    assert (await services.call(store))["body"] == [1, True]
+
+
+async def test_stock_is_taken_and_given_back_once(shop, firestore):
+    await shop.ok("setStock", BOWL | {"count": 5}, env="prod")
+    firestore.on_commit(loses_answer(), kind="stock")
+    assert (await buy(shop, 2)).is_success
+    assert await left(shop) == 3
+    (order,) = await orders(shop)
+    firestore.on_commit(loses_answer(meanwhile=lambda: buy(shop)), kind="stock")
+    await shop.api("/project/orders/status", id=order["id"], status="cancelled")
+    assert await left(shop) == 4
+
+
+async def test_a_turn_keeps_its_lease_and_is_charged_once(chat, firestore, fake):
+    fake.play(step(write("a")), step(write("b")), Reply("Done."))
+    firestore.on_commit(*[loses_answer(), fails("ABORTED"), arrives_twice] * 2, kind="sessions")
+    firestore.on_commit(loses_answer(), kind="wallets")
+    turn = await chat.turn("Go", approval=AUTO)
+    assert (turn.ending["status"], turn.text) == ("done", "Done.")
+    balance = (await chat.api("/project/wallet/read"))["balanceUsd"]
+    assert balance == pytest.approx(-turn.ending["usage"]["costUsd"])
+
+
+async def test_a_new_store_does_not_find_itself_in_the_way(store, firestore):
+    firestore.on_commit(loses_answer())
+    assert (await store.api("/project/stores/create", storeId="new"))["storeId"] == "new"

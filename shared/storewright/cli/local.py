@@ -2,11 +2,12 @@
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from storewright.api.rights import OPERATOR
-from storewright.errors import ApiError
+from storewright.errors import ApiError, naming_a_full_disk
 from storewright.web.backend import Backend
 from storewright.web.settings import Settings
 
@@ -18,7 +19,8 @@ _SITE_URL_FILE = "site-url"
 async def open_local(data: Path, **overrides: str) -> Backend:
     """On first use, makes the folder, its secrets and the published sample store."""
     try:
-        env = _environment(data, overrides)
+        with naming_a_full_disk():
+            env = _environment(data, overrides)
     except OSError as error:
         raise ApiError("invalid", f"{data} cannot be the data folder: {error.strerror}.") from None
     backend = Backend(Settings(env))
@@ -36,7 +38,8 @@ def _environment(data: Path, overrides: dict[str, str]) -> dict[str, str]:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     site_url = data / _SITE_URL_FILE
     if "STOREWRIGHT_SITE_URL" in overrides:
-        site_url.write_text(overrides["STOREWRIGHT_SITE_URL"])
+        with _draft_of(site_url, overrides["STOREWRIGHT_SITE_URL"]) as draft:
+            draft.replace(site_url)
     env = {
         "STOREWRIGHT_SITE_DOMAIN": "localhost",
         "STOREWRIGHT_SITE_URL": site_url.read_text() if site_url.exists() else "http://localhost:8081",
@@ -50,10 +53,18 @@ def _environment(data: Path, overrides: dict[str, str]) -> dict[str, str]:
 def _kept_secret(file: Path) -> str:
     if not file.exists():
         # Linked into place, so that two first commands agree on one whole secret.
-        draft = file.with_suffix(f".{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_text(f"sw_{secrets.token_urlsafe(32)}\n")
-        with suppress(FileExistsError):
+        with _draft_of(file, f"sw_{secrets.token_urlsafe(32)}\n") as draft, suppress(FileExistsError):
             file.hardlink_to(draft)
-        draft.unlink()
     return file.read_text().strip()
+
+
+@contextmanager
+def _draft_of(file: Path, text: str) -> Iterator[Path]:
+    """The text in a file beside its place, so that a failed write leaves no half of it there."""
+    draft = file.with_suffix(f".{os.getpid()}")
+    try:
+        draft.touch(mode=0o600)
+        draft.write_text(text)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)

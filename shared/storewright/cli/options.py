@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from storewright.errors import ApiError
+from storewright.errors import ApiError, naming_a_full_disk
 from storewright.jsontext import Json
 
 if TYPE_CHECKING:
@@ -46,7 +46,8 @@ class Target:
 
 def run(work: Coroutine[Any, Any, None]) -> None:
     try:
-        asyncio.run(work)
+        with naming_a_full_disk():
+            asyncio.run(work)
     except ApiError as error:
         raise click.ClickException(printable(error.message)) from None
 

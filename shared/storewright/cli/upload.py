@@ -43,7 +43,7 @@ async def upload(
                 store, file, f"{to.strip('/')}/{name}".lstrip("/"), options | {"schemaId": schema}
             )
         except ApiError as error:
-            if error.code in ("unauthorized", "unavailable"):
+            if error.code in ("unauthorized", "unavailable", "disk_full"):
                 raise
             failed += 1
             click.echo(printable(f"{file}: {error.message}"), err=True)

@@ -11,7 +11,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, as_text
 
 # Stands for the terms of a document that has too many to index; every search also asks for it.
-_OVERFLOW = "*"
+ANY_WORD = "*"
 _MAX_TERMS = 4000
 _SHORT, _LONG = 3, 6
 _EXCERPT_CHARACTERS = 200
@@ -24,7 +24,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 def index_terms(values: Json) -> set[str]:
     terms = {word[:length] for word in set(_words(_prose(values))) for length in (_SHORT, _LONG)}
-    return terms if len(terms) <= _MAX_TERMS else {_OVERFLOW}
+    return terms if len(terms) <= _MAX_TERMS else {ANY_WORD}
 
 
 class Search:
@@ -35,7 +35,7 @@ class Search:
         if not self._wanted:
             raise ApiError("invalid", "The query has no words. Give at least one, or list the collection.")
         longest = max(self._wanted, key=len)
-        self.terms = (longest[: _LONG if len(longest) >= _LONG else _SHORT], _OVERFLOW)
+        self.terms = (longest[: _LONG if len(longest) >= _LONG else _SHORT], ANY_WORD)
 
     def excerpt(self, values: Json) -> str | None:
         """The text around the first match, or None if the document does not match."""

@@ -46,13 +46,23 @@ async def publish(call: Call, body: PublishBody) -> Json:
     outcome = await job.run(paths)
     answer = outcome.report("changes")
     if outcome.conflicts:
-        answer["warning"] = (
-            f"{len(outcome.conflicts)} document(s) are not published, because the live site was changed too; "
-            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
-        )
+        answer["warning"] = _warning(outcome.conflicts)
     if body.dry_run:
         return answer | {"dryRun": True}
     return await job.finish(receipt, answer | ({"changeId": change.id} if outcome.changed else {}))
+
+
+def _warning(conflicts: list[Json]) -> str:
+    refused = sum("message" in conflict for conflict in conflicts)
+    notes = []
+    if edited := len(conflicts) - refused:
+        notes.append(
+            f"{edited} document(s) are not published, because the live site was changed too; "
+            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
+        )
+    if refused:
+        notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
+    return " ".join(notes)
 
 
 async def count_unpublished(call: Call, body: StoreBody) -> Json:

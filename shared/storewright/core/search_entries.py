@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from storewright.content.search import ANY_WORD
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
 from storewright.storage.guarded import GuardedStore
@@ -25,7 +26,6 @@ from storewright.storage.records import (
 from storewright.storage.sizes import Footprint, check_commit
 
 _KIND = "search"
-ANY_WORD = "*"
 
 
 async def commit_with_search(documents: GuardedStore, writes: Sequence[Write]) -> None:

@@ -58,7 +58,7 @@ async def undo(call: Call, body: UndoBody) -> Json:
     answer = {"undone": body.undo, "env": header["env"], **outcome.report("restored")}
     answer |= {"changeId": change.id} if outcome.changed else {}
     answer |= {"live": True} if live else {}
-    if warning := _warning(bool(outcome.changed), bool(outcome.conflicts), bool(live)):
+    if warning := _warning(bool(outcome.changed), outcome.conflicts, bool(live)):
         answer["warning"] = warning
     return await job.finish(receipt, answer)
 
@@ -92,9 +92,11 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
                     await share(draft, path, other, before)
 
 
-def _warning(changed: bool, conflicted: bool, live: bool) -> str:
+def _warning(changed: bool, conflicts: list[Json], live: bool) -> str:
     notes = []
-    if conflicted:
+    if any("message" in conflict for conflict in conflicts):
+        notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
+    elif conflicts:
         notes.append("What is listed in conflicts has been changed since, and was left as it is.")
     elif not changed:
         notes.append("Nothing was left to restore.")

@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from http import HTTPStatus
 from typing import BinaryIO
 
-from storewright.errors import ApiError
+from storewright.errors import ApiError, disk_full
 from storewright.net.tls import tls_context
 
 MAX_UPLOAD_BYTES = 1024**3
@@ -99,6 +100,8 @@ async def session_at(url: str, size: int) -> AsyncIterator[Put]:
             last = re.fullmatch(r"bytes=0-(\d{1,15})", response.headers.get("range", ""))
             if (held := int(last[1]) + 1 if last else 0) < size:
                 return held
+        if status == HTTPStatus.INSUFFICIENT_STORAGE:
+            raise disk_full()
         if status in (308, 408, 429) or status >= 500:
             raise Interrupted(f"storage answered {status}")
         code = "not_found" if status in (403, 404, 410, 499) else "invalid"

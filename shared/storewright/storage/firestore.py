@@ -98,6 +98,8 @@ class FirestoreStore:
         return await _reading(attempt)
 
     async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
+        if not writes:
+            return []
         changes = [write for write in writes if isinstance(write, Write)]
         check_commit((write, _replaced(write).footprint) for write in changes)
         batch = self._client.batch()

@@ -9,10 +9,12 @@ import asyncio
 import logging
 import re
 import secrets
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from typing import Any
 
 from google.api_core import exceptions
@@ -21,7 +23,8 @@ from storewright.errors import ApiError
 from storewright.storage.layout import document_id
 from storewright.storage.records import Contended, TooLarge, pause
 
-_SENDINGS = 12
+_TRIES = 12
+_PATIENCE_SECONDS = 60
 _MARKER_LIFE = timedelta(days=1)
 _ROLLBACK_SECONDS = 5
 # A guard needs a document's update time alone, so it asks for one small field.
@@ -51,12 +54,17 @@ class Expectations:
 
 async def commit_once(client: Any, writes: Sequence[Any], expected: Expectations) -> Any:
     """Applies the writes exactly once, and returns the update time that they gave their documents."""
-    for tried in range(_SENDINGS):
+    for tried in _tries():
         with named_failures():
             if updated := await _Sending(client, writes, expected).run():
                 return updated
         await pause(tried)
     raise ApiError("unavailable", "The database is busy or did not answer. Nothing was saved; try again.")
+
+
+def _tries() -> Iterator[int]:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    return takewhile(lambda _: time.monotonic() < deadline, range(_TRIES))
 
 
 @contextmanager
@@ -145,11 +153,8 @@ class _Sending:
         return answer.write_results[0].update_time
 
     async def _outcome(self, error: Exception) -> Any:
-        if isinstance(error, _NO_ANSWER):
-            with suppress(exceptions.AlreadyExists):
-                await self._marker.create(_marker_fields(void=True))
         # After a refusal too, since a proxy on the way may have sent the commit twice.
-        marker = await self._marker.get()
+        marker = await self._final_marker(may_be_on_its_way=isinstance(error, _NO_ANSWER))
         if marker.exists and not marker.get("void"):
             return marker.update_time
         if isinstance(error, _LOST_RACE):
@@ -162,6 +167,19 @@ class _Sending:
         if is_refusal and not _TRANSACTION_ENDED.search(str(error)):
             raise error
         return None
+
+    async def _final_marker(self, *, may_be_on_its_way: bool) -> Any:
+        for tried in _tries():
+            with suppress(*_TRANSIENT):
+                if may_be_on_its_way:
+                    with suppress(exceptions.AlreadyExists):
+                        await self._marker.create(_marker_fields(void=True), retry=None)
+                return await self._marker.get(retry=None)
+            await pause(tried)
+        raise ApiError(
+            "unavailable",
+            "The database stopped answering, so this write may or may not be saved. Check, then try again.",
+        )
 
     async def _release(self) -> None:
         transaction_id = self._transaction.id

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import secrets
+import shutil
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from storewright.crypto import Signer
+from storewright.errors import disk_full, naming_a_full_disk
 from storewright.net.resumable import LOCAL_SESSIONS
 from storewright.storage.blobs import LINK_SECONDS, BlobFacts, checked_name, exactly
 
@@ -74,7 +76,7 @@ class FolderBlobs:
 
     async def open_upload(self, name: str, size: int, origin: str | None, lifetime: int) -> str:
         claims = {"name": checked_name(name), "size": size, "session": secrets.token_hex(8)}
-        await asyncio.to_thread(_create, self._partial(name, claims["session"]), b"")
+        await asyncio.to_thread(_start, self._partial(name, claims["session"]), size)
         return self.uploads_url + LOCAL_SESSIONS + self._signer.sign("blob-write", claims, lifetime)
 
     async def append(self, name: str, session: str, size: int, start: int, content: bytes) -> int:
@@ -93,7 +95,7 @@ class FolderBlobs:
 
     def _append(self, name: str, session: str, size: int, start: int, content: bytes) -> int:
         partial, blob = self._partial(name, session), self._file(name)
-        with self._appending, partial.open("r+b") as file:
+        with self._appending, naming_a_full_disk(), partial.open("r+b") as file:
             # Only ever at the end: a resent chunk changes nothing, and nor can one sent after the last.
             held = file.seek(0, 2)
             if start <= held:
@@ -112,6 +114,14 @@ class FolderBlobs:
         return self._file(name).with_suffix(f".{session}.partial")
 
 
+def _start(partial: Path, size: int) -> None:
+    _create(partial, b"")
+    # Refused now, an upload that cannot fit leaves the remaining room to the database.
+    if shutil.disk_usage(partial).free < size:
+        partial.unlink()
+        raise disk_full()
+
+
 def _create(file: Path, content: bytes) -> None:
     if not file.exists():
         with _creating(file) as draft:
@@ -121,20 +131,22 @@ def _create(file: Path, content: bytes) -> None:
 @contextmanager
 def _creating(file: Path) -> Iterator[BinaryIO]:
     """Linked into place at the end, so that nobody reads half a blob."""
-    file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_suffix(f".{secrets.token_hex(8)}.draft")
     try:
-        with draft.open("wb") as opened:
-            yield opened
+        with naming_a_full_disk():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as opened:
+                yield opened
         _link(draft, file)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def _link(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with suppress(FileExistsError):
-        target.hardlink_to(source)
+    with naming_a_full_disk():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            target.hardlink_to(source)
 
 
 def _delete(file: Path) -> None:

@@ -1,6 +1,7 @@
 """Records in one SQLite file. Several processes may share it."""
 
 import asyncio
+import logging
 import secrets
 import sqlite3
 import time
@@ -10,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from storewright.errors import disk_full, naming_a_full_disk
 from storewright.storage.layout import field_name
 from storewright.storage.records import (
     FORMAT,
@@ -32,6 +34,9 @@ _SWEEP_EVERY_SECONDS = 3600
 _FEW_KEYS = 8
 # Search terms share the index table, under a name that no field can have.
 _TERMS = ""
+# SQLite says FULL only when a plain write finds no room. A quota, a limit on a file's size, and no room
+# for the log's shared index come as these I/O errors.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (
     shelf TEXT NOT NULL, id TEXT NOT NULL, format INTEGER NOT NULL, version INTEGER NOT NULL,
@@ -47,6 +52,7 @@ CREATE INDEX IF NOT EXISTS entries_by_record ON entries (shelf, id);
 """
 
 T = TypeVar("T")
+_log = logging.getLogger(__name__)
 
 
 class SqliteStore:
@@ -98,7 +104,14 @@ class SqliteStore:
         self._thread.shutdown(wait=False)
 
     async def _run(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        try:
+            with naming_a_full_disk():
+                return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode not in _NO_ROOM:
+                raise
+            _log.error("%s cannot grow: %s (%s)", self._file, error, error.sqlite_errorname)
+            raise disk_full() from error
 
     @cached_property
     def _db(self) -> sqlite3.Connection:

@@ -7,7 +7,7 @@ from storewright.api.rights import Caller
 from storewright.clock import iso_time
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, retrying
+from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, in_halves, retrying
 from storewright.turns.events import event_shelf
 from storewright.turns.segments import history_shelf
 from storewright.turns.sessions import SESSIONS, find_session, is_running, owner_prefix, status_of, turn_shelf
@@ -51,7 +51,7 @@ async def delete_session(documents: DocumentStore, caller: Caller, env: str, ses
 
     async def remove_some(query: Query) -> bool:
         if records := await documents.query(query):
-            await documents.commit([Delete(record) for record in records])
+            await in_halves([Delete(record) for record in records], documents.commit)
         return bool(records)
 
     await retrying(remove_session)

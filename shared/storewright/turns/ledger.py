@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.loop.state import ChatState
 from storewright.models.usage import Usage
@@ -68,7 +69,14 @@ class Ledger:
             account = ended_turn_put(
                 self.session_id, self.turn, self.turn["message"], [*self.log.events, last]
             )
-            await self._save(state, usage, also=[account, *also], last=last)
+            try:
+                await self._save(state, usage, also=[account, *also], last=last)
+            except ApiError as error:
+                # No instance could save another ending either, so this one is shown unsaved.
+                if error.code == "disk_full":
+                    spent: Json = {key: ending[key] for key in ("usage", "changeId") if key in ending}
+                    self.log.append({"type": "error", **error.body(), **spent})
+                raise
             self.log.append(ending)
 
     @asynccontextmanager
@@ -86,7 +94,7 @@ class Ledger:
         turn = self.turn | {"usage": list(usage.steps), "inStep": not state.open_calls()}
         turn |= {"ending": last.data, "message": None, "usage": []} if last else {}
         session = self.session | {"segments": plan.ids, "state": saved_state(state), "turn": turn}
-        self._segments.adopt(plan, await self._commit(session, [*plan.writes, *also], last))
+        await self._segments.adopt(plan, await self._commit(session, [*plan.writes, *also], last))
 
     async def _commit(self, session: Json, also: Sequence[Write], last: Event | None = None) -> list[Record]:
         session = session | {"turn": session["turn"] | {"leaseUntil": time.time() + self._lease_seconds}}

@@ -5,8 +5,10 @@ long chat loads in a few reads, and no history is too long to save.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import size_of
 from storewright.models.types import Content
@@ -15,6 +17,8 @@ from storewright.storage.records import Contended, Delete, DocumentStore, Put, R
 _SEGMENT_BYTES = 640 * 1024
 # Above the size at which a history is compacted, so that a chat of any age loads in one read.
 _PACKED_BYTES = 512 * 1024
+# A deleted record counts towards its commit's size, so only this much goes with the session's own.
+_DROPPED_AT_ONCE = 4 * 2**20
 
 
 def history_shelf(session_id: str) -> Shelf:
@@ -26,6 +30,7 @@ class SegmentPlan:
     kept: list[Record]
     added: list[Put]
     dropped: list[Record]
+    dropped_later: list[Record]
 
     @property
     def ids(self) -> list[str]:
@@ -65,10 +70,16 @@ class Segments:
         for put in added[:-1]:
             kept += await self._documents.commit([put])
         dropped = [record for record in self._records if not any(record is other for other in kept)]
-        return SegmentPlan(kept, added[-1:], dropped)
+        if sum(record.data["bytes"] for record in dropped) > _DROPPED_AT_ONCE:
+            return SegmentPlan(kept, added[-1:], [], dropped)
+        return SegmentPlan(kept, added[-1:], dropped, [])
 
-    def adopt(self, plan: SegmentPlan, committed: Sequence[Record]) -> None:
+    async def adopt(self, plan: SegmentPlan, committed: Sequence[Record]) -> None:
         self._records = plan.kept + [record for record in committed if record.key.shelf == self._shelf]
+        # Nothing lists these any more. Any that stay are deleted with the session.
+        with suppress(Contended, ApiError):
+            for record in plan.dropped_later:
+                await self._documents.commit([Delete(record)])
 
     def _cut(self, contents: Sequence[Content]) -> list[Put]:
         segments: list[Put] = []

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from storewright.api.rights import Caller
 from storewright.content.files import attachment_blob
+from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Contended, Put, Record, retrying
 from storewright.tools.tool import ToolContext
@@ -73,8 +74,14 @@ class Turns:
                 ]
                 return
             elif has_lapsed(session.data):
-                with suppress(Contended):
-                    await interrupt(self.documents, self.hosting.billing, session)
+                try:
+                    with suppress(Contended):
+                        await interrupt(self.documents, self.hosting.billing, session)
+                except ApiError as error:
+                    if error.code != "disk_full":
+                        raise
+                    yield [Event(after + 1, {"type": "error", **error.body()})]
+                    return
                 continue
             await asyncio.sleep(self._limits.poll_seconds)
 

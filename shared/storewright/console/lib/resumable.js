@@ -13,6 +13,7 @@ async function put(url, file, start) {
   const span = chunk ? `${start}-${start + chunk.size - 1}` : "*";
   const headers = { "Content-Range": `bytes ${span}/${file.size}` };
   const response = await fetch(url, { method: "PUT", headers, body: chunk }).catch(() => null);
+  if (response?.status === 507) throw new Error("The server's disk is full. Try again once space is freed.");
   if (!response || response.status >= 500 || [408, 429].includes(response.status)) return null;
   if (response.ok) return file.size;
   if (response.status !== 308) throw new Error(`Storage refused it (${response.status}). Try again.`);

@@ -64,6 +64,9 @@ class Media:
                 try:
                     self._copies[url] = await self._copy(f"https:{url}" if url.startswith("//") else url)
                 except ApiError as error:
+                    # No fault of this image: going on would save its entry with the remote address.
+                    if error.code == "disk_full":
+                        raise
                     self._copies[url] = None
                     self.failed.append({"line": line, "url": url[:300], "reason": error.message})
         return self._copies[url]
