@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 from storewright.content.addresses import slug_of
 from storewright.content.selection import sort_key
-from storewright.content.status import is_visible
 from storewright.core.sample import sample_documents, sample_files
+from storewright.render.entries import visible_entry
 from storewright.render.reader import Entry
 
 
@@ -25,6 +25,9 @@ class MemorySite:
     async def read(self, path):
         return self.documents.get(path)
 
+    async def is_deleted(self, path):
+        return False
+
     async def locate(self, locale, collection, slug):
         entries = self.entries(locale, collection).values()
         return next((entry.id for entry in entries if slug_of(entry.id, entry.values) == slug), None)
@@ -37,12 +40,12 @@ class MemorySite:
 
     async def select(self, locale, collection, selection, limit):
         default = self.documents[f"store/{self.store_id}"]["locales"][0]
-        entries = self.entries(default, collection) | self.entries(locale, collection)
-        found = [
-            entry
-            for _, entry in sorted(entries.items())
-            if is_visible(entry.values, datetime.now(UTC)) and selection.matches(entry.values)
+        ids = sorted(self.entries(default, collection) | self.entries(locale, collection))
+        now = datetime.now(UTC)
+        shown = [
+            await visible_entry(self, locale, collection, each, default=default, now=now) for each in ids
         ]
+        found = [entry for entry in shown if entry and selection.matches(entry.values)]
         keys = {entry.id: sort_key(entry.values.get(selection.order)) for entry in found}
         ordered = sorted(
             (entry for entry in found if keys[entry.id]),

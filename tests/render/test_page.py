@@ -62,7 +62,7 @@ async def test_each_entry_has_one_address(address, location):
         ("/nope", 'No page has the slug "nope"'),
         ("/blog/nope", 'No entry of "posts"'),
         ("/tags/red", 'No collection has the route "tags"'),
-        ("/fr/blog/half", "fr/posts/half is a draft"),
+        ("/fr/blog/later", "en/posts/later is scheduled"),
         ("/blog/later", "is scheduled"),
         ("/en/about", "has no prefix"),
         ("/%ff%00/..", "No collection"),
@@ -135,5 +135,8 @@ async def test_the_menu_is_ordered_translated_and_marks_the_section():
 async def test_the_switcher_leads_to_the_same_entry_or_else_home():
     html = "{{#each @languages}}{{name}} {{url}} {{current}};{{/each}}"
     assert content_of(await render("/blog", html)) == "English /blog true;Français /fr/carnet false;"
-    page = await render("/blog/half", documents={"templates/web/posts": {"html": html}})
-    assert content_of(page) == "English /blog/half true;Français /fr false;"
+    documents = {"templates/web/posts": {"html": html}, "fr/posts/seul": {"title": "Seul"}}
+    page = await render("/blog/half", documents=documents)
+    assert content_of(page) == "English /blog/half true;Français /fr/blog/half false;"
+    page = await render("/fr/blog/seul", documents=documents)
+    assert content_of(page) == "English / false;Français /fr/blog/seul true;"

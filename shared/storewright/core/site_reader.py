@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
+from datetime import datetime
 
-from storewright.content.paths import MAX_PATH_BYTES, DocPath, parse_document
+from storewright.content.paths import MAX_PATH_BYTES, REGISTRY, DocPath, parse_document
 from storewright.content.selection import Selection
 from storewright.content.status import is_visible
+from storewright.core.originals import is_deleted, original_of
 from storewright.core.selecting import Place, candidates
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, same
+from storewright.render.entries import visible_entry
 from storewright.render.reader import Entry
 from storewright.storage.records import Key, Query, Record, scan
 
@@ -17,6 +21,7 @@ from storewright.storage.records import Key, Query, Record, scan
 MAX_SCANNED = 5000
 # Each level of `gather` starts its reads one turn of the event loop later.
 _GATHERING_TURNS = 2
+_PAGE = 500
 
 
 def _fits(slug: str) -> bool:
@@ -59,6 +64,12 @@ class StoreReader:
         await self._record(self._view.space.document(parsed))
         return await self._view.values(parsed)
 
+    async def is_deleted(self, path: str) -> bool:
+        if await self.read(path) is not None or (parsed := self._paths.get(path)) is None:
+            return False
+        await self._record(self._view.space.grave(parsed))
+        return await is_deleted(self._view, parsed)
+
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
         holder = await self._record(self._view.space.slug(locale, collection, slug)) if _fits(slug) else None
         return DocPath.stored(holder["path"]).id if holder else None
@@ -75,30 +86,93 @@ class StoreReader:
         async for record in scan(self._view.documents, Query(self._view.space.folder(folder), limit=500)):
             yield record.key.id, record.data["values"]
 
+    async def entry(self, locale: str, collection: str, entry_id: str, now: datetime) -> Entry | None:
+        default = (await self._view.locales())[0]
+        return await visible_entry(self, locale, collection, entry_id, default=default, now=now)
+
+    async def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
+        view, now = self._view, await self._view.now()
+        query = Query(view.space.folder(f"{locale}/{collection}"), limit=_PAGE)
+        while records := await view.documents.query(query):
+            # A view for each page, so that a large collection is never held whole.
+            page = StoreReader(view.only([view.space.document(path) for path in (view.space.root, REGISTRY)]))
+            for entry in await page._shown(locale, collection, records, now):
+                if entry and entry.locale == locale:
+                    yield entry
+            if len(records) < _PAGE:
+                return
+            query = replace(query, after=records[-1].position)
+
+    async def _shown(
+        self, locale: str, collection: str, records: list[Record], now: datetime
+    ) -> list[Entry | None]:
+        """What visitors get in `locale` for the entry of each of these documents."""
+        view = self._view
+        for record in records:
+            view.remember(record)
+        if locale != (default := (await view.locales())[0]):
+            needed = [
+                DocPath(f"{each}/{collection}", r.key.id) for r in records for each in (locale, default)
+            ]
+            await view.fetch(map(view.space.document, [*needed, DocPath("schemas", collection)]))
+            return await asyncio.gather(*(self.entry(locale, collection, r.key.id, now) for r in records))
+        return [await self.entry(locale, collection, record.key.id, now) for record in records]
+
     async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
         await self._view.folder(f"{locale}/{collection}")
         selection = selection.in_zone(await self._view.time_zone())
         now = await self._view.now()
+        default = (await self._view.locales())[0]
         scanned = 0
         entries: list[Entry] = []
-        waiting: list[Entry] = []
+        waiting: list[tuple[str, Record]] = []
+        likely: set[str] = set()
         async for stored_in, record in self._in_order(locale, collection, selection, max(limit + 1, 20)):
             scanned += 1
             values = record.data["values"]
-            if is_visible(values, now) and selection.matches(values):
-                waiting.append(Entry(stored_in, collection, record.key.id, values))
-            if len(entries) + len(waiting) >= limit:
-                entries += await self._without_translated(locale, waiting)
+            if is_visible(values, now):
+                if selection.matches(values):
+                    likely.add(record.key.id)
+                # A translation may match only once it has the original's general values.
+                if record.key.id in likely or locale != default:
+                    waiting.append((stored_in, record))
+            if len(entries) + len(likely) >= limit or len(waiting) >= _PAGE:
+                entries += await self._listed(locale, collection, selection, waiting, now)
                 waiting = []
+                likely = set()
             if len(entries) >= limit or scanned >= MAX_SCANNED:
                 break
-        return (entries + await self._without_translated(locale, waiting))[:limit]
+        return (entries + await self._listed(locale, collection, selection, waiting, now))[:limit]
 
-    async def _without_translated(self, locale: str, entries: list[Entry]) -> list[Entry]:
-        """Drops each fallback whose translation exists, since that is listed in its own place."""
-        twins = {e.id: DocPath(f"{locale}/{e.collection}", e.id) for e in entries if e.locale != locale}
-        await self._view.fetch(map(self._view.space.document, twins.values()))
-        return [e for e in entries if e.locale == locale or await self._view.stored(twins[e.id]) is None]
+    async def _listed(
+        self,
+        locale: str,
+        collection: str,
+        selection: Selection,
+        found: list[tuple[str, Record]],
+        now: datetime,
+    ) -> list[Entry]:
+        """An entry is found once in each locale, and listed where one of its documents is."""
+        shown = await self._shown(locale, collection, [record for _, record in found], now)
+        return [
+            entry
+            for (stored_in, _), entry in zip(found, shown, strict=True)
+            if entry
+            and selection.matches(entry.values)
+            and stored_in == await self._placing(entry, selection)
+        ]
+
+    async def _placing(self, entry: Entry, selection: Selection) -> str:
+        """The entry's own locale, unless it is ordered or narrowed by a value that the original gave it."""
+        path = DocPath(f"{entry.locale}/{entry.collection}", entry.id)
+        stored = await self._view.stored(path) or {}
+        narrowing = [each for each in selection.conditions if each.operator == "==" and not each.holds({})]
+        keys = [selection.order or "", *(each.key for each in narrowing)]
+        if all(same(stored.get(key), entry.values.get(key)) for key in keys):
+            return entry.locale
+        original = await original_of(self._view, path)
+        values = await self._view.stored(original) or {}
+        return original.locale if all(each.holds(values) for each in narrowing) else entry.locale
 
     async def _in_order(
         self, locale: str, collection: str, selection: Selection, batch: int
@@ -123,6 +197,5 @@ class StoreReader:
             for name in others:
                 if heads[name][0].precedes(heads[first][0], selection.descending):
                     first = name
-            self._view.remember(heads[first][1])
             yield first, heads.pop(first)[1]
             due = [first]

@@ -25,6 +25,7 @@ from storewright.render.blocks import CONTEXT_BLOCKS
 from storewright.render.budget import MAX_DEPTH, MAX_ELEMENT_DEPTH, check_output_size, off_loop_if_large
 from storewright.render.helpers import SITE_HELPERS
 from storewright.render.invocation import Invocation
+from storewright.render.language import language_attributes
 from storewright.render.logic import PURE_HELPERS
 from storewright.render.scope import Scope
 from storewright.render.state import PageState, Template
@@ -52,7 +53,7 @@ async def render_fragment(
     """The template inside the wrapper to which its CSS is scoped."""
     page.used.setdefault(template.path, template)
     inner = await render_template(page, template, context, {})
-    language = f' lang="{escape(lang)}"' if lang else ""
+    language = language_attributes(lang, page.locale) if lang else ""
     return Markup(f'<div {SCOPE_ATTRIBUTE}="{escape(template.path)}"{language}>{inner}</div>')
 
 

@@ -55,6 +55,14 @@ def entry_context(entry: Entry) -> Json:
     return {"title": entry.values.get("title") or entry.id, "parts": parts}
 
 
+def not_found_locale(site: Site, locale: str) -> str:
+    """The language of the built-in 404 page's words."""
+    for source in site.with_fallback(locale):
+        if member(member(site.setup["translations"].get(source), "notFound"), "title"):
+            return source
+    return locale if locale.partition("-")[0] == "en" else "en"
+
+
 def not_found_context(site: Site, locale: str) -> Json:
     return {
         key: site.translation(locale, f"notFound.{key}") or text for key, text in _NOT_FOUND_TEXTS.items()

@@ -1,6 +1,7 @@
 """From an address to a whole page."""
 
 import asyncio
+import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,13 +20,16 @@ from storewright.render.budget import check_output_size
 from storewright.render.engine import render_fragment, render_template
 from storewright.render.findings import Findings
 from storewright.render.form_state import Forms, Received
+from storewright.render.language import with_language
 from storewright.render.metadata import Metadata
 from storewright.render.navigation import language_items, nav_items, versions_of
 from storewright.render.paging import ITEMS_ATTRIBUTE, MORE_ATTRIBUTE, Paging, PastTheEndError
 from storewright.render.reader import Entry, SiteReader
 from storewright.render.site import Site, Target, path_of
 from storewright.render.state import PageState, Template
-from storewright.render.values import Markup, escape
+from storewright.render.values import Markup, escape, text_of
+
+_FIXED_WORD = re.compile(r"\{\{~?\s*t\s")
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,9 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
         content = await _entry_content(page, entry, template)
     else:
         values = fallbacks.not_found_context(site, locale)
-        content = await render_fragment(page, await Template.of("built-in/404", fallbacks.NOT_FOUND), values)
+        lost = await Template.of("built-in/404", fallbacks.NOT_FOUND)
+        written_in = fallbacks.not_found_locale(site, locale)
+        content = await render_fragment(page, lost, values, written_in if written_in != locale else None)
     if stored_layout is None:
         message = 'The store has no layout, so a plain one is used. Write the web template "layout".'
         findings.add("missing_template", message, LAYOUT_PATH)
@@ -118,6 +124,7 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
     # The layout may place elements below its head, so the head is filled in last.
     mark = secrets.token_hex(16)
     html = await render_template(page, layout, values, {"content": content, "head": Markup(mark)})
+    html = _in_its_language(page, html, entry, stored_layout or defaults.LAYOUT)
     _check_paging(page, html, template[0] if template else None)
     fields = schema[1]["fields"] if schema else []
     tags = [
@@ -129,6 +136,19 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
     encoded = html.replace(mark, "\n".join(tags), 1).replace(mark, "").encode("utf-8", "replace")
     check_output_size(len(encoded))
     return encoded.decode()
+
+
+def _in_its_language(page: PageState, html: str, entry: Entry | None, layout: Json) -> str:
+    """The page is in the language of its entry. The layout around it may be in the visitor's."""
+    site, locales = page.site, page.site.routing.locales
+    shown = entry.locale if entry else fallbacks.not_found_locale(site, page.locale)
+    html = with_language(html, shown, locales)
+    is_translated = site.setup["translations"].get(page.locale) and _FIXED_WORD.search(
+        text_of(layout.get("html"))
+    )
+    if shown != page.locale and is_translated:
+        return with_language(html, page.locale, locales, "body")
+    return html
 
 
 async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> tuple[str, Json] | None:

@@ -25,6 +25,10 @@ class SiteReader(Protocol):
         """A document's values; None if there is none, or if no document could have that path."""
         ...
 
+    async def is_deleted(self, path: str) -> bool:
+        """Whether an entry was deleted with this document, rather than never written in its locale."""
+        ...
+
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
         """The id of the entry that holds this slug in exactly this locale."""
         ...
@@ -39,6 +43,10 @@ class SiteReader(Protocol):
 
     def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:
         """Each document's id and values, drafts included."""
+        ...
+
+    def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
+        """Every entry that visitors are shown from a document of this very locale."""
         ...
 
     async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:

@@ -9,9 +9,10 @@ from urllib.parse import unquote
 from storewright.content.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.keys import value_at
 from storewright.content.moments import zone_of
-from storewright.content.status import is_visible
 from storewright.errors import ApiError
 from storewright.jsontext import Json
+from storewright.render.entries import visible_entry, why_hidden
+from storewright.render.language import direction_of
 from storewright.render.reader import Entry, SiteReader
 from storewright.render.values import text_of
 
@@ -96,6 +97,7 @@ class Site:
         return {
             "site": {**web, "name": self.name, "description": description, "url": origin},
             "locale": locale,
+            "dir": direction_of(locale),
             "now": self.now.isoformat(timespec="seconds"),
         }
 
@@ -103,17 +105,11 @@ class Site:
         return self.routing.address(locale, entry.collection, entry.id, entry.values)
 
     async def entry(self, locale: str, collection: str, entry_id: str) -> Entry | None:
-        """The entry if visitors may see it, from the default locale if it is untranslated."""
-        entry = await self._stored(locale, collection, entry_id)
-        return entry if entry and is_visible(entry.values, self.now) else None
-
-    async def _stored(self, locale: str, collection: str, entry_id: str) -> Entry | None:
+        """The entry if visitors may see it, from the default locale if it is untranslated or held back."""
         if not collection or not entry_id or "/" in collection + entry_id:
             return None
-        for source in self.with_fallback(locale):
-            if (values := await self.reader.read(f"{source}/{collection}/{entry_id}")) is not None:
-                return Entry(source, collection, entry_id, values)
-        return None
+        default = self.routing.default_locale
+        return await visible_entry(self.reader, locale, collection, entry_id, default=default, now=self.now)
 
     def with_fallback(self, locale: str) -> list[str]:
         return list(dict.fromkeys((locale, self.routing.default_locale)))
@@ -121,17 +117,24 @@ class Site:
     async def resolve(self, path: str) -> Target:
         """`path` is percent-encoded, with no query."""
         locale, rest = self.routing.split(unquote(path))
-        hidden = None
+        hidden = ""
         for collection, slug in self.routing.candidates(rest):
             entry_id = await self.locate(locale, collection, slug) if rest else HOME
             entry_id = None if (collection, entry_id) == (PAGES, NOT_FOUND) else entry_id
-            entry = await self._stored(locale, collection, entry_id) if entry_id else None
-            if entry and is_visible(entry.values, self.now):
-                return Target(locale, entry, self.address_of(entry, locale) or "")
-            hidden = hidden or entry
+            if entry_id and (entry := await self.entry(locale, collection, entry_id)):
+                return Target(locale, entry, await self._address_served(entry, locale, slug))
+            if entry_id and not hidden:
+                name, default = f"{collection}/{entry_id}", self.routing.default_locale
+                hidden = await why_hidden(self.reader, locale, name, default=default, now=self.now)
             if category := self.routing.category_at(locale, collection, slug):
                 return await self.category_target(locale, collection, category)
-        return Target(locale, reason=_why_hidden(hidden) if hidden else self._why_absent(locale, rest))
+        return Target(locale, reason=hidden or self._why_absent(locale, rest))
+
+    async def _address_served(self, entry: Entry, locale: str, slug: str) -> str:
+        """A held-back translation's address shows the original: browsers would remember a redirect."""
+        if entry.locale != locale and await self.reader.locate(locale, entry.collection, slug) == entry.id:
+            return self.routing.address(locale, entry.collection, entry.id, {"slug": slug}) or ""
+        return self.address_of(entry, locale) or ""
 
     async def category_target(self, locale: str, collection: str, category: Json) -> Target:
         address = self.routing.category_address(locale, collection, category)
@@ -170,9 +173,3 @@ class Site:
                 "registerCollection gives a collection its route."
             )
         return f'No page has the slug "{rest}". List {locale}/{PAGES} to see them.'
-
-
-def _why_hidden(entry: Entry) -> str:
-    if entry.values.get("status") == "scheduled":
-        return f"{path_of(entry)} is scheduled, and stays hidden until its publishAt."
-    return f'{path_of(entry)} is a draft. Set its status to "published" to show it.'

@@ -5,8 +5,8 @@ from html import escape
 
 from storewright.content.addresses import NOT_FOUND, PAGES
 from storewright.content.redirects import Address
-from storewright.content.status import is_visible
 from storewright.jsontext import Json
+from storewright.render.reader import Entry
 from storewright.render.site import Site
 from storewright.render.values import member
 
@@ -43,8 +43,11 @@ def _is_overridden(overrides: dict[str, Json], site: Site, locale: str, address:
     return any(rule.get("redirect") or locale in rule.get("redirects", ()) for rule in rules)
 
 
-def _is_indexed(site: Site, values: Json) -> bool:
-    return is_visible(values, site.now) and member(values.get("seo"), "noindex") is not True
+def _is_indexed(entry: Entry) -> bool:
+    return member(entry.values.get("seo"), "noindex") is not True and (entry.collection, entry.id) != (
+        PAGES,
+        NOT_FOUND,
+    )
 
 
 async def _addresses(site: Site) -> AsyncIterator[tuple[str, str]]:
@@ -53,11 +56,10 @@ async def _addresses(site: Site) -> AsyncIterator[tuple[str, str]]:
     chosen = member(site.setup["web"].get("sitemap"), "collections")
     for collection in (PAGES, *(key for key in routing.routes if chosen is None or key in chosen)):
         for locale in routing.locales:
-            async for entry_id, values in site.reader.everything_in(f"{locale}/{collection}"):
-                address = routing.address(locale, collection, entry_id, values)
-                if address and _is_indexed(site, values) and (collection, entry_id) != (PAGES, NOT_FOUND):
+            async for entry in site.reader.written_in(locale, collection):
+                if _is_indexed(entry) and (address := site.address_of(entry, locale)):
                     yield locale, address
             for category in routing.categories.get(collection, ()):
                 target = await site.category_target(locale, collection, category)
-                if target.entry and target.entry.locale == locale and _is_indexed(site, target.entry.values):
+                if target.entry and target.entry.locale == locale and _is_indexed(target.entry):
                     yield locale, target.address

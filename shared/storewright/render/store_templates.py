@@ -10,6 +10,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, well_formed
 from storewright.render.engine import render_template
 from storewright.render.findings import Findings
+from storewright.render.language import direction_of, with_language
 from storewright.render.reader import SiteReader
 from storewright.render.site import Site
 from storewright.render.state import PageState, Template
@@ -18,6 +19,7 @@ from storewright.render.values import escape
 # Bound text cannot look like this, since its quotes and equals signs are escaped.
 _SITE_PATH = re.compile(r"""(\s(?:href|src)=["'])/(?!/)""")
 _LINE_END = re.compile(r"</(?:p|div|li|tr|h[1-6]|dd|dt)>|<br\s*/?>", re.IGNORECASE)
+_DOCUMENT = re.compile(r"<html[\s>]", re.IGNORECASE)
 _HEAD = re.compile(r"\A.*?</head>", re.IGNORECASE | re.DOTALL)
 
 
@@ -58,6 +60,8 @@ async def render_store_template(
         except TemplateError as error:
             raise ApiError("invalid", f'"{key}" of {path} cannot be rendered: {error}') from None
     body = _SITE_PATH.sub(lambda found: f"{found[1]}{escape(origin)}/", parts["data"])
+    if _DOCUMENT.search(body) or direction_of(locale) == "rtl":
+        body = with_language(body, locale, site.routing.locales)
     lines = map(plain_text, _LINE_END.split(_HEAD.sub("", body)))
     subject = " ".join(html.unescape(parts["subject"]).split())
     return Rendered(subject, body, "\n".join(filter(None, lines)), page.findings.as_list())

@@ -6,7 +6,6 @@ from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.content.selection import Selection
-from storewright.content.status import is_visible
 from storewright.core.questions import check_collection, check_selection
 from storewright.core.services.operations import Operations, operation
 from storewright.core.site_reader import StoreReader
@@ -40,10 +39,9 @@ def content(site: View) -> Operations:
             path = await site.path(args.path)
             if not path.is_content:
                 raise _not_content(args.path)
-            view = View(site.documents, site.space)
-            if (values := await view.stored(path)) is None:
-                values = await view.stored(path.in_locale((await site.locales())[0]))
-            return values if values is not None and is_visible(values, await site.now()) else None
+            reader = StoreReader(View(site.documents, site.space))
+            entry = await reader.entry(path.locale, path.collection, path.id, await site.now())
+            return entry.values if entry else None
 
     async def select(args: Listing) -> list[Json]:
         async with in_turn:

@@ -1,0 +1,57 @@
+"""Which document a visitor gets for an entry in a locale. Every route asks here."""
+
+import asyncio
+from datetime import datetime
+
+from storewright.content.fields import SCHEMA_STAMP
+from storewright.content.general import with_general
+from storewright.content.status import is_visible, with_schedule_of
+from storewright.jsontext import Json
+from storewright.render.reader import Entry, SiteReader
+
+
+async def visible_entry(
+    reader: SiteReader, locale: str, collection: str, entry_id: str, *, default: str, now: datetime
+) -> Entry | None:
+    """The document in the `default` locale, the original, decides whether the entry is shown at all.
+
+    It stands in for a translation that is missing or held back, and gives any other its general values.
+    An entry that never had an original is shown in its own locales only.
+    """
+    name = f"{collection}/{entry_id}"
+    if locale == default:
+        values = await reader.read(f"{default}/{name}")
+        is_shown = values is not None and is_visible(values, now)
+        return Entry(default, collection, entry_id, values or {}) if is_shown else None
+    own, original, schema = await asyncio.gather(
+        reader.read(f"{locale}/{name}"),
+        reader.read(f"{default}/{name}"),
+        reader.read(f"schemas/{collection}"),
+    )
+    if original is not None and not is_visible(original, now):
+        return None
+    if own is None or not is_visible(own, now):
+        return None if original is None else Entry(default, collection, entry_id, original)
+    if original is None:
+        is_deleted = await reader.is_deleted(f"{default}/{name}")
+        return None if is_deleted else Entry(locale, collection, entry_id, own)
+    # The stamp spares a listing one read for each of its entries.
+    if SCHEMA_STAMP in original:
+        schema = await reader.read(f"schemas/general/{name}") or schema
+    fields: list[Json] = schema["fields"] if schema else []
+    return Entry(
+        locale, collection, entry_id, with_schedule_of(with_general(own, original, fields), original)
+    )
+
+
+async def why_hidden(reader: SiteReader, locale: str, name: str, *, default: str, now: datetime) -> str:
+    """For an entry, `{collection}/{id}`, that `visible_entry` does not show. Empty if it has no document."""
+    for path in (f"{default}/{name}", f"{locale}/{name}"):
+        values = await reader.read(path)
+        if values is None and locale != default and await reader.is_deleted(path):
+            return f"{path} is deleted, so its translations are hidden. Undo that, or write it again."
+        if values is not None and not is_visible(values, now):
+            if values.get("status") == "scheduled":
+                return f"{path} is scheduled, and stays hidden until its publishAt."
+            return f'{path} is a draft. Set its status to "published" to show it.'
+    return ""
