@@ -8,6 +8,7 @@ from storewright.api.cursors import Cursors
 from storewright.content.keys import project
 from storewright.content.nodes.identity import without_node_ids
 from storewright.content.paths import FOLDERS, DocPath
+from storewright.content.products import PRICE, with_derived
 from storewright.content.search import Search, with_names
 from storewright.content.selection import Selection
 from storewright.core.calls import Call, Route, Routes, StoreBody
@@ -83,7 +84,7 @@ async def list_folder(call: Call, body: ListBody) -> Json:
     scanned, size = 0, 0
     async for place, record in candidates(call.documents, view.space.folder(folder), selection, last, batch):
         scanned += 1
-        matches = selection.matches(record.data["values"])
+        matches = selection.matches(with_derived(folder, record.data["values"]))
         shown = _shown(DocPath(folder, record.key.id), record.data, body) if matches else None
         size += size_of(shown) + 1 if shown else 0
         is_full = shown and documents and (len(documents) == body.limit or size > body.max_bytes)
@@ -158,6 +159,10 @@ async def _documents_in(
 
 def _shown(path: DocPath, data: Json, body: ReadBody | ListBody) -> Json:
     values = data["values"] if body.editing else without_node_ids(data["values"])
+    # A stored copy of a product's price may be stale. An earlier revision is shown as it was.
+    is_current = not (isinstance(body, ReadBody) and body.rev)
+    if is_current and (PRICE in values or PRICE in (body.fields or ())):
+        values = with_derived(path.folder, values)
     shown = {
         "path": str(path),
         "rev": data["rev"],

@@ -1,5 +1,5 @@
 import { core } from "../lib/api.js";
-import { badge, button, confirmThen, download, empty, h, page, row, spread, table, when, words } from "../lib/ui.js";
+import { badge, button, confirmThen, download, empty, h, page, spread, stack, table, when, words } from "../lib/ui.js";
 import { paged, view } from "../lib/view.js";
 import { environmentTabs, loadCustomers } from "./form-entries.js";
 
@@ -20,7 +20,7 @@ async function exportCsv(env) {
 /** What the owner must know of an order, besides its status. */
 function remarks({ status, oversold, paidAfterCancel, released, reservedUntil }) {
   if (paidAfterCancel)
-    return [badge("Paid after it was cancelled", "bad"), h("small", {}, "Refund it, or mark it paid to send it.")];
+    return [badge("Payment arrived", "bad"), h("small", {}, "Refund it, or mark it paid to send it.")];
   if (status === "paid") return oversold && badge("Out of stock", "bad");
   if (KINDS[status]) return null;
   if (released) return [badge("Not reserved", "bad"), h("small", {}, "Its goods went back to stock.")];
@@ -52,7 +52,7 @@ export function orders([env = "prod"]) {
         lines.map(({ quantity, title, sku }) => h("div", {}, `${quantity} × ${title}`, h("small", {}, sku))),
         `${total}\u00a0${currency}`,
         [badge(words(status), KINDS[status]), " ", remarks(order)],
-        row(actions),
+        stack(actions),
       ];
     };
     const none = empty("No orders yet", "What visitors buy appears here.");
