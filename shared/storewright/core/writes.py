@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from storewright.api.shapes import Shape
 from storewright.content.edits import apply_edits
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.files import file_path
 from storewright.content.keys import MISSING, value_at
+from storewright.content.limits import MAX_EDITS, MAX_WRITES
 from storewright.content.masks import masked_out
 from storewright.content.merge import Merge, without_keys
 from storewright.content.paths import DocPath
@@ -24,7 +25,7 @@ from storewright.core.locales import inherited_values, restamp, siblings, spread
 from storewright.core.permissions import authorise
 from storewright.core.space import missing_document
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, are_texts
 
 # From a document's current values to its new ones, or None to delete; it may add warnings.
 Edit = Callable[[DocPath, Json, list[str]], Json | None]
@@ -44,7 +45,7 @@ class TextEdit(Shape):
 
 class CreateBody(DocumentBody):
     values: Json = Field(default_factory=dict)
-    edits: list[TextEdit] = Field(default_factory=list)
+    edits: list[TextEdit] = Field(default_factory=list, max_length=MAX_EDITS)
     # Those keys of `values` that replace what is stored, instead of merging into it.
     whole: list[str] = Field(default_factory=list)
 
@@ -69,12 +70,19 @@ class FileText(Shape):
 
 
 class ReplaceBody(WriteBody):
-    writes: list[Replacement] = Field(max_length=200)
+    writes: list[Replacement] = Field(max_length=MAX_WRITES)
     texts: list[FileText] = Field(default_factory=list, max_length=20, description="Text files to write.")
     # The revs of the other documents from which the writes were worked out.
     based_on: dict[str, int] = Field(default_factory=dict)
     # The caller's own result, which is kept in the receipt and so comes back on a repeat.
     answer: Json = Field(default_factory=dict)
+
+    @field_validator("answer")
+    @classmethod
+    def _lists_paths(cls, answer: Json) -> Json:
+        if not are_texts(answer.get("alsoWritten", [])):
+            raise ValueError('its "alsoWritten" must be a list of paths')
+        return answer
 
 
 class RestoreBody(DocumentBody):
@@ -122,11 +130,11 @@ def _merging(body: CreateBody) -> Edit:
         if merger.shrunk and body.rev is None:
             raise ApiError(
                 "invalid",
-                f"Not saved: this would shorten {'; '.join(merger.shrunk)}, which is replaced whole. "
+                f"Not saved: this would shorten {'; '.join(merger.shrunk[:20])}, which is replaced whole. "
                 'Change one item by index ("items.2.title"), or a span of text with "edits". '
                 'If the loss is meant, send the document\'s "rev" too.',
             )
-        warnings += [f"Shortened {loss}." for loss in merger.shrunk]
+        warnings += [f"Shortened {loss}." for loss in merger.shrunk[:20]]
         for edit in (edit for edit in body.edits if edit.key not in masked):
             text = value_at(values, edit.key.split("."))
             if not isinstance(text, str):
