@@ -1,7 +1,7 @@
 """Who is calling, and what they may do."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from storewright.errors import ApiError
 
@@ -33,6 +33,16 @@ ROLES: dict[str, frozenset[str]] = {
 }
 
 
+class Maker(NamedTuple):
+    """A member who makes a token, an invitation or a link, and the token that they do it with."""
+
+    subject: str
+    # When their membership began.
+    since: float
+    token_id: str | None = None
+    expires: float | None = None
+
+
 @dataclass(frozen=True)
 class Caller:
     subject: str
@@ -43,6 +53,8 @@ class Caller:
     # For an OAuth grant: the MCP server that it is good for, and the toolsets that the person chose.
     audience: str | None = None
     toolsets: tuple[str, ...] | None = None
+    # The members whose tokens led to this one, and last the caller. Whatever the caller makes ends with them.
+    makers: tuple[Maker, ...] = ()
 
     def can(self, capability: Capability) -> bool:
         return capability in self.capabilities

@@ -113,8 +113,9 @@ export function shell() {
   const title = h("h1", { tabIndex: -1 }),
     content = h("div", { className: "screen" });
   const mark = h("img", { src: new URL("sign-in/mark.svg", import.meta.url), alt: "" });
-  const leave = () => {
-    signOut();
+  const leave = async () => {
+    await saveAll();
+    await signOut();
     history.replaceState(null, "", location.pathname);
     location.reload();
   };

@@ -8,35 +8,17 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from storewright.api.rights import OPERATOR, ROLES, Caller, Capability
+from storewright.api.rights import OPERATOR, Caller, Capability, Maker
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.members import (
-    RoleBody,
-    admission,
-    has_expired,
-    member_key,
-    moment,
-    require_may_grant,
-    rights_of,
-)
+from storewright.core.makers import made_by, maker_keys, makers_of, makers_stand
+from storewright.core.members import RoleBody, moment, require_may_grant, saved_member
+from storewright.core.membership import TOKENS, has_expired, member_key, rank, rights_of, within
+from storewright.core.withdrawal import Withdrawal, open_grants, token_put
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
-from storewright.storage.records import (
-    Delete,
-    DocumentStore,
-    Put,
-    Query,
-    Record,
-    Shelf,
-    get,
-    retrying,
-    scan,
-)
+from storewright.storage.records import DocumentStore, Put, Query, Record, Shelf, Write, get, retrying
 
-# A token is keyed by its hash, and is itself never stored. An OAuth grant, whose secrets rotate, is
-# keyed by its id, which each of those secrets carries.
-TOKENS = Shelf("tokens")
 _GRANT_SECRET = re.compile(r"sw[acr]_(tok_[0-9a-f]{20})_[\w-]{43}", re.ASCII)
 _MAX_LIFETIME_SECONDS = 10 * 365 * 24 * 3600
 
@@ -87,29 +69,34 @@ async def holder(documents: DocumentStore, grant: Json, operator_token: str | No
         return None
     # A grant lasts no longer than the token that its person signed in with.
     parent = grant.get("parent")
+    makers: tuple[Maker, ...] = ()
     if grant.get("byOperator"):
         if operator_token and parent != digest(operator_token):
             return None
         member: Json = {"role": OPERATOR.role, "publish": True}
     else:
-        keys = [member_key(grant["storeId"], grant["subject"]), *([TOKENS.key(parent)] if parent else [])]
-        record, *parents = await documents.get_many(keys)
+        parent_keys = [TOKENS.key(parent)] if parent else []
+        record, *others = await documents.get_many(
+            [member_key(grant["storeId"], grant["subject"]), *parent_keys, *maker_keys(grant)]
+        )
         # A member who was removed and invited again does not get the old tokens back.
         if record is None or record.data["since"] > grant["created"]:
             return None
-        if any(each is None or has_expired(each.data) for each in parents):
+        if any(each is None or has_expired(each.data) for each in others[: len(parent_keys)]):
+            return None
+        if not makers_stand(grant, others[len(parent_keys) :]):
             return None
         member = record.data
-    role = min(grant["role"], member["role"], key=list(ROLES).index)
-    caller = Caller(grant["subject"], role, rights_of(grant) & rights_of(member), grant["storeId"])
+        makers = (
+            *makers_of(grant),
+            Maker(grant["subject"], member["since"], grant["tokenId"], grant["expires"]),
+        )
+    role = min(grant["role"], member["role"], key=rank)
+    rights = rights_of(grant) & rights_of(member)
+    caller = Caller(grant["subject"], role, rights, grant["storeId"], makers=makers)
     if "audience" in grant:
         return replace(caller, audience=grant["audience"], toolsets=tuple(grant["toolsets"]))
     return caller
-
-
-def token_put(record_id: str, grant: Json, over: Record | None = None) -> Put:
-    listed_as = {"listed": f"{grant['storeId']}/{grant['tokenId']}"}
-    return Put(TOKENS.key(record_id), grant, over, listed_as, expires=grant["expires"])
 
 
 def new_token(grant: Json, member: Json, lifetime: float | None) -> tuple[str, Put]:
@@ -119,51 +106,68 @@ def new_token(grant: Json, member: Json, lifetime: float | None) -> tuple[str, P
 
 
 async def mint(call: Call, body: MintBody) -> Json:
-    """Make a token. Its subject becomes a member with at least its role."""
+    """Make a token. It never has more than its subject's membership, which a new subject gets from it."""
     await call.view(body).root()
-    grant = body.model_dump(by_alias=True, include={"store_id", "subject", "role", "publish", "capabilities"})
-    require_may_grant(call.caller, body.subject, grant)
+    asked = body.model_dump(by_alias=True, include={"store_id", "subject", "role", "publish", "capabilities"})
+    require_may_grant(call.caller, body.subject, asked)
 
     async def attempt() -> Json:
-        member, writes = await admission(call.documents, grant)
-        token, issued = new_token(grant, member, body.expires_in)
+        writes: list[Write] = []
+        if old := await get(call.documents, member_key(body.store_id, body.subject)):
+            member = old.data
+        else:
+            member, writes = saved_member(asked, None, tokens_only=True)
+        grant = within(asked, member)
+        token, issued = new_token(grant | made_by(call.caller), member, body.expires_in)
         await call.documents.commit([*writes, issued])
-        return {"token": token, **_described(issued.data, body.role, rights_of(grant))}
+        answer = {"token": token, **_described(issued.data, grant["role"], rights_of(grant))}
+        if lacking := rights_of(asked) - rights_of(grant):
+            answer["warning"] = (
+                f'"{body.subject}" is a member already, as {member["role"]}, so this token lacks '
+                f"{', '.join(sorted(lacking))}. For more, change the member's role first."
+            )
+        return answer
 
     return await retrying(attempt)
 
 
 async def list_tokens(call: Call, body: StoreBody) -> Json:
     """List the tokens and connected apps that work, with what each may do now."""
-    records = scan(call.documents, Query(TOKENS, "listed").starting_with(f"{body.store_id}/"))
     return {
         "tokens": [
             _described(record.data, caller.role, caller.capabilities)
-            async for record in records
+            for record in await open_grants(call, TOKENS, body.store_id)
             if (caller := await holder(call.documents, record.data))
         ]
     }
 
 
 async def revoke(call: Call, body: RevokeBody) -> Json:
-    """Revoke a token or disconnect an app."""
-    if not await delete_listed(call.documents, TOKENS, f"{body.store_id}/{body.token_id}"):
-        raise ApiError("not_found", f'This store has no token with the id "{body.token_id}".')
-    return {"revoked": body.token_id}
+    """Revoke a token or disconnect an app. What was made with it ends too, but for the caller's own token."""
 
-
-async def delete_listed(documents: DocumentStore, shelf: Shelf, listed: str) -> bool:
-    async def attempt() -> bool:
-        found = await documents.query(Query(shelf, "listed", listed, listed))
-        if found:
-            await documents.commit([Delete(found[0])])
-        return bool(found)
+    async def attempt() -> Json:
+        withdrawal = await Withdrawal.begin(call, body.store_id)
+        token = await find_listed(call.documents, TOKENS, f"{body.store_id}/{body.token_id}")
+        if token is None:
+            raise ApiError("not_found", f'This store has no token with the id "{body.token_id}".')
+        withdrawal.end(token)
+        withdrawal.end_what_was_made(lambda maker: maker.token_id == body.token_id)
+        await withdrawal.update_members()
+        await call.documents.commit([*withdrawal.writes.values()])
+        others = [each["tokenId"] for each in withdrawal.ended_tokens if each["tokenId"] != body.token_id]
+        return {"revoked": body.token_id} | ({"alsoRevoked": others} if others else {})
 
     return await retrying(attempt)
 
 
+async def find_listed(documents: DocumentStore, shelf: Shelf, listed: str) -> Record | None:
+    return next(iter(await documents.query(Query(shelf, "listed", listed, listed))), None)
+
+
 def _described(grant: Json, role: str, rights: frozenset[str]) -> Json:
-    described = {key: grant[key] for key in ("tokenId", "subject", "app", "toolsets") if key in grant}
+    described: Json = {key: grant[key] for key in ("tokenId", "subject", "app", "toolsets") if key in grant}
+    if makers := makers_of(grant):
+        described["madeBy"] = makers[-1].subject
     return described | {"role": role, "capabilities": sorted(rights), "expiresAt": moment(grant["expires"])}
 
 

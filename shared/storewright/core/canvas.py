@@ -8,6 +8,7 @@ from storewright.content.nodes.tree import Tree
 from storewright.content.paths import LAYOUT_PATH
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.hosts import PREVIEW_SECONDS
+from storewright.core.makers import link_claims
 from storewright.core.preview import AddressBody
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
@@ -83,7 +84,7 @@ async def canvas(call: Call, body: CanvasBody) -> Json:
 async def files_link(call: Call, body: StoreBody) -> Json:
     """A path on the admin function, under which demo's public files can be read with no token for a day."""
     await call.view(body).root()
-    key = call.signer.sign("files", {"store": body.store_id}, PREVIEW_SECONDS)
+    key = call.signer.sign("files", link_claims(call.caller, body.store_id), PREVIEW_SECONDS)
     return {"path": f"{FILES_PATH}/{key}/", "expiresIn": PREVIEW_SECONDS}
 
 

@@ -11,6 +11,7 @@ from storewright.content.tokens import design_problems
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.file_records import blob_name
 from storewright.core.hosts import SPECIMEN_PATH, preview_url
+from storewright.core.makers import link_claims
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import new_id
@@ -56,9 +57,8 @@ async def make(call: Call, body: NewPreview) -> Json:
     key = demo.shelf("designPreviews").key(preview_id)
     await call.documents.commit([Put(key, preview, expires=time.time() + _KEPT_SECONDS)])
     if origin := call.hosts.origin_of(demo):
-        preview = preview | {
-            "url": preview_url(call.signer, origin, body.store_id, SPECIMEN_PATH + preview_id)
-        }
+        claims = link_claims(call.caller, body.store_id)
+        preview = preview | {"url": preview_url(call.signer, origin, claims, SPECIMEN_PATH + preview_id)}
     return {"previewId": preview_id, **preview}
 
 

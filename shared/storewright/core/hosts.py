@@ -7,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 from storewright.content.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
+from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Shelf, get
 
 PREVIEW_PATH = "/_sw/preview"
@@ -16,9 +17,9 @@ _DEMO = "--demo"
 _MAX_HOST = 253
 
 
-def preview_url(signer: Signer, origin: str, store_id: str, address: str) -> str:
-    """Opens the store's demo, at this address, to whoever has it."""
-    key = signer.sign("preview", {"store": store_id, "to": address}, PREVIEW_SECONDS)
+def preview_url(signer: Signer, origin: str, claims: Json, address: str) -> str:
+    """The link opens the demo at this address to whoever has it. `claims` name the store and its maker."""
+    key = signer.sign("preview", claims | {"to": address}, PREVIEW_SECONDS)
     return f"{origin}{PREVIEW_PATH}?{urlencode({'key': key})}"
 
 

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from storewright.api.rights import OPERATOR, ROLES, Caller, Role
+from storewright.api.rights import OPERATOR, Caller, Maker, Role
 from storewright.clock import iso_time
 from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.membership import INVITES, member_key, place_key, places_of, rank, rights_of
+from storewright.core.withdrawal import Withdrawal, open_grants
 from storewright.errors import ApiError
-from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import (
     Delete,
     DocumentStore,
-    Key,
     Put,
     Query,
     Record,
@@ -27,8 +27,6 @@ from storewright.storage.records import (
 )
 
 Subject = Annotated[str, Field(pattern=r"^[^\x00-\x1f]{1,200}$")]
-# Keyed by a hash of the invitation's code.
-INVITES = Shelf("invites")
 
 
 class MemberBody(StoreBody):
@@ -38,20 +36,6 @@ class MemberBody(StoreBody):
 class RoleBody(MemberBody):
     role: Role
     publish: bool = False
-
-
-def member_key(store_id: str, subject: str) -> Key:
-    return Shelf("members", store_id).key(subject)
-
-
-def rights_of(grant: Json) -> frozenset[str]:
-    """What a member, token or invitation allows."""
-    rights = ROLES[grant["role"]] | ({"publish"} if grant["publish"] else set())
-    return rights if grant.get("capabilities") is None else rights & set(grant["capabilities"])
-
-
-def has_expired(grant: Json) -> bool:
-    return bool(grant["expires"] and grant["expires"] <= time.time())
 
 
 def moment(seconds: float | None) -> str | None:
@@ -65,12 +49,12 @@ def require_may_grant(caller: Caller, subject: str, grant: Json) -> None:
 
 
 async def admission(documents: DocumentStore, grant: Json) -> tuple[Json, list[Write]]:
-    """The grant's subject as a member with at least its role, and the writes that make them one."""
-    store_id, subject = grant["storeId"], grant["subject"]
-    old = await get(documents, member_key(store_id, subject))
-    before = old.data if old else grant
-    role = max(before["role"], grant["role"], key=list(ROLES).index)
-    return _saved(store_id, subject, old, role, before["publish"] or grant["publish"])
+    """An invitation's subject as a member with at least its role, and the writes that make them one."""
+    old = await get(documents, member_key(grant["storeId"], grant["subject"]))
+    # What a token gave is not the person's to keep.
+    before = old.data if old and not old.data.get("tokensOnly") else grant
+    role = max(before["role"], grant["role"], key=rank)
+    return saved_member(grant | {"role": role, "publish": before["publish"] or grant["publish"]}, old)
 
 
 async def identities(documents: DocumentStore, subjects: list[str], store_id: str | None) -> list[Caller]:
@@ -78,20 +62,20 @@ async def identities(documents: DocumentStore, subjects: list[str], store_id: st
     places = [record.data async for record in _places(documents, subjects)]
     places = [place for place in places if store_id in (None, place["storeId"])]
     records = await documents.get_many([member_key(place["storeId"], place["subject"]) for place in places])
-    found = [(place, record.data) for place, record in zip(places, records, strict=True) if record]
+    found = [
+        (place, record.data)
+        for place, record in zip(places, records, strict=True)
+        if record and not record.data.get("tokensOnly")
+    ]
     if not found:
         where = f'the store "{store_id}"' if store_id else "any store"
         raise ApiError("forbidden", f"{subjects[0]} is not a member of {where}. Ask an owner to add you.")
     callers: dict[str, Caller] = {}
     for place, member in sorted(found, key=lambda pair: pair[1]["since"]):
-        caller = Caller(place["subject"], member["role"], rights_of(member), place["storeId"])
+        makers = (Maker(place["subject"], member["since"]),)
+        caller = Caller(place["subject"], member["role"], rights_of(member), place["storeId"], makers=makers)
         callers.setdefault(place["storeId"], caller)
     return list(callers.values())
-
-
-async def open_invites(documents: DocumentStore, store_id: str) -> list[Record]:
-    records = scan(documents, Query(INVITES, "listed").starting_with(f"{store_id}/"))
-    return [record async for record in records if not has_expired(record.data)]
 
 
 def described_invite(invite: Json) -> Json:
@@ -105,64 +89,79 @@ async def list_members(call: Call, body: StoreBody) -> Json:
     records = scan(call.documents, Query(Shelf("members", body.store_id)))
     return {
         "members": [_described(record.key.id, record.data) async for record in records],
-        "invites": [
-            described_invite(each.data) for each in await open_invites(call.documents, body.store_id)
-        ],
+        "invites": [described_invite(each.data) for each in await open_grants(call, INVITES, body.store_id)],
     }
 
 
 async def set_role(call: Call, body: RoleBody) -> Json:
     """Change a member's role, or add someone who signs in with an ID token."""
     await call.view(body).root()
-    require_may_grant(call.caller, body.subject, body.model_dump())
+    grant = body.model_dump(by_alias=True)
+    require_may_grant(call.caller, body.subject, grant)
 
     async def attempt() -> Json:
         old = await get(call.documents, member_key(body.store_id, body.subject))
-        member, writes = _saved(body.store_id, body.subject, old, body.role, body.publish)
-        await call.documents.commit([*writes, *await _consequences(call, body, old, body.role)])
-        return _described(body.subject, member)
+        member, writes = saved_member(grant, old)
+        return _described(body.subject, member) | await _commit(call, body, old, body.role, writes)
 
     return await retrying(attempt)
 
 
 async def remove(call: Call, body: MemberBody) -> Json:
-    """Remove a member. Their tokens, connected apps and invitations stop working."""
+    """Remove a member. Their tokens and connected apps stop working, as does whatever they handed out."""
 
     async def attempt() -> Json:
-        keys = [member_key(body.store_id, body.subject), _place_key(body.store_id, body.subject)]
+        keys = [member_key(body.store_id, body.subject), place_key(body.store_id, body.subject)]
         old, place = await call.documents.get_many(keys)
         if old is None:
             raise ApiError("not_found", f'"{body.subject}" is not a member of this store.')
-        deletes = [Delete(record) for record in (old, place) if record]
-        await call.documents.commit([*deletes, *await _consequences(call, body, old, None)])
-        return {"removed": body.subject}
+        deletes: list[Write] = [Delete(record) for record in (old, place) if record]
+        return {"removed": body.subject} | await _commit(call, body, old, None, deletes)
 
     return await retrying(attempt)
 
 
-async def _consequences(call: Call, body: MemberBody, old: Record | None, role: Role | None) -> list[Write]:
-    """Refuses to leave a store with no owner, and withdraws the invitations that would undo the change."""
-    writes: list[Write] = [
-        Delete(invite)
-        for invite in await open_invites(call.documents, body.store_id)
-        if invite.data["subject"] == body.subject
-        or (invite.data["invitedBy"] == body.subject and role != "owner")
-    ]
+async def _commit(
+    call: Call, body: MemberBody, old: Record | None, role: Role | None, writes: list[Write]
+) -> Json:
+    """Saves a member's change, and withdraws what would undo it. Answers with the tokens that went too."""
     if old:
         call.caller.require_all(rights_of(old.data))
-    if not old or old.data["role"] != "owner" or role == "owner" or call.caller.store_id is None:
-        return writes
-    async for other in scan(call.documents, Query(old.key.shelf)):
-        if other.data["role"] == "owner" and other.key != old.key:
-            # Rewritten as it is, so that two owners cannot each remove the other.
-            return [*writes, Put(other.key, other.data, other)]
-    raise ApiError("conflict", "This is the store's last owner. Make someone else an owner first.")
+    subject = body.subject
+    withdrawal = await Withdrawal.begin(call, body.store_id)
+    withdrawal.writes |= {each.key: each for each in writes}
+    for invite in withdrawal.invites:
+        if invite.data["subject"] == subject or (invite.data["invitedBy"] == subject and role != "owner"):
+            withdrawal.end(invite)
+    if old and old.data["role"] == "owner" and role != "owner":
+        withdrawal.end_what_was_made(lambda maker: maker.subject == subject, but_for=subject)
+        await withdrawal.update_members()
+        if call.caller.store_id is not None:
+            await _keep_an_owner(withdrawal, old)
+    await call.documents.commit([*withdrawal.writes.values()])
+    revoked = [token["tokenId"] for token in withdrawal.ended_tokens]
+    return {"alsoRevoked": revoked} if revoked else {}
 
 
-def _saved(
-    store_id: str, subject: str, old: Record | None, role: str, publish: bool
-) -> tuple[Json, list[Write]]:
-    member = {"role": role, "publish": publish, "since": old.data["since"] if old else time.time()}
+async def _keep_an_owner(withdrawal: Withdrawal, leaving: Record) -> None:
+    async for other in scan(withdrawal.call.documents, Query(leaving.key.shelf)):
+        # Rewritten even if it is unchanged, so that two owners cannot each remove the other.
+        write = withdrawal.writes.get(other.key) or Put(other.key, other.data, other)
+        if isinstance(write, Put) and write.data["role"] == "owner":
+            withdrawal.writes[other.key] = write
+            return
+    raise ApiError(
+        "conflict",
+        "The store would lose its last owner. Invite someone else as an owner first.",
+    )
+
+
+def saved_member(grant: Json, old: Record | None, *, tokens_only: bool = False) -> tuple[Json, list[Write]]:
+    """With `tokens_only` it admits no ID token, and goes when the last of its tokens is revoked."""
+    store_id, subject = grant["storeId"], grant["subject"]
+    kept = {key: old.data[key] for key in ("since", "revoked") if key in old.data} if old else {}
+    member = {"role": grant["role"], "publish": grant["publish"], "since": time.time()} | kept
+    member |= {"tokensOnly": True} if tokens_only else {}
     writes: list[Write] = [Put(member_key(store_id, subject), member, old)]
     if old is None:
         writes.append(membership_put(store_id, subject))
@@ -170,28 +169,19 @@ def _saved(
 
 
 def membership_put(store_id: str, subject: str) -> Put:
-    return Put(_place_key(store_id, subject), {"storeId": store_id, "subject": subject})
-
-
-def _person(subject: str) -> Shelf:
-    """Lists the stores that one person belongs to. An email address's case does not count."""
-    is_email = "@" in subject and subject.isascii() and not subject.startswith("oidc:")
-    return Shelf("memberships", digest(subject.lower() if is_email else subject))
-
-
-def _place_key(store_id: str, subject: str) -> Key:
-    return _person(subject).key(digest(store_id, subject))
+    return Put(place_key(store_id, subject), {"storeId": store_id, "subject": subject})
 
 
 async def _places(documents: DocumentStore, subjects: list[str]) -> AsyncIterator[Record]:
     for subject in subjects:
-        async for record in scan(documents, Query(_person(subject))):
+        async for record in scan(documents, Query(places_of(subject))):
             yield record
 
 
 def _described(subject: str, member: Json) -> Json:
     publish = "publish" in rights_of(member)
-    return {"subject": subject, "role": member["role"], "publish": publish, "since": moment(member["since"])}
+    shown = {"subject": subject, "role": member["role"], "publish": publish, "since": moment(member["since"])}
+    return shown | ({"tokensOnly": True} if member.get("tokensOnly") else {})
 
 
 ROUTES: Routes = {

@@ -5,6 +5,7 @@ from pydantic import Field, field_validator
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.domains import domains_of
 from storewright.core.hosts import PREVIEW_SECONDS, preview_url
+from storewright.core.makers import link_claims
 from storewright.core.site_reader import StoreReader
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -53,7 +54,7 @@ async def link(call: Call, body: AddressBody) -> Json:
         )
     if body.env == "prod":
         return {"url": origin + body.address}
-    url = preview_url(call.signer, origin, body.store_id, body.address)
+    url = preview_url(call.signer, origin, link_claims(call.caller, body.store_id), body.address)
     return {"url": url, "expiresIn": PREVIEW_SECONDS}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from storewright.api.rights import OPERATOR, Caller
 from storewright.api.seam import CoreApi
 from storewright.content.limits import MAX_DEPTH, check_json
-from storewright.core import access, members
+from storewright.core import access, browser_sessions, members
 from storewright.core.calls import Call
 from storewright.core.hosts import Hosts
 from storewright.core.oidc import ID_TOKEN, Oidc
@@ -37,6 +37,7 @@ class Core:
 
     async def identities(self, token: str, audience: str | None = None) -> list[Caller]:
         """Who the token's holder is in each store. Only an ID token can be good for several."""
+        token = await browser_sessions.credential_behind(self.documents, token)
         if access.is_operator(token, self.operator_token):
             return [OPERATOR]
         if self.oidc and (signed := ID_TOKEN.fullmatch(token)):

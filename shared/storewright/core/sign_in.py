@@ -1,7 +1,7 @@
 """The one sign-in: an invitation, a token or an ID token in; who that is, and where, out."""
 
 from storewright.api.rights import OPERATOR, Caller
-from storewright.core import invites
+from storewright.core import browser_sessions, invites
 from storewright.core.members import described_invite
 from storewright.core.service import Core
 from storewright.crypto import Signer
@@ -18,22 +18,25 @@ def operator_link(core: Core, admin_url: str) -> str:
     return f"{admin_url}/#{_OPERATOR_PREFIX}{code}"
 
 
-async def sign_in(core: Core, credential: str) -> Json:
+async def sign_in(core: Core, credential: str, *, as_session: bool = False) -> Json:
     """The answer's `token` is what to send from then on. An invitation is spent by this."""
-    token = await _token_for(core, credential)
-    callers = await core.identities(token)
+    lasting = await _token_for(core, credential)
+    callers = await core.identities(lasting)
+    token = await browser_sessions.begin(core.documents, lasting) if as_session else lasting
     stores = []
     for caller in callers:
         rights = {"role": caller.role, "capabilities": sorted(caller.capabilities)}
         for store in (await core.call(caller, "/project/stores/list", {}))["stores"]:
             own = token if caller is callers[0] else f"{store['storeId']}~{token}"
             stores.append({"storeId": store["storeId"], "name": store["name"], "token": own, **rights})
-    return {
+    answer = {
         "token": token,
         "subject": callers[0].subject,
         "operator": callers[0] is OPERATOR,
         "stores": stores,
     }
+    is_invitation = _code_in(credential).startswith(invites.PREFIX)
+    return answer | ({"accessToken": lasting} if is_invitation else {})
 
 
 async def preview_invite(core: Core, link: str) -> Json:

@@ -6,17 +6,17 @@ from typing import Self
 
 from pydantic import Field
 
-from storewright.api.rights import OPERATOR, Caller
+from storewright.api.rights import Caller
 from storewright.content.files import named_file
 from storewright.core.calls import Call, Route, Routes
 from storewright.core.file_records import authorise_file
-from storewright.core.members import member_key, rights_of
+from storewright.core.makers import link_claims, link_rights
 from storewright.core.uploads import UploadOptions, checked_field
 from storewright.crypto import Signer
 from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import Json
-from storewright.storage.records import DocumentStore, get
+from storewright.storage.records import DocumentStore
 
 PAGE_PATH = "/admin/upload/drop"
 LINK_SECONDS = 3600
@@ -42,6 +42,7 @@ async def make_link(call: Call, body: LinkBody) -> Json:
         "folder": folder.id,
         "subject": call.caller.subject,
         "change": new_id("chg"),
+        **link_claims(call.caller, body.store_id),
     }
     # In the fragment, which reaches no server's log.
     url = f"{call.blobs.uploads_url}{PAGE_PATH}#{call.signer.sign('upload-link', claims, LINK_SECONDS)}"
@@ -62,12 +63,11 @@ class UploadLink:
         if (claims := signer.verify("upload-link", key)) is None:
             raise ended
         subject, options = claims["subject"], claims["options"]
-        rights = frozenset({"files.write", "publish"})
+        rights = frozenset({"files.write", "styles.write", "publish"})
         rights |= {"templates.write", "scripts.write"} if options.get("bundle") else set()
-        if subject != OPERATOR.subject:
-            if (member := await get(documents, member_key(options["storeId"], subject))) is None:
-                raise ended
-            rights &= rights_of(member.data)
+        rights &= await link_rights(documents, claims)
+        if "files.write" not in rights or (options["env"] == "prod" and "publish" not in rights):
+            raise ApiError("forbidden", "This link has ended with its maker's access. Ask for a new one.")
         caller = Caller(subject, "editor", rights, options["storeId"])
         return cls(caller, options, claims["folder"], claims["change"])
 

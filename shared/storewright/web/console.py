@@ -7,6 +7,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from storewright.core.canvas import FILES_PATH
+from storewright.core.makers import link_allows
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.net.resumable import storage_host
@@ -34,7 +35,8 @@ def routes(backend: Backend) -> list[Route]:
 
     async def file(request: Request) -> Response:
         """One of demo's public files, under the path that /project/canvas/files gives."""
-        if (claims := backend.signer.verify("files", request.path_params["key"])) is None:
+        claims = backend.signer.verify("files", request.path_params["key"])
+        if claims is None or not await link_allows(backend.documents, claims, "store.read"):
             raise ApiError("forbidden", "This link has expired. Reload the console.")
         view = View(backend.documents, Space(claims["store"], "demo"))
         response = await serve_file(backend, view, f"files/{request.path_params['name']}", request)

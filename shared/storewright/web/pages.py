@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from storewright.api.shapes import Shape
+from storewright.core import browser_sessions
 from storewright.core.sign_in import preview_invite, sign_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
@@ -41,6 +42,10 @@ class Credential(Shape):
     )
 
 
+class SignIn(Credential):
+    session: bool = Field(False, description="Answer with a session's token, which /sign-in/end can end.")
+
+
 def page(script: str, title: str, facts: Json, status: int = 200, connects: Sequence[str] = ()) -> Response:
     """A page at the function's top level, drawn by `console/sign-in/{script}.js` from the facts."""
     shell = (_FOLDER / "sign-in/page.html").read_text("utf-8")
@@ -66,7 +71,12 @@ def routes(backend: Backend) -> list[Route]:
 
     async def enter(request: Request) -> Response:
         """Who a credential belongs to, and their stores. An invitation is spent, and gives a token."""
-        return json_response(await sign_in(core, await credential(request)))
+        body = SignIn.parse(await read_json(request, _MAX_BYTES))
+        return json_response(await sign_in(core, body.credential.strip(), as_session=body.session))
+
+    async def leave(request: Request) -> Response:
+        """End the session whose token is the `credential`. What it was begun with still signs in."""
+        return json_response({"ended": await browser_sessions.end(core.documents, await credential(request))})
 
     async def invitation(request: Request) -> Response:
         """What an invitation offers, without spending it."""
@@ -98,6 +108,7 @@ def routes(backend: Backend) -> list[Route]:
         Route("/invite", invite),
         Route("/sign-in", returning),
         Route("/sign-in", enter, methods=["POST"]),
+        Route("/sign-in/end", leave, methods=["POST"]),
         Route("/sign-in/invitation", invitation, methods=["POST"]),
         Route("/sign-in/options", options),
         Route("/console/{name:path}", asset),

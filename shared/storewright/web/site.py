@@ -14,9 +14,11 @@ from starlette.types import ASGIApp
 from storewright.content.paths import WEB_SETTINGS, DocPath
 from storewright.content.redirects import encoded_query
 from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH, domains_key
+from storewright.core.makers import link_allows
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
+from storewright.jsontext import Json
 from storewright.render import sitemap
 from storewright.render.answers import follow
 from storewright.render.metadata import image_source
@@ -72,7 +74,7 @@ class _Site:
             host = request.headers.get("host", "").partition(":")[0].lower().rstrip(".")
             space = self._only or await self._hosts.space_at(self._backend.documents, host)
             if space.env == "demo" and not is_open:
-                self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
+                await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
             view = View(self._backend.documents, space)
             also = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
             own, *_ = await view.fetch([domains_key(space.store_id), space.document(space.root), also])
@@ -89,11 +91,15 @@ class _Site:
 
         return respond
 
-    def _preview_claims(self, space: Space, key: str) -> dict[str, str]:
+    async def _preview_claims(self, space: Space, key: str) -> Json:
         claims = self._backend.signer.verify("preview", key)
         if claims is None or Space(claims["store"], "demo") != space:
             raise ApiError(
                 "forbidden", "This is a working copy. Open it with a preview link that has not expired."
+            )
+        if not await link_allows(self._backend.documents, claims, "store.read"):
+            raise ApiError(
+                "forbidden", "This preview link has ended with its maker's access. Ask for a new one."
             )
         return claims
 
@@ -102,7 +108,8 @@ class _Site:
 
     async def enter_preview(self, visit: Visit) -> Response:
         key = visit.request.query_params.get("key", "")
-        response = RedirectResponse(self._preview_claims(visit.view.space, key)["to"], 303)
+        claims = await self._preview_claims(visit.view.space, key)
+        response = RedirectResponse(claims["to"], 303)
         is_secure = visit.origin.startswith("https:")
         response.set_cookie(_PREVIEW_COOKIE, key, PREVIEW_SECONDS, httponly=True, secure=is_secure)
         return response

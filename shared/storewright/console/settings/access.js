@@ -31,7 +31,10 @@ const grantFields = (who, hint) => [
   checkbox("May publish to the live site", { name: "publish" }),
 ];
 
-const grantOf = ({ subject, role, publish }) => ({ subject, role, publish: Boolean(publish) || role === "owner" });
+const grantOf = ({ subject, role, publish }) => ({ subject, role, publish: Boolean(publish) });
+
+/** An owner publishes by their role, and loses that with it. A viewer publishes only if it is given afresh. */
+const withRole = (member, role) => ({ role, publish: member.publish && member.role !== "owner" && role !== "viewer" });
 
 export async function members(again) {
   const { members, invites } = await core("/admin/members");
@@ -44,7 +47,7 @@ export async function members(again) {
       select(Object.keys(ROLES), {
         ariaLabel: `Role of ${subject}`,
         value: member.role,
-        onchange: ({ target }) => change({ role: target.value }),
+        onchange: ({ target }) => change(withRole(member, target.value)),
       }),
       h("input", {
         type: "checkbox",
@@ -54,7 +57,12 @@ export async function members(again) {
         onchange: ({ target }) => change({ publish: target.checked }),
       }),
       iconButton("trash", `Remove ${subject}`, () =>
-        confirmThen(`Remove ${subject}?`, "Their tokens and connected apps stop working.", "Remove", remove),
+        confirmThen(
+          `Remove ${subject}?`,
+          "Their tokens, connected apps and links stop working, as do the tokens that they made for others.",
+          "Remove",
+          remove,
+        ),
       ),
     ];
   };
@@ -92,21 +100,29 @@ export async function tokens(again) {
     copyable("MCP address", `${app.urls.mcp}/mcp/${app.store.storeId}`, note),
   );
   if (!can("members.manage")) return connect;
-  const line = ({ tokenId, subject, role, expiresAt, app: name }) => {
+  const line = ({ tokenId, subject, role, expiresAt, madeBy, app: name }) => {
     const revoke = () => core("/admin/tokens/revoke", { tokenId }).then(again);
     return [
       name ? `${subject} · ${name}` : subject,
       role,
+      madeBy ?? "",
       expiresAt ? when(expiresAt) : "Never",
       iconButton("trash", `Revoke the token of ${subject}`, () =>
-        confirmThen("Revoke this token?", "Whatever uses it stops working.", "Revoke", revoke),
+        confirmThen(
+          "Revoke this token?",
+          "Whatever uses it stops working, as do the tokens and links that were made with it.",
+          "Revoke",
+          revoke,
+        ),
       ),
     ];
   };
   const create = async (values) => {
+    const { token, warning } = await core("/admin/tokens", grantOf(values));
     dialog(
       "Your new token",
-      copyable("Token", (await core("/admin/tokens", grantOf(values))).token, "Copy it now: it is not shown again."),
+      copyable("Token", token, "Copy it now: it is not shown again."),
+      warning && muted(warning),
     );
     again();
   };
@@ -120,7 +136,9 @@ export async function tokens(again) {
     connect,
     card(
       "Tokens and connected apps",
-      tokens.length ? table(["Used by", "Role", "Expires", ""], tokens.map(line)) : muted("There are none yet."),
+      tokens.length
+        ? table(["Used by", "Role", "Made by", "Expires", ""], tokens.map(line))
+        : muted("There are none yet."),
       row(add),
     ),
   );

@@ -8,12 +8,12 @@ const MAY = {
   owner: "Everything, including who else has access",
 };
 
-function welcome(invite, { token }) {
+function welcome(invite, accessToken) {
   const keep = "It is shown only now. Keep it in your password manager: you sign in with it.";
   show(
     `Welcome to ${invite.storeName}`,
     lead("You are a member now."),
-    copyable("Your access token", token, keep),
+    copyable("Your access token", accessToken, keep),
     assistantAddress(),
   );
 }
@@ -22,7 +22,7 @@ function offer(invite, credential) {
   const accept = async (fields) => {
     const session = await signIn(credential, fields.has("remember"));
     history.replaceState(null, "", location.pathname);
-    welcome(invite, session);
+    welcome(invite, session.accessToken);
   };
   const rows = {
     "Invited as": invite.subject,

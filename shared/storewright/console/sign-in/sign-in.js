@@ -40,8 +40,8 @@ export function askToSignIn(why, then) {
 
 /** Says who is signed in, and lets them leave. */
 export function account(session, afterLeaving) {
-  const leave = () => {
-    signOut();
+  const leave = async () => {
+    await signOut();
     afterLeaving();
   };
   const name = h("b", {}, session.operator ? "the operator" : session.subject);

@@ -11,9 +11,13 @@ import time
 from dataclasses import dataclass
 
 from storewright.api.rights import OPERATOR, ROLES, Caller, Role
-from storewright.core.access import TOKENS, grant_named_by, holder, token_put
+from storewright.core.access import grant_named_by, holder
+from storewright.core.browser_sessions import credential_behind
+from storewright.core.makers import made_by
+from storewright.core.membership import TOKENS
 from storewright.core.oauth import clients
 from storewright.core.service import Core
+from storewright.core.withdrawal import token_put
 from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
@@ -57,6 +61,8 @@ async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Ch
     rights = (ROLES[choice.role] - _NEVER_GRANTED) & person.capabilities
     rights |= {"publish"} if choice.publish else set()
     person.require_all(rights)
+    # A connected app outlives the browser session in which it was let in.
+    token = await credential_behind(core.documents, token)
     has_parent = person is OPERATOR or await get(core.documents, TOKENS.key(digest(token)))
     grant_id, now = new_id("tok"), time.time()
     code = f"swc_{grant_id}_{secrets.token_urlsafe(32)}"
@@ -84,6 +90,7 @@ async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Ch
             "next": digest(code),
             "spent": [],
             "access": {},
+            **made_by(person),
         }
         await core.documents.commit([token_put(grant_id, data), clients.kept(client)])
 
