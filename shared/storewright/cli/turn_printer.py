@@ -9,7 +9,7 @@ _TRUNCATED = {
     "step_cap": "it used all of its steps",
     "deadline": "it ran out of time",
     "stream_cap": "its stream grew too long",
-    "spend_cap": "it reached the spending limit for one turn",
+    "spend_cap": "it reached a spending cap",
     "shutdown": "its server was shutting down",
 }
 
@@ -48,6 +48,8 @@ class TurnPrinter:
                     f"The turn is not finished: {_TRUNCATED.get(event['reason'], event['reason'])}.",
                     fg="yellow",
                 )
+                if "message" in event:
+                    self.line(event["message"], fg="yellow")
             case "done" | "error" if "usage" in event:
                 self._usage(event["usage"])
 

@@ -60,6 +60,9 @@ async def screen(ctx: ToolContext, text: str) -> str | None:
         await ctx.facilities.providers.look_up()
         step = await metered_step(ctx, ctx.facilities.providers.cheap_driver(), request, "screening")
     except ApiError as obstacle:
+        # Or a turn that is continued would go on with the page unscreened.
+        if obstacle.code == "spend_cap":
+            raise
         return obstacle.message
     if step.stop not in ("end", "refusal"):
         return step.message or "The classifier failed."

@@ -1,7 +1,8 @@
 """The clocks and caps that a hosted turn runs under."""
 
-import math
 from dataclasses import dataclass
+
+from storewright.turns.allowance import DAY_CAP_USD, TURN_CAP_USD
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,9 @@ class TurnLimits:
     deadline_seconds: float = 3540.0
     # Cloud Run functions cut a streamed response at 10 MB.
     stream_bytes: float = 9_000_000
-    # A turn that has cost this much, in US dollars, takes no further step.
-    spend_cap: float = math.inf
+    # What a turn, and a member's day, may spend on the operator's key, in US dollars.
+    spend_cap: float = TURN_CAP_USD
+    day_cap: float = DAY_CAP_USD
     # A longer history is compacted.
     history_bytes: int = 400_000
     heartbeat_seconds: float = 10

@@ -16,6 +16,7 @@ from storewright.loop.state import ChatState
 from storewright.loop.tool_loop import Ending, ToolLoop
 from storewright.storage.records import get
 from storewright.turns.accounts import bill_for, log_turn
+from storewright.turns.allowance import CappedUsage
 from storewright.turns.bridge import await_answer
 from storewright.turns.editor_calls import save_ticket
 from storewright.turns.hosting import Hosting
@@ -27,13 +28,17 @@ _log = logging.getLogger(__name__)
 
 
 class RunningTurn(Host):
-    def __init__(self, hosting: Hosting, ledger: Ledger, setup: LoopSetup, state: ChatState) -> None:
+    def __init__(
+        self, hosting: Hosting, ledger: Ledger, setup: LoopSetup, state: ChatState, usage: CappedUsage
+    ) -> None:
         self.ledger = ledger
         self.signal = setup.signal
         self._hosting = hosting
         self._setup = replace(setup, host=self, emit=self._emit)
         self._state = state
         self._limits = hosting.limits
+        self._usage = usage
+        self._cap_message: str | None = None
         self._can_compact = True
         self._over = asyncio.Event()
 
@@ -43,7 +48,14 @@ class RunningTurn(Host):
     async def before_step(self, setup: LoopSetup, state: ChatState) -> str | None:
         await self._look_for_stop()
         self.signal.check()
-        if self._setup.usage.cost_usd >= self._limits.spend_cap:
+        # Raises once the person's token has stopped working. It reads no more often than the tools do.
+        await setup.context.store.api("/project/whoami", {})
+        try:
+            await self._usage.admit()
+        except ApiError as error:
+            if error.code != "spend_cap":
+                raise
+            self._cap_message = error.message
             return "spend_cap"
         if self._can_compact:
             summariser = self._hosting.providers.cheap_driver()
@@ -79,6 +91,7 @@ class RunningTurn(Host):
                 # Not cancelled: that could lose the outcome of a commit that went through.
                 self._over.set()
                 await minding
+                await self._give_back_advance()
             await self._end(self._last_event(ending))
         except LeaseLost:
             _log.warning("The turn %s lost its lease", self.ledger.turn["id"])
@@ -89,6 +102,13 @@ class RunningTurn(Host):
             self.ledger.log.close()
             if self.ledger.turn["credentialId"]:
                 await self._hosting.providers.aclose()
+
+    async def _give_back_advance(self) -> None:
+        try:
+            await self._usage.close()
+        except Exception:
+            # The advance stays spent, which is no reason to lose the turn's ending.
+            _log.exception("The turn %s could not give back its advance", self.ledger.turn["id"])
 
     async def _end(self, event: Json) -> None:
         billing, session, usage = self._hosting.billing, self.ledger.session, self._setup.usage
@@ -115,12 +135,13 @@ class RunningTurn(Host):
             )
 
     def _last_event(self, ending: Ending) -> Json:
+        why = {"message": self._cap_message} if self._cap_message else {}
         if ending.status == "truncated":
-            self._emit({"type": "truncated", "reason": ending.reason})
+            self._emit({"type": "truncated", "reason": ending.reason} | why)
         if ending.status == "error":
             event: Json = {"type": "error", "error": ending.reason, "message": ending.message}
         else:
-            event = {"type": "done", "status": ending.status}
+            event = {"type": "done", "status": ending.status} | why
         event["usage"] = self._setup.usage.report()
         return event | ({"changeId": self._state.change_id} if self._state.written else {})
 

@@ -11,9 +11,9 @@ from storewright.ids import digest, new_id
 from storewright.jsontext import Json
 from storewright.loop.setup import LoopSetup
 from storewright.loop.state import ChatState
-from storewright.models.usage import Usage
 from storewright.storage.records import Contended, Key, Put, Record, Shelf, get
 from storewright.tools.tool import ToolContext
+from storewright.turns.allowance import CappedUsage, allowance_of
 from storewright.turns.attachments import Attached
 from storewright.turns.choosing import Chosen, choose
 from storewright.turns.events import KEPT_SECONDS
@@ -53,12 +53,13 @@ async def open_turn(
     agent = agent_for(previous.get("mode", request.mode))
     chosen = await choose(hosting, context, request, agent.mode, previous)
     setup, settings = _set_up(hosting, context, request, previous, agent, chosen)
+    usage = _usage(hosting, context, chosen)
+    setup = replace(setup, usage=usage)
 
     files = Attached(request.store_id, session_id)
     await files.add(request.attachments)
     await agent.open(setup, state, request.text, request.answer, request.ctx, files.parts)
     await _admit(hosting, request.store_id, is_charged=not chosen.credential_id)
-    await files.save(hosting.blobs)
 
     ref = TurnRef(session_id, session["turn"]["number"] + 1 if record else 1)
     turn = {"id": new_id("trn"), "number": ref.number, "started": setup.usage.started.timestamp(), **settings}
@@ -70,8 +71,23 @@ async def open_turn(
     ledger.log.append(opening | ({"warning": chosen.warning} if chosen.warning else {}))
     attached = {"sessionId": session_id, "turn": ref.number}
     also = [Put(request_key, attached, expires=time.time() + KEPT_SECONDS)] if request_key else []
-    await ledger.acquire(record, state, setup.usage, also)
-    return ref, RunningTurn(replace(hosting, providers=chosen.providers), ledger, setup, state)
+    await usage.check()
+    try:
+        await files.save(hosting.blobs)
+        await ledger.acquire(record, state, usage, also)
+    except Exception:
+        await usage.close()
+        raise
+    return ref, RunningTurn(replace(hosting, providers=chosen.providers), ledger, setup, state, usage)
+
+
+def _usage(hosting: Hosting, context: ToolContext, chosen: Chosen) -> CappedUsage:
+    """A person's own key has no cap."""
+    if chosen.credential_id:
+        return CappedUsage(prices=hosting.prices)
+    limits = hosting.limits
+    day = allowance_of(hosting.documents, context.store.store_id, context.caller, limits.day_cap)
+    return CappedUsage(prices=hosting.prices, cap=limits.spend_cap, day=day)
 
 
 def _set_up(
@@ -94,7 +110,7 @@ def _set_up(
         "readOnly": read_only,
         "hasEditor": has_editor,
     }
-    return replace(setup, approval=approval, usage=Usage(prices=hosting.prices)), settings
+    return replace(setup, approval=approval), settings
 
 
 async def _idle_session(

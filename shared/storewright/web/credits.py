@@ -2,13 +2,15 @@
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
+from storewright.api.rights import Caller
 from storewright.core.wallet import Wallets
 from storewright.errors import ApiError
 from storewright.models.types import Step
-from storewright.models.usage import Price, Usage
+from storewright.models.usage import Price
+from storewright.turns.allowance import DAY_CAP_USD, CappedUsage, allowance_of
 from storewright.web.backend import Backend
 
 
@@ -19,6 +21,10 @@ def wallets(backend: Backend) -> Wallets:
         settings.number("STOREWRIGHT_MARGIN", 0),
         settings.flag("STOREWRIGHT_ENFORCE_CREDITS"),
     )
+
+
+def day_cap(backend: Backend) -> float:
+    return backend.settings.number("STOREWRIGHT_MEMBER_DAY_CAP_USD", DAY_CAP_USD)
 
 
 def price_overrides(backend: Backend) -> dict[str, Price]:
@@ -40,15 +46,23 @@ class WalletMeter:
 
     backend: Backend
     store_id: str
-    subject: str
+    caller: Caller
     via: str
+    # One for each call that is under way.
+    _admitted: list[CappedUsage] = field(default_factory=list)
 
     async def admit(self) -> None:
-        await wallets(self.backend).admit(self.store_id)
+        backend = self.backend
+        await wallets(backend).admit(self.store_id)
+        day = allowance_of(backend.documents, self.store_id, self.caller, day_cap(backend))
+        usage = CappedUsage(prices=price_overrides(backend), day=day)
+        await usage.admit()
+        self._admitted.append(usage)
 
     async def add(self, step: Step, purpose: str | None = None) -> None:
-        usage, billing = Usage(prices=price_overrides(self.backend)), wallets(self.backend)
+        usage, billing = self._admitted.pop(), wallets(self.backend)
         await usage.add(step, purpose)
-        if bill := billing.bill(self.store_id, self.subject, self.via, time.time(), usage.steps):
+        await usage.close()
+        if bill := billing.bill(self.store_id, self.caller.subject, self.via, time.time(), usage.steps):
             await self.backend.documents.commit(bill)
             await billing.settle(self.store_id)

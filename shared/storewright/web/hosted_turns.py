@@ -7,7 +7,7 @@ from storewright.turns.hosting import Hosting
 from storewright.turns.limits import TurnLimits
 from storewright.turns.service import Turns
 from storewright.web.backend import Backend
-from storewright.web.credits import price_overrides, wallets
+from storewright.web.credits import day_cap, price_overrides, wallets
 
 
 def hosted_turns(backend: Backend) -> Turns:
@@ -17,6 +17,7 @@ def hosted_turns(backend: Backend) -> Turns:
         deadline_seconds=number("STOREWRIGHT_TURN_SECONDS", TurnLimits.deadline_seconds),
         stream_bytes=number("STOREWRIGHT_STREAM_BYTES", TurnLimits.stream_bytes),
         spend_cap=number("STOREWRIGHT_TURN_CAP_USD", TurnLimits.spend_cap),
+        day_cap=day_cap(backend),
         heartbeat_seconds=number("STOREWRIGHT_HEARTBEAT_SECONDS", TurnLimits.heartbeat_seconds),
         editor_seconds=number("STOREWRIGHT_EDITOR_SECONDS", TurnLimits.editor_seconds),
         history_bytes=int(number("STOREWRIGHT_HISTORY_BYTES", TurnLimits.history_bytes)),

@@ -110,7 +110,7 @@ export class Transcript {
     if (changeId && status !== "paused") this.#showChange(changeId);
     const isWaiting = status === "paused" && this.#offers.length;
     if (status === "done" || isWaiting) return;
-    const why = type === "error" ? message : (ENDINGS[status] ?? "The turn is waiting for this editor.");
+    const why = message ?? ENDINGS[status] ?? "The turn is waiting for this editor.";
     const notice = h("div", { className: type === "error" ? "notice bad" : "notice" }, why);
     this.element.append(notice);
     if (status !== "aborted") this.#offer(row(button("Continue", () => this.send({}), "primary")));
