@@ -33,7 +33,7 @@ variable "site_domain" {
 }
 
 variable "store_domains" {
-  description = "Stores' own domains. Each gets a certificate."
+  description = "Stores' own domains. Each gets a certificate, and is served once it is proved or granted."
   type        = set(string)
   default     = []
 

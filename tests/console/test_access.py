@@ -3,7 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.fakes.name_server import running_name_server
 from tests.support.console import Console
+from tests.support.install import running_install
 
 STORED = "sessionStorage.getItem('storewright.token') ?? localStorage.getItem('storewright.token')"
 
@@ -68,3 +70,36 @@ async def test_a_token_that_a_browser_has_kept_is_exchanged_for_a_session(tab, s
     await tab.reload()
     await shows(tab, "Overview")
     assert (await tab.evaluate(STORED)).startswith("sws_")
+
+
+async def test_an_owner_proves_a_domain_and_the_operator_grants_and_takes_back(tab, storage_env):
+    with running_name_server() as dns:
+        async with running_install(storage_env | dns.env, store="plain") as store:
+            await sign_in(tab, store, await store.token("owner"))
+            console = Console(store, tab)
+            await console.go("settings/domains")
+            await tab.get_by_label("One on each line").fill("shop.example\nwww.shop.example")
+            await console.click("Save")
+            check = tab.get_by_role("button", name="Check DNS")
+            await check.first.click()
+            await expect(tab.get_by_text("was not found")).to_be_visible()
+            dns.add({key: await tab.get_by_label(key).first.input_value() for key in ("name", "value")})
+            await check.first.click()
+            await expect(tab.get_by_role("link", name="https://shop.example")).to_be_visible()
+            await expect(check).to_have_count(1)
+            assert await console.serious_findings() == []
+
+            await console.click("Sign out")
+            await shows(tab, "Sign in")
+            await Console.signed_in(store, tab)
+            await console.go("settings/domains")
+            await tab.get_by_label("One on each line").fill("shop.example\nWWW.shop.example.\nnew.example")
+            await console.click("Save")
+            await expect(tab.get_by_role("cell", name="new.example", exact=True)).to_be_visible()
+            await check.click()
+            await expect(tab.get_by_text("was not found")).to_be_visible()
+            await console.click("Grant it without proof")
+            await expect(check).to_have_count(0)
+            await console.click("Revoke shop.example")
+            await console.click("Take it back")
+            await expect(tab.get_by_role("link", name="https://www.shop.example")).to_be_visible()

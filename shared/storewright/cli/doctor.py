@@ -60,9 +60,12 @@ async def doctor(target: Target) -> None:
     stores = [store["storeId"] for store in (await admin("/project/stores/list", {}))["stores"]]
     if (default := config["defaultStore"]) not in stores:
         report.note(f"The default store does not exist yet. Run: {PROGRAM} store create {default} --sample")
-    domains = [
-        d for each in stores for d in (await admin("/project/domains/read", {"storeId": each}))["domains"]
-    ]
+    domains: list[str] = []
+    for store_id in stores:
+        own = await admin("/project/domains/read", {"storeId": store_id})
+        domains += own["domains"]
+        for pending in own.get("pending", ()):
+            report.note(f"{store_id} has asked for {pending['domain']}, which is neither proved nor granted.")
     _print_dns(checkup, domains, report)
     if report.failed:
         raise click.exceptions.Exit(1)

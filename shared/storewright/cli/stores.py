@@ -37,13 +37,30 @@ async def list_stores(target: Target) -> None:
 @store.command()
 @click.argument("names", metavar="[DOMAIN]...", nargs=-1)
 @click.option("--clear", is_flag=True, help="Give them all up.")
+@click.option("--verify", is_flag=True, help="Look for the DNS records of those that are pending.")
+@click.option("--take-back", metavar="DOMAIN", help="For the operator: take it from whichever store has it.")
 @client_command
-async def domains(target: Target, names: tuple[str, ...], clear: bool) -> None:
-    """Show a store's own domains, or set them all. The first is canonical, and the rest redirect to it."""
+async def domains(
+    target: Target, names: tuple[str, ...], clear: bool, verify: bool, take_back: str | None
+) -> None:
+    """Show a store's own domains, or set them all. The first is canonical, and the rest redirect to it.
+
+    Those that the operator sets are served at once. An owner's are pending until DNS proves them.
+    """
+    if take_back:
+        if names or clear or verify:
+            raise click.UsageError("Give --take-back by itself.")
+        print_json(await target.connection.api("/project/domains/revoke", {"domain": take_back}))
+        return
     if names or clear:
-        print_json(await target.ask("/project/domains/write", domains=list(names)))
+        answer = await target.ask("/project/domains/write", domains=list(names))
     else:
-        print_json(await target.ask("/project/domains/read"))
+        answer = await target.ask("/project/domains/read")
+    if verify:
+        answer = await target.ask("/project/domains/verify")
+    print_json(answer)
+    if verify and "pending" in answer:
+        raise click.exceptions.Exit(1)
 
 
 @store.command()

@@ -1,6 +1,6 @@
 """Which store and environment a host name shows, and the reverse."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
@@ -34,10 +34,21 @@ def domains_key(store_id: str) -> Key:
 
 
 @dataclass(frozen=True)
+class DomainChecks:
+    """What a claim to a domain is checked against."""
+
+    function_hosts: frozenset[str]
+    # Gives a name's TXT records.
+    txt: Callable[[str], Awaitable[list[str]]]
+
+
+@dataclass(frozen=True)
 class Hosts:
     # The site function's own address, which shows the default store.
     site_url: str
     default_store: str
+    # Made on first use, since only the admin function has the settings for it.
+    domain_checks: Callable[[], DomainChecks]
     # Stores are its subdomains: {storeId}.{domain} and {storeId}--demo.{domain}.
     domain: str | None = None
     # The address of a second deployment of the site function, which shows the default store's demo.
@@ -49,11 +60,19 @@ class Hosts:
         store_id = label.removesuffix(_DEMO)
         if parent == self.domain and STORE_ID.fullmatch(store_id):
             return Space(store_id, "demo" if label.endswith(_DEMO) else "prod")
-        may_be_claimed = (
-            parent and len(hostname) <= _MAX_HOST and hostname != urlsplit(self.site_url).hostname
-        )
-        claim = await get(documents, domain_key(hostname)) if may_be_claimed else None
+        claim = await get(documents, domain_key(hostname)) if self.may_be_claimed(hostname) else None
         return Space(claim.data["storeId"] if claim else self.default_store, "prod")
+
+    def may_be_claimed(self, hostname: str) -> bool:
+        is_own = hostname == urlsplit(self.site_url).hostname or self.is_in_site_domain(hostname)
+        return "." in hostname and len(hostname) <= _MAX_HOST and not is_own
+
+    def is_in_site_domain(self, hostname: str) -> bool:
+        return bool(self.domain) and f".{hostname}".endswith(f".{self.domain}")
+
+    def outside(self, domains: Iterable[str]) -> list[str]:
+        """Those that are not in the site domain, which is never a store's own, whatever is stored."""
+        return [domain for domain in domains if not self.is_in_site_domain(domain)]
 
     def origin_of(self, space: Space, domains: Sequence[str] = ()) -> str | None:
         """The canonical origin, given the store's own `domains`. None if that site has no address."""

@@ -45,7 +45,7 @@ async def render_sample(call: Call, body: TemplateBody) -> Json:
 async def link(call: Call, body: AddressBody) -> Json:
     view = call.view(body)
     await view.root()
-    origin = call.hosts.origin_of(view.space, await domains_of(view))
+    origin = call.hosts.origin_of(view.space, await domains_of(view, call.hosts))
     if origin is None:
         raise ApiError(
             "unavailable",

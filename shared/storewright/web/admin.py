@@ -24,6 +24,8 @@ class CopyBody(StoreBody):
 def routes(backend: Backend) -> list[Route]:
     core, settings = backend.core, backend.settings
     check_tool_settings(backend)
+    # So that a wrong setting stops the function as it starts.
+    _ = backend.domain_checks
     urls = {
         name: settings.optional(f"STOREWRIGHT_{name.upper()}_URL")
         for name in ("admin", "agent", "mcp", "site", "uploads")

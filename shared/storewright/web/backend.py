@@ -2,8 +2,9 @@
 
 from functools import cached_property
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
-from storewright.core.hosts import Hosts
+from storewright.core.hosts import DomainChecks, Hosts
 from storewright.crypto import Signer
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
@@ -29,9 +30,19 @@ class Backend:
         self.hosts = Hosts(
             settings.url("STOREWRIGHT_SITE_URL"),
             settings.optional("STOREWRIGHT_DEFAULT_STORE") or "sample",
-            settings.optional("STOREWRIGHT_SITE_DOMAIN"),
+            lambda: self.domain_checks,
+            (settings.optional("STOREWRIGHT_SITE_DOMAIN") or "").lower().rstrip(".") or None,
             settings.url("STOREWRIGHT_DEMO_URL"),
         )
+
+    @cached_property
+    def domain_checks(self) -> DomainChecks:
+        from storewright.net.dns import Resolver
+
+        functions = ("ADMIN", "AGENT", "MCP", "UPLOADS", "SITE", "DEMO")
+        hosts = (urlsplit(self.settings.url(f"STOREWRIGHT_{name}_URL")).hostname for name in functions)
+        resolver = Resolver.at(self.settings.optional("STOREWRIGHT_DNS_RESOLVER"))
+        return DomainChecks(frozenset(host.rstrip(".") for host in hosts if host), resolver.txt)
 
     @cached_property
     def core(self) -> "Core":

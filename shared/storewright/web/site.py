@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from storewright.content.paths import WEB_SETTINGS, DocPath
 from storewright.content.redirects import encoded_query
-from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH, domains_key
+from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH, domain_key, domains_key
 from storewright.core.makers import link_allows
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import Space, View
@@ -71,7 +71,7 @@ class _Site:
         """On demo, all but an open endpoint need the preview cookie."""
 
         async def respond(request: Request) -> Response:
-            host = request.headers.get("host", "").partition(":")[0].lower().rstrip(".")
+            host = _host_of(request)
             space = self._only or await self._hosts.space_at(self._backend.documents, host)
             if space.env == "demo" and not is_open:
                 await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
@@ -79,7 +79,7 @@ class _Site:
             also = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
             own, *_ = await view.fetch([domains_key(space.store_id), space.document(space.root), also])
             await view.root()
-            domains = own.data["domains"] if own else []
+            domains = self._hosts.outside(own.data["domains"]) if own else []
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
             query = request.scope["query_string"].decode(errors="replace")
             address = quote(request.scope["path"], errors="replace") + encoded_query(query)
@@ -120,7 +120,12 @@ class _Site:
             response.headers["Cache-Control"] = "no-store"
             return response
         view = visit.view
-        await view.fetch(watched := [view.space.stamp, domains_key(view.space.store_id)])
+        watched = [view.space.stamp, domains_key(view.space.store_id)]
+        host = _host_of(visit.request)
+        if view.space.store_id == self._hosts.default_store and self._hosts.may_be_claimed(host):
+            # Such a host shows the default store only until another store has it.
+            watched.append(domain_key(host))
+        await view.fetch(watched)
         await view.fetch(map(view.space.document, _EVERY_PAGE_NEEDS))
         page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
         if page.location:
@@ -171,6 +176,10 @@ class _Site:
         if icon and icon != "/favicon.ico":
             return self._redirect(icon, 302)
         return text_response(visit.request, "This site has no icon.", "text/plain", self._cached, 404)
+
+
+def _host_of(request: Request) -> str:
+    return request.headers.get("host", "").partition(":")[0].lower().rstrip(".")
 
 
 async def _refused(request: Request, error: Exception) -> Response:

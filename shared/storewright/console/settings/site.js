@@ -1,10 +1,11 @@
 // The site's domains, and its services' secrets.
 
-import { all, core } from "../lib/api.js";
+import { all, app, core } from "../lib/api.js";
 import {
   badge,
   button,
   card,
+  confirmThen,
   empty,
   field,
   formDialog,
@@ -18,33 +19,68 @@ import {
   table,
   toast,
 } from "../lib/ui.js";
-import { form } from "../sign-in/dom.js";
+import { copyable, form } from "../sign-in/dom.js";
 
 export async function domains(again) {
-  const { domains, url } = await core("/project/domains/read");
+  const { domains, url, wanted = domains, pending = [] } = await core("/project/domains/read");
+  const { operator } = app.session;
+  // The operator grants what they add, but not what an owner has asked for, unless they say so.
+  const write = (names, grant) => core("/project/domains/write", { domains: names, grant });
   const save = async (data) => {
-    const { warning } = await core("/project/domains/write", {
-      domains: data
-        .get("domains")
-        .split(/[\s,]+/)
-        .filter(Boolean),
-    });
-    toast(warning ?? "Saved.");
+    const names = data
+      .get("domains")
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    const isNew = (name) => !wanted.some((each) => name.toLowerCase().replace(/^https?:\/\/|[./]+$/g, "") === each);
+    const saved = await write(names, operator ? names.filter(isNew) : []);
+    toast(saved.pending ? "Saved. Each new domain is served once it is proved." : "Saved.");
     again();
   };
-  const box = h("textarea", { name: "domains", rows: 4, value: domains.join("\n"), placeholder: "shop.example.com" });
-  return card(
-    "Domains",
-    url ? muted("The site is at ", outLink(url, url), ".") : muted("The site has no address yet. Give it a domain."),
-    form(
-      save,
-      field(
-        "One on each line",
-        box,
-        "The first is the site's address, and the others redirect to it. Point their DNS at this install first.",
+  const takeBack = (domain) =>
+    confirmThen(`Take ${domain} back?`, "It stops showing this store.", "Take it back", () =>
+      core("/project/domains/revoke", { domain }).then(again),
+    );
+  const served = (domain, place) => [
+    domain,
+    badge(place ? `Redirects to ${domains[0]}` : "The site's address", "good"),
+    operator && button("Revoke", () => takeBack(domain), "small", { ariaLabel: `Revoke ${domain}` }),
+  ];
+  const proof = ({ domain, record }) => {
+    const problem = h("p", { className: "problem", role: "alert" });
+    const check = async () => {
+      const left = (await core("/project/domains/verify")).pending ?? [];
+      problem.textContent = left.find((each) => each.domain === domain)?.problem ?? "";
+      if (left.length < pending.length) again();
+    };
+    return card(
+      `Prove that ${domain} is yours`,
+      muted("It is not served yet. Add this TXT record where you manage its DNS, and leave it there."),
+      copyable("Name", record.name),
+      copyable("Value", record.value),
+      problem,
+      row(
+        button("Check DNS", check, "primary"),
+        operator && button("Grant it without proof", () => write(wanted, [domain]).then(again)),
       ),
-      row(h("button", { className: "primary" }, "Save")),
+    );
+  };
+  const box = h("textarea", { name: "domains", rows: 4, value: wanted.join("\n"), placeholder: "shop.example.com" });
+  return stack(
+    card(
+      "Domains",
+      url ? muted("The site is at ", outLink(url, url), ".") : muted("The site has no address yet. Give it a domain."),
+      domains.length > 0 && table(["Served at", "As", ""], domains.map(served)),
+      form(
+        save,
+        field(
+          "One on each line",
+          box,
+          "The first that is proved is the site's address, and the others redirect to it. Point their DNS at this install first.",
+        ),
+        row(h("button", { className: "primary" }, "Save")),
+      ),
     ),
+    pending.map(proof),
   );
 }
 

@@ -44,7 +44,7 @@ async def outline(call: Call, body: StoreBody) -> Json:
     journals = (Space(body.store_id, "demo").shelf("journal"), Space(body.store_id, "prod").shelf("journal"))
     return {
         "revisions": sum([await call.documents.count(Query(shelf)) for shelf in journals]),
-        "domains": await domains_of(view),
+        "domains": await domains_of(view, call.hosts),
         "blobs": [name.rpartition("/")[2] for name in await call.blobs.names(body.store_id)],
     }
 
