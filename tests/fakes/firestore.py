@@ -55,13 +55,14 @@ class StrictFirestore(grpc.GenericRpcHandler):
     def __init__(self, channel):
         self._channel = channel
         self.host = ""
-        # Each takes the place of one commit that writes a record of the kind, or any record.
         self._faults = deque()
         self.largest_commit = 0
         self.refused = []
         self.calls = []
+        self.is_down = False
 
     def on_commit(self, *faults, kind=None):
+        """Each fault takes the place of one commit that writes a record of this kind, or of any."""
         self._faults.extend((kind, fault) for fault in faults)
 
     @property
@@ -96,6 +97,8 @@ class StrictFirestore(grpc.GenericRpcHandler):
             raise Refusal(error.code().name, error.details()) from None
 
     async def _commit(self, raw):
+        if self.is_down:
+            raise Refusal("UNAVAILABLE", "No connection.")
         request = types.CommitRequest.pb().FromString(raw)
         names = [write.delete or write.update.name for write in request.writes]
         if problem := self._problem(request, await self._stored(request.database, names)):

@@ -13,28 +13,34 @@ import pytest
 from storewright.api.seam import StoreClient
 from storewright.api.uploading import upload_file
 from storewright.errors import ApiError
+from tests.commerce.test_checkout import buy, orders
 from tests.fakes.providers import Reply
+from tests.site.test_forms import GOOD, entries, send
 from tests.support import mcp
 from tests.support.command import Command
+from tests.support.importing import uploaded
 from tests.support.install import OWNER, collect, running_install
-from tests.support.material import noise, published, start, upload
+from tests.support.material import Web, noise, picture, published, start, upload
 from tests.support.script import AUTO, step, write
 from tests.support.waiting import until
 
-LONG = {"title": "x" * 200_000}
+CHANGE = {"title": "Changed"}
+# Every record takes new pages, so that none fits into the room that old pages have left.
+FILL = """
+CREATE TABLE ballast (bytes);
+CREATE TRIGGER weigh AFTER INSERT ON records BEGIN INSERT INTO ballast VALUES (zeroblob(1000000)); END;
+PRAGMA max_page_count = 1;
+"""
+FREE = "PRAGMA max_page_count = 1000000; DROP TRIGGER weigh; DROP TABLE ballast;"
 
 
 @asynccontextmanager
 async def full_database(install):
     """SQLite may use no more pages than it has."""
     documents = install.backend.documents
-
-    def allow(pages):
-        documents._db.executescript(f"VACUUM; PRAGMA max_page_count = {pages}")
-
-    await documents._run(lambda: allow(1))
+    await documents._run(lambda: documents._db.executescript(FILL).close())
     yield
-    await documents._run(lambda: allow(2**30))
+    await documents._run(lambda: documents._db.executescript(FREE).close())
 
 
 @contextmanager
@@ -72,7 +78,7 @@ def full_folder(room):
 
 async def test_a_write_is_refused_whole_by_every_way_in(shop):
     before = await shop.everything()
-    args = {"path": "en/pages/about", "values": LONG}
+    args = {"path": "en/pages/about", "values": CHANGE}
     async with full_database(shop):
         response = await shop.send("POST", "/admin/update", {"storeId": "sample", **args})
         assert (response.status_code, response.json()["error"]) == (507, "disk_full")
@@ -85,7 +91,7 @@ async def test_a_write_is_refused_whole_by_every_way_in(shop):
 
 
 async def test_a_publish_is_finished_by_repeating_it(store):
-    await store.write("en/pages/long", LONG)
+    await store.write("en/pages/long", CHANGE)
     async with full_database(store):
         await store.refused("disk_full", "publishSite")
     assert (await store.ok("publishSite"))["total"] == 1
@@ -95,7 +101,7 @@ async def test_a_publish_is_finished_by_repeating_it(store):
 async def test_a_turn_ends_by_naming_it_and_can_be_continued(storage_env, fake, provider):
     env = storage_env | fake.env(provider) | {"STOREWRIGHT_LEASE_SECONDS": "1"}
     hold = threading.Event()
-    fake.play(step(write("first")), Reply("x" * 100_000, [write("second")], hold=hold), Reply("Done."))
+    fake.play(step(write("first")), Reply("Next", [write("second")], hold=hold), Reply("Done."))
     async with running_install(env, store="plain") as chat:
         async with chat.open_turn("Go", approval=AUTO) as events:
             await until(fake.holding.is_set)
@@ -103,7 +109,7 @@ async def test_a_turn_ends_by_naming_it_and_can_be_continued(storage_env, fake, 
                 hold.set()
                 turn = await collect(events)
                 assert (turn.ending["error"], "changeId" in turn.ending) == ("disk_full", True)
-                body = {"storeId": "plain", "message": "x" * 50_000}
+                body = {"storeId": "plain", "message": "Another"}
                 assert (await chat.send("POST", "/agent/demo", body)).json()["error"] == "disk_full"
         assert [await chat.values(f"en/notes/{name}") for name in ("first", "second")] == [
             {"title": "A note"},
@@ -174,3 +180,22 @@ def test_the_commands_name_it_under_a_real_limit_on_files(tmp_path):
     cramped("upload", "film.mp4", room=2**20)
     assert "/files/film.mp4" in command("upload", "film.mp4")
     cramped("store", "copy", "twin", room=2**20)
+
+
+async def test_a_visitor_is_never_told_that_an_unsaved_form_or_order_went_through(shop):
+    async with full_database(shop):
+        form = await send(shop, GOOD)
+        order = await buy(shop)
+    assert (form.status_code, order.status_code, order.json()["error"]) == (507, 507, "disk_full")
+    assert (await entries(shop), await orders(shop)) == ([], [])
+
+
+async def test_an_import_stops_at_an_image_that_does_not_fit(storage_env):
+    with Web() as web:
+        url = web.add("/cup.png", picture(), "image/png")
+        async with running_install(storage_env | web.env) as shop:
+            path = await uploaded(shop, f"Handle,Title,Variant Price,Image Src\ncup,Cup,5,{url}\n".encode())
+            with full_folder(room=10):
+                await shop.refused("disk_full", "importContent", {"path": path})
+            assert await shop.values("en/products/cup") is None
+            assert (await shop.ok("importContent", {"path": path}))["filesCopied"] == 1

@@ -1,5 +1,7 @@
 """A commit is applied once, and its sender is told the truth, whatever becomes of Firestore's answer."""
 
+import asyncio
+
 import pytest
 
 from storewright.errors import ApiError
@@ -131,3 +133,37 @@ async def test_a_turn_keeps_its_lease_and_is_charged_once(chat, firestore, fake)
 async def test_a_new_store_does_not_find_itself_in_the_way(store, firestore):
     firestore.on_commit(loses_answer())
     assert (await store.api("/project/stores/create", storeId="new"))["storeId"] == "new"
+
+
+async def test_a_guarded_commit_that_fails_or_is_cancelled_holds_no_lock(documents, firestore):
+    arrived = asyncio.Event()
+
+    async def hang(apply):
+        arrived.set()
+        await asyncio.Future()
+
+    async def guarded_commit():
+        guarded = GuardedStore(documents)
+        await get(guarded, KEY)
+        await guarded.commit([Put(KEY.shelf.key("beside"), {})])
+
+    firestore.on_commit(fails("ALREADY_EXISTS"), hang)
+    with pytest.raises(Contended):
+        await guarded_commit()
+    task = asyncio.create_task(guarded_commit())
+    await arrived.wait()
+    task.cancel()
+    await asyncio.wait([task])
+    firestore.calls.clear()
+    await increment(documents)
+    assert firestore.calls == ["BatchGetDocuments", "Commit"]
+
+
+async def test_an_outcome_that_cannot_be_learnt_is_said_to_be_unknown(documents, firestore, monkeypatch):
+    async def go_down():
+        firestore.is_down = True
+
+    monkeypatch.setattr(firestore_commits, "_TRIES", 2)
+    firestore.on_commit(loses_answer(meanwhile=go_down))
+    with pytest.raises(ApiError, match="may or may not be saved"):
+        await documents.commit([Put(KEY, {})])

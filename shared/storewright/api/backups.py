@@ -18,7 +18,7 @@ from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
 from storewright.api.uploading import Upload
 from storewright.content.limits import MAX_DOCUMENT_BYTES, JsonParser
-from storewright.errors import ApiError
+from storewright.errors import ApiError, naming_a_full_disk
 from storewright.jsontext import Json, encode
 from storewright.net.tls import tls_context
 
@@ -152,7 +152,7 @@ async def restore(store: StoreClient, file: Path, manifest: Manifest, progress: 
 
 async def copy_store(source: StoreClient, store_id: str) -> list[str]:
     """Within one install, so the domains stay with the source."""
-    with TemporaryDirectory() as folder:
+    with naming_a_full_disk(), TemporaryDirectory() as folder:
         manifest = await back_up(source, file := Path(folder, "backup.zip"), lambda done, total: None)
         manifest = manifest.model_copy(update={"domains": []})
         return await restore(replace(source, store_id=store_id), file, manifest, lambda done, total: None)

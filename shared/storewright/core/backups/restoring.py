@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
@@ -17,7 +18,7 @@ from storewright.core.uploads import UPLOAD_SECONDS
 from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import Json
-from storewright.storage.records import Delete, Put, Record, get, retrying
+from storewright.storage.records import Delete, Put, Record, get, in_halves, retrying
 
 
 class RestoreBody(StoreBody):
@@ -53,7 +54,7 @@ async def begin(call: Call, body: StoreBody) -> Json:
                     membership_put(body.store_id, each.key.id).key for each in left if kind == "members"
                 ]
                 left += filter(None, await call.documents.get_many(places))
-                await call.documents.commit([Delete(record) for record in left])
+                await in_halves([Delete(record) for record in left], call.documents.commit)
 
     await retrying(reserve)
     await retrying(clear)
@@ -62,12 +63,16 @@ async def begin(call: Call, body: StoreBody) -> Json:
 
 async def records(call: Call, body: LinesBody) -> Json:
     """Safe to repeat."""
-    return await _save(call, body, {"restoring": body.restore_id})
+    call.caller.require_operator()
+    await in_halves(_puts(body), partial(_save, call, body, {"restoring": body.restore_id}))
+    return {"saved": len(body.lines)}
 
 
 async def finish(call: Call, body: LinesBody) -> Json:
     """Takes the root documents, with which the store begins to exist."""
-    return await _save(call, body, {"created": time.time()})
+    call.caller.require_operator()
+    await _save(call, body, {"created": time.time()}, _puts(body))
+    return {"saved": len(body.lines)}
 
 
 async def blob(call: Call, body: BlobBody) -> Json:
@@ -90,16 +95,15 @@ async def _reservation(call: Call, body: RestoreBody) -> Record:
     return record
 
 
-async def _save(call: Call, body: LinesBody, state: Json) -> Json:
-    async def attempt() -> Json:
-        reservation, puts = await _reservation(call, body), _puts(body)
+async def _save(call: Call, body: LinesBody, state: Json, puts: Sequence[Put]) -> None:
+    async def attempt() -> None:
+        reservation = await _reservation(call, body)
         olds = await call.documents.get_many([put.key for put in puts])
         writes = [replace(put, over=old) for put, old in zip(puts, olds, strict=True)]
         # Rewritten each time, so that a restore which has lost the id can save nothing.
         await call.documents.commit([Put(reservation.key, state, reservation), *writes])
-        return {"saved": len(body.lines)}
 
-    return await retrying(attempt)
+    await retrying(attempt)
 
 
 def _puts(body: LinesBody) -> Sequence[Put]:
