@@ -190,7 +190,7 @@ async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop
 
     await shop.api("/project/customers/delete", kind="orders", ids=[(await buy(shop, 2)).json()["id"]])
     assert await left(shop) == 2
-    await shop.write("setup/commerce", {"payment.service": "other"}, env="prod")
+    await shop.write("setup/commerce", {"payment.service": None}, env="prod")
     assert await webhook(late) == 500
 
 

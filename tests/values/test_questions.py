@@ -105,3 +105,9 @@ async def test_search_reaches_settings_and_code(shop):
     first = await shop.ok("searchStore", {"query": "svg", "path": "files", "limit": 10})
     rest = await shop.ok("searchStore", {"query": "svg", "path": "files", "cursor": first["cursor"]})
     assert len({hit["path"] for hit in first["results"] + rest["results"]}) == 12
+
+
+async def test_a_collection_that_never_had_an_entry_is_empty_and_says_so(shop):
+    page = await shop.ok("listStoreCollection", {"path": "en/blog"})
+    assert page["documents"] == []
+    assert "pages, articles, products" in page["warning"]

@@ -21,6 +21,7 @@ _PARTS: dict[str, Json] = {
         "invoiceDays": 3650,
     },
 }
+COMMERCE_KEYS = ("currency", *_PARTS)
 
 
 def is_amount(value: Any, most: Any = MAX_PRICE) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 
 from storewright.content.paths import DocPath
+from storewright.content.setting_keys import home_of
 from storewright.errors import ApiError
 
 _MASKS = {"store": ("name", "locales"), "setup/elements": ("js", "css")}
+_NAMED = 10
 
 
 def masked_out(path: DocPath, keys: Collection[str], warnings: list[str]) -> set[str]:
@@ -14,9 +16,14 @@ def masked_out(path: DocPath, keys: Collection[str], warnings: list[str]) -> set
     others = [key for key in keys if allowed and key.partition(".")[0] not in allowed]
     if allowed and others:
         reason = f"{path} holds only {' and '.join(allowed)}"
-        named = ", ".join(key[:60] for key in others[:10])
+        named = ", ".join(key[:60] for key in others[:_NAMED])
+        advice = _advice(path, others[:_NAMED])
         if len(others) == len(keys):
-            home = "Site settings are in setup/web" if path.folder == "store" else "Use writeStoreElement"
-            raise ApiError("invalid", f"Nothing was saved: {reason}, not {named}. {home}.")
-        warnings.append(f"Left out, as {reason}: {named}.")
+            raise ApiError("invalid", f"Nothing was saved: {reason}, not {named}. {advice}")
+        warnings.append(f"Left out, as {reason}: {named}. {advice}")
     return set(others)
+
+
+def _advice(path: DocPath, keys: list[str]) -> str:
+    usual = "Site settings are in setup/web." if path.folder == "store" else "Use writeStoreElement."
+    return " ".join(dict.fromkeys(home_of(key.partition(".")[0], str(path)) or usual for key in keys))

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import UTC
 from typing import Any
 
 from storewright.content.fields import item_field
 from storewright.content.forms import form_problems
 from storewright.content.limits import JsonParser, check_json
+from storewright.content.moments import is_day, moment_of
+from storewright.content.spelling import is_among
 from storewright.jsontext import Json, is_number
 
 _SEO_FIELDS: list[Json] = [
@@ -36,16 +38,8 @@ def _matches(pattern: str | re.Pattern[str]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, str) and (not value or bool(re.fullmatch(pattern, value)))
 
 
-def _parses(parse: Callable[[str], object]) -> Callable[[Any], bool]:
-    def check(value: Any) -> bool:
-        try:
-            parse(value)
-        except (TypeError, ValueError):
-            return False
-        # Only the extended form sorts by time.
-        return bool(re.match(r"\d{4}-\d\d-\d\d", value))
-
-    return check
+def _is_time(value: Any) -> bool:
+    return moment_of(value, UTC) is not None
 
 
 def _has_text(key: str, tag: str | None = None) -> Callable[[Any], bool]:
@@ -60,8 +54,8 @@ _SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "number": (is_number, "a number"),
     "money": (is_number, "a number in the currency's main unit, such as 12.5"),
     "boolean": (lambda value: isinstance(value, bool), "true or false"),
-    "date": (_parses(date.fromisoformat), 'a date such as "2027-03-01"'),
-    "datetime": (_parses(datetime.fromisoformat), 'a time such as "2027-03-01T09:00:00Z"'),
+    "date": (lambda value: is_day(value) and _is_time(value), 'a date such as "2027-03-01"'),
+    "datetime": (_is_time, 'a time such as "2027-03-01T09:00:00Z"'),
     "url": (_matches(_URL), "a path, or an http, https, mailto or tel address"),
     "email": (_matches(r"[^@\s]+@[^@\s]+"), "an e-mail address"),
     "color": (_matches(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]+(\([\w\s.,%/-]*\))?"), 'a CSS colour such as "#1a2b3c"'),
@@ -102,7 +96,7 @@ class ValueCheck:
     def _value(self, value: Any, declaration: Json, key: str) -> None:
         kind = declaration["kind"]
         if kind == "select":
-            if value not in declaration["options"]:
+            if not is_among(value, declaration["options"]):
                 self.problems[key] = f'"{key}" must be one of {", ".join(declaration["options"])}'
             return
         fits, shape = _SHAPES[kind]

@@ -6,8 +6,10 @@ from contextlib import suppress
 from storewright.content.paths import DocPath
 from storewright.content.placements import placed_ids
 from storewright.content.typed import Elements
+from storewright.content.unshown import rich_text_warnings
 from storewright.content.validation import judge_entry, judge_structure
 from storewright.core.commit import Draft
+from storewright.core.setting_checks import check_settings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -33,6 +35,7 @@ async def validate(draft: Draft, path: DocPath, before: Json | None, after: Json
     if path.folder == "services":
         raise ApiError("forbidden", "A service is written with writeService, which checks it.")
     locales = [] if path == draft.space.root else await draft.locales()
+    warnings = await check_settings(draft, path, before, after)
     elements = await _placed_elements(draft, after)
     if path.is_content:
         verdict = judge_entry(path, before, after, await draft.fields(path), locales, elements)
@@ -40,7 +43,7 @@ async def validate(draft: Draft, path: DocPath, before: Json | None, after: Json
         # Parsing a large template takes long enough to stall every other request.
         verdict = await asyncio.to_thread(judge_structure, path, before, after, locales, elements)
     verdict.enforce(path)
-    return verdict.warnings
+    return verdict.warnings + warnings + rich_text_warnings(before, after)
 
 
 async def _placed_elements(draft: Draft, values: Json) -> Elements:

@@ -9,6 +9,7 @@ from storewright.content.questions import Question
 from storewright.content.selection import Selection
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
+from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
 
 # How many entries of a folder are read, at most, to find one that lifts a doubt.
@@ -48,18 +49,23 @@ async def check_selection(view: View, folder: str, selection: Selection) -> None
         raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
 
 
-async def check_collection(view: View, folder: str) -> None:
-    """Raises `not_found` unless the store has this collection, or had it, in either environment."""
+async def check_collection(view: View, folder: str) -> Json:
+    """For a collection that the store never had: `not_found` if it looks like a misspelling, else a warning.
+
+    A collection needs no registering, so one that is about to get its first entry is truly empty.
+    """
     collection = folder.partition("/")[2]
     if folder in FOLDERS or collection == PAGES:
-        return
+        return {}
     other = View(view.documents, Space(view.space.store_id, "demo" if view.space.env == "prod" else "prod"))
     if await _knows(view, collection) or await _knows(other, collection):
-        return
+        return {}
     known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]
-    close = get_close_matches(collection, known, 1)
-    hint = f'Did you mean "{close[0]}"?' if close else f"The collections are {', '.join(known)}."
-    raise ApiError("not_found", f'There is no collection "{collection}". {hint}')
+    by_lower_case = {key.lower(): key for key in known}
+    if close := get_close_matches(collection.lower(), by_lower_case, 1, 0.75):
+        meant = by_lower_case[close[0]]
+        raise ApiError("not_found", f'There is no collection "{collection}". Did you mean "{meant}"?')
+    return {"warning": f'There is no collection "{collection}". The collections are {", ".join(known)}.'}
 
 
 async def _registered(view: View) -> list[str]:

@@ -43,8 +43,8 @@ class ListBody(StoreBody):
     limit: int = Field(25, ge=1, le=200)
     cursor: str | None = None
     max_bytes: int = Field(_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
-    # Refuses a collection that the store has never had, where the answer would be an empty list.
-    must_exist: bool = False
+    # Says so if the store has never had this collection, and refuses one that looks like a misspelling.
+    check_path: bool = False
     editing: bool = False
 
 
@@ -92,8 +92,8 @@ async def list_folder(call: Call, body: ListBody) -> Json:
             return {"documents": documents, "cursor": cursors.at(*last)}
         documents += [shown] if shown else []
         last = place
-    if body.must_exist and not scanned:
-        await check_collection(view, folder)
+    if body.check_path and not scanned:
+        return {"documents": []} | await check_collection(view, folder)
     return {"documents": documents}
 
 
@@ -110,7 +110,8 @@ async def search(call: Call, body: SearchBody) -> Json:
     within = (body.path or "").strip("/")
     if within and within not in await view.locales():
         within = await view.folder(within)
-        await check_collection(view, within)
+        if unknown := await check_collection(view, within):
+            return {"results": []} | unknown
     cursors = Cursors(body.query, body.path or None)
     after = Position("", *cursors.place(body.cursor, 1)) if body.cursor else None
     if within in FOLDERS:

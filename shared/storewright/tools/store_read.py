@@ -59,7 +59,7 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
     """List a collection's documents, drafts included. While a cursor comes back there may be more,
     even after a short page: repeat the call with it."""
     asked = args.model_dump(by_alias=True)
-    page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, mustExist=True)
+    page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, checkPath=True)
     listed = {**page, "documents": [_shown(ctx, document, args.fields) for document in page["documents"]]}
     return listed | _absent_fields(args.fields, page["documents"])
 

@@ -2,6 +2,7 @@
 
 import { app, fileUrl, folder, read } from "../lib/api.js";
 import { button, checkbox, field, fill, h, iconButton, muted, row, select, stack, words } from "../lib/ui.js";
+import { storedTime, typedTime, zoneName } from "../lib/time.js";
 import { view } from "../lib/view.js";
 import { pickFile } from "./file-picker.js";
 import { richText } from "./rich-text.js";
@@ -31,6 +32,9 @@ function parsed(properties, changed) {
   for (const type of ["input", "keyup", "blur"]) box.addEventListener(type, check);
   return [box, problem];
 }
+
+/** The choice that is this text, whichever Unicode form each is in; failing that, the value itself. */
+const inFormOf = (choices, value) => choices.find((each) => each.normalize() === value?.normalize?.()) ?? value;
 
 /** The list with one item moved by `by` places. */
 export const moved = (items, index, by) =>
@@ -170,40 +174,38 @@ function reference(label, collection, value, set) {
       id,
       values.title ?? id,
     ]);
+    const ids = options.map(([id]) => id);
     return field(
       label,
-      select([["", "None"], ...options], { value: value ?? "", onchange: ({ target }) => set(target.value || null) }),
+      select([["", "None"], ...options], {
+        value: inFormOf(ids, value) ?? "",
+        onchange: ({ target }) => set(target.value || null),
+      }),
     );
   };
   return view(draw, { live: false });
-}
-
-/** A stored time, as a datetime-local input shows it. With no offset it is UTC. */
-function localTime(text) {
-  const time = new Date(/Z|[+-]\d\d:\d\d$/.test(text) ? text : `${text}Z`);
-  return Number.isNaN(+time) ? "" : new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
 /** `place` is `{schemaId, field}`, which gives an uploaded image its field's sizes. */
 export function control(declaration, value, set, place) {
   const { kind, required, general } = declaration;
   const label = declaration.label || words(declaration.key);
-  const plain = (element) =>
+  const plain = (element, hint = null) =>
     field(
       label,
       Object.assign(element, { required: Boolean(required) }),
-      general && app.locales.length > 1 && "The same in every language",
+      [hint, general && app.locales.length > 1 && "The same in every language"].filter(Boolean).join(". "),
     );
-  const readable = (properties, changed) => {
+  const readable = (properties, changed, hint = null) => {
     const [box, problem] = parsed(properties, changed);
-    return [plain(box), problem];
+    return [plain(box, hint), problem];
   };
   if (kind === "html") return richText(label, value, set);
   if (kind === "boolean") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
   if (kind === "select")
     return plain(
       select([...(required ? [] : [["", "None"]]), ...declaration.options], {
-        value: value ?? declaration.usual ?? "",
+        value: inFormOf(declaration.options, value) ?? declaration.usual ?? "",
         onchange: ({ target }) => set(target.value || null),
       }),
     );
@@ -213,8 +215,10 @@ export function control(declaration, value, set, place) {
     );
   if (kind === "date") return readable({ type: "date", value: value ?? "" }, (box) => set(box.value || null));
   if (kind === "datetime")
-    return readable({ type: "datetime-local", value: localTime(value) }, (box) =>
-      set(box.value ? new Date(box.value).toISOString() : null),
+    return readable(
+      { type: "datetime-local", value: typedTime(value) },
+      (box) => set(box.value ? storedTime(box.value) : null),
+      `Time in ${zoneName().replaceAll("_", " ")}`,
     );
   if (kind === "color" && /^(#[0-9a-f]{6})?$/i.test(value ?? ""))
     return plain(typed("input", { type: "color", value: value ?? "#000000" }, (box) => set(box.value)));

@@ -1,7 +1,7 @@
 // A rich-text editor that keeps whatever the site can show, tables and images included.
 
-import { built, htmlOf, nodesOf } from "../lib/markup.js";
-import { attempt, button, field, fill, formDialog, h, input } from "../lib/ui.js";
+import { built, editableNodesOf, htmlOf } from "../lib/markup.js";
+import { attempt, button, checkbox, field, fill, formDialog, h, input } from "../lib/ui.js";
 import { pickFile } from "./file-picker.js";
 
 const node = (tag, children = [], attributes = {}) => ({ tag, children, attributes });
@@ -20,7 +20,14 @@ export function richText(label, value, set) {
     tabIndex: 0,
   });
   const changed = () => set({ type: "html", value: htmlOf(area) });
+  const leftOut = h("small", { role: "status" });
   let range = null;
+
+  async function nodesOf(html) {
+    const { nodes, warning } = await editableNodesOf(html);
+    if (warning) leftOut.textContent = warning;
+    return nodes;
+  }
 
   function restoreCaret() {
     area.focus();
@@ -32,6 +39,7 @@ export function richText(label, value, set) {
   function command(name, argument) {
     restoreCaret();
     document.execCommand(name, false, argument);
+    range = getSelection().getRangeAt(0).cloneRange();
   }
 
   const around = (selector) => {
@@ -62,18 +70,38 @@ export function richText(label, value, set) {
     changed();
   }
 
+  function toggleHeading() {
+    const kept = around("p, h1, h2, h3, h4, h5, h6")?.getAttribute("data-kept");
+    command("formatBlock", around("h2") ? "p" : "h2");
+    // The browser makes a new element, which would not have the old one's anchor.
+    if (kept) around("p, h2")?.setAttribute("data-kept", kept);
+    changed();
+  }
+
+  function link(href, opensNewTab) {
+    command("createLink", href);
+    const selected = getSelection().getRangeAt(0);
+    for (const anchor of area.querySelectorAll("a")) {
+      if (anchor.getAttribute("href") !== href || !selected.intersectsNode(anchor)) continue;
+      const kept = { ...JSON.parse(anchor.dataset.kept ?? "{}"), href, target: opensNewTab ? "_blank" : undefined };
+      anchor.dataset.kept = JSON.stringify(kept);
+    }
+    changed();
+  }
+
   const addLink = () =>
     formDialog(
       "Link",
       "Add link",
-      ({ href }) => void setTimeout(() => command("createLink", href)),
+      ({ href, newTab }) => void setTimeout(() => link(href, newTab)),
       field("Address", input("href", { placeholder: "/about or https://…" })),
+      checkbox("Open in a new tab", { name: "newTab" }),
     );
   const addImage = () => pickFile({}, ({ src, alt = "" }) => insert([built(node("img", [], { src, alt }))]));
   const tools = {
     Bold: () => command("bold"),
     Italic: () => command("italic"),
-    Heading: () => command("formatBlock", around("h2") ? "p" : "h2"),
+    Heading: toggleHeading,
     List: () => command("insertUnorderedList"),
     Link: addLink,
     Image: addImage,
@@ -88,14 +116,20 @@ export function richText(label, value, set) {
     event.preventDefault();
     const html = event.clipboardData.getData("text/html");
     range = null;
-    if (html) attempt(async () => insert(await nodesOf({ html })));
+    if (html) attempt(async () => insert(await nodesOf(html)));
     else command("insertText", event.clipboardData.getData("text/plain"));
   };
-  attempt(async () => (fill(area, await nodesOf({ html: value?.value || "<p><br></p>" })).contentEditable = "true"));
+  attempt(async () => (fill(area, await nodesOf(value?.value || "<p><br></p>")).contentEditable = "true"));
   const toolbar = h(
     "div",
     { className: "toolbar" },
     Object.entries(tools).map(([name, action]) => button(name, action, "quiet small")),
   );
-  return h("div", { className: "field" }, h("span", {}, label), h("div", { className: "editor" }, toolbar, area));
+  return h(
+    "div",
+    { className: "field" },
+    h("span", {}, label),
+    h("div", { className: "editor" }, toolbar, area),
+    leftOut,
+  );
 }

@@ -12,6 +12,8 @@ export const app = {
   /** @type {string[]} */
   locales: [],
   filesUrl: "",
+  /** @type {string | undefined} */
+  timeZone: undefined,
 };
 
 export const can = (right) => app.store.capabilities.includes(right);
@@ -91,12 +93,29 @@ export async function folder(path, fields) {
 /** Where the console can load a site's `/files/…` from. Null for any other address. */
 export const fileUrl = (src) => (/^\/files\/(?!.*\.\.)/.test(src) ? app.filesUrl + src.slice("/files/".length) : null);
 
+async function loadTimeZone() {
+  const timeZone = (await read("setup/web"))?.timeZone || undefined;
+  try {
+    app.timeZone = timeZone && Intl.DateTimeFormat("en", { timeZone }) && timeZone;
+  } catch {
+    // This browser does not know the zone. Forms then name the one that they use instead.
+    app.timeZone = undefined;
+  }
+}
+
+// A form that saved itself is named as the source, and no form holds the zone.
+addEventListener(
+  "sw-changed",
+  (/** @type {CustomEvent} */ event) => event.detail || !app.store || loadTimeZone().catch(() => {}),
+);
+
 export async function openStore(store) {
   app.store = store;
   const [{ urls }, root, files] = await Promise.all([
     json("GET", `${BASE}/config`),
     read(`store/${store.storeId}`),
     core("/project/canvas/files"),
+    loadTimeZone(),
   ]);
   for (const name of Object.keys(app.urls))
     app.urls[name] = urls[name] && urls[name] !== urls.admin ? urls[name] : BASE;

@@ -11,6 +11,12 @@ export async function nodesOf(source) {
   return (await core("/project/markup", source)).nodes.map(built);
 }
 
+/** As `nodesOf`, with a sentence on what the site would not show of it, if there is any such thing. */
+export async function editableNodesOf(html) {
+  const { nodes, warning = "" } = await core("/project/markup", { html });
+  return { nodes: nodes.map(built), warning };
+}
+
 export function built(node) {
   if (typeof node === "string") return document.createTextNode(node);
   const { tag, attributes } = node;
@@ -38,5 +44,14 @@ export function htmlOf(root) {
     return element;
   };
   inert.body.append(...[...root.childNodes].map(copy));
+  // Splitting a paragraph copies its id. It stays with the first part that has any text.
+  const holders = new Map();
+  for (const element of inert.body.querySelectorAll("[id]")) {
+    const { id } = element;
+    const holder = holders.get(id);
+    const takesOver = !holder || (!holder.textContent && element.textContent);
+    (takesOver ? holder : element)?.removeAttribute("id");
+    if (takesOver) holders.set(id, element);
+  }
   return inert.body.innerHTML;
 }

@@ -148,7 +148,8 @@ export function formDialog(title, verb, submit, ...fields) {
 
 export const confirmThen = (title, detail, verb, action) => formDialog(title, verb, action, muted(detail));
 
-export const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const when = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: app.timeZone });
 
 export const dollars = (amount) =>
   `${amount < 0 ? "−" : ""}$${Math.abs(amount).toFixed(amount && Math.abs(amount) < 0.1 ? 4 : 2)}`;

@@ -1,5 +1,6 @@
 """What a reader makes of a file, before anything is written."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +43,8 @@ class Plan:
     skipped: list[Json] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # What was taken out of rich text, and of how many texts.
+    removed: Counter[str] = field(default_factory=Counter)
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})

@@ -8,7 +8,8 @@ from storewright.content.fields import with_built_ins
 from storewright.content.importing.cells import Dates, Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan
 from storewright.content.importing.tables import Table, column_key
-from storewright.content.importing.texts import id_from, rich_text
+from storewright.content.importing.texts import id_from, note_removed, rich_text
+from storewright.content.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -53,7 +54,9 @@ def read_sheet(
         ]
     plan.collections.append(Collection(collection, fields))
     columns = _columns(plan, table, fields_by_column(fields), mapped)
-    readers = {key: _reader(field, table.column(key), decimal, date_order) for key, field in columns.items()}
+    readers = {
+        key: _reader(plan, field, table.column(key), decimal, date_order) for key, field in columns.items()
+    }
     seen: Counter[str] = Counter()
     for line, cells in table.rows:
         if line == table.rows[-1][0] and column_key(next(iter(cells.values()))) in ("total", "totals", "sum"):
@@ -76,6 +79,7 @@ def read_sheet(
             continue
         name += f"-{seen[name]}" if seen[name] > 1 else ""
         plan.items.append(Item(line, collection, name, values, None if given else f"sheet:{name}"))
+    note_removed(plan)
     return plan
 
 
@@ -96,18 +100,18 @@ def _columns(plan: Plan, table: Table, known: dict[str, Json], mapped: dict[str,
 
 
 def _reader(
-    field: Json, cells: list[str], decimal: str | None, date_order: str | None
+    plan: Plan, field: Json, cells: list[str], decimal: str | None, date_order: str | None
 ) -> Callable[[str, int], Any]:
     kind, dates = field["kind"], Dates(cells, date_order)
-    options = {option.casefold(): option for option in field.get("options") or []}
+    options = {composed(option).casefold(): option for option in field.get("options") or []}
     if kind in ("number", "money"):
         return Numbers(cells, decimal).read
     readers: dict[str, Callable[[str, int], Any]] = {
         "date": lambda cell, line: dates.read(cell, line).date().isoformat(),
         "datetime": lambda cell, line: dates.read(cell, line).isoformat(),
         "boolean": lambda cell, _: flag(cell),
-        "html": lambda cell, _: rich_text(cell),
-        "select": lambda cell, _: options.get(cell.casefold(), cell),
+        "html": lambda cell, _: rich_text(cell, plan),
+        "select": lambda cell, _: options.get(composed(cell).casefold(), cell),
         "image": lambda cell, _: {"src": cell},
         "file": lambda cell, _: {"src": cell},
         "list": lambda cell, _: [part.strip() for part in cell.split(",") if part.strip()],

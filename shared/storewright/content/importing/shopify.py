@@ -5,7 +5,7 @@ from collections import defaultdict
 from storewright.content.importing.cells import Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan, declared, present
 from storewright.content.importing.tables import Table
-from storewright.content.importing.texts import id_from, rich_text
+from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.content.markup import words_of
 from storewright.jsontext import Json
 
@@ -80,6 +80,7 @@ def read_shopify(table: Table, decimal: str | None) -> Plan:
             reported = {each["line"] for each in plan.skipped[-len(rows) :]}
             for line in (line for line, _ in rows if line not in reported):
                 plan.skip(line, f'The product "{handle}" is left out: {problem}.')
+    note_removed(plan)
     plan.counts = {
         key: sum(len(item.values.get(key, ())) for item in plan.items) for key in ("variants", "images")
     }
@@ -110,7 +111,7 @@ def _product(plan: Plan, handle: str, rows: list[Row], numbers: Numbers) -> Item
         {
             "title": title,
             "status": "published" if is_live else "draft",
-            "description": rich_text(main["bodyhtml"]),
+            "description": rich_text(main["bodyhtml"], plan),
             "price": min(variant["price"] for variant in variants.values()),
             "image": images and images[0],
             "imageAlt": images and images[0]["alt"],

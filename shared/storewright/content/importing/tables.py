@@ -11,6 +11,7 @@ from typing import Any
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
+from storewright.content.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import is_number
 
@@ -40,7 +41,7 @@ class Table:
 
 
 def column_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", composed(name).casefold())
 
 
 def read_table(content: bytes, known: Collection[str], encoding: str | None = None) -> Table:

@@ -4,7 +4,9 @@ import re
 from html import escape
 
 from storewright.content.addresses import slug_from
+from storewright.content.importing.plan import Plan
 from storewright.content.sanitize import clean_html
+from storewright.content.unshown import left_out_of, named
 from storewright.jsontext import Json
 
 _BLOCK = re.compile(
@@ -17,12 +19,20 @@ def id_from(text: str) -> str:
     return slug_from(text, 100, keep="_")
 
 
-def rich_text(source: str) -> Json | None:
+def note_removed(plan: Plan) -> None:
+    """Adds a note of what `rich_text` took out, the most common first."""
+    if removed := [f"{loss} ({count})" for loss, count in plan.removed.most_common()]:
+        plan.notes.append(f"Left out of rich text, with how many texts had each: {named(removed, 20)}.")
+
+
+def rich_text(source: str, plan: Plan) -> Json | None:
     """Sanitised. Outside any block, a blank line parts paragraphs, as it does in WordPress and in a cell."""
     source = source if re.search(r"<[a-zA-Z/!]|&#?\w+;", source) else escape(source, quote=False)
     pieces: list[str] = []
     for number, part in enumerate(_PRE.split(re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL))):
         chunks = [part] if number % 2 else filter(None, map(str.strip, re.split(r"\n\s*\n", part)))
         pieces += [c if _BLOCK.search(c) else "<p>{}</p>".format(c.replace("\n", "<br>")) for c in chunks]
-    cleaned = clean_html("\n".join(pieces)).strip()
+    whole = "\n".join(pieces)
+    plan.removed.update(left_out_of(whole))
+    cleaned = clean_html(whole).strip()
     return {"type": "html", "value": cleaned} if cleaned else None

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from storewright.content.importing.plan import Collection, Item, Plan, declared, present
-from storewright.content.importing.texts import id_from, rich_text
+from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.content.markup import words_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -92,6 +92,7 @@ class _Export:
                 self.plan.skip(int(node.attrib["line"]), why)
         if menus := sum(kind == "nav_menu_item" for kind, _ in kinds):
             self.plan.notes.append(f"{menus} menu items are left out. Ask the agent to build the menu.")
+        note_removed(self.plan)
         categories = [{"key": key, "label": label} for key, label in self._categories.items()]
         self.plan.collections = [
             Collection(collection, _POST, collection, _TEMPLATE, categories),
@@ -128,7 +129,7 @@ class _Export:
         source = _CAPTION.sub(
             r"<figure>\1<figcaption>\2</figcaption></figure>", _text(node, "content:encoded")
         )
-        return rich_text(_GALLERY.sub(gallery, source))
+        return rich_text(_GALLERY.sub(gallery, source), self.plan)
 
     def _item(self, node: Element, kind: str) -> Item:
         names = self._ancestry(node) if kind == "page" else [self._name(node)]
