@@ -1,10 +1,12 @@
 """Which document a visitor gets for an entry in a locale. Every route asks here."""
 
 import asyncio
+from dataclasses import replace
 from datetime import datetime
 
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.general import with_general
+from storewright.content.products import PRODUCTS, as_offered, with_prices_of
 from storewright.content.status import is_visible, with_schedule_of
 from storewright.jsontext import Json
 from storewright.render.reader import Entry, SiteReader
@@ -18,6 +20,16 @@ async def visible_entry(
     It stands in for a translation that is missing or held back, and gives any other its general values.
     An entry that never had an original is shown in its own locales only.
     """
+    entry = await _document_shown(reader, locale, collection, entry_id, default, now)
+    if entry is None or collection != PRODUCTS:
+        return entry
+    original = await reader.read(f"{default}/{collection}/{entry_id}")
+    return replace(entry, values=as_offered(with_prices_of(entry.values, original or {})))
+
+
+async def _document_shown(
+    reader: SiteReader, locale: str, collection: str, entry_id: str, default: str, now: datetime
+) -> Entry | None:
     name = f"{collection}/{entry_id}"
     if locale == default:
         values = await reader.read(f"{default}/{name}")

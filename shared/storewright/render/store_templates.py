@@ -2,7 +2,8 @@
 
 import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from storewright.content.handlebars.nodes import TemplateError
 from storewright.content.sanitize import plain_text
@@ -41,12 +42,15 @@ async def render_store_template(
     locale: str | None = None,
     origin: str = "",
     fallback: Json | None = None,
+    now: datetime | None = None,
 ) -> Rendered:
     """Without `variables`, the template's sample is shown. `fallback` stands in for a missing template.
 
-    Links and images on the site are made absolute with `origin`.
+    Links and images on the site are made absolute with `origin`. `now` is the moment to render for.
     """
     site, path = await Site.load(reader), f"templates/store/{template_id}"
+    if now:
+        site = replace(site, now=now.astimezone(site.time_zone))
     if (stored := await reader.read(path) or fallback) is None:
         raise ApiError("not_found", f'There is no {path}. List "templates/store" to see what there is.')
     locale = locale if locale and locale in site.routing.locales else site.routing.default_locale

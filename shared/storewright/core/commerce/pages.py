@@ -145,6 +145,7 @@ async def order_document(view: View, origin: str, template_id: str, order: Json)
     past = _AsOrdered(view, order)
     reader = StoreReader(past)
     options: Json = {"locale": order["locale"], "origin": origin, "fallback": _PLAIN[template_id]}
+    options["now"] = past.placed
     try:
         paper = await render_store_template(reader, template_id, order, **options)
     except ApiError as error:
