@@ -15,6 +15,8 @@ WHOLE = ""
 REST = "*"
 # The revision at which a document that does not exist is read.
 ABSENT = 0
+# Stock has no revisions, so its readings hold each SKU's count. This one stands for no count.
+UNCOUNTED = -1
 
 # The revision at which a key was read. Where the screen showed an unsaved value, that value's digest follows.
 Mark = int | tuple[int, str]

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from unicodedata import normalize
-from urllib.parse import unquote
 
 from storewright.content.addresses import slug_of
 from storewright.content.paths import LAYOUT, REGISTRY, DocPath
+from storewright.content.uses import files_named_in
 from storewright.content.values import walk
 from storewright.core.originals import original_of
 from storewright.core.slugs import locate
 from storewright.core.space import View
 from storewright.jsontext import Json
 
-_FILE_URL = re.compile(r"""/files/([^\s"'<>?#),]{1,400})""")
-# Between quotes, or as a whole value, an address may hold spaces, commas and brackets.
-_WHOLE_FILE_URL = re.compile(r"""(?:^|(?<=["']))/files/([^"<>?#\n]{1,400}?)(?=[?#]|$|"|'[\s)>])""")
 _TAG = re.compile(r"\{\{[^{}]*\}\}")
 _QUOTED_NAME = re.compile(r"""["'](\w[\w.-]{0,127})["']""")
 
@@ -57,8 +53,7 @@ def _mentioned(values: Json) -> Iterator[DocPath]:
         if isinstance(value, dict) and value.get("type") == "element":
             yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(f'"{value.get("id")}"'))
         elif isinstance(value, str):
-            names = {*_FILE_URL.findall(value), *_WHOLE_FILE_URL.findall(value)}
-            yield from (DocPath("files", normalize("NFC", unquote(name))) for name in names)
+            yield from (DocPath("files", name) for name in files_named_in(value))
             # A name in a template's tag that is no element finds no document, and so costs nothing.
             for tag in _TAG.findall(value):
                 yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(tag))

@@ -49,7 +49,7 @@ class Removals:
         users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
         async with aclosing(users_of(view, thing, self.unsaved)) as found:
             async for user in found:
-                users.setdefault(user.path.family, str(user.path))
+                users.setdefault(user.family, str(user))
                 if len(users) > _USERS_NAMED:
                     break
         named = tuple(users.values())

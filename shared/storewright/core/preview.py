@@ -2,6 +2,7 @@
 
 from pydantic import Field, field_validator
 
+from storewright.content.paths import DocPath
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.domains import domains_of
 from storewright.core.hosts import PREVIEW_SECONDS, preview_url
@@ -34,6 +35,8 @@ async def render(call: Call, body: AddressBody) -> Json:
     await view.root()
     page = await render_page(StoreReader(view), body.address, check=True)
     answer = {"status": page.status, "path": page.path, "location": page.location, "findings": page.findings}
+    if page.path and (record := await view.record(view.space.document(DocPath.stored(page.path)))):
+        answer["rev"] = record.data["rev"]
     return {key: value for key, value in answer.items() if value is not None} | {"html": page.html}
 
 

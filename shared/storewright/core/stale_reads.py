@@ -2,13 +2,14 @@
 
 from itertools import pairwise
 
+from storewright.content.keys import MISSING, value_at
 from storewright.content.overwriting import Step, overwritten_keys
 from storewright.content.paths import DocPath
-from storewright.content.readings import ABSENT, rev_of
+from storewright.content.readings import ABSENT, covers, rev_of
 from storewright.core.journal import ChangeSet, revision_key
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, same
 
 _MAX_REVISIONS = 200
 _KEYS_NAMED = 10
@@ -21,6 +22,7 @@ async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Jso
         return
     steps = await _steps_since(view, change, path, min(map(rev_of, marks.values())))
     keys = overwritten_keys(steps, written, marks) if steps else []
+    keys = [key for key in keys if not await _was_seen_in_another_locale(view, change, path, key)]
     if not keys:
         return
     if steps[-1].after is None:
@@ -34,6 +36,20 @@ async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Jso
         f"Someone else {deed} since you read it. "
         "Nothing was saved. Read it again, then decide whether your change still applies.",
     )
+
+
+async def _was_seen_in_another_locale(view: View, change: ChangeSet, path: DocPath, key: str) -> bool:
+    """A general field changes in every locale at once, so reading it again in any of them is enough."""
+    stored = value_at(await view.stored(path), key.split("."))
+    if not path.is_content or stored is MISSING:
+        return False
+    for other in map(path.in_locale, await view.locales()):
+        marks = change.read.get(str(other), {}) if other != path else {}
+        for rev in [rev_of(mark) for read_key, mark in marks.items() if covers(read_key, key)]:
+            revision = await view.record(revision_key(view.space, other, rev))
+            if revision and same(value_at(revision.data["values"], key.split(".")), stored):
+                return True
+    return False
 
 
 async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: int) -> list[Step]:

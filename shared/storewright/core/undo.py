@@ -8,6 +8,7 @@ from storewright.core.batches import BatchJob
 from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
 from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
+from storewright.core.later_work import LaterWork, conflict, keeping
 from storewright.core.locales import documents_of, share
 from storewright.core.permissions import authorise
 from storewright.core.receipts import Receipt
@@ -34,6 +35,7 @@ async def undo(call: Call, body: UndoBody) -> Json:
     for path in revisions:
         authorise(change, path)
     live: set[DocPath] = set()
+    later = LaterWork(body.undo, revisions, header["at"], lambda spans, current: _reversed(spans, current)[0])
 
     async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
         other = draft.in_env("prod" if header["env"] == "demo" else "demo")
@@ -41,12 +43,16 @@ async def undo(call: Call, body: UndoBody) -> Json:
         for path in family:
             spans = await spans_of(draft, path, revisions[path])
             restored, keys = _reversed(spans, await draft.stored(path))
-            await draft.stage(path, restored)
+            needs = await later.needs(draft, path, restored)
+            stored = await draft.stored(path)
+            await draft.stage(path, keeping(path, stored, restored, needs))
+            conflicts += [conflict(path, needs)] if needs else []
             conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys else []
             if header["env"] == "prod":
                 base, _ = _reversed(
                     [span for span in spans if span.published], await published_base(other, path)
                 )
+                base = keeping(path, await published_base(other, path), base, needs)
                 draft.also += await rebase(other, path, base, await other.stored(path))
             elif path in draft.changed and await _is_live(other, path, spans):
                 live.add(path)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from storewright.content.addresses import PAGES
 from storewright.content.paths import LAYOUT, DocPath
@@ -40,15 +39,9 @@ class Staged:
         return self.named if thing.kind in _BY_PLACE else self._naming.get(thing, ())
 
 
-class User(NamedTuple):
-    path: DocPath
-    # What is stored there. None if the document is only staged.
-    record: Record | None
-
-
 async def users_of(
     view: View, thing: Thing, staged: Staged, *, updated_since: float | None = None
-) -> AsyncGenerator[User, None]:
+) -> AsyncGenerator[DocPath, None]:
     """Every document that uses the thing once the staged writes are saved, at a few reads for each.
 
     With `updated_since`, it may leave out those that have not been written since that time.
@@ -57,10 +50,10 @@ async def users_of(
     async for record in lookup.candidates():
         path = use_index.path_of(record)
         if path not in staged.named and await lookup.is_user(path, named_by(path, record.data["values"])):
-            yield User(path, record)
+            yield path
     for path in staged.candidates(thing):
         if (named := staged.named[path]) is not None and await lookup.is_user(path, named):
-            yield User(path, await get(view.documents, view.space.document(path)))
+            yield path
 
 
 def _unguarded(documents: DocumentStore) -> DocumentStore:

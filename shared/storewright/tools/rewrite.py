@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -10,8 +11,10 @@ from storewright.tools.tool import ToolContext
 
 _ATTEMPTS = 12
 
+T = TypeVar("T")
 
-async def until_current(attempt: Callable[[], Awaitable[Json]]) -> Json:
+
+async def until_current(attempt: Callable[[], Awaitable[T]]) -> T:
     """Starts again whenever another writer came between the attempt's read and its write."""
     tried = 0
     while True:

@@ -26,10 +26,6 @@ T = TypeVar("T")
 
 
 class TurnFacts(Protocol):
-    def reads(self) -> dict[str, dict[str, int]]:
-        """The revision at which the model read each key in this turn: {path: {key: rev}}."""
-        ...
-
     def removal_confirmed(self, key: str, removal: Json) -> bool:
         """Whether the person has spoken since this removal from the collection `key` was put to them."""
         ...
@@ -67,12 +63,6 @@ class ToolContext:
     read_only: bool = False
     # What the person has open, for the tools that are bound to it.
     editor: Json = field(default_factory=dict)
-
-    def reads_of(self, path: str) -> dict[str, dict[str, int]]:
-        """What this turn read of the document, however `path` spells it."""
-        name = path.rstrip("/").rpartition("/")[2]
-        reads = self.turn.reads() if self.turn else {}
-        return {seen: keys for seen, keys in reads.items() if seen.rpartition("/")[2] == name}
 
 
 Run = Callable[[ToolContext, A], Awaitable[Json]]

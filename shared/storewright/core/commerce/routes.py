@@ -10,12 +10,14 @@ from pydantic import Field
 from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
 from storewright.content.limits import MAX_BATCH
+from storewright.content.readings import UNCOUNTED
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.commerce.orders import cancel, keep_reserved, mark_paid, release_lapsed
 from storewright.core.commerce.stock import Stock, Variant
 from storewright.core.customers import CustomersBody, Name
 from storewright.core.form_entries import customer_shelf
 from storewright.core.space import View
+from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.guarded import GuardedStore, guarding
 from storewright.storage.records import Position, Query
@@ -30,6 +32,9 @@ class Count(Shape):
     product: str = Field(pattern=r"^\w[\w.-]{0,127}$")
     sku: str = Field(max_length=200)
     count: int | None = Field(None, ge=0, le=10**9, description="Left out, the variant is no longer counted.")
+    was: int | None = Field(
+        None, ge=UNCOUNTED, description="The count that you read, or -1 for none. Any other is a conflict."
+    )
 
 
 class SetStockBody(StoreBody):
@@ -71,6 +76,14 @@ async def set_stock(call: Call, body: SetStockBody) -> Json:
     async def attempt(documents: GuardedStore) -> Json:
         stock = Stock(View(documents, view.space))
         await stock.prepare(wanted)
+        for each in body.counts:
+            left = await stock.left(Variant(each.product, each.sku))
+            if each.was not in (None, UNCOUNTED if left is None else left):
+                raise ApiError(
+                    "conflict",
+                    f'The stock of "{each.sku}" has changed since you read it, by an order or by someone '
+                    "else. Nothing was saved. Read it again.",
+                )
         changed = 0
         for variant, count in wanted.items():
             if not (body.only_new and await stock.own_record(variant)):

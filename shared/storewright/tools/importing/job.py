@@ -4,8 +4,9 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
 from storewright.content.addresses import Routing
@@ -23,6 +24,7 @@ from storewright.jsontext import Json
 from storewright.tools.importing.media import Media
 from storewright.tools.importing.options import ImportOptions
 from storewright.tools.importing.structure import ORIGIN, prepare
+from storewright.tools.rewrite import until_current
 from storewright.tools.slow_work import stoppable
 from storewright.tools.tool import ToolContext
 
@@ -47,6 +49,13 @@ def _plan_of(content: bytes, options: ImportOptions, fields: list[Json] | None) 
     for line in table.overfull:
         plan.skip(line, "It has more cells than the header. A separator inside a cell needs quotes.")
     return plan
+
+
+class _Saved(NamedTuple):
+    entry_id: str
+    values: Json
+    old: Json | None
+    is_same: bool
 
 
 class ImportJob:
@@ -94,13 +103,10 @@ class ImportJob:
 
     async def _entry(self, item: Item, routing: Routing) -> None:
         try:
-            entry_id, old = await self._place(item)
             values = await self._media.localised(item.values, item.line) | (
                 {ORIGIN: item.origin} if item.origin else {}
             )
-            if entry_id != item.id and "slug" in values:
-                values["slug"] += entry_id.removeprefix(item.id)
-            is_same = await self._write(f"{self._locale}/{item.collection}/{entry_id}", values, old)
+            entry_id, values, old, is_same = await until_current(partial(self._save, item, values))
         except ApiError as error:
             if error.code not in _ROW_FAULTS:
                 raise
@@ -120,24 +126,27 @@ class ImportJob:
             moved = [each for each in item.old_addresses if entry_id == item.id or "?" in each]
             await self._redirect(item.line, moved, address)
 
-    async def _place(self, item: Item) -> tuple[str, Json | None]:
-        """Its id, and what is stored there. An entry from anywhere else is never overwritten."""
+    async def _save(self, item: Item, values: Json) -> _Saved:
+        entry_id, rev, old = await self._place(item)
+        if entry_id != item.id and "slug" in values:
+            values = values | {"slug": values["slug"] + entry_id.removeprefix(item.id)}
+        is_same = await self._write(f"{self._locale}/{item.collection}/{entry_id}", values, old, rev)
+        return _Saved(entry_id, values, old, is_same)
+
+    async def _place(self, item: Item) -> tuple[str, int, Json | None]:
+        """Its id, and the rev and values stored there. An entry from anywhere else is never overwritten."""
         for number in count(1):
             entry_id = item.id + (f"-{number}" if number > 1 else "")
             found = await self._store.find(f"{self._locale}/{item.collection}/{entry_id}")
             if found is None or item.origin in (None, found["values"].get(ORIGIN)):
                 break
-        return entry_id, found and found["values"]
+        return (entry_id, found["rev"], found["values"]) if found else (entry_id, 0, None)
 
-    async def _write(self, path: str, values: Json, old: Json | None) -> bool:
+    async def _write(self, path: str, values: Json, old: Json | None, rev: int) -> bool:
         """Whether it is as it was."""
         if not self._is_dry:
             whole = [key for key in values if key != "seo" and "." not in key]
-            return bool(
-                (await self._store.change("/admin/create", path=path, values=values, whole=whole)).get(
-                    "unchanged"
-                )
-            )
+            return "unchanged" in await self._store.merge(path, values, whole=whole, rev=rev)
         problems = ValueCheck(old is None).run(values, with_built_ins(self._fields)).problems
         if is_products_folder(path.rpartition("/")[0]):
             problems |= price_problems(values)
