@@ -67,7 +67,8 @@ async def test_an_id_cannot_hand_a_script_an_address(shop, tab):
 
 
 async def test_an_import_keeps_anchors_and_says_what_it_left_out(shop):
-    sheet = "title,date,body\nOne,2027-03-01,<p id=top style=x>A</p><iframe></iframe>\nTwo,2027-03-02,<p style=y>B</p>\n"
+    rows = ["One,2027-03-01,<p id=top style=x>A</p><iframe></iframe>", "Two,2027-03-02,<p style=y>B</p>"]
+    sheet = "\n".join(["title,date,body", *rows])
     (result,) = await imported(shop, await uploaded(shop, sheet.encode()), collection="articles")
     assert (await shop.values("en/articles/one"))["body"]["value"] == '<p id="top">A</p>'
     assert "the attribute style (2), <iframe> (1)" in " ".join(result["notes"])

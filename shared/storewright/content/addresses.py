@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from anyascii import anyascii
 
+from storewright.content.spelling import composed
 from storewright.jsontext import Json
 
 PAGES = "pages"
@@ -26,7 +27,7 @@ def slug_of(entry_id: str, values: Json) -> str:
 
 def slug_from(text: str, longest: int = 80, *, keep: str = "") -> str:
     """Its words in lower-case ASCII, joined by hyphens. Those of `keep` count as letters."""
-    return "-".join(re.findall(f"[a-z0-9{keep}]+", anyascii(text).lower()))[:longest].strip("-")
+    return "-".join(re.findall(f"[a-z0-9{keep}]+", anyascii(composed(text)).lower()))[:longest].strip("-")
 
 
 def segment_of(category: Json, locale: str) -> str:
@@ -75,7 +76,9 @@ class Routing:
 
     def category_at(self, locale: str, collection: str, segment: str) -> Json | None:
         categories = self.categories.get(collection, ())
-        return next((each for each in categories if segment_of(each, locale) == segment), None)
+        alike = [each for each in categories if composed(segment_of(each, locale)) == composed(segment)]
+        exact = [each for each in alike if segment_of(each, locale) == segment]
+        return next(iter(exact or alike), None)
 
     def split(self, path: str) -> tuple[str, str]:
         """A decoded URL path as its locale and the rest, with no outer slashes."""
@@ -84,7 +87,14 @@ class Routing:
 
     def candidates(self, rest: str) -> Iterator[tuple[str, str]]:
         """Each (collection, slug) that could be at `rest`, in order of precedence."""
-        for collection, route in sorted(self.routes.items(), key=lambda item: -len(item[1])):
-            if collection != PAGES and rest.startswith(f"{route}/"):
-                yield collection, rest[len(route) + 1 :]
+        whole = composed(rest)
+        routes = [
+            (collection, route)
+            for collection, route in self.routes.items()
+            if collection != PAGES and whole.startswith(f"{composed(route)}/")
+        ]
+        # The deepest first and, of two that differ only in Unicode form, the one that was asked for.
+        routes.sort(key=lambda item: (-item[1].count("/"), not rest.startswith(item[1])))
+        for collection, route in routes:
+            yield collection, rest.split("/", route.count("/") + 1)[-1]
         yield PAGES, rest

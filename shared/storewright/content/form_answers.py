@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from storewright.content.forms import EMAIL, bound_of, compiled_pattern, kind_of, max_length
+from storewright.content.spelling import composed, is_among
 from storewright.jsontext import Json
 
 _SHAPES = {
@@ -30,7 +31,7 @@ def check_answers(form: Json, sent: Mapping[str, str]) -> Answers:
     answers = Answers({}, {})
     for field in form["fields"]:
         key, kind = field["key"], kind_of(field)
-        text = _CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip()
+        text = composed(_CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip())
         text = text if kind == "textarea" else " ".join(text.split())
         if broken := _broken_rule(field, text):
             answers.errors[key] = broken
@@ -48,7 +49,7 @@ def _broken_rule(field: Json, text: str) -> str | None:
     if not text:
         return "required" if field.get("required") else None
     if kind == "select":
-        return None if text in (" ".join(option.split()) for option in field["options"]) else "select"
+        return None if is_among(text, (" ".join(option.split()) for option in field["options"])) else "select"
     if len(text) > max_length(field):
         return "maxLength"
     if (kind in _SHAPES and not _SHAPES[kind].fullmatch(text)) or (kind == "date" and not _is_date(text)):

@@ -57,8 +57,9 @@ class Question:
     def __init__(self, selection: Selection, fields: list[Json] | None) -> None:
         self._declared = _by_plain_key(fields or [])
         self.doubts = [doubt for each in selection.conditions if (doubt := self._about_filter(each))]
-        if selection.order and (doubt := self._about_order(selection.order)):
-            self.doubts.append(doubt)
+        self._order_doubt = self._about_order(selection.order) if selection.order else None
+        if self._order_doubt:
+            self.doubts.append(self._order_doubt)
         self._seen_keys: set[str] = set()
         self._examples: dict[str, Any] = {}
 
@@ -80,9 +81,17 @@ class Question:
         doubt = self.doubts[0]
         field = self._field(doubt.key)
         if field is None and doubt.key not in self._examples:
-            return no_such_key(doubt.key, {*self._declared, *self._seen_keys})
+            return _no_such_key(doubt.key, {*self._declared, *self._seen_keys})
         shape = _declared_shape(field) if field else _shape_of(self._examples[doubt.key])
         return f'"{doubt.key}" holds {shape}, {doubt.advice}'
+
+    def is_harmless(self) -> bool:
+        """Whether all that is in doubt is an order by a key that entries may yet get."""
+        if self.doubts != [self._order_doubt] or self._order_doubt is None:
+            return False
+        key = self._order_doubt.key
+        others = {*self._declared, *self._seen_keys} - {key}
+        return self._field(key) is None and not _closest(key, others)
 
     def _field(self, key: str) -> Json | None:
         segments = key.split(".")
@@ -133,10 +142,16 @@ class Question:
         return Doubt(key, advice, is_answered_by)
 
 
-def no_such_key(key: str, known: Iterable[str]) -> str:
+def _closest(key: str, known: Iterable[str]) -> str | None:
+    by_lower_case = {name.lower(): name for name in sorted(known)}
+    close = get_close_matches(key[:200].lower(), by_lower_case, 1, 0.75)
+    return by_lower_case[close[0]] if close else None
+
+
+def _no_such_key(key: str, known: Iterable[str]) -> str:
     names = sorted(known)
-    if close := get_close_matches(key[:200], names, 1):
-        return f'"{key[:80]}" is not declared, and no entry was found that has it. Did you mean "{close[0]}"?'
+    if meant := _closest(key, names):
+        return f'"{key[:80]}" is not declared, and no entry was found that has it. Did you mean "{meant}"?'
     top = [name for name in names if "." not in name][:_KEYS_NAMED]
     return f'"{key[:80]}" is not declared, and no entry was found that has it. The keys are {", ".join(top)}.'
 

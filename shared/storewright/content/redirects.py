@@ -1,13 +1,13 @@
 """Redirects: how an old address is spelled, which stored rules could match it, and where they lead."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from storewright.content.paths import DocPath
+from storewright.content.spelling import composed, normalized
 from storewright.errors import ApiError
 from storewright.ids import digest
 
@@ -31,7 +31,7 @@ class Address:
     @classmethod
     def parse(cls, text: str) -> "Address":
         path, _, query = text.partition("#")[0].partition("?")
-        segments = unicodedata.normalize("NFC", unquote(path)).split("/")
+        segments = composed(unquote(path)).split("/")
         pairs = {pair for pair in parse_qsl(query, True) if not _TRACKING.fullmatch(pair[0])}
         return cls(tuple(filter(None, segments)), tuple(sorted(pairs)))
 
@@ -55,13 +55,22 @@ class Address:
         """The document that, by existing, stops this former address from redirecting."""
         return DocPath("slugs", digest(self.path)[:32])
 
+    def spellings(self) -> list["Address"]:
+        """With its query as given, composed and decomposed: a rule is stored as its query was typed."""
+        queries = [
+            tuple(sorted((normalized(form, name), normalized(form, value)) for name, value in self.query))
+            for form in ("NFC", "NFD")
+        ]
+        return [Address(self.segments, query) for query in dict.fromkeys((self.query, *queries))]
+
     def with_fewer_parameters(self) -> Iterator["Address"]:
         """The sources with a query that match this address, the most specific first."""
         few = self.query[:_COMBINED_PARAMETERS]
         if few != self.query:
-            yield self
+            yield from self.spellings()
         for size in range(len(few), 0, -1):
-            yield from (Address(self.segments, pairs) for pairs in combinations(few, size))
+            for pairs in combinations(few, size):
+                yield from Address(self.segments, pairs).spellings()
 
     def wildcards(self) -> Iterator["Address"]:
         """The wildcard sources above this address, the most specific first."""

@@ -10,6 +10,7 @@ from storewright.content.addresses import PAGES, segment_of
 from storewright.content.forms import NAME
 from storewright.content.paths import check_collection_key
 from storewright.content.slugs import is_taken_by_site, is_url_path
+from storewright.content.spelling import composed
 from storewright.jsontext import Json, are_texts
 
 MAX_COLUMNS = 12
@@ -66,7 +67,9 @@ def _category_problems(categories: Any, locales: list[str]) -> Iterator[str]:
         elif wrong := [text for text in segments.values() if not is_url_path(text)]:
             yield f'"{wrong[0][:80]}" cannot be a segment: use words joined by -'
         else:
-            taken = {holders.setdefault((code, segment_of(category, code)), key) for code in locales}
+            taken = {
+                holders.setdefault((code, composed(segment_of(category, code))), key) for code in locales
+            }
             yield from (f'the categories "{other}" and "{key}" share a segment' for other in taken - {key})
 
 
@@ -95,5 +98,5 @@ def _row_problems(registry: Json, locales: list[str]) -> Iterator[str]:
             yield '"pages" takes no route: a page\'s address is its slug'
         elif not is_url_path(route) or is_taken_by_site(route, locales):
             yield f'"{route}" cannot be a route: use a word such as "team" that is not a locale or reserved'
-        elif routes.setdefault(route, key) != key:
-            yield f'the route "{route}" already belongs to "{routes[route]}"'
+        elif routes.setdefault(composed(route), key) != key:
+            yield f'the route "{route}" already belongs to "{routes[composed(route)]}"'

@@ -1,12 +1,12 @@
 """Word search over titles and bodies: the terms to index, and whether a document matches."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.markup import words_of
+from storewright.content.spelling import composed, normalized
 from storewright.errors import ApiError
 from storewright.jsontext import Json, as_text
 
@@ -39,7 +39,7 @@ class Search:
 
     def excerpt(self, values: Json) -> str | None:
         """The text around the first match, or None if the document does not match."""
-        text = _prose(values)
+        text = composed(_prose(values))
         words = set(_words(text))
         if not all(any(_starts(word, wanted) for word in words) for wanted in self._wanted):
             return None
@@ -69,7 +69,7 @@ def _starts(word: str, wanted: str) -> bool:
 
 
 def _fold(text: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _ACCENT.sub("", normalized("NFKD", composed(text).casefold()))
 
 
 def _words(text: str) -> list[str]:

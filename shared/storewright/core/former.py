@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from storewright.content.addresses import Routing, segment_of, slug_of
 from storewright.content.paths import REGISTRY, DocPath
 from storewright.content.redirects import Address
+from storewright.content.spelling import composed
 from storewright.core.space import View
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Put, Write
@@ -36,19 +37,23 @@ class Departures:
         slug = slug_of(path.id, before)
         # A deleted translation moves to the address of the entry that stands in for it.
         if slug != slug_of(path.id, after) if after is not None else path.locale != routing.default_locale:
-            self.notes[self.view.space.former_slug(path.locale, path.collection, slug)] = {"entry": path.id}
+            self.notes[self.view.space.former_slug(path.locale, path.collection, composed(slug))] = {
+                "entry": path.id
+            }
             self.addresses.append(routing.address(path.locale, path.collection, path.id, before))
 
     def _leave_registry(self, old: Routing, new: Routing) -> None:
         space = self.view.space
         for collection, route in old.routes.items() - new.routes.items():
-            self.notes[space.former_route(route)] = {"collection": collection}
+            self.notes[space.former_route(composed(route))] = {"collection": collection}
         for collection, categories in old.categories.items():
             for category in categories:
                 kept = new.category(collection, category["key"])
                 for locale in new.locales:
                     if kept and (segment := segment_of(category, locale)) != segment_of(kept, locale):
-                        self.notes[space.former_slug(locale, collection, segment)] = {"category": kept["key"]}
+                        self.notes[space.former_slug(locale, collection, composed(segment))] = {
+                            "category": kept["key"]
+                        }
                         self.addresses.append(old.category_address(locale, collection, category))
 
     async def outdated_retirements(self) -> list[DocPath]:

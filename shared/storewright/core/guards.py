@@ -51,10 +51,10 @@ async def _placed_elements(draft: Draft, values: Json) -> Elements:
     ids = placed_ids(values)
     if len(ids) > MAX_PLACED_ELEMENTS:
         raise ApiError("too_large", f"A document places at most {MAX_PLACED_ELEMENTS} different elements.")
-    paths = []
+    paths: dict[str, DocPath] = {}
     for element_id in ids:
         with suppress(ApiError):
-            paths.append(await draft.path(f"elements/{element_id}"))
-    await draft.fetch(map(draft.space.document, paths))
-    found = {path.id: await draft.values(path) for path in paths}
+            paths[element_id] = await draft.path(f"elements/{element_id}")
+    await draft.fetch(map(draft.space.document, paths.values()))
+    found = {element_id: await draft.values(path) for element_id, path in paths.items()}
     return {key: element.get("fields", []) for key, element in found.items() if element is not None}

@@ -7,7 +7,7 @@ from storewright.content.paths import FOLDERS, REGISTRY, DocPath
 from storewright.content.products import with_derived
 from storewright.content.questions import Question
 from storewright.content.selection import Selection
-from storewright.core.space import Space, View
+from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
@@ -17,10 +17,13 @@ _MAX_CONSIDERED = 1000
 _BATCH = 25
 
 
-async def check_selection(view: View, folder: str, selection: Selection) -> None:
-    """Raises `invalid` if neither the schema nor a stored entry could answer some part of it."""
+async def check_selection(view: View, folder: str, selection: Selection) -> Json:
+    """Raises `invalid` if neither the schema nor a stored entry could answer some part of it.
+
+    An order by a key that no entry has yet leaves the list whole, so that only gives a `warning`.
+    """
     if not selection.conditions and not selection.order:
-        return
+        return {}
     schema = None
     folders = [folder]
     if folder not in FOLDERS:
@@ -37,7 +40,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> None
     has_entries = False
     for shelf in shelves:
         if not question.doubts:
-            return
+            return {}
         considered = 0
         async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
             has_entries = True
@@ -45,8 +48,11 @@ async def check_selection(view: View, folder: str, selection: Selection) -> None
             question.consider(with_derived(folder, record.data["values"]))
             if not question.doubts or considered == _MAX_CONSIDERED:
                 break
-    if (schema or has_entries) and (problem := question.problem()):
-        raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
+    if not (schema or has_entries) or (problem := question.problem()) is None:
+        return {}
+    if question.is_harmless():
+        return {"warning": f"These are in the order of their ids: {problem}"}
+    raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
 
 
 async def check_collection(view: View, folder: str) -> Json:
@@ -57,7 +63,7 @@ async def check_collection(view: View, folder: str) -> Json:
     collection = folder.partition("/")[2]
     if folder in FOLDERS or collection == PAGES:
         return {}
-    other = View(view.documents, Space(view.space.store_id, "demo" if view.space.env == "prod" else "prod"))
+    other = view.in_env("demo" if view.space.env == "prod" else "prod")
     if await _knows(view, collection) or await _knows(other, collection):
         return {}
     known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]

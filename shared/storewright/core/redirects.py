@@ -17,6 +17,7 @@ from storewright.content.redirects import (
     without_origin,
 )
 from storewright.content.selection import sort_key
+from storewright.content.spelling import composed
 from storewright.core.addresses import answers_at, in_each_locale, unprefixed
 from storewright.core.calls import Call, Route, Routes, WriteBody
 from storewright.core.commit import Draft, commit_request
@@ -60,7 +61,7 @@ class _Redirecting:
     async def result(self, wanted: Redirect) -> Json:
         staged = dict(self.draft.changed)
         try:
-            source = parse_source(wanted.source)
+            source = await self._as_stored(parse_source(wanted.source))
             await self._stage(source, wanted)
         except ApiError as error:
             if error.code not in ("invalid", "conflict", "not_found"):
@@ -73,6 +74,13 @@ class _Redirecting:
             if (chain := await follow(self.site, url) or [])[1:] and chain[-1].kind == "none":
                 return result | {"warning": f"{url} leads to a 404. {chain[-1].target.reason}"}
         return result
+
+    async def _as_stored(self, source: Address) -> Address:
+        """In the Unicode form of the rule that it already has, if it has one."""
+        for spelling in source.spellings():
+            if await self.draft.values(spelling.rule_path) is not None:
+                return spelling
+        return source
 
     async def _stage(self, source: Address, wanted: Redirect) -> None:
         if [bool(wanted.redirect), bool(wanted.redirects), wanted.clear].count(True) != 1:
@@ -108,7 +116,7 @@ class _Redirecting:
             return
         if source.segments and not rest:
             raise ApiError("invalid", f'"{source}" is a language\'s prefix. Redirect "/" with "redirects".')
-        holders = [name for name, route in routing.routes.items() if route == rest]
+        holders = [name for name, route in routing.routes.items() if composed(route) == rest]
         former = await self.site.reader.former_collection(rest)
         if holders or former in routing.routes:
             raise ApiError(

@@ -1,12 +1,14 @@
 """The renderer's reader over one environment of a store."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from storewright.content.paths import MAX_PATH_BYTES, REGISTRY, DocPath, parse_document
 from storewright.content.selection import Selection
+from storewright.content.spelling import spellings
 from storewright.content.status import is_visible
 from storewright.core.originals import is_deleted, original_of
 from storewright.core.selecting import Place, candidates
@@ -52,7 +54,21 @@ class StoreReader:
         keys, self._wanted, self._trip = self._wanted, [], None
         await self._view.fetch(keys)
 
+    async def _named(self, key_of: Callable[[str], Key], name: str) -> Json | None:
+        """The record with this name, in whichever Unicode form it was stored."""
+        for spelling in filter(_fits, spellings(name)):
+            if (found := await self._record(key_of(spelling))) is not None:
+                return found
+        return None
+
     async def read(self, path: str) -> Json | None:
+        """An entry's id is taken as spelt, since `Site.entry` must know which form it found."""
+        for spelling in spellings(path) if path.startswith(("files/", "elements/")) else [path]:
+            if (values := await self._read(spelling)) is not None:
+                return values
+        return None
+
+    async def _read(self, path: str) -> Json | None:
         if path not in self._paths:
             locales = await self._view.locales()
             try:
@@ -71,15 +87,14 @@ class StoreReader:
         return await is_deleted(self._view, parsed)
 
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
-        holder = await self._record(self._view.space.slug(locale, collection, slug)) if _fits(slug) else None
+        holder = await self._named(partial(self._view.space.slug, locale, collection), slug)
         return DocPath.stored(holder["path"]).id if holder else None
 
     async def former_holder(self, locale: str, collection: str, slug: str) -> Json | None:
-        key = self._view.space.former_slug(locale, collection, slug)
-        return await self._record(key) if _fits(slug) else None
+        return await self._named(partial(self._view.space.former_slug, locale, collection), slug)
 
     async def former_collection(self, route: str) -> str | None:
-        former = await self._record(self._view.space.former_route(route)) if _fits(route) else None
+        former = await self._named(self._view.space.former_route, route)
         return str(former["collection"]) if former else None
 
     async def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:

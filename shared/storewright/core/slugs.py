@@ -1,9 +1,11 @@
 """The slug registry: which entry holds each slug. A commit keeps it in step with the entries."""
 
 from collections.abc import Mapping
+from itertools import product
 
 from storewright.content.addresses import PAGES, Routing, segment_of, slug_of
 from storewright.content.paths import REGISTRY, DocPath
+from storewright.content.spelling import composed, spellings
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -17,11 +19,13 @@ async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> lis
     for path, after in changed.items():
         if not path.is_content:
             continue
-        old, new = (_key(view, path, values) for values in (await view.stored(path), after))
+        old, new = (_slug(path, values) for values in (await view.stored(path), after))
         if old and old != new:
-            released.add(old)
-        if new and old != new and claimed.setdefault(new, path) != path:
-            raise _clash(path, new.id, str(claimed[new]))
+            released.update(await _held(view, path, old))
+        if new and old != new:
+            key = view.space.slug(path.locale, path.collection, composed(new))
+            if claimed.setdefault(key, path) != path:
+                raise _clash(path, key.id, str(claimed[key]))
     routing = await view.routing()
     rivals = {key: _same_address(view, routing, path, key.id) for key, path in claimed.items()}
     await view.fetch([*released, *(rival for keys in rivals.values() for rival in keys)])
@@ -42,30 +46,43 @@ async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> lis
 
 
 async def locate(view: View, locale: str, collection: str, slug: str) -> DocPath | None:
-    record = await view.record(view.space.slug(locale, collection, slug))
+    record = next(filter(None, await view.fetch(_keys(view, locale, collection, slug))), None)
     return DocPath.stored(record.data["path"]) if record else None
 
 
-def _key(view: View, path: DocPath, values: Json | None) -> Key | None:
-    return None if values is None else view.space.slug(path.locale, path.collection, slug_of(path.id, values))
+def _slug(path: DocPath, values: Json | None) -> str | None:
+    return None if values is None else slug_of(path.id, values)
+
+
+def _keys(view: View, locale: str, collection: str, slug: str) -> list[Key]:
+    """A slug is claimed in its composed form. Older claims are in whichever form was typed."""
+    return [view.space.slug(locale, collection, spelling) for spelling in spellings(slug)]
+
+
+async def _held(view: View, path: DocPath, slug: str) -> list[Key]:
+    """The entry's own claim. In an older store another entry may hold another form of the same slug."""
+    keys = _keys(view, path.locale, path.collection, slug)
+    if len(keys) == 1:
+        return keys
+    return [claim.key for claim in await view.fetch(keys) if claim and claim.data["path"] == str(path)]
 
 
 def _same_address(view: View, routing: Routing, path: DocPath, slug: str) -> list[Key]:
     route = routing.routes.get(path.collection)
     if not route and path.collection != PAGES:
-        return [view.space.slug(path.locale, path.collection, slug)]
+        return _keys(view, path.locale, path.collection, slug)
     address = f"{route}/{slug}" if route else slug
-    return [view.space.slug(path.locale, *candidate) for candidate in routing.candidates(address)]
+    return [key for candidate in routing.candidates(address) for key in _keys(view, path.locale, *candidate)]
 
 
 async def _check_new_routes(view: View, routing: Routing) -> None:
     """A new route must not put its entries on top of pages that are already there."""
     old = Routing.of(await view.root(), await view.stored(REGISTRY)).routes
     for collection, route in routing.routes.items() - old.items():
-        for locale in routing.locales:
-            pages = Query(view.space.shelf("slugs", locale, PAGES)).starting_with(f"{route}/")
+        for locale, spelling in product(routing.locales, spellings(route)):
+            pages = Query(view.space.shelf("slugs", locale, PAGES)).starting_with(f"{spelling}/")
             async for page in scan(view.documents, pages):
-                if entry := await locate(view, locale, collection, page.key.id[len(route) + 1 :]):
+                if entry := await locate(view, locale, collection, page.key.id[len(spelling) + 1 :]):
                     raise _clash(entry, page.key.id, page.data["path"])
 
 
@@ -82,12 +99,13 @@ def _check_categories(routing: Routing, path: DocPath, slug: str) -> None:
 
 async def _check_new_categories(view: View, routing: Routing, released: set[Key]) -> None:
     wanted = {
-        view.space.slug(source, *candidate): category["key"]
+        key: category["key"]
         for collection, route in routing.routes.items()
         for category in routing.categories.get(collection, ())
         for locale in routing.locales
         for source in (locale, routing.default_locale)
         for candidate in routing.candidates(f"{route}/{segment_of(category, locale)}")
+        for key in _keys(view, source, *candidate)
     }
     for holder in await view.fetch(key for key in wanted if key not in released):
         if holder:

@@ -1,12 +1,14 @@
 """Where one environment of a store keeps its records, and a reader that fetches each only once."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from storewright.content.addresses import Routing
 from storewright.content.moments import zone_of
 from storewright.content.paths import REGISTRY, WEB_SETTINGS, DocPath, Env, parse_document, parse_folder
+from storewright.content.spelling import composed, spellings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
@@ -128,7 +130,28 @@ class View:
         return Routing.of(await self.root(), await self.values(REGISTRY))
 
     async def path(self, text: str) -> DocPath:
-        return parse_document(text, self.space.store_id, await self.locales())
+        """A new document's id is composed. One that was stored in another Unicode form keeps that."""
+        locales = await self.locales()
+        paths: dict[str, DocPath] = {}
+        for form in spellings(text):
+            with suppress(ApiError):
+                paths[form] = parse_document(form, self.space.store_id, locales)
+        if not paths:
+            return parse_document(composed(text), self.space.store_id, locales)
+        for path in paths.values() if len(paths) > 1 else ():
+            if await self._has_had(path, locales):
+                return path
+        return paths.get(composed(text)) or next(iter(paths.values()))
+
+    async def _has_had(self, path: DocPath, locales: list[str]) -> bool:
+        """Whether this id is or was in use. An entry shares its id with its translations and own schema."""
+        family = [path]
+        if path.is_content:
+            family += map(path.in_locale, locales)
+        elif path.folder != "files" and path.id.startswith("general/"):
+            family += [DocPath.stored(locale + path.id.removeprefix("general")) for locale in locales]
+        keys = [key for each in family for key in (self.space.document(each), self.space.grave(each))]
+        return any(await self.fetch(keys))
 
     async def folder(self, text: str) -> str:
         return parse_folder(text, self.space.store_id, await self.locales())

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from storewright.content.addresses import PAGES
 from storewright.content.redirects import WILDCARD, Address, encoded_query
+from storewright.content.spelling import same_text
 from storewright.jsontext import Json
 from storewright.render.navigation import localized_href
 from storewright.render.site import Site, Target
@@ -60,7 +61,7 @@ async def answer_at(site: Site, url: str) -> Answer:
     if exact and (target.entry is None or (exact.rule or {}).get("overridePage")):
         return exact
     if target.entry:
-        is_proper = unquote(target.address) == unquote(path)
+        is_proper = same_text(unquote(target.address), unquote(path))
         return Answer("page", target) if is_proper else Answer("alias", target, target.address + kept)
     moved, retired, wildcard = await asyncio.gather(
         _moved(site, bare),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from storewright.content.handlebars.nodes import Block, TemplateError
 from storewright.content.questions import Question
 from storewright.content.selection import Condition, Selection
+from storewright.content.spelling import same_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json, is_number
 from storewright.render.invocation import Invocation
@@ -17,7 +18,7 @@ from storewright.render.values import is_true, member, text_of
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 500
 # An empty listing looks among this many entries for one that has the undeclared key it filters by.
-_CONSIDERED = 50
+_CONSIDERED = 500
 
 
 class Pass(NamedTuple):
@@ -97,16 +98,8 @@ def _skipped(page: PageState, size: int) -> int:
 
 
 async def _unanswerable(page: PageState, name: str, selection: Selection, shown: list[Entry]) -> str | None:
-    """What is wrong with a filter or an order that no entry could answer, such as a misspelt key.
-
-    A listing whose entries answer all of it, as nearly every one does, costs no read here.
-    """
-    question = Question(selection, None)
-    for entry in shown:
-        if not question.doubts:
-            break
-        question.consider(entry.values)
-    if not question.doubts:
+    """What is wrong with a filter or an order that no entry could answer, such as a misspelt key."""
+    if not selection.conditions and not selection.order:
         return None
     schema = await page.site.reader.read(f"schemas/{name}")
     question = Question(selection, schema["fields"] if schema else None)
@@ -114,7 +107,8 @@ async def _unanswerable(page: PageState, name: str, selection: Selection, shown:
     if question.doubts and not shown:
         considered = await page.site.reader.select(page.locale, name, Selection(), _CONSIDERED)
     for entry in considered:
-        question.consider(entry.values)
+        if question.doubts:
+            question.consider(entry.values)
     return question.problem() if schema or considered else None
 
 
@@ -138,7 +132,7 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         if error.code not in ("invalid", "forbidden"):
             raise
         raise TemplateError(f"{{{{#list}}}} cannot list that: {error.message}") from None
-    found = [entry for entry in found if entry.id != left_out][start:]
+    found = [entry for entry in found if not same_text(entry.id, left_out)][start:]
     entries = found[:limit]
     if start and not entries:
         raise PastTheEndError
@@ -148,7 +142,7 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         call.report("listing_cut", f"shows only its first {limit} entries. Set a limit, up to {MAX_LIMIT}")
     elif not entries and not page.site.has_collection(name):
         call.report("empty_binding", "names no registered collection. Check its key with listCollections")
-    elif problem := await _unanswerable(page, name, selection, entries):
+    elif page.explains and (problem := await _unanswerable(page, name, selection, entries)):
         call.report("empty_binding", f"cannot work: {problem.removesuffix('.')}")
     elif not entries:
         _report_unless_handled(call, "found no published entries. Write some, check the filter")

@@ -5,6 +5,7 @@ from typing import Any
 
 from storewright.content.handlebars.nodes import TemplateError
 from storewright.content.selection import OPERATORS, Condition
+from storewright.content.spelling import spellings
 from storewright.render.budget import check_output_size
 from storewright.render.values import is_true, member, text_of
 
@@ -15,6 +16,13 @@ def _and(*values: Any) -> Any:
 
 def _or(*values: Any) -> Any:
     return next((value for value in values if is_true(value)), values[-1])
+
+
+def _lookup(value: Any, key: Any) -> Any:
+    if not value:
+        return value
+    found = (member(value, spelling) for spelling in spellings(text_of(key)))
+    return next((each for each in found if each is not None), None)
 
 
 def _join(items: Any, separator: Any = ", ") -> str | None:
@@ -40,7 +48,7 @@ PURE_HELPERS: dict[str, Callable[..., Any]] = {
     "and": _and,
     "or": _or,
     "not": lambda value: not is_true(value),
-    "lookup": lambda value, key: member(value, text_of(key)) if value else value,
+    "lookup": _lookup,
     "join": _join,
     "where": _where,
 }

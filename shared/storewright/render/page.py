@@ -66,7 +66,7 @@ async def render_page(
     query = dict(parse_qsl(address.partition("#")[0].partition("?")[2]))
     paging = Paging.of(target.address, query.get("page", "") if path else "")
     forms = Forms(target.address + paging.query(paging.wanted), posted or {}, query.get("sent", ""))
-    page = PageState(site, target.locale, Findings(), {}, paging=paging, forms=forms)
+    page = PageState(site, target.locale, Findings(), {}, paging=paging, forms=forms, explains=check)
     try:
         try:
             html = await _document(page, target, origin.rstrip("/"))

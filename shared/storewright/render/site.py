@@ -3,12 +3,14 @@
 import asyncio
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from itertools import product
 from typing import Any
 from urllib.parse import unquote
 
 from storewright.content.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.keys import value_at
 from storewright.content.moments import zone_of
+from storewright.content.spelling import spellings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.render.entries import visible_entry, why_hidden
@@ -85,8 +87,8 @@ class Site:
         return text_of(value)
 
     def translation(self, locale: str, key: str) -> str | None:
-        for source in self.with_fallback(locale):
-            if isinstance(text := value_at(self.setup["translations"], [source, *key.split(".")]), str):
+        for source, spelling in product(self.with_fallback(locale), spellings(key)):
+            if isinstance(text := value_at(self.setup["translations"], [source, *spelling.split(".")]), str):
                 return text
         return None
 
@@ -109,7 +111,13 @@ class Site:
         if not collection or not entry_id or "/" in collection + entry_id:
             return None
         default = self.routing.default_locale
-        return await visible_entry(self.reader, locale, collection, entry_id, default=default, now=self.now)
+        for spelling in spellings(entry_id):
+            entry = await visible_entry(
+                self.reader, locale, collection, spelling, default=default, now=self.now
+            )
+            if entry:
+                return entry
+        return None
 
     def with_fallback(self, locale: str) -> list[str]:
         return list(dict.fromkeys((locale, self.routing.default_locale)))

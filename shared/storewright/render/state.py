@@ -60,6 +60,8 @@ class PageState:
     used: dict[str, Template] = field(default_factory=dict)
     paging: Paging = field(default_factory=Paging)
     forms: Forms = field(default_factory=Forms)
+    # False for a visitor, for whom nothing is read only to explain a finding.
+    explains: bool = True
     depth: int = 0
     element_depth: int = 0
     _reads: set[tuple[str, ...]] = field(default_factory=set)

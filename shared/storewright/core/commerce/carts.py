@@ -41,7 +41,7 @@ async def price_cart(view: View, cart: Cart) -> Json:
     )
     wanted: Counter[tuple[str, str]] = Counter()
     for item in cart.items:
-        wanted[item.product, composed(item.sku)] += item.quantity
+        wanted[composed(item.product), composed(item.sku)] += item.quantity
     entries = await asyncio.gather(*(site.entry(locale, PRODUCTS, product) for product, _ in wanted))
     lines: list[Json] = []
     unavailable: list[Json] = []
@@ -50,6 +50,7 @@ async def price_cart(view: View, cart: Cart) -> Json:
         variant = variants_by_sku(entry.values if entry else None).get(sku, {})
         if entry and is_amount(variant.get("price")):
             named = {"title": entry.values.get("title") or product, "url": site.address_of(entry, locale)}
+            line["product"] = entry.id
             lines.append(line | named | {"options": variant.get("options") or {}, "price": variant["price"]})
         else:
             unavailable.append(line)
