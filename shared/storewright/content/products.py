@@ -55,14 +55,15 @@ def with_derived(folder: str, values: Json) -> Json:
 
 def with_prices_of(translation: Json, original: Json) -> Json:
     """The original says what is sold and at what price, even where `variants` is not a general field."""
-    if not is_priced_by_variants(original) or same(translation.get("variants"), original["variants"]):
+    is_priced = is_priced_by_variants(original) or is_priced_by_variants(translation)
+    if not is_priced or same(translation.get("variants"), original.get("variants")):
         return translation
     translated = variants_by_sku(translation)
     variants = [
         translated.get(sku, variant) | {key: variant.get(key) for key in (PRICE, "compareAt")}
         for sku, variant in variants_by_sku(original).items()
     ]
-    return translation | {"variants": variants or original["variants"]}
+    return translation | {"variants": variants or variants_of(original)}
 
 
 def as_offered(product: Json) -> Json:

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 
 from storewright.content.paths import MAX_PATH_BYTES, REGISTRY, DocPath, parse_document
+from storewright.content.products import with_derived
 from storewright.content.selection import Selection
 from storewright.content.spelling import spellings
 from storewright.content.status import is_visible
@@ -144,7 +145,7 @@ class StoreReader:
         likely: set[str] = set()
         async for stored_in, record in self._in_order(locale, collection, selection, max(limit + 1, 20)):
             scanned += 1
-            values = record.data["values"]
+            values = with_derived(f"{stored_in}/{collection}", record.data["values"])
             if is_visible(values, now):
                 if selection.matches(values):
                     likely.add(record.key.id)
@@ -180,13 +181,13 @@ class StoreReader:
     async def _placing(self, entry: Entry, selection: Selection) -> str:
         """The entry's own locale, unless it is ordered or narrowed by a value that the original gave it."""
         path = DocPath(f"{entry.locale}/{entry.collection}", entry.id)
-        stored = await self._view.stored(path) or {}
+        stored = with_derived(path.folder, await self._view.stored(path) or {})
         narrowing = [each for each in selection.conditions if each.operator == "==" and not each.holds({})]
         keys = [selection.order or "", *(each.key for each in narrowing)]
         if all(same(stored.get(key), entry.values.get(key)) for key in keys):
             return entry.locale
         original = await original_of(self._view, path)
-        values = await self._view.stored(original) or {}
+        values = with_derived(path.folder, await self._view.stored(original) or {})
         return original.locale if all(each.holds(values) for each in narrowing) else entry.locale
 
     async def _in_order(

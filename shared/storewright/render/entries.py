@@ -24,7 +24,7 @@ async def visible_entry(
     if entry is None or collection != PRODUCTS:
         return entry
     original = await reader.read(f"{default}/{collection}/{entry_id}")
-    return replace(entry, values=as_offered(with_prices_of(entry.values, original or {})))
+    return replace(entry, values=as_offered(with_prices_of(entry.values, original or entry.values)))
 
 
 async def _document_shown(
