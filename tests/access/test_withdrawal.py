@@ -174,6 +174,18 @@ async def test_a_member_as_the_first_release_stored_them_stays_when_their_token_
     assert await members(store) == {"ada": ("editor", False)}
 
 
+@pytest.mark.parametrize(("stored", "typed"), [("zo\u00e9", "zoe\u0301"), ("zoe\u0301", "zo\u00e9")])
+async def test_a_subject_is_one_member_in_either_unicode_form(store, stored, typed):
+    member = {"role": "editor", "publish": False, "since": 1}
+    await store.backend.documents.commit([Put(member_key("plain", stored), member)])
+    assert (await mint(store, typed, "owner"))["role"] == "editor"
+    token = await joined(store, typed, "viewer")
+    await store.api("/admin/members/set", subject=typed, role="designer")
+    assert await members(store) == {stored: ("designer", False)}
+    await store.api("/admin/members/remove", subject=typed)
+    assert await role_of(store, token) is None
+
+
 async def session_for(store, credential):
     return (await store.send("POST", "/sign-in", {"credential": credential, "session": True}, None)).json()
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from storewright.api.rights import OPERATOR, Caller, Capability, Maker
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.makers import made_by, maker_keys, makers_of, makers_stand
-from storewright.core.members import RoleBody, moment, require_may_grant, saved_member
+from storewright.core.members import RoleBody, as_member, moment, require_may_grant, saved_member
 from storewright.core.membership import TOKENS, has_expired, member_key, rank, rights_of, within
 from storewright.core.withdrawal import Withdrawal, open_grants, token_put
 from storewright.errors import ApiError
@@ -108,6 +108,7 @@ def new_token(grant: Json, member: Json, lifetime: float | None) -> tuple[str, P
 async def mint(call: Call, body: MintBody) -> Json:
     """Make a token. It never has more than its subject's membership, which a new subject gets from it."""
     await call.view(body).root()
+    body = await as_member(call, body)
     asked = body.model_dump(by_alias=True, include={"store_id", "subject", "role", "publish", "capabilities"})
     require_may_grant(call.caller, body.subject, asked)
 

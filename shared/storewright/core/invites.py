@@ -8,7 +8,7 @@ from pydantic import Field
 from storewright.core.access import find_listed, new_token
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.makers import made_by, maker_keys, makers_stand
-from storewright.core.members import RoleBody, admission, described_invite, require_may_grant
+from storewright.core.members import RoleBody, admission, as_member, described_invite, require_may_grant
 from storewright.core.membership import INVITES, has_expired, member_key, rights_of
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
@@ -32,6 +32,7 @@ class WithdrawBody(StoreBody):
 async def invite(call: Call, body: InviteBody) -> Json:
     """Make a single-use link. For someone who is a member already, it is a new way to sign in."""
     await call.view(body).root()
+    body = await as_member(call, body)
     asked = body.model_dump(by_alias=True, include={"store_id", "subject", "role", "publish"})
     code = PREFIX + secrets.token_urlsafe(32)
 

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
 from storewright.api.rights import OPERATOR, Caller, Maker, Role
 from storewright.clock import iso_time
+from storewright.content.spelling import composed, spellings
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.membership import INVITES, member_key, place_key, places_of, rank, rights_of
 from storewright.core.withdrawal import Withdrawal, open_grants
@@ -36,6 +37,23 @@ class MemberBody(StoreBody):
 class RoleBody(MemberBody):
     role: Role
     publish: bool = False
+
+
+B = TypeVar("B", bound=MemberBody)
+
+
+async def as_member(call: Call, body: B) -> B:
+    """The body, with its subject in the Unicode form of the member whom it names, or else composed."""
+    if len(forms := _forms_of(body.subject)) == 1:
+        return body
+    records = await call.documents.get_many([member_key(body.store_id, form) for form in forms])
+    subject = next((record.key.id for record in records if record), composed(body.subject))
+    return body.model_copy(update={"subject": subject})
+
+
+def _forms_of(subject: str) -> list[str]:
+    # A provider's id is not text: two that differ in form are two people.
+    return [subject] if subject.startswith("oidc:") else spellings(subject)
 
 
 def moment(seconds: float | None) -> str | None:
@@ -96,6 +114,7 @@ async def list_members(call: Call, body: StoreBody) -> Json:
 async def set_role(call: Call, body: RoleBody) -> Json:
     """Change a member's role, or add someone who signs in with an ID token."""
     await call.view(body).root()
+    body = await as_member(call, body)
     grant = body.model_dump(by_alias=True)
     require_may_grant(call.caller, body.subject, grant)
 
@@ -109,6 +128,7 @@ async def set_role(call: Call, body: RoleBody) -> Json:
 
 async def remove(call: Call, body: MemberBody) -> Json:
     """Remove a member. Their tokens and connected apps stop working, as does whatever they handed out."""
+    body = await as_member(call, body)
 
     async def attempt() -> Json:
         keys = [member_key(body.store_id, body.subject), place_key(body.store_id, body.subject)]
@@ -173,8 +193,8 @@ def membership_put(store_id: str, subject: str) -> Put:
 
 
 async def _places(documents: DocumentStore, subjects: list[str]) -> AsyncIterator[Record]:
-    for subject in subjects:
-        async for record in scan(documents, Query(places_of(subject))):
+    for form in (form for subject in subjects for form in _forms_of(subject)):
+        async for record in scan(documents, Query(places_of(form))):
             yield record
 
 
