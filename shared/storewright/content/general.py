@@ -6,7 +6,7 @@ An image in a general field is shared too, except for its `alt`. No function her
 from collections.abc import Iterator
 from typing import Any
 
-from storewright.content.fields import item_field
+from storewright.content.fields import declarations, item_field
 from storewright.content.keys import MISSING, value_at
 from storewright.jsontext import Json
 
@@ -19,17 +19,34 @@ def has_general(fields: list[Json]) -> bool:
     return any(field.get("general") or has_general(_members(field)) for field in fields)
 
 
+def category_of(values: Json | None) -> Any:
+    return value_at(values, ["seo", "category"])
+
+
 def with_general(own: Json, source: Json, fields: list[Json], earlier: Json | None = None) -> Json:
     """One locale's values, with what belongs to the entry taken from another's, `source`.
 
     `earlier` is what `source` was before the write that is being passed on, if there is such a write.
     """
     shared: Json = _with_fields(own, source, fields, earlier or {})
-    category = value_at(source, ["seo", "category"])
+    category = category_of(source)
     # A category that only a translation has ever named is kept until someone removes it.
-    if category is MISSING and value_at(earlier, ["seo", "category"]) is MISSING:
+    if category is MISSING and category_of(earlier) is MISSING:
         return shared
     return _with_key(shared, "seo", _within(shared.get("seo", MISSING), "category", category))
+
+
+def unshareable(fields: list[Json], prefix: str = "") -> Iterator[str]:
+    """The general fields in lists whose rows have no name by which to match them between locales."""
+    for field in fields:
+        members, key = _members(field), prefix + field["key"]
+        if field.get("general"):
+            continue
+        if field["kind"] == "list" and not any(each["key"] in _ROW_NAMES for each in members):
+            inner = declarations([field], prefix)
+            yield from (name for name, each in inner if each.get("general"))
+        else:
+            yield from unshareable(members, f"{key}.*." if field["kind"] == "list" else f"{key}.")
 
 
 def alts_left_behind(before: Json, after: Json) -> bool:

@@ -9,6 +9,7 @@ from storewright.content.paths import LAYOUT_PATH
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.hosts import PREVIEW_SECONDS
 from storewright.core.makers import link_claims
+from storewright.core.originals import original_of
 from storewright.core.preview import AddressBody
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
@@ -65,12 +66,16 @@ async def canvas(call: Call, body: CanvasBody) -> Json:
         overrides[LAYOUT_PATH] = {"html": _BARE_LAYOUT}
     elif body.path:
         path = await view.path(body.path)
-        values = await view.values(path) if path.is_content else None
+        own = await view.values(path) if path.is_content else None
+        original = await original_of(view, path) if path.is_content else path
+        values = own if own is not None or not path.is_content else await view.values(original)
         routing, locale = await view.routing(), path.folder.partition("/")[0]
         if not (found := routing.address(locale, path.collection, path.id, values or {})):
             raise ApiError("not_found", "This has no page of its own, because its collection has no route.")
         address = found
-        overrides = {str(path): {"status": "published"}} if values is not None else {}
+        for each in (path, original):
+            if await view.values(each) is not None:
+                overrides[str(each)] = {"status": "published"}
     reader = _CanvasReader(view, overrides)
     for _ in range(_MAX_REDIRECTS):
         page = await render_page(reader, address, check=True)

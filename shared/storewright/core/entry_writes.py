@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from storewright.content.diff import three_way
-from storewright.content.general import alts_left_behind, with_general
-from storewright.content.keys import MISSING, value_at
+from storewright.content.general import alts_left_behind, category_of, with_general
+from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
 from storewright.content.status import rescheduled, schedule_of, with_schedule_of
 from storewright.core.commit import Draft
@@ -64,8 +64,6 @@ class EntryWrite:
         """Call this once the write is staged. Returns the other documents that it has changed."""
         draft, path = self.draft, self.path
         after = await draft.values(path)
-        if not self.others:
-            return []
         if after is None:
             warnings += await self._deletion_warnings()
             return []
@@ -82,7 +80,7 @@ class EntryWrite:
         """A new translation is usually a copy of the original, which may have been read long ago."""
         source_path, source = next(iter(self.others.items()))
         fields = await self.draft.fields(self.path) or []
-        if value_at(after, ["seo", "category"]) is MISSING:
+        if category_of(after) is MISSING:
             after = with_general(after, source, [])
         current = with_general(after, source, fields)
         after = current | after
@@ -128,7 +126,7 @@ class EntryWrite:
         return is_first and (header is None or header.data["at"] <= record.data["created"])
 
     async def _deletion_warnings(self) -> list[str]:
-        if self.path != self.original or self.is_new:
+        if self.path != self.original or self.is_new or not self.others:
             return []
         translations = ", ".join(map(str, self.others))
         if await grave_note(self.draft, self.path):
@@ -142,7 +140,7 @@ class EntryWrite:
             held = [str(each) for each in self.others if schedule_of(await draft.values(each) or {})]
             if held and goes_live and not same(schedule_of(self.start), schedule_of(after)):
                 return [f"Held back by a status of their own: {', '.join(held)}."]
-            if self.is_new and await draft.record(draft.space.grave(original)):
+            if self.is_new and self.others and await draft.record(draft.space.grave(original)):
                 return [f"Its earlier translations belong to it again: {', '.join(map(str, self.others))}."]
         elif original not in self.others:
             if await is_deleted(draft, original):

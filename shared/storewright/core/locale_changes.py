@@ -1,4 +1,4 @@
-"""Keeps each entry what it was when the store's locales change.
+"""Keeps each entry what it was when the store's locales change, or what is general in a schema.
 
 A locale that comes back catches up with the general values. When another locale becomes the default,
 its documents take over what the originals decided: the general values, and whether the entry is shown.
@@ -8,15 +8,16 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from storewright.content.general import with_general
+from storewright.content.fields import declarations
+from storewright.content.general import unshareable, with_general
 from storewright.content.paths import DocPath
 from storewright.content.status import is_visible, rescheduled, schedule_of
-from storewright.core.commit import Draft
+from storewright.core.commit import Draft, rebase
 from storewright.core.originals import ENTRY_REMAINS, is_deleted
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
-from storewright.storage.records import Put, Query
+from storewright.storage.records import Put, Query, Write
 
 # What fits in the commit that changes the locales.
 MAX_REWRITTEN = 200
@@ -32,10 +33,43 @@ async def follow_locales(draft: Draft) -> list[str]:
         return []
     change = _LocaleChange(draft, stored["locales"], await draft.locales(), await draft.now())
     staged = {path.family for path in draft.changed}
-    async for view, entry in _entries(draft, change.searched, [change.old[0], *change.new]):
+    async for view, entry in _entries(draft, change.searched, [change.old[0], *change.new, *change.old[1:]]):
         if entry.family not in staged:
             await change.consider(view, entry)
     return await change.stage()
+
+
+async def newly_general(draft: Draft, schema: DocPath) -> list[str]:
+    """Warns of the translations whose own values a staged schema puts out of sight. It rewrites none."""
+    if schema.folder != "schemas" or (after := await draft.values(schema)) is None:
+        return []
+    fields: list[Json] = after["fields"]
+    warnings = [
+        f'"{key}" is not shared: its list\'s rows need a "key", "id" or "sku" to be matched by.'
+        for key in unshareable(fields)
+    ]
+    earlier = (await draft.stored(schema) or {}).get("fields", [])
+    if not _general_keys(fields) - _general_keys(earlier):
+        return warnings
+    default, *others = await draft.locales()
+    collection, _, only = schema.id.removeprefix("general/").partition("/")
+    differing: list[DocPath] = []
+    async for view, path in _entries(draft, others, [default, *others], collection):
+        original = await view.stored(path.in_locale(default))
+        uses_it = (
+            path.id == only if only else await view.stored(DocPath("schemas", path.schema_ids[0])) is None
+        )
+        for translation in map(path.in_locale, others if uses_it else ()):
+            if original is not None and (values := await view.stored(translation)) is not None:
+                shown = with_general(values, original, earlier)
+                differing += [] if same(shown, with_general(shown, original, fields)) else [translation]
+    if differing:
+        warnings.append(f'What is now general differed in {_named(differing)}. The "{default}" value holds.')
+    return warnings
+
+
+def _general_keys(fields: list[Json]) -> set[str]:
+    return {key for key, field in declarations(fields) if field.get("general")}
 
 
 @dataclass
@@ -49,6 +83,8 @@ class _LocaleChange:
     tidied: dict[DocPath, Json] = field(default_factory=dict)
     held_back: list[DocPath] = field(default_factory=list)
     untranslated: list[DocPath] = field(default_factory=list)
+    # What tells demo that a document's schedule is now published.
+    rebased: dict[DocPath, list[Write]] = field(default_factory=dict)
     revived: list[DocPath] = field(default_factory=list)
 
     @property
@@ -64,13 +100,15 @@ class _LocaleChange:
 
     async def consider(self, view: View, entry: DocPath) -> None:
         former, heir = entry.in_locale(self.old[0]), entry.in_locale(self.new[0])
-        original = await view.stored(former)
         paths = (entry.in_locale(locale) for locale in self.searched if locale != former.locale)
         stored = {path: values for path in paths if (values := await view.stored(path)) is not None}
         wanted = dict(stored)
-        if original is not None and stored:
-            fields = await self._fields(view, entry)
-            wanted = {path: with_general(values, original, fields) for path, values in stored.items()}
+        listed = [await view.stored(entry.in_locale(locale)) for locale in (*self.old, *self.new)]
+        first = next(values for values in listed if values is not None)
+        for path, values in stored.items():
+            # A category that was removed while this locale was away does not come back with it.
+            earlier = None if path.locale in self.old else values
+            wanted[path] = with_general(values, first, await self._fields(view, entry), earlier)
         leading = [heir] if heir in stored else list(stored) if self.has_new_default else []
         if self.has_new_default:
             await self._hand_over(view, former, heir, leading, wanted)
@@ -125,7 +163,11 @@ class _LocaleChange:
             or same(schedule_of(mark.data["base"] or {}), schedule_of(record.data["values"]))
         ):
             return None
-        return schedule_of(record.data["values"])
+        schedule = schedule_of(record.data["values"])
+        if mark.data["base"] is not None:
+            base = rescheduled(mark.data["base"], schedule)
+            self.rebased[path] = await rebase(demo, path, base, record.data["values"])
+        return schedule
 
     async def stage(self) -> list[str]:
         draft, default = self.draft, self.new[0]
@@ -152,6 +194,7 @@ class _LocaleChange:
         await draft.prepare(writes)
         for path, values in writes.items():
             await draft.stage(path, values)
+            draft.also += self.rebased.get(path, [])
         for grave in filter(None, await draft.fetch(map(draft.space.grave, self.revived))):
             draft.also.append(Put(grave.key, grave.data | {ENTRY_REMAINS: True}, grave))
         if not self.untranslated:
@@ -168,11 +211,15 @@ def _named(paths: list[DocPath]) -> str:
     return ", ".join(map(str, paths[:_NAMED])) + more
 
 
-async def _entries(draft: Draft, searched: list[str], read: list[str]) -> AsyncIterator[tuple[View, DocPath]]:
+async def _entries(
+    draft: Draft, searched: list[str], read: list[str], collection: str | None = None
+) -> AsyncIterator[tuple[View, DocPath]]:
     """Each entry in a `searched` locale, with a view that has fetched it in the locales to `read`."""
     seen: set[str] = set()
     for locale in searched:
         async for folder in _folders(draft.unguarded(), locale):
+            if collection not in (None, folder.partition("/")[2]):
+                continue
             query = Query(draft.space.folder(folder), limit=_PAGE)
             while records := await (view := draft.unguarded()).documents.query(query):
                 for record in records:

@@ -1,10 +1,9 @@
 """What every commit holds for an entry's locales: one value for what is general, and one schema stamp."""
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from storewright.content.fields import SCHEMA_STAMP, general_keys
-from storewright.content.general import with_general
+from storewright.content.fields import SCHEMA_STAMP
+from storewright.content.general import category_of, with_general
 from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
 from storewright.core.journal import revision_key
@@ -38,10 +37,20 @@ async def keep_general_equal(draft: "Draft") -> None:
     for entry in entries:
         documents = await documents_of(draft, entry)
         if len(documents) > 1:
-            first, *others = documents
-            for other in others:
-                earlier = None if other in draft.changed else await draft.stored(first)
-                await share(draft, first, other, earlier)
+            await _follow_first(draft, list(documents))
+
+
+async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
+    first, *others = paths
+    before = await draft.stored(first)
+    for other in others:
+        own = await draft.values(other) or {}
+        if before is None and category_of(await draft.values(first)) is MISSING:
+            await draft.stage(first, with_general(await draft.values(first) or {}, own, []))
+        # A translation that alone has always had a category keeps it. One that an undo brings back does not.
+        is_kept = draft.change.publishes or same(category_of(own), category_of(await draft.stored(other)))
+        earlier = (None if other in draft.changed else before) if is_kept else own
+        await share(draft, first, other, earlier)
 
 
 async def share(draft: "Draft", source: DocPath, target: DocPath, earlier: Json | None) -> None:
@@ -107,43 +116,3 @@ async def restamp(draft: "Draft", schema: DocPath) -> list[DocPath]:
         if (values := await draft.values(entry)) is not None:
             await draft.stage(entry, await stamped(draft, entry, values))
     return [entry for entry in entries if entry in draft.changed]
-
-
-async def siblings(draft: "Draft", path: DocPath) -> list[DocPath]:
-    """The entry's documents in the store's other locales, the default locale's first."""
-    others = [path.in_locale(locale) for locale in await draft.locales() if locale != path.locale]
-    await draft.prepare([path, *others])
-    return [other for other in others if await draft.values(other) is not None]
-
-
-async def inherited_values(draft: "Draft", path: DocPath) -> Json:
-    """What a new translation starts with."""
-    for sibling in await siblings(draft, path):
-        values = await draft.values(sibling) or {}
-        return {key: values[key] for key in general_keys(await draft.fields(path) or []) if key in values}
-    return {}
-
-
-async def spread(
-    draft: "Draft", path: DocPath, before: Json, to: Collection[DocPath], *, as_far_as: View | None = None
-) -> list[DocPath]:
-    """Copy the general fields that differ from `before` to these siblings. Returns those that changed.
-
-    Locales can differ from before a field was made general. With `as_far_as`, a sibling takes only
-    the values that it also has in that other environment.
-    """
-    after = await draft.values(path)
-    if after is None:
-        return []
-    general = {key: after.get(key, MISSING) for key in general_keys(await draft.fields(path) or [])}
-    changed = {key: value for key, value in general.items() if not same(before.get(key, MISSING), value)}
-    for sibling in to if changed else ():
-        twin = await as_far_as.stored(sibling) if as_far_as else None
-        taken = {
-            key: value
-            for key, value in changed.items()
-            if twin is None or same(twin.get(key, MISSING), value)
-        }
-        values = (await draft.values(sibling) or {}) | taken
-        await draft.stage(sibling, {key: value for key, value in values.items() if value is not MISSING})
-    return [sibling for sibling in to if sibling in draft.changed]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from storewright.content.general import with_general
 from storewright.content.paths import DocPath
+from storewright.content.status import schedule_of
 from storewright.core.space import View
 from storewright.jsontext import Json
 
@@ -19,6 +20,15 @@ async def is_deleted(view: View, original: DocPath) -> bool:
     """Whether the entry was deleted, rather than never written in this locale."""
     _, grave = await view.fetch([view.space.document(original), view.space.grave(original)])
     return grave is not None and not grave.data.get(ENTRY_REMAINS) and await view.values(original) is None
+
+
+async def entry_status(view: View, path: DocPath) -> str | None:
+    """For a translation whose entry is not simply published: "draft", "scheduled" or "deleted"."""
+    if not path.is_content or (original := await original_of(view, path)) == path:
+        return None
+    if (values := await view.stored(original)) is None:
+        return "deleted" if await is_deleted(view, original) else None
+    return schedule_of(values).get("status")
 
 
 async def fetch_originals(view: View, paths: Iterable[DocPath]) -> None:

@@ -13,11 +13,12 @@ from storewright.content.search import Search, with_names
 from storewright.content.selection import Selection
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.journal import revision_at
+from storewright.core.originals import as_read, entry_status, fetch_originals
 from storewright.core.questions import check_collection, check_selection
 from storewright.core.selecting import Place, candidates
 from storewright.core.space import View, missing_document
 from storewright.jsontext import Json, size_of
-from storewright.storage.records import Position, Query, scan
+from storewright.storage.records import Position, Query, Record, scan
 
 # How many documents one request looks at before it answers with a cursor.
 MAX_SCANNED = 1000
@@ -45,6 +46,8 @@ class ListBody(StoreBody):
     max_bytes: int = Field(_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
     # Says so if the store has never had this collection, and refuses one that looks like a misspelling.
     check_path: bool = False
+    # Shows the copies of general values that translations store, even if the original's have replaced them.
+    stored: bool = False
     editing: bool = False
 
 
@@ -66,7 +69,8 @@ async def read(call: Call, body: ReadBody) -> Json:
         return _shown(path, await revision_at(view, path, body.rev), body)
     if (record := await view.record(view.space.document(path))) is None:
         raise missing_document(path)
-    return _shown(path, record.data, body)
+    values = await as_read(view, path, record.data["values"])
+    return _shown(path, record.data | {"values": values}, body) | await _entry_status(view, path)
 
 
 async def list_folder(call: Call, body: ListBody) -> Json:
@@ -82,10 +86,14 @@ async def list_folder(call: Call, body: ListBody) -> Json:
     batch = max(body.limit + 1, 100 if selection.conditions else 0)
     documents: list[Json] = []
     scanned, size = 0, 0
-    async for place, record in candidates(call.documents, view.space.folder(folder), selection, last, batch):
+    found = candidates(call.documents, view.space.folder(folder), selection, last, batch)
+    async for place, record in _with_originals(view, folder, found, batch):
         scanned += 1
-        matches = selection.matches(with_derived(folder, record.data["values"]))
-        shown = _shown(DocPath(folder, record.key.id), record.data, body) if matches else None
+        path, values = DocPath(folder, record.key.id), record.data["values"]
+        values = values if body.stored else await as_read(view, path, values)
+        shown = None
+        if selection.matches(with_derived(folder, values)):
+            shown = _shown(path, record.data | {"values": values}, body) | await _entry_status(view, path)
         size += size_of(shown) + 1 if shown else 0
         is_full = shown and documents and (len(documents) == body.limit or size > body.max_bytes)
         if last and (is_full or scanned > MAX_SCANNED):
@@ -95,6 +103,26 @@ async def list_folder(call: Call, body: ListBody) -> Json:
     if body.check_path and not scanned:
         return {"documents": []} | await check_collection(view, folder)
     return {"documents": documents}
+
+
+async def _with_originals(
+    view: View, folder: str, found: AsyncIterator[tuple[Place, Record]], batch: int
+) -> AsyncIterator[tuple[Place, Record]]:
+    """The same records. The originals of a batch of translations are fetched together."""
+    is_translated = folder not in FOLDERS and folder.partition("/")[0] != (await view.locales())[0]
+    while True:
+        taken: list[tuple[Place, Record]] = []
+        while len(taken) < (batch if is_translated else 1) and (each := await anext(found, None)):
+            taken.append(each)
+        if not taken:
+            return
+        await fetch_originals(view, [DocPath(folder, record.key.id) for _, record in taken])
+        for each in taken:
+            yield each
+
+
+async def _entry_status(view: View, path: DocPath) -> Json:
+    return {"entryStatus": status} if (status := await entry_status(view, path)) else {}
 
 
 async def counts(call: Call, body: CountsBody) -> Json:

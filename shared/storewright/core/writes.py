@@ -18,10 +18,12 @@ from storewright.content.paths import DocPath
 from storewright.content.readings import Readings, joined
 from storewright.core.calls import Call, Route, Routes, WriteBody
 from storewright.core.commit import Draft, commit_request
+from storewright.core.entry_writes import EntryWrite
 from storewright.core.file_texts import stage_text
 from storewright.core.guards import refuse_registry, validate
 from storewright.core.journal import revision_at
-from storewright.core.locales import inherited_values, restamp, siblings, spread, stamped
+from storewright.core.locale_changes import follow_locales, newly_general
+from storewright.core.locales import restamp, stamped
 from storewright.core.permissions import authorise
 from storewright.core.space import missing_document
 from storewright.errors import ApiError
@@ -185,17 +187,34 @@ def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str
 async def _stage(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
     """Returns the other documents that the write has reached."""
     authorise(draft.change, path)
-    others = await siblings(draft, path) if path.is_content else []
     await draft.prepare([path])
+    if path.is_content:
+        return await _stage_entry(draft, path, edit, warnings)
     before = await draft.stored(path)
-    start = before if before is not None else await inherited_values(draft, path) if others else {}
-    after = edit(path, start, warnings)
-    if path.is_content and after is not None and (before is None or SCHEMA_STAMP in after):
-        after = await stamped(draft, path, after)
+    after = edit(path, before or {}, warnings)
     await draft.stage(path, after)
-    if path in draft.changed:
-        warnings += await validate(draft, path, before, after)
-    return await spread(draft, path, start, others) if others else await restamp(draft, path)
+    if path not in draft.changed:
+        return await restamp(draft, path)
+    warnings += await validate(draft, path, before, after)
+    if path == draft.space.root:
+        warnings += await follow_locales(draft)
+        return [other for other in draft.changed if other != path]
+    warnings += await newly_general(draft, path)
+    return await restamp(draft, path)
+
+
+async def _stage_entry(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
+    write = await EntryWrite.of(draft, path)
+    after = edit(path, write.start, warnings)
+    if after is not None:
+        after = await write.meant(after, warnings)
+        if write.is_new or SCHEMA_STAMP in after:
+            after = await stamped(draft, path, after)
+    await draft.stage(path, after)
+    if after is not None and path in draft.changed:
+        before = None if write.is_new else write.as_judged(write.start)
+        warnings += await validate(draft, path, before, write.as_judged(after))
+    return await write.reach_others(warnings)
 
 
 async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = False) -> Json:

@@ -7,9 +7,9 @@ from storewright.render.values import escape
 # Babel knows these too, but a page that shows no price or date should not wait for it to load.
 _RIGHT_TO_LEFT_SCRIPTS = frozenset({"adlm", "arab", "hebr", "mand", "nkoo", "rohg", "samr", "syrc", "thaa"})
 _RIGHT_TO_LEFT_LANGUAGES = frozenset(
-    {"apc", "ar", "arc", "ary", "arz", "azb", "bal", "bgn", "ckb", "dv", "fa", "glk", "he", "iw", "ji", "ks"}
+    {"apc", "ar", "arc", "ary", "arz", "azb", "bal", "bgn", "bqi", "brh", "ckb", "dv", "fa", "glk", "he"}
     | {"lrc", "mzn", "nqo", "pnb", "prs", "ps", "rhg", "sd", "sdh", "skr", "syr", "trw", "ug", "ur", "yi"}
-    | {"pa-pk", "uz-af", "az-ir", "az-iq"}
+    | {"iw", "ji", "ks", "pa-pk", "uz-af", "az-ir", "az-iq"}
 )
 _ATTRIBUTE = re.compile(r"""([^\s"'>/=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]*))?""")
 _ATTRIBUTES = r"""(?:[^"'<>]|"[^"]*"|'[^']*')*+"""

@@ -54,7 +54,7 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
         async for path, values in documents_in(ctx.store, folder):
             units.append(await asyncio.to_thread(Unit.of, str(path), values, outline))
     audit = Audit(outline, units)
-    async for family in families_in(ctx.store, outline):
+    async for family in families_in(ctx.store, outline, stored=True):
         page.add(audit.family(family))
     await asyncio.to_thread(page.add, audit.conclude())
     menu = (await ctx.store.ask("/project/console/read"))["menu"]["items"]

@@ -10,10 +10,12 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 
-async def documents_in(store: StoreClient, folder: str) -> AsyncIterator[Entry]:
-    """In order of id."""
-    async for document in store.everything_in(folder):
-        yield Entry(DocPath.stored(document["path"]), document["values"])
+async def documents_in(store: StoreClient, folder: str, *, stored: bool = False) -> AsyncIterator[Entry]:
+    """In order of id. Unless they are wanted as `stored`, translations of hidden entries are drafts."""
+    async for document in store.everything_in(folder, stored=stored):
+        is_hidden = document.get("entryStatus") in ("draft", "deleted")
+        values = document["values"] | ({"status": "draft"} if is_hidden else {})
+        yield Entry(DocPath.stored(document["path"]), values)
 
 
 async def outline_of(store: StoreClient) -> Outline:
@@ -24,10 +26,14 @@ async def outline_of(store: StoreClient) -> Outline:
     return Outline(root, setup, schemas)
 
 
-async def families_in(store: StoreClient, outline: Outline) -> AsyncIterator[list[Entry]]:
+async def families_in(
+    store: StoreClient, outline: Outline, *, stored: bool = False
+) -> AsyncIterator[list[Entry]]:
     """Each entry in all of its locales, by reading the locales side by side."""
     for collection in outline.collections:
-        streams = [documents_in(store, f"{locale}/{collection}") for locale in outline.routing.locales]
+        streams = [
+            documents_in(store, f"{locale}/{collection}", stored=stored) for locale in outline.routing.locales
+        ]
         heads = [await anext(stream, None) for stream in streams]
         while any(heads):
             least = min(head.path.id for head in heads if head)

@@ -23,6 +23,7 @@ export class Draft {
   stored = {};
   /** @type {Record<string, any>} */
   edits = {};
+  starting = {};
   exists = false;
   /** Told of each key that someone else has changed, and of how saving goes. */
   onRemote = (key) => {};
@@ -31,11 +32,11 @@ export class Draft {
   #timer = 0;
   #changeId = newId("chg");
 
-  /** `starting` is what a document that does not exist yet begins with. */
-  constructor(path, { autosaves = true, starting = {} } = {}) {
+  /** `startFrom` gives what a document that does not exist yet begins with. */
+  constructor(path, { autosaves = true, startFrom = async () => ({}) } = {}) {
     this.path = path;
     this.autosaves = autosaves;
-    this.starting = starting;
+    this.startFrom = startFrom;
   }
 
   /** @returns {Record<string, any>} */
@@ -59,36 +60,49 @@ export class Draft {
   }
 
   load() {
-    return this.#inTurn(async () => {
-      const before = this.values,
-        found = await read(this.path);
-      // Without autosave, a write to an unsaved key is the editor's own agent building on it.
-      if (!this.autosaves)
-        for (const key of Object.keys(this.edits)) if (!same(found?.[key], this.stored[key])) delete this.edits[key];
-      [this.stored, this.exists] = [found ?? {}, Boolean(found)];
-      // Edits after someone else's write, a publish or an undo are a change of their own.
-      this.#changeId = newId("chg");
-      if (!Object.keys(this.edits).length && unsaved.delete(this)) this.onStatus("Saved");
-      for (const key of Object.keys({ ...before, ...this.values }))
-        if (!same(before[key], this.values[key])) this.onRemote(key);
-    });
+    return this.#inTurn(() => this.#load());
+  }
+
+  async #load() {
+    const found = await read(this.path),
+      starting = found ? {} : await this.startFrom(),
+      before = this.values;
+    // Without autosave, a write to an unsaved key is the editor's own agent building on it.
+    if (!this.autosaves)
+      for (const key of Object.keys(this.edits)) if (!same(found?.[key], this.stored[key])) delete this.edits[key];
+    [this.stored, this.starting, this.exists] = [found ?? {}, starting, Boolean(found)];
+    // Edits after someone else's write, a publish or an undo are a change of their own.
+    this.#changeId = newId("chg");
+    if (!Object.keys(this.edits).length && unsaved.delete(this)) this.onStatus("Saved");
+    for (const key of Object.keys({ ...before, ...this.values }))
+      if (!same(before[key], this.values[key])) this.onRemote(key);
+  }
+
+  #send(values) {
+    const whole = Object.keys(values);
+    return core("/admin/create", { path: this.path, values, whole, changeId: this.#changeId, via: "console" });
+  }
+
+  /** The store takes a first save for a copy, and passes over what looks outdated. A typed value is meant. */
+  async #create(values, typed) {
+    await this.#send(values);
+    const plain = Object.entries(typed).filter(([, value]) => value === null || typeof value !== "object");
+    if (plain.length) await this.#send(Object.fromEntries(plain));
   }
 
   save() {
     clearTimeout(this.#timer);
     return this.#inTurn(async () => {
-      const sent = structuredClone(this.edits);
-      if (!Object.keys(sent).length) return;
-      const values = { ...(!this.exists && this.starting), ...sent };
+      if (!Object.keys(this.edits).length) return;
+      const isNew = !this.exists;
+      let sent, values;
       this.onStatus("Saving…");
       try {
-        await core("/admin/create", {
-          path: this.path,
-          values,
-          whole: Object.keys(values),
-          changeId: this.#changeId,
-          via: "console",
-        });
+        // What the form began with may have changed since it was opened.
+        if (isNew && this.autosaves) await this.#load();
+        sent = structuredClone(this.edits);
+        values = { ...(!this.exists && this.starting), ...sent };
+        await (this.exists ? this.#send(values) : this.#create(values, sent));
       } catch (error) {
         this.onStatus(error.message, true);
         throw error;
@@ -96,6 +110,7 @@ export class Draft {
       [this.stored, this.exists] = [{ ...this.stored, ...values }, true];
       for (const key of Object.keys(sent)) if (same(sent[key], this.edits[key])) delete this.edits[key];
       if (!Object.keys(this.edits).length && unsaved.delete(this)) this.onStatus("Saved");
+      if (isNew && this.autosaves) await this.#load();
       announce(this.element);
     });
   }

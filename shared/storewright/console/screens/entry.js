@@ -2,7 +2,7 @@
 
 import { Draft } from "../forms/draft.js";
 import { formOf } from "../forms/form.js";
-import { app, can, read, tool } from "../lib/api.js";
+import { announce, app, can, core, newId, read } from "../lib/api.js";
 import { reviewAndPublish } from "../lib/publish.js";
 import { button, confirmThen, dialog, h, iconButton, link, route, row, spread, stack } from "../lib/ui.js";
 import { preview } from "../preview/preview.js";
@@ -17,15 +17,27 @@ const BUILT_IN = [
   { key: "seo", kind: "seo", label: "Search engines" },
 ];
 
+const HIDDEN = {
+  draft: "This entry is a draft, so it is hidden in every language. A published translation goes live with it.",
+  scheduled: "This entry is scheduled, for every language. A published translation goes live with it.",
+};
+
 export async function entryEditor({ key, label }, locale, id) {
   const path = `${locale}/${key}/${id}`,
+    originalPath = `${app.locales[0]}/${key}/${id}`,
     ownSchema = `general/${key}/${id}`;
   const [own, shared, original] = await Promise.all([
     read(`schemas/${ownSchema}`),
     read(`schemas/${key}`),
-    read(`${app.locales[0]}/${key}/${id}`),
+    read(originalPath),
   ]);
-  const draft = new Draft(path, { starting: original ?? {} });
+  const isTranslation = path !== originalPath && Boolean(original);
+  // A translation follows its entry's status, so it does not begin with a copy of it.
+  const startFrom = async () => {
+    const { status, publishAt, ...values } = (isTranslation && (await read(originalPath))) || {};
+    return status === "scheduled" || !publishAt ? values : { ...values, publishAt };
+  };
+  const draft = new Draft(path, { startFrom });
   await draft.load();
   if (!draft.exists && !original) throw new Error(`There is no ${path}. It may have been deleted.`);
 
@@ -33,13 +45,26 @@ export async function entryEditor({ key, label }, locale, id) {
   const hasPricedVariants = key === "products" && draft.values.variants?.some?.((each) => each?.price != null);
   const declared = ((own ?? shared)?.fields ?? []).filter((each) => !(hasPricedVariants && each.key === "price"));
   const isNew = (each) => !declared.some((other) => other.key === each.key);
-  const fields = [...[TITLE].filter(isNew), ...declared, ...BUILT_IN.filter(isNew)];
+  const fields = [...[TITLE].filter(isNew), ...declared, ...BUILT_IN.filter(isNew)].map((each) =>
+    isTranslation && each.key === "status" ? { ...each, label: "Status of this translation" } : each,
+  );
   const { form, status } = formOf(draft, fields, { schemaId: own ? ownSchema : key, readOnly: !can("content.write") });
 
+  const documents = async () => {
+    const paths = app.locales.map((each) => `${each}/${key}/${id}`),
+      found = await Promise.all(paths.map(read));
+    return paths.filter((_, index) => found[index]);
+  };
   const remove = async () => {
-    await tool("deleteStoreDocument", { path });
+    const changeId = newId("chg");
+    for (const each of isTranslation ? [path] : await documents())
+      await core("/admin/delete", { path: each, changeId, via: "console" });
+    announce();
     location.hash = route("content", key);
   };
+  const noun = isTranslation ? "translation" : "entry",
+    everywhere = app.locales.length > 1 ? "It is deleted in every language." : "",
+    loss = isTranslation ? "Visitors will see the default language in its place." : everywhere;
   const saved = (action) => () => draft.save().then(action);
   const actions = row(
     status,
@@ -50,23 +75,23 @@ export async function entryEditor({ key, label }, locale, id) {
     ),
     button(
       "Publish entry",
-      saved(() => reviewAndPublish([path])),
+      saved(async () => reviewAndPublish(await documents())),
     ),
     key === "products" && button("Stock", () => editStock(id, draft.values.variants ?? [])),
     can("content.write") &&
-      iconButton("trash", "Delete this entry", () =>
-        confirmThen("Delete this entry?", "You can undo this in History.", "Delete", remove),
+      (draft.exists || !isTranslation) &&
+      iconButton("trash", `Delete this ${noun}`, () =>
+        confirmThen(`Delete this ${noun}?`, `${loss} You can undo this in History.`.trim(), "Delete", remove),
       ),
   );
-  const note =
-    !draft.exists &&
-    h(
-      "p",
-      { className: "notice" },
-      "Not translated yet, so visitors see the default language. Edit any field to start a translation.",
-    );
+  const notes = [
+    !draft.exists && "Not translated yet, so visitors see the default language. Edit any field to start a translation.",
+    isTranslation && HIDDEN[original.status],
+  ]
+    .filter(Boolean)
+    .map((text) => h("p", { className: "notice" }, text));
   return {
     draft,
-    element: stack(spread(h("h2", {}, link(label, route("content", key)), ` / ${id}`), actions), note, form),
+    element: stack(spread(h("h2", {}, link(label, route("content", key)), ` / ${id}`), actions), notes, form),
   };
 }

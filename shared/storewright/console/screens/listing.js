@@ -38,9 +38,9 @@ export const localeTabs = (current, hrefOf) =>
     ),
   );
 
-function cell(key, values) {
+function cell(key, { values, entryStatus }) {
   const value = key.split(".").reduce((within, name) => within?.[name], values);
-  if (key === "status") return statusBadge(value ?? undefined);
+  if (key === "status") return statusBadge(entryStatus ?? value ?? undefined);
   const picture = fileUrl(value?.src ?? value);
   if (picture) return h("img", { className: "thumb", src: picture, alt: "", loading: "lazy" });
   if (typeof value === "boolean") return value ? "Yes" : "No";
@@ -91,12 +91,13 @@ export function listing({ key, label, columns: chosen, reorder }, locale) {
           ? "Add an entry, or ask the assistant to."
           : "Open an entry in the default language to translate it.",
       );
-    const line = ({ path, values }, index) => {
+    const line = (document, index) => {
+      const { path, values } = document;
       const title = values.title || path.split("/")[2];
       const move = (name, by) =>
         iconButton(name, `Move ${title} ${name}`, () => saveOrder(moved(documents, index, by)));
       return [
-        ...shown.map((each) => (each === "title" ? link(title, routeTo(path)) : cell(each, values))),
+        ...shown.map((each) => (each === "title" ? link(title, routeTo(path)) : cell(each, document))),
         ...(reorder ? [row(move("up", -1), move("down", 1))] : []),
       ];
     };

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from storewright.content.fields import BUILT_IN_FIELDS
+from storewright.content.general import with_general
 from storewright.content.markup import words_of
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
 from storewright.content.typed import is_rich_text
@@ -76,8 +77,12 @@ class Columns:
             if entries[1:] and (others or value not in (None, "", [], {})):
                 column.translated.add(first.path)
                 column.differing += bool(others)
-            for other in others if declared.get("general") else ():
-                label = f'"{key}" is general, yet differs from {first.path}.'
+        for other in entries[1:]:
+            shown = with_general(other.values, first.values, self._schema.fields)
+            for key in (
+                key for key in shown | other.values if not same(shown.get(key), other.values.get(key))
+            ):
+                label = f'It still stores another "{key}" than {first.path}, whose value is the one shown.'
                 yield Finding("locales.drift", str(other.path), label, key, [str(first.path)])
 
     def conclude(self) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from storewright.content.addresses import PAGES
 from storewright.content.fields import declarations
+from storewright.content.general import unshareable
 from storewright.content.review.outline import Finding, Outline, named
 from storewright.content.review.units import Unit
 from storewright.jsontext import Json
@@ -41,12 +42,17 @@ def menu_signals(outline: Outline, items: list[Json], absent: set[str]) -> Itera
             yield Finding("menu.dangling", item.get("path", "setup/data"), label)
 
 
+def _are_all_general(fields: list[Json] | None) -> bool:
+    return bool(fields) and all(field.get("general") for field in fields or ())
+
+
 def _field_signals(path: str, fields: list[Json], outline: Outline) -> Iterator[Finding]:
     def signal(check: str, label: str) -> Finding:
         return Finding(check, path, label, "fields")
 
     series: defaultdict[str, list[str]] = defaultdict(list)
     addresses, captions = {}, {}
+    unmatched = set(unshareable(fields))
     for key, field in declarations(fields):
         parent, _, name = key.rpartition(".")
         if _NUMBER.search(name):
@@ -57,10 +63,13 @@ def _field_signals(path: str, fields: list[Json], outline: Outline) -> Iterator[
             captions[parent, stem[1]] = key
         if field["kind"] == "reference" and field.get("collection_ref") not in outline.collections:
             yield signal("references.noCollection", f'"{key}" has no collection_ref that names a collection.')
-        if field.get("general") and (parent or path.startswith("elements/")):
-            yield signal(
-                "locales.nestedGeneral", f'"{key}" is general, which only a schema\'s top field can be.'
-            )
+        if field.get("general") and path.startswith("elements/"):
+            yield signal("locales.nestedGeneral", f'"{key}" is general, which an element\'s field cannot be.')
+        elif key in unmatched:
+            label = f'"{key}" is general, which takes a "key", "id" or "sku" in each row of its list.'
+            yield signal("locales.nestedGeneral", label)
+        elif field["kind"] == "object" and not field.get("general") and _are_all_general(field.get("fields")):
+            yield signal("locales.nestedGeneral", f'Every field of "{key}" is general. It could be itself.')
     if numbered := [key for keys in series.values() if keys[1:] for key in keys]:
         yield signal("fields.positional", f"{named(numbered)} are numbered. One list could hold any number.")
     for pair in addresses.keys() & captions.keys():

@@ -109,14 +109,18 @@ async def _set_throughout(bench: Workbench, args: OneEntry, values: Json) -> Non
 
 @scope_tool("content_set_document_status", "write", "content.write")
 async def set_document_status(bench: Workbench, args: SetStatus) -> Json:
-    """Set an entry's status, in every locale unless its id names one. Like any change to the working copy,
-    it reaches visitors when the site is published."""
+    """Set an entry's status, which its translations follow. An id that names another locale holds back or
+    releases that translation. It reaches visitors when the site is published."""
     if (args.status == "scheduled") != bool(args.scheduled_at):
         raise ApiError("invalid", 'Give "scheduledAt" with the status "scheduled", and with no other.')
-    status = {"status": "draft" if args.status == "unpublished" else args.status}
-    await _set_throughout(
-        bench, args, status | ({"publishAt": args.scheduled_at} if args.scheduled_at else {})
-    )
+    status: Json = {"status": "draft" if args.status == "unpublished" else args.status}
+    status |= {"publishAt": args.scheduled_at} if args.scheduled_at else {}
+    entry = await find_entry(bench, args.document_id)
+    path = f"{(await bench.locales())[0]}/{entry.name}"
+    if (await _locales_meant(bench, entry, args))[1:] and (original := await bench.find(path)) is not None:
+        await bench.put(path, original | status)
+    else:
+        await _set_throughout(bench, args, status)
     return {}
 
 

@@ -160,7 +160,10 @@ async def list_documents(bench: Workbench, args: ListEntries) -> Json:
     sources: dict[str, Json] = {}
     for source in dict.fromkeys(((await bench.locales())[0], locale)):
         async for each in bench.listed(f"{source}/{args.table_id}", fields=_LISTED, editing=True):
-            entry = Entry(locale, args.table_id, each["id"], each["values"])
+            if each.get("entryStatus") == "deleted":
+                continue
+            inherited = {"status": each["entryStatus"]} if "entryStatus" in each else {}
+            entry = Entry(locale, args.table_id, each["id"], each["values"] | inherited)
             rows[each["id"]] = _summary(bench, entry) | {"updatedAt": iso_time(each["updated"])}
             sources[entry.name] = each
     status = "draft" if args.status == "unpublished" else args.status
