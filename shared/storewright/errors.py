@@ -17,6 +17,7 @@ _STATUS = {
     "conflict": 409,
     "busy": 409,
     "not_run": 409,
+    "needs_approval": 409,
     "too_large": 413,
     "internal": 500,
     "unavailable": 503,

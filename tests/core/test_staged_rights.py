@@ -51,6 +51,17 @@ async def test_an_editor_still_writes_deletes_and_restores_other_files(store):
     assert await content_of(store, "notes.txt") == "a"
 
 
+async def test_an_undo_that_is_allowed_only_in_part_does_nothing(store):
+    """Files go in order of name, so the script is in a later commit than the others."""
+    await write_file(store, "z.js", "go()")
+    for number in range(55):
+        await write_file(store, f"n{number}.txt", "a", changeId="job")
+    await write_file(store, "z.js", "goSafely()", changeId="job")
+    before = await store.everything()
+    await store.refused("forbidden", "undoChange", {"changeId": "job"}, token=await store.token("editor"))
+    assert await store.everything() == before
+
+
 async def test_a_publisher_takes_back_their_own_publish_but_not_the_owners_fix(store):
     publisher = await store.token("editor", publish=True)
     await write_file(store, "app.js", "go()")

@@ -9,6 +9,7 @@ from storewright.api.shapes import Shape
 from storewright.content.readings import Shown
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
+from storewright.loop.gate import ATTACHMENT, note_outside_text
 from storewright.loop.opening import Answer, open_to_continue, open_with_answer, open_with_message
 from storewright.loop.setup import LoopSetup
 from storewright.loop.state import ChatState
@@ -71,6 +72,8 @@ class Agent:
             context = await _described(setup.context, screen.told)
             await open_with_message(setup, state, [{"text": context}, *attached, {"text": message}])
             state.editor = screen.editor
+            if attached:
+                note_outside_text(state, ATTACHMENT)
             state.read = store.shown.readings
             return
         renewed = await self.look(setup.context, self.parse(ctx)) if ctx and self.is_scope else None

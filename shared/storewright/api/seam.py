@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from storewright.api.gate import Gate
 from storewright.api.rights import Caller
 from storewright.content.paths import REGISTRY, Env
 from storewright.content.readings import ABSENT, Readings, Shown, concerning
@@ -32,12 +33,15 @@ class WriteTicket:
     replay_only: bool = False
     # What the model has read in this turn. A write over anything newer is a conflict.
     read: Readings = field(default_factory=dict)
+    # Set where a person can be asked, as in a turn.
+    gate: Gate | None = None
 
     def body(self, paths: Collection[str] = ()) -> Json:
         """`paths` are those that the write names, if it names any."""
         read = concerning(self.read, paths) if paths else self.read
         return {
             **({"read": read} if read else {}),
+            **({"gate": self.gate.model_dump()} if self.gate else {}),
             "changeId": self.change_id,
             "via": self.via,
             "idempotencyKey": self.key,

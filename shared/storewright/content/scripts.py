@@ -17,8 +17,12 @@ from storewright.ids import digest
 from storewright.jsontext import Json, encode
 
 # By a document's path or folder: the keys that hold a template, and those that hold code.
-_MARKUP_KEYS = {"templates/web": ("html",), "elements": ("html",), "templates/store": ("data",)}
-_CODE_KEYS = {
+_MARKUP_KEYS: dict[str, tuple[str, ...]] = {
+    "templates/web": ("html",),
+    "elements": ("html",),
+    "templates/store": ("data",),
+}
+_CODE_KEYS: dict[str, tuple[str, ...]] = {
     "elements": ("js",),
     "setup/elements": ("js",),
     # Its pieces are joined and written raw, so only the whole says what runs.
@@ -103,7 +107,7 @@ def readable(script: str) -> str:
 
 
 def _file_scripts(path: DocPath, values: Json) -> Iterator[str]:
-    if is_script(values["contentType"]) or is_script(content_type_of(path.id) or ""):
+    if is_script(str(values.get("contentType"))) or is_script(content_type_of(path.id) or ""):
         yield values["blob"]
         if not values.get("private"):
             yield f"{values['blob']}, served"

@@ -6,7 +6,7 @@ arrives before the content that needs it, and an entry's locales move together.
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from storewright.content.paths import DocPath
@@ -16,6 +16,7 @@ from storewright.core.journal import ChangeSet
 from storewright.core.locale_changes import follow_locales
 from storewright.core.locales import fetch_entries, keep_general_equal
 from storewright.core.receipts import Receipt
+from storewright.core.rehearsal import rehearse
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import DocumentStore
@@ -50,7 +51,7 @@ class BatchJob:
         diff: bool = False,
     ):
         self._documents = documents
-        self._change = change
+        self._change = replace(change, gate=None) if dry_run else change
         self._plan = plan
         self._dry_run = dry_run
         self._diff = diff
@@ -60,6 +61,9 @@ class BatchJob:
     async def run(self, paths: Iterable[DocPath]) -> Outcome:
         for path in sorted(paths, key=_rank):
             self._pending[path.family].append(path)
+        await rehearse(self._documents, self._change, self._plan, self._pending.values())
+        if self._change.gate and self._change.gate.rehearsal:
+            return self._outcome
         while self._pending:
             batch = list(islice(self._pending, _BATCH_FAMILIES))
             try:
@@ -110,7 +114,7 @@ class BatchJob:
                 draft.also.clear()
             return {"changed": changed, "conflicts": conflicts}
 
-        done = await commit(self._documents, self._change, plan)
+        done = await commit(self._documents, self._change, plan, is_whole_change=False)
         self._outcome.changed += done["changed"]
         self._outcome.conflicts += done["conflicts"]
         for family in families:

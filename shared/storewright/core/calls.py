@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from storewright.api.gate import Gate
 from storewright.api.rights import Caller, Capability
 from storewright.api.shapes import Shape
 from storewright.content.paths import STORE_ID, Env
@@ -40,6 +41,7 @@ class WriteBody(StoreBody):
     idempotency_key: str | None = Field(None, min_length=1, max_length=300)
     fingerprint: str | None = Field(None, max_length=100)
     replay_only: bool = False
+    gate: Gate | None = None
     read: Readings = Field(
         default_factory=dict, description="The revisions at which the writer read keys: {path: {key: rev}}."
     )

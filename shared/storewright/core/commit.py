@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from storewright.content.limits import MAX_DOCUMENT_BYTES, check_json
 from storewright.content.paths import DocPath
 from storewright.content.search import index_terms
+from storewright.core.approval import refusal, unconfirmed_reasons
 from storewright.core.calls import Call, WriteBody
 from storewright.core.former import Departures
 from storewright.core.in_use import in_use, with_warning
@@ -162,6 +163,7 @@ async def commit(
     """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns.
 
     The answer warns of what it removes that is in use. A job of several commits does so at its end.
+    Under a gate, nothing is saved that the person has yet to allow.
     """
 
     async def attempt(guarded: GuardedStore) -> Json:
@@ -173,8 +175,13 @@ async def commit(
             return earlier
         answer = await plan(draft)
         writes = await draft.all_writes()
-        if is_whole_change:
-            answer = with_warning(answer, await in_use(draft.unguarded(), draft.changed, stored=draft))
+        findings = await in_use(draft.unguarded(), draft.changed, stored=draft) if is_whole_change else []
+        answer = with_warning(answer, findings)
+        reasons = await unconfirmed_reasons(draft, findings)
+        if change.gate and change.gate.rehearsal:
+            return answer | {"reasons": [reason.model_dump() for reason in reasons]}
+        if reasons:
+            raise refusal(reasons)
         writes = [receipt.saving(answer), *writes] if receipt else writes
         if writes:
             await commit_with_search(guarded, writes)

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from storewright.api.gate import Gate
 from storewright.api.rights import Caller
 from storewright.content.paths import DocPath, Env
 from storewright.content.readings import Readings
@@ -27,12 +28,13 @@ class ChangeSet:
     undoes: str | None = None
     # What its writer has read, and so may write over.
     read: Readings = field(default_factory=dict)
+    gate: Gate | None = None
 
     @classmethod
     def of(cls, caller: Caller, body: WriteBody, env: Env | None = None) -> "ChangeSet":
         """A set belongs to one environment, so a caller's id is extended for work in the other."""
         change = cls(body.change_id or new_id("chg"), Space(body.store_id, body.env), caller, body.via)
-        change = replace(change, read=body.read)
+        change = replace(change, read=body.read, gate=body.gate)
         if env in (None, body.env):
             return change
         return replace(change, id=f"{change.id[:90]}-{env}", space=Space(body.store_id, env or body.env))

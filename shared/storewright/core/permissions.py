@@ -52,7 +52,7 @@ async def authorise_values(view: View, change: ChangeSet, path: DocPath, after: 
     caller = change.caller
     if path.folder == "files":
         for values in filter(None, (before, after)):
-            require_file_rights(caller, path, values["contentType"])
+            require_file_rights(caller, path, str(values.get("contentType")))
     elif may_hold_scripts(path) and not caller.can("scripts.write"):
         old, new = await asyncio.to_thread(lambda: (scripts_of(path, before), scripts_of(path, after)))
         if old != new:

@@ -3,13 +3,16 @@
 import asyncio
 import time
 from itertools import takewhile
+from typing import NamedTuple
 
+from storewright.api.gate import NEEDS_APPROVAL, Reason
 from storewright.content.readings import Readings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.logs import log_event
 from storewright.loop.editor import ask_editor
-from storewright.loop.gate import confirm_summary, reasons_to_ask
+from storewright.loop.gate import confirm_summary, note_outside_text, reasons_to_ask, texts_of
+from storewright.loop.rehearsal import ReasonCollector, rehearse
 from storewright.loop.setup import LoopSetup
 from storewright.loop.state import ChatState, OpenCall
 from storewright.tools.dispatch import admit, changes_anything, dispatch, failure, find_tool
@@ -21,8 +24,14 @@ OUTCOME_UNKNOWN = failure(
     "gone through. Check before you repeat it.",
 )
 _SUMMARY_CHARACTERS = 200
-# A call's result, and the documents that it shows.
-_Outcome = tuple[Json, Readings]
+
+
+class _Outcome(NamedTuple):
+    result: Json
+    # The documents that the result shows.
+    shows: Readings
+    # Why a commit of the call was refused until the person allows it.
+    unconfirmed: list[Reason]
 
 
 async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
@@ -30,10 +39,10 @@ async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
     while calls := state.open_calls():
         setup.signal.check()
         if reads := list(takewhile(lambda call: _is_read(setup, call), calls)):
-            for call, (result, shows) in zip(
+            for call, outcome in zip(
                 reads, await setup.signal.race(_read_all(setup, state, reads)), strict=True
             ):
-                state.answer(call, result, shows)
+                state.answer(call, outcome.result, outcome.shows)
         elif not await _run_alone(setup, state, calls[0]):
             return False
     return True
@@ -97,7 +106,12 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
         state.call_in_flight = call.id
         await setup.host.save()
     # A write is never cancelled: its result says whether it stood.
-    state.answer(call, *await _run(setup, state, call))
+    outcome = await _run(setup, state, call)
+    if outcome.unconfirmed:
+        state.call_in_flight = None
+        state.pending = _confirm_card(setup, state, call, texts_of(outcome.unconfirmed), outcome.unconfirmed)
+        return False
+    state.answer(call, outcome.result, outcome.shows)
     if is_outside:
         await setup.host.save()
     return True
@@ -114,6 +128,10 @@ async def _run_in_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> 
     if result is None:
         # It need not pass the gate a second time.
         state.allowed_call = call.id
+        return False
+    if result.get("error") == NEEDS_APPROVAL and (staged := await rehearse(setup, state, call)):
+        # The store changed between the rehearsal and the editor's run.
+        state.pending = _confirm_card(setup, state, call, texts_of(staged), staged)
         return False
     _report(setup, call, result, paths, time.monotonic() - started)
     state.answer(call, result)
@@ -138,34 +156,49 @@ def _answer_unrun(setup: LoopSetup, state: ChatState, call: OpenCall, result: Js
 async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json | None:
     tool, ctx = find_tool(setup.tools, call.call["name"]), setup.context_for(state, call)
     args = admit(tool, ctx, call.call["args"])
-    shown = args.model_dump(by_alias=True, exclude_unset=True)
-    card = {"callId": call.id, "name": tool.name}
     if tool.effect == "interactive":
-        return card | {"kind": "picker", "args": shown | await tool.run(ctx, args)}
+        shown = args.model_dump(by_alias=True, exclude_unset=True) | await tool.run(ctx, args)
+        return {"callId": call.id, "name": tool.name, "kind": "picker", "args": shown}
     if not changes_anything(tool, args):
         return None
-    is_allowed = state.allowed_call == call.id
-    if not is_allowed and (
-        reasons := await reasons_to_ask(setup.approval, state.first_write_seen, tool, ctx, args)
-    ):
-        return card | {
-            "kind": "confirm",
-            "args": confirm_summary(shown),
-            "reasons": reasons,
-            "paths": _named(shown),
-        }
+    if state.allowed_call != call.id and not setup.approval.covers(tool):
+        staged = await rehearse(setup, state, call)
+        if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):
+            return _confirm_card(setup, state, call, reasons, staged)
     state.first_write_seen = True
     return None
+
+
+def _confirm_card(
+    setup: LoopSetup, state: ChatState, call: OpenCall, reasons: list[str], staged: list[Reason]
+) -> Json:
+    """Notes in `state` what allowing this card will confirm."""
+    tool = setup.tools[call.call["name"]]
+    shown = tool.parse(call.call["args"]).model_dump(by_alias=True, exclude_unset=True)
+    state.asked = list(dict.fromkeys(reason.id for reason in staged))
+    state.allowed_call = state.tool_request = None
+    return {
+        "callId": call.id,
+        "name": tool.name,
+        "kind": "confirm",
+        "args": confirm_summary(shown),
+        "reasons": reasons,
+        "paths": _named(shown) or list(dict.fromkeys(reason.path for reason in staged if reason.path)),
+    }
 
 
 async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _Outcome:
     name, started = call.call["name"], time.monotonic()
     _announce(setup, call)
-    context = setup.context_for(state, call)
-    result = await dispatch(setup.tools, context, name, call.call["args"])
+    if setup.tools[name].reads_outside:
+        note_outside_text(state, name)
+    collector = ReasonCollector(setup.context_for(state, call))
+    result = await dispatch(setup.tools, collector.context, name, call.call["args"])
     paths = note_writes(state, result) if setup.tools[name].writes else []
-    _report(setup, call, result, paths, time.monotonic() - started)
-    return result, context.store.shown.readings
+    is_refused = bool(collector.reasons)
+    reported = failure(NEEDS_APPROVAL, "It waits for the person.") if is_refused else result
+    _report(setup, call, reported, paths, time.monotonic() - started)
+    return _Outcome(result, collector.context.store.shown.readings, collector.reasons)
 
 
 def _announce(setup: LoopSetup, call: OpenCall) -> None:

@@ -22,8 +22,9 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
             "idempotencyKey": call.id,
         }
         await setup.host.save()
-    if setup.tools[call.call["name"]].writes:
-        await setup.host.hand_to_editor(call.id, {"read": state.read})
+    if (tool := setup.tools[call.call["name"]]).writes:
+        gate = setup.approval.gate(tool, state)
+        await setup.host.hand_to_editor(call.id, {"read": state.read, "gate": gate and gate.model_dump()})
     setup.emit({"type": "toolRequest", **state.tool_request})
     if (answer := await setup.signal.race(setup.host.ask_editor(state.tool_request))) is None:
         return None

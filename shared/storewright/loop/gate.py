@@ -1,34 +1,71 @@
-"""The confirm gate: which calls wait for the person, and what their card shows."""
+"""The confirm gate: which calls wait for the person, and what their card shows.
+
+What a call would write is judged by the commit. This adds what only the chat knows.
+"""
 
 from typing import Any, Literal
 
 from pydantic import Field
 
+from storewright.api.gate import Gate, Reason
 from storewright.api.shapes import Shape
 from storewright.jsontext import Json, encode
+from storewright.loop.history import exchanges
+from storewright.loop.state import ChatState
 from storewright.tools.tool import Tool, ToolContext
 
+ATTACHMENT = "an attachment"
 _LEAF_CHARACTERS = 80
 _VALUE_CHARACTERS = 300
+_REASONS_SHOWN = 60
 
 
 class Approval(Shape):
     mode: Literal["ask", "auto"] = "ask"
     allowed: list[str] = Field(default_factory=list, max_length=200)
 
+    def covers(self, tool: Tool[Any]) -> bool:
+        return tool.name in self.allowed or tool.granted_with in self.allowed
 
-async def reasons_to_ask(
-    approval: Approval, first_write_seen: bool, tool: Tool[Any], ctx: ToolContext, args: Shape
+    def gate(self, tool: Tool[Any] | None, state: ChatState) -> Gate | None:
+        """For the commits of the first open call."""
+        return None if tool and self.covers(tool) else Gate(confirmed=state.confirmed)
+
+
+def reasons_to_ask(
+    approval: Approval, state: ChatState, tool: Tool[Any], ctx: ToolContext, args: Shape, staged: list[Reason]
 ) -> list[str]:
     """Why this write needs a card; empty if it may run."""
-    if tool.name in approval.allowed or tool.granted_with in approval.allowed:
-        return []
-    reasons = await tool.risks(ctx, args) if tool.risks else []
+    reasons = [*(tool.outside_reasons(ctx, args) if tool.outside_reasons else ()), *texts_of(staged)]
     if not reasons and tool.effect == "destructive":
         reasons = ["It deletes something."]
-    if not reasons and approval.mode == "ask" and not first_write_seen:
+    if _is_live_after_outside_text(state, tool, ctx):
+        reasons.append("It changes the live site, and this chat has read text from outside.")
+    if not reasons and approval.mode == "ask" and not state.first_write_seen:
         reasons = ["It is this chat's first change."]
-    return list(dict.fromkeys(reasons))
+    return reasons
+
+
+def texts_of(staged: list[Reason]) -> list[str]:
+    texts = list(dict.fromkeys(reason.text for reason in staged))
+    if len(texts) <= _REASONS_SHOWN:
+        return texts
+    return [*texts[:_REASONS_SHOWN], f"There are {len(texts) - _REASONS_SHOWN} more, in the paths listed."]
+
+
+def note_outside_text(state: ChatState, source: str) -> None:
+    """It holds for the whole chat, as the text stays in the history or in its summary."""
+    if source not in state.outside_sources:
+        state.outside_sources = [*state.outside_sources, source]
+
+
+def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolContext) -> bool:
+    if ctx.store.env == "prod":
+        # The history is searched too, for a chat that was saved with no list of sources.
+        results = (result for *_, result in exchanges(state.contents, 0))
+        return bool(state.outside_sources) or any(result.get("untrusted") for result in results)
+    reaches_live = tool.starts_live_stock and ctx.caller.can("publish")
+    return reaches_live and any(source != tool.name for source in state.outside_sources)
 
 
 def confirm_summary(args: Json) -> dict[str, str]:

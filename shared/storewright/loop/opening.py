@@ -45,7 +45,7 @@ def open_with_answer(state: ChatState, answer: Answer) -> None:
     if state.pending["kind"] == "picker":
         state.answer(call, {"ok": True, "value": answer.value})
     elif answer.value == "allow":
-        state.pending, state.allowed_call, state.first_write_seen = None, call.id, True
+        state.allow(call)
     elif answer.value == "deny":
         # The step's later calls may build on this one, and would each ask again.
         state.answer(call, _DENIED)

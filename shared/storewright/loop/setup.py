@@ -108,7 +108,8 @@ class LoopSetup:
         store = self.context.store.with_ticket(
             change_id=state.change_id, key=call.id, replay_only=replay_only, read=state.read
         )
-        store = replace(store, shown=Shown())
+        gate = self.approval.gate(self.tools.get(call.call["name"]), state)
+        store = replace(store.with_ticket(gate=gate), shown=Shown())
         facts = _Facts(state.contents[: open_step(state.contents)], state.contents, self.signal, self.emit)
         return replace(
             self.context,

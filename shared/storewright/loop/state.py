@@ -31,6 +31,11 @@ class ChatState:
     pending: Json | None = None
     # The call that the person has just allowed.
     allowed_call: str | None = None
+    # The ids of the reasons on the waiting card, and of those that the person has allowed for its call.
+    asked: list[str] = field(default_factory=list)
+    confirmed: list[str] = field(default_factory=list)
+    # What has brought strangers' text into this chat: tools by name, and attachments.
+    outside_sources: list[str] = field(default_factory=list)
     # The call with outside effects that has started and not yet been answered.
     call_in_flight: str | None = None
     # What the model must be told when it next runs.
@@ -58,7 +63,7 @@ class ChatState:
         """Record the result of the first open call, and the documents that it shows."""
         earlier = self.contents.pop()["parts"] if self.contents[-1]["role"] == "user" else []
         self.contents.append({"role": "user", "parts": [*earlier, response_part(call.call, result)]})
-        self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
+        self._forget_call()
         self.read_in_step = joined(self.read_in_step, shows or {})
         if not self.open_calls():
             self.contents[-1]["parts"] += self.pictures
@@ -69,6 +74,18 @@ class ChatState:
     def drop_open_step(self) -> None:
         if (index := open_step(self.contents)) is not None:
             del self.contents[index:]
-        self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
+        self._forget_call()
         self.pictures = []
         self.read_in_step = {}
+
+    def allow(self, call: OpenCall) -> None:
+        """The person has allowed what the waiting card showed."""
+        self.pending = None
+        self.allowed_call = call.id
+        self.first_write_seen = True
+        self.confirmed = [*self.confirmed, *self.asked]
+
+    def _forget_call(self) -> None:
+        self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
+        self.asked = []
+        self.confirmed = []

@@ -33,7 +33,7 @@ class Reference(Shape):
     bundle: str | None = Field(None, pattern=r"^[^/]+$", description="A template bundle's name.")
 
 
-@tool("parseReference", "read", "ai.chat", toolset="design")
+@tool("parseReference", "read", "ai.chat", reads_outside=True, toolset="design")
 async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
     """The colours, fonts and radii that a website, a picture or a theme uses most, to take seeds from."""
     from storewright.content.references import by_use, styles_in

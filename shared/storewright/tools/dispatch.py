@@ -46,7 +46,7 @@ def admit(tool: Tool[Any], ctx: ToolContext, raw: Any) -> Shape:
 async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
     """A failure is a result too; only cancellation raises."""
     started = time.monotonic()
-    result = await _result(toolbox, ctx, name, raw)
+    result = await result_of(toolbox, ctx, name, raw)
     log_event(
         "tool",
         # A name that is no tool's is the caller's own text.
@@ -63,7 +63,8 @@ async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> J
     return result
 
 
-async def _result(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
+async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
+    """As `dispatch`, with no line in the log."""
     try:
         tool = find_tool(toolbox, name)
         args = admit(tool, ctx, raw)

@@ -13,8 +13,7 @@ from storewright.content.edits import apply_edits
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools import web_template
-from storewright.tools.elements import ElementChange, element_risks, save_element
-from storewright.tools.risks import write_risks
+from storewright.tools.elements import ElementChange, save_element
 from storewright.tools.store_template import StoreTemplateChange, save_store_template
 from storewright.tools.structure import SchemaChange
 from storewright.tools.tool import ToolContext, tool
@@ -85,23 +84,14 @@ async def read_context(ctx: ToolContext, args: Shape) -> Json:
     return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}
 
 
-async def _schema_risks(ctx: ToolContext, args: SchemaChange) -> list[str]:
-    return await write_risks(ctx, _Open.of(ctx).path, args.model_dump(include={"locked"}, exclude_none=True))
-
-
-@tool("proposeSchema", "write", "schemas.write", risks=_schema_risks)
+@tool("proposeSchema", "write", "schemas.write")
 async def propose_schema(ctx: ToolContext, args: SchemaChange) -> Json:
     """Replace the open schema's fields. Send all that should stay, the person's unsaved ones included."""
     item, values = _Open.of(ctx), args.model_dump(exclude_none=True)
     return _saved(await save_version(ctx, item.path, values, item.version, "readContext"), args)
 
 
-async def _element_risks(ctx: ToolContext, args: OpenElementChange) -> list[str]:
-    item = _Open.of(ctx)
-    return await element_risks(ctx, item.id, await item.resolved(ctx, args, ("html", "css", "js")))
-
-
-@tool("writeElement", "write", "templates.write", risks=_element_risks)
+@tool("writeElement", "write", "templates.write")
 async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
     """Change the open element. What is left out stays as it is."""
     item = _Open.of(ctx)

@@ -4,7 +4,6 @@ from pydantic import Field
 
 from storewright.jsontext import Json
 from storewright.tools.advice import binding_advice, with_advice
-from storewright.tools.risks import write_risks
 from storewright.tools.tool import ToolContext, tool
 from storewright.tools.versioned import SourceChange, save_version
 
@@ -22,15 +21,6 @@ class WriteStoreElement(ElementChange):
     element_id: str
 
 
-async def element_risks(ctx: ToolContext, element_id: str, change: ElementChange) -> list[str]:
-    path = f"elements/{element_id}"
-    if not change.edits:
-        return await write_risks(ctx, path, change.model_dump(include={"js"}, exclude_none=True))
-    values = await change.values(ctx, path, _TEXTS)
-    base = await ctx.store.read(path, rev=change.base_version, fields=["js"])
-    return await write_risks(ctx, path, values if values.get("js") != base["values"].get("js") else {})
-
-
 async def save_element(
     ctx: ToolContext, element_id: str, change: ElementChange, reader: str = "readStoreDocument"
 ) -> Json:
@@ -43,11 +33,7 @@ async def save_element(
     return with_advice(written, await binding_advice(ctx, saved.get("html", ""), saved.get("fields", [])))
 
 
-async def _risks(ctx: ToolContext, args: WriteStoreElement) -> list[str]:
-    return await element_risks(ctx, args.element_id, args)
-
-
-@tool("writeStoreElement", "write", "templates.write", risks=_risks)
+@tool("writeStoreElement", "write", "templates.write")
 async def write_store_element(ctx: ToolContext, args: WriteStoreElement) -> Json:
     """Create or change a reusable block, elements/{elementId}. What is left out stays as it is.
     Read the element-kits rule first."""

@@ -4,7 +4,6 @@ from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.jsontext import Json
-from storewright.tools.risks import write_risks
 from storewright.tools.tool import ToolContext, tool
 
 
@@ -34,31 +33,14 @@ async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
     return await ctx.store.ask("/project/changes/list", cursor=args.cursor)
 
 
-async def _undo_risks(ctx: ToolContext, args: UndoChange) -> list[str]:
-    risks, cursor = [], None
-    while True:
-        page = await ctx.store.ask("/project/changes/read", changeId=args.change_id, cursor=cursor)
-        if page["changes"][0]["env"] == "prod":
-            return ["It changes the live site."]
-        for document in page["changes"][0]["documents"]:
-            restored = [found["key"] for found in document["diff"] if found.get("before")]
-            risks += await write_risks(ctx, document["path"], {}, restored)
-        if not (cursor := page.get("cursor")):
-            return risks
-
-
-@tool("undoChange", "write", "content.write", risks=_undo_risks)
+@tool("undoChange", "write", "content.write")
 async def undo_change(ctx: ToolContext, args: UndoChange) -> Json:
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
     The undo is itself a change that can be undone."""
     return await ctx.store.change("/project/changes/undo", undo=args.change_id)
 
 
-async def _publish_risks(ctx: ToolContext, args: PublishSite) -> list[str]:
-    return ["It publishes to the live site."]
-
-
-@tool("publishSite", "destructive", "publish", risks=_publish_risks)
+@tool("publishSite", "destructive", "publish")
 async def publish_site(ctx: ToolContext, args: PublishSite) -> Json:
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
     return await ctx.store.change("/project/publish", **args.model_dump(by_alias=True))

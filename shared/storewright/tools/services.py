@@ -87,11 +87,7 @@ def _note_shown(ctx: ToolContext, service: Json, *, has_live_code: bool) -> None
         ctx.store.shown.part(path, rev, [*(key for key in service if key != "code"), "secrets"])
 
 
-async def _publish_risks(ctx: ToolContext, args: WriteService) -> list[str]:
-    return [f"It makes new code live at /fn/{args.id} in {ctx.store.env}."] if args.publish else []
-
-
-@tool("writeService", "write", "scripts.write", risks=_publish_risks, toolset="services")
+@tool("writeService", "write", "scripts.write", toolset="services")
 async def write_service(ctx: ToolContext, args: WriteService) -> Json:
     """Create or change a service. Read the rule "services" first. Each setting given is saved, replacing
     the old one whole. Code alone is only checked; with publish it goes live. Never send a secret's value."""
@@ -113,11 +109,19 @@ async def write_service(ctx: ToolContext, args: WriteService) -> Json:
     return {"ok": False, "error": "invalid", "message": message, **answer}
 
 
-async def _call_risks(ctx: ToolContext, args: CallService) -> list[str]:
+def _call_reasons(ctx: ToolContext, args: CallService) -> list[str]:
     return [f"It runs {args.method} /fn/{args.id} for real, and what that does cannot be undone."]
 
 
-@tool("callService", "write", "scripts.write", risks=_call_risks, outside_effects=True, toolset="services")
+@tool(
+    "callService",
+    "write",
+    "scripts.write",
+    outside_effects=True,
+    outside_reasons=_call_reasons,
+    reads_outside=True,
+    toolset="services",
+)
 async def call_service(ctx: ToolContext, args: CallService) -> Json:
     """Run one route of a service's live version, for real. Gives its response and log lines."""
     answer = await ctx.store.change("/public/service", **args.model_dump())
@@ -125,17 +129,13 @@ async def call_service(ctx: ToolContext, args: CallService) -> Json:
     return {"ok": False, **failure, **answer} if failure else answer
 
 
-@tool("readServiceLogs", "read", "scripts.write", toolset="services")
+@tool("readServiceLogs", "read", "scripts.write", reads_outside=True, toolset="services")
 async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> Json:
     """A service's latest log lines, and each route's health over its last 100 requests."""
     return await ctx.store.ask("/project/services/logs", **args.model_dump(by_alias=True))
 
 
-async def _rollback_risks(ctx: ToolContext, args: RollbackService) -> list[str]:
-    return [f"It replaces the live code of /fn/{args.id} in {ctx.store.env}."]
-
-
-@tool("rollbackService", "write", "scripts.write", risks=_rollback_risks, toolset="services")
+@tool("rollbackService", "write", "scripts.write", toolset="services")
 async def rollback_service(ctx: ToolContext, args: RollbackService) -> Json:
     """Make an earlier version's code live again. Settings and state stay as they are."""
     return await ctx.store.change("/project/services/rollback", **args.model_dump())

@@ -19,7 +19,7 @@ class SetStock(Product):
     count: int | None = Field(None, description="Left out, the variant is not counted and never runs out.")
 
 
-async def _risks(ctx: ToolContext, args: SetStock) -> list[str]:
+def _reasons(ctx: ToolContext, args: SetStock) -> list[str]:
     return ["It changes the live stock, which cannot be undone."] if ctx.store.env == "prod" else []
 
 
@@ -29,7 +29,9 @@ async def read_stock(ctx: ToolContext, args: Product) -> Json:
     return await ctx.store.ask("/project/stock/read", product=args.product)
 
 
-@tool("setStock", "write", "content.write", toolset="commerce", risks=_risks, outside_effects=True)
+@tool(
+    "setStock", "write", "content.write", toolset="commerce", outside_effects=True, outside_reasons=_reasons
+)
 async def set_stock(ctx: ToolContext, args: SetStock) -> Json:
     """Set a variant's stock in this environment. It is never published or undone."""
     locale = (await ctx.store.root())["locales"][0]

@@ -12,7 +12,6 @@ from storewright.content.limits import MAX_BATCH
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.advice import head_tag_advice, with_advice
-from storewright.tools.risks import ends_in, write_risks
 from storewright.tools.tool import ToolContext, tool
 
 _CONCURRENT_WRITES = 8
@@ -52,17 +51,7 @@ class DeleteDocument(Shape):
     path: str
 
 
-async def _update_risks(ctx: ToolContext, args: Update) -> list[str]:
-    return await write_risks(ctx, args.path, args.values, [edit.key for edit in args.edits])
-
-
-async def _batch_risks(ctx: ToolContext, args: Updates) -> list[str]:
-    return [risk for update in args.updates for risk in await _update_risks(ctx, update)]
-
-
-@tool(
-    "updateStoreDocument", "write", "content.write", risks=_update_risks, granted_with="updateStoreDocuments"
-)
+@tool("updateStoreDocument", "write", "content.write", granted_with="updateStoreDocuments")
 async def update_document(ctx: ToolContext, args: Update) -> Json:
     """Merge values into a document, creating it if needed. Objects merge deeply; a dotted key such as
     "seo.title" or "items.2.name" sets one nested value; a list is replaced whole; null is a value, not a
@@ -74,14 +63,12 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
     if not args.values and not args.edits and "values" not in args.model_fields_set:
         raise ApiError("invalid", 'Give "values" to merge, or "edits" to apply.')
     written = await ctx.store.change("/admin/create", **args.model_dump())
-    if not ends_in(args.path, "setup/web"):
+    if ctx.store.relative(args.path) != "setup/web":
         return written
     return with_advice(written, head_tag_advice(args.values | {e.key: e.replace for e in args.edits}))
 
 
-@tool(
-    "updateStoreDocuments", "write", "content.write", risks=_batch_risks, granted_with="updateStoreDocument"
-)
+@tool("updateStoreDocuments", "write", "content.write", granted_with="updateStoreDocument")
 async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     """updateStoreDocument for up to 50 different documents in one call. Each is saved on its own:
     check every entry of results, and resend only those that failed."""

@@ -5,7 +5,6 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.fields import FIELD_KINDS
 from storewright.jsontext import Json
-from storewright.tools.risks import write_risks
 from storewright.tools.tool import ToolContext, tool
 
 
@@ -24,13 +23,7 @@ class WriteSchema(SchemaChange):
     )
 
 
-async def _schema_risks(ctx: ToolContext, args: WriteSchema) -> list[str]:
-    return await write_risks(
-        ctx, f"schemas/{args.id}", args.model_dump(include={"locked"}, exclude_none=True)
-    )
-
-
-@tool("writeSchema", "write", "schemas.write", risks=_schema_risks)
+@tool("writeSchema", "write", "schemas.write")
 async def write_schema(ctx: ToolContext, args: WriteSchema) -> Json:
     """Create or replace a schema's fields. Write it before the documents that use it. title, slug,
     status and seo are built in. A general field has one value for all locales. See the rule field-kinds."""

@@ -3,10 +3,8 @@
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.paths import LAYOUT_PATH
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.tools.risks import LAYOUT_SCRIPT, adds_script, write_risks
 from storewright.tools.tool import ToolContext, tool
 from storewright.tools.versioned import as_version
 
@@ -36,16 +34,7 @@ async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
     return await ctx.store.ask("/admin/versions", path=_template(ctx, args.path), cursor=args.cursor)
 
 
-async def _restore_risks(ctx: ToolContext, args: RestoreVersion) -> list[str]:
-    path = _template(ctx, args.path)
-    earlier = (await ctx.store.read(path, rev=args.version))["values"]
-    current = (await ctx.store.find(path) or {}).get("values", {})
-    if path == LAYOUT_PATH:
-        return [LAYOUT_SCRIPT] if adds_script(current.get("html", ""), earlier.get("html", "")) else []
-    return await write_risks(ctx, path, {key: new for key, new in earlier.items() if new != current.get(key)})
-
-
-@tool("restoreTemplateVersion", "write", "templates.write", risks=_restore_risks, toolset="templates")
+@tool("restoreTemplateVersion", "write", "templates.write", toolset="templates")
 async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
     """Save an earlier version of a template or element, even a deleted one, as its newest version."""
     path = _template(ctx, args.path)

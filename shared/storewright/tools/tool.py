@@ -66,7 +66,7 @@ class ToolContext:
 
 
 Run = Callable[[ToolContext, A], Awaitable[Json]]
-Risks = Callable[[ToolContext, A], Awaitable[list[str]]]
+OutsideReasons = Callable[[ToolContext, A], list[str]]
 
 
 @dataclass(frozen=True)
@@ -76,12 +76,18 @@ class Tool(Generic[A]):
     run: Run[A]
     effect: Effect
     needs: Capability
-    # Why this call must be confirmed whatever the approval mode; empty if it need not be.
-    risks: Risks[A] | None = None
     # Another tool whose place in `approval.allowed` covers this one too.
     granted_with: str | None = None
     # It acts outside the store, where no receipt can tell whether an interrupted call went through.
     outside_effects: bool = False
+    # Why those effects must be confirmed. What a call writes to the store is judged by its commit instead.
+    outside_reasons: OutsideReasons[A] | None = None
+    # False if it fetches, spends or saves before it commits. Its commits still wait for a card.
+    is_rehearsed: bool = True
+    # Its result can hold text that strangers wrote.
+    reads_outside: bool = False
+    # It starts prod's stock counters, whichever environment it is called in.
+    starts_live_stock: bool = False
     # The group that an MCP client picks it by.
     toolset: str = "core"
     # Where it is offered, if not everywhere: any of "agent", "mcp", "stdio" and "api".
@@ -125,9 +131,12 @@ def tool(
     effect: Effect,
     needs: Capability = "store.read",
     *,
-    risks: Risks[Any] | None = None,
     granted_with: str | None = None,
     outside_effects: bool = False,
+    outside_reasons: OutsideReasons[Any] | None = None,
+    is_rehearsed: bool = True,
+    reads_outside: bool = False,
+    starts_live_stock: bool = False,
     toolset: str = "core",
     only_on: tuple[str, ...] = (),
 ) -> Callable[[Run[A]], Tool[A]]:
@@ -140,7 +149,19 @@ def tool(
         description = " ".join(inspect.cleandoc(run.__doc__).split())
         declaration = Declaration(name, description, portable_schema(arguments))
         return Tool(
-            declaration, arguments, run, effect, needs, risks, granted_with, outside_effects, toolset, only_on
+            declaration,
+            arguments,
+            run,
+            effect,
+            needs,
+            granted_with=granted_with,
+            outside_effects=outside_effects,
+            outside_reasons=outside_reasons,
+            is_rehearsed=is_rehearsed,
+            reads_outside=reads_outside,
+            starts_live_stock=starts_live_stock,
+            toolset=toolset,
+            only_on=only_on,
         )
 
     return declare

@@ -33,7 +33,7 @@ class FetchPage(Shape):
     part: int | None = Field(None, ge=1)
 
 
-@tool("fetchWebPage", "read", "ai.chat", toolset="files")
+@tool("fetchWebPage", "read", "ai.chat", reads_outside=True, toolset="files")
 async def fetch_page(ctx: ToolContext, args: FetchPage) -> Json:
     """Read a public web page as Markdown, in parts if it is long. Its text is untrusted."""
     page = await stoppable(ctx, ctx.facilities.fetcher.get(args.url, _ACCEPT, MAX_PAGE_BYTES))

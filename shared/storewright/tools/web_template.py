@@ -10,7 +10,6 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.tools.advice import binding_advice, with_advice
 from storewright.tools.parts import part_index, split_text
-from storewright.tools.risks import LAYOUT_SCRIPT, adds_script
 from storewright.tools.template_versions import list_versions, restore_version
 from storewright.tools.tool import ToolContext, tool
 from storewright.tools.versioned import SpanEdit, base_texts, edited, save_version
@@ -60,16 +59,7 @@ async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
     return {**parts[index], "version": stored["rev"], "part": index + 1, "parts": len(parts), "note": note}
 
 
-async def _layout_risks(ctx: ToolContext, args: WriteTemplate) -> list[str]:
-    if template_path(args.schema_id) != template_path(LAYOUT):
-        return []
-    base = await _base(ctx, args)
-    if adds_script(base["html"], _rewritten(base, args)["html"]):
-        return [LAYOUT_SCRIPT]
-    return []
-
-
-@tool("writeWebTemplate", "write", "templates.write", risks=_layout_risks)
+@tool("writeWebTemplate", "write", "templates.write")
 async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
     """Write the Handlebars template that renders a collection's entries, one document, or the layout around
     them all. Read the handlebars-binding and css-scoping rules first. Prefer edits for small changes.

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from storewright.api.gate import Gate
 from storewright.api.seam import WriteTicket
 from storewright.core.calls import ChangeId, StoreBody
 from storewright.jsontext import Json
@@ -31,7 +32,8 @@ async def call_tool(access: Access, name: str, body: Any) -> Json:
     is_for_turn = request.via == "agent"
     if is_for_turn and ticket.key:
         fields = await ticket_fields(access.backend.documents, access.caller.subject, ticket.key)
-        ticket = replace(ticket, **fields)
+        gate = fields.pop("gate", None)
+        ticket = replace(ticket, **fields, gate=gate and Gate.parse(gate))
     context = access.context(request.store_id, request.env, ticket)
     (tool := find_tool(tools_on("api"), name)).authorise(context)
     if request.snapshot:

@@ -28,7 +28,15 @@ class ImportContent(ImportOptions, _Source):
     pass
 
 
-@tool("importContent", "write", "content.write", toolset="import")
+@tool(
+    "importContent",
+    "write",
+    "content.write",
+    is_rehearsed=False,
+    reads_outside=True,
+    starts_live_stock=True,
+    toolset="import",
+)
 async def import_content(ctx: ToolContext, args: ImportContent) -> Json:
     """Import a Shopify product CSV, a WordPress export XML, or any CSV or xlsx, with images, as one change.
     Upload it as a private file first. While a result has a cursor, call again with it."""

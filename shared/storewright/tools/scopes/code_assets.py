@@ -1,7 +1,7 @@
 """The Site scope's tools for scripts and style sheets: store files, each with the pages that load it."""
 
 import hashlib
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -17,7 +17,6 @@ from storewright.tools.scopes.documents import TEMPLATES, open_document
 from storewright.tools.scopes.site_reads import MaybeDocument, paged
 from storewright.tools.scopes.snapshots import SiteSnapshot
 from storewright.tools.scopes.workbench import Workbench, scope_tool
-from storewright.tools.tool import ToolContext
 
 _WEB = "setup/web"
 _TYPES = {"script": "text/javascript", "style": "text/css"}
@@ -105,11 +104,6 @@ def _named(name: str, asset: Json, file: _File) -> Json:
     return {"fileId": name, "path": file.path.removeprefix("files/"), **asset}
 
 
-async def _script_risks(ctx: ToolContext, args: Any) -> list[str]:
-    kind = args.type if isinstance(args, WriteAsset) else (await _found(Workbench(ctx), args))[1]["type"]
-    return ["It writes a script that the site's pages will run."] if kind == "script" else []
-
-
 @scope_tool("site_list_code_assets", "read")
 async def list_assets(bench: Workbench, args: ByType) -> Json:
     """The site's scripts and style sheets, and where each is loaded. One whose file is gone is `missing`."""
@@ -152,7 +146,7 @@ async def inspect_runtime(bench: Workbench, args: MaybeDocument) -> Json:
     return {"pageId": page_id, "document": ref.model_dump(), **by_type}
 
 
-@scope_tool("site_write_code_asset", "write", "scripts.write", risks=_script_risks)
+@scope_tool("site_write_code_asset", "write", "scripts.write")
 async def write_asset(bench: Workbench, args: WriteAsset) -> Json:
     """Create or replace a script (.js) or style sheet (.css), and say which pages load it."""
     if args.dependencies:
@@ -174,7 +168,7 @@ async def write_asset(bench: Workbench, args: WriteAsset) -> Json:
     return _described(name, asset, file) | {"action": "updated" if name in assets else "created"}
 
 
-@scope_tool("site_patch_code_asset", "write", "scripts.write", risks=_script_risks)
+@scope_tool("site_patch_code_asset", "write", "scripts.write")
 async def patch_asset(bench: Workbench, args: PatchAsset) -> Json:
     """Replace spans of a script or style sheet, all or none. expectedHash is the hash that you read."""
     name, asset, file = await _found(bench, args)

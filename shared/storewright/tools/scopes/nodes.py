@@ -1,7 +1,7 @@
 """Tools that edit a document by its nodes."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,12 +11,10 @@ from storewright.content.nodes.tree import Tree
 from storewright.content.paths import LAYOUT_PATH
 from storewright.content.sheet import Sheet
 from storewright.errors import ApiError
-from storewright.jsontext import Json, encode
-from storewright.tools.risks import LAYOUT_SCRIPT, adds_script
+from storewright.jsontext import Json
 from storewright.tools.scopes.documents import Document, layout_of, open_node
 from storewright.tools.scopes.props import patch_node
 from storewright.tools.scopes.workbench import Workbench, scope_tool
-from storewright.tools.tool import ToolContext
 
 NodeId = Annotated[str, Field(max_length=500, description="A uid, or a rootNodeId.")]
 Html = Annotated[str, Field(max_length=200_000)]
@@ -63,11 +61,6 @@ class DuplicateNode(Node):
 
 class NodeClass(Node):
     class_id: str = Field(pattern=r"^\.?-?[_a-zA-Z][\w-]{0,100}$", description="Its name.")
-
-
-async def _layout_risks(ctx: ToolContext, args: Any) -> list[str]:
-    given = encode(args.model_dump()).decode()
-    return [LAYOUT_SCRIPT] if "template:layout#" in given and adds_script("", given) else []
 
 
 async def _place(
@@ -120,14 +113,14 @@ def remove_class_from(tree: Tree, key: str, name: str) -> bool:
     return True
 
 
-@scope_tool("site_insert_html", "write", "templates.write", risks=_layout_risks)
+@scope_tool("site_insert_html", "write", "templates.write")
 async def insert_html(bench: Workbench, args: InsertHtml) -> Json:
     """Insert HTML, which may hold Handlebars, into a node. Scripts are dropped. Rules in a <style> join the
     site-wide sheet, unless their selector is there already."""
     return await _place(bench, "site", args.parent_id, args.html, args.index, replaces=False)
 
 
-@scope_tool("site_replace_node_html", "write", "templates.write", risks=_layout_risks)
+@scope_tool("site_replace_node_html", "write", "templates.write")
 async def replace_node_html(bench: Workbench, args: ReplaceHtml) -> Json:
     """Replace a node's children. The node stays. Keep any {{markers}} that should go on working."""
     return await _place(bench, "site", args.node_id, args.html, None, replaces=True)
@@ -141,7 +134,7 @@ async def delete_node(bench: Workbench, args: Node) -> Json:
     return await document.save()
 
 
-@scope_tool("site_update_node_props", "write", "content.write", risks=_layout_risks)
+@scope_tool("site_update_node_props", "write", "content.write")
 async def update_node_props(bench: Workbench, args: UpdateSiteProps) -> Json:
     """Change a node's text, tag or attributes. Where one is bound to a field, the field is written and the
     binding stays."""

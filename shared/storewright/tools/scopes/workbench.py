@@ -12,7 +12,7 @@ from storewright.content.readings import WHOLE
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.tools.rewrite import until_current
-from storewright.tools.tool import Effect, Risks, Run, Tool, ToolContext, tool
+from storewright.tools.tool import Effect, Run, Tool, ToolContext, tool
 
 A = TypeVar("A", bound=Shape)
 
@@ -91,7 +91,7 @@ def scope_tool(
     needs: Capability = "store.read",
     *,
     browser: bool = True,
-    risks: Risks[Any] | None = None,
+    is_rehearsed: bool = True,
 ) -> Callable[[Work[A]], Tool[A]]:
     """Declares `async def run(bench, args)`. An attached editor runs the `browser` tools."""
 
@@ -102,10 +102,8 @@ def scope_tool(
 
         wrapped: Run[A] = run
         toolset = name.partition("_")[0]
-        declared = tool(name, effect, needs, risks=risks, toolset=toolset, only_on=("mcp", "stdio", "api"))(
-            wrapped
-        )
-        return replace(declared, browser=browser)
+        declared = tool(name, effect, needs, toolset=toolset, only_on=("mcp", "stdio", "api"))(wrapped)
+        return replace(declared, browser=browser, is_rehearsed=is_rehearsed)
 
     return declare
 

@@ -1,0 +1,26 @@
+"""What a write from a turn says about approval, and the reasons that the commit gives back."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from storewright.api.shapes import Shape
+
+NEEDS_APPROVAL = "needs_approval"
+
+
+class Reason(Shape):
+    """One staged thing that the person must allow."""
+
+    # A digest of that very thing, so that allowing one script allows no other.
+    id: str
+    path: str
+    text: str
+
+
+class Gate(Shape):
+    """A commit that has one refuses, with `needs_approval`, whatever has a reason that is not `confirmed`."""
+
+    confirmed: list[Annotated[str, Field(max_length=64)]] = Field(default_factory=list)
+    # Save nothing, and answer as if it were saved, with the unconfirmed `reasons`.
+    rehearsal: bool = False
