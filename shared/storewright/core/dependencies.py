@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from storewright.content.addresses import slug_of
 from storewright.content.paths import LAYOUT, REGISTRY, DocPath
+from storewright.content.spelling import spellings
 from storewright.content.uses import files_named_in
 from storewright.content.values import walk
 from storewright.core.originals import original_of
@@ -51,9 +52,14 @@ async def _entry_needs(demo: View, prod: View, path: DocPath, values: Json) -> l
 def _mentioned(values: Json) -> Iterator[DocPath]:
     for value in walk(values):
         if isinstance(value, dict) and value.get("type") == "element":
-            yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(f'"{value.get("id")}"'))
+            yield from _elements_in(f'"{value.get("id")}"')
         elif isinstance(value, str):
             yield from (DocPath("files", name) for name in files_named_in(value))
             # A name in a template's tag that is no element finds no document, and so costs nothing.
             for tag in _TAG.findall(value):
-                yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(tag))
+                yield from _elements_in(tag)
+
+
+def _elements_in(text: str) -> Iterator[DocPath]:
+    for spelling in spellings(text):
+        yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(spelling))

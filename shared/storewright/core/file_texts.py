@@ -11,6 +11,7 @@ from storewright.content.edits import apply_edits
 from storewright.content.files import BYTES, content_type_of, file_path, is_text_type
 from storewright.content.limits import MAX_READ_BYTES
 from storewright.content.paths import DocPath
+from storewright.content.spelling import composed
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
 from storewright.core.commit import Draft, commit_request
 from storewright.core.file_records import authorise_file, blob_name, last_live, shown, store_file
@@ -47,7 +48,7 @@ class WriteFileBody(WriteBody):
 async def list_files(call: Call, body: ListBody) -> Json:
     view = call.view(body)
     await view.root()
-    prefix = body.prefix.lstrip("/").removeprefix("files/")
+    prefix = composed(body.prefix).lstrip("/").removeprefix("files/")
     cursors = Cursors("files", prefix)
     query = Query(view.space.folder("files"), limit=body.limit + 1).starting_with(prefix)
     if body.cursor:

@@ -18,6 +18,10 @@ def _or(*values: Any) -> Any:
     return next((value for value in values if is_true(value)), values[-1])
 
 
+def _not(value: Any) -> bool:
+    return not is_true(value)
+
+
 def _lookup(value: Any, key: Any) -> Any:
     if not value:
         return value
@@ -47,7 +51,7 @@ def _where(key: Any, *test: Any) -> Condition:
 PURE_HELPERS: dict[str, Callable[..., Any]] = {
     "and": _and,
     "or": _or,
-    "not": lambda value: not is_true(value),
+    "not": _not,
     "lookup": _lookup,
     "join": _join,
     "where": _where,

@@ -9,6 +9,7 @@ from storewright.content.keys import value_at
 from storewright.content.markup import words_of
 from storewright.content.review.first_seen import FirstSeen
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
+from storewright.content.spelling import composed
 from storewright.content.typed import is_rich_text, typed_values
 from storewright.jsontext import Json
 
@@ -84,7 +85,9 @@ class SiteCheck:
             yield check, key, f"{name} has a description of {len(description)} characters; {wanted}."
 
     def _earlier(self, entry: Entry, kind: str, text: str) -> str | None:
-        return self._texts.earlier_holder(f"{entry.path.locale} {kind} {text.casefold()}", str(entry.path))
+        return self._texts.earlier_holder(
+            f"{entry.path.locale} {kind} {composed(text).casefold()}", str(entry.path)
+        )
 
     def _site_description(self, entry: Entry) -> str:
         """The front page falls back to it."""
@@ -131,7 +134,7 @@ def _of_kind(schema: Schema, kind: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return text.casefold().rstrip(".!")
+    return composed(text).casefold().rstrip(".!")
 
 
 def _cover(entry: Entry, schema: Schema) -> Iterator[Finding]:
