@@ -15,6 +15,7 @@ from storewright.content.paths import DocPath
 from storewright.content.search import index_terms
 from storewright.core.approval import refusal, unconfirmed_reasons
 from storewright.core.calls import Call, WriteBody
+from storewright.core.commerce.renames import stock_writes
 from storewright.core.former import Departures
 from storewright.core.in_use import in_use, with_warning
 from storewright.core.indexing import index_fields
@@ -105,6 +106,7 @@ class Draft(View):
         departures = await Departures.of(self, self.changed)
         self.changed |= dict.fromkeys(await departures.outdated_retirements())
         writes = [*await self.document_writes(), *await departures.writes(), *self.also]
+        writes += await stock_writes(self, self.changed)
         writes += self.change.opening(await self.record(self.change.key))
         if self.space.env == "demo":
             for path, values in self.changed.items():
@@ -123,7 +125,7 @@ class Draft(View):
             ]
         data = {"rev": rev, "values": values, "created": old.data["created"] if old else time.time()}
         data["updated"] = time.time()
-        put = Put(self.space.document(path), data, old, fields=index_fields(data))
+        put = Put(self.space.document(path), data, old, fields=index_fields(data, path.folder))
         return [put, Delete(grave)] if grave else [put]
 
     async def _search_entry(self, path: DocPath, values: Json | None) -> list[Write]:

@@ -64,6 +64,7 @@ class ChangeSet:
             "values": values,
             "changeId": self.id,
             "published": self.publishes,
+            "at": time.time(),
         }
         return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
 
