@@ -107,7 +107,9 @@ class StoreReader:
         return await visible_entry(self, locale, collection, entry_id, default=default, now=now)
 
     async def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
-        view, now = self._view, await self._view.now()
+        view = self._view
+        await view.root()
+        now = await view.now()
         query = Query(view.space.folder(f"{locale}/{collection}"), limit=_PAGE)
         while records := await view.documents.query(query):
             # A view for each page, so that a large collection is never held whole.
