@@ -41,6 +41,8 @@ def _offers(stored: Any, variants: list[Json], currency: str) -> Any:
     in_currency = {"priceCurrency": currency} if currency else {}
     if isinstance(stored, list):
         by_sku = {str(each["sku"]): _without(each, *_PRICE_KEYS) for each in given if "sku" in each}
+        # An offer that names its SKU says nothing of the others.
+        shared = {} if by_sku else shared
         return [
             {"@type": "Offer", "sku": variant.get("sku")}
             | by_sku.get(str(variant.get("sku")), shared)

@@ -125,13 +125,15 @@ async def export_orders(call: Call, body: ExportBody) -> Json:
     )
     out = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
     if not body.cursor:
-        out.writerow(["number", "placed", "status", *_CUSTOMER, "items", *_SUMS, "flags"])
+        out.writerow(["number", "placed", "status", *_CUSTOMER, "items", *_SUMS, "date", "flags"])
     for order in (record.data for record in records):
         items = "\n".join(f"{line['quantity']} × {line['title']} ({line['sku']})" for line in order["lines"])
         said = [_as_text(order["customer"][key]) for key in _CUSTOMER]
         sums = [order[key] for key in _SUMS]
         flags = " ".join(flag for flag in _FLAGS if order.get(flag))
-        out.writerow([order["number"], order["at"][:19], order["status"], *said, items, *sums, flags])
+        out.writerow(
+            [order["number"], order["at"][:19], order["status"], *said, items, *sums, order["date"], flags]
+        )
     is_full = len(records) == _EXPORTED_AT_ONCE
     return {"csv": text.getvalue()} | ({"cursor": cursors.at(*records[-1].position)} if is_full else {})
 
