@@ -5,18 +5,20 @@ arrives before the content that needs it, and an entry's locales move together.
 """
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from storewright.content.paths import DocPath
 from storewright.core.commit import Draft, commit
 from storewright.core.diffs import shown_diff
+from storewright.core.in_use import InUse, Removals, removed_things, with_warning
 from storewright.core.journal import ChangeSet
 from storewright.core.locale_changes import follow_locales
 from storewright.core.locales import fetch_entries, keep_general_equal
 from storewright.core.receipts import Receipt
 from storewright.core.rehearsal import rehearse
+from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import DocumentStore
@@ -34,6 +36,7 @@ PlanFamily = Callable[[Draft, list[DocPath]], Awaitable[list[Json]]]
 class Outcome:
     changed: list[Json] = field(default_factory=list)
     conflicts: list[Json] = field(default_factory=list)
+    in_use: list[InUse] = field(default_factory=list)
 
     def report(self, changed_as: str) -> Json:
         report = {changed_as: self.changed[:_REPORTED], "total": len(self.changed)}
@@ -57,9 +60,15 @@ class BatchJob:
         self._diff = diff
         self._pending: dict[str, list[DocPath]] = defaultdict(list)
         self._outcome = Outcome()
+        self._removals = Removals()
 
-    async def run(self, paths: Iterable[DocPath]) -> Outcome:
-        for path in sorted(paths, key=_rank):
+    async def run(self, paths: Iterable[DocPath], last: Container[DocPath] = ()) -> Outcome:
+        """`last` are those that take something away. They follow whatever stops using it."""
+        ranked = sorted(paths, key=_rank)
+        for path in [
+            *(each for each in ranked if each not in last),
+            *filter(last.__contains__, ranked[::-1]),
+        ]:
             self._pending[path.family].append(path)
         await rehearse(self._documents, self._change, self._plan, self._pending.values())
         if self._change.gate and self._change.gate.rehearsal:
@@ -73,11 +82,12 @@ class BatchJob:
                 for family in batch:
                     if family in self._pending:
                         await self._commit_alone([family])
+        self._outcome.in_use = await self._removals.in_use(View(self._documents, self._change.space))
         return self._outcome
 
     async def finish(self, receipt: Receipt, answer: Json) -> Json:
         async def nothing_more(draft: Draft) -> Json:
-            return answer
+            return with_warning(answer, self._outcome.in_use)
 
         return await commit(self._documents, self._change, nothing_more, receipt=receipt)
 
@@ -108,15 +118,20 @@ class BatchJob:
             if divisible and sum(map(size_of, draft.changed.values())) > _BATCH_BYTES:
                 raise ApiError("too_large", "These documents go one at a time.")
             changed = [await _described(draft, path, self._diff) for path in draft.changed]
+            staged = dict(draft.changed)
+            removed = await removed_things(draft, staged)
             if self._dry_run:
                 await draft.document_writes()
                 draft.changed.clear()
                 draft.also.clear()
-            return {"changed": changed, "conflicts": conflicts}
+            return {"changed": changed, "conflicts": conflicts, "staged": staged, "removed": removed}
 
         done = await commit(self._documents, self._change, plan, is_whole_change=False)
         self._outcome.changed += done["changed"]
         self._outcome.conflicts += done["conflicts"]
+        self._removals.things |= dict.fromkeys(done["removed"])
+        if self._dry_run:
+            self._removals.unsaved.add(done["staged"])
         for family in families:
             del self._pending[family]
 

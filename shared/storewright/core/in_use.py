@@ -37,10 +37,7 @@ class Removals:
 
     async def note(self, view: View, changed: Mapping[DocPath, Json | None]) -> None:
         """Call it before the writes are saved."""
-        for path, after in changed.items():
-            if after is None or not path.is_content:
-                default_locale = (await view.locales())[0]
-                self.things |= dict.fromkeys(removed_by(path, await view.stored(path), after, default_locale))
+        self.things |= dict.fromkeys(await removed_things(view, changed))
 
     async def in_use(self, view: View) -> list[InUse]:
         return [found for thing in self.things if (found := await self._finding(view, thing))]
@@ -54,6 +51,15 @@ class Removals:
                     break
         named = tuple(users.values())
         return InUse(thing, named[:_USERS_NAMED], len(named) > _USERS_NAMED) if named else None
+
+
+async def removed_things(view: View, changed: Mapping[DocPath, Json | None]) -> list[Thing]:
+    """What these unsaved writes would take away."""
+    things = []
+    for path, after in changed.items():
+        if after is None or not path.is_content:
+            things += removed_by(path, await view.stored(path), after, (await view.locales())[0])
+    return things
 
 
 async def in_use(

@@ -65,6 +65,7 @@ class ChangeSet:
             "changeId": self.id,
             "published": self.publishes,
             "at": time.time(),
+            "at": time.time(),
         }
         return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
 

@@ -11,6 +11,7 @@ from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
 from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.dependencies import with_dependencies
 from storewright.core.entry_publish import EntryPublish
+from storewright.core.in_use import with_warning
 from storewright.core.journal import ChangeSet
 from storewright.core.receipts import Receipt
 from storewright.core.space import View, missing_document
@@ -48,7 +49,7 @@ async def publish(call: Call, body: PublishBody) -> Json:
     if outcome.conflicts:
         answer["warning"] = _warning(outcome.conflicts)
     if body.dry_run:
-        return answer | {"dryRun": True}
+        return with_warning(answer, outcome.in_use) | {"dryRun": True}
     return await job.finish(receipt, answer | ({"changeId": change.id} if outcome.changed else {}))
 
 

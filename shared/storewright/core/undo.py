@@ -42,9 +42,9 @@ async def undo(call: Call, body: UndoBody) -> Json:
         conflicts = []
         for path in family:
             spans = await spans_of(draft, path, revisions[path])
-            restored, keys = _reversed(spans, await draft.stored(path))
-            needs = await later.needs(draft, path, restored)
             stored = await draft.stored(path)
+            restored, keys = _reversed(spans, stored)
+            needs = await later.needs(draft, path, restored)
             await draft.stage(path, keeping(path, stored, restored, needs))
             conflicts += [conflict(path, needs)] if needs else []
             conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys else []
@@ -60,7 +60,7 @@ async def undo(call: Call, body: UndoBody) -> Json:
         return conflicts
 
     job = BatchJob(call.documents, change, plan)
-    outcome = await job.run(revisions)
+    outcome = await job.run(revisions, last=await later.removing(view))
     answer = {"undone": body.undo, "env": header["env"], **outcome.report("restored")}
     answer |= {"changeId": change.id} if outcome.changed else {}
     answer |= {"live": True} if live else {}

@@ -21,6 +21,7 @@ from storewright.core.commit import Draft, commit_request
 from storewright.core.entry_writes import EntryWrite
 from storewright.core.file_texts import stage_text
 from storewright.core.guards import refuse_registry, validate
+from storewright.core.in_use import in_use
 from storewright.core.journal import revision_at
 from storewright.core.locale_changes import follow_locales, newly_general
 from storewright.core.locales import restamp, stamped
@@ -50,6 +51,7 @@ class CreateBody(DocumentBody):
     edits: list[TextEdit] = Field(default_factory=list, max_length=MAX_EDITS)
     # Those keys of `values` that replace what is stored, instead of merging into it.
     whole: list[str] = Field(default_factory=list)
+    unless_in_use: bool = Field(False, description="Refuse the write if it removes something that is in use.")
 
 
 class UpdateBody(CreateBody):
@@ -229,6 +231,12 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
         await check_rev(draft, path, body.rev)
         warnings: list[str] = []
         spread_to = await _stage(draft, path, edit, warnings)
+        if (
+            isinstance(body, CreateBody)
+            and body.unless_in_use
+            and (found := await in_use(draft, draft.changed))
+        ):
+            raise ApiError("conflict", f"Nothing was saved. {found[0].sentence}")
         answer: Json = {"path": str(path), "rev": await draft.rev(path), "changeId": draft.change.id}
         answer |= {"alsoWritten": [str(other) for other in spread_to]} if spread_to else {}
         answer |= {"warning": " ".join(warnings)} if warnings else {}

@@ -78,7 +78,7 @@ async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Jso
         return {"collections": list(rows.values())}
 
     warning = await _undeclared(ctx, args)
-    written = await rewrite(ctx, str(REGISTRY), with_row)
+    written = await rewrite(ctx, str(REGISTRY), with_row, unlessInUse=not args.force)
     warning = " ".join(filter(None, (warning, unexpected_warning(written))))
     return {"key": args.key, **written, **agreed} | ({"warning": warning} if warning else {})
 

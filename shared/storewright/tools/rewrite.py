@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -27,11 +27,11 @@ async def until_current(attempt: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
 
 
-async def rewrite(ctx: ToolContext, path: str, patch_for: Callable[[Json], Json]) -> Json:
+async def rewrite(ctx: ToolContext, path: str, patch_for: Callable[[Json], Json], **options: Any) -> Json:
     """Merge `patch_for(current values)`."""
 
     async def attempt() -> Json:
         current = await ctx.store.find(path) or {"rev": 0, "values": {}}
-        return await ctx.store.merge(path, patch_for(current["values"]), rev=current["rev"])
+        return await ctx.store.merge(path, patch_for(current["values"]), rev=current["rev"], **options)
 
     return await until_current(attempt)

@@ -9,7 +9,7 @@ from storewright.api.shapes import Shape
 from storewright.content.review.seo import SiteCheck, site_images
 from storewright.jsontext import Json
 from storewright.tools.finding_pages import FindingPage
-from storewright.tools.survey import absent, documents_in, families_in, outline_of
+from storewright.tools.survey import absent, documents_in, families_in, keep_only_named, outline_of
 from storewright.tools.tool import ToolContext, tool
 
 
@@ -36,7 +36,7 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Json:
     paths = {source: unquote(source.partition("?")[0]) for source in sources}
     gone = await absent(ctx.store, paths.values())
     page.add(check.conclude({source for source in sources if paths[source] in gone}))
-    return page.result("findings")
+    return keep_only_named(ctx.store.shown, page.result("findings"), "findings")
 
 
 @tool("auditProject", "read", toolset="audit")
@@ -60,9 +60,8 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
     menu = (await ctx.store.ask("/project/console/read"))["menu"]["items"]
     gone = await absent(ctx.store, [item["path"] for item in menu if "path" in item])
     page.add(menu_signals(outline, menu, gone))
-    if args.cursor:
-        return page.result("signals")
-    return page.result("signals", facts=audit.facts() | {"pinnedItems": len(menu)})
+    facts = {} if args.cursor else {"facts": audit.facts() | {"pinnedItems": len(menu)}}
+    return keep_only_named(ctx.store.shown, page.result("signals", **facts), "signals")
 
 
 TOOLS = (check_site, audit_project)

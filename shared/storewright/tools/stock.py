@@ -4,6 +4,7 @@ from pydantic import Field
 
 from storewright.api.shapes import Shape
 from storewright.content.products import variants_by_sku
+from storewright.content.readings import UNCOUNTED, WHOLE
 from storewright.content.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -19,6 +20,10 @@ class SetStock(Product):
     count: int | None = Field(None, description="Left out, the variant is not counted and never runs out.")
 
 
+def _reading_of(args: Product) -> str:
+    return f"stock/{composed(args.product)}"
+
+
 def _reasons(ctx: ToolContext, args: SetStock) -> list[str]:
     return ["It changes the live stock, which cannot be undone."] if ctx.store.env == "prod" else []
 
@@ -26,7 +31,11 @@ def _reasons(ctx: ToolContext, args: SetStock) -> list[str]:
 @tool("readStock", "read", toolset="commerce")
 async def read_stock(ctx: ToolContext, args: Product) -> Json:
     """How many of each counted variant are left in this environment."""
-    return await ctx.store.ask("/project/stock/read", product=args.product)
+    answer = await ctx.store.ask("/project/stock/read", product=args.product)
+    ctx.store.shown.whole(_reading_of(args), UNCOUNTED)
+    for sku, count in answer["stock"].items():
+        ctx.store.shown.keys(_reading_of(args), count, [composed(sku)])
+    return answer
 
 
 @tool(
@@ -40,7 +49,13 @@ async def set_stock(ctx: ToolContext, args: SetStock) -> Json:
     if (variant := skus.get(composed(args.sku))) is None:
         raise ApiError("not_found", f"This product's SKUs are: {', '.join(skus)}.")
     before = (await ctx.store.ask("/project/stock/read", product=args.product))["stock"].get(variant["sku"])
-    await ctx.store.ask("/project/stock/set", counts=[args.model_dump()])
+    read = ctx.store.ticket.read.get(_reading_of(args), {})
+    was = read.get(composed(args.sku), read.get(WHOLE))
+    await ctx.store.ask("/project/stock/set", counts=[args.model_dump() | {"was": was}])
+    if read:
+        ctx.store.shown.keys(
+            _reading_of(args), UNCOUNTED if args.count is None else args.count, [composed(args.sku)]
+        )
     return {"before": before, "count": args.count}
 
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 
 from storewright.api.seam import StoreClient
 from storewright.content.paths import DocPath
+from storewright.content.readings import Shown
 from storewright.content.review.outline import Entry, Outline
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -15,7 +16,15 @@ async def documents_in(store: StoreClient, folder: str, *, stored: bool = False)
     async for document in store.everything_in(folder, stored=stored):
         is_hidden = document.get("entryStatus") in ("draft", "deleted")
         values = document["values"] | ({"status": "draft"} if is_hidden else {})
+        store.shown.part(document["path"], document["rev"])
         yield Entry(DocPath.stored(document["path"]), values)
+
+
+def keep_only_named(shown: Shown, result: Json, key: str) -> Json:
+    """A review reads everything, and shows only the documents that its findings name. Returns `result`."""
+    named = {finding.get("path") for finding in result[key]}
+    shown.readings = {path: marks for path, marks in shown.readings.items() if path in named}
+    return result
 
 
 async def outline_of(store: StoreClient) -> Outline:
