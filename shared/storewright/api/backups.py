@@ -177,12 +177,18 @@ def _batches(archive: ZipFile, roots: list[str]) -> Iterator[list[str]]:
 
 
 async def _claim_domains(store: StoreClient, manifest: Manifest) -> list[str]:
+    """Anyone can edit a backup, so its domains are only asked for."""
+    if not manifest.domains:
+        return []
     try:
-        if manifest.domains:
-            await store.ask("/project/domains/write", domains=manifest.domains)
+        asked = await store.ask("/project/domains/write", domains=manifest.domains, grant=[])
     except ApiError as error:
         return [f"Its domains were not set. {error.message}"]
-    return []
+    return [
+        *(each["problem"] for each in asked["pending"] if "problem" in each),
+        "Its domains are not served until they are proved. If you know them to be its own, grant them: "
+        f"storewright store domains --store {store.store_id} {' '.join(asked['wanted'])}",
+    ]
 
 
 async def _unset_secrets(store: StoreClient) -> list[str]:

@@ -49,7 +49,7 @@ class DomainChange:
         if store_id not in self._lists:
             record = await get(self.documents, domains_key(store_id))
             data: Json = record.data if record else {"domains": []}
-            wanted = self.hosts.outside(data.get("wanted", data["domains"]))
+            wanted = self.hosts.outside(data.get("wanted") or data["domains"])
             self._lists[store_id] = DomainList(store_id, record, wanted, dict(data.get("pending", {})))
         return self._lists[store_id]
 
