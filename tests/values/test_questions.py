@@ -111,3 +111,9 @@ async def test_a_collection_that_never_had_an_entry_is_empty_and_says_so(shop):
     page = await shop.ok("listStoreCollection", {"path": "en/blog"})
     assert page["documents"] == []
     assert "pages, articles, products" in page["warning"]
+
+
+async def test_an_order_that_no_entry_has_yet_gives_every_entry_and_says_so(shop):
+    page = await shop.ok("listStoreCollection", {"path": "en/products", "orderBy": "rank"})
+    assert len(page["documents"]) == 6
+    assert '"rank" is not declared' in page["warning"]

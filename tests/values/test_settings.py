@@ -41,6 +41,7 @@ async def test_a_key_that_may_be_meant_is_kept_with_a_warning(shop):
         ("setup/web", {"nav.about.url": "/x"}, "href"),
         ("setup/web", {"description.de": "Töpfe"}, "en, fr"),
         ("setup/design", {"color.primry": "red"}, 'Did you mean "primary"?'),
+        ("schemas/notes", {"fields": [{"key": "a", "kind": "text", "requird": True}]}, '"required"'),
         ("setup/translations", {"de.more": "Mehr"}, "en, fr"),
         ("store/sample", {"name": "Galet II", "currency": "USD"}, "setup/commerce"),
     ]:

@@ -8,6 +8,8 @@ import pytest
 
 from storewright.core import reads, selecting, time_order
 from tests.core.test_reads import fill, listed
+from tests.fakes.providers import Reply
+from tests.support import services
 from tests.support.marks import on_both_back_ends
 
 PARIS = ZoneInfo("Europe/Paris")
@@ -127,6 +129,23 @@ async def test_times_are_shown_in_the_stores_zone(store, zone, expected):
         f'{{{{gte "{today}" @now}}}}'
     )
     assert await shown(store, html) == expected
+
+
+async def test_mail_services_and_the_agent_use_the_zone(chat, fake):
+    await chat.write("setup/web", {"timeZone": "Asia/Tokyo"})
+    mail = {"id": "reminder", "subject": '{{date at format="d MMM HH:mm"}}', "data": "<p>Soon</p>"}
+    written = await chat.ok("writeStoreTemplate", mail | {"sample": {"at": "2027-02-28T23:30:00Z"}})
+    assert "1 Mar 08:30" in str(written)
+
+    await fill(chat, {"a": {"starts": "2027-03-01T01:00Z"}, "b": {"starts": "2027-03-01T09:00"}})
+    listing = 'env.content.list("en/notes", {where: {%s: "2027-03-01"}, orderBy: "starts"})'
+    ids = f"{listing % 'starts'}.then((entries) => entries.map(({{id}}) => id))"
+    refusal = f"{listing % 'strats'}.catch((error) => error.code)"
+    assert await services.evaluated(chat, f"await Promise.all([{ids}, {refusal}])") == [["b", "a"], "invalid"]
+
+    fake.play(Reply("Hello."))
+    await chat.turn("Hello")
+    assert "Asia/Tokyo" in str(fake.requests[0])
 
 
 @pytest.mark.parametrize("name", ["Paris", "+01:00", "../../etc/passwd", "Europe", "localtime", 1])

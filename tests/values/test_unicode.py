@@ -55,6 +55,7 @@ async def test_an_id_is_one_id(store):
     page = (await store.page("/")).text
     assert "café:true" in page
     assert "Boxed" in page
+    assert "in use" in (await store.ok("deleteStoreDocument", {"path": "elements/encadré"}))["warning"]
 
 
 async def test_a_files_name_is_one_name(store):

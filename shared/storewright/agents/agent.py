@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from storewright.api.shapes import Shape
+from storewright.content.moments import zone_of
+from storewright.content.paths import WEB_SETTINGS
 from storewright.content.readings import Shown
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
@@ -92,8 +94,11 @@ class Agent:
 
 async def _described(context: ToolContext, told: Json) -> str:
     root, collections = await context.store.root(), await context.store.collections()
+    web = await context.store.find(str(WEB_SETTINGS), fields=["timeZone"])
+    zone = zone_of(web["values"] if web else None)
     facts = {
-        "today": datetime.now(UTC).date().isoformat(),
+        "today": datetime.now(zone).date().isoformat(),
+        "timeZone": str(zone),
         "storeId": context.store.store_id,
         "name": root["name"],
         "env": context.store.env,

@@ -50,6 +50,10 @@ _ORDINARY = ("text", "width", "space", "leading", "groups")
 _NAV_ITEM = ("page", "href", "label", "order")
 _COLLECTION = ("key", "label", "route", "columns", "reorder", "groups", "categories")
 _CATEGORY = ("key", "label", "labels", "segments")
+_FIELD = (
+    *("key", "kind", "label", "required", "general", "literal", "options", "of", "fields", "collection_ref"),
+    *("format", "maxWidth", "maxHeight", "quality", "variants"),
+)
 
 
 class Stray(NamedTuple):
@@ -73,7 +77,9 @@ def home_of(key: str, document: str = "") -> str | None:
 
 
 def strays_in(path: DocPath, values: Json, locales: list[str]) -> list[Stray]:
-    """For a document under `setup/`. A null is no setting, and so never a stray."""
+    """For a document under `setup/`, a schema or an element. A null is no setting, and so never a stray."""
+    if path.folder != "setup":
+        return list(_in_fields(values.get("fields"), "fields"))
     given = {key: value for key, value in values.items() if value is not None}
     match path.id:
         case "web":
@@ -161,6 +167,16 @@ def _in_registry(values: Json, locales: list[str]) -> Iterator[Stray]:
             yield from _unknown_within(category, within, _CATEGORY, is_refused=True)
             for name in ("labels", "segments"):
                 yield from _other_locales(category.get(name), f"{within}.{name}", locales)
+
+
+def _in_fields(fields: Any, where: str) -> Iterator[Stray]:
+    """A declaration may carry keys for a client of the store's own, so only a near miss is named."""
+    for field in _rows(fields):
+        within = f"{where}.{field.get('key', 'of')}"
+        for key in field:
+            if key not in _FIELD and (meant := _closest(key, _FIELD)):
+                yield Stray(f"{within}.{key}", f'Did you mean "{meant}"?', False)
+        yield from _in_fields([*_rows(field.get("fields")), field.get("of")], within)
 
 
 def _in_design(values: Json) -> Iterator[Stray]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
-from unicodedata import normalize
 from urllib.parse import unquote
 
 from storewright.content.addresses import PAGES
 from storewright.content.keys import value_at
 from storewright.content.paths import REGISTRY, WEB_SETTINGS, DocPath
+from storewright.content.spelling import composed, spellings
 from storewright.content.typed import is_placement
 from storewright.content.values import walk
 from storewright.jsontext import Json
@@ -67,7 +67,7 @@ def files_named_in(text: str) -> set[str]:
     if "/files/" not in text:
         return set()
     names = {*_FILE_URL.findall(text), *_WHOLE_FILE_URL.findall(text)}
-    return {normalize("NFC", unquote(name)) for name in names}
+    return {composed(unquote(name)) for name in names}
 
 
 def named_by(path: DocPath, values: Json | None) -> frozenset[Thing]:
@@ -82,6 +82,8 @@ def named_by(path: DocPath, values: Json | None) -> frozenset[Thing]:
         things |= {Thing("page", link["page"]) for link in links if isinstance(link.get("page"), str)}
     if str(path) == "setup/commerce" and isinstance(service := value_at(values, ["payment", "service"]), str):
         things.add(Thing("service", service))
+    by_id = [thing for thing in things if thing.kind in ("element", "page", "mail")]
+    things |= {Thing(kind, spelling) for kind, name in by_id for spelling in spellings(name)}
     # A picture's record names its own address.
     return frozenset(things - {thing_at(path)})
 
@@ -126,4 +128,4 @@ def _named_in(value: Any, is_markup: bool) -> Iterator[Thing]:
     elif isinstance(value, str):
         yield from (Thing("file", name) for name in files_named_in(value))
         if is_markup:
-            yield from (Thing("element", name) for name in _PLACED.findall(value))
+            yield from (Thing("element", name) for name in _PLACED.findall(composed(value)))

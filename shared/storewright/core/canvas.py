@@ -6,6 +6,7 @@ from storewright.content.markdown import html_of
 from storewright.content.nodes.identity import NODES
 from storewright.content.nodes.tree import Tree
 from storewright.content.paths import LAYOUT_PATH
+from storewright.content.unshown import left_out_of, named
 from storewright.core.calls import Call, Route, Routes, StoreBody
 from storewright.core.hosts import PREVIEW_SECONDS
 from storewright.core.makers import link_claims
@@ -95,7 +96,11 @@ async def files_link(call: Call, body: StoreBody) -> Json:
 
 async def markup(call: Call, body: MarkupBody) -> Json:
     """Sanitised HTML or Markdown as `nodes`: each a text, or `{tag, attributes, children}`."""
-    return {"nodes": markup_tree(html_of(body.markdown) if body.html is None else body.html)}
+    source = html_of(body.markdown) if body.html is None else body.html
+    answer: Json = {"nodes": markup_tree(source)}
+    if lost := left_out_of(source):
+        answer["warning"] = f"The site does not show {named(lost)}, so editing this text leaves that out."
+    return answer
 
 
 ROUTES: Routes = {

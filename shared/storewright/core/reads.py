@@ -79,8 +79,7 @@ async def list_folder(call: Call, body: ListBody) -> Json:
     selection = Selection.parse(body.where, body.order_by)
     if selection.conditions or selection.order:
         selection = selection.in_zone(await view.time_zone())
-    if not body.cursor:
-        await check_selection(view, folder, selection)
+    warning = {} if body.cursor else await check_selection(view, folder, selection)
     cursors = Cursors(folder, body.where or None, body.order_by or None)
     last = Place(*cursors.place(body.cursor, 2)) if body.cursor else None
     batch = max(body.limit + 1, 100 if selection.conditions else 0)
@@ -97,12 +96,12 @@ async def list_folder(call: Call, body: ListBody) -> Json:
         size += size_of(shown) + 1 if shown else 0
         is_full = shown and documents and (len(documents) == body.limit or size > body.max_bytes)
         if last and (is_full or scanned > MAX_SCANNED):
-            return {"documents": documents, "cursor": cursors.at(*last)}
+            return {"documents": documents, "cursor": cursors.at(*last)} | warning
         documents += [shown] if shown else []
         last = place
     if body.check_path and not scanned:
         return {"documents": []} | await check_collection(view, folder)
-    return {"documents": documents}
+    return {"documents": documents} | warning
 
 
 async def _with_originals(

@@ -15,7 +15,7 @@ _NAMED = 5
 
 async def check_settings(view: View, path: DocPath, before: Json | None, after: Json) -> list[str]:
     """Returns the warnings. A stray key that the document already had does not block other edits."""
-    if path.folder != "setup":
+    if path.folder not in ("setup", "schemas", "elements"):
         return []
     locales = await view.locales()
     inherited = {stray.key for stray in strays_in(path, before or {}, locales)}

@@ -12,6 +12,7 @@ from storewright.content.fields import BUILT_IN_FIELDS, SCHEMA_STAMP
 from storewright.content.nodes.identity import without_node_ids
 from storewright.content.nodes.tree import ROOT
 from storewright.content.readings import REST, WHOLE
+from storewright.content.spelling import composed
 from storewright.jsontext import Json, same, size_of
 from storewright.tools.parts import split_text
 from storewright.tools.scopes.documents import open_rich_text
@@ -227,7 +228,11 @@ async def list_media(bench: Workbench, args: ListMedia) -> Json:
     media: list[Json] = []
     async for file in bench.ctx.store.each("/project/files/list", "files", limit=500):
         name, kind, image = file["path"].removeprefix("files/"), file["contentType"], file.get("image", {})
-        if args.query.lower() in name.lower() and kind.startswith(args.mime_type) and "private" not in file:
+        if (
+            composed(args.query).lower() in name.lower()
+            and kind.startswith(args.mime_type)
+            and "private" not in file
+        ):
             row = {"id": file["path"], "filename": name, "publicPath": file["url"], "mimeType": kind}
             media.append(row | {side: image.get(side) for side in ("width", "height")})
     return {"total": len(media), "media": media[: args.limit]}
