@@ -15,6 +15,8 @@ async def test_arabic_runs_right_to_left_and_its_english_stand_ins_do_not(shop, 
     assert await root_tag(shop, "/fr") == '<html lang="fr">'
     assert await root_tag(shop, "/ar/about") == '<html lang="ar" dir="rtl">'
     assert await root_tag(shop, "/ar/contact") == await root_tag(shop, "/ar/missing") == '<html lang="en">'
+    assert await root_tag(shop, "/cart?locale=fr") == '<html lang="fr">'
+    assert await root_tag(shop, "/cart?locale=ar") == '<html lang="en" dir="ltr">'
     described = "(each) => [each.closest('[lang]').lang, getComputedStyle(each).direction]"
     for address, expected in [("/ar/about", ["ar", "rtl"]), ("/ar/contact", ["en", "ltr"])]:
         await tab.goto(shop.site_url + address)

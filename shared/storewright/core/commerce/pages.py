@@ -4,17 +4,19 @@ An order's papers are rendered from the store as it stood when the order was pla
 """
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
+from storewright.content.keys import MISSING, value_at
 from storewright.content.paths import WEB_SETTINGS, DocPath
 from storewright.core.past import PastView
 from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
+from storewright.render.language import with_language
 from storewright.render.page import Page, render_page
 from storewright.render.store_templates import render_store_template
 
@@ -130,7 +132,22 @@ class _CartReader(StoreReader):
 async def cart_page(view: View, origin: str, values: Json) -> Page:
     address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or "/cart"
     reader = _CartReader(view, values | {"title": (await view.root())["name"], "seo": {"noindex": True}})
-    return await render_page(reader, address, origin=origin)
+    page = await render_page(reader, address, origin=origin)
+    language = await _language_of_words(view, values["locale"])
+    if language == values["locale"]:
+        return page
+    return replace(page, html=with_language(page.html, language, tuple(await view.locales())))
+
+
+async def _language_of_words(view: View, locale: str) -> str:
+    """The built-in cart is in English until the store translates it."""
+    if locale.partition("-")[0] == "en" or await view.values(DocPath("templates/web", "cart")):
+        return locale
+    words = await view.values(DocPath("setup", "translations"))
+    for source in (locale, (await view.locales())[0]):
+        if value_at(words, [source, "cart", "Your cart"]) is not MISSING:
+            return source
+    return "en"
 
 
 async def order_page(view: View, origin: str, order: Json, problem: str | None) -> Page:
