@@ -65,7 +65,6 @@ class ChangeSet:
             "changeId": self.id,
             "published": self.publishes,
             "at": time.time(),
-            "at": time.time(),
         }
         return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
 

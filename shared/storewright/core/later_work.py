@@ -165,8 +165,8 @@ def _with_rows(stored: Json, restored: Json, needed: set[Thing]) -> Json:
             c for c in row.get("categories") or () if Thing("category", f"{key}/{c['key']}") in needed
         ]
         if key not in rows and (categories or Thing("collection", key) in needed):
-            rows[key] = {name: value for name, value in row.items() if name != "categories"}
-        if categories:
+            rows[key] = row
+        elif categories:
             left = rows[key].get("categories") or []
             added = [each for each in categories if all(each["key"] != other["key"] for other in left)]
             rows[key] = rows[key] | {"categories": [*left, *added]}
