@@ -1,5 +1,6 @@
 """The Content scope's reads."""
 
+import asyncio
 from collections.abc import Collection
 from typing import Annotated, Literal
 
@@ -90,6 +91,8 @@ async def show_entry(bench: Workbench, entry: Entry, keys: Collection[str] | Non
         # Untranslated, it is shown in the default locale.
         default = f"{(await bench.locales())[0]}/{entry.name}"
         await bench.show(default, [WHOLE] if keys is None else [REST, *keys])
+    others = [path for each in await bench.locales() if (path := f"{each}/{entry.name}") != entry.path]
+    await asyncio.gather(*(bench.show(path, [REST]) for path in others))
     stored, seen = without_node_ids(entry.values), without_node_ids(_on_screen(bench, entry))
     unsaved = {key: value for key, value in seen.items() if not same(value, stored.get(key))}
     bench.ctx.store.shown.unsaved(
