@@ -55,40 +55,42 @@ def check_commit(writes: Iterable[tuple[Write, Footprint]]) -> None:
 def _checked_size(write: Write, old: Footprint) -> int:
     key = write.key
     new = Footprint.of(write) if isinstance(write, Put) else NOTHING
-    shelf_id = _size(document_id(key.shelf.scope))
+    scope_id = _size(document_id(key.shelf.scope))
     record_id = _size(document_id(key.id))
-    if write.over is None and max(shelf_id, record_id) - 1 > _MAX_ID_BYTES:
+    if write.over is None and max(scope_id, record_id) - 1 > _MAX_ID_BYTES:
         raise ApiError("invalid", f'The name "{key.id[:60]}…" is too long to store. Choose a shorter one.')
-    parent = _size("shelves") + shelf_id + _NAME_OVERHEAD
-    name = parent + _size(key.shelf.kind) + record_id
-    entry = name + parent + _OVERHEAD
-
-    new_fields = set(new.fields.items())
-    new_terms = set(new.terms)
-    if _DIRECTIONS * len(new_fields) + len(new_terms) > _MAX_INDEX_ENTRIES:
-        raise _over_limit(key, "40,000 index entries")
-    if _index_bytes(entry, new_fields, new_terms) > _MAX_INDEX_BYTES:
-        raise _over_limit(key, "8 MiB of index entries")
+    parent = len("shelves") + 1 + scope_id + _NAME_OVERHEAD
+    name = parent + len(key.shelf.kind) + 1 + record_id
     shell = name + record_id + _OWN_FIELDS + _OVERHEAD
-    if shell + _listed_bytes(new) + min(new.text_bytes, PART_BYTES) > _MAX_DOCUMENT_BYTES:
+    stored = max(_stored_bytes(shell, old), _stored_bytes(shell, new))
+    if not (old.fields or old.terms or new.fields or new.terms):
+        return stored
+
+    entry = name + parent + _OVERHEAD
+    terms = set(new.terms)
+    if _DIRECTIONS * len(new.fields) + len(terms) > _MAX_INDEX_ENTRIES:
+        raise _over_limit(key, "40,000 index entries")
+    if (indexed := _index_bytes(entry, new.fields.items(), terms)) > _MAX_INDEX_BYTES:
+        raise _over_limit(key, "8 MiB of index entries")
+    if _stored_bytes(shell, new._replace(text_bytes=min(new.text_bytes, PART_BYTES))) > _MAX_DOCUMENT_BYTES:
         raise _over_limit(key, "1 MiB with its index fields")
-
-    stored = max(
-        shell * (1 + each.text_bytes // PART_BYTES) + each.text_bytes + _listed_bytes(each)
-        for each in (old, new)
-    )
-    return stored + _index_bytes(entry, new_fields ^ set(old.fields.items()), new_terms ^ set(old.terms))
+    if old is NOTHING:
+        return stored + indexed
+    return stored + _index_bytes(entry, new.fields.items() ^ old.fields.items(), terms ^ set(old.terms))
 
 
-def _listed_bytes(footprint: Footprint) -> int:
-    """The size of the index fields and terms within the document itself."""
-    fields = footprint.fields
-    return _total(fields.keys()) + _total(fields.values()) + _total(footprint.terms)
+def _stored_bytes(shell: int, footprint: Footprint) -> int:
+    """The document and its parts, each of which has a name and fields of its own, its `shell`."""
+    text_bytes, fields, terms = footprint
+    listed = _total([*fields, *fields.values(), *terms]) if fields or terms else 0
+    return shell * (1 + text_bytes // PART_BYTES) + text_bytes + listed
 
 
 def _index_bytes(entry: int, fields: Collection[tuple[str, str]], terms: Collection[str]) -> int:
-    ordered = sum(entry + _size(f"ix.{name}") + min(_size(value), _INDEXED_BYTES) for name, value in fields)
-    return _DIRECTIONS * ordered + len(terms) * (entry + _size("terms")) + _total(terms)
+    """`entry` is what each entry takes before its field's name and its value."""
+    ordered = sum(len(name) + min(len(value.encode()) + 1, _INDEXED_BYTES) for name, value in fields)
+    ordered += len(fields) * (entry + len("ix.") + 1)
+    return _DIRECTIONS * ordered + len(terms) * (entry + len("terms") + 1) + _total(terms)
 
 
 def _size(text: str) -> int:
