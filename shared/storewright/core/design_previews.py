@@ -16,6 +16,7 @@ from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import Json
+from storewright.media.budgets import stored_bytes
 from storewright.media.sniffing import MAX_IMAGE_BYTES
 from storewright.render.specimen import specimen
 from storewright.storage.records import Put
@@ -77,9 +78,10 @@ async def colours(call: Call, body: PictureBody) -> Json:
         if values and values["size"] > MAX_IMAGE_BYTES:
             raise ApiError("too_large", f"An image is at most {MAX_IMAGE_BYTES // 2**20} MiB.")
         blob = blob_name(body.store_id, values) if values else ""
-    if not blob or (content := await call.blobs.get(blob)) is None:
-        raise ApiError("not_found", "There is no such picture. listStoreFiles shows what there is.")
-    return {"colours": await main_colours(content)}
+    if blob and (facts := await call.blobs.facts(blob)):
+        async with stored_bytes.reserve(facts.size):
+            return {"colours": await main_colours(await call.blobs.get(blob) or b"")}
+    raise ApiError("not_found", "There is no such picture. listStoreFiles shows what there is.")
 
 
 ROUTES: Routes = {

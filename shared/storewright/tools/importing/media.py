@@ -12,9 +12,8 @@ from storewright.content.importing.texts import id_from
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
-from storewright.media.sniffing import MAX_IMAGE_BYTES
+from storewright.tools.downloads import downloaded
 from storewright.tools.images import ImageTarget, image_from_url
-from storewright.tools.slow_work import stoppable
 from storewright.tools.tool import ToolContext
 
 _AT_ONCE = 6
@@ -77,8 +76,8 @@ class Media:
         name = f"imported/{id_from(last.rpartition('.')[0] or last)[:50] or 'image'}-{digest(url)[:10]}"
         if not (file := await self._stored(name)) and self._downloads:
             if other := _OTHER_FILES.search(last):
-                fetched = await stoppable(ctx, ctx.facilities.fetcher.get(url, "*/*", MAX_IMAGE_BYTES))
-                await upload_file(ctx.store, name + other[0].lower(), io.BytesIO(fetched.content))
+                async with downloaded(ctx, url, "*/*") as content:
+                    await upload_file(ctx.store, name + other[0].lower(), io.BytesIO(content))
             else:
                 await image_from_url(ctx, url, ImageTarget.parse({"name": name}))
             self.copied += 1
