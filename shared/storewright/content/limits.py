@@ -2,9 +2,12 @@
 
 import json
 import math
+from itertools import chain
 from typing import Any
 
+from storewright.content.levels import levels
 from storewright.errors import ApiError
+from storewright.jsontext import size_of, well_formed
 
 MAX_DOCUMENT_BYTES = 900 * 1024
 MAX_DEPTH = 64
@@ -23,6 +26,7 @@ _MAX_INTEGER = 2**63
 # Checks and diffs name each value by its dotted key, so a long key costs its length for every value below it.
 _LONG_KEY = 500
 _MAX_LONG_KEY_CHARACTERS = 10_000_000
+_JSON_KINDS = {dict, list, str, int, float, bool, type(None)}
 _BATCH_KEYS = ("updates", "writes")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'",[{'))
 
@@ -62,7 +66,7 @@ class JsonParser:
 
 def check_json(value: Any, max_depth: int = MAX_DEPTH) -> None:
     """Refuse what cannot be stored and read back whole, naming where it is."""
-    _Check(max_depth).value(value, ())
+    _check(value, (), max_depth)
 
 
 def check_request(body: Any, max_depth: int = MAX_DEPTH) -> None:
@@ -71,12 +75,53 @@ def check_request(body: Any, max_depth: int = MAX_DEPTH) -> None:
         entries = body.get(key)
         if isinstance(entries, list) and len(entries) <= MAX_WRITES:
             for index, entry in enumerate(entries):
-                _Check(max_depth).value(entry, (key, index))
+                _check(entry, (key, index), max_depth)
             body = body | {key: []}
     check_json(body, max_depth)
+    # The commit would refuse it too, but only after it had been copied several times.
+    if isinstance(body, dict) and isinstance(values := body.get("values"), dict):
+        # A dotted key can be longer than what it adds to the document, which is at least "k":
+        check_document_size(str(body.get("path"))[:400], size_of([*values.values()]) + 4 * len(values))
 
 
-class _Check:
+def check_document_size(path: str, size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise ApiError(
+            "too_large",
+            f"{path} would be {size // 1024} KiB, over the limit of {MAX_DOCUMENT_BYTES // 1024} KiB. "
+            "Split it over several documents.",
+        )
+
+
+def _check(value: Any, where: _Where, max_depth: int) -> None:
+    if not _is_sound(value, max_depth - len(where)):
+        _FaultFinder(max_depth).value(value, where)
+
+
+def _is_sound(value: Any, max_depth: int) -> bool:
+    """Judges a whole level at a time, which is ten times quicker than naming each value. In doubt, False."""
+    count = -1
+    key_length = 0
+    for depth, level in enumerate(levels(value)):
+        count += len(level.values)
+        if count > MAX_VALUES:
+            raise _too_many_values()
+        keys = [*chain.from_iterable(level.of(dict))]
+        key_length += max(map(len, keys), default=1) + 1
+        text = "".join(keys) + "".join(level.of(str))
+        if (
+            not level.kinds <= _JSON_KINDS
+            or (depth >= max_depth and level.kinds & {dict, list})
+            or key_length > _LONG_KEY
+            or not (text.isascii() or well_formed(text) == text)
+            or not all(map(math.isfinite, level.of(float)))
+            or max(map(abs, level.of(int)), default=0) > _MAX_INTEGER
+        ):
+            return False
+    return True
+
+
+class _FaultFinder:
     def __init__(self, max_depth: int) -> None:
         self._max_depth = max_depth
         self._values = 0
@@ -86,7 +131,7 @@ class _Check:
         if isinstance(value, dict | list):
             self._container(value, where, key_length)
         elif isinstance(value, str):
-            if not value.isascii() and value.encode(errors="replace").decode() != value:
+            if not value.isascii() and well_formed(value) != value:
                 raise _refusal(
                     "invalid", where, "holds half of a Unicode surrogate pair. Send whole characters"
                 )
@@ -112,16 +157,7 @@ class _Check:
                 self.value(member, (*where, key), key_length + len(str(key)) + 1)
             return
         for index, member in enumerate(container):
-            if not _is_plainly_fine(member):
-                self.value(member, (*where, index), key_length + 2)
-
-
-def _is_plainly_fine(value: Any) -> bool:
-    """Spares the items of a long list the cost of naming where each one is."""
-    kind = type(value)
-    if kind is int or kind is float:
-        return bool(abs(value) <= _MAX_INTEGER)
-    return value is None or kind is bool or (kind is str and value.isascii())
+            self.value(member, (*where, index), key_length + 2)
 
 
 def _too_many_values() -> ApiError:

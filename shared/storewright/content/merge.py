@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from storewright.content.keys import MISSING, list_index, value_at
+from storewright.content.levels import levels
 from storewright.content.limits import MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_READ_BYTES
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
@@ -22,9 +23,11 @@ class Merge:
         # The lists and objects made for the current patch, by identity. Only these are changed in place.
         self._copies: dict[int, Any] = {}
         self._created = 0
+        self._has_inner_dots = False
 
     def apply(self, values: Json, patch: Json) -> Json:
         self._copies.clear()
+        self._has_inner_dots = _has_dots([*patch.values()])
         for key, incoming in patch.items():
             if not _is_hollow(incoming):
                 values = self._set(values, _segments(key), incoming, ())
@@ -74,6 +77,8 @@ class Merge:
 
     def _expanded(self, incoming: Any, where: _Where) -> Any:
         """A new value, with its dotted keys made into objects."""
+        if not self._has_inner_dots:
+            return incoming
         if isinstance(incoming, dict):
             return self._merged({}, incoming, where)
         if not isinstance(incoming, list) or not incoming:
@@ -127,6 +132,12 @@ def _prune(value: Any, keys: list[str]) -> Any:
     members = value.items() if isinstance(value, dict) else ((str(n), item) for n, item in enumerate(value))
     kept = {key: _prune(item, below.get(key, [])) for key, item in members if "" not in below.get(key, [])}
     return kept if isinstance(value, dict) else list(kept.values())
+
+
+def _has_dots(value: Any) -> bool:
+    """Whether any key inside is dotted. An empty key counts, so that it is found and refused."""
+    keys = {key for level in levels(value) for members in level.of(dict) for key in members}
+    return "" in keys or "." in "".join(keys)
 
 
 def _is_hollow(value: Any) -> bool:

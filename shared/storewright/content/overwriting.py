@@ -1,13 +1,15 @@
 """Whether a write would take back what someone else did to a document after the writer read it."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from storewright.content.diff import Difference, differences, three_way
-from storewright.content.keys import MISSING, overlap, value_at
+from storewright.content.keys import MISSING, value_at
 from storewright.content.nodes.identity import without_node_ids
 from storewright.content.readings import Mark, marks_at, rev_of
 from storewright.ids import digest
@@ -23,6 +25,12 @@ class Step:
     after: Json | None
     is_own: bool
 
+    @cached_property
+    def digests(self) -> Mapping[str, str]:
+        """Of each value that it saved, by its key."""
+        saved = without_node_ids(self.after or {})
+        return defaultdict(lambda: digest(None), {key: digest(value) for key, value in saved.items()})
+
 
 class _Splice(NamedTuple):
     """The span of a text that an edit replaces, and where that span ends afterwards."""
@@ -34,16 +42,28 @@ class _Splice(NamedTuple):
 
 def overwritten_keys(steps: Sequence[Step], written: Json | None, marks: Mapping[str, Mark]) -> list[str]:
     """`steps` lead up to what `written` is to replace. The empty key is the whole document."""
-    ours = [difference.key for difference in _differences(steps[-1].after, written)]
+    ours = sorted(difference.key for difference in _differences(steps[-1].after, written))
     found: dict[str, None] = {}
     for place, step in enumerate(steps):
         for theirs in () if step.is_own else _differences(step.before, step.after):
-            # Of two keys that overlap, the longer is what they share.
-            shared = [max(key, theirs.key, key=len) for key in ours if overlap(key, theirs.key)]
-            is_news = any(_is_news(step, key, marks) for key in shared)
+            is_news = any(_is_news(step, key, marks) for key in _shared(ours, theirs.key))
             if is_news and not _survives(theirs, steps[place + 1 :], written):
                 found[theirs.key] = None
     return list(found)
+
+
+def _shared(ours: list[str], theirs: str) -> list[str]:
+    """What their key has in common with our sorted keys: of two that overlap, the longer."""
+    if not theirs:
+        return ours
+    segments = theirs.split(".")
+    for length in range(len(segments) + 1):
+        outer = ".".join(segments[:length])
+        place = bisect_left(ours, outer)
+        if ours[place : place + 1] == [outer]:
+            return [theirs]
+    # "/" is the character after ".".
+    return ours[bisect_left(ours, f"{theirs}.") : bisect_left(ours, f"{theirs}/")]
 
 
 def _differences(before: Json | None, after: Json | None) -> Iterator[Difference]:
@@ -54,9 +74,8 @@ def _differences(before: Json | None, after: Json | None) -> Iterator[Difference
 
 
 def _is_news(step: Step, key: str, marks: Mapping[str, Mark]) -> bool:
-    saved = without_node_ids(step.after or {}).get(key.partition(".")[0])
     return any(
-        rev_of(mark) < step.rev and (isinstance(mark, int) or mark[1] != digest(saved))
+        rev_of(mark) < step.rev and (isinstance(mark, int) or mark[1] != step.digests[key.partition(".")[0]])
         for mark in marks_at(marks, key)
     )
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+from storewright.content.levels import levels
 from storewright.content.typed import Elements, Typed, is_placement, is_rich_text
-from storewright.content.values import ValueCheck, walk
+from storewright.content.values import MAX_MISSING, ValueCheck
 from storewright.jsontext import Json, encode
 
 _MAX_SUGGESTED = 12
 
 
 def placed_ids(values: Any) -> set[str]:
-    return {value["id"] for value in walk(values) if is_placement(value)}
+    return {value["id"] for level in levels(values) for value in level.of(dict) if is_placement(value)}
 
 
 def placement_faults(
@@ -20,6 +21,7 @@ def placement_faults(
     """Problems and warnings, each by its dotted key."""
     problems: dict[str, str] = {}
     warnings: dict[str, str] = {}
+    check = ValueCheck(require)
     for key, value, _ in values:
         if not is_placement(value):
             continue
@@ -29,10 +31,13 @@ def placement_faults(
         elif value["id"] not in elements:
             warnings[key] = f'"{key}" places {element}, which does not exist. Write it with writeStoreElement'
         else:
-            fields = {field["key"]: [field] for field in elements[value["id"]]}
-            for name, given in (dict.fromkeys(fields) | (data or {})).items():
-                declared = fields.get(name, [])
-                check = ValueCheck(require).run({name: given}, declared, f"{key}.data.")
+            fields = check.index.of(elements[value["id"]])
+            wanted = fields.bearing_on(data or {}, require=require and len(problems) < MAX_MISSING)
+            for name, given in (dict.fromkeys(field["key"] for field in wanted) | (data or {})).items():
+                declared = fields.by_key.get(name, {})
+                check.problems.clear()
+                check.undeclared.clear()
+                check.member(name, given, declared, f"{key}.data.")
                 for where, message in check.problems.items():
                     problems[where] = f"{message}, as {element} declares" + _or_redeclare(
                         name, given, declared
@@ -45,9 +50,9 @@ def placement_faults(
     return problems, warnings
 
 
-def _or_redeclare(name: str, given: Any, declared: list[Json]) -> str:
+def _or_redeclare(name: str, given: Any, declared: Json) -> str:
     wanted = _declaration(given)
-    if given in (None, "") or (wanted["kind"] == declared[0]["kind"] and wanted["kind"] != "list"):
+    if given in (None, "") or (wanted["kind"] == declared["kind"] and wanted["kind"] != "list"):
         return ""
     return f". To keep this shape, first give the element the field {_suggested(name, given)}"
 

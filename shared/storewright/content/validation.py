@@ -82,9 +82,10 @@ def judge_entry(
         new.problems |= price_problems(after)
     verdict = new.since(old, before or {}, after)
     verdict.warnings += price_warnings(before, after) if path.collection == PRODUCTS else []
+    known = set(old.undeclared)
     if fields is None and before is None:
         verdict.warnings.append(f'"{path.collection}" has no schema; declare its fields with writeSchema.')
-    elif fields is not None and (undeclared := [key for key in new.undeclared if key not in old.undeclared]):
+    elif fields is not None and (undeclared := [key for key in new.undeclared if key not in known]):
         verdict.warnings.append(f"Kept, but not declared in the schema: {_listed(undeclared)}.")
     if after.get("status") == "scheduled" and not after.get("publishAt"):
         verdict.problems.append('a scheduled entry needs "publishAt"')

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
 
+from storewright.content.field_index import FieldIndex
 from storewright.content.fields import item_field
 from storewright.content.forms import form_problems
 from storewright.content.limits import JsonParser, check_json
 from storewright.content.moments import is_day, moment_of
-from storewright.content.spelling import is_among
+from storewright.content.spelling import composed
 from storewright.jsontext import Json, is_number
 
+# Every row of a list can lack every required field, so the search for them ends somewhere.
+MAX_MISSING = 50_000
+_OPTIONS_NAMED = 30
 _SEO_FIELDS: list[Json] = [
     {"key": "title", "kind": "text"},
     {"key": "description", "kind": "textarea"},
@@ -78,26 +82,35 @@ class ValueCheck:
     require: bool = True
     problems: dict[str, str] = field(default_factory=dict)
     undeclared: list[str] = field(default_factory=list)
+    index: FieldIndex = field(default_factory=FieldIndex)
+    # Each select's options, by the identity of their list.
+    _options: dict[int, set[str]] = field(default_factory=dict)
 
     def run(self, values: Json, fields: list[Json], prefix: str = "") -> "ValueCheck":
         self._members(values, fields, prefix)
-        declared = {declaration["key"] for declaration in fields}
+        declared = self.index.of(fields).by_key
         self.undeclared += [prefix + key for key in values if key not in declared]
         return self
 
     def _members(self, values: Json, fields: list[Json], prefix: str) -> None:
-        for declaration in fields:
-            key, value = prefix + declaration["key"], values.get(declaration["key"])
-            if self.require and declaration.get("required") and value in (None, "", []):
-                self.problems[key] = f'"{key}" is required'
-            elif value is not None:
-                self._value(value, declaration, key)
+        require = self.require and len(self.problems) < MAX_MISSING
+        for declaration in self.index.of(fields).bearing_on(values, require=require):
+            self.member(declaration["key"], values.get(declaration["key"]), declaration, prefix)
+
+    def member(self, name: str, value: Any, declaration: Json, prefix: str) -> None:
+        """Checks one member of an object. `declaration` is empty if it has none."""
+        key = prefix + name
+        if not declaration:
+            self.undeclared.append(key)
+        elif self.require and declaration.get("required") and value in (None, "", []):
+            self.problems[key] = f'"{key}" is required'
+        elif value is not None:
+            self._value(value, declaration, key)
 
     def _value(self, value: Any, declaration: Json, key: str) -> None:
         kind = declaration["kind"]
         if kind == "select":
-            if not is_among(value, declaration["options"]):
-                self.problems[key] = f'"{key}" must be one of {", ".join(declaration["options"])}'
+            self._choice(value, declaration["options"], key)
             return
         fits, shape = _SHAPES[kind]
         if not fits(value):
@@ -111,6 +124,14 @@ class ValueCheck:
         elif kind == "list" and (item := item_field(declaration)):
             for index, member in enumerate(value):
                 self._value(member, item, f"{key}.{index}")
+
+    def _choice(self, value: Any, options: list[str], key: str) -> None:
+        if id(options) not in self._options:
+            self._options[id(options)] = set(map(composed, options))
+        if not isinstance(value, str) or composed(value) not in self._options[id(options)]:
+            named = ", ".join(option[:80] for option in options[:_OPTIONS_NAMED])
+            more = f", and {len(options) - _OPTIONS_NAMED} more" if len(options) > _OPTIONS_NAMED else ""
+            self.problems[key] = f'"{key}" must be one of {named}{more}'
 
 
 def json_for(kind: str, value: Any) -> Any:

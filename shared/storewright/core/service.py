@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from storewright.api.rights import OPERATOR, Caller
 from storewright.api.seam import CoreApi
-from storewright.content.limits import MAX_DEPTH, check_json
+from storewright.content.limits import MAX_DEPTH, check_request
 from storewright.core import access, browser_sessions, members
 from storewright.core.calls import Call
 from storewright.core.hosts import Hosts
@@ -49,7 +49,7 @@ class Core:
         route = route_at(path)
         if route.needs:
             caller.require(route.needs)
-        check_json(data, MAX_DEPTH + 1)
+        check_request(data, MAX_DEPTH + 1)
         # Before validation, so that another store's token learns nothing from it.
         if isinstance(data, dict) and isinstance(data.get("storeId"), str):
             caller.require_store(data["storeId"])

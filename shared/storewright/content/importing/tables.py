@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -59,9 +60,8 @@ def read_table(content: bytes, known: Collection[str], encoding: str | None = No
 
     start, header = max(filled[:_HEADER_WITHIN], key=lambda row: likeness(row[1]))
     keys = [column_key(name) for name in header]
-    if twice := next(
-        (name for name, key in zip(header, keys, strict=True) if key and keys.count(key) > 1), None
-    ):
+    uses = Counter(keys)
+    if twice := next((name for name, key in zip(header, keys, strict=True) if key and uses[key] > 1), None):
         raise ApiError("invalid", f'Line {start} has the column "{twice[:60]}" twice. Rename one.')
     table = Table({key: name for key, name in zip(keys, header, strict=True) if key}, [], [])
     for line, cells in filled:

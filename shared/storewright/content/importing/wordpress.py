@@ -22,6 +22,8 @@ _TEMPLATE = """<article class="imported">
   {{#if image}}{{image image alt=imageAlt}}{{/if}}
   {{#if body}}{{{body}}}{{/if}}
 </article>"""
+# Each page's address names all of them, so a chain of pages would cost its length squared.
+_MAX_ANCESTORS = 30
 _STATUSES = {"publish": "published", "future": "scheduled"}
 _CAPTION = re.compile(
     r"\[caption\b[^\]]*\]\s*((?:<a\b[^>]*>)?\s*<img\b[^>]*>\s*(?:</a>)?)(.{0,5000}?)\[/caption\]", re.S
@@ -106,9 +108,10 @@ class _Export:
 
     def _ancestry(self, node: Element) -> list[str]:
         line = [node]
-        while (
-            parent := self._by_id.get(_text(line[0], "wp:post_parent"))
-        ) is not None and parent not in line:
+        while len(line) <= _MAX_ANCESTORS:
+            parent = self._by_id.get(_text(line[0], "wp:post_parent"))
+            if parent is None or parent in line:
+                break
             line.insert(0, parent)
         return [self._name(each) for each in line]
 

@@ -4,7 +4,8 @@ A source that no node tool has edited needs nothing kept: its ids come from its 
 tool has edited since is matched up with what was kept. Where that fails an id is lost, and never misused.
 """
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 from zlib import crc32
@@ -13,6 +14,7 @@ from storewright.content.nodes.parsing import Element, Parsed
 from storewright.jsontext import Json
 
 NODES = "_nodes"
+_MAX_COMPARED = 2000
 
 
 def _sum(text: str) -> int:
@@ -23,20 +25,23 @@ def _content_sum(parsed: Parsed, element: Element) -> int:
     return _sum(parsed.source[element.start : element.end])
 
 
-def fresh_id(parsed: Parsed, element: Element, taken: Collection[int]) -> int:
-    number = _content_sum(parsed, element)
-    while number in taken:
-        number = _sum(str(number))
-    return number
-
-
 def with_fresh_ids(
     parsed: Parsed, known: dict[Element, int], retired: Collection[int] = ()
 ) -> dict[Element, int]:
-    ids, taken = {}, {*known.values(), *retired}
+    ids = {}
+    taken = {*known.values(), *retired}
+    # Elements with the same content are numbered, and each goes on from where the last one stopped.
+    repeats: Counter[int] = Counter()
     for element in parsed.elements:
-        ids[element] = known[element] if element in known else fresh_id(parsed, element, taken)
-        taken.add(ids[element])
+        if element in known:
+            ids[element] = known[element]
+            continue
+        number = content = _content_sum(parsed, element)
+        while number in taken:
+            repeats[content] += 1
+            number = _sum(f"{content}:{repeats[content]}")
+        ids[element] = number
+        taken.add(number)
     return ids
 
 
@@ -48,11 +53,23 @@ def recovered_ids(parsed: Parsed, kept: Any) -> dict[Element, int]:
         rows = []
     sums = [_content_sum(parsed, element) for element in parsed.elements]
     known: dict[Element, int] = {}
-    for kind, a, a_end, b, b_end in SequenceMatcher(None, [row[2] for row in rows], sums).get_opcodes():
+    for kind, a, a_end, b, b_end in _runs([row[2] for row in rows], sums):
         before, now = rows[a:a_end], parsed.elements[b:b_end]
         if kind == "equal" or [row[1] for row in before] == [_sum(element.tag) for element in now]:
             known |= {element: row[0] for element, row in zip(now, before, strict=True)}
     return with_fresh_ids(parsed, known, [row[0] for row in rows])
+
+
+def _runs(old: list[int], new: list[int]) -> Sequence[tuple[str, int, int, int, int]]:
+    """The runs that match and those that do not, as `get_opcodes` gives them."""
+    if len(old) * len(new) <= _MAX_COMPARED**2:
+        return SequenceMatcher(None, old, new).get_opcodes()
+    # That can take quadratic time, so a longer source is matched a piece at a time.
+    return [
+        (kind, start + a, start + a_end, start + b, start + b_end)
+        for start in range(0, min(len(old), len(new)), _MAX_COMPARED)
+        for kind, a, a_end, b, b_end in _runs(*(side[start : start + _MAX_COMPARED] for side in (old, new)))
+    ]
 
 
 def to_keep(parsed: Parsed, ids: dict[Element, int]) -> list[list[int]]:
