@@ -96,8 +96,15 @@ async def test_a_script_in_a_document_takes_the_right_to_scripts(store, path, ke
     assert await status("/project/changes/undo", undo=fix["changeId"]) == 403
     assert await status("/admin/restore", path=path, version=first["rev"]) == 403
     assert await status("/admin/delete", path=path) == 403
-    assert await status("/admin/create", path=path, values={"name": "Renamed"}) == 200
+    assert await status("/admin/create", path=path, values={"description": "Beside it"}) == 200
     assert (await store.values(path))[key] == text.format("safe")
+
+
+@pytest.mark.parametrize("source", ["/files/app.js", "/js/app.mjs?v=2", "/files/*"])
+async def test_an_editor_cannot_redirect_a_scripts_address(store, source):
+    editor, target = await store.token("editor"), "https://cdn.example/a"
+    await store.refused("forbidden", "setRedirect", {"from": source, "redirect": target}, token=editor)
+    await store.ok("setRedirect", {"from": "/files/menu.pdf", "redirect": target}, token=editor)
 
 
 async def test_an_undo_leaves_a_locked_structure_as_it_is(store):

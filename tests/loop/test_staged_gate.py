@@ -71,6 +71,7 @@ SCRIPTS = {
     "head tags": update("setup/web", headTags=[OUTSIDE]),
     "code asset": update("setup/web", codeAssets={"a": ASSET}),
     "file": Call("writeStoreFile", {"path": "a.mjs", "content": "go()"}),
+    "redirect": Call("setRedirect", {"from": "/files/a.js", "redirect": "https://cdn.example/a.js"}),
     "last in a batch": batch(update("schemas/notes", fields=[]), write("a"), update("elements/a", js="go()")),
 }
 
@@ -144,6 +145,27 @@ async def test_removing_a_category_asks_only_if_it_is_in_use(chat, fake):
     await runs(chat, fake, Call("updateStoreDocument", registry("tea", "cups") | {"rev": rev}))
     reasons = await asks(chat, fake, Call("updateStoreDocument", registry("cups") | {"rev": rev + 1}))
     assert ('"tea"' in reasons, "en/notes/a" in reasons) == (True, True)
+
+
+async def test_an_undo_asks_only_if_what_it_removes_stays_in_use(chat, fake):
+    async def place(page, **options):
+        values = {"html": '{{element "box"}}'}
+        await chat.api("/admin/create", path=f"templates/web/{page}", values=values, **options)
+
+    await chat.write("elements/box", {"html": "<p></p>"}, changeId="alone")
+    await place("notes", changeId="alone")
+    await runs(chat, fake, Call("undoChange", {"changeId": "alone"}))
+    await place("team")
+    await chat.write("elements/box", {"html": "<p></p>"}, changeId="used")
+    assert "templates/web/team" in await asks(chat, fake, Call("undoChange", {"changeId": "used"}))
+
+
+async def test_a_services_new_reach_asks_and_its_other_settings_do_not(chat, fake):
+    code = "export default { fetch() { return new Response('a'); } };"
+    await chat.ok("writeService", {"id": "s", "code": code, "publish": True})
+    await runs(chat, fake, Call("writeService", {"id": "s", "enabled": False}))
+    assert "back on" in await asks(chat, fake, Call("writeService", {"id": "s", "enabled": True}))
+    assert "a.example" in await asks(chat, fake, Call("writeService", {"id": "s", "egress": ["a.example"]}))
 
 
 async def test_an_approval_covers_only_the_script_that_was_shown(chat, fake):

@@ -8,6 +8,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from storewright.content.files import content_type_of, is_script
 from storewright.content.handlebars.nodes import Block, Node, Output, TemplateError, Text
@@ -66,7 +67,7 @@ _SPLICED = tuple(
 
 
 def may_hold_scripts(path: DocPath) -> bool:
-    return path.folder in ("files", *_MARKUP_KEYS, *_CODE_KEYS) or str(path) in _CODE_KEYS
+    return path.folder in ("files", "redirects", *_MARKUP_KEYS, *_CODE_KEYS) or str(path) in _CODE_KEYS
 
 
 def scripts_of(path: DocPath, values: Json | None) -> Counter[str]:
@@ -76,6 +77,9 @@ def scripts_of(path: DocPath, values: Json | None) -> Counter[str]:
     if path.folder == "files":
         return Counter(_file_scripts(path, values))
     found: Counter[str] = Counter()
+    if path.folder == "redirects" and _may_answer_for_script(str(values.get("from"))):
+        targets = [values.get("redirect"), *(values.get("redirects") or {}).values()]
+        found.update(f"{values['from']} → {target}" for target in targets if target)
     for key in _CODE_KEYS.get(str(path)) or _CODE_KEYS.get(path.folder, ()):
         code = values.get(key)
         if code and str(code).strip():
@@ -111,6 +115,13 @@ def _file_scripts(path: DocPath, values: Json) -> Iterator[str]:
         yield values["blob"]
         if not values.get("private"):
             yield f"{values['blob']}, served"
+
+
+def _may_answer_for_script(source: str) -> bool:
+    """A page that still links to a missing script would run whatever such a redirect leads to."""
+    address = unquote(source.partition("?")[0])
+    covers_files = address.endswith("/*") and (address == "/*" or address.startswith("/files/"))
+    return covers_files or is_script(content_type_of(address) or "")
 
 
 def _loaded_scripts(assets: object) -> Iterator[str]:

@@ -83,12 +83,15 @@ def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after
             yield _reason(path, f"It replaces the live code of {where} with an earlier version.", added)
         elif added:
             yield _reason(path, f"It makes new code live at {where}.", added)
+        elif "code" in after and after.get("enabled") and not (before or {}).get("enabled", True):
+            yield _reason(path, f"It switches the code at {where} back on.", after["code"])
         if reach := _new_reach(before or {}, after):
             yield _reason(path, f"It gives the code at {where} more to use: {', '.join(reach)}.")
     elif added and path.folder == "files":
         yield _reason(path, f"It writes {path}, a script that any page may load.", added)
     elif added:
         place = "the layout, which is on every page" if path == _LAYOUT else str(path)
+        place = "a redirect" if path.folder == "redirects" else place
         excerpts = [_excerpt(script, list(old - new)) for script in added[:_EXCERPTS]]
         if added[_EXCERPTS:]:
             excerpts.append(f"and {len(added) - _EXCERPTS} more")

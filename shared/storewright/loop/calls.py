@@ -11,7 +11,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.logs import log_event
 from storewright.loop.editor import ask_editor
-from storewright.loop.gate import confirm_summary, note_outside_text, reasons_to_ask, texts_of
+from storewright.loop.gate import confirm_summary, note_outside_text, paths_on_card, reasons_to_ask, texts_of
 from storewright.loop.rehearsal import ReasonCollector, rehearse
 from storewright.loop.setup import LoopSetup
 from storewright.loop.state import ChatState, OpenCall
@@ -129,11 +129,11 @@ async def _run_in_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> 
         # It need not pass the gate a second time.
         state.allowed_call = call.id
         return False
+    _report(setup, call, result, paths, time.monotonic() - started)
     if result.get("error") == NEEDS_APPROVAL and (staged := await rehearse(setup, state, call)):
         # The store changed between the rehearsal and the editor's run.
         state.pending = _confirm_card(setup, state, call, texts_of(staged), staged)
         return False
-    _report(setup, call, result, paths, time.monotonic() - started)
     state.answer(call, result)
     return True
 
@@ -183,7 +183,7 @@ def _confirm_card(
         "kind": "confirm",
         "args": confirm_summary(shown),
         "reasons": reasons,
-        "paths": _named(shown) or list(dict.fromkeys(reason.path for reason in staged if reason.path)),
+        "paths": paths_on_card(_named(shown), staged),
     }
 
 

@@ -53,6 +53,14 @@ def texts_of(staged: list[Reason]) -> list[str]:
     return [*texts[:_REASONS_SHOWN], f"There are {len(texts) - _REASONS_SHOWN} more, in the paths listed."]
 
 
+def paths_on_card(named: list[str], staged: list[Reason]) -> list[str]:
+    """Those that the call names. The reasons' own stand in, unless they are only a part of the write."""
+    paths = list(dict.fromkeys(reason.path for reason in staged))
+    if len(staged) > _REASONS_SHOWN:
+        return [path for path in dict.fromkeys([*named, *paths]) if path]
+    return named or (paths if all(paths) else [])
+
+
 def note_outside_text(state: ChatState, source: str) -> None:
     """It holds for the whole chat, as the text stays in the history or in its summary."""
     if source not in state.outside_sources:
