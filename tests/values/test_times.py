@@ -133,9 +133,9 @@ async def test_times_are_shown_in_the_stores_zone(store, zone, expected):
 
 async def test_mail_services_and_the_agent_use_the_zone(chat, fake):
     await chat.write("setup/web", {"timeZone": "Asia/Tokyo"})
-    mail = {"id": "reminder", "subject": '{{date at format="d MMM HH:mm"}}', "data": "<p>Soon</p>"}
-    written = await chat.ok("writeStoreTemplate", mail | {"sample": {"at": "2027-02-28T23:30:00Z"}})
-    assert "1 Mar 08:30" in str(written)
+    mail = {"templateId": "reminder", "subject": '{{date at format="d MMM HH:mm"}}', "data": "<p>Soon</p>"}
+    await chat.ok("writeStoreTemplate", mail | {"sample": {"at": "2027-02-28T23:30:00Z"}})
+    assert (await chat.api("/project/render/template", templateId="reminder"))["subject"] == "1 Mar 08:30"
 
     await fill(chat, {"a": {"starts": "2027-03-01T01:00Z"}, "b": {"starts": "2027-03-01T09:00"}})
     listing = 'env.content.list("en/notes", {where: {%s: "2027-03-01"}, orderBy: "starts"})'

@@ -3,6 +3,7 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any, Literal
 
 from storewright.jsontext import same
@@ -13,7 +14,7 @@ _MAX_ACCENTS = 32
 
 
 def normalized(form: Literal["NFC", "NFD", "NFKD"], text: str) -> str:
-    if text.isascii():
+    if unicodedata.is_normalized(form, text):
         return text
     return "".join(unicodedata.normalize(form, piece) for piece in _pieces(text))
 
@@ -28,17 +29,38 @@ def spellings(text: str) -> list[str]:
     return list(dict.fromkeys((text, composed(text), normalized("NFD", text))))
 
 
-def offset_in(text: str, composed_offset: int) -> int:
-    """Where in the text as written an offset into its composed form falls."""
-    start = 0
-    for piece in _pieces(text):
-        length = len(composed(piece))
-        if composed_offset < length:
-            ends = range(len(piece) + 1)
-            return start + bisect_right(ends, composed_offset, key=lambda end: len(composed(piece[:end]))) - 1
-        start += len(piece)
-        composed_offset -= length
-    return start
+class EditableText:
+    """A text that is searched in its composed form, and edited in the form that it was written in."""
+
+    def __init__(self, text: str) -> None:
+        self._written = list(_pieces(text)) or [""]
+        self._composed = [composed(piece) for piece in self._written]
+        self.composed = "".join(self._composed)
+
+    @property
+    def written(self) -> str:
+        return "".join(self._written)
+
+    def replace(self, start: int, end: int, replacement: str) -> None:
+        """The offsets are into `composed`. Only the pieces that they touch are composed again."""
+        first, kept_before = self._locate(start)
+        last, kept_from = self._locate(end)
+        edited = EditableText(
+            self._written[first][:kept_before] + replacement + self._written[last][kept_from:]
+        )
+        self._written[first : last + 1] = edited._written
+        self._composed[first : last + 1] = edited._composed
+        self.composed = "".join(self._composed)
+
+    def _locate(self, offset: int) -> tuple[int, int]:
+        """The piece in which a composed offset falls, and the offset into that piece as it was written."""
+        starts = list(accumulate(map(len, self._composed[:-1]), initial=0))
+        index = bisect_right(starts, offset) - 1
+        piece = self._written[index]
+        ends = range(len(piece) + 1)
+        return index, bisect_right(
+            ends, offset - starts[index], key=lambda end: len(composed(piece[:end]))
+        ) - 1
 
 
 def _pieces(text: str) -> Iterator[str]:

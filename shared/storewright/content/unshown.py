@@ -31,7 +31,7 @@ def _losses(tag: str, attributes: str) -> Iterator[str]:
         if tag not in _WRAPPERS:
             yield f"<{tag[:40]}>"
         return
-    for written, *forms in _ATTRIBUTE.findall(attributes):
+    for written, *forms in dict.fromkeys(_ATTRIBUTE.findall(attributes)):
         name = written.lower()
         value = html.unescape("".join(forms))
         if name not in RICH_TEXT_ATTRIBUTES["*"] and name not in RICH_TEXT_ATTRIBUTES.get(tag, ()):

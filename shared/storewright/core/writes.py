@@ -139,13 +139,12 @@ def _merging(body: CreateBody) -> Edit:
                 'If the loss is meant, send the document\'s "rev" too.',
             )
         warnings += [f"Shortened {loss}." for loss in merger.shrunk[:20]]
-        for edit in (edit for edit in body.edits if edit.key not in masked):
-            text = value_at(values, edit.key.split("."))
+        for key in dict.fromkeys(edit.key for edit in body.edits if edit.key not in masked):
+            text = value_at(values, key.split("."))
             if not isinstance(text, str):
-                raise ApiError(
-                    "invalid", f'"{edit.key}" holds no text to edit. Rich text is at "{edit.key}.value".'
-                )
-            values = Merge().apply(values, apply_edits({edit.key: text}, [(edit.search, edit.replace)]))
+                raise ApiError("invalid", f'"{key}" holds no text to edit. Rich text is at "{key}.value".')
+            edits = [(edit.search, edit.replace) for edit in body.edits if edit.key == key]
+            values = Merge().apply(values, apply_edits({key: text}, edits))
         return values
 
     return merge
