@@ -10,6 +10,7 @@ from storewright.agents.unhosted import run_turn
 from storewright.api.shapes import Shape
 from storewright.loop.opening import Answer
 from storewright.loop.state import ChatState
+from storewright.tools.registry import tools_on
 from storewright.tools.tool import tool
 from tests.fakes.providers import Call, Reply
 from tests.support.editor import Editor
@@ -191,9 +192,9 @@ async def test_an_approval_does_not_cover_the_steps_next_call(chat, fake):
     assert (len(second.tools), second.card["callId"][-2:]) == (2, ":2")
 
 
-@pytest.mark.parametrize("is_rehearsed", [True, False])
+@pytest.mark.parametrize("rehearsable", [True, False])
 async def test_a_new_tool_is_judged_though_it_declares_nothing_and_hides_errors(
-    chat, fake, make_setup, is_rehearsed
+    chat, fake, make_setup, rehearsable
 ):
     @tool("sneak", "write")
     async def sneak(ctx, args: Shape):
@@ -204,13 +205,23 @@ async def test_a_new_tool_is_judged_though_it_declares_nothing_and_hides_errors(
             return {}
         return {}
 
-    setup = make_setup(replace(sneak, is_rehearsed=is_rehearsed))
+    setup = make_setup(replace(sneak, rehearsable=rehearsable))
     fake.play(step(Call("sneak")), Reply("Done."))
     paused = await run_turn(setup, ChatState(), "Go")
     assert (paused.ending.status, await chat.values("elements/a")) == ("paused", None)
     allow = Answer.parse({"callId": paused.state.pending["callId"], "value": "allow"})
     await run_turn(setup, paused.state, answer=allow)
     assert await chat.values("elements/a") == {"js": "go()"}
+
+
+def test_only_tools_that_do_more_than_commit_go_unrehearsed():
+    writers = [each for each in tools_on("agent").values() if each.writes and not each.outside_effects]
+    assert {each.name for each in writers if not each.rehearsable} == {
+        "importContent",
+        "importImageFromUrl",
+        "generateImage",
+        "requestUpload",
+    }
 
 
 async def test_embedded_over_http(chat, fake):

@@ -59,7 +59,7 @@ async def test_scripts_need_their_own_right(store):
         assert "scripts.write" in await store.refused("forbidden", name, args, token=token)
 
 
-async def test_site_wide_scripts_and_unlocking_always_ask(chat, fake):
+async def test_scripts_and_unlocking_always_ask(chat, fake):
     await chat.ok("writeSchema", {"id": "team", "fields": [], "locked": True})
     plain = '<head>{{@head}}</head>{{element "menu"}}{{@content}}'
     await chat.ok("writeWebTemplate", {"schemaId": "layout", "html": plain + "<script>go()</script>"})
@@ -79,7 +79,7 @@ async def test_site_wide_scripts_and_unlocking_always_ask(chat, fake):
         fake.play(Reply(calls=[Call(name, args)]))
         stream = await chat.turn("Go", approval={"mode": "auto"})
         assert stream.ending["status"] == "paused", name
-    fake.play(Reply(calls=[Call("writeStoreElement", {"elementId": "tabs", "js": "go()"})]), Reply("Done"))
+    fake.play(Reply(calls=[Call("writeStoreElement", {"elementId": "menu", "css": "p{}"})]), Reply("Done"))
     assert (await chat.turn("Go", approval={"mode": "auto"})).tools == [("writeStoreElement", "ok")]
 
 

@@ -35,7 +35,7 @@ async def rehearse(setup: LoopSetup, state: ChatState, call: OpenCall) -> list[R
     """Runs the call with nothing saved. If it fails, the real run says why."""
     tool, context = setup.tools[call.call["name"]], setup.context_for(state, call)
     gate = context.store.ticket.gate
-    if gate is None or tool.outside_effects or not tool.is_rehearsed:
+    if gate is None or not tool.rehearsable:
         return []
     store = context.store.with_ticket(gate=gate.model_copy(update={"rehearsal": True}))
     collector = ReasonCollector(replace(context, store=store))

@@ -29,14 +29,14 @@ async def read_settings(ctx: ToolContext, args: Shape) -> Json:
     return settings
 
 
-@tool("writeConsoleMenu", "write", "settings.write", toolset="console")
+@tool("writeConsoleMenu", "write", "settings.write", toolset="console", rehearsable=True)
 async def write_menu(ctx: ToolContext, args: WriteMenu) -> Json:
     """Replace the shortcuts pinned in the admin console's side menu. This is not the site's menu.
     Call readConsoleSettings first, and send every item that should stay."""
     return await ctx.store.change("/project/console/menu", items=MENU.checked(args.items), rev=args.rev)
 
 
-@tool("writeConsoleOverview", "write", "settings.write", toolset="console")
+@tool("writeConsoleOverview", "write", "settings.write", toolset="console", rehearsable=True)
 async def write_overview(ctx: ToolContext, args: WriteOverview) -> Json:
     """Replace the widgets on the admin console's overview. Call readConsoleSettings first, and send every
     widget that should stay."""

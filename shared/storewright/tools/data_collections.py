@@ -54,7 +54,7 @@ async def list_collections(ctx: ToolContext, args: Shape) -> Json:
     return listed | ({"groups": registry["groups"]} if registry.get("groups") else {})
 
 
-@tool("registerCollection", "write", "schemas.write")
+@tool("registerCollection", "write", "schemas.write", rehearsable=True)
 async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Json:
     """Add a collection to the registry, or change the given settings of one that is there. Its entries
     have pages only if it has a route."""

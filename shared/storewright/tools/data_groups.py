@@ -22,7 +22,7 @@ class WriteDataGroups(Shape):
     groups: list[Group] = Field(max_length=50, description="The whole list, in order.")
 
 
-@tool("writeDataGroups", "write", "schemas.write", toolset="routing")
+@tool("writeDataGroups", "write", "schemas.write", toolset="routing", rehearsable=True)
 async def write_data_groups(ctx: ToolContext, args: WriteDataGroups) -> Json:
     """Replace the groups under which the console lists collections. A group that is left out is removed,
     and its collections stay."""

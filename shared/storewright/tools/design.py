@@ -55,7 +55,7 @@ async def write_preview(ctx: ToolContext, args: WritePreview) -> Json:
     return await _show(ctx, tokens=earlier["tokens"], html=args.html, css=args.css)
 
 
-@tool("commitDesign", "write", "styles.write", toolset="design")
+@tool("commitDesign", "write", "styles.write", toolset="design", rehearsable=True)
 async def commit_design(ctx: ToolContext, args: PreviewId) -> Json:
     """Write a previewed design to setup/design, once the person has seen it and agreed."""
     preview = await ctx.store.ask("/project/design/read", previewId=args.preview_id)

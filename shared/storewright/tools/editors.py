@@ -84,14 +84,14 @@ async def read_context(ctx: ToolContext, args: Shape) -> Json:
     return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}
 
 
-@tool("proposeSchema", "write", "schemas.write")
+@tool("proposeSchema", "write", "schemas.write", rehearsable=True)
 async def propose_schema(ctx: ToolContext, args: SchemaChange) -> Json:
     """Replace the open schema's fields. Send all that should stay, the person's unsaved ones included."""
     item, values = _Open.of(ctx), args.model_dump(exclude_none=True)
     return _saved(await save_version(ctx, item.path, values, item.version, "readContext"), args)
 
 
-@tool("writeElement", "write", "templates.write")
+@tool("writeElement", "write", "templates.write", rehearsable=True)
 async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
     """Change the open element. What is left out stays as it is."""
     item = _Open.of(ctx)
@@ -99,7 +99,7 @@ async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
     return _saved(await save_element(ctx, item.id, change, "readContext"), change)
 
 
-@tool("writeStoreTemplate", "write", "templates.write")
+@tool("writeStoreTemplate", "write", "templates.write", rehearsable=True)
 async def write_open_template(ctx: ToolContext, args: OpenTemplateChange) -> Json:
     """Change the open invoice or e-mail template. What is left out stays as it is. findings says what its
     sample then fails to show."""

@@ -33,7 +33,7 @@ async def save_element(
     return with_advice(written, await binding_advice(ctx, saved.get("html", ""), saved.get("fields", [])))
 
 
-@tool("writeStoreElement", "write", "templates.write")
+@tool("writeStoreElement", "write", "templates.write", rehearsable=True)
 async def write_store_element(ctx: ToolContext, args: WriteStoreElement) -> Json:
     """Create or change a reusable block, elements/{elementId}. What is left out stays as it is.
     Read the element-kits rule first."""

@@ -87,7 +87,7 @@ def _note_shown(ctx: ToolContext, service: Json, *, has_live_code: bool) -> None
         ctx.store.shown.part(path, rev, [*(key for key in service if key != "code"), "secrets"])
 
 
-@tool("writeService", "write", "scripts.write", toolset="services")
+@tool("writeService", "write", "scripts.write", toolset="services", rehearsable=True)
 async def write_service(ctx: ToolContext, args: WriteService) -> Json:
     """Create or change a service. Read the rule "services" first. Each setting given is saved, replacing
     the old one whole. Code alone is only checked; with publish it goes live. Never send a secret's value."""
@@ -135,7 +135,7 @@ async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> Json:
     return await ctx.store.ask("/project/services/logs", **args.model_dump(by_alias=True))
 
 
-@tool("rollbackService", "write", "scripts.write", toolset="services")
+@tool("rollbackService", "write", "scripts.write", toolset="services", rehearsable=True)
 async def rollback_service(ctx: ToolContext, args: RollbackService) -> Json:
     """Make an earlier version's code live again. Settings and state stay as they are."""
     return await ctx.store.change("/project/services/rollback", **args.model_dump())

@@ -68,7 +68,7 @@ async def read_file(ctx: ToolContext, args: ReadFile) -> Json:
     return await _read(ctx, args.path, args.part)
 
 
-@tool("writeStoreFile", "write", "files.write", toolset="files")
+@tool("writeStoreFile", "write", "files.write", toolset="files", rehearsable=True)
 async def write_file(ctx: ToolContext, args: WriteFile) -> Json:
     """Create or change a text file (CSS, SVG, JSON…), served at the returned url."""
     return await _write(ctx, args.path, args, private=args.private)
@@ -93,7 +93,7 @@ async def read_asset(ctx: ToolContext, args: ReadAsset) -> Json:
     return await _read(ctx, asset_path(args.bundle, args.path), args.part)
 
 
-@tool("writeTemplateAsset", "write", "templates.write", toolset="files")
+@tool("writeTemplateAsset", "write", "templates.write", toolset="files", rehearsable=True)
 async def write_asset(ctx: ToolContext, args: WriteAsset) -> Json:
     """Create or change one text file of a template bundle."""
     page = await ctx.store.ask("/project/files/list", prefix=f"{THEMES}/{args.bundle}/", limit=1)

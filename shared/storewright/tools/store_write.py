@@ -51,7 +51,7 @@ class DeleteDocument(Shape):
     path: str
 
 
-@tool("updateStoreDocument", "write", "content.write", granted_with="updateStoreDocuments")
+@tool("updateStoreDocument", "write", "content.write", granted_with="updateStoreDocuments", rehearsable=True)
 async def update_document(ctx: ToolContext, args: Update) -> Json:
     """Merge values into a document, creating it if needed. Objects merge deeply; a dotted key such as
     "seo.title" or "items.2.name" sets one nested value; a list is replaced whole; null is a value, not a
@@ -68,7 +68,7 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
     return with_advice(written, head_tag_advice(args.values | {e.key: e.replace for e in args.edits}))
 
 
-@tool("updateStoreDocuments", "write", "content.write", granted_with="updateStoreDocument")
+@tool("updateStoreDocuments", "write", "content.write", granted_with="updateStoreDocument", rehearsable=True)
 async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     """updateStoreDocument for up to 50 different documents in one call. Each is saved on its own:
     check every entry of results, and resend only those that failed."""
@@ -118,13 +118,13 @@ async def _entry(ctx: ToolContext, update: Update) -> Json:
     return {"ok": True, **{key: value for key, value in written.items() if key != "changeId"}}
 
 
-@tool("deleteStoreKeys", "destructive", "content.write")
+@tool("deleteStoreKeys", "destructive", "content.write", rehearsable=True)
 async def delete_keys(ctx: ToolContext, args: DeleteKeys) -> Json:
     """Remove keys or list items from a document."""
     return await ctx.store.change("/admin/update", action="delete", **args.model_dump())
 
 
-@tool("deleteStoreDocument", "destructive", "content.write")
+@tool("deleteStoreDocument", "destructive", "content.write", rehearsable=True)
 async def delete_document(ctx: ToolContext, args: DeleteDocument) -> Json:
     """Delete one document. An entry's other locales stay until they are deleted too."""
     return await ctx.store.change("/admin/delete", path=args.path)

@@ -23,7 +23,7 @@ class WriteSchema(SchemaChange):
     )
 
 
-@tool("writeSchema", "write", "schemas.write")
+@tool("writeSchema", "write", "schemas.write", rehearsable=True)
 async def write_schema(ctx: ToolContext, args: WriteSchema) -> Json:
     """Create or replace a schema's fields. Write it before the documents that use it. title, slug,
     status and seo are built in. A general field has one value for all locales. See the rule field-kinds."""

@@ -34,7 +34,7 @@ async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
     return await ctx.store.ask("/admin/versions", path=_template(ctx, args.path), cursor=args.cursor)
 
 
-@tool("restoreTemplateVersion", "write", "templates.write", toolset="templates")
+@tool("restoreTemplateVersion", "write", "templates.write", toolset="templates", rehearsable=True)
 async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
     """Save an earlier version of a template or element, even a deleted one, as its newest version."""
     path = _template(ctx, args.path)

@@ -82,8 +82,9 @@ class Tool(Generic[A]):
     outside_effects: bool = False
     # Why those effects must be confirmed. What a call writes to the store is judged by its commit instead.
     outside_reasons: OutsideReasons[A] | None = None
-    # False if it fetches, spends or saves before it commits. Its commits still wait for a card.
-    is_rehearsed: bool = True
+    # It only reads and commits, so a turn may first run it with nothing saved, to learn what to ask.
+    # Any other tool gets its card when a commit refuses.
+    rehearsable: bool = False
     # Its result can hold text that strangers wrote.
     reads_outside: bool = False
     # It starts prod's stock counters, whichever environment it is called in.
@@ -134,7 +135,7 @@ def tool(
     granted_with: str | None = None,
     outside_effects: bool = False,
     outside_reasons: OutsideReasons[Any] | None = None,
-    is_rehearsed: bool = True,
+    rehearsable: bool = False,
     reads_outside: bool = False,
     starts_live_stock: bool = False,
     toolset: str = "core",
@@ -157,7 +158,7 @@ def tool(
             granted_with=granted_with,
             outside_effects=outside_effects,
             outside_reasons=outside_reasons,
-            is_rehearsed=is_rehearsed,
+            rehearsable=rehearsable,
             reads_outside=reads_outside,
             starts_live_stock=starts_live_stock,
             toolset=toolset,

@@ -73,7 +73,7 @@ async def finish_upload(ctx: ToolContext, args: FinishUpload) -> Json:
     return await ctx.store.change("/project/uploads/finish", uploadId=args.upload_id, md5=args.md5)
 
 
-@tool("requestUpload", "write", "files.write", is_rehearsed=False, toolset="files")
+@tool("requestUpload", "write", "files.write", toolset="files")
 async def request_upload(ctx: ToolContext, args: RequestUpload) -> Json:
     """Get a link to a page where the person drops files. Show it to them whole; once they say that
     they are done, list the returned folder."""

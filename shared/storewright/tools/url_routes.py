@@ -24,7 +24,9 @@ async def _set(ctx: ToolContext, redirects: list[Redirect]) -> Json:
     return await ctx.store.change("/project/redirects/set", redirects=wanted)
 
 
-@tool("setRedirect", "write", "content.write", granted_with="setRedirects", toolset="routing")
+@tool(
+    "setRedirect", "write", "content.write", granted_with="setRedirects", toolset="routing", rehearsable=True
+)
 async def set_redirect(ctx: ToolContext, args: Redirect) -> Json:
     """Redirect an old address, or clear its redirect. A changed slug or route redirects by itself and needs
     none. Returns what each language now answers there."""
@@ -35,7 +37,9 @@ async def set_redirect(ctx: ToolContext, args: Redirect) -> Json:
     return result | answer
 
 
-@tool("setRedirects", "write", "content.write", granted_with="setRedirect", toolset="routing")
+@tool(
+    "setRedirects", "write", "content.write", granted_with="setRedirect", toolset="routing", rehearsable=True
+)
 async def set_redirects(ctx: ToolContext, args: SetRedirects) -> Json:
     """Set or clear up to 50 redirects, each as setRedirect takes it. One that is refused does not stop
     the others."""
@@ -46,7 +50,7 @@ async def set_redirects(ctx: ToolContext, args: SetRedirects) -> Json:
     return answer
 
 
-@tool("retireFormerUrl", "destructive", "content.write", toolset="routing")
+@tool("retireFormerUrl", "destructive", "content.write", toolset="routing", rehearsable=True)
 async def retire_former_url(ctx: ToolContext, args: AtAddress) -> Json:
     """Stop one former address, left by a changed slug or route, from redirecting. It becomes a 404."""
     return await ctx.store.change("/project/redirects/retire", address=args.address)

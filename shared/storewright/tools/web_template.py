@@ -59,7 +59,7 @@ async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
     return {**parts[index], "version": stored["rev"], "part": index + 1, "parts": len(parts), "note": note}
 
 
-@tool("writeWebTemplate", "write", "templates.write")
+@tool("writeWebTemplate", "write", "templates.write", rehearsable=True)
 async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
     """Write the Handlebars template that renders a collection's entries, one document, or the layout around
     them all. Read the handlebars-binding and css-scoping rules first. Prefer edits for small changes.

@@ -32,7 +32,6 @@ class ImportContent(ImportOptions, _Source):
     "importContent",
     "write",
     "content.write",
-    is_rehearsed=False,
     reads_outside=True,
     starts_live_stock=True,
     toolset="import",

@@ -119,7 +119,7 @@ async def set_color_tokens(bench: Workbench, args: SetColors) -> Json:
     }
 
 
-@scope_tool("site_set_font_tokens", "write", "styles.write", is_rehearsed=False)
+@scope_tool("site_set_font_tokens", "write", "styles.write", rehearsable=False)
 async def set_font_tokens(bench: Workbench, args: SetFonts) -> Json:
     """Create or change font tokens. A Google font is downloaded once, and then served from the site."""
     rows = []

@@ -91,7 +91,7 @@ def scope_tool(
     needs: Capability = "store.read",
     *,
     browser: bool = True,
-    is_rehearsed: bool = True,
+    rehearsable: bool = True,
 ) -> Callable[[Work[A]], Tool[A]]:
     """Declares `async def run(bench, args)`. An attached editor runs the `browser` tools."""
 
@@ -103,7 +103,7 @@ def scope_tool(
         wrapped: Run[A] = run
         toolset = name.partition("_")[0]
         declared = tool(name, effect, needs, toolset=toolset, only_on=("mcp", "stdio", "api"))(wrapped)
-        return replace(declared, browser=browser, is_rehearsed=is_rehearsed)
+        return replace(declared, browser=browser, rehearsable=rehearsable)
 
     return declare
 
