@@ -10,6 +10,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import size_of, well_formed
 
 MAX_DOCUMENT_BYTES = 900 * 1024
+MAX_TEXT_BYTES = 3 * 2**20
 MAX_DEPTH = 64
 # More than fit in a document, where each value takes at least two bytes.
 MAX_VALUES = 500_000

@@ -40,7 +40,7 @@ class Outcome:
 
     def report(self, changed_as: str) -> Json:
         report = {changed_as: self.changed[:_REPORTED], "total": len(self.changed)}
-        return report | {"conflicts": self.conflicts[:_REPORTED]}
+        return report | {"conflicts": [_with_few_keys(conflict) for conflict in self.conflicts[:_REPORTED]]}
 
 
 class BatchJob:
@@ -134,6 +134,12 @@ class BatchJob:
             self._removals.unsaved.add(done["staged"])
         for family in families:
             del self._pending[family]
+
+
+def _with_few_keys(conflict: Json) -> Json:
+    """Every row of a long list can conflict."""
+    more = len(conflict["keys"]) - _REPORTED
+    return conflict | {"keys": conflict["keys"][:_REPORTED], "moreKeys": more} if more > 0 else conflict
 
 
 def action_of(before: Json | None, after: Json | None) -> str:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from weakref import WeakValueDictionary
 
-from storewright.content.limits import MAX_DOCUMENT_BYTES, check_json
+from storewright.content.limits import check_document_size, check_json
 from storewright.content.paths import DocPath
 from storewright.content.search import index_terms
 from storewright.core.approval import refusal, unconfirmed_reasons
@@ -71,12 +71,7 @@ class Draft(View):
             raise ApiError("forbidden", "The store's root document cannot be deleted.")
         await authorise_values(self, self.change, path, values)
         check_json(values)
-        if (size := size_of(values)) > MAX_DOCUMENT_BYTES:
-            raise ApiError(
-                "too_large",
-                f"{path} would be {size // 1024} KiB, over the limit of {MAX_DOCUMENT_BYTES // 1024} KiB. "
-                "Split it over several documents.",
-            )
+        check_document_size(str(path), size_of(values))
         if same(values, await self.stored(path)):
             self.changed.pop(path, None)
         else:

@@ -9,7 +9,7 @@ from pydantic import Field
 from storewright.api.cursors import Cursors
 from storewright.content.edits import apply_edits
 from storewright.content.files import BYTES, content_type_of, file_path, is_text_type
-from storewright.content.limits import MAX_READ_BYTES
+from storewright.content.limits import MAX_READ_BYTES, MAX_TEXT_BYTES
 from storewright.content.paths import DocPath
 from storewright.content.spelling import composed
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
@@ -20,8 +20,6 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.media.texts import text_of
 from storewright.storage.records import Position, Query, scan
-
-MAX_TEXT_BYTES = 3 * 2**20
 
 
 class ListBody(StoreBody):

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pydantic import Field
 
 from storewright.content.files import BYTES
+from storewright.content.limits import MAX_TEXT_BYTES
 from storewright.content.paths import DocPath
 from storewright.core.bundles import unpack
 from storewright.core.calls import Call, Route, Routes, WriteBody
 from storewright.core.commit import Draft, commit
 from storewright.core.file_intake import Arrival, image_arrival
 from storewright.core.file_records import blob_name, store_file
-from storewright.core.file_texts import MAX_TEXT_BYTES
 from storewright.core.journal import ChangeSet
 from storewright.core.receipts import Receipt
 from storewright.core.uploads import STAGING, UPLOADS, authorise_upload

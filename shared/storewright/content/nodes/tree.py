@@ -20,7 +20,7 @@ class Tree:
     def __init__(self, source: str, kept: Any = None, *, is_template: bool = True) -> None:
         self.is_template = is_template
         self.parsed = Parsed(source, is_template=is_template)
-        self._ids = recovered_ids(self.parsed, kept)
+        self._identify(recovered_ids(self.parsed, kept))
         labels = kept.get("labels") if isinstance(kept, dict) else None
         self.labels: Json = dict(labels) if isinstance(labels, dict) else {}
 
@@ -40,9 +40,8 @@ class Tree:
         return ROOT if element.parent is None else f"{self._ids[element]:x}"
 
     def find(self, key: str) -> Element:
-        for element in (self.parsed.root, *self._ids):
-            if self.key_of(element) == key:
-                return element
+        if key in self._by_key:
+            return self._by_key[key]
         raise ApiError(
             "not_found", f'There is no node "{key[:40]}" here. Read the document again for its uids.'
         )
@@ -132,6 +131,11 @@ class Tree:
             element.start, element.end, f"<{tag}{rest}</{tag}>", self.key_of(element.parent), carried
         )
 
+    def _identify(self, ids: dict[Element, int]) -> None:
+        self._ids = ids
+        # Backwards, so that a key which was kept twice names the first of its elements.
+        self._by_key = {self.key_of(element): element for element in reversed([self.parsed.root, *ids])}
+
     def _own(self, key: str) -> Element:
         if key == ROOT:
             raise ApiError("invalid", "The root stands for the whole document. Name a node inside it.")
@@ -193,5 +197,6 @@ class Tree:
             )
         known = {twin: self._ids[each] for each, twin in twins.items() if twin and each.parent}
         known |= dict(zip(added, carried, strict=False))
-        self.parsed, self._ids = new, with_fresh_ids(new, known, self._ids.values())
+        self.parsed = new
+        self._identify(with_fresh_ids(new, known, self._ids.values()))
         return [self.key_of(element) for element in added if element.parent is parent]

@@ -8,6 +8,7 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 from storewright.content.code_assets import CODE_ASSETS, Runtime, assets_on
 from storewright.content.files import content_type_of, file_path, file_url
+from storewright.content.limits import MAX_TEXT_BYTES
 from storewright.content.readings import ABSENT
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -179,7 +180,11 @@ async def patch_asset(bench: Workbench, args: PatchAsset) -> Json:
     for each in args.replacements:
         if (count := content.count(each.old_text)) == 0 or (count > 1 and not each.replace_all):
             raise ApiError("invalid", f'"{each.old_text[:80]}" is there {count} times. Nothing was changed.')
-        content, total = content.replace(each.old_text, each.new_text), total + count
+        # Replacing all can multiply the text, again and again.
+        if len(content) + count * (len(each.new_text) - len(each.old_text)) > MAX_TEXT_BYTES:
+            raise ApiError("too_large", f"A text file is at most {MAX_TEXT_BYTES // 2**20} MiB.")
+        content = content.replace(each.old_text, each.new_text)
+        total += count
     patched = file._replace(content=content)
     # The commit holds the file to the rev that was hashed. If that has moved, all of this runs again.
     bench.put_text(*patched)
