@@ -3,13 +3,14 @@
 import asyncio
 import sys
 
-from tests.bench import reviews, runtime, scale
+from tests.bench import limits, reviews, runtime, scale
 
 BENCHMARKS = {
     each.__name__: each
     for each in (
         *(runtime.loop, runtime.hosted, runtime.cold, runtime.crowd, runtime.pages),
         *(scale.operations, scale.documents, scale.imports, reviews.reviews),
+        *(limits.bodies, limits.merges, limits.cards, limits.images),
     )
 }
 
