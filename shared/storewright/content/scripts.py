@@ -41,9 +41,9 @@ _NAME_START = rf"""(?<=[\s/"'{_MARKER}])"""
 _CODE = tuple(
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
-        r"""<script\b(?! type="application/ld\+json">).*?(?:</script|\Z)""",
-        r"""<(?:i?frame|object|embed|base)\b(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+""",
-        rf"""{_NAME_START}on[a-z]++\s*+=[\s{_MARKER}]*+(?:"[^"]*|'[^']*|[^\s>]*)""",
+        r"""<script\b(?! type="application/ld\+json">).*?(?:</script>?|\Z)""",
+        r"""<(?:i?frame|object|embed|base)\b(?:=\s*+"[^"]*+"?|=\s*+'[^']*+'?|[^>])*+>?""",
+        rf"""{_NAME_START}on[a-z]++\s*+=[\s{_MARKER}]*+(?:"[^"]*"?|'[^']*'?|[^\s>]*)""",
     )
 )
 _VALUES = (
