@@ -32,7 +32,7 @@ async def test_too_many_values_are_refused_on_every_way_in(store, values):
 async def test_a_visitor_a_service_and_a_backup_cannot_send_them_either(shop):
     cart = await shop.http.post(
         f"{shop.site_url}/cart",
-        content=compact({"add": ZEROS[:100_000]}),
+        content=compact({"add": ZEROS}),
         headers={"Host": "sample.localhost", "Content-Type": "application/json"},
     )
     assert "A request is at most" in cart.text

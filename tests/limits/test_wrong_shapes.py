@@ -116,7 +116,7 @@ def attempts(rng, schema, count):
 
 
 async def test_no_route_fails(shop):
-    rng = random.Random(1)
+    rng = random.Random(1 + ROUNDS)
     failed = []
     # Proving a domain asks the DNS.
     for path in (path for path in all_routes() if "domain" not in path):
@@ -128,7 +128,7 @@ async def test_no_route_fails(shop):
 
 
 async def test_no_tool_fails(shop):
-    rng = random.Random(2)
+    rng = random.Random(2 + ROUNDS)
     failed = []
     for name, tool in tools_on("api").items():
         for args in attempts(rng, tool.declaration.parameters, 4):
@@ -138,7 +138,7 @@ async def test_no_tool_fails(shop):
 
 
 async def test_no_stored_value_fails_those_who_read_it(shop):
-    rng = random.Random(3)
+    rng = random.Random(3 + ROUNDS)
     documents = await shop.everything()
     readers = [
         *(("getStoreOverview", {}), ("auditProject", {}), ("publishSite", {"dryRun": True})),

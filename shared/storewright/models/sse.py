@@ -4,6 +4,8 @@ import json
 import math
 from collections.abc import Iterator
 
+from storewright.content.limits import MAX_VALUES, JsonParser
+from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.models import failures
 
@@ -23,8 +25,11 @@ _decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite).decode
 def parse_object(text: str) -> Json | None:
     """The JSON object that this text is, whole. Nothing is ever repaired."""
     try:
+        # A shorter text cannot hold too many values, and most events are a few words.
+        if len(text) > MAX_VALUES:
+            JsonParser().count(text)
         value = _decode(text)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, ApiError):
         return None
     return value if isinstance(value, dict) else None
 
