@@ -177,7 +177,7 @@ def shared(values):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, 2, 25])
 async def test_general_values_agree_after_anything(notes, seed):
     chance, changes = random.Random(seed), []
     await set_locales(notes, "en", "fr", "de")

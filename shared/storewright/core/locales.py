@@ -48,7 +48,10 @@ async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
         if before is None and category_of(await draft.values(first)) is MISSING:
             await draft.stage(first, with_general(await draft.values(first) or {}, own, []))
         # A translation that alone has always had a category keeps it. One that an undo brings back does not.
-        is_kept = draft.change.publishes or same(category_of(own), category_of(await draft.stored(other)))
+        is_kept = same(category_of(own), category_of(await draft.stored(other)))
+        if not is_kept and draft.change.publishes and category_of(await draft.values(first)) is MISSING:
+            working = await draft.in_env("demo").stored(first)
+            is_kept = working is not None and category_of(working) is MISSING
         earlier = (None if other in draft.changed else before) if is_kept else own
         await share(draft, first, other, earlier)
 
