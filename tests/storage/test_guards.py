@@ -167,3 +167,11 @@ async def test_a_publish_carries_what_demo_holds_when_it_commits(store, second):
     await store.api("/project/publish")
     assert (await store.values("en/pages/kiln", "prod"))["title"] == "Second"
     assert (await store.api("/project/publish/count"))["total"] == 0
+
+
+async def test_a_new_default_locale_sees_an_entry_hidden_meanwhile(store, second):
+    for locale in ("en", "fr"):
+        await create(store, f"{locale}/pages/kiln")
+    just_before_commit(store, lambda: second.write("en/pages/kiln", {"status": "draft"}))
+    await store.api("/admin/update", path="store/plain", values={"locales": ["fr", "en"]})
+    assert (await store.values("fr/pages/kiln"))["status"] == "draft"

@@ -124,7 +124,7 @@ def _excerpt(script: str, replaced: list[str]) -> str:
 async def _newly_on_every_page(draft: "Draft") -> AsyncIterator[Reason]:
     """Placing an element in the layout copies no text, yet brings its scripts to every page."""
     placed = await _in_layout(draft)
-    for path in sorted(placed - await _in_layout(draft.unguarded())):
+    for path in sorted(placed - await _in_layout(draft.in_env(draft.space.env))):
         if scripts := await asyncio.to_thread(scripts_of, path, await draft.values(path)):
             yield _reason(path, f"It puts {path}, which has a script, on every page.", sorted(scripts))
 

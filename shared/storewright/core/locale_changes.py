@@ -32,6 +32,9 @@ async def follow_locales(draft: Draft) -> list[str]:
     if root not in draft.changed or (stored := await draft.stored(root)) is None:
         return []
     change = _LocaleChange(draft, stored["locales"], await draft.locales(), await draft.now())
+    if change.searched:
+        # The scan is too wide to guard record by record. Any change to a document moves this count.
+        await draft.documents.count(Query(draft.space.shelf("journal")))
     staged = {path.family for path in draft.changed}
     async for view, entry in _entries(draft, change.searched, [change.old[0], *change.new, *change.old[1:]]):
         if entry.family not in staged:
