@@ -15,13 +15,15 @@ from storewright.media.bands import bands, upright
 from storewright.media.sniffing import NotAnImage, image_kind
 
 MAX_PIXELS = 100_000_000
-# A pixel takes 4 bytes, and 8 while it is turned upright. These formats' decoders take 12 to 18.
+# A pixel takes 4 bytes, and 8 while it is turned upright. These formats' decoders take 11 to 20.
 _MAX_PIXELS_OF = {"webp": 40_000_000, "avif": 40_000_000, "heic": 64_000_000, "tiff": 64_000_000}
 _MAX_HEAVY_JPEG_PIXELS = 64_000_000
+_MAX_HEAVY_HEIC_PIXELS = 40_000_000
 # Each row and column has costs of its own, which outweigh the pixels of a picture that is one pixel wide.
 _MAX_SIDE = 100_000
 # For all of an animation's frames, which are held at once.
 MAX_ANIMATION_PIXELS = 60_000_000
+_FULL_CHROMA = 444
 _MAX_FRAMES = 1000
 _PLUGINS = {"heic": "HEIF"}
 # In other formats a further frame is another picture, such as a JPEG's depth map.
@@ -88,6 +90,8 @@ def _check_size(image: Image.Image, kind: str) -> None:
         raise _too_many_pixels()
     if pixels > _MAX_HEAVY_JPEG_PIXELS and kind == "jpeg" and _is_heavy_jpeg(image):
         raise _too_many_pixels("A JPEG in CMYK, or a progressive one in full colour,", _MAX_HEAVY_JPEG_PIXELS)
+    if pixels > _MAX_HEAVY_HEIC_PIXELS and kind == "heic" and _is_heavy_heic(image):
+        raise _too_many_pixels("A HEIC with transparency, or in full colour,", _MAX_HEAVY_HEIC_PIXELS)
     if max(image.size) > _MAX_SIDE:
         raise ApiError("too_large", f"An image is at most {_MAX_SIDE:,} pixels wide or high. Scale it down.")
 
@@ -96,6 +100,10 @@ def _is_heavy_jpeg(image: Image.Image) -> bool:
     """Whether its decoder may hold two bytes for each of a pixel's colours, beside the picture."""
     is_subsampled = image.mode == "L" or JpegImagePlugin.get_sampling(image) > 0
     return image.mode == "CMYK" or (bool(image.info.get("progressive")) and not is_subsampled)
+
+
+def _is_heavy_heic(image: Image.Image) -> bool:
+    return image.has_transparency_data or image.info.get("chroma") == _FULL_CHROMA
 
 
 def _read(image: Image.Image, kind: str, animate: bool) -> Picture:
