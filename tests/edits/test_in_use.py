@@ -85,7 +85,9 @@ async def fill(store, count, values):
         await store.api("/admin/replace", writes=writes)
 
 
-@pytest.mark.parametrize("has_index", [True, False])
+@pytest.mark.parametrize(
+    ("back_end", "has_index"), [("sqlite", True), ("sqlite", False), ("firestore", False)]
+)
 async def test_the_last_of_many_entries_is_found_in_a_few_reads(store, monkeypatch, has_index):
     await fill(
         store, 400, lambda n: {"cover": {"src": f"/files/{n}.svg"}, "logo": {"src": "/files/logo.svg"}}

@@ -1,6 +1,8 @@
 """An undo leaves in place what later work depends on, and says so."""
 
+from tests.fakes.providers import Call, Reply
 from tests.support.marks import on_both_back_ends
+from tests.support.script import AUTO, step
 
 CHANGE = {"changeId": "the-agents"}
 TEMPLATE = '<h1>{{title}}</h1><p>{{role}}</p>{{element "badge"}}'
@@ -124,3 +126,11 @@ async def test_undoing_a_publish_keeps_what_a_later_live_entry_needs(store):
     assert (await store.page("/team/ada")).status_code == 404
     await store.ok("publishSite")
     assert await store.everything("prod") == await store.everything()
+
+
+async def test_an_agents_undo_asks_about_nothing_that_it_will_keep(chat, fake):
+    await add_team(chat)
+    await chat.write("en/team/grace", {"title": "Grace", "seo": {"category": "a"}})
+    fake.play(step(Call("undoChange", CHANGE)), Reply("Done."))
+    assert (await chat.turn("Undo it", approval=AUTO)).of("interactive") == []
+    assert {conflict["path"] for conflict in fake.requests[-1].results[0][1]["conflicts"]} == NEEDED

@@ -1,5 +1,6 @@
 """Finds what staged writes take away while something still uses it."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from storewright.jsontext import Json
 
 _USERS_NAMED = 5
 _THINGS_NAMED = 10
+_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,13 @@ class Removals:
         self.things |= dict.fromkeys(await removed_things(view, changed))
 
     async def in_use(self, view: View) -> list[InUse]:
-        return [found for thing in self.things if (found := await self._finding(view, thing))]
+        things = list(self.things)
+        # The first goes alone, since it may have an index to build.
+        groups = [things[:1], *(things[at : at + _AT_ONCE] for at in range(1, len(things), _AT_ONCE))]
+        findings = []
+        for group in groups:
+            findings += await asyncio.gather(*(self._finding(view, thing) for thing in group))
+        return [finding for finding in findings if finding]
 
     async def _finding(self, view: View, thing: Thing) -> InUse | None:
         users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}

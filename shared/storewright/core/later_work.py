@@ -13,6 +13,7 @@ from storewright.core.journal import Span, change_shelf, revision_key, spans_of
 from storewright.core.space import View
 from storewright.core.usage import Staged, users_of
 from storewright.jsontext import Json, same
+from storewright.storage.guarded import GuardedStore
 
 _BUILT_IN = {field["key"] for field in BUILT_IN_FIELDS}
 _FETCHED_AT_ONCE = 50
@@ -54,6 +55,9 @@ class LaterWork:
 
     async def needs(self, draft: Draft, path: DocPath, restored: Json | None) -> list[Need]:
         """What must stay of the things that restoring this document would take away."""
+        if _is_rehearsal(draft) and draft.change.gate is None:
+            # With nobody to ask, it checks only rights, and may assume that everything goes.
+            return []
         stored = await draft.stored(path)
         if path.is_content:
             return await self._translations(draft, path) if stored is not None and restored is None else []
@@ -65,7 +69,13 @@ class LaterWork:
         # Without a layout of its own a site has the built-in one, which shows every page.
         if thing == Thing("template", LAYOUT):
             return None
-        found = users_of(draft, thing, Staged(draft.changed), updated_since=self.since)
+
+        def is_as_good_as_gone(path: DocPath) -> bool:
+            """By now a real undo has deleted the entries that the change created."""
+            return _is_rehearsal(draft) and path.is_content and self.revisions.get(path, [0])[0] == 1
+
+        staged = Staged(draft.changed)
+        found = users_of(draft, thing, staged, updated_since=self.since, ignoring=is_as_good_as_gone)
         async with aclosing(found) as users:
             async for user in users:
                 if user not in visited and await self._depends(draft, thing, user, visited):
@@ -113,6 +123,11 @@ class LaterWork:
 
     async def _as_before(self, view: View, path: DocPath) -> Json | None:
         return await _values_before(view, path, self.change_id, self.since)
+
+
+def _is_rehearsal(draft: Draft) -> bool:
+    """Only a draft that can be saved guards its reads."""
+    return not isinstance(draft.documents, GuardedStore)
 
 
 def keeping(path: DocPath, stored: Json | None, restored: Json | None, needs: list[Need]) -> Json | None:

@@ -1,7 +1,7 @@
 """Answers "what uses this?". Nothing else knows how the answer is found."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from storewright.content.addresses import PAGES
@@ -12,7 +12,7 @@ from storewright.core import use_index
 from storewright.core.space import View
 from storewright.jsontext import Json
 from storewright.storage.guarded import GuardedStore
-from storewright.storage.records import DocumentStore, Query, Record, get, scan
+from storewright.storage.records import DocumentStore, Query, Record, get
 
 _FETCHED_AT_ONCE = 20
 
@@ -40,16 +40,24 @@ class Staged:
 
 
 async def users_of(
-    view: View, thing: Thing, staged: Staged, *, updated_since: float | None = None
+    view: View,
+    thing: Thing,
+    staged: Staged,
+    *,
+    updated_since: float | None = None,
+    ignoring: Callable[[DocPath], bool] = lambda path: False,
 ) -> AsyncGenerator[DocPath, None]:
     """Every document that uses the thing once the staged writes are saved, at a few reads for each.
 
     With `updated_since`, it may leave out those that have not been written since that time.
     """
     lookup = _Lookup(view, thing, staged, updated_since)
-    async for record in lookup.candidates():
-        path = use_index.path_of(record)
-        if path not in staged.named and await lookup.is_user(path, named_by(path, record.data["values"])):
+    async for found in lookup.candidates():
+        path = found if isinstance(found, DocPath) else use_index.path_of(found)
+        if path in staged.named or ignoring(path):
+            continue
+        record = found if isinstance(found, Record) else await get(view.documents, view.space.document(path))
+        if record and await lookup.is_user(path, named_by(path, record.data["values"])):
             yield path
     for path in staged.candidates(thing):
         if (named := staged.named[path]) is not None and await lookup.is_user(path, named):
@@ -68,7 +76,7 @@ class _Lookup:
     staged: Staged
     updated_since: float | None
 
-    async def candidates(self) -> AsyncIterator[Record]:
+    async def candidates(self) -> AsyncIterator[Record | DocPath]:
         documents, space = self.view.documents, self.view.space
         kind, name = self.thing
         if kind == "locale":
@@ -84,9 +92,10 @@ class _Lookup:
                 async for record in self._entries_in(locale):
                     yield record
         else:
-            await use_index.build(_unguarded(documents), space)
-            async for record in use_index.candidates(documents, space, self.thing):
-                yield record
+            if not await use_index.is_built(self.view):
+                await use_index.build(_unguarded(documents), space)
+            async for path in use_index.candidates(documents, space, self.thing):
+                yield path
 
     async def is_user(self, path: DocPath, named: frozenset[Thing]) -> bool:
         kind, name = self.thing
@@ -115,7 +124,7 @@ class _Lookup:
         query = Query(shelf, limit=_FETCHED_AT_ONCE)
         if self.updated_since is not None:
             query = Query(shelf, "@updated", sort_key(self.updated_since), limit=_FETCHED_AT_ONCE)
-        async for record in scan(documents, query):
+        async for record in use_index.scan_from_few(documents, query):
             yield record
 
     async def _exists(self, path: DocPath) -> bool:

@@ -4,6 +4,7 @@ It is derived, so no backup holds it. A store that lacks it gets it when it is f
 """
 
 from collections.abc import AsyncIterator, Collection
+from dataclasses import replace
 from functools import partial
 
 from storewright.content.paths import DocPath
@@ -27,8 +28,8 @@ from storewright.storage.records import (
 # Stands for the terms of a document that names too many things to index; every lookup also asks for it.
 _OVERFLOW = "*"
 _MAX_TERMS = 200
-_BUILT_AT_ONCE = 100
-_FETCHED_AT_ONCE = 10
+_PAGE = 100
+_FIRST_PAGE = 10
 
 
 def entry_key(space: Space, path: DocPath) -> Key:
@@ -50,12 +51,26 @@ async def index_writes(view: View, path: DocPath, values: Json | None) -> list[W
     return [] if old and old.data == put.data else [put]
 
 
-async def candidates(documents: DocumentStore, space: Space, thing: Thing) -> AsyncIterator[Record]:
+async def candidates(documents: DocumentStore, space: Space, thing: Thing) -> AsyncIterator[DocPath]:
     """Every stored document that names the thing, and perhaps a few that do not. Call `build` first."""
-    query = Query(space.shelf("uses"), terms=(*_terms([thing]), _OVERFLOW), limit=_FETCHED_AT_ONCE)
-    async for entry in scan(documents, query):
-        if record := await get(documents, space.document(DocPath.stored(entry.key.id))):
+    query = Query(space.shelf("uses"), terms=(*_terms([thing]), _OVERFLOW), limit=_FIRST_PAGE)
+    async for entry in scan_from_few(documents, query):
+        yield DocPath.stored(entry.key.id)
+
+
+async def scan_from_few(documents: DocumentStore, query: Query) -> AsyncIterator[Record]:
+    """Most callers stop within the query's own small limit. One that goes on gets larger pages."""
+    first = await documents.query(query)
+    for record in first:
+        yield record
+    if len(first) == query.limit:
+        async for record in scan(documents, replace(query, after=first[-1].position, limit=_PAGE)):
             yield record
+
+
+async def is_built(view: View) -> bool:
+    progress = await view.record(_progress_key(view.space))
+    return bool(progress and progress.data["done"])
 
 
 async def build(documents: DocumentStore, space: Space) -> None:
@@ -74,7 +89,7 @@ async def _build_more(documents: DocumentStore, space: Space) -> bool:
     if progress and progress.data["done"]:
         return True
     after = space.document(DocPath(*progress.data["after"])) if progress else None
-    records = await documents.below(space.shelf("documents"), after, _BUILT_AT_ONCE)
+    records = await documents.below(space.shelf("documents"), after, _PAGE)
     paths = [path_of(record) for record in records]
     entries = await documents.get_many([entry_key(space, path) for path in paths])
     writes: list[Write] = []
