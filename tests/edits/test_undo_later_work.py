@@ -108,7 +108,7 @@ async def test_a_locale_stays_for_a_later_translation(store):
     assert (kept["locales"], kept["name"] != "Renamed") == (["en", "fr", "de"], True)
 
 
-async def test_older_work_keeps_nothing_and_is_only_warned_of(shop):
+async def test_an_older_page_goes_back_to_the_template_that_it_had(shop):
     await shop.ok("site_insert_html", {"parentId": "page:about#root", "html": "<p>More</p>"}, **CHANGE)
     await shop.write("en/pages/about", {"title": "A typo mended"})
     result, conflicts = await undone(shop)

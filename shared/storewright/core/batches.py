@@ -60,7 +60,7 @@ class BatchJob:
         self._diff = diff
         self._pending: dict[str, list[DocPath]] = defaultdict(list)
         self._outcome = Outcome()
-        self._removals = Removals()
+        self._removals = Removals(is_undo=bool(change.undoes))
 
     async def run(self, paths: Iterable[DocPath], last: Container[DocPath] = ()) -> Outcome:
         """`last` are those that take something away. They follow whatever stops using it."""

@@ -34,6 +34,7 @@ class InUse:
 class Removals:
     """What one commit, or all of a job's, takes away."""
 
+    is_undo: bool = False
     things: dict[Thing, None] = field(default_factory=dict)
     unsaved: Staged = field(default_factory=Staged)
 
@@ -42,7 +43,8 @@ class Removals:
         self.things |= dict.fromkeys(await removed_things(view, changed))
 
     async def in_use(self, view: View) -> list[InUse]:
-        things = list(self.things)
+        # An entry whose own template is undone only goes back to its collection's.
+        things = [thing for thing in self.things if not (self.is_undo and _is_own_template(thing))]
         # The first goes alone, since it may have an index to build.
         groups = [things[:1], *(things[at : at + _AT_ONCE] for at in range(1, len(things), _AT_ONCE))]
         findings = []
@@ -59,6 +61,10 @@ class Removals:
                     break
         named = tuple(users.values())
         return InUse(thing, named[:_USERS_NAMED], len(named) > _USERS_NAMED) if named else None
+
+
+def _is_own_template(thing: Thing) -> bool:
+    return thing.kind == "template" and thing.name.startswith("general/")
 
 
 async def removed_things(view: View, changed: Mapping[DocPath, Json | None]) -> list[Thing]:

@@ -27,7 +27,7 @@ async def rehearse(
     finds_uses = change.gate is not None and not change.publishes
     judged = [family for family in families if finds_uses or not family[0].is_content]
     reasons: list[Reason] = []
-    removals = Removals()
+    removals = Removals(is_undo=bool(change.undoes))
     for start in range(0, len(judged), _FAMILIES_AT_ONCE):
         batch = judged[start : start + _FAMILIES_AT_ONCE]
         draft = Draft(documents, change)
