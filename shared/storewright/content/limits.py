@@ -61,7 +61,9 @@ class JsonParser:
         # Commas leave out the last value of each list or object. Those have a limit of their own.
         self._values_left -= outside.count(b",") + 1
         self._containers_left -= outside.count(b"[") + outside.count(b"{")
-        if self._values_left < 0 or self._containers_left < 0:
+        # Commas with no list or object opening between them all belong to one entry of a batch.
+        has_overlong_list = len(outside) >= MAX_VALUES and b"," * MAX_VALUES in outside
+        if self._values_left < 0 or self._containers_left < 0 or has_overlong_list:
             raise _too_many_values()
 
 
