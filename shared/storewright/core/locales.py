@@ -6,13 +6,15 @@ from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.general import category_of, with_general
 from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
-from storewright.core.journal import revision_key
+from storewright.core.journal import change_shelf, revision_key
 from storewright.core.originals import ENTRY_REMAINS, original_of
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 
 if TYPE_CHECKING:
     from storewright.core.commit import Draft
+
+_REVISIONS_SEARCHED = 50
 
 
 async def documents_of(view: View, path: DocPath) -> dict[DocPath, Json]:
@@ -45,6 +47,8 @@ async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
     before = await draft.stored(first)
     for other in others:
         own = await draft.values(other) or {}
+        if draft.change.undoes and await _differed_so_before(draft, first, other):
+            continue
         if before is None and category_of(await draft.values(first)) is MISSING:
             await draft.stage(first, with_general(await draft.values(first) or {}, own, []))
         # A translation that alone has always had a category keeps it. One that an undo brings back does not.
@@ -54,6 +58,31 @@ async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
             is_kept = working is not None and category_of(working) is MISSING
         earlier = (None if other in draft.changed else before) if is_kept else own
         await share(draft, first, other, earlier)
+
+
+async def _differed_so_before(draft: "Draft", first: DocPath, other: DocPath) -> bool:
+    """Whether an undo gives back exactly what was there, such as values from before a field was general."""
+    source, own = await draft.values(first) or {}, await draft.values(other) or {}
+    if first != await original_of(draft, first):
+        return False
+    if same(own, with_general(own, source, await draft.fields(first) or [])):
+        return False
+    undone = await draft.record(change_shelf(draft.space.store_id).key(draft.change.undoes or ""))
+    then = [await _values_before(draft, path, undone.data["at"]) for path in (first, other)] if undone else []
+    return same(then, [source, own])
+
+
+async def _values_before(view: View, path: DocPath, moment: float) -> Json | None:
+    """What the last change begun before this moment left; None also if that is too long ago."""
+    latest = await view.record(view.space.document(path)) or await view.record(view.space.grave(path))
+    newest = latest.data["rev"] if latest else 0
+    for rev in range(newest, max(0, newest - _REVISIONS_SEARCHED), -1):
+        if revision := await view.record(revision_key(view.space, path, rev)):
+            header = await view.record(change_shelf(view.space.store_id).key(revision.data["changeId"]))
+            if header is None or header.data["at"] < moment:
+                values: Json | None = revision.data["values"]
+                return values
+    return None
 
 
 async def share(draft: "Draft", source: DocPath, target: DocPath, earlier: Json | None) -> None:

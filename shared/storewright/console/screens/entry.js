@@ -32,10 +32,12 @@ export async function entryEditor({ key, label }, locale, id) {
     read(originalPath),
   ]);
   const isTranslation = path !== originalPath && Boolean(original);
-  // A translation follows its entry's status, so it does not begin with a copy of it.
+  // A translation follows its entry's status, so it does not begin with a copy that would hide it.
   const startFrom = async () => {
-    const { status, publishAt, ...values } = (isTranslation && (await read(originalPath))) || {};
-    return status === "scheduled" || !publishAt ? values : { ...values, publishAt };
+    const values = (isTranslation && (await read(originalPath))) || {};
+    if (values.status === "scheduled") delete values.publishAt;
+    if (values.status !== "published") delete values.status;
+    return values;
   };
   const draft = new Draft(path, { startFrom });
   await draft.load();
