@@ -68,11 +68,11 @@ async def _differed_so_before(draft: "Draft", first: DocPath, other: DocPath) ->
     if same(own, with_general(own, source, await draft.fields(first) or [])):
         return False
     undone = await draft.record(change_shelf(draft.space.store_id).key(draft.change.undoes or ""))
-    then = [await _values_before(draft, path, undone.data["at"]) for path in (first, other)] if undone else []
+    then = [await values_before(draft, path, undone.data["at"]) for path in (first, other)] if undone else []
     return same(then, [source, own])
 
 
-async def _values_before(view: View, path: DocPath, moment: float) -> Json | None:
+async def values_before(view: View, path: DocPath, moment: float) -> Json | None:
     """What the last change begun before this moment left; None also if that is too long ago."""
     latest = await view.record(view.space.document(path)) or await view.record(view.space.grave(path))
     newest = latest.data["rev"] if latest else 0

@@ -9,7 +9,7 @@ from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
 from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
 from storewright.core.later_work import LaterWork, conflict, keeping
-from storewright.core.locales import documents_of, share
+from storewright.core.locales import documents_of, share, values_before
 from storewright.core.permissions import authorise
 from storewright.core.receipts import Receipt
 from storewright.core.space import View
@@ -94,7 +94,9 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
             others = [other for other in await documents_of(draft, path) if other not in family]
             records = await draft.fetch(map(draft.space.document, others))
             for other, record in zip(others, records, strict=True):
-                if record and record.data["created"] > changed_at:
+                is_newer = record and record.data["created"] > changed_at
+                # One that an undo has brought back since is not new.
+                if is_newer and await values_before(draft, other, changed_at) is None:
                     await share(draft, path, other, before)
 
 
