@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from storewright.content.merge import Merge
 from storewright.core.routes import all_routes
 from storewright.tools.registry import tools_on
 from tests.support.bulk import nested
@@ -159,4 +160,42 @@ async def test_no_stored_value_fails_those_who_read_it(shop):
             results |= {f"{name} {args}": await shop.tool(name, args) for name, args in readers}
             results["the undo"] = await shop.tool("undoChange", {"changeId": written["changeId"]})
         failed += [(path, patch, by) for by, result in results.items() if result.get("error") == "internal"]
+    assert failed == []
+
+
+_ROUTE = {"method": "GET", "path": "/"}
+_SETTINGS = {
+    "routes": [_ROUTE],
+    "env": {"A": "b"},
+    "egress": [],
+    "origins": [],
+    "secrets": [],
+    "enabled": True,
+}
+_FIELD = {"key": "a", "kind": "list", "label": "A", "of": {"kind": "select", "options": ["x"]}}
+_TOKENS = {"colors": {"primary": "#336699"}, "fonts": {"body": "serif"}}
+# Sound calls, each with the argument whose inside no schema describes.
+FREE_FORM = [
+    ("/admin/replace", {"writes": []}, "answer", {"alsoWritten": ["a"], "warning": "b", "changeId": "c"}),
+    ("/admin/list", {"path": "en/products"}, "where", {"title": "a", "status": "draft"}),
+    ("/project/design/preview", {}, "tokens", _TOKENS),
+    ("/project/services/write", {"id": "s"}, "settings", _SETTINGS),
+    ("/project/console/menu", {}, "items", [{"kind": "link", "url": "/a", "label": "A"}]),
+    ("/project/console/overview", {}, "widgets", [{"kind": "orders", "days": 30}]),
+    ("/admin/tools/writeSchema", {"id": "notes"}, "fields", [_FIELD]),
+    ("/admin/tools/setRedirect", {"from": "/old"}, "redirects", {"en": "/"}),
+    ("/admin/tools/content_create_document", {"tableId": "products"}, "fields", {"title": "A", "slug": "a"}),
+]
+
+
+async def test_no_value_inside_a_free_form_argument_fails(shop):
+    failed = []
+    for path, rest, name, sound in FREE_FORM:
+        for key in keys_in(sound):
+            for odd in (None, 1, "x", [[]], {"a": []}):
+                args = rest | Merge().apply({name: sound}, {f"{name}.{key}": odd})
+                body = {"storeId": "sample"} | ({"args": args} if "/tools/" in path else args)
+                response = await shop.send("POST", path, body, headers={"Connection": "close"})
+                if response.json().get("error") == "internal":
+                    failed.append((path, args))
     assert failed == []
