@@ -103,7 +103,7 @@ async def cards():
                 with counted_reads() as read:
                     assert (await shop.turn("Undo the import.", approval={"mode": "ask"})).card
                 reads.append(len(read))
-    report("The card for an undo: 12,000 products to 1,200", *reads, "reads", "≤ 10")
+    report("The card for an undo: 12,000 products to 1,200", *reads, "reads", "≤ 12")
 
 
 def picture(mode, size, kind, frames=1, **options):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storewright.content.diff import three_way
+from tests.fakes.providers import Call, Reply
 from tests.support.bulk import counted_reads, one_change, rows
 
 PATH = "en/notes/long"
@@ -73,6 +74,14 @@ async def test_a_page_of_a_diff_costs_the_same_reads_in_a_change_of_any_size(sho
             cursor = page.get("cursor")
     assert paths == sorted(f"en/products/c600-{number}" for number in range(600))
     assert len(read) < 4 * 600
+
+
+async def test_the_card_for_an_undo_reads_a_few_records_for_each_entry(chat, fake):
+    await one_change(chat, 200, "import")
+    fake.play(Reply(calls=[Call("undoChange", {"changeId": "import"})]))
+    with counted_reads() as read:
+        assert (await chat.turn("Undo the import.", approval={"mode": "ask"})).card
+    assert len(read) < 7 * 200
 
 
 async def test_many_equal_elements_each_get_an_id(store):

@@ -42,6 +42,8 @@ class Draft(View):
     def __init__(self, documents: DocumentStore, change: ChangeSet) -> None:
         super().__init__(documents, change.space)
         self.change = change
+        # It will be judged and never saved, so what only saving needs is not read.
+        self.is_rehearsal = False
         self.changed: dict[DocPath, Json | None] = {}
         self.also: list[Write] = []
 
@@ -57,11 +59,13 @@ class Draft(View):
         """Fetch, in one round trip, what changing these documents will need."""
         space, keys = self.space, []
         for path in paths:
-            keys += [space.document(path), space.grave(path), entry_key(space, path)]
-            keys += [space.unpublished(path)] if space.env == "demo" else []
+            keys += [space.document(path)]
             if path.is_content:
-                keys += [space.search_entry(path)]
                 keys += [space.document(DocPath("schemas", schema_id)) for schema_id in path.schema_ids]
+            if not self.is_rehearsal:
+                keys += [space.grave(path), entry_key(space, path)]
+                keys += [space.unpublished(path)] if space.env == "demo" else []
+                keys += [space.search_entry(path)] if path.is_content else []
         await self.fetch(keys)
 
     async def stage(self, path: DocPath, values: Json | None) -> None:

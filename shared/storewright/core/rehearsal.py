@@ -31,6 +31,7 @@ async def rehearse(
     for start in range(0, len(judged), _FAMILIES_AT_ONCE):
         batch = judged[start : start + _FAMILIES_AT_ONCE]
         draft = Draft(documents, change)
+        draft.is_rehearsal = True
         await draft.prepare(path for family in batch for path in family)
         for family in batch:
             try:

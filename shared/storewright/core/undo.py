@@ -54,7 +54,7 @@ async def undo(call: Call, body: UndoBody) -> Json:
                 )
                 base = keeping(path, await published_base(other, path), base, needs)
                 draft.also += await rebase(other, path, base, await other.stored(path))
-            elif path in draft.changed and await _is_live(other, path, spans):
+            elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
                 live.add(path)
         await _reach_newer_locales(draft, family, header["at"])
         return conflicts
