@@ -60,6 +60,7 @@ class StrictFirestore(grpc.GenericRpcHandler):
         self.refused = []
         self.calls = []
         self.is_down = False
+        self.refuses_verify = False
 
     def on_commit(self, *faults, kind=None):
         """Each fault takes the place of one commit that writes a record of this kind, or of any."""
@@ -100,8 +101,12 @@ class StrictFirestore(grpc.GenericRpcHandler):
         if self.is_down:
             raise Refusal("UNAVAILABLE", "No connection.")
         request = types.CommitRequest.pb().FromString(raw)
-        names = [write.delete or write.update.name for write in request.writes]
-        if problem := self._problem(request, await self._stored(request.database, names)):
+        # A write that only verifies has no operation that the published protos know.
+        writes = [write for write in request.writes if write.WhichOneof("operation")]
+        if self.refuses_verify and len(writes) < len(request.writes):
+            raise Refusal("INVALID_ARGUMENT", "A write must have an operation.")
+        names = [write.delete or write.update.name for write in writes]
+        if problem := self._problem(writes, await self._stored(request.database, names)):
             self.refused.append(problem)
             raise Refusal("INVALID_ARGUMENT", problem)
         kinds = {name.split("/")[-2] for name in names} - {"commits"}
@@ -117,9 +122,9 @@ class StrictFirestore(grpc.GenericRpcHandler):
         parse = types.BatchGetDocumentsResponse.pb().FromString
         return {(found := parse(answer).found).name: found.fields async for answer in answers}
 
-    def _problem(self, request, stored):
+    def _problem(self, writes, stored):
         total = 0
-        for write in request.writes:
+        for write in writes:
             name = write.delete or write.update.name
             path = name.split("/")[5:]
             old = stored.get(name, {})

@@ -17,7 +17,20 @@ READ = SHELF.key("read")
 WRITTEN = Shelf("other", "a").key("written")
 
 
-async def test_a_record_that_was_read_must_be_as_it_was(documents):
+async def test_a_record_that_was_read_must_be_as_it_was(documents, firestore):
+    await must_be_as_it_was(documents)
+    if firestore:
+        # A process that died could leave no lock behind.
+        assert set(firestore.calls) == {"BatchGetDocuments", "Commit"}
+        firestore.refuses_verify = True
+        await must_be_as_it_was(documents)
+        assert "Rollback" in firestore.calls
+    guarded = GuardedStore(documents)
+    await get(guarded, READ)
+    assert await guarded.commit([Put(WRITTEN, {})])
+
+
+async def must_be_as_it_was(documents):
     async def commits_after(change):
         guarded = GuardedStore(documents)
         await documents.commit([change(await get(guarded, READ))])

@@ -7,7 +7,7 @@ import pytest
 from storewright.errors import ApiError
 from storewright.storage import firestore_commits
 from storewright.storage.guarded import GuardedStore
-from storewright.storage.records import Contended, Delete, Put, Shelf, get, retrying
+from storewright.storage.records import Contended, Delete, Put, Query, Shelf, get, retrying
 from tests.commerce.test_checkout import BOWL, buy, left, orders
 from tests.fakes.firestore import Refusal, arrives_twice, fails, loses_answer
 from tests.fakes.providers import Reply
@@ -144,7 +144,7 @@ async def test_a_guarded_commit_that_fails_or_is_cancelled_holds_no_lock(documen
 
     async def guarded_commit():
         guarded = GuardedStore(documents)
-        await get(guarded, KEY)
+        await guarded.query(Query(KEY.shelf))
         await guarded.commit([Put(KEY.shelf.key("beside"), {})])
 
     firestore.on_commit(fails("ALREADY_EXISTS"), hang)

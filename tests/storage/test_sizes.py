@@ -83,7 +83,7 @@ async def test_firestore_s_own_refusal_for_size_is_named(documents, firestore, m
 
 @on_firestore
 async def test_any_other_invalid_argument_is_no_500(store, firestore):
-    firestore.on_commit(fails("INVALID_ARGUMENT", "Property contains an invalid nested entity."))
+    firestore.on_commit(*[fails("INVALID_ARGUMENT", "Property contains an invalid nested entity.")] * 2)
     await store.refused("invalid", "updateStoreDocument", {"path": "en/notes/a", "values": {"title": "A"}})
 
 

@@ -3,6 +3,10 @@
 Each sending also creates a marker, a document with a random name. After a failure the marker tells
 whether the commit was applied, whatever others have written since. If the commit may still be on its
 way, we create its marker ourselves, as void: then it can never be applied, and is safe to send again.
+
+A record that was only read is guarded by a `verify` write, as in Firebase's web and mobile SDKs. It changes
+nothing, and leaves no lock if this process dies. Only a transaction can guard a query. One also takes the
+place of `verify` if that is ever refused, since the published protos leave it out.
 """
 
 import asyncio
@@ -12,12 +16,12 @@ import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.api_core import exceptions
+from google.cloud.firestore_v1.types import Write
 
 from storewright.errors import ApiError
 from storewright.storage.layout import document_id
@@ -29,6 +33,8 @@ _MARKER_LIFE = timedelta(days=1)
 _ROLLBACK_SECONDS = 5
 # A guard needs a document's update time alone, so it asks for one small field.
 _SMALL_FIELD = ["format"]
+# How field 5 of a write, `verify`, starts on the wire.
+_VERIFY_TAG = b"\x2a"
 _LOST_RACE = (exceptions.AlreadyExists, exceptions.FailedPrecondition, exceptions.NotFound)
 _NO_ANSWER = (exceptions.ServerError, exceptions.Cancelled, exceptions.RetryError)
 _TRANSIENT = (*_NO_ANSWER, exceptions.Aborted, exceptions.ResourceExhausted)
@@ -38,8 +44,7 @@ _TRANSACTION_ENDED = re.compile(r"transaction.*(expired|invalid|closed)", re.IGN
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Expectations:
+class Expectations(NamedTuple):
     """A commit's guards, in Firestore's terms."""
 
     # The update time of each document by its full name; None if it must not exist.
@@ -48,18 +53,33 @@ class Expectations:
     matches: Sequence[tuple[Any, list[tuple[str, Any]]]]
     counts: Sequence[tuple[Any, int]]
 
-    def __bool__(self) -> bool:
-        return bool(self.documents or self.matches or self.counts)
-
 
 async def commit_once(client: Any, writes: Sequence[Any], expected: Expectations) -> Any:
     """Applies the writes exactly once, and returns the update time that they gave their documents."""
     for tried in _tries():
         with named_failures():
-            if updated := await _Sending(client, writes, expected).run():
+            if updated := await _send(client, writes, expected):
                 return updated
         await pause(tried)
     raise ApiError("unavailable", "The database is busy or did not answer. Nothing was saved; try again.")
+
+
+async def _send(client: Any, writes: Sequence[Any], expected: Expectations) -> Any:
+    verifying = [_verify(name, updated) for name, updated in expected.documents.items()]
+    try:
+        return await _Sending(client, [*writes, *verifying], expected._replace(documents={})).run()
+    except (exceptions.InvalidArgument, exceptions.PermissionDenied) as error:
+        if not verifying:
+            raise
+        _log.warning("Firestore refused a commit, which is sent again as a transaction: %s", error.message)
+    return await _Sending(client, writes, expected).run()
+
+
+def _verify(name: str, updated: Any) -> Any:
+    """The SDK has no name for the field, but passes it on. It is encoded as `delete` is, but for its tag."""
+    write = Write.deserialize(_VERIFY_TAG + Write.serialize(Write(delete=name))[1:])
+    write.current_document = {"update_time": updated} if updated else {"exists": False}
+    return write
 
 
 def _tries() -> Iterator[int]:
@@ -92,7 +112,8 @@ class _Sending:
     async def run(self) -> Any:
         """Returns the update time, or None if this sending came to nothing and another may succeed."""
         try:
-            if self._expected and not await self._check():
+            documents, matches, counts = self._expected
+            if (documents or matches or counts) and not await self._check():
                 return None
             return await self._commit()
         finally:
