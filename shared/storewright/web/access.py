@@ -10,13 +10,13 @@ from storewright.content.paths import Env
 from storewright.core.calls import StoreBody
 from storewright.tools.tool import ToolContext
 from storewright.web.backend import Backend
-from storewright.web.credits import WalletMeter, day_cap, price_overrides, wallets
+from storewright.web.credits import WalletMeter
 from storewright.web.http import bearer_token
 
 
 def check_tool_settings(backend: Backend) -> None:
     """At start-up, so that a wrong one stops the function, and not somebody's call."""
-    _ = backend.facilities, wallets(backend), day_cap(backend), price_overrides(backend)
+    _ = backend.facilities, backend.billing
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Access:
 
     def context(self, store_id: str, env: Env, ticket: WriteTicket) -> ToolContext:
         store = StoreClient(self.api, store_id, env, ticket)
-        meter = WalletMeter(self.backend, store_id, self.caller, ticket.via)
+        meter = WalletMeter(self.backend.billing, store_id, self.caller, ticket.via)
         return ToolContext(store, self.caller, self.backend.facilities, meter)
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from storewright.models.providers import Providers
     from storewright.tools.facilities import Facilities
     from storewright.turns.service import Turns
+    from storewright.web.credits import Billing
 
 
 class Backend:
@@ -73,10 +74,18 @@ class Backend:
         return Facilities(self.providers, fetcher=self.fetcher)
 
     @cached_property
+    def billing(self) -> "Billing":
+        from storewright.web.credits import Billing
+
+        return Billing.of(self.settings, self.documents)
+
+    @cached_property
     def turns(self) -> "Turns":
         from storewright.web.hosted_turns import hosted_turns
 
-        return hosted_turns(self)
+        return hosted_turns(
+            self.settings, self.billing, self.providers, self.blobs, self.signer, self.fetcher
+        )
 
     async def aclose(self) -> None:
         if "turns" in self.__dict__:

@@ -3,35 +3,37 @@
 import json
 import time
 from dataclasses import dataclass, field
-from functools import cache
 
 from storewright.api.rights import Caller
 from storewright.core.wallet import Wallets
 from storewright.errors import ApiError
 from storewright.models.types import Step
 from storewright.models.usage import Price
+from storewright.storage.records import DocumentStore
 from storewright.turns.allowance import DAY_CAP_USD, CappedUsage, allowance_of
-from storewright.web.backend import Backend
+from storewright.web.settings import Settings
 
 
-def wallets(backend: Backend) -> Wallets:
-    settings = backend.settings
-    return Wallets(
-        backend.documents,
-        settings.number("STOREWRIGHT_MARGIN", 0),
-        settings.flag("STOREWRIGHT_ENFORCE_CREDITS"),
-    )
+@dataclass(frozen=True)
+class Billing:
+    """What model calls cost on this install, and where they are charged."""
+
+    documents: DocumentStore
+    wallets: Wallets
+    prices: dict[str, Price]
+    day_cap: float
+
+    @classmethod
+    def of(cls, settings: Settings, documents: DocumentStore) -> "Billing":
+        margin = settings.number("STOREWRIGHT_MARGIN", 0)
+        return cls(
+            documents,
+            Wallets(documents, margin, settings.flag("STOREWRIGHT_ENFORCE_CREDITS")),
+            _parse_prices(settings.optional("STOREWRIGHT_PRICES") or "{}"),
+            settings.number("STOREWRIGHT_MEMBER_DAY_CAP_USD", DAY_CAP_USD),
+        )
 
 
-def day_cap(backend: Backend) -> float:
-    return backend.settings.number("STOREWRIGHT_MEMBER_DAY_CAP_USD", DAY_CAP_USD)
-
-
-def price_overrides(backend: Backend) -> dict[str, Price]:
-    return _parse_prices(backend.settings.optional("STOREWRIGHT_PRICES") or "{}")
-
-
-@cache
 def _parse_prices(text: str) -> dict[str, Price]:
     try:
         return {model: Price.parse(price) for model, price in json.loads(text).items()}
@@ -44,7 +46,7 @@ def _parse_prices(text: str) -> dict[str, Price]:
 class WalletMeter:
     """Charges a model call that a tool makes outside any turn, such as an image over MCP."""
 
-    backend: Backend
+    billing: Billing
     store_id: str
     caller: Caller
     via: str
@@ -52,17 +54,18 @@ class WalletMeter:
     _admitted: list[CappedUsage] = field(default_factory=list)
 
     async def admit(self) -> None:
-        backend = self.backend
-        await wallets(backend).admit(self.store_id)
-        day = allowance_of(backend.documents, self.store_id, self.caller, day_cap(backend))
-        usage = CappedUsage(prices=price_overrides(backend), day=day)
+        billing = self.billing
+        await billing.wallets.admit(self.store_id)
+        day = allowance_of(billing.documents, self.store_id, self.caller, billing.day_cap)
+        usage = CappedUsage(prices=billing.prices, day=day)
         await usage.admit()
         self._admitted.append(usage)
 
     async def add(self, step: Step, purpose: str | None = None) -> None:
-        usage, billing = self._admitted.pop(), wallets(self.backend)
+        usage = self._admitted.pop()
+        wallets = self.billing.wallets
         await usage.add(step, purpose)
         await usage.close()
-        if bill := billing.bill(self.store_id, self.caller.subject, self.via, time.time(), usage.steps):
-            await self.backend.documents.commit(bill)
-            await billing.settle(self.store_id)
+        if bill := wallets.bill(self.store_id, self.caller.subject, self.via, time.time(), usage.steps):
+            await self.billing.documents.commit(bill)
+            await wallets.settle(self.store_id)

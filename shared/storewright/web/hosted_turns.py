@@ -2,34 +2,45 @@
 
 from functools import partial
 
+from storewright.crypto import Signer
+from storewright.models.providers import Providers
+from storewright.net.fetch import Fetcher
+from storewright.storage.blobs import BlobStore
 from storewright.turns.credentials import Keyring
 from storewright.turns.hosting import Hosting
 from storewright.turns.limits import TurnLimits
 from storewright.turns.service import Turns
-from storewright.web.backend import Backend
-from storewright.web.credits import day_cap, price_overrides, wallets
+from storewright.web.credits import Billing
+from storewright.web.settings import Settings
 
 
-def hosted_turns(backend: Backend) -> Turns:
-    number = backend.settings.number
+def hosted_turns(
+    settings: Settings,
+    billing: Billing,
+    providers: Providers,
+    blobs: BlobStore,
+    signer: Signer,
+    fetcher: Fetcher,
+) -> Turns:
+    number = settings.number
     limits = TurnLimits(
         lease_seconds=number("STOREWRIGHT_LEASE_SECONDS", TurnLimits.lease_seconds),
         deadline_seconds=number("STOREWRIGHT_TURN_SECONDS", TurnLimits.deadline_seconds),
         stream_bytes=number("STOREWRIGHT_STREAM_BYTES", TurnLimits.stream_bytes),
         spend_cap=number("STOREWRIGHT_TURN_CAP_USD", TurnLimits.spend_cap),
-        day_cap=day_cap(backend),
+        day_cap=billing.day_cap,
         heartbeat_seconds=number("STOREWRIGHT_HEARTBEAT_SECONDS", TurnLimits.heartbeat_seconds),
         editor_seconds=number("STOREWRIGHT_EDITOR_SECONDS", TurnLimits.editor_seconds),
         history_bytes=int(number("STOREWRIGHT_HISTORY_BYTES", TurnLimits.history_bytes)),
     )
     return Turns(
         Hosting(
-            backend.documents,
-            backend.providers,
-            wallets(backend),
-            price_overrides(backend),
+            billing.documents,
+            providers,
+            billing.wallets,
+            billing.prices,
             limits,
-            backend.blobs,
-            partial(Keyring, backend.documents, backend.signer, backend.fetcher),
+            blobs,
+            partial(Keyring, billing.documents, signer, fetcher),
         )
     )
