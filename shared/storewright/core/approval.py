@@ -4,20 +4,17 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from os.path import commonprefix
-from typing import TYPE_CHECKING
 
 from storewright.api.gate import NEEDS_APPROVAL, Reason
 from storewright.content.paths import LAYOUT, DocPath
 from storewright.content.scripts import may_hold_scripts, readable, scripts_of
+from storewright.core.draft import Draft
 from storewright.core.in_use import InUse
 from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
-
-if TYPE_CHECKING:
-    from storewright.core.commit import Draft
 
 _LAYOUT = DocPath("templates/web", LAYOUT)
 _EXCERPT_CHARACTERS = 160
@@ -26,7 +23,7 @@ _TAG = re.compile(r"\{\{[^{}]*\}\}")
 _QUOTED_NAME = re.compile(r"""["'](\w[\w.-]{0,127})["']""")
 
 
-async def unconfirmed_reasons(draft: "Draft", findings: Sequence[InUse] = ()) -> list[Reason]:
+async def unconfirmed_reasons(draft: Draft, findings: Sequence[InUse] = ()) -> list[Reason]:
     """Empty for a write that has no gate: nobody is there to ask."""
     if draft.change.gate is None:
         return []
@@ -41,7 +38,7 @@ def refusal(reasons: list[Reason]) -> ApiError:
     return ApiError(NEEDS_APPROVAL, message, reasons=[reason.model_dump() for reason in reasons])
 
 
-async def _reasons(draft: "Draft") -> AsyncIterator[Reason]:
+async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
     change = draft.change
     if text := _live_effect(change):
         yield Reason(id=digest(text)[:32], path="", text=text)
@@ -121,7 +118,7 @@ def _excerpt(script: str, replaced: list[str]) -> str:
     return ("…" if start else "") + line[start:end] + ("…" if line[end:] else "")
 
 
-async def _newly_on_every_page(draft: "Draft") -> AsyncIterator[Reason]:
+async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
     """Placing an element in the layout copies no text, yet brings its scripts to every page."""
     placed = await _in_layout(draft)
     for path in sorted(placed - await _in_layout(draft.in_env(draft.space.env))):

@@ -10,14 +10,16 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
 from storewright.core.diffs import shown_diff
+from storewright.core.draft import Draft
 from storewright.core.in_use import InUse, Removals, removed_things, with_warning
 from storewright.core.journal import ChangeSet
 from storewright.core.locale_changes import follow_locales
 from storewright.core.locales import fetch_entries, keep_general_equal
 from storewright.core.receipts import Receipt
 from storewright.core.rehearsal import rehearse
+from storewright.core.saving import document_writes
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
@@ -121,7 +123,7 @@ class BatchJob:
             staged = dict(draft.changed)
             removed = await removed_things(draft, staged)
             if self._dry_run:
-                await draft.document_writes()
+                await document_writes(draft)
                 draft.changed.clear()
                 draft.also.clear()
             return {"changed": changed, "conflicts": conflicts, "staged": staged, "removed": removed}

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 from storewright.content.files import BUNDLES, THEMES, file_url, named_file
 from storewright.content.paths import DocPath
 from storewright.core.calls import Call
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
+from storewright.core.draft import Draft
 from storewright.core.file_intake import Arrival
 from storewright.core.file_records import store_file
 from storewright.core.journal import ChangeSet

@@ -10,7 +10,8 @@ from storewright.content.addresses import PAGES
 from storewright.content.console import MENU, OVERVIEW, VOCABULARY, Setting
 from storewright.content.paths import REGISTRY, DocPath
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
+from storewright.core.draft import Draft
 from storewright.core.journal import ChangeSet
 from storewright.core.receipts import Receipt
 from storewright.core.writes import check_rev

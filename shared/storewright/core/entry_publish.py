@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from storewright.content.general import with_general
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft, published_base
+from storewright.core.draft import Draft, published_base
 from storewright.core.locales import documents_of
 from storewright.core.originals import is_deleted, original_of
 from storewright.core.space import View

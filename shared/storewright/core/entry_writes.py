@@ -8,7 +8,7 @@ from storewright.content.general import alts_left_behind, category_of, with_gene
 from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
 from storewright.content.status import rescheduled, schedule_of, with_schedule_of
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.journal import change_shelf, revision_key
 from storewright.core.locales import documents_of, grave_note, share
 from storewright.core.originals import as_read, is_deleted, original_of

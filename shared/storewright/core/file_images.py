@@ -8,7 +8,8 @@ from pydantic import Field
 
 from storewright.content.files import attachment_blob, named_file
 from storewright.core.calls import Call, Route, Routes, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
+from storewright.core.draft import Draft
 from storewright.core.file_intake import Arrival, image_arrival, image_field
 from storewright.core.file_records import authorise_file
 from storewright.core.journal import ChangeSet

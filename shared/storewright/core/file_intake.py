@@ -10,7 +10,7 @@ from storewright.content.fields import item_field
 from storewright.content.files import content_type_of, file_url
 from storewright.content.image_fields import image_field_problems
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.file_records import shown, stage_if_free, store_file, with_suffix
 from storewright.core.space import View
 from storewright.errors import ApiError

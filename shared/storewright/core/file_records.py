@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from storewright.api.rights import Caller
 from storewright.content.files import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.paths import DocPath
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.journal import revision_key
 from storewright.core.permissions import require_file_rights
 from storewright.core.space import Space, View

@@ -13,7 +13,8 @@ from storewright.content.limits import MAX_READ_BYTES, MAX_TEXT_BYTES
 from storewright.content.paths import DocPath
 from storewright.content.spelling import composed
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import Draft, commit_request
+from storewright.core.commit import commit_request
+from storewright.core.draft import Draft
 from storewright.core.file_records import authorise_file, blob_name, last_live, shown, store_file
 from storewright.core.permissions import authorise
 from storewright.errors import ApiError

@@ -8,7 +8,7 @@ from storewright.content.placements import placed_ids
 from storewright.content.typed import Elements
 from storewright.content.unshown import rich_text_warnings
 from storewright.content.validation import judge_entry, judge_structure
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.setting_checks import check_settings
 from storewright.errors import ApiError
 from storewright.jsontext import Json

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from storewright.content.fields import BUILT_IN_FIELDS
 from storewright.content.paths import LAYOUT, REGISTRY, DocPath
 from storewright.content.uses import Thing, named_by, removed_by, thing_at
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.journal import Span, change_shelf, revision_key, spans_of
 from storewright.core.space import View
 from storewright.core.usage import Staged, users_of

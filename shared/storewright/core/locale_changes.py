@@ -12,7 +12,7 @@ from storewright.content.fields import declarations
 from storewright.content.general import unshareable, with_general
 from storewright.content.paths import DocPath
 from storewright.content.status import is_visible, rescheduled, schedule_of
-from storewright.core.commit import Draft, rebase
+from storewright.core.draft import Draft, rebase
 from storewright.core.originals import ENTRY_REMAINS, is_deleted
 from storewright.core.space import View
 from storewright.errors import ApiError

@@ -1,18 +1,14 @@
 """What every commit holds for an entry's locales: one value for what is general, and one schema stamp."""
 
-from typing import TYPE_CHECKING
-
 from storewright.content.fields import SCHEMA_STAMP
 from storewright.content.general import category_of, with_general
 from storewright.content.keys import MISSING
 from storewright.content.paths import DocPath
+from storewright.core.draft import Draft
 from storewright.core.journal import change_shelf, revision_key
 from storewright.core.originals import ENTRY_REMAINS, original_of
 from storewright.core.space import View
 from storewright.jsontext import Json, same
-
-if TYPE_CHECKING:
-    from storewright.core.commit import Draft
 
 _REVISIONS_SEARCHED = 50
 
@@ -30,7 +26,7 @@ async def fetch_entries(view: View, paths: list[DocPath]) -> None:
     await view.fetch(view.space.document(path.in_locale(locale)) for path in paths for locale in locales)
 
 
-async def keep_general_equal(draft: "Draft") -> None:
+async def keep_general_equal(draft: Draft) -> None:
     """Gives each changed entry, in every locale, the general values of its first document."""
     entries = list({path.family: path for path in draft.changed if path.is_content}.values())
     if not entries or len(await draft.locales()) == 1:
@@ -42,7 +38,7 @@ async def keep_general_equal(draft: "Draft") -> None:
             await _follow_first(draft, list(documents))
 
 
-async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
+async def _follow_first(draft: Draft, paths: list[DocPath]) -> None:
     first, *others = paths
     before = await draft.stored(first)
     for other in others:
@@ -60,7 +56,7 @@ async def _follow_first(draft: "Draft", paths: list[DocPath]) -> None:
         await share(draft, first, other, earlier)
 
 
-async def _differed_so_before(draft: "Draft", first: DocPath, other: DocPath) -> bool:
+async def _differed_so_before(draft: Draft, first: DocPath, other: DocPath) -> bool:
     """Whether an undo gives back exactly what was there, such as values from before a field was general."""
     source, own = await draft.values(first) or {}, await draft.values(other) or {}
     if first != await original_of(draft, first):
@@ -85,7 +81,7 @@ async def values_before(view: View, path: DocPath, moment: float) -> Json | None
     return None
 
 
-async def share(draft: "Draft", source: DocPath, target: DocPath, earlier: Json | None) -> None:
+async def share(draft: Draft, source: DocPath, target: DocPath, earlier: Json | None) -> None:
     """Gives `target` the general values of `source`, which was `earlier` before this commit."""
     own, theirs = await draft.values(target), await draft.values(source)
     if own is not None and theirs is not None:
@@ -94,12 +90,12 @@ async def share(draft: "Draft", source: DocPath, target: DocPath, earlier: Json 
             await draft.stage(target, values)
 
 
-async def grave_note(draft: "Draft", path: DocPath) -> Json:
+async def grave_note(draft: Draft, path: DocPath) -> Json:
     """What the grave of a document that is being deleted says of its entry."""
     return {ENTRY_REMAINS: True} if path.is_content and await _entry_remains(draft, path) else {}
 
 
-async def _entry_remains(draft: "Draft", path: DocPath) -> bool:
+async def _entry_remains(draft: Draft, path: DocPath) -> bool:
     """Deleting the original deletes the entry, unless that only takes back a late addition to it."""
     change, space = draft.change, draft.space
     if path != await original_of(draft, path):
@@ -125,7 +121,7 @@ async def _entry_remains(draft: "Draft", path: DocPath) -> bool:
     return not document and (not grave or bool(grave.data.get(ENTRY_REMAINS))) and any(translations)
 
 
-async def stamped(draft: "Draft", path: DocPath, values: Json) -> Json:
+async def stamped(draft: Draft, path: DocPath, values: Json) -> Json:
     """The entry's values, naming its own schema exactly if it has one."""
     own = path.schema_ids[0]
     if await draft.values(DocPath("schemas", own)) is not None:
@@ -137,7 +133,7 @@ def _is_stamp(value: object) -> bool:
     return isinstance(value, str) and value.startswith("general/")
 
 
-async def restamp(draft: "Draft", schema: DocPath) -> list[DocPath]:
+async def restamp(draft: Draft, schema: DocPath) -> list[DocPath]:
     """After a write of one entry's own schema, stamp that entry in every locale. Returns what changed."""
     if schema.folder != "schemas" or not schema.id.startswith("general/"):
         return []

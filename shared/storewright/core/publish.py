@@ -8,8 +8,8 @@ from storewright.content.diff import three_way
 from storewright.content.paths import REGISTRY, DocPath
 from storewright.core.batches import BatchJob
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import Draft, published_base, rebase
 from storewright.core.dependencies import with_dependencies
+from storewright.core.draft import Draft, published_base, rebase
 from storewright.core.entry_publish import EntryPublish
 from storewright.core.in_use import with_warning
 from storewright.core.journal import ChangeSet

@@ -20,8 +20,9 @@ from storewright.content.selection import sort_key
 from storewright.content.spelling import composed
 from storewright.core.addresses import answers_at, in_each_locale, unprefixed
 from storewright.core.calls import Call, Route, Routes, WriteBody
-from storewright.core.commit import Draft, commit_request
+from storewright.core.commit import commit_request
 from storewright.core.domains import origins_of
+from storewright.core.draft import Draft
 from storewright.core.permissions import authorise
 from storewright.core.site_reader import StoreReader
 from storewright.errors import ApiError

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from storewright.api.gate import Reason
 from storewright.content.paths import DocPath
 from storewright.core.approval import refusal, unconfirmed_reasons
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.in_use import Removals
 from storewright.core.journal import ChangeSet
 from storewright.errors import ApiError

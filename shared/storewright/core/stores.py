@@ -9,10 +9,11 @@ from storewright.content.paths import REGISTRY, DocPath
 from storewright.content.validation import judge_structure
 from storewright.core import use_index
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.commit import Draft
+from storewright.core.draft import Draft
 from storewright.core.file_records import store_file
 from storewright.core.journal import ChangeSet
 from storewright.core.sample import sample_documents, sample_files
+from storewright.core.saving import document_writes
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -44,7 +45,7 @@ async def create_store(call: Call, body: NewStoreBody) -> Json:
         await draft.prepare(documents)
         for path, values in documents.items():
             await draft.stage(path, values)
-        writes += [*await draft.document_writes(), use_index.complete(space)]
+        writes += [*await document_writes(draft), use_index.complete(space)]
     try:
         await call.documents.commit(writes)
     except Contended:

@@ -6,7 +6,7 @@ from storewright.content.diff import three_way
 from storewright.content.paths import DocPath
 from storewright.core.batches import BatchJob
 from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
-from storewright.core.commit import Draft, published_base, rebase
+from storewright.core.draft import Draft, published_base, rebase
 from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
 from storewright.core.later_work import LaterWork, conflict, keeping
 from storewright.core.locales import documents_of, share, values_before

@@ -11,7 +11,8 @@ from storewright.content.limits import MAX_TEXT_BYTES
 from storewright.content.paths import DocPath
 from storewright.core.bundles import unpack
 from storewright.core.calls import Call, Route, Routes, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
+from storewright.core.draft import Draft
 from storewright.core.file_intake import Arrival, image_arrival
 from storewright.core.file_records import blob_name, store_file
 from storewright.core.journal import ChangeSet

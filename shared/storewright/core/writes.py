@@ -17,7 +17,8 @@ from storewright.content.merge import Merge, without_keys
 from storewright.content.paths import DocPath
 from storewright.content.readings import Readings, joined
 from storewright.core.calls import Call, Route, Routes, WriteBody
-from storewright.core.commit import Draft, commit_request
+from storewright.core.commit import commit_request
+from storewright.core.draft import Draft
 from storewright.core.entry_writes import EntryWrite
 from storewright.core.file_texts import stage_text
 from storewright.core.guards import refuse_registry, validate

@@ -10,7 +10,8 @@ from storewright.api.shapes import Shape
 from storewright.clock import iso_time
 from storewright.content.services_check import Finding, read_code
 from storewright.core.calls import Call, StoreBody, WriteBody
-from storewright.core.commit import Draft, commit
+from storewright.core.commit import commit
+from storewright.core.draft import Draft
 from storewright.core.journal import ChangeSet
 from storewright.core.permissions import authorise
 from storewright.core.receipts import Receipt
