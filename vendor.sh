@@ -28,7 +28,7 @@ cp docs/AGENTS.md "$fresh/storewright/bundled/docs/"
 uv run --quiet python -B -c '
 import sys
 sys.path.insert(0, sys.argv[1])
-from storewright.prompts.rules import compose_rule, fragments
+from storewright.ai.prompts.rules import compose_rule, fragments
 try:
     for name in fragments():
         compose_rule(name)

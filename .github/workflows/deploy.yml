@@ -28,7 +28,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v6
       - name: Run the rules' examples
-        run: uv run pytest tests/prompts tests/render/test_rule_examples.py
+        run: uv run pytest tests/ai/prompts tests/core/render/test_rule_examples.py
       - uses: google-github-actions/auth@v3
         with:
           workload_identity_provider: ${{ vars.GCP_IDENTITY_PROVIDER }}

@@ -12,24 +12,24 @@ from pydantic.json_schema import models_json_schema
 from scripts.reference.events import TurnEvent
 from scripts.reference.routes import Endpoint, endpoints
 from storewright import __version__
-from storewright.agents.modes import MODES, agent_for
+from storewright.ai.agents.modes import MODES, agent_for
+from storewright.ai.turns.bridge import ToolAnswer
+from storewright.ai.turns.conversations import ConversationChange, NewConversation
+from storewright.ai.turns.keyring import Choice, CredentialChange, NewCredential
+from storewright.ai.turns.request import TurnRequest
 from storewright.api.shapes import Shape
-from storewright.content.paths import Env
-from storewright.core.oauth.clients import Registration
+from storewright.content.documents.paths import Env
+from storewright.core.files.upload_start import StartBody
 from storewright.core.routes import all_routes
-from storewright.core.uploads import StartBody
+from storewright.core.sign_in.oauth.clients import Registration
 from storewright.jsontext import Json
-from storewright.turns.bridge import ToolAnswer
-from storewright.turns.conversations import ConversationChange, NewConversation
-from storewright.turns.credentials import Choice, CredentialChange, NewCredential
-from storewright.turns.request import TurnRequest
-from storewright.web.agent import SessionsQuery
+from storewright.web.agent.app import SessionsQuery
+from storewright.web.agent.conversations import ChatBody
 from storewright.web.backend import Backend
-from storewright.web.bridge import ChatBody
+from storewright.web.common.sign_in import Credential
+from storewright.web.common.tool_calls import ToolRequest
 from storewright.web.mcp.consent import ConsentBody
-from storewright.web.pages import Credential
 from storewright.web.settings import Settings
-from storewright.web.tool_calls import ToolRequest
 
 
 class Failure(BaseModel):

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from storewright.core.routes import all_routes
 from storewright.web.backend import Backend
-from storewright.web.http import api_app
+from storewright.web.common.http import api_app
 
 # Each needs no bearer token. The access matrix holds every other route to needing one.
 _PUBLIC = {
@@ -60,7 +60,7 @@ class Endpoint:
 def endpoints(backend: Backend) -> list[Endpoint]:
     found = []
     for function in ("admin", "agent", "mcp", "uploads", "site"):
-        module = import_module(f"storewright.web.{function}")
+        module = import_module(f"storewright.web.{function}.app")
         app: Any = (
             module.app(backend) if function == "site" else api_app(backend.settings, module.routes(backend))
         )

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from storewright.ai.tools import toolsets
+from storewright.ai.tools.registry import all_tools
 from storewright.api.rights import ROLES
 from storewright.jsontext import Json
-from storewright.tools import toolsets
-from storewright.tools.registry import all_tools
 from storewright.web.mcp import library
-from storewright.web.mcp.bench import listed
+from storewright.web.mcp.toolbox import listed
 
 _SURFACES = {
     "agent": "the built-in agent",

@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from storewright.ai.loop.abort import AbortError, AbortSignal
+    from storewright.ai.prompts.rules import compose_rule
     from storewright.api.seam import CoreApi
-    from storewright.content.fields import FIELD_KINDS
-    from storewright.content.paths import RESERVED_KEYS
+    from storewright.content.documents.paths import RESERVED_KEYS
+    from storewright.content.fields.declarations import FIELD_KINDS
     from storewright.embedding import (
         AgentResult,
         McpTool,
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
         run_web_agent,
     )
     from storewright.errors import ApiError
-    from storewright.loop.abort import AbortError, AbortSignal
-    from storewright.prompts.rules import compose_rule
 
 __version__ = "0.1.0"
 __all__ = [
@@ -47,7 +47,11 @@ __all__ = [
     "run_tool_loop",
     "run_web_agent",
 ]
-_HOMES = {"FIELD_KINDS": "content.fields", "RESERVED_KEYS": "content.paths", "compose_rule": "prompts.rules"}
+_HOMES = {
+    "FIELD_KINDS": "content.fields.declarations",
+    "RESERVED_KEYS": "content.documents.paths",
+    "compose_rule": "ai.prompts.rules",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,29 +6,29 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Required, TypedDict, Unpack
 
-from storewright.agents.agent import Agent
-from storewright.agents.modes import CODE_AGENT, agent_for
-from storewright.agents.unhosted import run_turn
+from storewright.ai.agents.agent import Agent
+from storewright.ai.agents.modes import CODE_AGENT, agent_for
+from storewright.ai.agents.unhosted import run_turn
+from storewright.ai.loop.abort import AbortError, AbortSignal
+from storewright.ai.loop.compaction import compact
+from storewright.ai.loop.gate import Approval
+from storewright.ai.loop.opening import Answer
+from storewright.ai.loop.setup import Host, LoopSetup
+from storewright.ai.loop.state import ChatState
+from storewright.ai.providers.registry import Providers
+from storewright.ai.providers.types import ModelDriver
+from storewright.ai.tools import toolsets as sets
+from storewright.ai.tools.kit.dispatch import dispatch, find_tool
+from storewright.ai.tools.kit.facilities import Facilities
+from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.turns.limits import TurnLimits
+from storewright.ai.turns.sessions import loaded_state, saved_state
 from storewright.api.http import HttpCoreApi
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket, caller_behind
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.loop.abort import AbortError, AbortSignal
-from storewright.loop.compaction import compact
-from storewright.loop.gate import Approval
-from storewright.loop.opening import Answer
-from storewright.loop.setup import Host, LoopSetup
-from storewright.loop.state import ChatState
-from storewright.models.providers import Providers
-from storewright.models.types import ModelDriver
 from storewright.net.fetch import Fetcher
-from storewright.tools import toolsets as sets
-from storewright.tools.dispatch import dispatch, find_tool
-from storewright.tools.facilities import Facilities
-from storewright.tools.tool import ToolContext
-from storewright.turns.limits import TurnLimits
-from storewright.turns.sessions import loaded_state, saved_state
-from storewright.web.mcp.bench import listed
+from storewright.web.mcp.toolbox import listed
 
 _HISTORY_FORMAT = 1
 

@@ -87,7 +87,7 @@ def bare(provider):
 
 def storewright(provider):
     from storewright import run_tool_loop
-    from storewright.agents.modes import CODE_AGENT
+    from storewright.ai.agents.modes import CODE_AGENT
     from storewright.api.rights import ROLES
 
     ran, start = [], {}

@@ -10,9 +10,9 @@ from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from statistics import median
 
+from storewright.ai.turns.running import RunningTurn
 from storewright.storage.firestore import FirestoreStore
 from storewright.storage.records import Write
-from storewright.turns.running import RunningTurn
 from tests.bench.rig import TURN, report, workbench
 from tests.support.emulator import find_jar, running_emulator
 from tests.support.importing import imported, sample, uploaded

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import pytest
 
+from tests.core.files.test_attachments import attached, pdf
 from tests.fakes.cloud_storage import FakeCloudStorage
 from tests.fakes.providers import Call, Reply
-from tests.files.test_attachments import attached, pdf
 from tests.support import services, team_story
 from tests.support.command import Command
 from tests.support.deployment import FUNCTIONS, only_for

@@ -6,8 +6,8 @@ import os
 import sys
 import tempfile
 
+from storewright.ai.providers.registry import Providers
 from storewright.errors import ApiError
-from storewright.models.providers import Providers
 from tests.evals.tasks import TASKS, attempt
 from tests.support.install import running_install
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storewright.content.sanitize import plain_text
+from storewright.content.templates.sanitize import plain_text
 
 
 @dataclass(frozen=True)

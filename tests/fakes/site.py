@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from storewright.content.addresses import slug_of
-from storewright.content.selection import sort_key
-from storewright.core.sample import sample_documents, sample_files
-from storewright.render.entries import visible_entry
-from storewright.render.reader import Entry
+from storewright.content.fields.selection import sort_key
+from storewright.content.routing.addresses import slug_of
+from storewright.core.render.entries import visible_entry
+from storewright.core.render.reader import Entry
+from storewright.core.sample.contents import sample_documents, sample_files
 
 
 class MemorySite:

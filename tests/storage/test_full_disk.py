@@ -10,12 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from storewright.api.clients.uploading import upload_file
 from storewright.api.seam import StoreClient
-from storewright.api.uploading import upload_file
 from storewright.errors import ApiError
-from tests.commerce.test_checkout import buy, orders
+from tests.core.commerce.test_checkout import buy, orders
 from tests.fakes.providers import Reply
-from tests.site.test_forms import GOOD, entries, send
 from tests.support import mcp
 from tests.support.command import Command
 from tests.support.importing import uploaded
@@ -23,6 +22,7 @@ from tests.support.install import OWNER, collect, running_install
 from tests.support.material import Web, noise, picture, published, start, upload
 from tests.support.script import AUTO, step, write
 from tests.support.waiting import until
+from tests.web.site.test_forms import GOOD, entries, send
 
 CHANGE = {"title": "Changed"}
 # Every record takes new pages, so that none fits into the room that old pages have left.

@@ -8,7 +8,7 @@ from storewright.errors import ApiError
 from storewright.storage import firestore_commits
 from storewright.storage.guarded import GuardedStore
 from storewright.storage.records import Contended, Delete, Put, Query, Shelf, get, retrying
-from tests.commerce.test_checkout import BOWL, buy, left, orders
+from tests.core.commerce.test_checkout import BOWL, buy, left, orders
 from tests.fakes.firestore import Refusal, arrives_twice, fails, loses_answer
 from tests.fakes.providers import Reply
 from tests.support import services

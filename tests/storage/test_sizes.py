@@ -5,12 +5,12 @@ import string
 
 import pytest
 
-from storewright.api import backups
+from storewright.ai.turns.segments import Segments, history_shelf
+from storewright.api.clients import backups
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.storage import sizes
 from storewright.storage.records import Delete, Put, Query, Shelf, TooLarge, get, scan
-from storewright.turns.segments import Segments, history_shelf
 from tests.fakes.firestore import MIB, fails
 from tests.support.install import OWNER
 from tests.support.marks import on_both_back_ends, on_firestore

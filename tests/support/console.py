@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import Page, expect
 
-from storewright.core.sign_in import operator_link
+from storewright.core.sign_in.credentials import operator_link
 from tests.support.install import Install
 
 AXE = Path(__file__).parents[1] / "node/node_modules/axe-core/axe.min.js"

@@ -8,8 +8,8 @@ from socketserver import ForkingMixIn
 
 import httpx
 
-from storewright.web import mcp
 from storewright.web.backend import Backend
+from storewright.web.mcp import app as mcp
 from storewright.web.mcp import transports  # noqa: F401 (imported once, rather than by each process)
 from storewright.web.settings import Settings
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.commerce.buying import BOWL, buy, set_status, stock
+from tests.core.commerce.buying import BOWL, buy, set_status, stock
 from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
 from tests.upgrades.test_format_1 import release  # noqa: F401

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.core.test_reads import listed
+from tests.core.documents.test_reads import listed
+from tests.core.documents.test_unicode import nfd, shows
 from tests.support.install import running_install
 from tests.upgrades.test_format_1 import release  # noqa: F401
-from tests.values.test_unicode import nfd, shows
 
 pytestmark = pytest.mark.xdist_group("upgrades")
 

@@ -18,13 +18,16 @@ print(*sys.modules)
 @pytest.mark.parametrize(
     ("function", "later"),
     [
-        ("agent", ("anthropic", "google.genai", "storewright.render", "storewright.tools.scopes.nodes")),
-        ("uploads", ("storewright.render", "storewright.tools", "PIL")),
-        ("site", ("storewright.tools", "storewright.models", "babel")),
+        (
+            "agent",
+            ("anthropic", "google.genai", "storewright.core.render", "storewright.ai.tools.scopes.nodes"),
+        ),
+        ("uploads", ("storewright.core.render", "storewright.ai.tools", "PIL")),
+        ("site", ("storewright.ai.tools", "storewright.ai.providers", "babel")),
     ],
 )
 def test_a_function_leaves_these_for_later(function, later, tmp_path):
     env = SECRETS | {"STOREWRIGHT_DATA": str(tmp_path)}
     loaded = subprocess.check_output([sys.executable, "-c", STARTING, function], env=env, text=True).split()
-    assert f"storewright.web.{function}" in loaded
+    assert f"storewright.web.{function}.app" in loaded
     assert [name for name in loaded if name.startswith(later)] == []

@@ -6,8 +6,8 @@ from typing import Any
 
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
-from storewright.content.paths import REGISTRY, Env
-from storewright.content.readings import ABSENT, Readings, Shown, concerning
+from storewright.content.documents.paths import REGISTRY, Env
+from storewright.content.documents.readings import ABSENT, Readings, Shown, concerning
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 

@@ -66,7 +66,7 @@ async def copy(target: Target, store_id: str, from_local: bool, to_local: bool) 
 
 
 async def _back_up(connection: "Connection", store_id: str, file: Path) -> None:
-    from storewright.api import backups
+    from storewright.api.clients import backups
     from storewright.api.seam import StoreClient, WriteTicket
 
     with _bar("Reading") as progress:
@@ -74,7 +74,7 @@ async def _back_up(connection: "Connection", store_id: str, file: Path) -> None:
 
 
 async def _restore(connection: "Connection", store_id: str | None, file: Path) -> None:
-    from storewright.api import backups
+    from storewright.api.clients import backups
     from storewright.api.seam import StoreClient, WriteTicket
 
     manifest = backups.checked_manifest(file)

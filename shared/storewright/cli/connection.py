@@ -12,14 +12,14 @@ import httpx
 
 from storewright.api.http import HttpCoreApi, answer_of, unreachable
 from storewright.api.seam import CoreApi, WriteTicket
-from storewright.content.limits import check_json
-from storewright.content.paths import Env
+from storewright.content.documents.limits import check_json
+from storewright.content.documents.paths import Env
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 
 if TYPE_CHECKING:
-    from storewright.web.access import Access
     from storewright.web.backend import Backend
+    from storewright.web.common.tool_access import Access
 
 
 class Connection(Protocol):
@@ -47,12 +47,12 @@ class Local:
         return (await self.api("/project/whoami", {}))["storeId"] or self._backend.hosts.default_store
 
     async def tool(self, name: str, body: Json) -> Json:
-        from storewright.web.tool_calls import call_tool
+        from storewright.web.common.tool_calls import call_tool
 
         return await call_tool(await self._access(), name, body)
 
     async def turn(self, env: Env, body: Json) -> AsyncIterator[Json]:
-        from storewright.turns.request import TurnRequest
+        from storewright.ai.turns.request import TurnRequest
 
         check_json(body)
         turns, request = self._backend.turns, TurnRequest.parse(body)
@@ -69,7 +69,7 @@ class Local:
         await self._backend.aclose()
 
     async def _access(self) -> "Access":
-        from storewright.web.access import Access
+        from storewright.web.common.tool_access import Access
 
         return await Access.of(self._backend, self._token)
 

@@ -57,7 +57,7 @@ def _listen(port: int, option: str) -> socket.socket:
 
 
 async def _welcome(backend: "Backend", api_url: str) -> str:
-    from storewright.core.sign_in import operator_link
+    from storewright.core.sign_in.credentials import operator_link
 
     settings, core = backend.settings, backend.core
     preview = await core.api(core.operator_token)(

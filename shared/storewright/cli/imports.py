@@ -32,12 +32,12 @@ async def import_file(
     **more: Any,
 ) -> None:
     """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped."""
+    from storewright.ai.tools.importing.job import ImportJob
+    from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
+    from storewright.ai.tools.kit.facilities import Facilities
+    from storewright.ai.tools.kit.tool import ToolContext
     from storewright.api.seam import StoreClient, WriteTicket, caller_behind
     from storewright.net.fetch import Fetcher
-    from storewright.tools.facilities import Facilities
-    from storewright.tools.importing.job import ImportJob
-    from storewright.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
-    from storewright.tools.tool import ToolContext
 
     if file.stat().st_size > MAX_SOURCE_BYTES:
         raise ApiError("too_large", "An import's file is at most 50 MiB. Split it.")

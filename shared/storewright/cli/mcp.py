@@ -15,9 +15,9 @@ from storewright.cli.options import data_option, run
 from storewright.logs import log_to
 
 if TYPE_CHECKING:
-    from storewright.content.paths import Env
-    from storewright.tools.tool import ToolContext
-    from storewright.web.mcp.bench import Bench, LocalBench
+    from storewright.ai.tools.kit.tool import ToolContext
+    from storewright.content.documents.paths import Env
+    from storewright.web.mcp.toolbox import Bench, LocalBench
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class _Options:
     data: Path
 
     def bench(self, context: "ToolContext") -> "LocalBench":
-        from storewright.tools.toolsets import DEFAULT, chosen
-        from storewright.web.mcp.bench import LocalBench
+        from storewright.ai.tools.toolsets import DEFAULT, chosen
+        from storewright.web.mcp.toolbox import LocalBench
 
         facilities = replace(context.facilities, upload_root=self.upload_root)
         return LocalBench(replace(context, facilities=facilities), "stdio", chosen(self.toolsets) or DEFAULT)
@@ -66,7 +66,7 @@ def _working_folder() -> Path | None:
 async def _serve_local(options: _Options, token: str | None) -> None:
     from storewright.api.seam import WriteTicket
     from storewright.cli.local import open_local
-    from storewright.web.access import Access
+    from storewright.web.common.tool_access import Access
 
     async with aclosing(await open_local(options.data)) as backend:
 
@@ -81,10 +81,10 @@ async def _serve_local(options: _Options, token: str | None) -> None:
 
 
 async def _serve_remote(options: _Options, url: str, token: str | None) -> None:
+    from storewright.ai.tools.kit.tool import ToolContext
     from storewright.api.seam import StoreClient, WriteTicket, caller_behind
     from storewright.cli.connection import Remote
-    from storewright.tools.tool import ToolContext
-    from storewright.web.mcp.bench import RemoteBench
+    from storewright.web.mcp.toolbox import RemoteBench
 
     async with aclosing(Remote(url, token)) as remote:
         store_id = options.store or await remote.default_store()

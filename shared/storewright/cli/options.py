@@ -17,7 +17,7 @@ from storewright.jsontext import Json
 
 if TYPE_CHECKING:
     from storewright.cli.connection import Connection
-    from storewright.content.paths import Env
+    from storewright.content.documents.paths import Env
 
 # For suggested commands. Started by `uv run`, the program is not on the person's PATH.
 PROGRAM = "uv run storewright" if "UV" in os.environ else "storewright"

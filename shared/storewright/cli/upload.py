@@ -60,7 +60,7 @@ async def upload(
 
 
 async def _send(store: "StoreClient", file: Path, name: str, options: Json) -> Json:
-    from storewright.api.uploading import open_file, upload_file
+    from storewright.api.clients.uploading import open_file, upload_file
 
     if name != name.encode(errors="replace").decode():
         raise ApiError("invalid", "Its name is not UTF-8. Rename it.")

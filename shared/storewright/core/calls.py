@@ -9,8 +9,8 @@ from pydantic import AfterValidator, Field
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller, Capability
 from storewright.api.shapes import Shape
-from storewright.content.paths import STORE_ID, Env
-from storewright.content.readings import Readings
+from storewright.content.documents.paths import STORE_ID, Env
+from storewright.content.documents.readings import Readings
 from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer

@@ -6,15 +6,15 @@ like them. No path from outside leads to it.
 
 from pydantic import Field
 
-from storewright.content.addresses import PAGES
-from storewright.content.console import MENU, OVERVIEW, VOCABULARY, Setting
-from storewright.content.paths import REGISTRY, DocPath
+from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.routing.addresses import PAGES
+from storewright.content.settings.console import MENU, OVERVIEW, VOCABULARY, Setting
 from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
-from storewright.core.commit import commit
-from storewright.core.draft import Draft
+from storewright.core.commits.commit import commit
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.receipts import Receipt
+from storewright.core.documents.writes import check_rev
 from storewright.core.journal import ChangeSet
-from storewright.core.receipts import Receipt
-from storewright.core.writes import check_rev
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 

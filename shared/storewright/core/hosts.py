@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
-from storewright.content.paths import STORE_ID
+from storewright.content.documents.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
 from storewright.jsontext import Json

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
-from storewright.content.paths import DocPath, Env
-from storewright.content.readings import Readings
-from storewright.content.selection import sort_key
+from storewright.content.documents.paths import DocPath, Env
+from storewright.content.documents.readings import Readings
+from storewright.content.fields.selection import sort_key
 from storewright.core.calls import WriteBody
 from storewright.core.space import Space, View
 from storewright.errors import ApiError

@@ -9,10 +9,12 @@ from storewright.core.calls import Route, Routes
 from storewright.errors import ApiError
 
 _MODULES = (
-    *("reads", "writes", "changes", "undo", "publish", "preview", "canvas", "design_previews", "addresses"),
-    *("redirects", "file_texts", "file_images", "uploads", "upload_finish", "upload_links"),
-    *("services.routes", "customers", "commerce.routes", "domains", "console_settings", "stores"),
-    *("backups.reading", "backups.restoring", "access", "members", "invites", "wallet_routes"),
+    *("documents.reads", "documents.writes", "history.changes", "history.undo", "history.publish"),
+    *("previews.pages", "previews.canvas", "previews.designs", "routing.addresses", "routing.redirects"),
+    *("files.texts", "files.images", "files.upload_start", "files.upload_finish", "files.upload_links"),
+    *("services.routes", "commerce.customers", "commerce.routes", "routing.domains", "console_settings"),
+    *("stores", "backups.reading", "backups.restoring", "access.tokens", "access.members", "access.invites"),
+    "billing.routes",
 )
 
 

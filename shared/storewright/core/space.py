@@ -5,10 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from storewright.content.addresses import Routing
-from storewright.content.moments import zone_of
-from storewright.content.paths import REGISTRY, WEB_SETTINGS, DocPath, Env, parse_document, parse_folder
-from storewright.content.spelling import composed, spellings
+from storewright.content.documents.moments import zone_of
+from storewright.content.documents.paths import (
+    REGISTRY,
+    WEB_SETTINGS,
+    DocPath,
+    Env,
+    parse_document,
+    parse_folder,
+)
+from storewright.content.documents.spelling import composed, spellings
+from storewright.content.routing.addresses import Routing
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf

@@ -5,15 +5,15 @@ import time
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.paths import REGISTRY, DocPath
-from storewright.content.validation import judge_structure
-from storewright.core import use_index
+from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.guards.validation import judge_structure
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.draft import Draft
-from storewright.core.file_records import store_file
+from storewright.core.commits import use_index
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.saving import document_writes
+from storewright.core.files.records import store_file
 from storewright.core.journal import ChangeSet
-from storewright.core.sample import sample_documents, sample_files
-from storewright.core.saving import document_writes
+from storewright.core.sample.contents import sample_documents, sample_files
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json

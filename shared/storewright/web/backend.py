@@ -12,11 +12,11 @@ from storewright.storage.records import DocumentStore
 from storewright.web.settings import Settings
 
 if TYPE_CHECKING:
-    from storewright.core.service import Core
-    from storewright.models.providers import Providers
-    from storewright.tools.facilities import Facilities
-    from storewright.turns.service import Turns
-    from storewright.web.credits import Billing
+    from storewright.ai.providers.registry import Providers
+    from storewright.ai.tools.kit.facilities import Facilities
+    from storewright.ai.turns.service import Turns
+    from storewright.core.gateway import Core
+    from storewright.web.billing import Billing
 
 
 class Backend:
@@ -47,8 +47,8 @@ class Backend:
 
     @cached_property
     def core(self) -> "Core":
-        from storewright.core.oidc import Oidc
-        from storewright.core.service import Core
+        from storewright.core.access.oidc import Oidc
+        from storewright.core.gateway import Core
 
         operator_token = self.settings.secret("STOREWRIGHT_OWNER_TOKEN", "the operator's token")
         return Core(
@@ -63,25 +63,25 @@ class Backend:
 
     @cached_property
     def providers(self) -> "Providers":
-        from storewright.models.providers import Providers
+        from storewright.ai.providers.registry import Providers
 
         return Providers.from_env(self.settings.env)
 
     @cached_property
     def facilities(self) -> "Facilities":
-        from storewright.tools.facilities import Facilities
+        from storewright.ai.tools.kit.facilities import Facilities
 
         return Facilities(self.providers, fetcher=self.fetcher)
 
     @cached_property
     def billing(self) -> "Billing":
-        from storewright.web.credits import Billing
+        from storewright.web.billing import Billing
 
         return Billing.of(self.settings, self.documents)
 
     @cached_property
     def turns(self) -> "Turns":
-        from storewright.web.hosted_turns import hosted_turns
+        from storewright.web.turn_host import hosted_turns
 
         return hosted_turns(
             self.settings, self.billing, self.providers, self.blobs, self.signer, self.fetcher

@@ -12,7 +12,7 @@ from storewright.errors import ApiError
 from storewright.loading import without_collecting
 from storewright.logs import log_to
 from storewright.web.backend import Backend
-from storewright.web.http import api_app
+from storewright.web.common.http import api_app
 from storewright.web.settings import Settings
 
 
@@ -21,7 +21,7 @@ def function_app(name: str, env: Mapping[str, str] | None = None) -> ASGIApp:
     log_to(sys.stdout)
     # At the default of 700, a busy instance stalls every stream for a full collection each second.
     gc.set_threshold(50_000)
-    module = import_module(f"storewright.web.{name}")
+    module = import_module(f"storewright.web.{name}.app")
     try:
         settings = Settings(os.environ if env is None else env)
         # Cloud Run sets this.

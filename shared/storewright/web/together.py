@@ -8,9 +8,13 @@ from contextlib import contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
-from storewright.web import admin, agent, mcp, site, uploads
+from storewright.web.admin import app as admin
+from storewright.web.agent import app as agent
 from storewright.web.backend import Backend
-from storewright.web.http import api_app
+from storewright.web.common.http import api_app
+from storewright.web.mcp import app as mcp
+from storewright.web.site import app as site
+from storewright.web.uploads import app as uploads
 
 
 def api_functions(backend: Backend) -> ASGIApp:

@@ -1,13 +1,13 @@
 """The real request builders and reducers against the fake, without HTTP: fast enough for property tests."""
 
-from storewright.models.catalog import ANTHROPIC, GEMINI, MODELS, OPENAI, OPENROUTER
-from storewright.models.claude import request as claude
-from storewright.models.claude.answer import ClaudeAnswer
-from storewright.models.connection import encode_body
-from storewright.models.gemini import request as gemini
-from storewright.models.gemini.answer import GeminiAnswer
-from storewright.models.openai import chat, responses
-from storewright.models.types import ModelRequest
+from storewright.ai.providers.catalog import ANTHROPIC, GEMINI, MODELS, OPENAI, OPENROUTER
+from storewright.ai.providers.claude import request as claude
+from storewright.ai.providers.claude.answer import ClaudeAnswer
+from storewright.ai.providers.connection import encode_body
+from storewright.ai.providers.gemini import request as gemini
+from storewright.ai.providers.gemini.answer import GeminiAnswer
+from storewright.ai.providers.openai import chat, responses
+from storewright.ai.providers.types import ModelRequest
 from tests.fakes.providers import claude_rules, claude_stream, gemini_rules, gemini_stream, openai_rules
 from tests.fakes.providers.intake import accept
 from tests.fakes.providers.script import Refused

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from storewright.content.fields import with_built_ins
+from storewright.content.documents.spelling import composed
+from storewright.content.fields.declarations import with_built_ins
 from storewright.content.importing.cells import Dates, Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan
 from storewright.content.importing.tables import Table, column_key
 from storewright.content.importing.texts import id_from, note_removed, rich_text
-from storewright.content.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from storewright.content.fields.markup import words_of
 from storewright.content.importing.cells import Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan, declared, present
 from storewright.content.importing.tables import Table
 from storewright.content.importing.texts import id_from, note_removed, rich_text
-from storewright.content.markup import words_of
 from storewright.jsontext import Json
 
 # Newer exports' names for the same columns.

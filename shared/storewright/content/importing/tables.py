@@ -12,7 +12,7 @@ from typing import Any
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from storewright.content.spelling import composed
+from storewright.content.documents.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import is_number
 

@@ -3,10 +3,10 @@
 import re
 from html import escape
 
-from storewright.content.addresses import slug_from
+from storewright.content.fields.unshown import left_out_of, named
 from storewright.content.importing.plan import Plan
-from storewright.content.sanitize import clean_html
-from storewright.content.unshown import left_out_of, named
+from storewright.content.routing.addresses import slug_from
+from storewright.content.templates.sanitize import clean_html
 from storewright.jsontext import Json
 
 _BLOCK = re.compile(

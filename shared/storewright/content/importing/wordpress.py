@@ -7,9 +7,9 @@ from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from storewright.content.fields.markup import words_of
 from storewright.content.importing.plan import Collection, Item, Plan, declared, present
 from storewright.content.importing.texts import id_from, note_removed, rich_text
-from storewright.content.markup import words_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 

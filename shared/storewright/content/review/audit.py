@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from storewright.content.fields.typed import Typed, is_placement, is_rich_text, typed_values
 from storewright.content.review.code import code_signals
 from storewright.content.review.collection import Columns
 from storewright.content.review.design import design_facts, design_signals
@@ -12,7 +13,6 @@ from storewright.content.review.outline import Entry, Finding, Outline, Tally, l
 from storewright.content.review.structure import structure_signals
 from storewright.content.review.units import CLASS_ATTRIBUTE, Unit, image_of
 from storewright.content.review.wording import translation_uses, wording_signals
-from storewright.content.typed import Typed, is_placement, is_rich_text, typed_values
 from storewright.jsontext import Json
 
 _HEAVY_WIDTH = 1000

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from storewright.content.paths import LAYOUT_PATH
+from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
 from storewright.content.review.sheets import Rule
 from storewright.content.review.units import SHARED_PATH, Unit

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storewright.content.fields import BUILT_IN_FIELDS
-from storewright.content.general import with_general
-from storewright.content.markup import words_of
+from storewright.content.fields.declarations import BUILT_IN_FIELDS
+from storewright.content.fields.general import with_general
+from storewright.content.fields.markup import words_of
+from storewright.content.fields.typed import is_rich_text
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
-from storewright.content.typed import is_rich_text
 from storewright.ids import digest
 from storewright.jsontext import Json, same
 

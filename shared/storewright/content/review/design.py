@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from storewright.content.paths import LAYOUT_PATH
+from storewright.content.design.tokens import DEFAULTS, resolved_tokens
+from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
 from storewright.content.review.units import SHARED_PATH, Unit
-from storewright.content.tokens import DEFAULTS, resolved_tokens
 from storewright.jsontext import Json
 
 # A var() with a fallback is a hook that need not be defined.

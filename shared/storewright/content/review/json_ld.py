@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from storewright.content.addresses import Routing
-from storewright.content.keys import value_at
-from storewright.content.products import PRODUCTS, is_priced_by_variants
+from storewright.content.commerce.products import PRODUCTS, is_priced_by_variants
+from storewright.content.documents.keys import value_at
+from storewright.content.fields.values import walk
 from storewright.content.review.outline import Entry, Finding, line_of, named
-from storewright.content.values import walk
+from storewright.content.routing.addresses import Routing
 from storewright.jsontext import Json
 
 # Records of these types describe the entry itself, rather than the site or its owner.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from storewright.content.addresses import PAGES, Routing
-from storewright.content.paths import DocPath
+from storewright.content.documents.paths import DocPath
+from storewright.content.routing.addresses import PAGES, Routing
 from storewright.jsontext import Json
 
 _NAMED = 5

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from storewright.content.addresses import HOME, NOT_FOUND, PAGES
-from storewright.content.keys import value_at
-from storewright.content.markup import words_of
+from storewright.content.documents.keys import value_at
+from storewright.content.documents.spelling import composed
+from storewright.content.fields.markup import words_of
+from storewright.content.fields.typed import is_rich_text, typed_values
 from storewright.content.review.first_seen import FirstSeen
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
-from storewright.content.spelling import composed
-from storewright.content.typed import is_rich_text, typed_values
+from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES
 from storewright.jsontext import Json
 
 MAX_TITLE = 60

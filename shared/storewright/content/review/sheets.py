@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import tinycss2
 
-from storewright.content.css import MAX_DEPTH
+from storewright.content.design.css import MAX_DEPTH
 
 _GROUPING = ("media", "supports", "container", "layer")
 _CLASS = re.compile(r"\.(-?[A-Za-z_][\w-]*)")

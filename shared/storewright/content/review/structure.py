@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from storewright.content.addresses import PAGES
-from storewright.content.fields import declarations
-from storewright.content.general import unshareable
+from storewright.content.fields.declarations import declarations
+from storewright.content.fields.general import unshareable
 from storewright.content.review.outline import Finding, Outline, named
 from storewright.content.review.units import Unit
+from storewright.content.routing.addresses import PAGES
 from storewright.jsontext import Json
 
 _NUMBER = re.compile(r"(?<=\D)\d{1,2}(?!\d)")

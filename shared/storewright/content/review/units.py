@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storewright.content.bindings import Binding, bindings, calls_in, literal_of
-from storewright.content.fields import with_built_ins
-from storewright.content.handlebars.compiler import compile_template
-from storewright.content.handlebars.nodes import Block, Call, Node, Output, Path, Text, excerpt
+from storewright.content.fields.bindings import Binding, bindings, calls_in, literal_of
+from storewright.content.fields.declarations import with_built_ins
 from storewright.content.review.outline import Outline, line_of
 from storewright.content.review.sheets import Rule, classes_in, rules_of
+from storewright.content.templates.handlebars.compiler import compile_template
+from storewright.content.templates.handlebars.nodes import Block, Call, Node, Output, Path, Text, excerpt
 from storewright.jsontext import Json
 
 SHARED_PATH = "setup/elements"

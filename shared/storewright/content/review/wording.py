@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from storewright.content.keys import value_at
+from storewright.content.documents.keys import value_at
 from storewright.content.review.outline import Finding, Outline, named, quoted
 from storewright.content.review.units import Unit
 from storewright.jsontext import Json

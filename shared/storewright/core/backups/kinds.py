@@ -6,12 +6,12 @@ root document's path on the store's id.
 
 from collections.abc import Callable
 
-from storewright.content.paths import DocPath
-from storewright.content.search import index_terms
+from storewright.content.documents.paths import DocPath
+from storewright.content.fields.search import index_terms
+from storewright.core.access.members import membership_put
+from storewright.core.commits.indexing import index_fields
 from storewright.core.form_entries import entry_fields
-from storewright.core.indexing import index_fields
 from storewright.core.journal import change_fields, revision_fields
-from storewright.core.members import membership_put
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Put, Record, Shelf
 

@@ -4,11 +4,11 @@ import base64
 
 from pydantic import Field
 
-from storewright.api.backups import BlobId
+from storewright.api.clients.backups import BlobId
 from storewright.api.cursors import Cursors
 from storewright.core.backups.kinds import KINDS, STORE_WIDE, exported
 from storewright.core.calls import Call, Route, Routes, StoreBody
-from storewright.core.domains import domains_of
+from storewright.core.routing.domains import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode

@@ -6,15 +6,15 @@ from collections import Counter
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.commerce import is_amount, priced
-from storewright.content.products import PRODUCTS, variants_by_sku
-from storewright.content.spelling import composed
-from storewright.core.commerce.stock import Stock, Variant
-from storewright.core.site_reader import StoreReader
+from storewright.content.commerce.pricing import is_amount, priced
+from storewright.content.commerce.products import PRODUCTS, variants_by_sku
+from storewright.content.documents.spelling import composed
+from storewright.core.documents.site_reader import StoreReader
+from storewright.core.render.site import Site
 from storewright.core.space import View
+from storewright.core.stock.counters import Stock, Variant
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.render.site import Site
 
 MAX_LINES = 25
 MAX_QUANTITY = 999

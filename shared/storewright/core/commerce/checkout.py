@@ -9,8 +9,8 @@ from pydantic import Field, field_validator
 
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
-from storewright.content.commerce import UnpaidBounds
-from storewright.content.forms import EMAIL
+from storewright.content.commerce.pricing import UnpaidBounds
+from storewright.content.forms.definitions import EMAIL
 from storewright.core.commerce.carts import Cart, price_cart
 from storewright.core.commerce.orders import commerce_settings, order_key, release_lapsed, saving
 from storewright.core.commerce.reservations import Reservations

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from storewright.clock import iso_time
-from storewright.content.paths import DocPath
+from storewright.content.documents.paths import DocPath
 from storewright.core.commerce.reservations import UNPAID, Reservations, has_goods
 from storewright.core.form_entries import customer_shelf, entry_fields
 from storewright.core.space import View

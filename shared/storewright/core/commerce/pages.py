@@ -9,16 +9,16 @@ from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
-from storewright.content.keys import MISSING, value_at
-from storewright.content.paths import WEB_SETTINGS, DocPath
-from storewright.core.past import PastView
-from storewright.core.site_reader import StoreReader
+from storewright.content.documents.keys import MISSING, value_at
+from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.core.documents.site_reader import StoreReader
+from storewright.core.history.past import PastView
+from storewright.core.render.language import with_language
+from storewright.core.render.mail import render_store_template
+from storewright.core.render.page import Page, render_page
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
-from storewright.render.language import with_language
-from storewright.render.page import Page, render_page
-from storewright.render.store_templates import render_store_template
 
 _LINES = (
     "{{#each lines}}<p>{{quantity}} × {{title}} ({{sku}}): {{money amount}}</p>{{/each}}"
@@ -105,7 +105,8 @@ def _filled(words: Json, newer: Json) -> Json:
 @cache
 def _built_in() -> Json:
     return {
-        kind: (files("storewright.render") / f"cart.{kind}").read_text("utf-8") for kind in ("html", "css")
+        kind: (files("storewright.core.render") / f"cart.{kind}").read_text("utf-8")
+        for kind in ("html", "css")
     }
 
 

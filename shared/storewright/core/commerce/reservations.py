@@ -2,9 +2,9 @@
 
 import logging
 
-from storewright.content.commerce import UnpaidBounds
-from storewright.core.commerce.stock import Stock, Variant
+from storewright.content.commerce.pricing import UnpaidBounds
 from storewright.core.space import View
+from storewright.core.stock.counters import Stock, Variant
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Write

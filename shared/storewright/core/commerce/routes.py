@@ -9,14 +9,14 @@ from pydantic import Field
 
 from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
-from storewright.content.limits import MAX_BATCH
-from storewright.content.readings import UNCOUNTED
+from storewright.content.documents.limits import MAX_BATCH
+from storewright.content.documents.readings import UNCOUNTED
 from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.commerce.customers import CustomersBody, Name
 from storewright.core.commerce.orders import cancel, keep_reserved, mark_paid, release_lapsed
-from storewright.core.commerce.stock import Stock, Variant
-from storewright.core.customers import CustomersBody, Name
 from storewright.core.form_entries import customer_shelf
 from storewright.core.space import View
+from storewright.core.stock.counters import Stock, Variant
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.guarded import GuardedStore, guarding

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from storewright.api.services import ServiceCall
-from storewright.content.limits import MAX_READ_BYTES, check_json
-from storewright.content.services import SAFE_METHODS
+from storewright.api.contracts.services import ServiceCall
+from storewright.content.documents.limits import MAX_READ_BYTES, check_json
+from storewright.content.services.declarations import SAFE_METHODS
 from storewright.core.calls import Call, WriteBody
-from storewright.core.receipts import Receipt
+from storewright.core.commits.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import Contended, Delete

@@ -5,10 +5,10 @@ import asyncio
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.selection import Selection
-from storewright.core.questions import check_collection, check_selection
+from storewright.content.fields.selection import Selection
+from storewright.core.documents.questions import check_collection, check_selection
+from storewright.core.documents.site_reader import StoreReader
 from storewright.core.services.operations import Operations, operation
-from storewright.core.site_reader import StoreReader
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of

@@ -1,7 +1,7 @@
 """A service's document, which holds its settings and live code, and the versions of that code."""
 
-from storewright.content.paths import DocPath
-from storewright.content.services import SERVICE_ID
+from storewright.content.documents.paths import DocPath
+from storewright.content.services.declarations import SERVICE_ID
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json

@@ -5,16 +5,16 @@ from typing import Any
 
 from pydantic import Field
 
-from storewright.api.services import Code, Note, ServiceId, ServiceSettings
+from storewright.api.contracts.services import Code, Note, ServiceId, ServiceSettings
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
-from storewright.content.services_check import Finding, read_code
+from storewright.content.services.check import Finding, read_code
 from storewright.core.calls import Call, StoreBody, WriteBody
-from storewright.core.commit import commit
-from storewright.core.draft import Draft
+from storewright.core.commits.commit import commit
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.permissions import authorise
+from storewright.core.commits.receipts import Receipt
 from storewright.core.journal import ChangeSet
-from storewright.core.permissions import authorise
-from storewright.core.receipts import Receipt
 from storewright.core.services import documents
 from storewright.core.services.documents import DEFAULTS, MAX_VERSION, service_path
 from storewright.core.services.secrets import has_secrets

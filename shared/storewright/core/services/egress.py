@@ -9,7 +9,7 @@ import httpx
 from pydantic import Base64Bytes, Field
 
 from storewright.api.shapes import Shape
-from storewright.content.services import is_listed
+from storewright.content.services.declarations import is_listed
 from storewright.core.services.handles import Bound, Handles, as_in_json, as_in_url
 from storewright.core.services.operations import Header, Operations, operation
 from storewright.errors import ApiError

@@ -5,9 +5,9 @@ from statistics import median_low
 
 from pydantic import Field
 
-from storewright.api.services import ServiceId
+from storewright.api.contracts.services import ServiceId
 from storewright.clock import iso_time
-from storewright.content.limits import MAX_READ_BYTES
+from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.core.calls import Call, StoreBody
 from storewright.core.services.documents import find_service
 from storewright.core.space import View

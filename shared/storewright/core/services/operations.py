@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.limits import check_json
+from storewright.content.documents.limits import check_json
 
 # By name. One named "orders.markPaid" is `await env.orders.markPaid(…)` in the code.
 Operations = dict[str, Callable[[list[Any]], Awaitable[Any]]]

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from storewright.api.contracts.services import ServiceId
 from storewright.api.cursors import Cursors
-from storewright.api.services import ServiceId
-from storewright.content.limits import MAX_READ_BYTES
+from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.core.calls import Call, StoreBody
 from storewright.core.services.documents import (
     DEFAULTS,

@@ -9,8 +9,8 @@ from typing import Literal
 from pydantic import Base64Bytes, Field
 
 from storewright.api.shapes import Shape
-from storewright.content.services import match_route
-from storewright.content.services_check import Finding
+from storewright.content.services.check import Finding
+from storewright.content.services.declarations import match_route
 from storewright.core.hosts import Hosts
 from storewright.core.services.content import content
 from storewright.core.services.documents import live_service
@@ -20,6 +20,8 @@ from storewright.core.services.hashing import hashing
 from storewright.core.services.logs import record_request
 from storewright.core.services.operations import Header, Operations
 from storewright.core.services.orders import orders
+from storewright.core.services.sandbox.limits import Failure, Limits
+from storewright.core.services.sandbox.run import Run
 from storewright.core.services.secrets import stored_secrets
 from storewright.core.services.slots import slot
 from storewright.core.services.state import state
@@ -29,8 +31,6 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 from storewright.logs import log_event
 from storewright.net.fetch import Fetcher
-from storewright.sandbox.limits import Failure, Limits
-from storewright.sandbox.run import Run
 
 LIMITS = Limits()
 MAX_REQUEST_BYTES = 2**20

@@ -2,7 +2,7 @@
 
 from pydantic import Field, field_validator
 
-from storewright.api.services import Host, Name, ServiceId
+from storewright.api.contracts.services import Host, Name, ServiceId
 from storewright.clock import iso_time
 from storewright.core.calls import Call, StoreBody
 from storewright.core.services.documents import find_service, service_path

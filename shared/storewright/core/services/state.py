@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from storewright.api.shapes import Shape
-from storewright.content.limits import check_json
+from storewright.content.documents.limits import check_json
 from storewright.core.services.operations import Operations, operation
 from storewright.core.space import View
 from storewright.errors import ApiError

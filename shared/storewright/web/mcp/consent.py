@@ -9,19 +9,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from storewright.ai.tools import toolsets
 from storewright.api.rights import Role
 from storewright.api.shapes import Shape
+from storewright.core.access.loopback import is_loopback
 from storewright.core.calls import StoreId
-from storewright.core.loopback import is_loopback
-from storewright.core.oauth import clients, grants
+from storewright.core.sign_in.oauth import clients, grants
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.tools import toolsets
 from storewright.web.backend import Backend
-from storewright.web.http import bearer_token, json_response, read_json
+from storewright.web.common.http import bearer_token, json_response, read_json
+from storewright.web.common.sign_in import page
 from storewright.web.mcp.discovery import public_url, store_named_by
 from storewright.web.mcp.oauth import parameters, required
-from storewright.web.pages import page
 
 
 class ConsentBody(Shape):

@@ -8,12 +8,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.content.paths import STORE_ID
-from storewright.core.oauth.clients import GRANT_TYPES, AuthMethod
+from storewright.content.documents.paths import STORE_ID
+from storewright.core.sign_in.oauth.clients import GRANT_TYPES, AuthMethod
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.web.backend import Backend
-from storewright.web.http import json_response
+from storewright.web.common.http import json_response
 from storewright.web.settings import Settings
 
 _RESOURCE_METADATA = "/.well-known/oauth-protected-resource"

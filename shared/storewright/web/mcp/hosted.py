@@ -7,18 +7,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from storewright.ai.tools import toolsets
 from storewright.api.rights import Caller
 from storewright.api.seam import WriteTicket
-from storewright.content.limits import MAX_BATCH_VALUES, JsonParser
+from storewright.content.documents.limits import MAX_BATCH_VALUES, JsonParser
+from storewright.core.access.loopback import is_loopback
 from storewright.core.calls import StoreBody
-from storewright.core.loopback import is_loopback
 from storewright.errors import ApiError
-from storewright.tools import toolsets
-from storewright.web.access import Access
 from storewright.web.backend import Backend
-from storewright.web.http import allowed_origins, bearer_token, json_response, read_body
-from storewright.web.mcp.bench import LocalBench
+from storewright.web.common.http import allowed_origins, bearer_token, json_response, read_body
+from storewright.web.common.tool_access import Access
 from storewright.web.mcp.discovery import challenge, public_url
+from storewright.web.mcp.toolbox import LocalBench
 from storewright.web.settings import Settings
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from storewright.ai.prompts.guide import agent_guide
+from storewright.ai.prompts.rules import compose_rule, rule_names, rule_summary
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.prompts.guide import agent_guide
-from storewright.prompts.rules import compose_rule, rule_names, rule_summary
 
 INSTRUCTIONS = (
     "These tools build and run a website or shop. Call getStoreOverview first: it has the guide and the "

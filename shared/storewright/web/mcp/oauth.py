@@ -9,10 +9,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.core.oauth import clients, grants
+from storewright.core.sign_in.oauth import clients, grants
 from storewright.errors import ApiError
 from storewright.web.backend import Backend
-from storewright.web.http import json_response, read_body, read_json
+from storewright.web.common.http import json_response, read_body, read_json
 from storewright.web.mcp.discovery import store_named_by
 
 # Anyone may call these, so they read little.

@@ -9,11 +9,11 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from storewright import __version__
+from storewright.ai.tools.kit.dispatch import failure
 from storewright.errors import ApiError
 from storewright.jsontext import encode
-from storewright.tools.dispatch import failure
 from storewright.web.mcp import library
-from storewright.web.mcp.bench import Bench
+from storewright.web.mcp.toolbox import Bench
 
 
 def mcp_server(bench: Callable[[], Awaitable[Bench]]) -> Server[Any]:

@@ -7,8 +7,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from storewright.web.mcp.bench import Bench
 from storewright.web.mcp.server import mcp_server
+from storewright.web.mcp.toolbox import Bench
 
 
 def http_exchange(bench: Bench, body: bytes) -> ASGIApp:

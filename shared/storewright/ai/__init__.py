@@ -1,0 +1,1 @@
+"""The AI side, which reaches a store through `api` alone."""

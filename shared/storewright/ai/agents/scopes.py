@@ -1,0 +1,71 @@
+"""The Site and Content agents. Their `ctx` is the editor's snapshot."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from storewright.ai.agents.agent import Agent, Screen
+from storewright.ai.tools.guidance import read_rule
+from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.tools.scopes.content_reads import show_entry
+from storewright.ai.tools.scopes.documents import root_of
+from storewright.ai.tools.scopes.entries import find_entry
+from storewright.ai.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
+from storewright.ai.tools.scopes.snapshots import ContentSnapshot, SiteSnapshot, as_editor
+from storewright.ai.tools.scopes.workbench import Workbench
+from storewright.ai.tools.templates.web import render_page
+from storewright.errors import ApiError
+from storewright.jsontext import Json, encode
+
+_FIELD_CHARACTERS = 200
+_FIELDS_SHOWN = 40
+
+
+async def _site_screen(context: ToolContext, snapshot: SiteSnapshot) -> Screen:
+    current = snapshot.current
+    told = {"document": current.model_dump(), "rootNodeId": root_of(current.type, current.id)}
+    own = {"selected_node_id", "active_breakpoint_id", "locale"}
+    return Screen(
+        told | snapshot.model_dump(by_alias=True, include=own, exclude_none=True), as_editor(snapshot)
+    )
+
+
+async def _content_screen(context: ToolContext, snapshot: ContentSnapshot) -> Screen:
+    told = snapshot.model_dump(by_alias=True, exclude={"collections"}, exclude_none=True)
+    if entry := snapshot.active_document:
+        texts = {k: v if isinstance(v, str) else encode(v).decode() for k, v in entry.fields.items()}
+        told["activeDocument"]["fields"] = {
+            k: v[:_FIELD_CHARACTERS] for k, v in list(texts.items())[:_FIELDS_SHOWN]
+        }
+        await _note_open_entry(context, snapshot, told["activeDocument"])
+    return Screen(told, as_editor(snapshot))
+
+
+async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, told: Json) -> None:
+    """The model is told of the open entry with the message, which is a reading like any other."""
+    bench = Workbench(replace(context, editor=as_editor(snapshot)))
+    # An editor may have an entry open that is not saved yet.
+    with suppress(ApiError):
+        entry = await find_entry(bench, f"{told.get('tableId')}/{told['id'].rpartition('/')[2]}")
+        await show_entry(bench, entry)
+
+
+SCOPE_AGENTS = (
+    Agent(
+        "site",
+        {tool.name: tool for tool in (*SITE_TOOLS, read_rule, render_page)},
+        32,
+        "medium",
+        SiteSnapshot,
+        _site_screen,
+        is_scope=True,
+    ),
+    Agent(
+        "content",
+        {tool.name: tool for tool in (*CONTENT_TOOLS, read_rule)},
+        32,
+        "low",
+        ContentSnapshot,
+        _content_screen,
+        is_scope=True,
+    ),
+)

@@ -1,0 +1,45 @@
+"""One turn with no host: its caller keeps the history."""
+
+from dataclasses import dataclass, replace
+
+from storewright.ai.agents.agent import Agent
+from storewright.ai.agents.modes import CODE_AGENT
+from storewright.ai.loop.abort import AbortError
+from storewright.ai.loop.opening import Answer
+from storewright.ai.loop.setup import LoopSetup
+from storewright.ai.loop.state import ChatState
+from storewright.ai.loop.tool_loop import Ending, ToolLoop
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+
+@dataclass(frozen=True)
+class Turn:
+    ending: Ending
+    text: str
+    usage: Json
+    state: ChatState
+    # Set if it wrote anything, even if its history is then dropped.
+    change_id: str | None
+
+
+async def run_turn(
+    setup: LoopSetup,
+    prior: ChatState,
+    message: str | None = None,
+    answer: Answer | None = None,
+    agent: Agent = CODE_AGENT,
+    ctx: Json | None = None,
+) -> Turn:
+    """It never changes `prior`, and an aborted turn returns that very history."""
+    kept = state = replace(prior, contents=list(prior.contents), notes=list(prior.notes))
+    loop = ToolLoop(setup, state)
+    try:
+        setup.signal.check()
+        await agent.open(setup, state, message, answer, ctx or {})
+        ending = await loop.run()
+    except AbortError as stop:
+        ending, kept = Ending("aborted", str(stop)), replace(prior, first_write_seen=state.first_write_seen)
+    except ApiError as refusal:
+        ending, kept = Ending("error", refusal.code, refusal.message), prior
+    return Turn(ending, loop.text, setup.usage.report(), kept, state.change_id if state.written else None)

@@ -1,0 +1,34 @@
+"""Has the person's editor run a call."""
+
+from storewright.ai.loop.setup import LoopSetup
+from storewright.ai.loop.state import ChatState, OpenCall
+from storewright.content.documents.readings import joined
+from storewright.ids import new_id
+from storewright.jsontext import Json
+
+
+async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json | None:
+    """None if the editor is silent. Asked again later, it gets the same request, with the same key."""
+    if state.tool_request is None:
+        store = setup.context.store
+        state.tool_request = {
+            "requestId": new_id("req"),
+            "callId": call.id,
+            "toolName": call.call["name"],
+            "input": call.call["args"],
+            "storeId": store.store_id,
+            "env": store.env,
+            "changeId": state.change_id,
+            "idempotencyKey": call.id,
+        }
+        await setup.host.save()
+    if (tool := setup.tools[call.call["name"]]).writes:
+        gate = setup.approval.gate(tool, state)
+        await setup.host.hand_to_editor(call.id, {"read": state.read, "gate": gate and gate.model_dump()})
+    setup.emit({"type": "toolRequest", **state.tool_request})
+    if (answer := await setup.signal.race(setup.host.ask_editor(state.tool_request))) is None:
+        return None
+    state.editor = answer.get("editor", state.editor)
+    state.pictures = [*state.pictures, *answer["files"]]
+    state.read_in_step = joined(state.read_in_step, answer.get("shows", {}))
+    return dict(answer["result"])

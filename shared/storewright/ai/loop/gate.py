@@ -1,0 +1,96 @@
+"""The confirm gate: which calls wait for the person, and what their card shows.
+
+What a call would write is judged by the commit. This adds what only the chat knows.
+"""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from storewright.ai.loop.history import exchanges
+from storewright.ai.loop.state import ChatState
+from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.api.gate import Gate, Reason
+from storewright.api.shapes import Shape
+from storewright.jsontext import Json, encode
+
+ATTACHMENT = "an attachment"
+_LEAF_CHARACTERS = 80
+_VALUE_CHARACTERS = 300
+_REASONS_SHOWN = 60
+
+
+class Approval(Shape):
+    mode: Literal["ask", "auto"] = "ask"
+    allowed: list[str] = Field(default_factory=list, max_length=200)
+
+    def covers(self, tool: Tool[Any]) -> bool:
+        return tool.name in self.allowed or tool.granted_with in self.allowed
+
+    def gate(self, tool: Tool[Any] | None, state: ChatState) -> Gate | None:
+        """For the commits of the first open call."""
+        return None if tool and self.covers(tool) else Gate(confirmed=state.confirmed)
+
+
+def reasons_to_ask(
+    approval: Approval, state: ChatState, tool: Tool[Any], ctx: ToolContext, args: Shape, staged: list[Reason]
+) -> list[str]:
+    """Why this write needs a card; empty if it may run."""
+    reasons = [*(tool.outside_reasons(ctx, args) if tool.outside_reasons else ()), *texts_of(staged)]
+    if not reasons and tool.effect == "destructive":
+        reasons = ["It deletes something."]
+    if _is_live_after_outside_text(state, tool, ctx):
+        reasons.append("It changes the live site, and this chat has read text from outside.")
+    if not reasons and approval.mode == "ask" and not state.first_write_seen:
+        reasons = ["It is this chat's first change."]
+    return reasons
+
+
+def texts_of(staged: list[Reason]) -> list[str]:
+    texts = list(dict.fromkeys(reason.text for reason in staged))
+    if len(texts) <= _REASONS_SHOWN:
+        return texts
+    return [*texts[:_REASONS_SHOWN], f"There are {len(texts) - _REASONS_SHOWN} more, in the paths listed."]
+
+
+def paths_on_card(named: list[str], staged: list[Reason]) -> list[str]:
+    """Those that the call names. The reasons' own stand in, unless they are only a part of the write."""
+    paths = list(dict.fromkeys(reason.path for reason in staged))
+    if len(staged) > _REASONS_SHOWN:
+        return [path for path in dict.fromkeys([*named, *paths]) if path]
+    return named or (paths if all(paths) else [])
+
+
+def note_outside_text(state: ChatState, source: str) -> None:
+    """It holds for the whole chat, as the text stays in the history or in its summary."""
+    if source not in state.outside_sources:
+        state.outside_sources = [*state.outside_sources, source]
+
+
+def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolContext) -> bool:
+    if ctx.store.env == "prod":
+        # The history is searched too, for a chat that was saved with no list of sources.
+        results = (result for *_, result in exchanges(state.contents, 0))
+        return bool(state.outside_sources) or any(result.get("untrusted") for result in results)
+    reaches_live = tool.starts_live_stock and ctx.caller.can("publish")
+    return reaches_live and any(source != tool.name for source in state.outside_sources)
+
+
+def confirm_summary(args: Json) -> dict[str, str]:
+    """Each argument as short text: a string as itself, anything else as JSON."""
+    return {
+        name: _clamp(value if isinstance(value, str) else encode(_short(value)).decode(), _VALUE_CHARACTERS)
+        for name, value in args.items()
+    }
+
+
+def _short(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _short(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_short(item) for item in value]
+    return _clamp(value, _LEAF_CHARACTERS) if isinstance(value, str) else value
+
+
+def _clamp(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,91 @@
+"""All that must be saved for a chat to go on, in any process."""
+
+from dataclasses import dataclass, field
+
+from storewright.ai.loop.history import calls_in, open_step, response_part, responses_in
+from storewright.ai.providers.types import Content, FunctionCall, Part
+from storewright.content.documents.readings import Readings, joined
+from storewright.ids import new_id
+from storewright.jsontext import Json
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    """`id` names the call in events and cards, and is its write's idempotency key."""
+
+    id: str
+    call: FunctionCall
+
+
+@dataclass
+class ChatState:
+    contents: list[Content] = field(default_factory=list)
+    # One change set for a message and all that follows it: answers to cards, and Continue.
+    change_id: str = field(default_factory=lambda: new_id("chg"))
+    # How many model steps that change set has had.
+    steps: int = 0
+    # The paths that it has written.
+    written: list[str] = field(default_factory=list)
+    first_write_seen: bool = False
+    # The card that is waiting for an answer.
+    pending: Json | None = None
+    # The call that the person has just allowed.
+    allowed_call: str | None = None
+    # The ids of the reasons on the waiting card, and of those that the person has allowed for its call.
+    asked: list[str] = field(default_factory=list)
+    confirmed: list[str] = field(default_factory=list)
+    # What has brought strangers' text into this chat: tools by name, and attachments.
+    outside_sources: list[str] = field(default_factory=list)
+    # The call with outside effects that has started and not yet been answered.
+    call_in_flight: str | None = None
+    # What the model must be told when it next runs.
+    notes: list[str] = field(default_factory=list)
+    # What the person had open when they last wrote.
+    editor: Json = field(default_factory=dict)
+    # What the editor has been asked, and has not answered yet.
+    tool_request: Json | None = None
+    # Pictures that came with this step's results. They follow the last of them.
+    pictures: list[Part] = field(default_factory=list)
+    # What the model has read since the person's message.
+    read: Readings = field(default_factory=dict)
+    # What this step's results show. Its calls were all made before the model saw any of that.
+    read_in_step: Readings = field(default_factory=dict)
+
+    def open_calls(self) -> list[OpenCall]:
+        index = open_step(self.contents)
+        if index is None:
+            return []
+        answered = len(responses_in(self.contents[-1]))
+        calls = list(enumerate(calls_in(self.contents[index])))[answered:]
+        return [OpenCall(f"{self.change_id}:{self.steps}:{place}", call) for place, call in calls]
+
+    def answer(self, call: OpenCall, result: Json, shows: Readings | None = None) -> None:
+        """Record the result of the first open call, and the documents that it shows."""
+        earlier = self.contents.pop()["parts"] if self.contents[-1]["role"] == "user" else []
+        self.contents.append({"role": "user", "parts": [*earlier, response_part(call.call, result)]})
+        self._forget_call()
+        self.read_in_step = joined(self.read_in_step, shows or {})
+        if not self.open_calls():
+            self.contents[-1]["parts"] += self.pictures
+            self.pictures = []
+            self.read = joined(self.read, self.read_in_step)
+            self.read_in_step = {}
+
+    def drop_open_step(self) -> None:
+        if (index := open_step(self.contents)) is not None:
+            del self.contents[index:]
+        self._forget_call()
+        self.pictures = []
+        self.read_in_step = {}
+
+    def allow(self, call: OpenCall) -> None:
+        """The person has allowed what the waiting card showed."""
+        self.pending = None
+        self.allowed_call = call.id
+        self.first_write_seen = True
+        self.confirmed = [*self.confirmed, *self.asked]
+
+    def _forget_call(self) -> None:
+        self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
+        self.asked = []
+        self.confirmed = []

@@ -1,0 +1,131 @@
+"""The loop: a model step, its tools, and again, until the model has no more calls."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from storewright.ai.loop.abort import AbortError
+from storewright.ai.loop.calls import answer_open_calls
+from storewright.ai.loop.gate import confirm_summary
+from storewright.ai.loop.history import calls_in, open_step, without_superseded_reads, without_thoughts
+from storewright.ai.loop.setup import LoopSetup
+from storewright.ai.loop.state import ChatState
+from storewright.ai.providers.types import Content, ModelRequest, Step
+from storewright.jsontext import encode, size_of
+
+Status = Literal["done", "paused", "truncated", "aborted", "error"]
+
+_CUT_OFF_NOTE = (
+    "Your last reply reached the output limit and was discarded; none of its calls ran. "
+    "Send less at a time: smaller batches, and edits instead of whole texts."
+)
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    # Why it was truncated or aborted, or the error's code.
+    reason: str | None = None
+    message: str | None = None
+
+
+class ToolLoop:
+    """Runs an opened chat state, which it changes in place. `text` is what has been streamed so far."""
+
+    def __init__(self, setup: LoopSetup, state: ChatState) -> None:
+        self._setup = setup
+        self._state = state
+        self._declarations = [tool.declaration for tool in setup.tools.values()]
+        self._texts: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(self._texts)
+
+    async def run(self) -> Ending:
+        """Raises `AbortError`, with the history cut back to its last whole step, if the signal fires."""
+        try:
+            ending = await self._steps()
+        except AbortError:
+            if not self._setup.signal.resumable:
+                self._note_outside_calls()
+                self._state.drop_open_step()
+            raise
+        if ending.status == "paused" and self._state.pending:
+            self._setup.emit({"type": "interactive", **self._state.pending})
+        if ending.status == "done":
+            self._state.contents[:] = without_thoughts(self._trimmed())
+        return ending
+
+    def _note_outside_calls(self) -> None:
+        """The step is about to be forgotten, and no journal shows what it did outside the store."""
+        state, tools = self._state, self._setup.tools
+        if (index := open_step(state.contents)) is not None:
+            waiting = sum(call.id != state.call_in_flight for call in state.open_calls())
+            calls = calls_in(state.contents[index])
+            state.notes += [
+                f"Before the stop you called {call['name']}, which may have gone through: "
+                + encode(confirm_summary(call["args"])).decode()
+                for call in calls[: len(calls) - waiting]
+                if call["name"] in tools and tools[call["name"]].outside_effects
+            ]
+
+    async def _steps(self) -> Ending:
+        setup, state = self._setup, self._state
+        taken = 0
+        while True:
+            if state.open_calls():
+                if not await answer_open_calls(setup, state):
+                    return Ending("paused")
+                await setup.host.save()
+            setup.signal.check()
+            if (
+                reason := "step_cap"
+                if taken == setup.max_steps
+                else await setup.host.before_step(setup, state)
+            ):
+                return Ending("truncated", reason)
+            step = await self._model_step()
+            taken += 1
+            if step.stop not in ("end", "tool_use"):
+                state.notes += [_CUT_OFF_NOTE] if step.stop == "max_tokens" else []
+                return Ending("error", step.error or step.stop, step.message)
+            content: Content = {"role": "model", "parts": step.parts}
+            state.contents.append(content)
+            state.steps += 1
+            if not calls_in(content):
+                return Ending("done")
+            await setup.host.save()
+
+    async def _model_step(self) -> Step:
+        setup, kept, received = self._setup, len(self._texts), 0
+
+        def on_delta(kind: str, text: str) -> None:
+            nonlocal received
+            received += len(text)
+            if kind == "reset":
+                del self._texts[kept:]
+            elif kind == "text":
+                self._texts.append(text)
+            setup.emit({"type": kind} if kind == "reset" else {"type": kind, "text": text})
+
+        request = ModelRequest(setup.system, self._trimmed(), self._declarations, setup.effort)
+        try:
+            step = await setup.signal.race(setup.driver.step(request, on_delta))
+        except AbortError:
+            if received:
+                sent = size_of(
+                    [request.system, request.contents, [tool.parameters for tool in request.tools]]
+                )
+                await setup.usage.estimate(setup.driver.model, sent, received)
+                # The step never joins the history, and will be streamed afresh if the turn goes on.
+                if setup.signal.resumable:
+                    on_delta("reset", "")
+            raise
+        await setup.usage.add(step)
+        if setup.is_detailed and step.usage:
+            setup.emit({"type": "step", "usage": setup.usage.steps[-1]})
+        setup.signal.check()
+        return step
+
+    def _trimmed(self) -> list[Content]:
+        return without_superseded_reads(self._state.contents, self._setup.read_tools)

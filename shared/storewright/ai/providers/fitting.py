@@ -1,0 +1,79 @@
+"""Fits a chat's attachments into each request. The history holds only references to them."""
+
+import asyncio
+import base64
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+from storewright.ai.providers.catalog import Allowance
+from storewright.ai.providers.types import Content, ModelDriver, ModelRequest, OnDelta, Part, Rendition, Step
+
+_LEFT_OUT = "(This attachment cannot be shown with this request. If it is needed, ask for it again.)"
+
+
+def fit(attachments: Sequence[Sequence[Rendition]], allowance: Allowance) -> list[Rendition | None]:
+    """The newest come first: as many as fit at their smallest, then each at its best while there is room."""
+    chosen: list[Rendition | None] = [None] * len(attachments)
+    for preference in (-1, 0):
+        for index in reversed(range(len(attachments))):
+            trial = [*chosen[:index], attachments[index][preference], *chosen[index + 1 :]]
+            if _is_within([each for each in trial if each], allowance):
+                chosen = trial
+    return chosen
+
+
+def _is_within(files: list[Rendition], allowance: Allowance) -> bool:
+    return (
+        sum(file["size"] for file in files) <= allowance.bytes
+        and sum(file["size"] for file in files if file["mimeType"] == "text/plain") <= allowance.text_bytes
+        and sum(file["mimeType"].startswith("image/") for file in files) <= allowance.images
+        and sum(file.get("pages", 0) for file in files) <= allowance.pdf_pages
+    )
+
+
+class FittingDriver:
+    """For one turn: it keeps what its last request carried, so that each step does not read it again."""
+
+    def __init__(
+        self, driver: ModelDriver, allowance: Allowance, read: Callable[[str], Awaitable[bytes | None]]
+    ) -> None:
+        self.model = driver.model
+        self._driver = driver
+        self._allowance = allowance
+        self._read = read
+        self._loaded: dict[str, str] = {}
+
+    async def step(self, request: ModelRequest, on_delta: OnDelta) -> Step:
+        attached = [
+            p["attachment"] for content in request.contents for p in content["parts"] if "attachment" in p
+        ]
+        if attached:
+            request = replace(request, contents=await self._inlined(request.contents, attached))
+        return await self._driver.step(request, on_delta)
+
+    async def _inlined(self, contents: Sequence[Content], attached: list[list[Rendition]]) -> list[Content]:
+        chosen = fit(attached, self._allowance)
+        names = list(dict.fromkeys(file["blob"] for file in chosen if file))
+        loaded = await asyncio.gather(*map(self._encoded, names))
+        self._loaded = dict(zip(names, loaded, strict=True))
+        files = iter(chosen)
+        return [
+            {
+                "role": content["role"],
+                "parts": [
+                    new
+                    for part in content["parts"]
+                    for new in (self._parts(next(files)) if "attachment" in part else [part])
+                ],
+            }
+            for content in contents
+        ]
+
+    async def _encoded(self, name: str) -> str:
+        return self._loaded.get(name) or base64.b64encode(await self._read(name) or b"").decode()
+
+    def _parts(self, file: Rendition | None) -> list[Part]:
+        if file is None or not self._loaded[file["blob"]]:
+            return [{"text": _LEFT_OUT}]
+        inline: Part = {"inlineData": {"mimeType": file["mimeType"], "data": self._loaded[file["blob"]]}}
+        return [inline, {"text": f"({file['note']})"}] if "note" in file else [inline]

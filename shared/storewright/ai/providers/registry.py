@@ -1,0 +1,181 @@
+"""Which providers are set up, which models they offer, and a driver for each."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Self
+
+from storewright.ai.providers.catalog import (
+    AGENT_MODELS,
+    ANTHROPIC,
+    GEMINI,
+    MODELS,
+    OPENAI,
+    PROVIDERS,
+    Model,
+    Provider,
+    added_models,
+    image_model,
+    model_of,
+)
+from storewright.ai.providers.claude.driver import ClaudeConnection, ClaudeDriver
+from storewright.ai.providers.connection import Transport
+from storewright.ai.providers.endpoint import Endpoint
+from storewright.ai.providers.gemini.driver import GeminiConnection, GeminiDriver
+from storewright.ai.providers.gemini.images import GeminiImageDriver
+from storewright.ai.providers.listings import Listed, listing
+from storewright.ai.providers.openai.connection import HttpConnection
+from storewright.ai.providers.openai.driver import ChatDriver, ResponsesDriver
+from storewright.ai.providers.retries import RetryPolicy
+from storewright.ai.providers.types import ModelDriver
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+_WireFormat = tuple[Callable[[Endpoint], Transport], Callable[[Model, Transport, RetryPolicy], ModelDriver]]
+_WIRE_FORMATS: dict[Provider, _WireFormat] = {
+    **dict.fromkeys(PROVIDERS, (HttpConnection, ChatDriver)),
+    GEMINI: (GeminiConnection, GeminiDriver),
+    ANTHROPIC: (ClaudeConnection, ClaudeDriver),
+    OPENAI: (HttpConnection, ResponsesDriver),
+}
+
+
+class Providers:
+    """Holds one connection per provider, for one event loop. No SDK is imported until a step runs."""
+
+    def __init__(
+        self, endpoints: Iterable[Endpoint], retries: RetryPolicy, added: Sequence[Model] = ()
+    ) -> None:
+        self._connections = {e.provider: _WIRE_FORMATS[e.provider][0](e) for e in endpoints}
+        self._retries = retries
+        # Where the operator's own calls go, which is where a person's key for that provider goes too.
+        self.gateways: dict[str, str] = {}
+        self._added = added
+        self._listed: dict[Provider, list[Model]] = {}
+        self._drivers: dict[Model, ModelDriver] = {}
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str], *, retry_delay: float = RetryPolicy.first_delay) -> Self:
+        if setting := env.get("STOREWRIGHT_RETRY_DELAY", "").strip():
+            retry_delay = _seconds(setting)
+        endpoints = [Endpoint.from_env(provider, env) for provider in PROVIDERS]
+        added = added_models(env.get("STOREWRIGHT_MODELS", ""))
+        providers = cls(
+            [endpoint for endpoint in endpoints if endpoint.is_set], RetryPolicy(retry_delay), added
+        )
+        providers.gateways = {endpoint.provider.id: endpoint.url for endpoint in endpoints}
+        return providers
+
+    def only(self, endpoint: Endpoint, name: str | None = None) -> "Providers":
+        """For a person's own key, with which they may name any model. The caller closes it."""
+        own = [model for model in self._added if model.provider == endpoint.provider]
+        known = self._find(name or "")
+        if name and (known not in AGENT_MODELS or (known and known.provider != endpoint.provider)):
+            own.insert(0, replace(model_of(endpoint.provider, name), aliases=(name.strip().lower(),)))
+        return Providers([endpoint], self._retries, own)
+
+    async def look_up(self, name: str | None = None) -> None:
+        """Call before choosing a model: one that is neither curated nor added is known only by a listing."""
+        name = (name or "").strip().lower()
+        is_fixed = any(name in (each.id.lower(), *each.aliases) for each in (*self._added, *AGENT_MODELS))
+        wanted = [p for p in self._connections if p.is_open and name.startswith(f"{p.id}/") and not is_fixed]
+        for provider in list(self._connections)[:1]:
+            has_default = provider.default_model or any(each.provider == provider for each in self._added)
+            wanted += [] if has_default else [provider]
+        for provider in dict.fromkeys(wanted):
+            served = await listing(self._connections[provider].endpoint)
+            self._listed[provider] = [model_of(provider, each.id) for each in served]
+
+    def knows(self, name: str) -> bool:
+        """Whether this is the id or an alias of an agent model, with or without a key for it."""
+        return self._find(name) is not None
+
+    def model(self, name: str | None = None) -> Model:
+        """With no name or an unknown one, the default model."""
+        provider = self._preferred()
+        if model := self._find(name or "") or self._default_of(provider):
+            return model
+        raise ApiError(provider.unavailable_code, f"{provider.label} serves no model that can call tools.")
+
+    def driver(self, name: str | None = None) -> ModelDriver:
+        return self._driver_for(self.model(name))
+
+    def cheap_driver(self) -> ModelDriver:
+        """The driver for side jobs, such as summaries."""
+        return self._driver_for(MODELS.get(self._preferred().cheap_model) or self.model())
+
+    def image_driver(self, model: str | None, aspect_ratio: str) -> ModelDriver:
+        if GEMINI not in self._connections:
+            raise ApiError(
+                GEMINI.unavailable_code, f"Generating images needs a key. Set {GEMINI.key_variable}."
+            )
+        return GeminiImageDriver(
+            image_model(model or ""), self._connections[GEMINI], self._retries, aspect_ratio
+        )
+
+    async def offered(self, only: Provider | None = None) -> list[Json]:
+        """The models to choose from: those added, and the curated ones that are still served."""
+        offers = []
+        for provider in (each for each in self._connections if only in (None, each)):
+            served: dict[str, Listed] = {}
+            with suppress(ApiError):
+                served = {each.id: each for each in await listing(self._connections[provider].endpoint)}
+            models = [model for model in self._added if model.provider == provider]
+            models += [
+                m for m in AGENT_MODELS if m.provider == provider and (m.wire_id in served or not served)
+            ]
+            models += [model_of(provider, each) for each in served if provider.is_open]
+            first = {model.id: model for model in reversed(models)}
+            for model in (first[name] for name in dict.fromkeys(model.id for model in models)):
+                facts = served.get(model.wire_id) or Listed(model.id)
+                facts = facts if provider.is_open else replace(facts, sees=True)
+                offer = {"id": model.id, "label": model.label, "providerId": provider.id, "tools": True}
+                offers.append(offer | {"vision": facts.sees, "contextWindow": facts.context_window})
+        return offers
+
+    async def aclose(self) -> None:
+        for connection in self._connections.values():
+            await connection.aclose()
+
+    def _find(self, name: str) -> Model | None:
+        wanted = name.strip().lower()
+        listed = (model for models in self._listed.values() for model in models)
+        models = (*self._added, *AGENT_MODELS, *listed)
+        return next((m for m in models if wanted in (m.id.lower(), *m.aliases)), None)
+
+    def _default_of(self, provider: Provider) -> Model | None:
+        others = (
+            model for model in (*self._added, *self._listed.get(provider, ())) if model.provider == provider
+        )
+        return MODELS.get(provider.default_model) or next(others, None)
+
+    def _preferred(self) -> Provider:
+        for provider in self._connections:
+            return provider
+        *variables, last = (provider.enabled_by for provider in PROVIDERS)
+        raise ApiError(
+            "model_unavailable", f"No model provider has a key. Set {', '.join(variables)} or {last}."
+        )
+
+    def _driver_for(self, model: Model) -> ModelDriver:
+        provider = model.provider
+        if provider not in self._connections:
+            raise ApiError(
+                provider.unavailable_code,
+                f"{model.label} needs a key. Set {provider.enabled_by}, or choose another model.",
+            )
+        if model not in self._drivers:
+            make_driver = _WIRE_FORMATS[provider][1]
+            self._drivers[model] = make_driver(model, self._connections[provider], self._retries)
+        return self._drivers[model]
+
+
+def _seconds(setting: str) -> float:
+    try:
+        seconds = float(setting)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise ApiError("invalid", f"STOREWRIGHT_RETRY_DELAY must be a number of seconds, not {setting!r}.")
+    return seconds

@@ -1,0 +1,47 @@
+"""Tools for the console's pinned menu and its overview."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.shapes import Shape
+from storewright.content.settings.console import MENU, OVERVIEW
+from storewright.jsontext import Json
+
+_REV = "The rev that you read; a newer one is a conflict."
+
+
+class WriteMenu(Shape):
+    items: list[Json] = Field(description='In order, such as {"kind": "collection", "collection": "team"}.')
+    rev: int | None = Field(None, ge=0, description=_REV)
+
+
+class WriteOverview(Shape):
+    widgets: list[Json] = Field(description='In order, such as {"kind": "orders", "days": 7}.')
+    rev: int | None = Field(None, ge=0, description=_REV)
+
+
+@tool("readConsoleSettings", "read", toolset="console")
+async def read_settings(ctx: ToolContext, args: Shape) -> Json:
+    """The admin console's pinned menu and overview widgets, with the vocabulary to write them."""
+    settings = await ctx.store.ask("/project/console/read")
+    for setting in (MENU, OVERVIEW):
+        ctx.store.shown.whole(f"store/console/{setting.name}", settings[setting.name]["rev"])
+    return settings
+
+
+@tool("writeConsoleMenu", "write", "settings.write", toolset="console", rehearsable=True)
+async def write_menu(ctx: ToolContext, args: WriteMenu) -> Json:
+    """Replace the shortcuts pinned in the admin console's side menu. This is not the site's menu.
+    Call readConsoleSettings first, and send every item that should stay."""
+    return await ctx.store.change("/project/console/menu", items=MENU.checked(args.items), rev=args.rev)
+
+
+@tool("writeConsoleOverview", "write", "settings.write", toolset="console", rehearsable=True)
+async def write_overview(ctx: ToolContext, args: WriteOverview) -> Json:
+    """Replace the widgets on the admin console's overview. Call readConsoleSettings first, and send every
+    widget that should stay."""
+    widgets = OVERVIEW.checked(args.widgets)
+    return await ctx.store.change("/project/console/overview", widgets=widgets, rev=args.rev)
+
+
+TOOLS = (read_settings, write_menu, write_overview)

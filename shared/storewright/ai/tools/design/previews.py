@@ -1,0 +1,106 @@
+"""Tools that preview a design and commit it."""
+
+import asyncio
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from storewright.ai.tools.design.pickers import FONTS, PICKERS, Colour, PreviewId
+from storewright.ai.tools.design.references import parse_reference
+from storewright.ai.tools.kit.tool import ToolContext, TurnFacts, tool
+from storewright.api.shapes import Shape
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+_DECLINED = (False, "deny", "no")
+
+
+def _stack(font: str) -> str:
+    return FONTS.get(font.lower()) or (font if "," in font else f'"{font.strip(chr(34))}", {FONTS["system"]}')
+
+
+Font = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_stack)]
+
+
+class Seeds(Shape):
+    primary: Colour = Field(description="The brand's colour.")
+    accent: Colour | None = Field(None, description="Derived if left out.")
+    neutral: Colour | None = Field(None, description="Tints the backgrounds.")
+    heading_font: Font | None = Field(None, description=f"A CSS font list, or one of: {', '.join(FONTS)}.")
+    body_font: Font | None = None
+    radius: float | None = Field(None, ge=0, le=32, description="A button's corners, in pixels.")
+    base_size: float | None = Field(None, ge=14, le=22, description="Body text, in pixels.")
+    scale_ratio: float | None = Field(None, ge=1.1, le=1.5, description="From one text size to the next.")
+    density: Literal["compact", "regular", "airy"] | None = None
+    scheme: Literal["auto", "light", "dark"] | None = None
+
+
+class WritePreview(PreviewId):
+    html: str = Field(min_length=1, max_length=40_000, description="Plain HTML of the preview components.")
+    css: str = Field("", max_length=20_000)
+
+
+@tool("previewDesign", "read", "styles.write", toolset="design")
+async def preview_design(ctx: ToolContext, args: Seeds) -> Json:
+    """Expand a few seeds into a whole token sheet, light and dark and always readable, and show the person
+    a specimen. What is left out stays as it is. Nothing is saved. Read the design-onboarding rule first."""
+    return await _show(ctx, tokens=await asyncio.to_thread(expanded, args))
+
+
+@tool("writePreview", "read", "styles.write", toolset="design")
+async def write_preview(ctx: ToolContext, args: WritePreview) -> Json:
+    """Show a previewed design on a specimen of your own, with the store's real words. It gets a new
+    previewId. Read the preview-components rule first."""
+    earlier = await ctx.store.ask("/project/design/read", previewId=args.preview_id)
+    return await _show(ctx, tokens=earlier["tokens"], html=args.html, css=args.css)
+
+
+@tool("commitDesign", "write", "styles.write", toolset="design", rehearsable=True)
+async def commit_design(ctx: ToolContext, args: PreviewId) -> Json:
+    """Write a previewed design to setup/design, once the person has seen it and agreed."""
+    preview = await ctx.store.ask("/project/design/read", previewId=args.preview_id)
+    if ctx.turn and not _was_answered(ctx.turn, args.preview_id):
+        raise ApiError(
+            "forbidden",
+            "The person has not agreed to this preview. Call confirmDesign, or end your turn.",
+        )
+    return await ctx.store.merge("setup/design", preview["tokens"])
+
+
+def expanded(seeds: Seeds) -> Json:
+    from storewright.content.design import palette
+
+    tokens = {
+        "color": palette.colour_tokens(seeds.primary, seeds.accent, seeds.neutral),
+        "font": {k: v for k, v in (("heading", seeds.heading_font), ("body", seeds.body_font)) if v},
+        "text": (seeds.base_size or seeds.scale_ratio)
+        and palette.text_tokens(seeds.base_size or 16, seeds.scale_ratio or 1.28),
+        "space": seeds.density and palette.space_tokens(seeds.density),
+        "radius": seeds.radius is not None and palette.radius_tokens(seeds.radius),
+        "scheme": seeds.scheme,
+    }
+    return {group: values for group, values in tokens.items() if values}
+
+
+async def _show(ctx: ToolContext, **preview: object) -> Json:
+    made = await ctx.store.ask("/project/design/preview", **preview)
+    if ctx.turn:
+        ctx.turn.show({"type": "design", **made})
+    shown = {
+        name: value for name, value in made["tokens"].get("color", {}).items() if isinstance(value, dict)
+    }
+    return {key: made[key] for key in ("previewId", "url") if key in made} | {"colors": shown}
+
+
+def _was_answered(turn: TurnFacts, preview_id: str) -> bool:
+    """An answer to its card begins another turn, as a message does."""
+    is_answered = True
+    for name, args, result in turn.exchanges(since_message=True):
+        if result.get("previewId") == preview_id:
+            is_answered = False
+        elif name == "confirmDesign" and args.get("previewId") == preview_id and result.get("ok"):
+            is_answered = result["value"] not in _DECLINED
+    return is_answered
+
+
+TOOLS = (*PICKERS, parse_reference, preview_design, write_preview, commit_design)

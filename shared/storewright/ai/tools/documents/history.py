@@ -1,0 +1,49 @@
+"""Tools for change sets: list, undo, publish."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.shapes import Shape
+from storewright.jsontext import Json
+
+
+class ListChanges(Shape):
+    change_id: str | None = Field(None, description="Show this change's diff.")
+    cursor: str | None = None
+
+
+class UndoChange(Shape):
+    change_id: str
+
+
+class PublishSite(Shape):
+    paths: list[str] | None = Field(
+        None, description="Only these documents or collections, with what they need. Left out: everything."
+    )
+    dry_run: bool = Field(False, description="Only report what would change.")
+    force: bool = Field(False, description="Resolve conflicts by overwriting the live values.")
+
+
+@tool("listChanges", "read")
+async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
+    """The store's changes, newest first: who, through what, which paths. With a changeId, its diff.
+    A whole turn is one change."""
+    if args.change_id:
+        return await ctx.store.ask("/project/changes/read", **args.model_dump(by_alias=True))
+    return await ctx.store.ask("/project/changes/list", cursor=args.cursor)
+
+
+@tool("undoChange", "write", "content.write", rehearsable=True)
+async def undo_change(ctx: ToolContext, args: UndoChange) -> Json:
+    """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
+    The undo is itself a change that can be undone."""
+    return await ctx.store.change("/project/changes/undo", undo=args.change_id)
+
+
+@tool("publishSite", "destructive", "publish", rehearsable=True)
+async def publish_site(ctx: ToolContext, args: PublishSite) -> Json:
+    """Put the working copy's changes on the live site. Call it only when the person asks for that."""
+    return await ctx.store.change("/project/publish", **args.model_dump(by_alias=True))
+
+
+TOOLS = (list_changes, undo_change, publish_site)

@@ -1,0 +1,117 @@
+"""Tools that read documents."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.parts import part_index, split_text
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.shapes import Shape
+from storewright.content.documents.limits import MAX_READ_BYTES
+from storewright.jsontext import Json, encode, size_of
+
+_FIELDS = "Return only these keys; dotted keys reach inside, and through lists."
+_OMITTED_NAMED = 20
+
+
+class ReadDocument(Shape):
+    path: str = Field(description='Such as "en/pages/home", "schemas/products" or "setup/web".')
+    fields: list[str] | None = Field(None, description=_FIELDS)
+    part: int | None = Field(
+        None, ge=1, description="For values too large for one result: that part of their JSON."
+    )
+
+
+class ListCollection(Shape):
+    path: str = Field(description='Such as "en/products", "schemas", "elements", "files" or "templates/web".')
+    fields: list[str] | None = Field(None, description=_FIELDS)
+    where: Json | None = Field(
+        None,
+        description="Key to value, or to {operator: value} with ==, !=, <, <=, >, >=, in, contains: "
+        '{"variants.price": {"<": 20}}.',
+    )
+    order_by: str | None = Field(
+        None, description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.'
+    )
+    limit: int = Field(25, ge=1, le=200)
+    cursor: str | None = None
+
+
+class SearchStore(Shape):
+    query: str = Field(description="Words that must all occur; case and accents are ignored.")
+    path: str | None = Field(None, description='Only within: "fr", "en/articles", "setup", "elements".')
+    limit: int = Field(20, ge=1, le=50)
+    cursor: str | None = None
+
+
+@tool("readStoreDocument", "read")
+async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
+    """Read one document's values, as stored, and its revision."""
+    document = await ctx.store.read(args.path, fields=args.fields)
+    if args.part is None:
+        return _shown(ctx, document, args.fields) | _absent_fields(args.fields, [document])
+    parts = split_text(encode(document["values"]).decode())
+    piece = parts[part_index(args.part, len(parts))]
+    _note_shown(ctx, document, args.fields)
+    return {"path": document["path"], "part": args.part, "parts": len(parts), "json": piece}
+
+
+@tool("listStoreCollection", "read")
+async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
+    """List a collection's documents, drafts included. While a cursor comes back there may be more,
+    even after a short page: repeat the call with it."""
+    asked = args.model_dump(by_alias=True)
+    page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, checkPath=True)
+    listed = {**page, "documents": [_shown(ctx, document, args.fields) for document in page["documents"]]}
+    return listed | _absent_fields(args.fields, page["documents"])
+
+
+@tool("searchStore", "read")
+async def search_store(ctx: ToolContext, args: SearchStore) -> Json:
+    """Find content by words in its title or body, in every collection and locale. With a path, also
+    settings, templates, elements or files."""
+    found = await ctx.store.ask("/admin/search", **args.model_dump(by_alias=True))
+    for hit in found["results"]:
+        ctx.store.shown.part(hit["path"], hit.pop("rev"), ["title"])
+    return found
+
+
+def _shown(ctx: ToolContext, document: Json, fields: list[str] | None) -> Json:
+    fitted = _fitted(document)
+    _note_shown(ctx, document, list(fitted["values"]) if "omitted" in fitted else fields)
+    return fitted
+
+
+def _note_shown(ctx: ToolContext, document: Json, keys: list[str] | None) -> None:
+    if keys:
+        ctx.store.shown.part(document["path"], document["rev"], keys)
+    else:
+        ctx.store.shown.whole(document["path"], document["rev"])
+
+
+def _absent_fields(fields: list[str] | None, documents: list[Json]) -> Json:
+    """Says which of the keys asked for came back from no document, since a misspelt one looks just so."""
+    absent = [key[:80] for key in fields or () if not any(key in each["values"] for each in documents)]
+    if not documents or not absent:
+        return {}
+    named = ", ".join(absent[:_OMITTED_NAMED])
+    return {"warning": f'Nothing here has {named}. Read a document without "fields" to see its keys.'}
+
+
+def _fitted(document: Json) -> Json:
+    """Leaves out whole keys and never shortens one, so what was read is always safe to write back."""
+    sizes = {key: size_of({key: value}) for key, value in document["values"].items()}
+    if size_of(document) <= MAX_READ_BYTES:
+        return document
+    room, kept = MAX_READ_BYTES - 2000, set()
+    for key in sorted(sizes, key=sizes.__getitem__):
+        room -= sizes[key]
+        if room >= 0:
+            kept.add(key)
+    return document | {
+        "values": {key: value for key, value in document["values"].items() if key in kept},
+        "omitted": [key[:80] for key in sizes if key not in kept][:_OMITTED_NAMED],
+        "note": "Too large for one result. Read the omitted keys with readStoreDocument's fields and part, "
+        "and change long texts with updateStoreDocument's edits.",
+    }
+
+
+TOOLS = (read_document, list_collection, search_store)

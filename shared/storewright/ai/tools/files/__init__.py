@@ -1,0 +1,1 @@
+"""Tools for files, images, uploads and pages from the web."""

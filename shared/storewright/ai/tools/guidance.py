@@ -1,0 +1,84 @@
+"""Tools that teach a model this product and this store."""
+
+import asyncio
+from dataclasses import replace
+
+from pydantic import Field
+
+from storewright.ai.prompts.guide import agent_guide
+from storewright.ai.prompts.rules import compose_rule, rule_names
+from storewright.ai.tools.documents.collections import list_collections
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.shapes import Shape
+from storewright.content.documents.limits import MAX_READ_BYTES
+from storewright.jsontext import Json, size_of
+
+# The built-in agent has its own instructions and context, and its person has the console.
+_OUTSIDE = ("mcp", "stdio", "api")
+_LISTED = 100
+_LIST_BYTES = 15_000
+
+
+class ReadRule(Shape):
+    name: str = Field(description=f"One of: {', '.join(rule_names())}.")
+
+
+class PreviewLink(Shape):
+    address: str = Field("/", description='The page to open, such as "/" or "/fr/team/ada".')
+
+
+@tool("getStoreOverview", "read", only_on=_OUTSIDE)
+async def store_overview(ctx: ToolContext, args: Shape) -> Json:
+    """Call this first. Gives the guide to working here, your rights, and the store's locales, collections,
+    schemas, pages, templates and elements."""
+    store = ctx.store
+    root, outline = await asyncio.gather(store.root(), list_collections.run(ctx, args))
+    folders = {
+        "schemas": ("schemas", ["fields", "locked"]),
+        "pages": (f"{outline['locales'][0]}/pages", ["title", "slug", "status"]),
+        "templates": ("templates/web", ["name"]),
+        "elements": ("elements", ["name", "label"]),
+    }
+    pages = await asyncio.gather(
+        *(
+            store.list(path, fields=keys, limit=_LISTED, maxBytes=_LIST_BYTES)
+            for path, keys in folders.values()
+        )
+    )
+    overview: Json = {
+        "guide": agent_guide(),
+        "storeId": store.store_id,
+        "name": root["name"],
+        "env": store.env,
+        "role": ctx.caller.role,
+        "rights": sorted(ctx.caller.capabilities),
+        **outline,
+    }
+    incomplete = []
+    for (name, (path, _)), page in zip(folders.items(), pages, strict=True):
+        room, overview[name] = min(_LIST_BYTES, MAX_READ_BYTES - size_of(overview)), []
+        for document in page["documents"]:
+            entry = {"path": document["path"], **document["values"]}
+            if (room := room - size_of(entry) - 1) >= 0:
+                overview[name].append(entry)
+        if room < 0 or page.get("cursor"):
+            incomplete.append(path)
+    note = f"There is more in {', '.join(incomplete)}: use listStoreCollection."
+    return overview | ({"note": note} if incomplete else {})
+
+
+@tool("readRule", "read")
+async def read_rule(ctx: ToolContext, args: ReadRule) -> Json:
+    """Read one of the rules that say exactly how this product works. Read a rule before the first
+    write in its area."""
+    return {"name": args.name, "text": compose_rule(args.name)}
+
+
+@tool("getPreviewLink", "read", only_on=_OUTSIDE)
+async def preview_link(ctx: ToolContext, args: PreviewLink) -> Json:
+    """A signed link that shows the working copy in a browser. Give it to the person, so that they can look
+    before anything is published. To check a page yourself, use renderPage."""
+    return await replace(ctx.store, env="demo").ask("/project/preview", address=args.address)
+
+
+TOOLS = (store_overview, read_rule, preview_link)

@@ -1,0 +1,1 @@
+"""The tool that imports exports and spreadsheets."""

@@ -1,0 +1,86 @@
+"""Gives a store the fields, collection and templates that an import needs, and replaces none that it has."""
+
+from functools import partial
+
+from storewright.ai.tools.kit.rewrite import until_current
+from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.seam import StoreClient
+from storewright.content.documents.paths import REGISTRY
+from storewright.content.importing.plan import Collection, Plan
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+ORIGIN = "importedFrom"
+_CSS = """.imported { max-width: var(--width-prose); margin: var(--space-2xl) auto; padding: 0 var(--space-md); overflow-wrap: anywhere; }
+.imported > * + *, .imported :is(p, h2, h3, figure, blockquote, table, pre), li + li { margin-top: var(--space-md); }
+img { max-width: 100%; height: auto; }
+pre { overflow-x: auto; }
+figure { margin-inline: 0; }"""
+_INDEX = """<section class="imported">
+  <h1>{{#if @category}}{{@category.label}}{{else}}{{title}}{{/if}}</h1>
+  <ul>{{#list "KEY" ORDER limit=24 paged=true}}<li><a href="{{@url}}">{{title}}</a></li>{{/list}}</ul>
+  {{#if @paging.next}}<a href="{{@paging.next}}">More</a>{{/if}}
+</section>"""
+
+
+async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
+    store, key, locale = ctx.store, wanted.key, locales[0]
+    await until_current(partial(_add_fields, ctx, wanted))
+    if key == "pages":
+        return
+    was_registered = any(row["key"] == key for row in await store.collections())
+    await until_current(partial(_register, ctx, plan, wanted, locales))
+    if not wanted.template:
+        return
+    if not await _create(store, f"templates/web/{key}", {"html": wanted.template, "css": _CSS}):
+        return
+    if was_registered or any(item.id == key for item in plan.items):
+        return
+    if await _create(store, f"{locale}/pages/{key}", {"title": key.capitalize()}):
+        order = 'order="date desc"' if plan.format == "wordpress" else 'order="title"'
+        html = _INDEX.replace("ORDER", order).replace("KEY", key)
+        await _create(store, f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
+
+
+async def _add_fields(ctx: ToolContext, wanted: Collection) -> Json:
+    path = f"schemas/{wanted.key}"
+    stored = await ctx.store.find(path) or {"rev": 0, "values": {}}
+    schema = stored["values"]
+    keys = {field["key"] for field in schema.get("fields", [])}
+    missing = [field for field in wanted.fields if field["key"] not in keys]
+    if schema and (not missing or schema.get("locked") or not ctx.caller.can("schemas.write")):
+        return {}
+    return await ctx.store.merge(path, {"fields": [*schema.get("fields", []), *missing]}, rev=stored["rev"])
+
+
+async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> Json:
+    key = wanted.key
+    stored = await ctx.store.find(str(REGISTRY)) or {"rev": 0, "values": {}}
+    rows = {row["key"]: row for row in stored["values"].get("collections", [])}
+    known = rows.get(key, {}).get("categories") or []
+    slugs = {item.id for item in plan.items if item.collection == key}
+    # A category and an entry share their collection's addresses.
+    added = [
+        each
+        | ({"segments": dict.fromkeys(locales, f"category-{each['key']}")} if each["key"] in slugs else {})
+        for each in wanted.categories
+        if all(each["key"] != other["key"] for other in known)
+    ]
+    if key in rows and not added:
+        return {}
+    row = rows.get(key) or {"key": key, "label": key} | ({"route": wanted.route} if wanted.route else {})
+    rows[key] = row | ({"categories": known + added} if added else {})
+    return await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"])
+
+
+async def _create(store: StoreClient, path: str, values: Json) -> bool:
+    """False if there is such a document already."""
+    if await store.find(path):
+        return False
+    try:
+        await store.merge(path, values, rev=0)
+    except ApiError as error:
+        if "currentRev" not in error.details:
+            raise
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What every tool is made from: its declaration, and the one way to run it."""

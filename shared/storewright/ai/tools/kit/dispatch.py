@@ -1,0 +1,99 @@
+"""The one way to run a tool: authorise, validate, run, cap the result."""
+
+import logging
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.api.shapes import Shape
+from storewright.content.documents.limits import MAX_RESULT_BYTES
+from storewright.content.documents.readings import ABSENT
+from storewright.errors import ApiError
+from storewright.ids import digest, new_id
+from storewright.jsontext import Json, size_of
+from storewright.logs import log_event
+
+Toolbox = Mapping[str, Tool[Any]]
+
+_MESSAGE_CHARACTERS = 2000
+_log = logging.getLogger(__name__)
+
+
+def find_tool(toolbox: Toolbox, name: str) -> Tool[Any]:
+    if name not in toolbox:
+        close = get_close_matches(name[:60], toolbox, n=3)
+        hint = f"Did you mean {' or '.join(close)}?" if close else f"The tools are: {', '.join(toolbox)}."
+        raise ApiError("not_found", f'There is no tool "{name[:60]}". {hint}')
+    return toolbox[name]
+
+
+def changes_anything(tool: Tool[Any], args: Shape) -> bool:
+    return tool.writes and not getattr(args, "dry_run", False)
+
+
+def admit(tool: Tool[Any], ctx: ToolContext, raw: Any) -> Shape:
+    """The call's arguments, if it may run."""
+    tool.authorise(ctx)
+    args: Shape = tool.parse(raw)
+    if ctx.read_only and changes_anything(tool, args):
+        raise ApiError("forbidden", "This turn is read-only. Say what you would change, and change nothing.")
+    return args
+
+
+async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
+    """A failure is a result too; only cancellation raises."""
+    started = time.monotonic()
+    result = await result_of(toolbox, ctx, name, raw)
+    log_event(
+        "tool",
+        # A name that is no tool's is the caller's own text.
+        tool=name if name in toolbox else None,
+        storeId=ctx.store.store_id,
+        env=ctx.store.env,
+        via=ctx.store.ticket.via,
+        callId=ctx.store.ticket.key if ctx.turn else None,
+        changeId=result.get("changeId"),
+        ok=result["ok"],
+        error=result.get("error"),
+        ms=round((time.monotonic() - started) * 1000),
+    )
+    return result
+
+
+async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
+    """As `dispatch`, with no line in the log."""
+    try:
+        tool = find_tool(toolbox, name)
+        args = admit(tool, ctx, raw)
+        if tool.writes:
+            ticket = ctx.store.ticket
+            fingerprint = ticket.key and digest(name, args.model_dump())
+            store = ctx.store.with_ticket(
+                change_id=ticket.change_id or new_id("chg"), fingerprint=fingerprint
+            )
+            ctx = replace(ctx, store=store)
+        return capped({"ok": True, **await tool.run(ctx, args)})
+    except ApiError as error:
+        if "missing" in error.details and not toolbox[name].writes:
+            ctx.store.shown.whole(error.details["missing"], ABSENT)
+        return failure(error.code, error.message)
+    except Exception:
+        _log.exception("The tool %s failed", name[:60])
+        return failure("internal", "The tool failed unexpectedly. Check what stands before trying again.")
+
+
+def failure(code: str, message: str) -> Json:
+    return {"ok": False, "error": code, "message": message[:_MESSAGE_CHARACTERS]}
+
+
+def capped(result: Json) -> Json:
+    """Tools page their own results; this holds the limit when one has not."""
+    omitted: list[str] = []
+    while size_of(result) > MAX_RESULT_BYTES:
+        omitted.append(max(result, key=lambda key: size_of(result[key])))
+        result = {key: value for key, value in result.items() if key != omitted[-1]}
+        result |= {"omitted": omitted, "note": "The result was over 60 KB. Ask for less at a time."}
+    return result

@@ -1,0 +1,168 @@
+"""A tool's one declaration. Its schema, listing, approval and concurrency all come from this."""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
+
+from storewright.ai.providers.types import Declaration, Step
+from storewright.ai.providers.usage import Usage
+from storewright.ai.tools.kit.facilities import Facilities
+from storewright.ai.tools.kit.json_schema import decode_json_text, portable_schema
+from storewright.api.rights import Caller, Capability
+from storewright.api.seam import StoreClient
+from storewright.api.shapes import Shape
+from storewright.content.documents.limits import MAX_BATCH_VALUES, MAX_DEPTH, JsonParser, check_request
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+Effect = Literal["read", "write", "destructive", "interactive", "screen"]
+# Short enough to take a server's prefix within the 60 characters that some MCP clients allow.
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
+
+A = TypeVar("A", bound=Shape)
+T = TypeVar("T")
+
+
+class TurnFacts(Protocol):
+    def removal_confirmed(self, key: str, removal: Json) -> bool:
+        """Whether the person has spoken since this removal from the collection `key` was put to them."""
+        ...
+
+    def exchanges(self, *, since_message: bool = False) -> Iterable[tuple[str, Json, Json]]:
+        """The name, arguments and result of each call so far: in this chat, or since the person wrote."""
+        ...
+
+    def show(self, event: Json) -> None:
+        """Put an event in the turn's stream."""
+        ...
+
+    async def race(self, work: Coroutine[Any, Any, T]) -> T:
+        """Await slow work that is safe to cancel. Stopping the turn cancels it, and raises."""
+        ...
+
+
+class Meter(Protocol):
+    """Charges the model calls that a tool makes to its turn or, for a lone call, straight to the wallet."""
+
+    async def admit(self) -> None:
+        """Call before a model call. Raises `no_credit` if it may not be made."""
+        ...
+
+    async def add(self, step: Step, purpose: str | None = None) -> None: ...
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    store: StoreClient
+    caller: Caller
+    facilities: Facilities = field(default_factory=Facilities)
+    meter: Meter = field(default_factory=Usage)
+    turn: TurnFacts | None = None
+    read_only: bool = False
+    # What the person has open, for the tools that are bound to it.
+    editor: Json = field(default_factory=dict)
+
+
+Run = Callable[[ToolContext, A], Awaitable[Json]]
+OutsideReasons = Callable[[ToolContext, A], list[str]]
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A]):
+    declaration: Declaration
+    arguments: type[A]
+    run: Run[A]
+    effect: Effect
+    needs: Capability
+    # Another tool whose place in `approval.allowed` covers this one too.
+    granted_with: str | None = None
+    # It acts outside the store, where no receipt can tell whether an interrupted call went through.
+    outside_effects: bool = False
+    # Why those effects must be confirmed. What a call writes to the store is judged by its commit instead.
+    outside_reasons: OutsideReasons[A] | None = None
+    # It only reads and commits, so a turn may first run it with nothing saved, to learn what to ask.
+    # Any other tool gets its card when a commit refuses.
+    rehearsable: bool = False
+    # Its result can hold text that strangers wrote.
+    reads_outside: bool = False
+    # It starts prod's stock counters, whichever environment it is called in.
+    starts_live_stock: bool = False
+    # The group that an MCP client picks it by.
+    toolset: str = "core"
+    # Where it is offered, if not everywhere: any of "agent", "mcp", "stdio" and "api".
+    only_on: tuple[str, ...] = ()
+    # With an editor attached to the turn, the editor runs it.
+    browser: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name
+
+    @property
+    def writes(self) -> bool:
+        return self.effect in ("write", "destructive")
+
+    def authorise(self, ctx: ToolContext) -> None:
+        ctx.caller.require_store(ctx.store.store_id)
+        ctx.caller.require(self.needs, self.name)
+        if self.writes:
+            ctx.caller.require_in(ctx.store.env)
+        if self.writes and ctx.store.ticket.via in ("agent", "mcp"):
+            ctx.caller.require("ai.tools.write", f"{self.name}, called by a model,")
+
+    def is_open_to(self, ctx: ToolContext) -> bool:
+        try:
+            self.authorise(ctx)
+        except ApiError:
+            return False
+        return True
+
+    def parse(self, raw: Any) -> A:
+        parser = JsonParser(MAX_BATCH_VALUES)
+        decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters, parser)
+        # A batch wraps each document in three more levels.
+        check_request(decoded, MAX_DEPTH + 3)
+        return self.arguments.parse(decoded)
+
+
+def tool(
+    name: str,
+    effect: Effect,
+    needs: Capability = "store.read",
+    *,
+    granted_with: str | None = None,
+    outside_effects: bool = False,
+    outside_reasons: OutsideReasons[Any] | None = None,
+    rehearsable: bool = False,
+    reads_outside: bool = False,
+    starts_live_stock: bool = False,
+    toolset: str = "core",
+    only_on: tuple[str, ...] = (),
+) -> Callable[[Run[A]], Tool[A]]:
+    """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads."""
+
+    def declare(run: Run[A]) -> Tool[A]:
+        if not _NAME.fullmatch(name) or not run.__doc__:
+            raise TypeError(f"The tool {name!r} needs a short plain name and a docstring.")
+        arguments = get_type_hints(run)["args"]
+        description = " ".join(inspect.cleandoc(run.__doc__).split())
+        declaration = Declaration(name, description, portable_schema(arguments))
+        return Tool(
+            declaration,
+            arguments,
+            run,
+            effect,
+            needs,
+            granted_with=granted_with,
+            outside_effects=outside_effects,
+            outside_reasons=outside_reasons,
+            rehearsable=rehearsable,
+            reads_outside=reads_outside,
+            starts_live_stock=starts_live_stock,
+            toolset=toolset,
+            only_on=only_on,
+        )
+
+    return declare

@@ -1,0 +1,143 @@
+"""Tools that are bound to the item that the person has open. They see its unsaved state, and take no id.
+
+`ctx.editor` holds the item's `path`, the `version` at which the turn found it, and its `unsaved` values.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from storewright.ai.tools.documents.schemas import SchemaChange
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.templates import web as web_template
+from storewright.ai.tools.templates.elements import ElementChange, save_element
+from storewright.ai.tools.templates.mail import StoreTemplateChange, save_store_template
+from storewright.ai.tools.templates.source_changes import SourceChange, save_version
+from storewright.api.shapes import Shape
+from storewright.content.documents.edits import apply_edits
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+C = TypeVar("C", bound=SourceChange)
+
+
+@dataclass(frozen=True)
+class _Open:
+    path: str
+    # The latest that this turn has seen or made; 0 for an item that is not saved yet.
+    version: int
+    # Less what this turn has written over.
+    unsaved: Json
+
+    @classmethod
+    def of(cls, ctx: ToolContext) -> "_Open":
+        path, version, unsaved = ctx.editor["path"], ctx.editor["version"], ctx.editor["unsaved"]
+        for _, _, result in ctx.turn.exchanges(since_message=True) if ctx.turn else ():
+            if result.get("ok") and result.get("path") == path and "version" in result:
+                version = result["version"]
+                unsaved = {key: value for key, value in unsaved.items() if key not in result.get("saved", ())}
+        return cls(path, version, unsaved)
+
+    @property
+    def id(self) -> str:
+        return self.path.split("/", 2 if self.path.startswith("templates/") else 1)[-1]
+
+    async def resolved(self, ctx: ToolContext, change: C, texts: tuple[str, ...]) -> C:
+        """With its edits applied to what the person sees."""
+        update: Json = {"base_version": self.version, "edits": None}
+        if change.edits:
+            if any(getattr(change, key) is not None for key in texts):
+                raise ApiError("invalid", 'Give either whole texts or "edits".')
+            stored = (await ctx.store.read(self.path, rev=self.version))["values"] if self.version else {}
+            seen = {key: (stored | self.unsaved).get(key, "") for key in texts}
+            edited = apply_edits(seen, [(edit.search, edit.replace) for edit in change.edits])
+            update |= {key: text for key, text in edited.items() if text != seen[key]}
+        return change.model_copy(update=update)
+
+
+class _Versionless(Shape):
+    """The open item's version is known, so the model is not asked for it."""
+
+    base_version: int | None = Field(None, exclude=True)
+
+
+class OpenElementChange(_Versionless, ElementChange):
+    pass
+
+
+class OpenTemplateChange(_Versionless, StoreTemplateChange):
+    pass
+
+
+def _saved(written: Json, change: Shape) -> Json:
+    return written | {"saved": list(change.model_dump(by_alias=True, exclude_none=True))}
+
+
+@tool("readContext", "read")
+async def read_context(ctx: ToolContext, args: Shape) -> Json:
+    """The open item as the person sees it now, with their unsaved changes."""
+    item = _Open.of(ctx)
+    stored = await ctx.store.find(item.path) or {"rev": 0, "values": {}}
+    ctx.store.shown.whole(item.path, stored["rev"])
+    values = stored["values"] | item.unsaved
+    return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}
+
+
+@tool("proposeSchema", "write", "schemas.write", rehearsable=True)
+async def propose_schema(ctx: ToolContext, args: SchemaChange) -> Json:
+    """Replace the open schema's fields. Send all that should stay, the person's unsaved ones included."""
+    item, values = _Open.of(ctx), args.model_dump(exclude_none=True)
+    return _saved(await save_version(ctx, item.path, values, item.version, "readContext"), args)
+
+
+@tool("writeElement", "write", "templates.write", rehearsable=True)
+async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
+    """Change the open element. What is left out stays as it is."""
+    item = _Open.of(ctx)
+    change = await item.resolved(ctx, args, ("html", "css", "js"))
+    return _saved(await save_element(ctx, item.id, change, "readContext"), change)
+
+
+@tool("writeStoreTemplate", "write", "templates.write", rehearsable=True)
+async def write_open_template(ctx: ToolContext, args: OpenTemplateChange) -> Json:
+    """Change the open invoice or e-mail template. What is left out stays as it is. findings says what its
+    sample then fails to show."""
+    item = _Open.of(ctx)
+    change = await item.resolved(ctx, args, ("data", "subject"))
+    written = _saved(await save_store_template(ctx, item.id, change, "readContext"), change)
+    try:
+        return written | {
+            "findings": (await ctx.store.ask("/project/render/template", templateId=item.id))["findings"]
+        }
+    except ApiError as error:
+        return written | {"warning": error.message}
+
+
+async def _read_for_builder(ctx: ToolContext, args: Any) -> Json:
+    if ctx.editor.get("failRead"):
+        raise ApiError("unavailable", "The template could not be read.")
+    return await web_template.read_template.run(ctx, args)
+
+
+async def _write_for_builder(ctx: ToolContext, args: Any) -> Json:
+    """A version can be guessed, or learnt from a conflict, so it does not show that the source was seen."""
+    path = web_template.template_path(args.schema_id)
+    seen = {
+        result.get("version")
+        for name, called, result in (ctx.turn.exchanges() if ctx.turn else ())
+        if name in ("readWebTemplate", "writeWebTemplate")
+        and result.get("ok")
+        and web_template.template_path(called["schemaId"]) == path
+    }
+    if args.base_version and args.base_version not in seen:
+        raise ApiError(
+            "forbidden",
+            f"You have not read version {args.base_version} of {path}, so it was not overwritten. "
+            "Call readWebTemplate; if that fails, tell the person.",
+        )
+    return await web_template.write_template.run(ctx, args)
+
+
+builder_read_template = replace(web_template.read_template, run=_read_for_builder)
+builder_write_template = replace(web_template.write_template, run=_write_for_builder)

@@ -1,0 +1,1 @@
+"""Tools that check a whole site."""

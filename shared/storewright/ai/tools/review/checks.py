@@ -1,0 +1,67 @@
+"""Tools that review a whole store in one call."""
+
+import asyncio
+from urllib.parse import unquote
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.review.paging import FindingPage
+from storewright.ai.tools.review.survey import absent, documents_in, families_in, keep_only_named, outline_of
+from storewright.api.shapes import Shape
+from storewright.content.review.seo import SiteCheck, site_images
+from storewright.jsontext import Json
+
+
+class CheckSite(Shape):
+    excerpt: bool = Field(False, description="Add each page's first words, to write a description from.")
+    cursor: str | None = None
+
+
+class AuditProject(Shape):
+    cursor: str | None = None
+
+
+@tool("checkSite", "read")
+async def check_site(ctx: ToolContext, args: CheckSite) -> Json:
+    """What the whole site lacks, in every locale: titles, descriptions, covers, favicon, share image,
+    sitemap and structured data. Each finding has the path and key to write."""
+    page = FindingPage("checkSite", args.cursor, excerpts=args.excerpt)
+    outline = await outline_of(ctx.store)
+    check = SiteCheck(outline)
+    async for family in families_in(ctx.store, outline):
+        for entry in family:
+            page.add(check.entry(entry))
+    sources = [source for source in site_images(outline).values() if source.startswith("/files/")]
+    paths = {source: unquote(source.partition("?")[0]) for source in sources}
+    gone = await absent(ctx.store, paths.values())
+    page.add(check.conclude({source for source in sources if paths[source] in gone}))
+    return keep_only_named(ctx.store.shown, page.result("findings"), "findings")
+
+
+@tool("auditProject", "read", toolset="audit")
+async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
+    """Collect signs that the store will be hard to edit: in schemas, elements, templates, images, design,
+    shared code and locales. They are signals with evidence, not verdicts: read the audit-website rule."""
+    from storewright.content.review.audit import Audit
+    from storewright.content.review.structure import menu_signals
+    from storewright.content.review.units import SHARED_PATH, Unit
+
+    page = FindingPage("auditProject", args.cursor)
+    outline = await outline_of(ctx.store)
+    units = [await asyncio.to_thread(Unit.of, SHARED_PATH, outline.setting("elements"), outline)]
+    for folder in ("templates/web", "templates/store", "elements"):
+        async for path, values in documents_in(ctx.store, folder):
+            units.append(await asyncio.to_thread(Unit.of, str(path), values, outline))
+    audit = Audit(outline, units)
+    async for family in families_in(ctx.store, outline, stored=True):
+        page.add(audit.family(family))
+    await asyncio.to_thread(page.add, audit.conclude())
+    menu = (await ctx.store.ask("/project/console/read"))["menu"]["items"]
+    gone = await absent(ctx.store, [item["path"] for item in menu if "path" in item])
+    page.add(menu_signals(outline, menu, gone))
+    facts = {} if args.cursor else {"facts": audit.facts() | {"pinnedItems": len(menu)}}
+    return keep_only_named(ctx.store.shown, page.result("signals", **facts), "signals")
+
+
+TOOLS = (check_site, audit_project)

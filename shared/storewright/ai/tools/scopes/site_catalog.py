@@ -1,0 +1,126 @@
+"""The Site scope's lists of what a page can be built from."""
+
+from typing import Literal
+
+from storewright.ai.tools.scopes.snapshots import SiteSnapshot
+from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
+from storewright.api.shapes import Shape
+from storewright.content.design.tokens import resolved_tokens
+from storewright.jsontext import Json
+
+BREAKPOINTS = {"mobile": 375, "tablet": 768, "desktop": 1440}
+_FAMILIES = {"colors": "color", "typography": "text", "spacing": "space", "fonts": "font"}
+# Category, whether it has children, and its usual props.
+_MODULES = {
+    "section": ("layout", True, []),
+    "div": ("layout", True, []),
+    "ul": ("layout", True, []),
+    "h2": ("text", True, ["text", "tag"]),
+    "p": ("text", True, ["text", "html"]),
+    "a": ("text", True, ["text", "href", "target"]),
+    "button": ("interactive", True, ["text", "type"]),
+    "details": ("interactive", True, ["open"]),
+    "img": ("media", False, ["src", "alt"]),
+    "video": ("media", True, ["src", "poster", "controls"]),
+}
+_LOOP_USAGE = '{{#list "COLLECTION" order="KEY desc" limit=6}}<a href="{{@url}}">{{title}}</a>{{/list}}'
+
+
+class ByCategory(Shape):
+    category: str | None = None
+
+
+class ByFamily(Shape):
+    family: Literal["colors", "typography", "spacing", "fonts"] | None = None
+
+
+@scope_tool("site_list_modules", "read", browser=False)
+async def list_modules(bench: Workbench, args: ByCategory) -> Json:
+    """What can be inserted: common elements (any other HTML will do too), and the store's components."""
+    modules = [
+        {
+            "id": f"base.{tag}",
+            "name": tag,
+            "category": category,
+            "canHaveChildren": has_children,
+            "props": props,
+        }
+        for tag, (category, has_children, props) in _MODULES.items()
+    ]
+    async for element in bench.listed("elements", fields=["name", "fields"]):
+        name, keys = element["id"], [field["key"] for field in element["values"].get("fields", [])]
+        module = {"id": name, "name": element["values"].get("name") or name, "category": "components"}
+        modules.append(
+            module | {"canHaveChildren": False, "props": keys, "usage": f'{{{{element "{name}" KEY="…"}}}}'}
+        )
+    return {"modules": [each for each in modules if (args.category or "").lower() in ("", each["category"])]}
+
+
+@scope_tool("site_list_tokens", "read", browser=False)
+async def list_tokens(bench: Workbench, args: ByFamily) -> Json:
+    """The design tokens. Use each one's ref in CSS."""
+    design = await bench.find("setup/design") or {}
+    await bench.show(
+        "setup/design", [group for name, group in _FAMILIES.items() if args.family in (None, name)]
+    )
+    light, dark = (resolved_tokens(design, mode) for mode in ("light", "dark"))
+    return {
+        "tokens": {
+            family: [
+                {"cssVar": name, "ref": f"var({name})", "value": value}
+                | ({"darkValue": dark[name]} if dark[name] != value else {})
+                for name, value in light.items()
+                if name.startswith(f"--{group}-")
+            ]
+            for family, group in _FAMILIES.items()
+            if args.family in (None, family)
+        }
+    }
+
+
+@scope_tool("site_list_post_types", "read", browser=False)
+async def list_post_types(bench: Workbench, args: Shape) -> Json:
+    """The collections whose entries have pages."""
+    return {
+        "postTypes": [
+            {
+                "slug": row["key"],
+                "label": row.get("label"),
+                "routeBase": f"/{row['route']}",
+                "kind": "postType",
+            }
+            for row in await bench.collections()
+            if row.get("route")
+        ]
+    }
+
+
+@scope_tool("site_list_loop_sources", "read", browser=False)
+async def list_loop_sources(bench: Workbench, args: Shape) -> Json:
+    """The collections that a loop can repeat over, with the marker for each field."""
+    markers = {"html": "{{{%s}}}", "image": "{{image %s}}", "money": "{{money %s}}", "date": "{{date %s}}"}
+    tables = []
+    for row in await bench.collections():
+        fields = (await bench.find(f"schemas/{row['key']}") or {}).get("fields", [])
+        shown = [{"id": f["key"], "placeholder": markers.get(f["kind"], "{{%s}}") % f["key"]} for f in fields]
+        tables.append({"id": row["key"], "label": row.get("label"), "fields": shown})
+    return {
+        "usage": _LOOP_USAGE,
+        "sources": [{"id": "data.rows"}, {"id": "site.pages"}],
+        "dataTables": tables,
+    }
+
+
+@scope_tool("site_list_breakpoints", "read", browser=False)
+async def list_breakpoints(bench: Workbench, args: Shape) -> Json:
+    """The widths at which the editor shows a page, and which is active."""
+    return {
+        "activeBreakpointId": SiteSnapshot.parse(bench.ctx.editor).active_breakpoint_id,
+        "breakpoints": [
+            {"id": name, "label": name.title(), "width": width, "mediaQuery": f"(max-width: {width}px)"}
+            for name, width in BREAKPOINTS.items()
+        ],
+    }
+
+
+TOOLS = (list_modules, list_tokens, list_post_types, list_loop_sources, list_breakpoints)

@@ -1,0 +1,1 @@
+"""Tools for web templates, elements and mails."""

@@ -1,0 +1,37 @@
+"""Tools for store templates: invoices and e-mails."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.templates.source_changes import SourceChange, save_version
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+
+class StoreTemplateChange(SourceChange):
+    data: str | None = Field(None, description="The whole HTML document, in Handlebars.")
+    subject: str | None = Field(None, description="An e-mail's subject, in Handlebars.")
+
+
+class WriteStoreTemplate(StoreTemplateChange):
+    template_id: str = Field(description='Such as "invoice".')
+
+
+async def save_store_template(
+    ctx: ToolContext, template_id: str, change: StoreTemplateChange, reader: str = "readStoreDocument"
+) -> Json:
+    path = f"templates/store/{template_id}"
+    values = await change.values(ctx, path, ("data", "subject"))
+    if "data" not in values and await ctx.store.find(path, fields=["name"]) is None:
+        raise ApiError("not_found", f'There is no {path}. A new store template needs its "data".')
+    return await save_version(ctx, path, values, change.base_version, reader)
+
+
+@tool("writeStoreTemplate", "write", "templates.write", toolset="templates", rehearsable=True)
+async def write_store_template(ctx: ToolContext, args: WriteStoreTemplate) -> Json:
+    """Create or change an invoice or e-mail template, templates/store/{templateId}. What is left out stays
+    as it is. Read the store-templates rule first."""
+    return await save_store_template(ctx, args.template_id, args)
+
+
+TOOLS = (write_store_template,)

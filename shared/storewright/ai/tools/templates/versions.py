@@ -1,0 +1,42 @@
+"""Tools for the earlier versions of web templates, store templates and elements."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.templates.source_changes import as_version
+from storewright.api.shapes import Shape
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+_PATH = "templates/web/{schemaId}, templates/store/{id} or elements/{id}"
+
+
+class ListVersions(Shape):
+    path: str = Field(description=f"{_PATH}.")
+    cursor: str | None = None
+
+
+class RestoreVersion(Shape):
+    path: str = Field(description=f"{_PATH}.")
+    version: int = Field(ge=1)
+
+
+def _template(ctx: ToolContext, text: str) -> str:
+    path = ctx.store.relative(text)
+    if not path.startswith(("templates/web/", "templates/store/", "elements/")):
+        raise ApiError("invalid", f'"{text[:200]}" is not a template. Give {_PATH}.')
+    return path
+
+
+@tool("listTemplateVersions", "read", toolset="templates")
+async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
+    """A template's or element's versions, newest first: when, by whom, and which keys changed."""
+    return await ctx.store.ask("/admin/versions", path=_template(ctx, args.path), cursor=args.cursor)
+
+
+@tool("restoreTemplateVersion", "write", "templates.write", toolset="templates", rehearsable=True)
+async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
+    """Save an earlier version of a template or element, even a deleted one, as its newest version."""
+    path = _template(ctx, args.path)
+    written = await ctx.store.change("/admin/restore", path=path, version=args.version)
+    return as_version(written)

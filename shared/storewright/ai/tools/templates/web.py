@@ -1,0 +1,123 @@
+"""Tools for web templates, and for seeing what they render."""
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.advice import binding_advice, with_advice
+from storewright.ai.tools.kit.parts import part_index, split_text
+from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.templates.source_changes import SpanEdit, base_texts, edited, save_version
+from storewright.ai.tools.templates.versions import list_versions, restore_version
+from storewright.api.shapes import Shape
+from storewright.content.documents.limits import MAX_READ_BYTES
+from storewright.content.documents.paths import LAYOUT
+from storewright.content.fields.declarations import with_built_ins
+from storewright.errors import ApiError
+from storewright.jsontext import Json, size_of
+
+_SCHEMA_ID = "A collection's key, general/{collection}/{id} for one document's own template, or \"layout\"."
+_FOLDER = "templates/web/"
+_PAGE_PART_BYTES = 30_000
+
+
+class ReadTemplate(Shape):
+    schema_id: str = Field(description=_SCHEMA_ID)
+    version: int | None = Field(None, ge=1, description="An earlier version.")
+    part: int | None = Field(None, ge=1, description="For a template too large for one result.")
+
+
+class WriteTemplate(Shape):
+    schema_id: str = Field(description=_SCHEMA_ID)
+    html: str | None = Field(None, description="The whole Handlebars fragment.")
+    css: str | None = Field(None, description="The whole style sheet. Left out, it stays as it is.")
+    edits: list[SpanEdit] | None = Field(
+        None, min_length=1, description="Instead of html and css; all or nothing."
+    )
+    base_version: int | None = Field(
+        None, ge=0, description="The version that you read. Required once one exists."
+    )
+    replace_all: bool = Field(False, description="Confirms replacing a template that is read in parts.")
+
+
+class RenderPage(Shape):
+    address: str = Field(description='Such as "/", "/team/ada" or "/fr/team/ada".')
+    part: int | None = Field(None, ge=1, description="For a page too large for one result.")
+
+
+@tool("readWebTemplate", "read")
+async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
+    """Read a web template's source and version."""
+    stored = await ctx.store.read(template_path(args.schema_id), rev=args.version)
+    if args.version is None:
+        ctx.store.shown.whole(stored["path"], stored["rev"])
+    source = {name: stored["values"].get(name, "") for name in ("html", "css")}
+    if size_of(source) <= MAX_READ_BYTES:
+        part_index(args.part, 1)
+        return {**source, "version": stored["rev"]}
+    parts = [{name: piece} for name, text in source.items() if text for piece in split_text(text)]
+    index = part_index(args.part, len(parts))
+    note = "This is one part of the source. Change this template with edits."
+    return {**parts[index], "version": stored["rev"], "part": index + 1, "parts": len(parts), "note": note}
+
+
+@tool("writeWebTemplate", "write", "templates.write", rehearsable=True)
+async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
+    """Write the Handlebars template that renders a collection's entries, one document, or the layout around
+    them all. Read the handlebars-binding and css-scoping rules first. Prefer edits for small changes.
+    Then check the result with renderPage."""
+    source = _rewritten(await _base(ctx, args), args)
+    written = await save_version(
+        ctx, template_path(args.schema_id), source, args.base_version or 0, "readWebTemplate"
+    )
+    fields = await _fields_shown(ctx, written["path"].removeprefix(_FOLDER))
+    return with_advice(written, await binding_advice(ctx, source["html"], fields))
+
+
+@tool("renderPage", "read")
+async def render_page(ctx: ToolContext, args: RenderPage) -> Json:
+    """Render a page as a visitor would get it once published, to check your work. findings lists template
+    errors with their line, bindings that gave nothing, dead internal links, missing images and missing
+    alt text. Fix them before you finish."""
+    page = await ctx.store.ask("/project/render", address=args.address)
+    if rev := page.pop("rev", None):
+        ctx.store.shown.part(page["path"], rev)
+    parts = split_text(page["html"], _PAGE_PART_BYTES)
+    index = part_index(args.part, len(parts))
+    return page | {"html": parts[index]} | ({"part": index + 1, "parts": len(parts)} if parts[1:] else {})
+
+
+def template_path(schema_id: str) -> str:
+    """A finding's path is taken as it stands."""
+    return _FOLDER + schema_id.strip("/").removeprefix(_FOLDER)
+
+
+async def _base(ctx: ToolContext, args: WriteTemplate) -> dict[str, str]:
+    if (args.edits is None) == (args.html is None and args.css is None):
+        raise ApiError("invalid", 'Give either "html" (with "css" if it changes) or "edits".')
+    return await base_texts(
+        ctx, template_path(args.schema_id), ("html", "css"), args.base_version, args.edits
+    )
+
+
+async def _fields_shown(ctx: ToolContext, schema_id: str) -> list[Json]:
+    """An entry's own template shows its collection's fields unless the entry has its own schema too."""
+    if schema_id == LAYOUT:
+        return with_built_ins([])
+    for candidate in (schema_id, *schema_id.split("/")[1:2]):
+        if schema := await ctx.store.find(f"schemas/{candidate}"):
+            return with_built_ins(schema["values"]["fields"])
+    return with_built_ins([])
+
+
+def _rewritten(base: dict[str, str], args: WriteTemplate) -> dict[str, str]:
+    if args.edits:
+        return edited(base, args.edits)
+    if size_of(base) > MAX_READ_BYTES and not args.replace_all:
+        raise ApiError(
+            "invalid",
+            "This template is read in parts, and sending it whole would lose any part left out. "
+            'Use "edits", or add "replaceAll": true to discard all of the old source.',
+        )
+    return base | args.model_dump(include={"html", "css"}, exclude_none=True)
+
+
+TOOLS = (read_template, write_template, render_page, list_versions, restore_version)

@@ -1,0 +1,1 @@
+"""Each route, declared once: its path, its body, its answer and the right that it needs."""

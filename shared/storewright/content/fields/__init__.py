@@ -1,0 +1,1 @@
+"""Fields: how they are declared, checked, filtered and searched."""

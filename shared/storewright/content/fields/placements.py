@@ -1,0 +1,76 @@
+"""Checks each placement's data, at any depth, against the fields that its element declares."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from storewright.content.documents.levels import levels
+from storewright.content.fields.typed import Elements, Typed, is_placement, is_rich_text
+from storewright.content.fields.values import MAX_MISSING, ValueCheck
+from storewright.jsontext import Json, encode
+
+_MAX_SUGGESTED = 12
+
+
+def placed_ids(values: Any) -> set[str]:
+    return {value["id"] for level in levels(values) for value in level.of(dict) if is_placement(value)}
+
+
+def placement_faults(
+    values: Iterable[Typed], elements: Elements, *, require: bool
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Problems and warnings, each by its dotted key."""
+    problems: dict[str, str] = {}
+    warnings: dict[str, str] = {}
+    check = ValueCheck(require)
+    for key, value, _ in values:
+        if not is_placement(value):
+            continue
+        element, data = f"elements/{value['id'][:130]}", value.get("data")
+        if data is not None and not isinstance(data, dict):
+            problems[f"{key}.data"] = f'"{key}.data" must be an object of the values of {element}'
+        elif value["id"] not in elements:
+            warnings[key] = f'"{key}" places {element}, which does not exist. Write it with writeStoreElement'
+        else:
+            fields = check.index.of(elements[value["id"]])
+            wanted = fields.bearing_on(data or {}, require=require and len(problems) < MAX_MISSING)
+            for name, given in (dict.fromkeys(field["key"] for field in wanted) | (data or {})).items():
+                declared = fields.by_key.get(name, {})
+                check.problems.clear()
+                check.undeclared.clear()
+                check.member(name, given, declared, f"{key}.data.")
+                for where, message in check.problems.items():
+                    problems[where] = f"{message}, as {element} declares" + _or_redeclare(
+                        name, given, declared
+                    )
+                for where in check.undeclared:
+                    warnings[where] = (
+                        f'"{where}" is kept, but {element} does not declare it. '
+                        f"Give it the field {_suggested(name, given)}"
+                    )
+    return problems, warnings
+
+
+def _or_redeclare(name: str, given: Any, declared: Json) -> str:
+    wanted = _declaration(given)
+    if given in (None, "") or (wanted["kind"] == declared["kind"] and wanted["kind"] != "list"):
+        return ""
+    return f". To keep this shape, first give the element the field {_suggested(name, given)}"
+
+
+def _suggested(name: str, value: Any) -> str:
+    return encode({"key": name, **_declaration(value)}).decode()[:400]
+
+
+def _declaration(value: Any) -> Json:
+    """The field that this value would fit."""
+    if isinstance(value, list):
+        return {"kind": "list"} | ({"of": _declaration(value[0])} if value else {})
+    if not isinstance(value, dict):
+        kinds: dict[type, str] = {bool: "boolean", int: "number", float: "number"}
+        return {"kind": kinds.get(type(value), "text")}
+    if is_rich_text(value) or is_placement(value):
+        return {"kind": value["type"]}
+    if "src" in value:
+        return {"kind": "image"}
+    members = list(value.items())[:_MAX_SUGGESTED]
+    return {"kind": "object", "fields": [{"key": key, **_declaration(member)} for key, member in members]}

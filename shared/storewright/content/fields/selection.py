@@ -1,0 +1,179 @@
+"""Filters and order over a collection, the same for tools and for templates' listings."""
+
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, tzinfo
+from functools import cached_property
+from operator import ge, gt, le, lt
+from typing import Any
+
+from anyascii import anyascii
+
+from storewright.content.documents.keys import values_at
+from storewright.content.documents.moments import comparable_times, moment_of
+from storewright.content.documents.spelling import composed, same_text
+from storewright.content.fields.markup import words_of
+from storewright.content.fields.typed import is_rich_text
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+MAX_CONDITIONS = 50
+_SORTED_CHARACTERS = 120
+_RANGES: dict[str, Callable[[Any, Any], bool]] = {
+    "<": lt,
+    "<=": le,
+    ">": gt,
+    ">=": ge,
+}
+OPERATORS = ("==", "!=", *_RANGES, "in", "contains")
+
+
+def sort_key(value: Any) -> str | None:
+    """Text that sorts as the value should: booleans, numbers, then text without case or accents."""
+    if isinstance(value, bool):
+        return f"b{value:d}"
+    if isinstance(value, int | float):
+        bits: int = struct.unpack(">Q", struct.pack(">d", value + 0.0))[0]
+        return f"n{bits ^ (2**64 - 1 if bits >> 63 else 2**63):016x}"
+    if isinstance(value, str):
+        # A letter is at most four characters when decomposed.
+        return text_key(composed(value[: 4 * _SORTED_CHARACTERS]))
+    return None
+
+
+def text_key(text: str) -> str:
+    """The key of a text in exactly this Unicode form. Older records are indexed by the form they were in."""
+    return "s" + anyascii(text[:_SORTED_CHARACTERS]).lower()[:_SORTED_CHARACTERS]
+
+
+def are_equal(left: Any, right: Any, zone: tzinfo) -> bool:
+    """Equal as values: times by their moments, and texts whatever their Unicode form."""
+    if times := comparable_times(left, right, zone):
+        return times[0] == times[1]
+    return same_text(left, right)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A key that passes through a list holds if it does for any item; `!=` holds if no item is equal."""
+
+    key: str
+    operator: str
+    value: Any
+
+    @cached_property
+    def _listed_texts(self) -> set[str]:
+        return {composed(item) for item in self.value if isinstance(item, str)}
+
+    def found_in(self, values: Json) -> list[Any]:
+        found = values_at(values, self.key.split(".")) or ["published" if self.key == "status" else None]
+        if self.operator in ("==", "!=", "contains"):
+            return found
+        items = [item for each in found if isinstance(each, list) for item in each]
+        return found + items
+
+    def holds(self, values: Json, zone: tzinfo = UTC) -> bool:
+        found = self.found_in(values)
+        if self.operator == "!=":
+            return not any(are_equal(each, self.value, zone) for each in found)
+        return any(self.holds_for(each, zone) for each in found)
+
+    def holds_for(self, found: Any, zone: tzinfo) -> bool:
+        if self.operator == "==":
+            return are_equal(found, self.value, zone)
+        if self.operator == "in":
+            if isinstance(found, str) and moment_of(found, zone) is None:
+                return composed(found) in self._listed_texts
+            return any(are_equal(found, item, zone) for item in self.value)
+        if self.operator == "contains":
+            return _contains(found, self.value, zone)
+        if times := comparable_times(found, self.value, zone):
+            return _RANGES[self.operator](*times)
+        left, right = sort_key(found), sort_key(self.value)
+        return (
+            left is not None
+            and right is not None
+            and left[0] == right[0]
+            and _RANGES[self.operator](left, right)
+        )
+
+
+def _contains(whole: Any, part: Any, zone: tzinfo) -> bool:
+    if isinstance(whole, list):
+        return any(are_equal(item, part, zone) for item in whole)
+    if is_rich_text(whole) and isinstance(whole.get("value"), str):
+        whole = words_of(whole["value"])
+    if not isinstance(whole, str) or not isinstance(part, str):
+        return False
+    return composed(part).casefold() in composed(whole).casefold()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Entries that meet every condition, by `order` (those without it last), then by id."""
+
+    conditions: Sequence[Condition] = ()
+    order: str | None = None
+    descending: bool = False
+    # Where dates, and times with no offset, are.
+    zone: tzinfo = UTC
+
+    def __post_init__(self) -> None:
+        if len(self.conditions) > MAX_CONDITIONS:
+            raise ApiError("invalid", f"A listing has at most {MAX_CONDITIONS} filters.")
+
+    @classmethod
+    def parse(cls, where: Json | None, order_by: str | None) -> "Selection":
+        """`where` maps a key to a value, or to `{operator: value}`; `order_by` is `key` or `key desc`."""
+        if empty := [key for key, test in (where or {}).items() if test == {}]:
+            raise ApiError(
+                "invalid", f'The filter on "{empty[0]}" is empty. Give a value, or {{operator: value}}.'
+            )
+        conditions = [
+            _condition(key, operator, value)
+            for key, test in (where or {}).items()
+            for operator, value in (test.items() if isinstance(test, dict) else [("==", test)])
+        ]
+        match (order_by or "").split():
+            case []:
+                return cls(conditions)
+            case [key] if "." not in key:
+                return cls(conditions, key.removeprefix("-"), key.startswith("-"))
+            case [key, direction] if "." not in key and direction.lower() in ("asc", "desc"):
+                return cls(conditions, key, direction.lower() == "desc")
+        raise ApiError(
+            "invalid", f'Cannot order by "{order_by}". Give one top-level key, as in "title" or "date desc".'
+        )
+
+    def in_zone(self, zone: tzinfo) -> "Selection":
+        return replace(self, zone=zone)
+
+    def matches(self, values: Json) -> bool:
+        return all(
+            self._meets_bounds(condition, values)
+            if condition.operator in _RANGES
+            else condition.holds(values, self.zone)
+            for condition in self.conditions
+        )
+
+    def _meets_bounds(self, bound: Condition, values: Json) -> bool:
+        """One item must meet all of a key's bounds: variants at 5 and at 50 make none between 10 and 20."""
+        bounds = [each for each in self.conditions if each.key == bound.key and each.operator in _RANGES]
+        return any(
+            all(each.holds_for(found, self.zone) for each in bounds) for found in bound.found_in(values)
+        )
+
+
+def _condition(key: str, operator: str, value: Any) -> Condition:
+    if operator not in OPERATORS:
+        raise ApiError(
+            "invalid",
+            f'The filter on "{key}" has no operator "{operator}". Use one of {", ".join(OPERATORS)}; '
+            f'a nested key is written "{key}.{operator}".',
+        )
+    if operator == "in" and not isinstance(value, list):
+        raise ApiError("invalid", f'The "in" filter on "{key}" takes a list.')
+    if operator in _RANGES and sort_key(value) is None:
+        raise ApiError("invalid", f'The "{operator}" filter on "{key}" takes a number, a text or a date.')
+    return Condition(key, operator, value)

@@ -1,0 +1,68 @@
+"""Every value inside a document, paired with the field that declares it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from storewright.content.fields.declarations import item_field
+from storewright.content.fields.index import FieldIndex, Fields
+from storewright.jsontext import Json
+
+# Each stored element's fields, by its id.
+Elements = Mapping[str, list[Json]]
+
+
+class Typed(NamedTuple):
+    """`key` is dotted. `field` is empty where nothing declares the value."""
+
+    key: str
+    value: Any
+    field: Json
+
+
+def is_rich_text(value: Any) -> bool:
+    return isinstance(value, dict) and value.get("type") == "html"
+
+
+def is_placement(value: Any) -> bool:
+    return isinstance(value, dict) and value.get("type") == "element" and isinstance(value.get("id"), str)
+
+
+def typed_values(values: Json, fields: list[Json], elements: Elements, prefix: str = "") -> Iterator[Typed]:
+    """Outermost first. A placement's data is declared by its element; rich text and JSON-LD are leaves.
+
+    A list's items that nothing declares are left out if they are numbers, booleans or empty.
+    """
+    # A stack, since nested generators would hand each value up through every level.
+    index = FieldIndex()
+    pending = [_members(values, index.of(fields), prefix)]
+    while pending:
+        for typed in pending[-1]:
+            yield typed
+            if isinstance(typed.value, dict | list) and typed.value:
+                pending.append(_inside(typed, elements, index))
+                break
+        else:
+            pending.pop()
+
+
+def _members(values: Json, fields: Fields, prefix: str) -> Iterator[Typed]:
+    for key, value in values.items():
+        yield Typed(prefix + key, value, fields.by_key.get(key, {}))
+
+
+def _inside(typed: Typed, elements: Elements, index: FieldIndex) -> Iterator[Typed]:
+    key, value, field = typed
+    kind = field.get("kind")
+    if kind == "jsonld" or is_rich_text(value):
+        return
+    if isinstance(value, list):
+        item = (item_field(field) if kind == "list" else None) or {}
+        for place, member in enumerate(value):
+            if item or (member and isinstance(member, str | dict | list)):
+                yield Typed(f"{key}.{place}", member, item)
+    elif is_placement(value):
+        if isinstance(data := value.get("data"), dict):
+            yield from _members(data, index.of(elements.get(value["id"], [])), f"{key}.data.")
+    elif "@type" not in value:
+        fields = (field.get("fields") if kind == "object" else None) or []
+        yield from _members(value, index.of(fields), f"{key}.")

@@ -1,0 +1,1 @@
+"""A site's forms, and what visitors send in them."""

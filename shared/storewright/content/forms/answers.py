@@ -1,0 +1,69 @@
+"""What a visitor sends through a form, checked against its definition."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from storewright.content.documents.spelling import composed, is_among
+from storewright.content.forms.definitions import EMAIL, bound_of, compiled_pattern, kind_of, max_length
+from storewright.jsontext import Json
+
+_SHAPES = {
+    "email": EMAIL,
+    "tel": re.compile(r"\+?[ ().-]*([0-9][ ()./-]*){3,20}"),
+    "url": re.compile(r"https?://[^\s/]\S*", re.IGNORECASE),
+    "number": re.compile(r"-?([0-9]{1,15}(\.[0-9]{1,15})?|\.[0-9]{1,15})([eE][+-]?[0-9]{1,2})?"),
+    "date": re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
+}
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The declared inputs' typed `values`, and the name of the rule that each faulty one breaks."""
+
+    values: Json
+    errors: dict[str, str]
+
+
+def check_answers(form: Json, sent: Mapping[str, str]) -> Answers:
+    answers = Answers({}, {})
+    for field in form["fields"]:
+        key, kind = field["key"], kind_of(field)
+        text = composed(_CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip())
+        text = text if kind == "textarea" else " ".join(text.split())
+        if broken := _broken_rule(field, text):
+            answers.errors[key] = broken
+        elif kind == "boolean":
+            answers.values[key] = bool(text)
+        elif text and kind == "number":
+            answers.values[key] = int(text) if text.lstrip("-").isdigit() else float(text)
+        elif text:
+            answers.values[key] = text
+    return answers
+
+
+def _broken_rule(field: Json, text: str) -> str | None:
+    kind: str = kind_of(field)
+    if not text:
+        return "required" if field.get("required") else None
+    if kind == "select":
+        return None if is_among(text, (" ".join(option.split()) for option in field["options"])) else "select"
+    if len(text) > max_length(field):
+        return "maxLength"
+    if (kind in _SHAPES and not _SHAPES[kind].fullmatch(text)) or (kind == "date" and not _is_date(text)):
+        return kind
+    if kind == "number" and not bound_of(field, "min") <= float(text) <= bound_of(field, "max"):
+        return "min" if float(text) < bound_of(field, "min") else "max"
+    if field.get("pattern") and not compiled_pattern(field["pattern"]).fullmatch(text):
+        return "pattern"
+    return None
+
+
+def _is_date(text: str) -> bool:
+    try:
+        date.fromisoformat(text)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What a commit asks of the values that it saves."""

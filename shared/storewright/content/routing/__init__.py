@@ -1,0 +1,1 @@
+"""Addresses: routes, slugs, categories and redirects."""

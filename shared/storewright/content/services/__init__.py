@@ -1,0 +1,1 @@
+"""What a store's service declares, and the checks of its code."""

@@ -1,0 +1,1 @@
+"""The documents that hold a store's settings."""

@@ -1,0 +1,1 @@
+"""Templates and rich text: parsing, checking and sanitising."""

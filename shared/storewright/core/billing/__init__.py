@@ -1,0 +1,1 @@
+"""A store's wallet, and what was charged to it."""

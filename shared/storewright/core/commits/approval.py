@@ -1,0 +1,139 @@
+"""Why a person must allow what a draft has staged. No tool is asked: only the writes count."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterator, Sequence
+from os.path import commonprefix
+
+from storewright.api.gate import NEEDS_APPROVAL, Reason
+from storewright.content.documents.paths import LAYOUT, DocPath
+from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.in_use import InUse
+from storewright.core.journal import ChangeSet
+from storewright.core.space import View
+from storewright.errors import ApiError
+from storewright.ids import digest
+from storewright.jsontext import Json
+
+_LAYOUT = DocPath("templates/web", LAYOUT)
+_EXCERPT_CHARACTERS = 160
+_EXCERPTS = 5
+_TAG = re.compile(r"\{\{[^{}]*\}\}")
+_QUOTED_NAME = re.compile(r"""["'](\w[\w.-]{0,127})["']""")
+
+
+async def unconfirmed_reasons(draft: Draft, findings: Sequence[InUse] = ()) -> list[Reason]:
+    """Empty for a write that has no gate: nobody is there to ask."""
+    if draft.change.gate is None:
+        return []
+    confirmed = set(draft.change.gate.confirmed)
+    reasons = [reason async for reason in _reasons(draft)]
+    reasons += [Reason(id=digest(str(found.thing))[:32], path="", text=found.sentence) for found in findings]
+    return [reason for reason in reasons if reason.id not in confirmed]
+
+
+def refusal(reasons: list[Reason]) -> ApiError:
+    message = f"Not saved: the person must allow this first. {reasons[0].text}"
+    return ApiError(NEEDS_APPROVAL, message, reasons=[reason.model_dump() for reason in reasons])
+
+
+async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
+    change = draft.change
+    if text := _live_effect(change):
+        yield Reason(id=digest(text)[:32], path="", text=text)
+    for path, after in draft.changed.items():
+        before = await draft.stored(path)
+        if after is None and _is_deletion(change, path):
+            yield _reason(path, f"It deletes {path}.")
+        if path.folder == "schemas" and (before or {}).get("locked") and not (after or {}).get("locked"):
+            yield _reason(path, f"It unlocks the structure of {path}.")
+        if after is not None and may_hold_scripts(path):
+            for reason in await asyncio.to_thread(list, _script_reasons(change, path, before, after)):
+                yield reason
+    if any(path == _LAYOUT or path.folder == "elements" for path in draft.changed):
+        async for reason in _newly_on_every_page(draft):
+            yield reason
+
+
+def _reason(path: DocPath, text: str, *covered: object) -> Reason:
+    return Reason(id=digest(str(path), text, *covered)[:32], path=str(path), text=text)
+
+
+def _live_effect(change: ChangeSet) -> str | None:
+    if change.undoes:
+        return "It changes the live site." if change.space.env == "prod" else None
+    return "It publishes to the live site." if change.publishes else None
+
+
+def _is_deletion(change: ChangeSet, path: DocPath) -> bool:
+    """An undo or a publish only carries what was decided before, and a cleared redirect loses no content."""
+    return not (change.undoes or change.publishes or path.folder in ("redirects", "slugs"))
+
+
+def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after: Json) -> Iterator[Reason]:
+    old, new = scripts_of(path, before), scripts_of(path, after)
+    added = sorted(new - old)
+    if path.folder == "services":
+        where = f"/fn/{path.id} in {change.space.env}"
+        if added and after["version"] < (before or {}).get("version", 0):
+            yield _reason(path, f"It replaces the live code of {where} with an earlier version.", added)
+        elif added:
+            yield _reason(path, f"It makes new code live at {where}.", added)
+        elif "code" in after and after.get("enabled") and not (before or {}).get("enabled", True):
+            yield _reason(path, f"It switches the code at {where} back on.", after["code"])
+        if reach := _new_reach(before or {}, after):
+            yield _reason(path, f"It gives the code at {where} more to use: {', '.join(reach)}.")
+    elif added and path.folder == "files":
+        yield _reason(path, f"It writes {path}, a script that any page may load.", added)
+    elif added:
+        place = "the layout, which is on every page" if path == _LAYOUT else str(path)
+        place = "a redirect" if path.folder == "redirects" else place
+        excerpts = [_excerpt(script, list(old - new)) for script in added[:_EXCERPTS]]
+        if added[_EXCERPTS:]:
+            excerpts.append(f"and {len(added) - _EXCERPTS} more")
+        yield _reason(path, f"It adds or changes a script in {place}: {' · '.join(excerpts)}", added)
+
+
+def _new_reach(before: Json, after: Json) -> list[str]:
+    """The hosts and secrets that a service's code can use, and could not before."""
+    if "code" not in after:
+        return []
+    kinds = {"egress": "the host", "secrets": "the secret"}
+    return [
+        f"{kind} {name}"
+        for key, kind in kinds.items()
+        for name in after.get(key, ())
+        if name not in before.get(key, ())
+    ]
+
+
+def _excerpt(script: str, replaced: list[str]) -> str:
+    """A long script is shown from just before the place where it was changed."""
+    line = readable(script)
+    shared = (commonprefix([line, readable(old)]) for old in replaced)  # noqa: RUF071 (texts, not paths)
+    unchanged = max(map(len, shared), default=0)
+    start = max(0, min(unchanged - _EXCERPT_CHARACTERS // 4, len(line) - _EXCERPT_CHARACTERS))
+    end = start + _EXCERPT_CHARACTERS
+    return ("…" if start else "") + line[start:end] + ("…" if line[end:] else "")
+
+
+async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
+    """Placing an element in the layout copies no text, yet brings its scripts to every page."""
+    placed = await _in_layout(draft)
+    for path in sorted(placed - await _in_layout(draft.in_env(draft.space.env))):
+        if scripts := await asyncio.to_thread(scripts_of, path, await draft.values(path)):
+            yield _reason(path, f"It puts {path}, which has a script, on every page.", sorted(scripts))
+
+
+async def _in_layout(view: View) -> set[DocPath]:
+    """The elements that the layout names, directly or through other elements."""
+    found: set[DocPath] = set()
+    frontier = {_LAYOUT}
+    while frontier:
+        await view.fetch(map(view.space.document, frontier))
+        sources = [(await view.values(path) or {}).get("html", "") for path in frontier]
+        tags = (tag for source in sources for tag in _TAG.findall(source) if "element" in tag)
+        frontier = {DocPath("elements", name) for tag in tags for name in _QUOTED_NAME.findall(tag)} - found
+        found |= frontier
+    return found

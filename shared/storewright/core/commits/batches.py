@@ -1,0 +1,162 @@
+"""Commits many documents a batch at a time, for publish and undo.
+
+A small job is one atomic commit. In a large one each commit leaves the site whole: structure
+arrives before the content that needs it, and an entry's locales move together.
+"""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Container, Iterable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from storewright.content.documents.paths import DocPath
+from storewright.core.commits.commit import commit
+from storewright.core.commits.diffs import shown_diff
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.in_use import InUse, Removals, removed_things, with_warning
+from storewright.core.commits.locale_changes import follow_locales
+from storewright.core.commits.locales import fetch_entries, keep_general_equal
+from storewright.core.commits.receipts import Receipt
+from storewright.core.commits.rehearsal import rehearse
+from storewright.core.commits.saving import document_writes
+from storewright.core.journal import ChangeSet
+from storewright.core.space import View
+from storewright.errors import ApiError
+from storewright.jsontext import Json, size_of
+from storewright.storage.records import DocumentStore
+
+_BATCH_FAMILIES = 50
+_BATCH_BYTES = 1024 * 1024
+_REPORTED = 100
+_ORDER = ("store", "setup", "schemas", "files", "elements", "templates/web", "templates/store")
+
+# Stages one family of documents, and returns its conflicts.
+PlanFamily = Callable[[Draft, list[DocPath]], Awaitable[list[Json]]]
+
+
+@dataclass
+class Outcome:
+    changed: list[Json] = field(default_factory=list)
+    conflicts: list[Json] = field(default_factory=list)
+    in_use: list[InUse] = field(default_factory=list)
+
+    def report(self, changed_as: str) -> Json:
+        report = {changed_as: self.changed[:_REPORTED], "total": len(self.changed)}
+        return report | {"conflicts": [_with_few_keys(conflict) for conflict in self.conflicts[:_REPORTED]]}
+
+
+class BatchJob:
+    def __init__(
+        self,
+        documents: DocumentStore,
+        change: ChangeSet,
+        plan: PlanFamily,
+        *,
+        dry_run: bool = False,
+        diff: bool = False,
+    ):
+        self._documents = documents
+        self._change = replace(change, gate=None) if dry_run else change
+        self._plan = plan
+        self._dry_run = dry_run
+        self._diff = diff
+        self._pending: dict[str, list[DocPath]] = defaultdict(list)
+        self._outcome = Outcome()
+        self._removals = Removals(is_undo=bool(change.undoes))
+
+    async def run(self, paths: Iterable[DocPath], last: Container[DocPath] = ()) -> Outcome:
+        """`last` are those that take something away. They follow whatever stops using it."""
+        ranked = sorted(paths, key=_rank)
+        for path in [
+            *(each for each in ranked if each not in last),
+            *filter(last.__contains__, ranked[::-1]),
+        ]:
+            self._pending[path.family].append(path)
+        await rehearse(self._documents, self._change, self._plan, self._pending.values())
+        if self._change.gate and self._change.gate.rehearsal:
+            return self._outcome
+        while self._pending:
+            batch = list(islice(self._pending, _BATCH_FAMILIES))
+            try:
+                await self._commit(batch, divisible=True)
+            except ApiError as error:
+                _raise_unless_refusal(error)
+                for family in batch:
+                    if family in self._pending:
+                        await self._commit_alone([family])
+        self._outcome.in_use = await self._removals.in_use(View(self._documents, self._change.space))
+        return self._outcome
+
+    async def finish(self, receipt: Receipt, answer: Json) -> Json:
+        async def nothing_more(draft: Draft) -> Json:
+            return with_warning(answer, self._outcome.in_use)
+
+        return await commit(self._documents, self._change, nothing_more, receipt=receipt)
+
+    async def _commit_alone(self, families: list[str]) -> None:
+        try:
+            await self._commit(families)
+        except ApiError as error:
+            _raise_unless_refusal(error)
+            holder = DocPath.stored(error.details["holder"]).family if "holder" in error.details else None
+            if holder in self._pending and holder not in families:
+                # The entry that holds a wanted slug may be about to give it up.
+                await self._commit_alone([*families, str(holder)])
+                return
+            refused = self._pending.pop(families[0])
+            self._outcome.conflicts += [
+                {"path": str(path), "keys": [], "message": error.message} for path in refused
+            ]
+
+    async def _commit(self, families: list[str], *, divisible: bool = False) -> None:
+        async def plan(draft: Draft) -> Json:
+            paths = [path for family in families for path in self._pending[family]]
+            await draft.prepare(paths)
+            await fetch_entries(draft, [path for path in paths if path.is_content])
+            conflicts = [found for name in families for found in await self._plan(draft, self._pending[name])]
+            # These change other documents, which the outcome should list too.
+            await follow_locales(draft)
+            await keep_general_equal(draft)
+            if divisible and sum(map(size_of, draft.changed.values())) > _BATCH_BYTES:
+                raise ApiError("too_large", "These documents go one at a time.")
+            changed = [await _described(draft, path, self._diff) for path in draft.changed]
+            staged = dict(draft.changed)
+            removed = await removed_things(draft, staged)
+            if self._dry_run:
+                await document_writes(draft)
+                draft.changed.clear()
+                draft.also.clear()
+            return {"changed": changed, "conflicts": conflicts, "staged": staged, "removed": removed}
+
+        done = await commit(self._documents, self._change, plan, is_whole_change=False)
+        self._outcome.changed += done["changed"]
+        self._outcome.conflicts += done["conflicts"]
+        self._removals.things |= dict.fromkeys(done["removed"])
+        if self._dry_run:
+            self._removals.unsaved.add(done["staged"])
+        for family in families:
+            del self._pending[family]
+
+
+def _with_few_keys(conflict: Json) -> Json:
+    """Every row of a long list can conflict."""
+    more = len(conflict["keys"]) - _REPORTED
+    return conflict | {"keys": conflict["keys"][:_REPORTED], "moreKeys": more} if more > 0 else conflict
+
+
+def action_of(before: Json | None, after: Json | None) -> str:
+    return "created" if before is None else "deleted" if after is None else "updated"
+
+
+async def _described(draft: Draft, path: DocPath, diff: bool) -> Json:
+    step = await draft.stored(path), draft.changed[path]
+    return {"path": str(path), "action": action_of(*step)} | (shown_diff([step]) if diff else {})
+
+
+def _raise_unless_refusal(error: ApiError) -> None:
+    if error.code not in ("conflict", "too_large"):
+        raise error
+
+
+def _rank(path: DocPath) -> tuple[int, str]:
+    return (_ORDER.index(path.folder) if path.folder in _ORDER else len(_ORDER), path.family)

@@ -1,0 +1,89 @@
+"""Refuses a listing that could only ever answer with nothing: no such collection, or no such key."""
+
+from difflib import get_close_matches
+
+from storewright.content.commerce.products import with_derived
+from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
+from storewright.content.fields.questions import Question
+from storewright.content.fields.selection import Selection
+from storewright.content.routing.addresses import PAGES
+from storewright.core.space import View
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+from storewright.storage.records import Query, scan
+
+# How many entries of a folder are read, at most, to find one that lifts a doubt.
+_MAX_CONSIDERED = 1000
+_BATCH = 25
+
+
+async def check_selection(view: View, folder: str, selection: Selection) -> Json:
+    """Raises `invalid` if neither the schema nor a stored entry could answer some part of it.
+
+    An order by a key that no entry has yet leaves the list whole, so that only gives a `warning`.
+    """
+    if not selection.conditions and not selection.order:
+        return {}
+    schema = None
+    folders = [folder]
+    if folder not in FOLDERS:
+        collection = folder.partition("/")[2]
+        schema = await view.values(DocPath("schemas", collection))
+        folders = list(dict.fromkeys((folder, f"{(await view.locales())[0]}/{collection}")))
+    question = Question(selection, schema["fields"] if schema else None)
+    shelves = [view.space.folder(each) for each in folders]
+    # The index finds a top-level key in any entry, however few have it.
+    indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]
+    for query in indexed:
+        for record in await view.documents.query(query) if question.doubts else ():
+            question.consider(with_derived(folder, record.data["values"]))
+    has_entries = False
+    for shelf in shelves:
+        if not question.doubts:
+            return {}
+        considered = 0
+        async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
+            has_entries = True
+            considered += 1
+            question.consider(with_derived(folder, record.data["values"]))
+            if not question.doubts or considered == _MAX_CONSIDERED:
+                break
+    if not (schema or has_entries) or (problem := question.problem()) is None:
+        return {}
+    if question.is_harmless():
+        return {"warning": f"These are in the order of their ids: {problem}"}
+    raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
+
+
+async def check_collection(view: View, folder: str) -> Json:
+    """For a collection that the store never had: `not_found` if it looks like a misspelling, else a warning.
+
+    A collection needs no registering, so one that is about to get its first entry is truly empty.
+    """
+    collection = folder.partition("/")[2]
+    if folder in FOLDERS or collection == PAGES:
+        return {}
+    other = view.in_env("demo" if view.space.env == "prod" else "prod")
+    if await _knows(view, collection) or await _knows(other, collection):
+        return {}
+    known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]
+    by_lower_case = {key.lower(): key for key in known}
+    if close := get_close_matches(collection.lower(), by_lower_case, 1, 0.75):
+        meant = by_lower_case[close[0]]
+        raise ApiError("not_found", f'There is no collection "{collection}". Did you mean "{meant}"?')
+    return {"warning": f'There is no collection "{collection}". The collections are {", ".join(known)}.'}
+
+
+async def _registered(view: View) -> list[str]:
+    return [row["key"] for row in (await view.values(REGISTRY) or {}).get("collections") or []]
+
+
+async def _knows(view: View, collection: str) -> bool:
+    if collection in await _registered(view) or await view.values(DocPath("schemas", collection)):
+        return True
+    for locale in (await view.values(view.space.root) or {}).get("locales", ()):
+        present = Query(view.space.folder(f"{locale}/{collection}"), limit=1)
+        deleted = Query(view.space.shelf("graves"), limit=1).starting_with(f"{locale}/{collection}/")
+        if await view.documents.query(present) or await view.documents.query(deleted):
+            return True
+    return False

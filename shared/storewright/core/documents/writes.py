@@ -1,0 +1,265 @@
+"""The routes that change one document: merge, delete keys, delete, restore."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from storewright.api.shapes import Shape
+from storewright.content.documents.edits import apply_edits
+from storewright.content.documents.keys import MISSING, value_at
+from storewright.content.documents.limits import MAX_EDITS, MAX_WRITES
+from storewright.content.documents.merge import Merge, without_keys
+from storewright.content.documents.paths import DocPath
+from storewright.content.documents.readings import Readings, joined
+from storewright.content.fields.declarations import SCHEMA_STAMP
+from storewright.content.files.names import file_path
+from storewright.content.settings.masks import masked_out
+from storewright.core.calls import Call, Route, Routes, WriteBody
+from storewright.core.commits.commit import commit_request
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.in_use import in_use
+from storewright.core.commits.locale_changes import follow_locales, newly_general
+from storewright.core.commits.locales import restamp, stamped
+from storewright.core.commits.permissions import authorise
+from storewright.core.documents.entry_writes import EntryWrite
+from storewright.core.documents.guards import refuse_registry, validate
+from storewright.core.files.texts import stage_text
+from storewright.core.journal import revision_at
+from storewright.core.space import missing_document
+from storewright.errors import ApiError
+from storewright.jsontext import Json, are_texts
+
+# From a document's current values to its new ones, or None to delete; it may add warnings.
+Edit = Callable[[DocPath, Json, list[str]], Json | None]
+
+
+class DocumentBody(WriteBody):
+    path: str
+    # 0 stands for a document that does not exist.
+    rev: int | None = Field(None, ge=0)
+
+
+class TextEdit(Shape):
+    key: str
+    search: str
+    replace: str
+
+
+class CreateBody(DocumentBody):
+    values: Json = Field(default_factory=dict)
+    edits: list[TextEdit] = Field(default_factory=list, max_length=MAX_EDITS)
+    # Those keys of `values` that replace what is stored, instead of merging into it.
+    whole: list[str] = Field(default_factory=list)
+    unless_in_use: bool = Field(False, description="Refuse the write if it removes something that is in use.")
+
+
+class UpdateBody(CreateBody):
+    action: Literal["merge", "delete"] = "merge"
+    keys: list[str] = Field(default_factory=list)
+
+
+class Replacement(Shape):
+    path: str
+    rev: int = Field(ge=0)
+    # Absent, the document is deleted.
+    values: Json | None = None
+    read: Readings = Field(default_factory=dict)
+
+
+class FileText(Shape):
+    path: str
+    rev: int = Field(ge=0)
+    content: str
+
+
+class ReplaceBody(WriteBody):
+    writes: list[Replacement] = Field(max_length=MAX_WRITES)
+    texts: list[FileText] = Field(default_factory=list, max_length=20, description="Text files to write.")
+    # The revs of the other documents from which the writes were worked out.
+    based_on: dict[str, int] = Field(default_factory=dict)
+    # The caller's own result, which is kept in the receipt and so comes back on a repeat.
+    answer: Json = Field(default_factory=dict)
+
+    @field_validator("answer")
+    @classmethod
+    def _lists_paths(cls, answer: Json) -> Json:
+        if not are_texts(answer.get("alsoWritten", [])):
+            raise ValueError('its "alsoWritten" must be a list of paths')
+        return answer
+
+
+class RestoreBody(DocumentBody):
+    version: int = Field(ge=1)
+
+
+async def create(call: Call, body: CreateBody) -> Json:
+    return await _write(call, body, _merging(body), creates=bool(body.values))
+
+
+async def update(call: Call, body: UpdateBody) -> Json:
+    if body.action == "merge":
+        return await _write(call, body, _merging(body))
+    if not body.keys:
+        raise ApiError("invalid", 'Name at least one key in "keys". To remove the document, delete it.')
+
+    def remove_keys(path: DocPath, values: Json, warnings: list[str]) -> Json:
+        masked = masked_out(path, body.keys, warnings)
+        keys = [key for key in body.keys if key not in masked]
+        if absent := [key for key in keys if value_at(values, key.split(".")) is MISSING]:
+            warnings.append(f"These keys were not there: {', '.join(absent[:20])}.")
+        return without_keys(values, keys)
+
+    return await _write(call, body, remove_keys)
+
+
+async def delete(call: Call, body: DocumentBody) -> Json:
+    return await _write(call, body, lambda path, values, warnings: None)
+
+
+async def restore(call: Call, body: RestoreBody) -> Json:
+    """Save an earlier revision's values again, as a new revision."""
+    refuse_registry(body.path, body.store_id)
+    view = call.view(body)
+    earlier = await revision_at(view, await view.path(body.path), body.version)
+    return await _write(call, body, lambda path, values, warnings: earlier["values"], creates=True)
+
+
+def _merging(body: CreateBody) -> Edit:
+    def merge(path: DocPath, values: Json, warnings: list[str]) -> Json:
+        masked = masked_out(path, [*body.values, *(edit.key for edit in body.edits)], warnings)
+        patch = {key: value for key, value in body.values.items() if key not in masked}
+        merger = Merge()
+        values = merger.apply(without_keys(values, patch.keys() & body.whole), patch)
+        if merger.shrunk and body.rev is None:
+            raise ApiError(
+                "invalid",
+                f"Not saved: this would shorten {'; '.join(merger.shrunk[:20])}, which is replaced whole. "
+                'Change one item by index ("items.2.title"), or a span of text with "edits". '
+                'If the loss is meant, send the document\'s "rev" too.',
+            )
+        warnings += [f"Shortened {loss}." for loss in merger.shrunk[:20]]
+        for key in dict.fromkeys(edit.key for edit in body.edits if edit.key not in masked):
+            text = value_at(values, key.split("."))
+            if not isinstance(text, str):
+                raise ApiError("invalid", f'"{key}" holds no text to edit. Rich text is at "{key}.value".')
+            edits = [(edit.search, edit.replace) for edit in body.edits if edit.key == key]
+            values = Merge().apply(values, apply_edits({key: text}, edits))
+        return values
+
+    return merge
+
+
+async def replace_all(call: Call, body: ReplaceBody) -> Json:
+    """Replace or delete several documents in one commit, each only if it is still at its `rev`."""
+
+    async def plan(draft: Draft) -> Json:
+        warnings: list[str] = []
+        for write in body.writes:
+            refuse_registry(write.path, body.store_id)
+        expected = [*body.based_on.items(), *((each.path, each.rev) for each in body.writes)]
+        expected += [(each.path, each.rev) for each in body.texts]
+        revs = [(await draft.path(text), rev) for text, rev in expected]
+        await draft.fetch(draft.space.document(path) for path, _ in revs)
+        for path, rev in revs:
+            await check_rev(draft, path, rev)
+        for text in body.texts:
+            await stage_text(call, draft, file_path(text.path, body.store_id), content=text.content)
+        for write in body.writes:
+            path = await draft.path(write.path)
+            await _stage(draft, path, partial(_replacing, write.values), warnings)
+        paths = [*map(str, draft.changed), *body.answer.get("alsoWritten", ())]
+        answer = (
+            body.answer
+            | {"changeId": draft.change.id}
+            | ({"warning": " ".join(warnings)} if warnings else {})
+        )
+        return answer | ({"alsoWritten": paths} if paths else {"unchanged": True})
+
+    read = reduce(joined, (write.read for write in body.writes), body.read)
+    return await commit_request(call, body.model_copy(update={"read": read}), plan, "replace")
+
+
+def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str]) -> Json | None:
+    masked = masked_out(path, list(values or ()), warnings)
+    return values and {key: value for key, value in values.items() if key not in masked}
+
+
+async def _stage(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
+    """Returns the other documents that the write has reached."""
+    authorise(draft.change, path)
+    await draft.prepare([path])
+    if path.is_content:
+        return await _stage_entry(draft, path, edit, warnings)
+    before = await draft.stored(path)
+    after = edit(path, before or {}, warnings)
+    await draft.stage(path, after)
+    if path not in draft.changed:
+        return await restamp(draft, path)
+    warnings += await validate(draft, path, before, after)
+    if path == draft.space.root:
+        warnings += await follow_locales(draft)
+        return [other for other in draft.changed if other != path]
+    warnings += await newly_general(draft, path)
+    return await restamp(draft, path)
+
+
+async def _stage_entry(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
+    write = await EntryWrite.of(draft, path)
+    after = edit(path, write.start, warnings)
+    if after is not None:
+        after = await write.meant(after, warnings)
+        if write.is_new or SCHEMA_STAMP in after:
+            after = await stamped(draft, path, after)
+    await draft.stage(path, after)
+    if after is not None and path in draft.changed:
+        before = None if write.is_new else write.as_judged(write.start)
+        warnings += await validate(draft, path, before, write.as_judged(after))
+    return await write.reach_others(warnings)
+
+
+async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = False) -> Json:
+    refuse_registry(body.path, body.store_id)
+
+    async def plan(draft: Draft) -> Json:
+        path = await draft.path(body.path)
+        authorise(draft.change, path)
+        await draft.prepare([path])
+        if await draft.stored(path) is None and not creates:
+            raise missing_document(path)
+        await check_rev(draft, path, body.rev)
+        warnings: list[str] = []
+        spread_to = await _stage(draft, path, edit, warnings)
+        if (
+            isinstance(body, CreateBody)
+            and body.unless_in_use
+            and (found := await in_use(draft, draft.changed))
+        ):
+            raise ApiError("conflict", f"Nothing was saved. {found[0].sentence}")
+        answer: Json = {"path": str(path), "rev": await draft.rev(path), "changeId": draft.change.id}
+        answer |= {"alsoWritten": [str(other) for other in spread_to]} if spread_to else {}
+        answer |= {"warning": " ".join(warnings)} if warnings else {}
+        return answer if draft.changed else answer | {"unchanged": True}
+
+    return await commit_request(call, body, plan, body.path.rpartition("/")[2])
+
+
+async def check_rev(draft: Draft, path: DocPath, expected: int | None) -> None:
+    rev = 0 if await draft.stored(path) is None else await draft.rev(path)
+    if expected not in (None, rev):
+        state = f"is at rev {rev}" if rev else "does not exist"
+        raise ApiError(
+            "conflict",
+            f"{path} {state}, and you sent rev {expected}. Nothing was saved. Read it again first.",
+            currentRev=rev,
+        )
+
+
+ROUTES: Routes = {
+    "/admin/create": Route(CreateBody, "store.read", create),
+    "/admin/update": Route(UpdateBody, "store.read", update),
+    "/admin/restore": Route(RestoreBody, "store.read", restore),
+    "/admin/replace": Route(ReplaceBody, "store.read", replace_all),
+    "/admin/delete": Route(DocumentBody, "store.read", delete),
+}

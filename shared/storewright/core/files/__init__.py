@@ -1,0 +1,1 @@
+"""A store's files: uploads, images and texts."""

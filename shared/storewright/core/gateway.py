@@ -1,0 +1,73 @@
+"""The core as a whole: authenticates, checks the route's right, and runs it."""
+
+import time
+from dataclasses import dataclass, field
+
+from storewright.api.rights import OPERATOR, Caller
+from storewright.api.seam import CoreApi
+from storewright.content.documents.limits import MAX_DEPTH, check_request
+from storewright.core.access import browser_sessions, members, tokens
+from storewright.core.access.oidc import ID_TOKEN, Oidc
+from storewright.core.calls import Call
+from storewright.core.hosts import Hosts
+from storewright.core.routes import route_at
+from storewright.crypto import Signer
+from storewright.jsontext import Json
+from storewright.net.fetch import Fetcher
+from storewright.storage.blobs import BlobStore
+from storewright.storage.records import DocumentStore
+
+# A long turn notices within this time that its token has been revoked.
+_RECHECK_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Core:
+    documents: DocumentStore
+    blobs: BlobStore
+    signer: Signer
+    hosts: Hosts
+    fetcher: Fetcher
+    operator_token: str = field(repr=False)
+    oidc: Oidc | None = None
+
+    async def authenticate(self, token: str, audience: str | None = None) -> Caller:
+        """`audience` is the MCP server's address, when it is the one asking: only it takes OAuth tokens."""
+        return (await self.identities(token, audience))[0]
+
+    async def identities(self, token: str, audience: str | None = None) -> list[Caller]:
+        """Who the token's holder is in each store. Only an ID token can be good for several."""
+        token = await browser_sessions.credential_behind(self.documents, token)
+        if tokens.is_operator(token, self.operator_token):
+            return [OPERATOR]
+        if self.oidc and (signed := ID_TOKEN.fullmatch(token)):
+            subjects = await self.oidc.subjects(signed["jwt"])
+            return await members.identities(self.documents, subjects, signed["store"])
+        return [await tokens.authenticate(self.documents, self.operator_token, token, audience)]
+
+    async def call(self, caller: Caller, path: str, data: Json) -> Json:
+        route = route_at(path)
+        if route.needs:
+            caller.require(route.needs)
+        check_request(data, MAX_DEPTH + 1)
+        # Before validation, so that another store's token learns nothing from it.
+        if isinstance(data, dict) and isinstance(data.get("storeId"), str):
+            caller.require_store(data["storeId"])
+        body = route.body.parse(data)
+        return await route.handle(self.acting_as(caller), body)
+
+    def acting_as(self, caller: Caller) -> Call:
+        return Call(self.documents, self.blobs, self.signer, self.hosts, self.fetcher, caller)
+
+    def api(self, token: str, caller: Caller | None = None) -> CoreApi:
+        """The seam, in process, as this token. `caller` is what it has just been found to be."""
+        checked = time.monotonic()
+
+        async def core_api(path: str, data: Json) -> Json:
+            nonlocal caller, checked
+            if caller is None or time.monotonic() - checked > _RECHECK_SECONDS:
+                caller = await self.authenticate(token, caller.audience if caller else None)
+                checked = time.monotonic()
+            return await self.call(caller, path, data)
+
+        return core_api

@@ -1,0 +1,1 @@
+"""Changes: listing, publishing and undoing them."""

@@ -1,0 +1,191 @@
+"""What an undo must leave in place, because work done since the undone change depends on it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
+from storewright.content.fields.declarations import BUILT_IN_FIELDS
+from storewright.content.guards.uses import Thing, named_by, removed_by, thing_at
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.users_of import Staged, users_of
+from storewright.core.journal import Span, change_shelf, revision_key, spans_of
+from storewright.core.space import View
+from storewright.jsontext import Json, same
+from storewright.storage.guarded import GuardedStore
+
+_BUILT_IN = {field["key"] for field in BUILT_IN_FIELDS}
+_FETCHED_AT_ONCE = 50
+_MAX_LOOKED_BACK = 100
+
+
+class Need(NamedTuple):
+    thing: Thing
+    user: DocPath
+
+
+@dataclass(frozen=True)
+class LaterWork:
+    # The change that is undone, its revisions of each document, and when it began.
+    change_id: str
+    revisions: Mapping[DocPath, list[int]]
+    since: float
+    # From those revisions and what is stored, to what the undo would restore.
+    reverse: Callable[[list[Span], Json | None], Json | None]
+
+    async def removing(self, view: View) -> set[DocPath]:
+        """The documents whose undoing takes a thing away. They go last, after all that might use it."""
+        found = set()
+        paths = [path for path in self.revisions if thing_at(path) or path in (REGISTRY, view.space.root)]
+        for start in range(0, len(paths), _FETCHED_AT_ONCE):
+            batch = paths[start : start + _FETCHED_AT_ONCE]
+            # A view of its own, so that a long job does not hold every revision.
+            reader = View(view.documents, view.space)
+            await reader.fetch(
+                revision_key(view.space, path, rev)
+                for path in batch
+                for rev in (self.revisions[path][0] - 1, self.revisions[path][-1])
+            )
+            for path in batch:
+                spans = await spans_of(reader, path, self.revisions[path])
+                if spans and removed_by(path, spans[-1].after, spans[0].before, ""):
+                    found.add(path)
+        return found
+
+    async def needs(self, draft: Draft, path: DocPath, restored: Json | None) -> list[Need]:
+        """What must stay of the things that restoring this document would take away."""
+        if _is_rehearsal(draft) and draft.change.gate is None:
+            # With nobody to ask, it checks only rights, and may assume that everything goes.
+            return []
+        stored = await draft.stored(path)
+        if path.is_content:
+            return await self._translations(draft, path) if stored is not None and restored is None else []
+        things = removed_by(path, stored, restored, "")
+        users = [await self._later_user(draft, thing, {path}) for thing in things]
+        return [Need(thing, user) for thing, user in zip(things, users, strict=True) if user]
+
+    async def _later_user(self, draft: Draft, thing: Thing, visited: set[DocPath]) -> DocPath | None:
+        # Without a layout of its own a site has the built-in one, which shows every page.
+        if thing == Thing("template", LAYOUT):
+            return None
+
+        def is_as_good_as_gone(path: DocPath) -> bool:
+            """By now a real undo has deleted the entries that the change created."""
+            return _is_rehearsal(draft) and path.is_content and self.revisions.get(path, [0])[0] == 1
+
+        staged = Staged(draft.changed)
+        found = users_of(draft, thing, staged, updated_since=self.since, ignoring=is_as_good_as_gone)
+        async with aclosing(found) as users:
+            async for user in users:
+                if user not in visited and await self._depends(draft, thing, user, visited):
+                    return user
+        return None
+
+    async def _depends(self, draft: Draft, thing: Thing, user: DocPath, visited: set[DocPath]) -> bool:
+        """Whether the document will go on using the thing in a way that it did not before the change."""
+        # A view of its own, so that a long job does not hold every revision.
+        view = View(draft.documents, draft.space)
+        remaining = await self._remaining(view, user)
+        if remaining is None:
+            return await view.stored(user) is not None and await self._stays(draft, user, visited)
+        earlier = await self._as_before(view, user)
+        if same(remaining, earlier) or thing in named_by(user, earlier):
+            return False
+        if thing.kind not in ("collection", "template", "schema"):
+            return True
+        if all([await self._as_before(view, user.in_locale(each)) is None for each in await draft.locales()]):
+            return True
+        # An older entry has done without these, unless it has been given the schema's fields since.
+        return thing.kind == "schema" and await _gained_fields(draft, thing, earlier or {}, remaining)
+
+    async def _stays(self, draft: Draft, path: DocPath, visited: set[DocPath]) -> bool:
+        """Whether a document that the change created is kept in its turn."""
+        if path.is_content:
+            return bool(await self._translations(draft, path))
+        thing = thing_at(path)
+        visited.add(path)
+        return bool(thing and await self._later_user(draft, thing, visited))
+
+    async def _translations(self, draft: Draft, entry: DocPath) -> list[Need]:
+        """The translations that would outlast an entry that the change created, and be hidden without it."""
+        default, *others = await draft.locales()
+        paths = [entry.in_locale(locale) for locale in others] if entry.locale == default else []
+        left = [path for path in paths if await self._remaining(draft, path) is not None]
+        if any([await self._as_before(draft, path) is not None for path in left]):
+            # The entry was there before the change, in that locale.
+            return []
+        return [Need(Thing("entry", f"{entry.collection}/{entry.id}"), path) for path in left]
+
+    async def _remaining(self, view: View, path: DocPath) -> Json | None:
+        """What the undo leaves of a document, if nothing is kept for later work."""
+        return self.reverse(await spans_of(view, path, self.revisions.get(path, [])), await view.stored(path))
+
+    async def _as_before(self, view: View, path: DocPath) -> Json | None:
+        return await _values_before(view, path, self.change_id, self.since)
+
+
+def _is_rehearsal(draft: Draft) -> bool:
+    """Only a draft that can be saved guards its reads."""
+    return not isinstance(draft.documents, GuardedStore)
+
+
+def keeping(path: DocPath, stored: Json | None, restored: Json | None, needs: list[Need]) -> Json | None:
+    """`restored`, with the needed things as they are in `stored`."""
+    if not needs or stored is None:
+        return restored
+    if path == REGISTRY:
+        return _with_rows(stored, restored or {}, {need.thing for need in needs})
+    if path.folder == "store" and restored is not None:
+        kept = [need.thing.name for need in needs if need.thing.name not in restored["locales"]]
+        return restored | {"locales": [*restored["locales"], *kept]}
+    return stored
+
+
+def conflict(path: DocPath, needs: list[Need]) -> Json:
+    keys = {str(REGISTRY): ["collections"]}.get(str(path), ["locales"] if path.folder == "store" else [])
+    reasons = (f"{need.user} depends on {need.thing}" for need in needs[:5])
+    return {"path": str(path), "keys": keys, "message": f"Kept for later work: {'; '.join(reasons)}."}
+
+
+async def _values_before(view: View, path: DocPath, change_id: str, began: float) -> Json | None:
+    """A document as it was when a change began. None if it was not there, or that is too far back to look."""
+    record = await view.record(view.space.document(path)) or await view.record(view.space.grave(path))
+    newest = record.data["rev"] if record else 0
+    for rev in range(newest, max(0, newest - _MAX_LOOKED_BACK), -1):
+        found = await view.record(revision_key(view.space, path, rev))
+        if record and found and found.data["changeId"] != change_id:
+            at = found.data.get("at") or (rev == newest and record.data.get("updated"))
+            if not at:
+                # Of an older revision only the start of its change is known. A store's creation has none.
+                header = await view.record(change_shelf(view.space.store_id).key(found.data["changeId"]))
+                at = header.data["at"] if header else 0
+            if at < began:
+                values: Json | None = found.data["values"]
+                return values
+    return None
+
+
+async def _gained_fields(view: View, schema: Thing, earlier: Json, values: Json) -> bool:
+    fields = (await view.stored(DocPath("schemas", schema.name)) or {}).get("fields", [])
+    keys = {field["key"] for field in fields} - _BUILT_IN
+    return any(key in values and not same(values[key], earlier.get(key)) for key in keys)
+
+
+def _with_rows(stored: Json, restored: Json, needed: set[Thing]) -> Json:
+    rows = {row["key"]: row for row in restored.get("collections") or ()}
+    for row in stored.get("collections") or ():
+        key = row["key"]
+        categories = [
+            c for c in row.get("categories") or () if Thing("category", f"{key}/{c['key']}") in needed
+        ]
+        if key not in rows and (categories or Thing("collection", key) in needed):
+            rows[key] = row
+        elif categories:
+            left = rows[key].get("categories") or []
+            added = [each for each in categories if all(each["key"] != other["key"] for other in left)]
+            rows[key] = rows[key] | {"categories": [*left, *added]}
+    groups = restored.get("groups") or []
+    wanted = {name for row in rows.values() for name in row.get("groups") or ()} - {g["id"] for g in groups}
+    missing = [group for group in stored.get("groups") or () if group["id"] in wanted]
+    return restored | {"collections": list(rows.values())} | ({"groups": groups + missing} if missing else {})

@@ -1,0 +1,148 @@
+"""Publishing: merges demo's unpublished changes, three-way, into prod."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from storewright.content.documents.diff import three_way
+from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
+from storewright.core.commits.batches import BatchJob
+from storewright.core.commits.draft import Draft, published_base, rebase
+from storewright.core.commits.in_use import with_warning
+from storewright.core.commits.receipts import Receipt
+from storewright.core.history.dependencies import with_dependencies
+from storewright.core.history.entry_publish import EntryPublish
+from storewright.core.journal import ChangeSet
+from storewright.core.space import View, missing_document
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+from storewright.storage.records import Query, scan
+
+
+class PublishBody(WriteBody):
+    paths: list[str] | None = Field(None, max_length=200)
+    dry_run: bool = False
+    force: bool = False
+    diff: bool = Field(False, description="With a dry run: show demo against prod, key by key.")
+
+
+async def publish(call: Call, body: PublishBody) -> Json:
+    demo, prod = call.view(body, "demo"), call.view(body, "prod")
+    await demo.root()
+    receipt = Receipt.of(call.caller, body)
+    if not body.dry_run:
+        call.caller.require("publish", "Publishing")
+        if (earlier := await receipt.earlier_answer(prod)) is not None:
+            return earlier
+    paths, rows = await _choose(demo, prod, body.paths)
+
+    async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
+        return await _carry(draft.in_env("demo"), draft, family, rows, body.force)
+
+    # A dry run saves nothing, so whoever may read may ask for one.
+    caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
+    change = replace(ChangeSet.of(caller, body, "prod"), publishes=True)
+    job = BatchJob(call.documents, change, plan, dry_run=body.dry_run, diff=body.dry_run and body.diff)
+    outcome = await job.run(paths)
+    answer = outcome.report("changes")
+    if outcome.conflicts:
+        answer["warning"] = _warning(outcome.conflicts)
+    if body.dry_run:
+        return with_warning(answer, outcome.in_use) | {"dryRun": True}
+    return await job.finish(receipt, answer | ({"changeId": change.id} if outcome.changed else {}))
+
+
+def _warning(conflicts: list[Json]) -> str:
+    refused = sum("message" in conflict for conflict in conflicts)
+    notes = []
+    if edited := len(conflicts) - refused:
+        notes.append(
+            f"{edited} document(s) are not published, because the live site was changed too; "
+            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
+        )
+    if refused:
+        notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
+    return " ".join(notes)
+
+
+async def count_unpublished(call: Call, body: StoreBody) -> Json:
+    """How many documents have changed in demo since they were last published."""
+    return {"total": await call.documents.count(Query(call.view(body, "demo").space.shelf("unpublished")))}
+
+
+async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[list[DocPath], set[str] | None]:
+    """The unpublished documents to carry, and which collections' registry rows (None for all)."""
+    marks = Query(demo.space.shelf("unpublished"))
+    if wanted is None:
+        return [DocPath.stored(mark.key.id) async for mark in scan(demo.documents, marks)], None
+    if not wanted:
+        raise ApiError(
+            "invalid", '"paths" is empty. Name what to publish, or leave it out to publish everything.'
+        )
+    chosen: set[DocPath] = set()
+    for text in wanted:
+        try:
+            path = await demo.path(text)
+        except ApiError as not_a_document:
+            try:
+                folder = marks.starting_with(f"{await demo.folder(text)}/")
+            except ApiError:
+                raise not_a_document from None
+            chosen |= {DocPath.stored(mark.key.id) async for mark in scan(demo.documents, folder)}
+        else:
+            if not any(await demo.fetch([demo.space.document(path), demo.space.grave(path)])):
+                raise missing_document(path)
+            chosen.add(path)
+    needed = await with_dependencies(demo, prod, chosen)
+    rows = None if REGISTRY in chosen else {path.collection for path in needed if path.is_content}
+    found = await demo.fetch(map(demo.space.unpublished, needed))
+    return [DocPath.stored(mark.key.id) for mark in found if mark], rows
+
+
+async def _carry(
+    demo: View, draft: Draft, family: list[DocPath], rows: set[str] | None, force: bool
+) -> list[Json]:
+    """Stage the whole family or, if any of it conflicts, none."""
+    await demo.fetch(
+        key for path in family for key in (demo.space.unpublished(path), demo.space.document(path))
+    )
+    carried: list[tuple[DocPath, Json | None, Json | None]] = []
+    conflicts: list[Json] = []
+    entry = await EntryPublish.of(demo, draft, family)
+    for path in entry.paths:
+        base = await published_base(demo, path)
+        source = entry.source(path, base, await demo.stored(path))
+        if path == REGISTRY and rows is not None:
+            source = _with_rows(base, source, rows)
+        was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
+        # A conflict keeps the last argument's value.
+        merged, keys = three_way(was, live, wanted) if force else three_way(was, wanted, live)
+        entry.merged(merged, live)
+        carried.append((path, source, merged))
+        conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys and not force else []
+    if conflicts:
+        return conflicts
+    for path, source, merged in carried:
+        await draft.stage(path, merged)
+        draft.also += await rebase(demo, path, source, await demo.stored(path))
+    await entry.carry_deletion(demo, draft)
+    return []
+
+
+def _with_rows(base: Json | None, source: Json | None, keys: set[str]) -> Json:
+    """The registry as last published, with only these collections brought up to date."""
+    rows = {row["key"]: row for row in (base or {}).get("collections", [])}
+    rows |= {row["key"]: row for row in (source or {}).get("collections", []) if row["key"] in keys}
+    groups = {group["id"]: group for side in (source, base) for group in (side or {}).get("groups") or []}
+    published = (base or {}).get("groups") or []
+    used = dict.fromkeys(name for row in rows.values() for name in row.get("groups") or [])
+    added = [groups[name] for name in used if name in groups and groups[name] not in published]
+    registry = {**(base or {}), "collections": list(rows.values())}
+    return registry | ({"groups": published + added} if added else {})
+
+
+ROUTES: Routes = {
+    "/project/publish": Route(PublishBody, "store.read", publish),
+    "/project/publish/count": Route(StoreBody, "store.read", count_unpublished),
+}

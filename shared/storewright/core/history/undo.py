@@ -1,0 +1,118 @@
+"""Undo: carries a change set backwards, as a new change set."""
+
+from dataclasses import replace
+
+from storewright.content.documents.diff import three_way
+from storewright.content.documents.paths import DocPath
+from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
+from storewright.core.commits.batches import BatchJob
+from storewright.core.commits.draft import Draft, published_base, rebase
+from storewright.core.commits.locales import documents_of, share, values_before
+from storewright.core.commits.permissions import authorise
+from storewright.core.commits.receipts import Receipt
+from storewright.core.history.later_work import LaterWork, conflict, keeping
+from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
+from storewright.core.space import View
+from storewright.jsontext import Json, same
+
+
+class UndoBody(WriteBody):
+    undo: ChangeId
+
+
+async def undo(call: Call, body: UndoBody) -> Json:
+    receipt = Receipt.of(call.caller, body)
+    if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
+        return earlier
+    header = (await find_change(call.documents, body.store_id, body.undo)).data
+    view = call.view(body, header["env"])
+    revisions = await revisions_by_path(call.documents, view.space, body.undo)
+    first_path, (first_rev, *_) = next(iter(revisions.items()))
+    first = await view.record(revision_key(view.space, first_path, first_rev))
+    change = ChangeSet.of(call.caller, body, header["env"])
+    change = replace(change, undoes=body.undo, publishes=bool(first and first.data["published"]))
+    # All or nothing: a caller who may restore only part of the change must not leave it half undone.
+    for path in revisions:
+        authorise(change, path)
+    live: set[DocPath] = set()
+    later = LaterWork(body.undo, revisions, header["at"], lambda spans, current: _reversed(spans, current)[0])
+
+    async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
+        other = draft.in_env("prod" if header["env"] == "demo" else "demo")
+        conflicts = []
+        for path in family:
+            spans = await spans_of(draft, path, revisions[path])
+            stored = await draft.stored(path)
+            restored, keys = _reversed(spans, stored)
+            needs = await later.needs(draft, path, restored)
+            await draft.stage(path, keeping(path, stored, restored, needs))
+            conflicts += [conflict(path, needs)] if needs else []
+            conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys else []
+            if header["env"] == "prod":
+                base, _ = _reversed(
+                    [span for span in spans if span.published], await published_base(other, path)
+                )
+                base = keeping(path, await published_base(other, path), base, needs)
+                draft.also += await rebase(other, path, base, await other.stored(path))
+            elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
+                live.add(path)
+        await _reach_newer_locales(draft, family, header["at"])
+        return conflicts
+
+    job = BatchJob(call.documents, change, plan)
+    outcome = await job.run(revisions, last=await later.removing(view))
+    answer = {"undone": body.undo, "env": header["env"], **outcome.report("restored")}
+    answer |= {"changeId": change.id} if outcome.changed else {}
+    answer |= {"live": True} if live else {}
+    if warning := _warning(bool(outcome.changed), outcome.conflicts, bool(live)):
+        answer["warning"] = warning
+    return await job.finish(receipt, answer)
+
+
+def _reversed(spans: list[Span], current: Json | None) -> tuple[Json | None, list[str]]:
+    if spans and same(current, spans[0].before):
+        return current, []
+    kept: list[str] = []
+    for span in reversed(spans):
+        current, keys = three_way(span.after, span.before, current)
+        kept += keys
+    return current, list(dict.fromkeys(kept))
+
+
+async def _is_live(prod: View, path: DocPath, spans: list[Span]) -> bool:
+    if not any(await prod.fetch([prod.space.document(path), prod.space.grave(path)])):
+        return False
+    values = await prod.stored(path)
+    return not same(_reversed(spans, values)[0], values)
+
+
+async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: float) -> None:
+    """A translation added since took its general fields from the change, so it gives them back too."""
+    for path in family:
+        before = await draft.stored(path)
+        if path.is_content and path in draft.changed and before is not None:
+            others = [other for other in await documents_of(draft, path) if other not in family]
+            records = await draft.fetch(map(draft.space.document, others))
+            for other, record in zip(others, records, strict=True):
+                is_newer = record and record.data["created"] > changed_at
+                # One that an undo has brought back since is not new.
+                if is_newer and await values_before(draft, other, changed_at) is None:
+                    await share(draft, path, other, before)
+
+
+def _warning(changed: bool, conflicts: list[Json], live: bool) -> str:
+    notes = []
+    if any("message" in conflict for conflict in conflicts):
+        notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
+    elif conflicts:
+        notes.append("What is listed in conflicts has been changed since, and was left as it is.")
+    elif not changed:
+        notes.append("Nothing was left to restore.")
+    if live:
+        notes.append(
+            "This change is already live. It is undone in demo only; publish to take it off the site."
+        )
+    return " ".join(notes)
+
+
+ROUTES: Routes = {"/project/changes/undo": Route(UndoBody, "store.read", undo)}

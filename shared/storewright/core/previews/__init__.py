@@ -1,0 +1,1 @@
+"""Showing the working copy, or a design, before it is live."""

@@ -1,0 +1,1 @@
+"""Runs a template, with its helpers, within a budget."""

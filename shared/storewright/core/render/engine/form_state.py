@@ -1,0 +1,38 @@
+"""The forms that one page shows, and what a visitor has just sent to one of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from storewright.content.forms.answers import Answers
+from storewright.jsontext import Json
+
+FORM_INPUT = "_form"
+# People never see it, so only a robot fills it in.
+HONEYPOT = "_leave_empty"
+
+
+@dataclass(frozen=True)
+class Received:
+    """`id` tells apart two forms of one `name` on a page."""
+
+    id: str
+    name: str
+    definition: Json
+    answers: Answers
+
+
+@dataclass
+class Forms:
+    """A form is posted to its own page, so it is checked against exactly what that page shows."""
+
+    action: str = ""
+    posted: Mapping[str, str] = field(default_factory=dict)
+    # The form whose thanks are shown.
+    sent: str = ""
+    shown: list[str] = field(default_factory=list)
+    received: Received | None = None
+
+    def new_id(self, name: str) -> str:
+        self.shown.append(name)
+        count = self.shown.count(name)
+        return name if count == 1 else f"{name}.{count}"

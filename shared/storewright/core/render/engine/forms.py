@@ -1,0 +1,145 @@
+"""`{{form}}`: a definition as an accessible form that needs no script."""
+
+from storewright.content.forms.answers import check_answers
+from storewright.content.forms.definitions import NAME, form_problems, kind_of, max_length
+from storewright.content.templates.handlebars.nodes import Call, Output, Path
+from storewright.core.render.engine.form_state import FORM_INPUT, HONEYPOT, Received
+from storewright.core.render.engine.invocation import Invocation
+from storewright.core.render.engine.state import PageState
+from storewright.core.render.values import Markup, UnusableValueError, escape, text_of
+from storewright.jsontext import Json
+
+# Each is replaced by "{locale}.form.{key}" in setup/translations.
+TEXTS = {
+    "submit": "Send",
+    "success": "Thank you. Your message has been sent.",
+    "errors": "Nothing was sent. Please correct the marked fields.",
+    "tooMany": "You have sent several messages. Please try again in a few minutes.",
+    "required": "Please fill this in.",
+    "email": "Please enter an e-mail address.",
+    "tel": "Please enter a phone number.",
+    "url": "Please enter an address that starts with https://.",
+    "number": "Please enter a number.",
+    "date": "Please enter a date.",
+    "select": "Please choose one of the options.",
+    "pattern": "Please use the format that is asked for.",
+    "min": "The least is {limit}.",
+    "max": "The most is {limit}.",
+    "maxLength": "Please use at most {limit} characters.",
+}
+CSS = """:where(.sw-form){display:grid;gap:var(--space-lg)}
+:where(.sw-field){display:grid;gap:var(--space-2xs)}
+:where(.sw-field label){font-weight:600}
+:where(.sw-field :is(input,select,textarea)){box-sizing:border-box;min-width:0;padding:var(--space-sm);
+border:1px solid var(--color-muted);border-radius:var(--radius-md);background:var(--color-bg);color:inherit;
+font:inherit}
+:where(.sw-boolean){grid-template-columns:auto 1fr;gap:var(--space-2xs) var(--space-xs);align-items:baseline}
+:where(.sw-boolean label){font-weight:inherit}
+:where(.sw-boolean input){accent-color:var(--color-primary)}
+:where(.sw-hint,.sw-error){grid-column:1/-1;font-size:var(--text-sm);color:var(--color-muted)}
+:where(.sw-error){color:light-dark(#b3261e,#ffb4ab)}
+:where(.sw-field [aria-invalid]){border-color:light-dark(#b3261e,#ffb4ab)}
+:where(.sw-form button){justify-self:start;padding:var(--space-sm) var(--space-xl);border:0;cursor:pointer;
+border-radius:var(--radius-md);background:var(--color-primary);color:var(--color-on-primary);font:inherit}
+:where(.sw-alert,.sw-success){margin:0;padding:var(--space-md);border-radius:var(--radius-md);
+border-inline-start:4px solid var(--color-primary);background:var(--color-surface)}"""
+
+
+def _text(page: PageState, key: str) -> str:
+    return page.site.translation(page.locale, f"form.{key}") or TEXTS[key]
+
+
+def _tag(name: str, attributes: Json, inner: str | None = None) -> str:
+    written = "".join(
+        f" {key}" if value is True else f' {key}="{escape(text_of(value))}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return f"<{name}{written}>" + ("" if inner is None else f"{inner}</{name}>")
+
+
+def _field_name(call: Invocation) -> str:
+    """The key under which the template found the definition."""
+    expression = call.tag.expression if isinstance(call.tag, Output) else None
+    argument = expression.arguments[0] if isinstance(expression, Call) else None
+    key = argument.segments[-1] if isinstance(argument, Path) and argument.segments else ""
+    return key if NAME.fullmatch(key) else "form"
+
+
+async def form(call: Invocation) -> Markup | None:
+    page, forms, definition = call.page, call.page.forms, call.arguments[0]
+    if definition is None:
+        return None
+    if problems := form_problems(definition if isinstance(definition, dict) else {}, _field_name(call)):
+        raise UnusableValueError(f"is not a form: {next(iter(problems.values()))}")
+    page.budget.spend(10 * len(definition["fields"]))
+    name = definition.get("name") or _field_name(call)
+    form_id = forms.new_id(name)
+    anchor = f"form-{form_id}"
+    if forms.sent == form_id and not forms.posted:
+        thanks = escape(definition.get("success") or _text(page, "success"))
+        return Markup(_tag("p", {"id": anchor, "class": "sw-success", "role": "status"}, thanks))
+    is_posted = forms.posted.get(FORM_INPUT) == form_id
+    errors: dict[str, str] = {}
+    parts = []
+    if is_posted:
+        forms.received = Received(form_id, name, definition, check_answers(definition, forms.posted))
+        errors = forms.received.answers.errors
+        # Answers with no fault come back to the visitor only when they are over the rate limit.
+        alert = escape(_text(page, "errors" if errors else "tooMany"))
+        parts.append(_tag("p", {"class": "sw-alert", "role": "alert"}, alert))
+    for field in definition["fields"]:
+        typed = forms.posted.get(field["key"], "") if is_posted else ""
+        parts.append(_field(page, f"{anchor}-{field['key']}", field, typed, errors.get(field["key"])))
+    trap = _tag("input", {"name": HONEYPOT, "tabindex": "-1", "autocomplete": "off"})
+    parts += [
+        _tag("input", {"type": "hidden", "name": FORM_INPUT, "value": form_id}),
+        _tag("div", {"style": "display:none"}, trap),
+        _tag("button", {"type": "submit"}, escape(definition.get("submit") or _text(page, "submit"))),
+    ]
+    attributes = {"id": anchor, "class": "sw-form", "method": "post", "action": f"{forms.action}#{anchor}"}
+    return Markup(_tag("form", attributes, "\n".join(parts)))
+
+
+def _field(page: PageState, input_id: str, field: Json, typed: str, broken: str | None) -> str:
+    notes = {"hint": field.get("hint")}
+    if broken:
+        limit = max_length(field) if broken == "maxLength" else field.get(broken)
+        notes["error"] = _text(page, broken).replace("{limit}", text_of(limit))
+    notes = {role: text for role, text in notes.items() if text}
+    attributes = {
+        "id": input_id,
+        "name": field["key"],
+        "required": bool(field.get("required")),
+        "autocomplete": field.get("autocomplete"),
+        "aria-invalid": "true" if broken else None,
+        "aria-describedby": " ".join(f"{input_id}-{role}" for role in notes) or None,
+    }
+    star = '<span aria-hidden="true">&nbsp;*</span>' if field.get("required") else ""
+    label = _tag("label", {"for": input_id}, escape(field.get("label") or field["key"]) + star)
+    control = _control(field, attributes, typed)
+    parts = [control, label] if kind_of(field) == "boolean" else [label, control]
+    parts += [
+        _tag("span", {"id": f"{input_id}-{role}", "class": f"sw-{role}"}, escape(text_of(text)))
+        for role, text in notes.items()
+    ]
+    return _tag("div", {"class": f"sw-field sw-{kind_of(field)}"}, "".join(parts))
+
+
+def _control(field: Json, attributes: Json, typed: str) -> str:
+    match kind := kind_of(field):
+        case "boolean":
+            return _tag("input", {"type": "checkbox", **attributes, "checked": bool(typed)})
+        case "select":
+            options = [
+                _tag("option", {"value": option, "selected": option == typed}, escape(option))
+                for option in ("", *field["options"])
+            ]
+            return _tag("select", attributes, "".join(options))
+        case "textarea":
+            return _tag("textarea", {**attributes, "rows": 6, "maxlength": max_length(field)}, escape(typed))
+        case "number":
+            attributes |= {"min": field.get("min"), "max": field.get("max"), "step": "any"}
+        case _:
+            attributes |= {"maxlength": None if kind == "date" else max_length(field)}
+    return _tag("input", {"type": kind, **attributes, "value": typed or None})

@@ -1,0 +1,22 @@
+"""What a helper is given."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from storewright.content.templates.handlebars.nodes import Block, Output, excerpt
+from storewright.core.render.engine.state import PageState
+from storewright.jsontext import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    page: PageState
+    template_path: str
+    tag: Output | Block
+    arguments: list[Any]
+    options: Json
+
+    def report(self, check: str, problem: str) -> None:
+        self.page.findings.add(
+            check, f"{excerpt(self.tag.source)} {problem}.", self.template_path, self.tag.line
+        )

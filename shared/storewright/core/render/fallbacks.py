@@ -1,0 +1,69 @@
+"""What is shown where a store has nothing of its own."""
+
+from storewright.content.fields.typed import is_rich_text
+from storewright.content.templates.defaults import COLUMN
+from storewright.core.render.reader import Entry
+from storewright.core.render.site import Site
+from storewright.core.render.values import is_placement, member
+from storewright.jsontext import Json
+
+ENTRY = {
+    "html": """<article>
+<h1>{{title}}</h1>
+{{#each parts}}<div>{{#if src}}{{image this}}{{else}}{{this}}{{/if}}</div>{{/each}}
+</article>""",
+    "css": COLUMN,
+}
+NOT_FOUND = {
+    "html": """<article>
+<h1>{{title}}</h1>
+<p>{{text}}</p>
+<p><a href="{{link "/"}}">{{home}}</a></p>
+</article>""",
+    "css": COLUMN,
+}
+_NOT_FOUND_TEXTS = {
+    "title": "Page not found",
+    "text": "There is nothing at this address.",
+    "home": "Go to the front page",
+}
+ERROR_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="robots" content="noindex">
+<title>This page is unavailable</title>
+<body style="font-family: system-ui, sans-serif; max-width: 36rem; margin: 20vh auto; padding: 0 1rem">
+<h1>This page is unavailable</h1>
+<p>Something went wrong on our side. Please try again later.</p>
+</body>
+</html>
+"""
+
+
+def entry_context(entry: Entry) -> Json:
+    """Only what is plainly meant for visitors: other fields may hold a cost or an address."""
+    parts = [
+        value
+        for key, value in entry.values.items()
+        if is_rich_text(value)
+        or is_placement(value)
+        or member(value, "src")
+        or (key in ("summary", "description", "body") and isinstance(value, str) and value)
+    ]
+    return {"title": entry.values.get("title") or entry.id, "parts": parts}
+
+
+def not_found_locale(site: Site, locale: str) -> str:
+    """The language of the built-in 404 page's words."""
+    for source in site.with_fallback(locale):
+        if member(member(site.setup["translations"].get(source), "notFound"), "title"):
+            return source
+    return locale if locale.partition("-")[0] == "en" else "en"
+
+
+def not_found_context(site: Site, locale: str) -> Json:
+    return {
+        key: site.translation(locale, f"notFound.{key}") or text for key, text in _NOT_FOUND_TEXTS.items()
+    }

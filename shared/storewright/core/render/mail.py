@@ -1,0 +1,71 @@
+"""Renders a store template, `templates/store/{id}`: an invoice, a notice or any other e-mail."""
+
+import html
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from storewright.content.templates.handlebars.nodes import TemplateError
+from storewright.content.templates.sanitize import plain_text
+from storewright.core.render.engine.run import render_template
+from storewright.core.render.engine.state import PageState, Template
+from storewright.core.render.findings import Findings
+from storewright.core.render.language import direction_of, with_language
+from storewright.core.render.reader import SiteReader
+from storewright.core.render.site import Site
+from storewright.core.render.values import escape
+from storewright.errors import ApiError
+from storewright.jsontext import Json, well_formed
+
+# Bound text cannot look like this, since its quotes and equals signs are escaped.
+_SITE_PATH = re.compile(r"""(\s(?:href|src)=["'])/(?!/)""")
+_LINE_END = re.compile(r"</(?:p|div|li|tr|h[1-6]|dd|dt)>|<br\s*/?>", re.IGNORECASE)
+_DOCUMENT = re.compile(r"<html[\s>]", re.IGNORECASE)
+_HEAD = re.compile(r"\A.*?</head>", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """`subject` is one line of plain text, and `text` the body for mail clients that show no HTML."""
+
+    subject: str
+    html: str
+    text: str
+    findings: list[Json]
+
+
+async def render_store_template(
+    reader: SiteReader,
+    template_id: str,
+    variables: Json | None = None,
+    *,
+    locale: str | None = None,
+    origin: str = "",
+    fallback: Json | None = None,
+    now: datetime | None = None,
+) -> Rendered:
+    """Without `variables`, the template's sample is shown. `fallback` stands in for a missing template.
+
+    Links and images on the site are made absolute with `origin`. `now` is the moment to render for.
+    """
+    site, path = await Site.load(reader), f"templates/store/{template_id}"
+    if now:
+        site = replace(site, now=now.astimezone(site.time_zone))
+    if (stored := await reader.read(path) or fallback) is None:
+        raise ApiError("not_found", f'There is no {path}. List "templates/store" to see what there is.')
+    locale = locale if locale and locale in site.routing.locales else site.routing.default_locale
+    page = PageState(site, locale, Findings(), site.variables(locale, origin))
+    context = stored.get("sample") or {} if variables is None else variables
+    parts = {}
+    for key in ("subject", "data"):
+        try:
+            template = await Template.of(path, {"html": stored.get(key)})
+            parts[key] = well_formed(await render_template(page, template, context, {}))
+        except TemplateError as error:
+            raise ApiError("invalid", f'"{key}" of {path} cannot be rendered: {error}') from None
+    body = _SITE_PATH.sub(lambda found: f"{found[1]}{escape(origin)}/", parts["data"])
+    if _DOCUMENT.search(body) or direction_of(locale) == "rtl":
+        body = with_language(body, locale, site.routing.locales)
+    lines = map(plain_text, _LINE_END.split(_HEAD.sub("", body)))
+    subject = " ".join(html.unescape(parts["subject"]).split())
+    return Rendered(subject, body, "\n".join(filter(None, lines)), page.findings.as_list())

@@ -1,0 +1,161 @@
+"""What a page tells browsers, search engines and link previews about itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from storewright.content.commerce.products import PRODUCTS, is_priced_by_variants
+from storewright.content.routing.addresses import HOME, PAGES
+from storewright.content.templates.sanitize import runs_script
+from storewright.core.render.engine.paging import Paging
+from storewright.core.render.offers import with_offers
+from storewright.core.render.site import Site, Target
+from storewright.core.render.values import escape, member, text_of
+from storewright.jsontext import Json, as_text, is_number
+
+_URL_KEYS = frozenset(
+    {"@id", "url", "image", "logo", "item", "contentUrl", "thumbnailUrl", "mainEntityOfPage"}
+)
+_SCRIPT_SAFE = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
+
+
+def image_source(value: Any) -> str:
+    """The address in an image, or the address itself; empty if there is none that is safe."""
+    source = value.get("src") if isinstance(value, dict) else value
+    return source if isinstance(source, str) and not runs_script(source) else ""
+
+
+def _meta(attribute: str, name: str, content: str) -> str:
+    return f'<meta {attribute}="{name}" content="{escape(content)}">'
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """`versions` is what each locale shows here; it is empty on an error page. `fields` are the schema's."""
+
+    site: Site
+    target: Target
+    values: Json
+    fields: list[Json]
+    versions: dict[str, Target]
+    paging: Paging
+    origin: str
+
+    def tags(self) -> Iterator[str]:
+        title, description = self._title(), self._description()
+        yield '<meta charset="utf-8">'
+        yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        yield f"<title>{escape(title)}</title>"
+        if description:
+            yield _meta("name", "description", description)
+        if self.target.entry is None or self._seo("noindex") is True:
+            yield _meta("name", "robots", "noindex")
+        if icon := image_source(self.site.setup["web"].get("favicon")):
+            yield f'<link rel="icon" href="{escape(icon)}">'
+        if self.target.entry:
+            canonical = self._canonical()
+            yield f'<link rel="canonical" href="{escape(canonical)}">'
+            yield from self._related()
+            yield from self._open_graph(title, description, canonical)
+            yield from self._structured_data()
+
+    def _seo(self, key: str) -> Any:
+        return member(self.values.get("seo"), key)
+
+    def _absolute(self, address: str) -> str:
+        is_local = address.startswith("/") and not address.startswith("//")
+        return self.origin + quote(address, safe="%/?#=&:@+,;", errors="replace") if is_local else address
+
+    def _title(self) -> str:
+        site, target, own = self.site, self.target, text_of(self.values.get("title"))
+        title = text_of(self._seo("title")) or (
+            f"{own} · {site.name}" if own not in ("", site.name) else site.name
+        )
+        if target.category:
+            title = f"{site.category_item(target.locale, target.listed, target.category)['label']} · {title}"
+        return title + (f" ({self.paging.number})" if self.paging.number > 1 else "")
+
+    def _description(self) -> str:
+        entry = self.target.entry
+        is_home = entry is not None and (entry.collection, entry.id) == (PAGES, HOME)
+        fallback = self.site.setup["web"].get("description") if is_home else None
+        return text_of(self._seo("description")) or self.site.localized(fallback, self.target.locale)
+
+    def _canonical(self) -> str:
+        """An untranslated entry's is the one that it stands in for."""
+        assert self.target.entry
+        original = self.versions.get(self.target.entry.locale, self.target)
+        return self.origin + original.address + self.paging.query()
+
+    def _related(self) -> Iterator[str]:
+        translated = {
+            locale: version.address
+            for locale, version in self.versions.items()
+            if version.entry and version.entry.locale == locale
+        }
+        if len(translated) > 1 and self.target.locale in translated and self.paging.number == 1:
+            default = translated.get(self.site.routing.default_locale)
+            for code, address in (translated | ({"x-default": default} if default else {})).items():
+                href = escape(self.origin + address)
+                yield f'<link rel="alternate" hreflang="{escape(code)}" href="{href}">'
+        for relation, key in (("prev", "previous"), ("next", "next")):
+            if neighbour := self.paging.links.get(key):
+                yield f'<link rel="{relation}" href="{escape(self.origin + neighbour)}">'
+
+    def _share_image(self) -> Any:
+        own = [self.values.get(field["key"]) for field in self.fields if field["kind"] == "image"]
+        # Link previews do not show SVG.
+        own = [image for image in own if not image_source(image).lower().endswith(".svg")]
+        return next(
+            filter(image_source, (self._seo("image"), *own, self.site.setup["web"].get("shareImage"))), None
+        )
+
+    def _open_graph(self, title: str, description: str, canonical: str) -> Iterator[str]:
+        assert self.target.entry
+        image, entry = self._share_image(), self.target.entry
+        properties = {
+            "type": "article" if entry.collection != PAGES and self.values.get("date") else "website",
+            "title": title,
+            "description": description,
+            "url": canonical,
+            "site_name": self.site.name,
+            "locale": entry.locale.replace("-", "_"),
+            "image": self._absolute(image_source(image)),
+            "image:alt": member(image, "alt"),
+            **{
+                f"image:{side}": image[side] for side in ("width", "height") if is_number(member(image, side))
+            },
+        }
+        yield from (
+            _meta("property", f"og:{name}", text_of(value)) for name, value in properties.items() if value
+        )
+        yield _meta("name", "twitter:card", "summary_large_image" if image else "summary")
+
+    def _structured_data(self) -> Iterator[str]:
+        kinds = {"jsonld": "jsonld"} | {field["key"]: field["kind"] for field in self.fields}
+        for key in () if self.target.category else (key for key, kind in kinds.items() if kind == "jsonld"):
+            value = self.values.get(key)
+            for record in value if isinstance(value, list) else [value]:
+                if record and isinstance(record, dict):
+                    data = {
+                        "@context": "https://schema.org",
+                        **self._with_absolute_urls(self._priced(record), ""),
+                    }
+                    text = as_text(data).translate(_SCRIPT_SAFE)
+                    yield f'<script type="application/ld+json">{text}</script>'
+
+    def _priced(self, record: Json) -> Any:
+        entry = self.target.entry
+        # Variants that may not be sold have been taken out, and that may leave none.
+        has_offers = is_priced_by_variants(self.values) or self.values.get("variants") == []
+        if not entry or entry.collection != PRODUCTS or not has_offers:
+            return record
+        return with_offers(record, self.values, text_of(self.site.setup["commerce"].get("currency")).upper())
+
+    def _with_absolute_urls(self, value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: self._with_absolute_urls(inner, name) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self._with_absolute_urls(inner, key) for inner in value]
+        return self._absolute(value) if key in _URL_KEYS and isinstance(value, str) else value

@@ -1,0 +1,184 @@
+"""From an address to a whole page."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
+
+from storewright.content.documents.paths import LAYOUT_PATH
+from storewright.content.routing.addresses import NOT_FOUND, PAGES
+from storewright.content.templates import defaults
+from storewright.content.templates.handlebars.nodes import TemplateError
+from storewright.core.render import fallbacks, head
+from storewright.core.render.audit import audit
+from storewright.core.render.engine.blocks import entry_variables
+from storewright.core.render.engine.budget import check_output_size
+from storewright.core.render.engine.form_state import Forms, Received
+from storewright.core.render.engine.paging import ITEMS_ATTRIBUTE, MORE_ATTRIBUTE, Paging, PastTheEndError
+from storewright.core.render.engine.run import render_fragment, render_template
+from storewright.core.render.engine.state import PageState, Template
+from storewright.core.render.findings import Findings
+from storewright.core.render.language import with_language
+from storewright.core.render.metadata import Metadata
+from storewright.core.render.navigation import language_items, nav_items, versions_of
+from storewright.core.render.reader import Entry, SiteReader
+from storewright.core.render.resolving import Answer, follow
+from storewright.core.render.site import Site, Target, path_of
+from storewright.core.render.values import Markup, escape, text_of
+from storewright.jsontext import Json
+
+_FIXED_WORD = re.compile(r"\{\{~?\s*t\s")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`location` goes with a redirect. `path` is the document shown, and `received` what was posted to it."""
+
+    status: int
+    html: str = ""
+    location: str | None = None
+    findings: list[Json] = field(default_factory=list)
+    path: str | None = None
+    received: Received | None = None
+
+
+async def render_page(
+    reader: SiteReader,
+    address: str,
+    *,
+    origin: str = "",
+    check: bool = False,
+    posted: Mapping[str, str] | None = None,
+) -> Page:
+    """The page at a percent-encoded URL path. `check` also follows its links and images.
+
+    A faulty template gives a 500 with a finding; only the reader's own failures are raised.
+    """
+    site = await Site.load(reader)
+    address = address if address.startswith("/") else f"/{address}"
+    answer = await _first_answer(site, address)
+    target = answer.target
+    path = path_of(target.entry) if target.entry else None
+    if answer.location:
+        return Page(answer.status, location=answer.location, path=path)
+    query = dict(parse_qsl(address.partition("#")[0].partition("?")[2]))
+    paging = Paging.of(target.address, query.get("page", "") if path else "")
+    forms = Forms(target.address + paging.query(paging.wanted), posted or {}, query.get("sent", ""))
+    page = PageState(site, target.locale, Findings(), {}, paging=paging, forms=forms, explains=check)
+    try:
+        try:
+            html = await _document(page, target, origin.rstrip("/"))
+        except PastTheEndError:
+            path, target = None, Target(target.locale, reason=f"The listing has no page {paging.wanted}.")
+            page = PageState(site, target.locale, Findings(), {})
+            html = await _document(page, target, origin.rstrip("/"))
+    except TemplateError as error:
+        page.findings.add("template_error", error.message, error.path, error.line)
+        return Page(500, fallbacks.ERROR_PAGE, findings=page.findings.as_list(), path=path)
+    if check and path:
+        await audit(site, html, target.address, origin, path, page.findings)
+    return Page(200 if path else 404, html, None, page.findings.as_list(), path, page.forms.received)
+
+
+async def _first_answer(site: Site, address: str) -> Answer:
+    """Redirects can come to form a loop after they were set, as when a page is deleted. That is a 404."""
+    if answers := await follow(site, address):
+        return answers[0]
+    reason = "Its redirects go round in a loop. resolveAddress shows each step."
+    return Answer("none", Target(site.routing.split(address)[0], reason=reason))
+
+
+async def _document(page: PageState, target: Target, origin: str) -> str:
+    site, locale, findings = page.site, page.locale, page.findings
+    if target.entry is None:
+        findings.add("not_found", target.reason)
+    entry = target.entry or await site.entry(locale, PAGES, NOT_FOUND)
+    versions, nav, stored_layout, schema, template = await asyncio.gather(
+        versions_of(site, target),
+        nav_items(site, target, findings),
+        site.reader.read(LAYOUT_PATH),
+        _own_or_shared(site, "schemas", entry),
+        _own_or_shared(site, "templates/web", entry),
+    )
+    page.variables |= site.variables(locale, origin)
+    page.variables |= {"nav": nav, "languages": language_items(site, locale, versions)}
+    page.variables["paging"] = page.paging.links
+    if entry:
+        values = entry.values
+        page.variables |= entry_variables(page, entry)
+        if target.category:
+            page.variables["category"] = site.category_item(locale, target.listed, target.category)
+        content = await _entry_content(page, entry, template)
+    else:
+        values = fallbacks.not_found_context(site, locale)
+        lost = await Template.of("built-in/404", fallbacks.NOT_FOUND)
+        written_in = fallbacks.not_found_locale(site, locale)
+        content = await render_fragment(page, lost, values, written_in if written_in != locale else None)
+    if stored_layout is None:
+        message = 'The store has no layout, so a plain one is used. Write the web template "layout".'
+        findings.add("missing_template", message, LAYOUT_PATH)
+    layout = await Template.of(LAYOUT_PATH, stored_layout or defaults.LAYOUT, scoped=False)
+
+    # The layout may place elements below its head, so the head is filled in last.
+    mark = secrets.token_hex(16)
+    html = await render_template(page, layout, values, {"content": content, "head": Markup(mark)})
+    html = _in_its_language(page, html, entry, stored_layout or defaults.LAYOUT)
+    _check_paging(page, html, template[0] if template else None)
+    fields = schema[1]["fields"] if schema else []
+    tags = [
+        *Metadata(site, target, values, fields, versions, page.paging, origin).tags(),
+        *await head.styles_and_scripts(
+            page, layout, entry.id if entry and entry.collection == PAGES else None
+        ),
+    ]
+    encoded = html.replace(mark, "\n".join(tags), 1).replace(mark, "").encode("utf-8", "replace")
+    check_output_size(len(encoded))
+    return encoded.decode()
+
+
+def _in_its_language(page: PageState, html: str, entry: Entry | None, layout: Json) -> str:
+    """The page is in the language of its entry. The layout around it may be in the visitor's."""
+    site, locales = page.site, page.site.routing.locales
+    shown = entry.locale if entry else fallbacks.not_found_locale(site, page.locale)
+    html = with_language(html, shown, locales)
+    is_translated = site.setup["translations"].get(page.locale) and _FIXED_WORD.search(
+        text_of(layout.get("html"))
+    )
+    if shown != page.locale and is_translated:
+        return with_language(html, page.locale, locales, "body")
+    return html
+
+
+async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> tuple[str, Json] | None:
+    """The path and values of the entry's own schema or template, or else of its collection's."""
+    if entry is None:
+        return None
+    paths = [f"{folder}/general/{entry.collection}/{entry.id}", f"{folder}/{entry.collection}"]
+    found = zip(paths, await asyncio.gather(*map(site.reader.read, paths)), strict=True)
+    return next(((path, values) for path, values in found if values is not None), None)
+
+
+async def _entry_content(page: PageState, entry: Entry, stored: tuple[str, Json] | None) -> Markup:
+    lang = entry.locale if entry.locale != page.locale else None
+    if stored:
+        return await render_fragment(page, await Template.of(*stored), entry.values, lang)
+    page.findings.add(
+        "missing_template",
+        f'This entry has no template, so a plain one is used. Write the web template "{entry.collection}", '
+        f'or "general/{entry.collection}/{entry.id}" for this entry alone.',
+        f"templates/web/{entry.collection}",
+    )
+    template = await Template.of("built-in/entry", fallbacks.ENTRY)
+    return await render_fragment(page, template, fallbacks.entry_context(entry), lang)
+
+
+def _check_paging(page: PageState, html: str, path: str | None) -> None:
+    following = page.paging.links.get("next")
+    if following and escape(following) not in html:
+        message = "The listing has more pages, but nothing after it links to {{@paging.next}}."
+        page.findings.add("listing_cut", message, path)
+    elif following and MORE_ATTRIBUTE in html and ITEMS_ATTRIBUTE not in html:
+        message = f"Put {ITEMS_ATTRIBUTE} on the tag around the listing, so that more can be loaded into it."
+        page.findings.add("listing_cut", message, path)

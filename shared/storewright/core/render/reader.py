@@ -1,0 +1,54 @@
+"""What the renderer needs to read: one environment of one store."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from storewright.content.fields.selection import Selection
+from storewright.jsontext import Json
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A content document. `locale` is the one it is stored in, which may be a fallback."""
+
+    locale: str
+    collection: str
+    id: str
+    values: Json
+
+
+class SiteReader(Protocol):
+    store_id: str
+
+    async def read(self, path: str) -> Json | None:
+        """A document's values; None if there is none, or if no document could have that path."""
+        ...
+
+    async def is_deleted(self, path: str) -> bool:
+        """Whether an entry was deleted with this document, rather than never written in its locale."""
+        ...
+
+    async def locate(self, locale: str, collection: str, slug: str) -> str | None:
+        """The id of the entry that holds this slug in exactly this locale."""
+        ...
+
+    async def former_holder(self, locale: str, collection: str, slug: str) -> Json | None:
+        """What last had this slug: {"entry": id} or {"category": key}."""
+        ...
+
+    async def former_collection(self, route: str) -> str | None:
+        """The collection that last had this route."""
+        ...
+
+    def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:
+        """Each document's id and values, drafts included."""
+        ...
+
+    def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
+        """Every entry that visitors are shown from a document of this very locale."""
+        ...
+
+    async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
+        """Entries that visitors may see, the untranslated ones from the default locale."""
+        ...

@@ -1,0 +1,183 @@
+"""One environment of a store as a visitor meets it: its settings, entries and addresses."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from itertools import product
+from typing import Any
+from urllib.parse import unquote
+
+from storewright.content.documents.keys import value_at
+from storewright.content.documents.moments import zone_of
+from storewright.content.documents.spelling import spellings
+from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
+from storewright.core.render.entries import visible_entry, why_hidden
+from storewright.core.render.language import direction_of
+from storewright.core.render.reader import Entry, SiteReader
+from storewright.core.render.values import text_of
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+SETUP = ("data", "web", "design", "commerce", "translations")
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is at an address: an entry and its proper address, or the `reason` that there is none.
+
+    At a category's address, the entry is the index page of the collection `listed`.
+    """
+
+    locale: str
+    entry: Entry | None = None
+    address: str = ""
+    reason: str = ""
+    listed: str = ""
+    category: Json | None = None
+
+
+def path_of(entry: Entry) -> str:
+    return f"{entry.locale}/{entry.collection}/{entry.id}"
+
+
+@dataclass(frozen=True)
+class Site:
+    reader: SiteReader
+    name: str
+    routing: Routing
+    setup: dict[str, Json]
+    now: datetime
+
+    @classmethod
+    async def load(cls, reader: SiteReader) -> "Site":
+        paths = [f"store/{reader.store_id}", *(f"setup/{name}" for name in SETUP)]
+        store, *documents = await asyncio.gather(*map(reader.read, paths))
+        if store is None:
+            raise ApiError("not_found", f'The store "{reader.store_id}" has no site in this environment.')
+        setup = {name: values or {} for name, values in zip(SETUP, documents, strict=True)}
+        name = text_of(store.get("name")) or reader.store_id
+        return cls(reader, name, Routing.of(store, setup["data"]), setup, datetime.now(zone_of(setup["web"])))
+
+    @property
+    def time_zone(self) -> tzinfo:
+        return zone_of(self.setup["web"])
+
+    def collection(self, key: str) -> Json:
+        """Its row in the registry; empty if it has none."""
+        return next((row for row in self.setup["data"].get("collections") or [] if row["key"] == key), {})
+
+    def has_collection(self, key: str) -> bool:
+        return key == PAGES or bool(self.collection(key))
+
+    def category_item(self, locale: str, collection: str, category: Json) -> Json:
+        """A category as templates see it."""
+        label = (category.get("labels") or {}).get(locale) or category.get("label") or category["key"]
+        url = self.routing.category_address(locale, collection, category)
+        return {"key": category["key"], "label": label, "url": url}
+
+    async def index_page(self, locale: str, collection: str) -> Entry | None:
+        """The page at the collection's route or, failing that, the one named after the collection."""
+        route = self.routing.routes.get(collection, "")
+        return await self.entry(locale, PAGES, await self.locate(locale, PAGES, route) or collection)
+
+    def localized(self, value: Any, locale: str) -> str:
+        """A setting that is either one text or a text per locale."""
+        if isinstance(value, dict):
+            value = value.get(locale) or value.get(self.routing.default_locale)
+        return text_of(value)
+
+    def translation(self, locale: str, key: str) -> str | None:
+        for source, spelling in product(self.with_fallback(locale), spellings(key)):
+            if isinstance(text := value_at(self.setup["translations"], [source, *spelling.split(".")]), str):
+                return text
+        return None
+
+    def variables(self, locale: str, origin: str) -> Json:
+        """The `@` names of every template, on the site or in mail."""
+        web = {key: value for key, value in self.setup["web"].items() if key != "notify"}
+        description = self.localized(web.get("description"), locale)
+        return {
+            "site": {**web, "name": self.name, "description": description, "url": origin},
+            "locale": locale,
+            "dir": direction_of(locale),
+            "now": self.now.isoformat(timespec="seconds"),
+        }
+
+    def address_of(self, entry: Entry, locale: str) -> str | None:
+        return self.routing.address(locale, entry.collection, entry.id, entry.values)
+
+    async def entry(self, locale: str, collection: str, entry_id: str) -> Entry | None:
+        """The entry if visitors may see it, from the default locale if it is untranslated or held back."""
+        if not collection or not entry_id or "/" in collection + entry_id:
+            return None
+        default = self.routing.default_locale
+        for spelling in spellings(entry_id):
+            entry = await visible_entry(
+                self.reader, locale, collection, spelling, default=default, now=self.now
+            )
+            if entry:
+                return entry
+        return None
+
+    def with_fallback(self, locale: str) -> list[str]:
+        return list(dict.fromkeys((locale, self.routing.default_locale)))
+
+    async def resolve(self, path: str) -> Target:
+        """`path` is percent-encoded, with no query."""
+        locale, rest = self.routing.split(unquote(path))
+        hidden = ""
+        for collection, slug in self.routing.candidates(rest):
+            entry_id = await self.locate(locale, collection, slug) if rest else HOME
+            entry_id = None if (collection, entry_id) == (PAGES, NOT_FOUND) else entry_id
+            if entry_id and (entry := await self.entry(locale, collection, entry_id)):
+                return Target(locale, entry, await self._address_served(entry, locale, slug))
+            if entry_id and not hidden:
+                name, default = f"{collection}/{entry_id}", self.routing.default_locale
+                hidden = await why_hidden(self.reader, locale, name, default=default, now=self.now)
+            if category := self.routing.category_at(locale, collection, slug):
+                return await self.category_target(locale, collection, category)
+        return Target(locale, reason=hidden or self._why_absent(locale, rest))
+
+    async def _address_served(self, entry: Entry, locale: str, slug: str) -> str:
+        """A held-back translation's address shows the original: browsers would remember a redirect."""
+        if entry.locale != locale and await self.reader.locate(locale, entry.collection, slug) == entry.id:
+            return self.routing.address(locale, entry.collection, entry.id, {"slug": slug}) or ""
+        return self.address_of(entry, locale) or ""
+
+    async def category_target(self, locale: str, collection: str, category: Json) -> Target:
+        address = self.routing.category_address(locale, collection, category)
+        if address and (page := await self.index_page(locale, collection)):
+            return Target(locale, page, address, listed=collection, category=category)
+        reason = f'A category is shown by its collection\'s index page. Write the page "{collection}".'
+        return Target(locale, reason=reason)
+
+    async def locate(self, locale: str, collection: str, slug: str) -> str | None:
+        for source in self.with_fallback(locale):
+            if entry_id := await self.reader.locate(source, collection, slug):
+                return entry_id
+        return None
+
+    def _why_absent(self, locale: str, rest: str) -> str:
+        default = self.routing.default_locale
+        if not rest:
+            return f"There is no front page. Write {default}/{PAGES}/{HOME}."
+        rest = rest[:200]
+        collection, slug = next(self.routing.candidates(rest))
+        head = rest.partition("/")[0]
+        if collection != PAGES:
+            return (
+                f'No entry of "{collection}" has the slug "{slug}". List {locale}/{collection} to see them.'
+            )
+        if head == default:
+            return f'The default locale has no prefix: leave out "/{default}".'
+        if rest in self.routing.routes.values():
+            return (
+                f'A route has no index page by itself. Write a page with the slug "{rest}", '
+                "and give it a template that lists the collection."
+            )
+        if head != rest:
+            return (
+                f'No collection has the route "{head}", and no page has the slug "{rest}". '
+                "registerCollection gives a collection its route."
+            )
+        return f'No page has the slug "{rest}". List {locale}/{PAGES} to see them.'

@@ -1,0 +1,1 @@
+"""Addresses, redirects and domains."""

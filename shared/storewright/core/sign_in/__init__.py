@@ -1,0 +1,1 @@
+"""Signing in, for people and for apps."""

@@ -1,0 +1,1 @@
+"""Each variant's count."""

@@ -1,0 +1,107 @@
+"""Keeps each counter with its variant through any commit that renames, moves or removes variants."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
+from storewright.content.documents.paths import DocPath
+from storewright.core.space import View
+from storewright.core.stock.counters import Stock, Variant
+from storewright.jsontext import Json
+from storewright.storage.records import Key, Write
+
+
+@dataclass(frozen=True)
+class _Edit:
+    """One product's variants, by SKU."""
+
+    product: str
+    before: dict[str, Json]
+    after: dict[str, Json]
+
+    @property
+    def gone(self) -> list[Variant]:
+        return [Variant(self.product, sku) for sku in self.before if sku not in self.after]
+
+    @property
+    def come(self) -> list[Variant]:
+        return [Variant(self.product, sku) for sku in self.after if sku not in self.before]
+
+
+async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> list[Write]:
+    """`changed` is what the commit is about to save over what `view` has stored."""
+    edits = await _edits(view, changed)
+    if not edits:
+        return []
+    stock = Stock(view)
+    await stock.prepare(variant for edit in edits for variant in (*edit.gone, *edit.come))
+    await view.fetch(stock.removed_key(edit.product) for edit in edits)
+    # Read first, since each step below changes what a name leads to.
+    counters = {variant: await stock.counter_key(variant) for edit in edits for variant in edit.gone}
+    loose = {variant: key for variant, key in counters.items() if key}
+    for variant in loose:
+        stock.stage(stock.loose_key(variant.sku), {"product": variant.product})
+    for variant, key in loose.items():
+        if not await stock.own_record(variant):
+            await stock.move(key, variant)
+    for edit in edits:
+        await _take_loose_skus(stock, edit, loose)
+    for edit in edits:
+        await _follow_renames(stock, edit, loose)
+    return await stock.writes()
+
+
+async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_Edit]:
+    """The default locale's document says which variants there are."""
+    paths = [path for path in changed if path.is_content and path.collection == PRODUCTS]
+    default = (await view.locales())[0] if paths else ""
+    edits = [
+        _Edit(path.id, variants_by_sku(await view.stored(path)), variants_by_sku(changed[path]))
+        for path in paths
+        if path.locale == default
+    ]
+    return [edit for edit in edits if edit.before.keys() != edit.after.keys()]
+
+
+async def _take_loose_skus(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
+    """A SKU that has left a product, in this commit or before, brings its counter to the next."""
+    for variant in edit.come:
+        if left := await stock.read(stock.loose_key(variant.sku)):
+            former = Variant(left["product"], variant.sku)
+            await _hand_over(stock, former, variant)
+            loose.pop(former, None)
+
+
+async def _follow_renames(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
+    """A variant that is removed, and added later under another SKU, is known by its options."""
+    removed_key = stock.removed_key(edit.product)
+    removed: dict[str, str] = dict((await stock.read(removed_key) or {}).get("variants", {}))
+    for old, new in renamed_skus(edit.before, edit.after).items():
+        if (former := Variant(edit.product, old)) in loose:
+            await _hand_over(stock, former, Variant(edit.product, new))
+            del loose[former]
+    by_options = {mark: sku for sku, mark in removed.items() if sku not in edit.after}
+    for variant in edit.come:
+        removed.pop(variant.sku, None)
+        if await _has_counter(stock, variant):
+            continue
+        if sku := by_options.pop(options_mark(edit.after[variant.sku]), None):
+            del removed[sku]
+            former = Variant(edit.product, sku)
+            # Otherwise it has gone on to another product since.
+            if await _has_counter(stock, former):
+                await _hand_over(stock, former, variant)
+    removed |= {each.sku: options_mark(edit.before[each.sku]) for each in edit.gone if each in loose}
+    stock.stage(removed_key, {"variants": removed} if removed else None)
+
+
+async def _has_counter(stock: Stock, variant: Variant) -> bool:
+    return (await stock.own_record(variant)).get("count") is not None
+
+
+async def _hand_over(stock: Stock, former: Variant, heir: Variant) -> None:
+    """A count that has been set for the new name stands."""
+    if not await _has_counter(stock, heir) and (key := await stock.counter_key(former)):
+        await stock.move(key, heir)
+    if await stock.read(stock.loose_key(former.sku)) == {"product": former.product}:
+        stock.stage(stock.loose_key(former.sku), None)

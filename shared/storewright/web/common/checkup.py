@@ -1,0 +1,127 @@
+"""What `storewright doctor` asks of each function: to try its own settings and rights.
+
+The admin function leaves a probe in the database and the bucket, and signs a ticket for it. A function
+that takes the ticket and finds the probe shares all three with the admin.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from storewright.errors import ApiError
+from storewright.ids import new_id
+from storewright.jsontext import Json
+from storewright.storage.records import Put, Shelf, get
+from storewright.web.backend import Backend
+from storewright.web.common.http import STREAM_HEADERS, bearer_token, json_response
+
+STREAM_GAP_SECONDS = 0.5
+_PROBES = Shelf("probes")
+_TICKET_SECONDS = 600
+# Where abandoned uploads are, so that whatever removes those removes these.
+_FOLDER = "_uploads"
+_log = logging.getLogger(__name__)
+
+
+def ticket_route(backend: Backend) -> Route:
+    dns = {
+        "siteDomain": backend.hosts.domain,
+        "siteIp": backend.settings.optional("STOREWRIGHT_SITE_IP"),
+        "certificateRecord": backend.settings.optional("STOREWRIGHT_CERTIFICATE_RECORD"),
+    }
+
+    async def ticket(request: Request) -> Response:
+        """For the operator: a ticket to every function's check, and what DNS must point at."""
+        (await backend.core.authenticate(bearer_token(request))).require_operator()
+        probe = new_id(f"up_{int(time.time()):010x}")
+        await _leave(backend, probe)
+        await backend.blobs.put(f"{_FOLDER}/{probe}", probe.encode())
+        signed = backend.signer.sign("checkup", {"probe": probe}, _TICKET_SECONDS)
+        return json_response({"ticket": signed, **dns})
+
+    return Route("/admin/checkup", ticket, methods=["POST"])
+
+
+def check_route(backend: Backend, function: str) -> Route:
+    async def check(request: Request) -> Response:
+        """With a ticket: tries this function's database and storage."""
+        try:
+            probe = _probe_of(backend, request)
+        except ApiError as refusal:
+            # The site would answer it as it answers a visitor.
+            return json_response(refusal.body(), refusal.status)
+        trials = {"database": _database, "signed reads": _signed_read}
+        trials |= {} if function == "site" else {"uploads": _upload}
+        faults = {name: await _fault_of(trial, backend, probe) for name, trial in trials.items()}
+        return json_response({"faults": faults} | (await _model(backend) if function == "agent" else {}))
+
+    return Route(f"/health/{function}", check)
+
+
+def stream_route(backend: Backend) -> Route:
+    async def ticks() -> AsyncIterator[bytes]:
+        for number in range(3):
+            await asyncio.sleep(STREAM_GAP_SECONDS if number else 0)
+            yield b"data: %d\n\n" % number
+
+    async def stream(request: Request) -> Response:
+        """With a ticket: three events, half a second apart, to show whether a proxy holds them back."""
+        _probe_of(backend, request)
+        return StreamingResponse(ticks(), headers=STREAM_HEADERS, media_type="text/event-stream")
+
+    return Route("/health/stream", stream)
+
+
+def _probe_of(backend: Backend, request: Request) -> str:
+    if (claims := backend.signer.verify("checkup", bearer_token(request))) is None:
+        raise ApiError("unauthorized", "The ticket is old, or STOREWRIGHT_SECRET_KEY is not the admin's.")
+    return str(claims["probe"])
+
+
+async def _leave(backend: Backend, probe: str) -> None:
+    await backend.documents.commit([Put(_PROBES.key(probe), {}, expires=time.time() + _TICKET_SECONDS)])
+
+
+async def _database(backend: Backend, probe: str) -> str | None:
+    if await get(backend.documents, _PROBES.key(probe)) is None:
+        return (
+            "It is not the admin's. Check STOREWRIGHT_FIRESTORE_PROJECT and STOREWRIGHT_FIRESTORE_DATABASE."
+        )
+    await _leave(backend, new_id(probe))
+    return None
+
+
+async def _signed_read(backend: Backend, probe: str) -> str | None:
+    is_found = await backend.blobs.get(f"{_FOLDER}/{probe}") == probe.encode()
+    return None if is_found else "Its files are not the admin's. Check STOREWRIGHT_BUCKET."
+
+
+async def _upload(backend: Backend, probe: str) -> None:
+    await backend.blobs.put(name := f"{_FOLDER}/{new_id(probe)}", b"probe")
+    await backend.blobs.delete(name)
+
+
+async def _fault_of(
+    trial: Callable[[Backend, str], Awaitable[str | None]], backend: Backend, probe: str
+) -> str | None:
+    try:
+        return await trial(backend, probe)
+    except ApiError as error:
+        return error.message
+    # Whatever the cause, it is what the operator has come to learn.
+    except Exception as error:
+        _log.exception("A check failed")
+        return f"{type(error).__name__}: {str(error)[:300]}"
+
+
+async def _model(backend: Backend) -> Json:
+    try:
+        await backend.providers.look_up()
+        return {"model": backend.providers.driver().model}
+    except ApiError as no_key:
+        return {"noModel": no_key.message}

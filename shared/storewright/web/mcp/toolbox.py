@@ -1,0 +1,85 @@
+"""The tools of one MCP connection: run in this process, or at a deployment."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from storewright.ai.tools import toolsets
+from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
+from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.api.seam import CoreApi
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+
+
+class Bench(Protocol):
+    async def listing(self) -> list[Json]: ...
+
+    async def call(self, name: str, arguments: Json | None) -> Json: ...
+
+
+def listed(tool: Tool[Any]) -> Json:
+    takes_url = "url" in tool.declaration.parameters["properties"]
+    return {
+        "name": tool.name,
+        "description": tool.declaration.description,
+        "inputSchema": tool.declaration.parameters,
+        "annotations": {
+            "readOnlyHint": tool.effect == "read" and not tool.outside_effects,
+            "destructiveHint": tool.effect == "destructive",
+            "openWorldHint": tool.outside_effects or takes_url,
+        },
+    }
+
+
+@dataclass(frozen=True)
+class LocalBench:
+    context: ToolContext
+    surface: Literal["mcp", "stdio"]
+    chosen: Collection[str]
+
+    @property
+    def toolbox(self) -> Toolbox:
+        return toolsets.within(toolsets.offered(self.surface), self.chosen)
+
+    async def listing(self) -> list[Json]:
+        return [listed(tool) for tool in self.toolbox.values() if tool.is_open_to(self.context)]
+
+    async def call(self, name: str, arguments: Json | None) -> Json:
+        toolbox = self.toolbox
+        if name not in toolbox and (advice := toolsets.why_absent(name, self.surface)):
+            return failure("not_found", advice)
+        # A closed tool is refused by name when it is called, but is never suggested.
+        known = {key: tool for key, tool in toolbox.items() if key == name or tool.is_open_to(self.context)}
+        return await dispatch(known, self.context, name, arguments)
+
+
+@dataclass(frozen=True)
+class RemoteBench:
+    """The deployment lists and runs its own tools. Those that need this machine run here."""
+
+    post: CoreApi
+    endpoint: str
+    local: LocalBench
+
+    async def listing(self) -> list[Json]:
+        theirs = (await self._ask("tools/list", {}))["tools"]
+        return [*theirs, *(tool for tool in await self.local.listing() if _runs_here(tool["name"]))]
+
+    async def call(self, name: str, arguments: Json | None) -> Json:
+        if _runs_here(name):
+            return await self.local.call(name, arguments)
+        result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
+        return dict(result["structuredContent"])
+
+    async def _ask(self, method: str, params: Json) -> Json:
+        answer = await self.post(
+            self.endpoint, {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        )
+        if "error" in answer:
+            raise ApiError("unavailable", f"The deployment refused {method}: {answer['error']['message']}")
+        return dict(answer["result"])
+
+
+def _runs_here(name: str) -> bool:
+    return name in toolsets.offered("stdio") and name not in toolsets.offered("mcp")

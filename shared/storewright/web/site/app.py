@@ -1,0 +1,209 @@
+"""The site function: a store's pages, forms and files, chosen by host name."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.content.routing.redirects import encoded_query
+from storewright.core.access.makers import link_allows
+from storewright.core.documents.site_reader import StoreReader
+from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH, domain_key, domains_key
+from storewright.core.render import sitemap
+from storewright.core.render.metadata import image_source
+from storewright.core.render.page import render_page
+from storewright.core.render.resolving import follow
+from storewright.core.render.site import SETUP, Site
+from storewright.core.space import Space, View
+from storewright.errors import ApiError
+from storewright.jsontext import Json
+from storewright.web.backend import Backend
+from storewright.web.common import checkup
+from storewright.web.common.caching import shared_for, text_response, with_site_headers
+from storewright.web.common.files import serve_file
+from storewright.web.common.http import health
+from storewright.web.site.forms import FormDesk
+from storewright.web.site.page_cache import KeptPages
+from storewright.web.site.services import serve_service
+
+_PREVIEW_COOKIE = "sw_preview"
+_EVERY_PAGE_NEEDS = (
+    *(DocPath("setup", name) for name in (*SETUP, "elements")),
+    DocPath("templates/web", "layout"),
+)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`address` is the percent-encoded path and query, and `origin` the site's canonical one."""
+
+    request: Request
+    view: View
+    address: str
+    origin: str
+
+
+Handler = Callable[[Visit], Awaitable[Response]]
+
+
+class _Site:
+    def __init__(self, backend: Backend, kept: KeptPages) -> None:
+        settings = backend.settings
+        self._backend = backend
+        self._hosts = backend.hosts
+        env = settings.optional("STOREWRIGHT_SITE_ENV") or "prod"
+        if env not in ("prod", "demo"):
+            raise ApiError("unavailable", f'STOREWRIGHT_SITE_ENV must be prod or demo, not "{env}".')
+        self._only = Space(self._hosts.default_store, "demo") if env == "demo" else None
+        self._cached = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
+        self._forms = FormDesk(backend)
+        self._kept = kept
+
+    def endpoint(self, handle: Handler, *, is_open: bool = False) -> Callable[[Request], Awaitable[Response]]:
+        """On demo, all but an open endpoint need the preview cookie."""
+
+        async def respond(request: Request) -> Response:
+            host = _host_of(request)
+            space = self._only or await self._hosts.space_at(self._backend.documents, host)
+            if space.env == "demo" and not is_open:
+                await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
+            view = View(self._backend.documents, space)
+            also = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
+            own, *_ = await view.fetch([domains_key(space.store_id), space.document(space.root), also])
+            await view.root()
+            domains = self._hosts.outside(own.data["domains"]) if own else []
+            origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
+            query = request.scope["query_string"].decode(errors="replace")
+            address = quote(request.scope["path"], errors="replace") + encoded_query(query)
+            if space.env == "prod" and host in domains[1:]:
+                response = self._redirect(origin + address, 301 if request.method in ("GET", "HEAD") else 308)
+            else:
+                response = await handle(Visit(request, view, address, origin))
+            return with_site_headers(response, space)
+
+        return respond
+
+    async def _preview_claims(self, space: Space, key: str) -> Json:
+        claims = self._backend.signer.verify("preview", key)
+        if claims is None or Space(claims["store"], "demo") != space:
+            raise ApiError(
+                "forbidden", "This is a working copy. Open it with a preview link that has not expired."
+            )
+        if not await link_allows(self._backend.documents, claims, "store.read"):
+            raise ApiError(
+                "forbidden", "This preview link has ended with its maker's access. Ask for a new one."
+            )
+        return claims
+
+    def _redirect(self, location: str, status: int) -> Response:
+        return RedirectResponse(location, status, {"Cache-Control": self._cached})
+
+    async def enter_preview(self, visit: Visit) -> Response:
+        key = visit.request.query_params.get("key", "")
+        claims = await self._preview_claims(visit.view.space, key)
+        response = RedirectResponse(claims["to"], 303)
+        is_secure = visit.origin.startswith("https:")
+        response.set_cookie(_PREVIEW_COOKIE, key, PREVIEW_SECONDS, httponly=True, secure=is_secure)
+        return response
+
+    async def page(self, visit: Visit) -> Response:
+        if visit.request.method == "POST":
+            response = await self._forms.receive(visit.request, visit.view, visit.address, visit.origin)
+            response.headers["Cache-Control"] = "no-store"
+            return response
+        view = visit.view
+        watched = [view.space.stamp, domains_key(view.space.store_id)]
+        host = _host_of(visit.request)
+        if view.space.store_id == self._hosts.default_store and self._hosts.may_be_claimed(host):
+            # Such a host shows the default store only until another store has it.
+            watched.append(domain_key(host))
+        await view.fetch(watched)
+        await view.fetch(map(view.space.document, _EVERY_PAGE_NEEDS))
+        page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
+        if page.location:
+            return self._redirect(page.location, page.status)
+        if page.status >= 500:
+            store_id = visit.view.space.store_id
+            _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
+        cache_control = "no-store" if page.status >= 500 else self._cached
+        response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
+        if page.status == 200 and view.space.env == "prod":
+            self._kept.keep(visit.request.scope, response, view, watched)
+        return response
+
+    async def file(self, visit: Visit) -> Response:
+        path = f"files/{visit.request.path_params['name']}"
+        response = await serve_file(self._backend, visit.view, path, visit.request)
+        if response.status_code == 404:
+            answers = await follow(await Site.load(StoreReader(visit.view)), visit.address)
+            if answers and answers[0].location:
+                return self._redirect(answers[0].location, answers[0].status)
+        return response
+
+    async def service(self, visit: Visit) -> Response:
+        return await serve_service(self._backend, visit.view, visit.request)
+
+    async def cart(self, visit: Visit) -> Response:
+        """The cart, checkout and orders."""
+        from storewright.web.site.cart import Till
+
+        return await Till(self._backend, self._forms, visit.request, visit.view, visit.origin).answer()
+
+    async def specimen(self, visit: Visit) -> Response:
+        from storewright.core.previews.designs import find_preview
+
+        preview = await find_preview(visit.view, visit.request.path_params["id"])
+        return text_response(visit.request, preview["html"], "text/html", "no-store")
+
+    async def robots(self, visit: Visit) -> Response:
+        text = sitemap.robots(visit.origin) if visit.view.space.env == "prod" else sitemap.CLOSED_ROBOTS
+        return text_response(visit.request, text, "text/plain", self._cached)
+
+    async def sitemap(self, visit: Visit) -> Response:
+        text = await sitemap.sitemap(await Site.load(StoreReader(visit.view)), visit.origin)
+        return text_response(visit.request, text, "application/xml", self._cached)
+
+    async def favicon(self, visit: Visit) -> Response:
+        icon = image_source((await visit.view.stored(WEB_SETTINGS) or {}).get("favicon"))
+        if icon and icon != "/favicon.ico":
+            return self._redirect(icon, 302)
+        return text_response(visit.request, "This site has no icon.", "text/plain", self._cached, 404)
+
+
+def _host_of(request: Request) -> str:
+    return request.headers.get("host", "").partition(":")[0].lower().rstrip(".")
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, ApiError)
+    message = "There is no site here." if error.code == "not_found" else error.message
+    return with_site_headers(PlainTextResponse(message, error.status), None)
+
+
+def app(backend: Backend) -> ASGIApp:
+    routed = Starlette(exception_handlers={ApiError: _refused})
+    site = _Site(backend, kept := KeptPages(routed))
+    every_method = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+    routed.router.routes += [
+        Route("/health", health),
+        checkup.check_route(backend, "site"),
+        Route(PREVIEW_PATH, site.endpoint(site.enter_preview, is_open=True)),
+        Route(SPECIMEN_PATH + "{id}", site.endpoint(site.specimen)),
+        Route("/robots.txt", site.endpoint(site.robots, is_open=True)),
+        Route("/sitemap.xml", site.endpoint(site.sitemap)),
+        Route("/favicon.ico", site.endpoint(site.favicon)),
+        Route("/files/{name:path}", site.endpoint(site.file)),
+        Route("/fn/{rest:path}", site.endpoint(site.service), methods=every_method),
+        Route("/cart", site.endpoint(site.cart), methods=["GET", "POST"]),
+        Route("/cart/{rest:path}", site.endpoint(site.cart), methods=["GET", "POST"]),
+        Route("/{path:path}", site.endpoint(site.page), methods=["GET", "POST"]),
+    ]
+    return kept

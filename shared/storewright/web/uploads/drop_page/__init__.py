@@ -1,0 +1,1 @@
+"""The page at which a person drops files for an agent."""
