@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.fakes.providers import FakeProvider
 from tests.support.browser import open_tab, running_chromium
+from tests.support.contracts import undeclared_answers
 from tests.support.emulator import find_jar, running_emulator
 from tests.support.indexes import undeclared_uses
 from tests.support.install import running_install
@@ -50,6 +51,13 @@ def index_faults(monkeypatch):
     found = undeclared_uses(monkeypatch)
     yield found
     assert found == set(), "Declare these in infra/firestore.json"
+
+
+@pytest.fixture(autouse=True)
+def contract_faults(monkeypatch):
+    found = undeclared_answers(monkeypatch)
+    yield
+    assert found == [], "These answers are not as api/contracts declares them"
 
 
 @pytest.fixture(scope="module")

@@ -5,28 +5,33 @@ from pathlib import Path
 
 import click
 
-from scripts.reference import openapi, tools
+from scripts.reference import route_table
 from storewright.jsontext import Json
 
-_DOCS = Path(__file__).parents[2] / "docs"
+_ROOT = Path(__file__).parents[2]
 
 
 @click.command()
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file is stale.")
 def main(check: bool) -> None:
-    """Write docs/tools.md, docs/tools.json and docs/openapi.json."""
+    """Write core's route table, docs/tools.md, docs/tools.json and docs/openapi.json."""
+    _refresh("shared/storewright/core/route_table.py", route_table.source(), check)
+    # These read the route table when they are imported, so they come after it.
+    from scripts.reference import openapi, tools
+
     reference = tools.reference()
-    fresh = {
-        _DOCS / "tools.md": tools.markdown(reference),
-        _DOCS / "tools.json": _text(reference),
-        _DOCS / "openapi.json": _text(openapi.description()),
-    }
-    stale = [file for file, text in fresh.items() if not file.exists() or file.read_text("utf-8") != text]
-    if check and stale:
-        names = ", ".join(f"docs/{file.name}" for file in stale)
-        raise click.ClickException(f"Stale: {names}. Run: uv run python -m scripts.reference")
-    for file in stale:
-        file.write_text(fresh[file], "utf-8")
+    _refresh("docs/tools.md", tools.markdown(reference), check)
+    _refresh("docs/tools.json", _text(reference), check)
+    _refresh("docs/openapi.json", _text(openapi.description()), check)
+
+
+def _refresh(name: str, text: str, check: bool) -> None:
+    file = _ROOT / name
+    if file.exists() and file.read_text("utf-8") == text:
+        return
+    if check:
+        raise click.ClickException(f"{name} is stale. Run: uv run python -m scripts.reference")
+    file.write_text(text, "utf-8")
 
 
 def _text(value: Json) -> str:

@@ -14,15 +14,19 @@ class Tokens(Shape):
     cached: int
     cache_write: int
     cost_usd: float
-    unpriced: bool = Field(False, description="A model's price is unknown, so the cost is too low.")
+    unpriced: bool = Field(default=False, description="A model's price is unknown, so the cost is too low.")
     dummy_signatures: int = 0
     thinking_dropped: int = 0
 
 
 class StepUsage(Tokens):
     model: str
-    purpose: str | None = Field(None, description="Set for a call that is not a step, such as a summary.")
-    estimated: bool = Field(False, description="The call was cancelled before the provider counted it.")
+    purpose: str | None = Field(
+        default=None, description="Set for a call that is not a step, such as a summary."
+    )
+    estimated: bool = Field(
+        default=False, description="The call was cancelled before the provider counted it."
+    )
 
 
 class Usage(Tokens):
@@ -59,9 +63,9 @@ class ToolEvent(Shape):
     status: Literal["start", "ok", "error"]
     summary: str
     error: str | None = None
-    paths: list[str] | None = Field(None, description="What the call wrote.")
+    paths: list[str] | None = Field(default=None, description="What the call wrote.")
     ms: int | None = None
-    input: Json | None = Field(None, description="The arguments, at the start of a call in a scope.")
+    input: Json | None = Field(default=None, description="The arguments, at the start of a call in a scope.")
 
 
 class StepEvent(Shape):

@@ -7,7 +7,8 @@ from typing import Any
 
 from starlette.routing import Route
 
-from storewright.core.routes import all_routes
+from storewright.core.route_table import MODULE_OF
+from storewright.core.routes import implementation_of
 from storewright.web.backend import Backend
 from storewright.web.common.http import api_app
 
@@ -53,8 +54,9 @@ class Endpoint:
 
     @property
     def summary(self) -> str | None:
-        handler: Any = all_routes()[self.path].handle if self.path in all_routes() else self.route.endpoint
-        return " ".join((inspect.getdoc(handler) or "").partition("\n\n")[0].split()) or None
+        if self.path in MODULE_OF:
+            return implementation_of(self.path).route.summary
+        return " ".join((inspect.getdoc(self.route.endpoint) or "").partition("\n\n")[0].split()) or None
 
 
 def endpoints(backend: Backend) -> list[Endpoint]:

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from storewright.api.contracts.route import A, AnyRoute, P, Route, WriteBody
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
+from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, Env
 from storewright.content.documents.readings import ABSENT, Readings, Shown, concerning
 from storewright.errors import ApiError
@@ -13,6 +15,28 @@ from storewright.jsontext import Json
 
 # `await core_api(route, body)` gives the route's answer or raises `ApiError`.
 CoreApi = Callable[[str, Json], Awaitable[Json]]
+
+
+T = TypeVar("T")
+
+
+async def call_route(api: CoreApi, route: Route[P, Any, A], /, *_: P.args, **body: P.kwargs) -> A:
+    """For a route that names no store. Any other is called through a `StoreClient`."""
+    return cast(A, await api(route.path, _on_the_wire(route, body)))
+
+
+def _on_the_wire(route: AnyRoute, body: Json) -> Json:
+    """The body is not validated here, as core does that for every client."""
+    fields = route.body.model_fields
+    return {fields[name].alias: _plain(value) for name, value in body.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Shape):
+        return value.model_dump(by_alias=True, exclude_unset=True)
+    if isinstance(value, list) and value and isinstance(value[0], Shape):
+        return [_plain(item) for item in value]
+    return value
 
 
 async def caller_behind(api: CoreApi) -> Caller:
@@ -52,7 +76,7 @@ class WriteTicket:
 
 @dataclass(frozen=True)
 class StoreClient:
-    """One environment of one store. Keyword arguments are the routes' own, in camelCase."""
+    """One environment of one store. Keyword arguments are the fields of the route's body."""
 
     api: CoreApi
     store_id: str
@@ -74,6 +98,29 @@ class StoreClient:
 
     def relative(self, path: str) -> str:
         return path.strip("/").removeprefix(f"store/{self.store_id}/")
+
+    async def call(self, route: Route[P, Any, A], /, *_: P.args, **body: P.kwargs) -> A:
+        """Calls the route in this store. A write always carries the ticket, so no tool can leave it out."""
+        sent = _on_the_wire(route, body)
+        if issubclass(route.body, WriteBody):
+            named = [sent, *sent.get("writes", ()), *sent.get("texts", ())]
+            sent |= self.ticket.body([each["path"] for each in named if "path" in each])
+        return cast(A, await self.api(route.path, {"storeId": self.store_id, "env": self.env, **sent}))
+
+    async def rows(
+        self, route: Route[P, Any, A], rows_of: Callable[[A], list[T]], /, *args: P.args, **body: P.kwargs
+    ) -> AsyncIterator[T]:
+        """What a route lists, through all of its pages."""
+        while True:
+            page = await self.call(route, *args, **body)
+            # Handed over one by one, so that no two pages are held at once.
+            rows = rows_of(page)
+            rows.reverse()
+            while rows:
+                yield rows.pop()
+            if "cursor" not in page:
+                return
+            body["cursor"] = page["cursor"]
 
     async def ask(self, route: str, **body: Any) -> Json:
         return await self.api(route, {"storeId": self.store_id, "env": self.env, **body})
@@ -122,7 +169,7 @@ class StoreClient:
     def everything_in(self, folder: str, **options: Any) -> AsyncIterator[Json]:
         return self.each("/admin/list", "documents", path=folder, limit=200, **options)
 
-    async def list(self, path: str, **options: Any) -> Json:
+    async def list_page(self, path: str, **options: Any) -> Json:
         return await self.ask("/admin/list", path=path, **options)
 
     async def merge(self, path: str, values: Json, **options: Any) -> Json:

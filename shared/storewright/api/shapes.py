@@ -14,7 +14,9 @@ _SCHEMA_PARTS = ("schema", "items_schema", "values_schema", "choices")
 
 
 class Shape(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(
+        alias_generator=to_camel, extra="forbid", frozen=True, defer_build=True, validate_by_name=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -36,8 +38,9 @@ class Shape(BaseModel):
 
     @classmethod
     def parse(cls, data: Any) -> Self:
+        """Reads the keys as they go over the wire. The constructor takes the fields' own names."""
         try:
-            return cls.model_validate(data)
+            return cls.model_validate(data, by_name=False)
         except ValidationError as error:
             problems = [cls._explain(problem) for problem in error.errors()[:_SHOWN]]
             raise ApiError("invalid", "; ".join(problems) + ".") from None

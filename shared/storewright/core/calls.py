@@ -1,16 +1,14 @@
-"""What every route is: a body, the right that it needs, and a function."""
+"""What a route's handler is given, and how a function becomes one."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pydantic import AfterValidator, Field
-
-from storewright.api.gate import Gate
+from storewright.api.contracts import route as contract
+from storewright.api.contracts.route import A, StoreBody
 from storewright.api.rights import Caller, Capability
 from storewright.api.shapes import Shape
-from storewright.content.documents.paths import STORE_ID, Env
-from storewright.content.documents.readings import Readings
+from storewright.content.documents.paths import Env
 from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
@@ -18,33 +16,6 @@ from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
-
-
-def _checked_store_id(text: str) -> str:
-    if not STORE_ID.fullmatch(text):
-        raise ValueError("a store id is up to 50 lower-case letters, digits and single hyphens")
-    return text
-
-
-StoreId = Annotated[str, AfterValidator(_checked_store_id)]
-ChangeId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_:-]{0,99}$")]
-
-
-class StoreBody(Shape):
-    store_id: StoreId
-    env: Env = "demo"
-
-
-class WriteBody(StoreBody):
-    change_id: ChangeId | None = None
-    via: str = Field("api", pattern=r"^[a-z]{1,20}$")
-    idempotency_key: str | None = Field(None, min_length=1, max_length=300)
-    fingerprint: str | None = Field(None, max_length=100)
-    replay_only: bool = False
-    gate: Gate | None = None
-    read: Readings = Field(
-        default_factory=dict, description="The revisions at which the writer read keys: {path: {key: rev}}."
-    )
 
 
 @dataclass(frozen=True)
@@ -61,6 +32,31 @@ class Call:
 
 
 B = TypeVar("B", bound=Shape)
+
+
+Handler = Callable[[Call, B], Awaitable[A]]
+
+
+@dataclass(frozen=True)
+class Implementation:
+    route: contract.AnyRoute
+    handle: Handler[Any, Any]
+
+
+# By path, for the modules that have been imported so far.
+IMPLEMENTATIONS: dict[str, Implementation] = {}
+
+
+def implements(route: contract.Route[..., B, A]) -> Callable[[Handler[B, A]], Handler[B, A]]:
+    """Makes the function the route's handler. mypy holds it to the declared body and answer."""
+
+    def register(handle: Handler[B, A]) -> Handler[B, A]:
+        if route.path in IMPLEMENTATIONS:
+            raise TypeError(f"{route.path} is implemented twice.")
+        IMPLEMENTATIONS[route.path] = Implementation(route, handle)
+        return handle
+
+    return register
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ like them. No path from outside leads to it.
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody, WriteBody
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.routing.addresses import PAGES
 from storewright.content.settings.console import MENU, OVERVIEW, VOCABULARY, Setting
-from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
@@ -20,7 +21,7 @@ from storewright.jsontext import Json
 
 
 class _SettingBody(WriteBody):
-    rev: int | None = Field(None, ge=0)
+    rev: int | None = Field(default=None, ge=0)
 
 
 class MenuBody(_SettingBody):

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
+from storewright.api.contracts.route import AnyRoute
 from storewright.api.rights import OPERATOR, Caller
 from storewright.api.seam import CoreApi
 from storewright.content.documents.limits import MAX_DEPTH, check_request
@@ -10,7 +11,7 @@ from storewright.core.access import browser_sessions, members, tokens
 from storewright.core.access.oidc import ID_TOKEN, Oidc
 from storewright.core.calls import Call
 from storewright.core.hosts import Hosts
-from storewright.core.routes import route_at
+from storewright.core.routes import implementation_of
 from storewright.crypto import Signer
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
@@ -46,15 +47,22 @@ class Core:
         return [await tokens.authenticate(self.documents, self.operator_token, token, audience)]
 
     async def call(self, caller: Caller, path: str, data: Json) -> Json:
-        route = route_at(path)
-        if route.needs:
-            caller.require(route.needs)
+        implementation = implementation_of(path)
+        route = implementation.route
+        # Before validation, so that a caller with no right, or another store's, learns nothing from it.
+        unchecked = data if isinstance(data, dict) else {}
+        _require_rights(caller, route, is_dry_run=bool(unchecked.get("dryRun")))
         check_request(data, MAX_DEPTH + 1)
-        # Before validation, so that another store's token learns nothing from it.
-        if isinstance(data, dict) and isinstance(data.get("storeId"), str):
-            caller.require_store(data["storeId"])
+        if isinstance(unchecked.get("storeId"), str):
+            caller.require_store(unchecked["storeId"])
         body = route.body.parse(data)
-        return await route.handle(self.acting_as(caller), body)
+        _require_rights(caller, route, is_dry_run=getattr(body, "dry_run", False))
+        if route.operator_only:
+            caller.require_operator()
+        if route.changes_env:
+            caller.require_in(body.env)
+        answer: Json = await implementation.handle(self.acting_as(caller), body)
+        return answer
 
     def acting_as(self, caller: Caller) -> Call:
         return Call(self.documents, self.blobs, self.signer, self.hosts, self.fetcher, caller)
@@ -71,3 +79,11 @@ class Core:
             return await self.call(caller, path, data)
 
         return core_api
+
+
+def _require_rights(caller: Caller, route: AnyRoute, *, is_dry_run: bool) -> None:
+    if is_dry_run and route.dry_run_needs:
+        caller.require(route.dry_run_needs)
+    elif route.needs:
+        for right in (route.needs, *route.also_needs):
+            caller.require(right)

@@ -4,12 +4,12 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from storewright.api.contracts.route import WriteBody
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath, Env
 from storewright.content.documents.readings import Readings
 from storewright.content.fields.selection import sort_key
-from storewright.core.calls import WriteBody
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import new_id

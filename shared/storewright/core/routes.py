@@ -1,35 +1,25 @@
-"""Every core route, by path. Modules load in this order, and only as far as a call needs."""
+"""Finds a route's handler, and imports only the module that has it."""
 
-from collections.abc import Iterator
-from functools import cache
 from importlib import import_module
-from typing import Any
 
-from storewright.core.calls import Route, Routes
+from storewright.api.contracts.route import AnyRoute, Route
+from storewright.core.calls import IMPLEMENTATIONS, Implementation
+from storewright.core.route_table import MODULE_OF
 from storewright.errors import ApiError
 
-_MODULES = (
-    *("documents.reads", "documents.writes", "history.changes", "history.undo", "history.publish"),
-    *("previews.pages", "previews.canvas", "previews.designs", "routing.addresses", "routing.redirects"),
-    *("files.texts", "files.images", "files.upload_start", "files.upload_finish", "files.upload_links"),
-    *("services.routes", "commerce.customers", "commerce.routes", "routing.domains", "console_settings"),
-    *("stores", "backups.reading", "backups.restoring", "access.tokens", "access.members", "access.invites"),
-    "billing.routes",
-)
+
+def implementation_of(path: str) -> Implementation:
+    if path not in IMPLEMENTATIONS:
+        if path not in MODULE_OF:
+            raise ApiError("not_found", f"There is no route {path}.")
+        module = import_module(f"storewright.core.{MODULE_OF[path]}")
+        for name, old in getattr(module, "ROUTES", {}).items():
+            IMPLEMENTATIONS[name] = Implementation(
+                Route(name, "", old.body, dict, needs=old.needs), old.handle
+            )
+    return IMPLEMENTATIONS[path]
 
 
-def _tables() -> Iterator[Routes]:
-    return (import_module(f"storewright.core.{name}").ROUTES for name in _MODULES)
-
-
-@cache
-def all_routes() -> Routes:
-    return {path: route for table in _tables() for path, route in table.items()}
-
-
-@cache
-def route_at(path: str) -> Route[Any]:
-    for table in _tables():
-        if path in table:
-            return table[path]
-    raise ApiError("not_found", f"There is no route {path}.")
+def all_routes() -> dict[str, AnyRoute]:
+    """Every route, by path. This imports all of them."""
+    return {path: implementation_of(path).route for path in MODULE_OF}

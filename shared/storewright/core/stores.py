@@ -4,10 +4,11 @@ import time
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.guards.validation import judge_structure
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits import use_index
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.saving import document_writes
@@ -24,7 +25,7 @@ STORES = Shelf("stores")
 
 class NewStoreBody(StoreBody):
     name: str | None = None
-    locales: list[str] | None = Field(None, min_length=1)
+    locales: list[str] | None = Field(default=None, min_length=1)
     # Start from the sample shop instead of an empty home page.
     sample: bool = False
 

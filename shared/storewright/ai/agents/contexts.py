@@ -19,16 +19,16 @@ class Region(Shape):
     schema_id: Name | None = None
     template_version: int | None = None
     element_id: Name | None = None
-    text: str | None = Field(None, max_length=2000)
+    text: str | None = Field(default=None, max_length=2000)
 
 
 class DesignContext(Shape):
-    design_draft: Json | None = Field(None, description="Unsaved values of setup/design.")
+    design_draft: Json | None = Field(default=None, description="Unsaved values of setup/design.")
 
 
 class CodeContext(DesignContext):
-    path: Name | None = Field(None, description="The open document or file.")
-    address: Name | None = Field(None, description="The page in the preview.")
+    path: Name | None = Field(default=None, description="The open document or file.")
+    address: Name | None = Field(default=None, description="The page in the preview.")
     schema_id: Name | None = None
     template_id: Name | None = None
     element_id: Name | None = None
@@ -37,9 +37,11 @@ class CodeContext(DesignContext):
 
 class WebContext(Shape):
     path: Name = Field(description="The open page or entry.")
-    values: Json | None = Field(None, description="Its unsaved values.")
+    values: Json | None = Field(default=None, description="Its unsaved values.")
     contexts: list[Region] = Field(default_factory=list, max_length=20)
-    fail_read: bool = Field(False, description="Makes every read of a template fail, to try the guard.")
+    fail_read: bool = Field(
+        default=False, description="Makes every read of a template fail, to try the guard."
+    )
 
 
 class SchemaContext(Shape):

@@ -23,8 +23,8 @@ class Price(Shape):
 
     input: Decimal = Field(ge=0)
     output: Decimal = Field(ge=0)
-    cached: Decimal | None = Field(None, ge=0)
-    cache_write: Decimal | None = Field(None, ge=0)
+    cached: Decimal | None = Field(default=None, ge=0)
+    cache_write: Decimal | None = Field(default=None, ge=0)
 
     def of(self, call: CallUsage) -> Decimal:
         rates = [

@@ -17,7 +17,9 @@ class Product(Shape):
 
 class SetStock(Product):
     sku: str
-    count: int | None = Field(None, description="Left out, the variant is not counted and never runs out.")
+    count: int | None = Field(
+        default=None, description="Left out, the variant is not counted and never runs out."
+    )
 
 
 def _reading_of(args: Product) -> str:

@@ -12,12 +12,12 @@ _REV = "The rev that you read; a newer one is a conflict."
 
 class WriteMenu(Shape):
     items: list[Json] = Field(description='In order, such as {"kind": "collection", "collection": "team"}.')
-    rev: int | None = Field(None, ge=0, description=_REV)
+    rev: int | None = Field(default=None, ge=0, description=_REV)
 
 
 class WriteOverview(Shape):
     widgets: list[Json] = Field(description='In order, such as {"kind": "orders", "days": 7}.')
-    rev: int | None = Field(None, ge=0, description=_REV)
+    rev: int | None = Field(default=None, ge=0, description=_REV)
 
 
 @tool("readConsoleSettings", "read", toolset="console")

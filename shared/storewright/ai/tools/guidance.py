@@ -24,7 +24,7 @@ class ReadRule(Shape):
 
 
 class PreviewLink(Shape):
-    address: str = Field("/", description='The page to open, such as "/" or "/fr/team/ada".')
+    address: str = Field(default="/", description='The page to open, such as "/" or "/fr/team/ada".')
 
 
 @tool("getStoreOverview", "read", only_on=_OUTSIDE)
@@ -41,7 +41,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     }
     pages = await asyncio.gather(
         *(
-            store.list(path, fields=keys, limit=_LISTED, maxBytes=_LIST_BYTES)
+            store.list_page(path, fields=keys, limit=_LISTED, maxBytes=_LIST_BYTES)
             for path, keys in folders.values()
         )
     )

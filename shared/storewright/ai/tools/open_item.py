@@ -59,7 +59,7 @@ class _Open:
 class _Versionless(Shape):
     """The open item's version is known, so the model is not asked for it."""
 
-    base_version: int | None = Field(None, exclude=True)
+    base_version: int | None = Field(default=None, exclude=True)
 
 
 class OpenElementChange(_Versionless, ElementChange):

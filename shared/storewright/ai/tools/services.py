@@ -17,14 +17,14 @@ class ListServices(Shape):
 
 class ReadService(Shape):
     id: ServiceId
-    code: bool = Field(False, description="Add the live code.")
-    version: int | None = Field(None, description="Add this version's code.")
+    code: bool = Field(default=False, description="Add the live code.")
+    version: int | None = Field(default=None, description="Add this version's code.")
 
 
 class WriteService(ServiceSettings):
-    code: Code | None = Field(None, description="The whole ES module.")
-    publish: bool = Field(False, description="Make the code live, unless the check finds an error.")
-    note: Note | None = Field(None, description="What this version changes.")
+    code: Code | None = Field(default=None, description="The whole ES module.")
+    publish: bool = Field(default=False, description="Make the code live, unless the check finds an error.")
+    note: Note | None = Field(default=None, description="What this version changes.")
 
     @model_validator(mode="before")
     @classmethod
@@ -54,12 +54,12 @@ class CallService(ServiceCall):
 class ReadServiceLogs(Shape):
     id: ServiceId
     failed_only: bool = False
-    limit: int | None = Field(None, ge=1, le=500)
+    limit: int | None = Field(default=None, ge=1, le=500)
 
 
 class RollbackService(Shape):
     id: ServiceId
-    version: int | None = Field(None, description="Left out: the one before the live one.")
+    version: int | None = Field(default=None, description="Left out: the one before the live one.")
 
 
 @tool("listServices", "read", toolset="services")

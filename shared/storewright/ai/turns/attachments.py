@@ -29,9 +29,9 @@ _PDF_PAGES = sorted({provider.allowance.pdf_pages for provider in PROVIDERS}, re
 class Attachment(Shape):
     # In base64, or as a data: URL.
     data: str
-    name: str = Field("", max_length=300)
+    name: str = Field(default="", max_length=300)
     # Only a text's charset is taken from this. What a file is, its bytes say.
-    mime_type: str = Field("", max_length=200)
+    mime_type: str = Field(default="", max_length=200)
 
 
 class Attached:

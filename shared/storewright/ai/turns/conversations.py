@@ -27,10 +27,10 @@ _PAGE = 50
 
 
 class ConversationChange(Shape):
-    title: str | None = Field(None, max_length=200)
+    title: str | None = Field(default=None, max_length=200)
     # "" goes back to the operator's models.
-    credential_id: str | None = Field(None, max_length=100)
-    model_id: str | None = Field(None, max_length=200)
+    credential_id: str | None = Field(default=None, max_length=100)
+    model_id: str | None = Field(default=None, max_length=200)
 
 
 class NewConversation(ConversationChange):

@@ -22,9 +22,9 @@ MAX_CREDENTIALS = 20
 
 
 class CredentialChange(Shape):
-    display_label: str | None = Field(None, max_length=100)
-    api_key: str | None = Field(None, pattern=r"^\s*[!-~]{0,1000}\s*$", repr=False)
-    base_url: str | None = Field(None, max_length=500)
+    display_label: str | None = Field(default=None, max_length=100)
+    api_key: str | None = Field(default=None, pattern=r"^\s*[!-~]{0,1000}\s*$", repr=False)
+    base_url: str | None = Field(default=None, max_length=500)
 
 
 class NewCredential(CredentialChange):
@@ -35,7 +35,7 @@ class NewCredential(CredentialChange):
 class Choice(Shape):
     """With no credential, a model of the operator's."""
 
-    credential_id: str | None = Field(None, max_length=100)
+    credential_id: str | None = Field(default=None, max_length=100)
     model_id: str = Field(min_length=1, max_length=200)
 
 

@@ -17,16 +17,16 @@ _MAX_CTX_BYTES = 200_000
 class TurnRequest(Shape):
     store_id: str = Field(max_length=100)
     mode: str = "code"
-    message: str | None = Field(None, max_length=MAX_MESSAGE_CHARACTERS)
-    session_id: str | None = Field(None, min_length=1, max_length=100)
-    model: str | None = Field(None, max_length=200)
+    message: str | None = Field(default=None, max_length=MAX_MESSAGE_CHARACTERS)
+    session_id: str | None = Field(default=None, min_length=1, max_length=100)
+    model: str | None = Field(default=None, max_length=200)
     # One of the caller's own keys, on which the whole turn then runs.
-    credential_id: str | None = Field(None, max_length=100)
+    credential_id: str | None = Field(default=None, max_length=100)
     attachments: list[Attachment] = Field(default_factory=list, max_length=MAX_ATTACHMENTS)
     ctx: Json = Field(default_factory=dict)
     approval: Approval = Field(default_factory=Approval)
     answer: Answer | None = None
-    request_id: str | None = Field(None, min_length=1, max_length=200)
+    request_id: str | None = Field(default=None, min_length=1, max_length=200)
     # The model may try to write, and is refused.
     read_only: bool = False
     # For the modes site and content: the caller will answer tool requests.

@@ -13,9 +13,9 @@ Url = Annotated[str, Field(max_length=MAX_ADDRESS)]
 class Redirect(Shape):
     source: Url = Field(alias="from", description='The old address: "/old", "/?p=12" or "/blog/*".')
     redirect: Url | None = Field(
-        None, description='The target in every language: a path, "/new/*" after a wildcard, or a URL.'
+        default=None, description='The target in every language: a path, "/new/*" after a wildcard, or a URL.'
     )
-    redirects: dict[str, Url] | None = Field(None, description="Instead, a target per locale.")
-    temporary: bool = Field(False, description="302 instead of 301.")
-    override_page: bool = Field(False, description="Redirect although a page is live there.")
-    clear: bool = Field(False, description="Remove the redirect.")
+    redirects: dict[str, Url] | None = Field(default=None, description="Instead, a target per locale.")
+    temporary: bool = Field(default=False, description="302 instead of 301.")
+    override_page: bool = Field(default=False, description="Redirect although a page is live there.")
+    clear: bool = Field(default=False, description="Remove the redirect.")

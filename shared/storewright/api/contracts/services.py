@@ -59,14 +59,16 @@ class ServiceSettings(Shape):
     id: ServiceId
     description: Note | None = None
     routes: list[DeclaredRoute] | None = Field(
-        None, max_length=30, description='Under /fn/{id}: "/hook", "/orders/:id".'
+        default=None, max_length=30, description='Under /fn/{id}: "/hook", "/orders/:id".'
     )
-    egress: list[Host] | None = Field(None, max_length=20, description="The hosts that it may fetch.")
-    env: Json | None = Field(None, description="Plain values, read as env.NAME.")
+    egress: list[Host] | None = Field(default=None, max_length=20, description="The hosts that it may fetch.")
+    env: Json | None = Field(default=None, description="Plain values, read as env.NAME.")
     origins: list[Origin] | None = Field(
-        None, max_length=20, description="Other sites whose pages may call it."
+        default=None, max_length=20, description="Other sites whose pages may call it."
     )
-    secret_names: list[Name] | None = Field(None, max_length=20, description="Names only, never values.")
+    secret_names: list[Name] | None = Field(
+        default=None, max_length=20, description="Names only, never values."
+    )
     enabled: bool | None = None
 
     @model_validator(mode="before")
@@ -96,9 +98,11 @@ class ServiceSettings(Shape):
 class ServiceCall(Shape):
     id: ServiceId
     method: Annotated[Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"], _UPPER] = "GET"
-    path: str = Field("/", max_length=4000, description='Under /fn/{id}, with any query: "/hook?a=1".')
+    path: str = Field(
+        default="/", max_length=4000, description='Under /fn/{id}, with any query: "/hook?a=1".'
+    )
     headers: dict[str, str] = Field(default_factory=dict)
-    body: str | None = Field(None, description="Text, or JSON as text.")
+    body: str | None = Field(default=None, description="Text, or JSON as text.")
 
     @field_validator("body", mode="before")
     @classmethod

@@ -24,7 +24,7 @@ class Scope(_Closed):
 
 class Runtime(_Closed):
     enabled: bool = True
-    priority: int = Field(100, description="Lower loads first.")
+    priority: int = Field(default=100, description="Lower loads first.")
     scope: Scope = Field(default_factory=Scope)
     format: Literal["module", "classic"] = "module"
     placement: Literal["head", "body-end"] = "body-end"

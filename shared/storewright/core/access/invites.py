@@ -5,6 +5,7 @@ import time
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.core.access.makers import made_by, maker_keys, makers_stand
 from storewright.core.access.members import (
     RoleBody,
@@ -15,7 +16,7 @@ from storewright.core.access.members import (
 )
 from storewright.core.access.membership import INVITES, has_expired, member_key, rights_of
 from storewright.core.access.tokens import find_listed, new_token
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
@@ -28,7 +29,7 @@ _TOKEN_SECONDS = 365 * _DAY
 
 
 class InviteBody(RoleBody):
-    expires_in: int = Field(7 * _DAY, ge=1, le=30 * _DAY)
+    expires_in: int = Field(default=7 * _DAY, ge=1, le=30 * _DAY)
 
 
 class WithdrawBody(StoreBody):

@@ -6,12 +6,13 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import OPERATOR, Caller, Maker, Role
 from storewright.clock import iso_time
 from storewright.content.documents.spelling import composed, spellings
 from storewright.core.access.membership import INVITES, member_key, place_key, places_of, rank, rights_of
 from storewright.core.access.withdrawal import Withdrawal, open_grants
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import (

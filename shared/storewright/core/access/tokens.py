@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import OPERATOR, Caller, Capability, Maker
 from storewright.core.access.makers import made_by, maker_keys, makers_of, makers_stand
 from storewright.core.access.members import RoleBody, as_member, moment, require_may_grant, saved_member
 from storewright.core.access.membership import TOKENS, has_expired, member_key, rank, rights_of, within
 from storewright.core.access.withdrawal import Withdrawal, open_grants, token_put
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
@@ -26,7 +27,7 @@ _MAX_LIFETIME_SECONDS = 10 * 365 * 24 * 3600
 class MintBody(RoleBody):
     # Narrows the token to these of its role's rights.
     capabilities: list[Capability] | None = None
-    expires_in: int | None = Field(None, ge=1, le=_MAX_LIFETIME_SECONDS)
+    expires_in: int | None = Field(default=None, ge=1, le=_MAX_LIFETIME_SECONDS)
 
 
 class RevokeBody(StoreBody):

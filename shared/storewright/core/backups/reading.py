@@ -5,9 +5,10 @@ import base64
 from pydantic import Field
 
 from storewright.api.clients.backups import BlobId
+from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.core.backups.kinds import KINDS, STORE_WIDE, exported
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.routing.domains import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
@@ -25,7 +26,7 @@ class RecordsBody(StoreBody):
 
 class BlobBody(StoreBody):
     blob: BlobId
-    offset: int = Field(0, ge=0)
+    offset: int = Field(default=0, ge=0)
 
 
 async def records_of(

@@ -8,11 +8,12 @@ from functools import partial
 from pydantic import Field
 
 from storewright.api.clients.backups import BlobId
+from storewright.api.contracts.route import StoreBody, StoreId
 from storewright.content.documents.limits import JsonParser
 from storewright.core.access.members import membership_put
 from storewright.core.backups.kinds import KINDS, restored
 from storewright.core.backups.reading import records_of
-from storewright.core.calls import Call, Route, Routes, StoreBody, StoreId
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.files.upload_start import UPLOAD_SECONDS
 from storewright.core.stores import STORES
 from storewright.errors import ApiError

@@ -23,12 +23,12 @@ MAX_QUANTITY = 999
 class CartItem(Shape):
     product: str = Field(max_length=128)
     sku: str = Field(max_length=200)
-    quantity: int = Field(1, ge=1, le=MAX_QUANTITY)
+    quantity: int = Field(default=1, ge=1, le=MAX_QUANTITY)
 
 
 class Cart(Shape):
     items: list[CartItem] = Field(default_factory=list, max_length=MAX_LINES)
-    locale: str | None = Field(None, max_length=30)
+    locale: str | None = Field(default=None, max_length=30)
 
 
 async def price_cart(view: View, cart: Cart) -> Json:

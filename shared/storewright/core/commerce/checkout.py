@@ -32,7 +32,7 @@ class Customer(Shape):
     name: str = Field(pattern=r"\S", max_length=200)
     email: str = Field(max_length=254)
     address: str = Field(pattern=r"\S", max_length=1000)
-    note: str = Field("", max_length=2000)
+    note: str = Field(default="", max_length=2000)
 
     @field_validator("email")
     @classmethod
@@ -45,7 +45,7 @@ class Customer(Shape):
 class Checkout(Cart):
     key: str = Field(min_length=16, max_length=200, description="Random. A repeat gives the same order.")
     customer: Customer
-    total: str | None = Field(None, max_length=30, description="What the buyer was shown.")
+    total: str | None = Field(default=None, max_length=30, description="What the buyer was shown.")
 
 
 async def place_order(view: View, checkout: Checkout, visitor: str) -> tuple[Json, bool]:

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_BATCH
 from storewright.content.documents.paths import Env
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commerce.orders import freeing, release_lapsed
 from storewright.core.form_entries import customer_shelf
 from storewright.core.space import View
@@ -28,7 +29,7 @@ class CustomersBody(StoreBody):
 class ListBody(CustomersBody):
     form: Name | None = None
     since: AwareDatetime | None = None
-    limit: int = Field(25, ge=1, le=MAX_BATCH)
+    limit: int = Field(default=25, ge=1, le=MAX_BATCH)
     cursor: str | None = None
 
 

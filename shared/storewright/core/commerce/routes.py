@@ -7,11 +7,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_BATCH
 from storewright.content.documents.readings import UNCOUNTED
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commerce.customers import CustomersBody, Name
 from storewright.core.commerce.orders import cancel, keep_reserved, mark_paid, release_lapsed
 from storewright.core.form_entries import customer_shelf
@@ -31,9 +32,13 @@ _CUSTOMER = ("name", "email", "address", "note")
 class Count(Shape):
     product: str = Field(pattern=r"^\w[\w.-]{0,127}$")
     sku: str = Field(max_length=200)
-    count: int | None = Field(None, ge=0, le=10**9, description="Left out, the variant is no longer counted.")
+    count: int | None = Field(
+        default=None, ge=0, le=10**9, description="Left out, the variant is no longer counted."
+    )
     was: int | None = Field(
-        None, ge=UNCOUNTED, description="The count that you read, or -1 for none. Any other is a conflict."
+        default=None,
+        ge=UNCOUNTED,
+        description="The count that you read, or -1 for none. Any other is a conflict.",
     )
 
 

@@ -7,9 +7,11 @@ the marks for publishing and the receipt. It is saved only if all that the plan 
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import cast
 from weakref import WeakValueDictionary
 
-from storewright.core.calls import Call, WriteBody
+from storewright.api.contracts.route import A, WriteBody
+from storewright.core.calls import Call
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import in_use, with_warning
@@ -27,12 +29,12 @@ _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDiction
 async def commit(
     documents: DocumentStore,
     change: ChangeSet,
-    plan: Callable[[Draft], Awaitable[Json]],
+    plan: Callable[[Draft], Awaitable[A]],
     *,
     receipt: Receipt | None = None,
     queue: str = "",
     is_whole_change: bool = True,
-) -> Json:
+) -> A:
     """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns.
 
     The answer warns of what it removes that is in use. A job of several commits does so at its end.
@@ -44,9 +46,9 @@ async def commit(
         await draft.fetch(
             [change.key, draft.space.document(draft.space.root), *([receipt.key] if receipt else [])]
         )
-        if receipt and (earlier := await receipt.earlier_answer(draft)) is not None:
+        if receipt and (earlier := await receipt.earlier_answer(draft, dict)) is not None:
             return earlier
-        answer = await plan(draft)
+        answer: Json = dict(await plan(draft))
         writes = await all_writes(draft)
         findings = await in_use(draft.unguarded(), draft.changed, stored=draft) if is_whole_change else []
         answer = with_warning(answer, findings)
@@ -61,12 +63,12 @@ async def commit(
         return answer
 
     async with _locks.setdefault((id(documents), change.space, queue), asyncio.Lock()):
-        return await guarding(documents, attempt)
+        return cast(A, await guarding(documents, attempt))
 
 
 async def commit_request(
-    call: Call, body: WriteBody, plan: Callable[[Draft], Awaitable[Json]], queue: str = ""
-) -> Json:
+    call: Call, body: WriteBody, plan: Callable[[Draft], Awaitable[A]], queue: str = ""
+) -> A:
     """In the request's own change set, and with its receipt."""
     change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
     return await commit(call.documents, change, plan, receipt=receipt, queue=queue)

@@ -1,14 +1,15 @@
 """Receipts: a write's answer, saved with the write, so that repeating it changes nothing."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
+from storewright.api.contracts.route import A, WriteBody
 from storewright.api.rights import Caller
-from storewright.core.calls import WriteBody
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
-from storewright.jsontext import Json
 from storewright.storage.records import Key, Put
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -28,7 +29,8 @@ class Receipt:
         request = body.model_dump(mode="json", exclude=set(WriteBody.model_fields))
         return cls(key, body.fingerprint or digest(request), body.replay_only)
 
-    async def earlier_answer(self, view: View) -> Json | None:
+    async def earlier_answer(self, view: View, answer: type[A]) -> A | None:
+        """The route's own answer, as it was saved; None if this is the first call."""
         record = await view.record(self.key)
         if record is None:
             if self.replay_only:
@@ -38,9 +40,9 @@ class Receipt:
             return None
         if record.data["fingerprint"] != self.fingerprint:
             raise ApiError("conflict", "This idempotency key was used for a different call. Use a new key.")
-        return dict(record.data["answer"])
+        return cast(A, dict(record.data["answer"]))
 
-    def saving(self, answer: Json) -> Put:
+    def saving(self, answer: Mapping[str, object]) -> Put:
         return Put(
             self.key, {"fingerprint": self.fingerprint, "answer": answer}, expires=time.time() + _KEPT_SECONDS
         )

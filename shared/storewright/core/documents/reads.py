@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.content.commerce.products import PRICE, with_derived
 from storewright.content.documents.keys import project
@@ -11,7 +12,7 @@ from storewright.content.documents.paths import FOLDERS, DocPath
 from storewright.content.fields.search import Search, with_names
 from storewright.content.fields.selection import Selection
 from storewright.content.templates.nodes.identity import without_node_ids
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.originals import as_read, entry_status, fetch_originals
 from storewright.core.documents.questions import check_collection, check_selection
 from storewright.core.documents.selecting import Place, candidates
@@ -31,7 +32,7 @@ _ONLY_ENTRIES = (
 class ReadBody(StoreBody):
     path: str
     fields: list[str] | None = None
-    rev: int | None = Field(None, ge=1)
+    rev: int | None = Field(default=None, ge=1)
     # Adds what only an editor needs: its node ids, and when it was `updated`.
     editing: bool = False
 
@@ -41,9 +42,9 @@ class ListBody(StoreBody):
     fields: list[str] | None = None
     where: Json | None = None
     order_by: str | None = None
-    limit: int = Field(25, ge=1, le=200)
+    limit: int = Field(default=25, ge=1, le=200)
     cursor: str | None = None
-    max_bytes: int = Field(_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
+    max_bytes: int = Field(default=_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
     # Says so if the store has never had this collection, and refuses one that looks like a misspelling.
     check_path: bool = False
     # Shows the copies of general values that translations store, even if the original's have replaced them.
@@ -58,7 +59,7 @@ class CountsBody(StoreBody):
 class SearchBody(StoreBody):
     query: str = Field(max_length=300)
     path: str | None = None
-    limit: int = Field(20, ge=1, le=50)
+    limit: int = Field(default=20, ge=1, le=50)
     cursor: str | None = None
 
 

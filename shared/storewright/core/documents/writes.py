@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from storewright.api.contracts.route import WriteBody
 from storewright.api.shapes import Shape
 from storewright.content.documents.edits import apply_edits
 from storewright.content.documents.keys import MISSING, value_at
@@ -16,7 +17,7 @@ from storewright.content.documents.readings import Readings, joined
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.files.names import file_path
 from storewright.content.settings.masks import masked_out
-from storewright.core.calls import Call, Route, Routes, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import in_use
@@ -38,7 +39,7 @@ Edit = Callable[[DocPath, Json, list[str]], Json | None]
 class DocumentBody(WriteBody):
     path: str
     # 0 stands for a document that does not exist.
-    rev: int | None = Field(None, ge=0)
+    rev: int | None = Field(default=None, ge=0)
 
 
 class TextEdit(Shape):
@@ -52,7 +53,9 @@ class CreateBody(DocumentBody):
     edits: list[TextEdit] = Field(default_factory=list, max_length=MAX_EDITS)
     # Those keys of `values` that replace what is stored, instead of merging into it.
     whole: list[str] = Field(default_factory=list)
-    unless_in_use: bool = Field(False, description="Refuse the write if it removes something that is in use.")
+    unless_in_use: bool = Field(
+        default=False, description="Refuse the write if it removes something that is in use."
+    )
 
 
 class UpdateBody(CreateBody):

@@ -6,8 +6,9 @@ import time
 
 from pydantic import Field
 
+from storewright.api.contracts.route import WriteBody
 from storewright.content.files.names import attachment_blob, named_file
-from storewright.core.calls import Call, Route, Routes, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
@@ -28,7 +29,7 @@ class ImageBody(WriteBody):
     name: str
     schema_id: str | None = None
     field: str | None = None
-    alt: str | None = Field(None, max_length=1000)
+    alt: str | None = Field(default=None, max_length=1000)
 
 
 class ClaimBody(ImageBody):
@@ -38,7 +39,7 @@ class ClaimBody(ImageBody):
 class AddBody(ImageBody):
     # In base64.
     data: str = ""
-    attachment: str | None = Field(None, pattern=r"^[A-Za-z0-9_]{1,100}/[0-9a-f]{32}$")
+    attachment: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_]{1,100}/[0-9a-f]{32}$")
 
 
 async def claim(call: Call, body: ClaimBody) -> Json:
@@ -52,7 +53,7 @@ async def claim(call: Call, body: ClaimBody) -> Json:
         if body.release:
             await call.documents.commit([Delete(held)] if held else [])
             return {}
-        if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
+        if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
             return {"earlier": earlier}
         await _declaration(call, body)
         if held and held.data["until"] > time.time():
@@ -67,7 +68,7 @@ async def claim(call: Call, body: ClaimBody) -> Json:
 
 async def add_image(call: Call, body: AddBody) -> Json:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
         return earlier
     arrival = await _arrival(call, body, await _declaration(call, body))
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody, WriteBody
 from storewright.api.cursors import Cursors
 from storewright.content.documents.edits import apply_edits
 from storewright.content.documents.limits import MAX_READ_BYTES, MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed
 from storewright.content.files.names import BYTES, content_type_of, file_path, is_text_type
-from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
@@ -24,8 +25,8 @@ from storewright.storage.records import Position, Query, scan
 
 
 class ListBody(StoreBody):
-    prefix: str = Field("", max_length=400)
-    limit: int = Field(100, ge=1, le=500)
+    prefix: str = Field(default="", max_length=400)
+    limit: int = Field(default=100, ge=1, le=500)
     cursor: str | None = None
 
 
@@ -34,7 +35,7 @@ class ReadBody(StoreBody):
 
 
 class BytesBody(ReadBody):
-    offset: int = Field(0, ge=0)
+    offset: int = Field(default=0, ge=0)
 
 
 class WriteFileBody(WriteBody):

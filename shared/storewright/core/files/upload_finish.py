@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from storewright.api.contracts.route import WriteBody
 from storewright.content.documents.limits import MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BYTES
-from storewright.core.calls import Call, Route, Routes, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
@@ -34,9 +35,9 @@ _WEB_IMAGES = ("jpeg", "png", "gif", "webp", "avif", "heic", "svg")
 class FinishBody(WriteBody):
     upload_id: str = Field(max_length=100)
     # Each in hexadecimal or base64.
-    md5: str | None = Field(None, max_length=32)
-    crc32c: str | None = Field(None, max_length=8, alias="crc32c")
-    alt: str | None = Field(None, max_length=1000)
+    md5: str | None = Field(default=None, max_length=32)
+    crc32c: str | None = Field(default=None, max_length=8, alias="crc32c")
+    alt: str | None = Field(default=None, max_length=1000)
 
 
 async def find_upload(call: Call, upload_id: object) -> Json:
@@ -53,7 +54,7 @@ async def find_upload(call: Call, upload_id: object) -> Json:
 
 async def finish(call: Call, body: FinishBody) -> Json:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
         return earlier
     upload = await find_upload(call, body.upload_id)
     if (upload["storeId"], upload["env"]) != (body.store_id, body.env):

@@ -23,7 +23,7 @@ LINK_SECONDS = 3600
 
 
 class LinkBody(UploadOptions):
-    folder: str | None = Field(None, max_length=100)
+    folder: str | None = Field(default=None, max_length=100)
 
 
 async def make_link(call: Call, body: LinkBody) -> Json:

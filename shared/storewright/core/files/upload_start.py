@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.shapes import Shape
 from storewright.content.files.names import BYTES, content_type_of, named_file
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.files.images import decoded
 from storewright.core.files.intake import image_field
 from storewright.core.files.records import authorise_file
@@ -35,14 +36,14 @@ class UploadOptions(StoreBody):
     # Unpack this zip as a template bundle.
     bundle: bool = False
     # The image field that the picture is for.
-    schema_id: str | None = Field(None, max_length=300)
-    field: str | None = Field(None, max_length=300)
+    schema_id: str | None = Field(default=None, max_length=300)
+    field: str | None = Field(default=None, max_length=300)
 
 
 class StartBody(UploadOptions):
     name: str
     size: int = Field(ge=0, strict=True)
-    content_type: str = Field("", max_length=200, pattern=r"^([\w.+-]+/[\w.+-]+ *(;.*)?)?$")
+    content_type: str = Field(default="", max_length=200, pattern=r"^([\w.+-]+/[\w.+-]+ *(;.*)?)?$")
 
 
 class PutBody(StoreBody):

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from pydantic import Field
 
+from storewright.api.contracts.route import ChangeId, StoreBody
 from storewright.api.cursors import Cursors
 from storewright.clock import iso_time
 from storewright.content.documents.keys import list_index
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import DocPath
-from storewright.core.calls import Call, ChangeId, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.batches import action_of
 from storewright.core.commits.diffs import shown_diff, top_keys
 from storewright.core.journal import (
@@ -33,7 +34,7 @@ _REVISIONS_AT_ONCE = 50
 
 
 class ChangesBody(StoreBody):
-    limit: int = Field(10, ge=1, le=25)
+    limit: int = Field(default=10, ge=1, le=25)
     cursor: str | None = None
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody, WriteBody
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import REGISTRY, DocPath
-from storewright.core.calls import Call, Route, Routes, StoreBody, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.batches import BatchJob
 from storewright.core.commits.draft import Draft, published_base, rebase
 from storewright.core.commits.in_use import with_warning
@@ -21,10 +22,10 @@ from storewright.storage.records import Query, scan
 
 
 class PublishBody(WriteBody):
-    paths: list[str] | None = Field(None, max_length=200)
+    paths: list[str] | None = Field(default=None, max_length=200)
     dry_run: bool = False
     force: bool = False
-    diff: bool = Field(False, description="With a dry run: show demo against prod, key by key.")
+    diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
 
 
 async def publish(call: Call, body: PublishBody) -> Json:
@@ -33,7 +34,7 @@ async def publish(call: Call, body: PublishBody) -> Json:
     receipt = Receipt.of(call.caller, body)
     if not body.dry_run:
         call.caller.require("publish", "Publishing")
-        if (earlier := await receipt.earlier_answer(prod)) is not None:
+        if (earlier := await receipt.earlier_answer(prod, dict)) is not None:
             return earlier
     paths, rows = await _choose(demo, prod, body.paths)
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from storewright.api.contracts.route import ChangeId, WriteBody
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
-from storewright.core.calls import Call, ChangeId, Route, Routes, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.batches import BatchJob
 from storewright.core.commits.draft import Draft, published_base, rebase
 from storewright.core.commits.locales import documents_of, share, values_before
@@ -22,7 +23,7 @@ class UndoBody(WriteBody):
 
 async def undo(call: Call, body: UndoBody) -> Json:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body))) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
         return earlier
     header = (await find_change(call.documents, body.store_id, body.undo)).data
     view = call.view(body, header["env"])

@@ -2,13 +2,14 @@
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.fields.unshown import left_out_of, named
 from storewright.content.templates.markdown import html_of
 from storewright.content.templates.nodes.identity import NODES
 from storewright.content.templates.nodes.tree import Tree
 from storewright.core.access.makers import link_claims
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.originals import original_of
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS
@@ -26,13 +27,13 @@ _MAX_REDIRECTS = 5
 
 
 class CanvasBody(AddressBody):
-    path: str | None = Field(None, description="Show this entry's page, even if it is a draft.")
-    element_id: str | None = Field(None, description="Show this element alone, with its sample.")
+    path: str | None = Field(default=None, description="Show this entry's page, even if it is a draft.")
+    element_id: str | None = Field(default=None, description="Show this element alone, with its sample.")
 
 
 class MarkupBody(StoreBody):
     html: str | None = None
-    markdown: str = Field("", max_length=400_000)
+    markdown: str = Field(default="", max_length=400_000)
 
 
 class _CanvasReader(StoreReader):

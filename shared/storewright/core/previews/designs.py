@@ -4,12 +4,13 @@ import time
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.content.design.css import css_problems
 from storewright.content.design.tokens import design_problems
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import attachment_blob, file_path
 from storewright.core.access.makers import link_claims
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.files.records import blob_name
 from storewright.core.hosts import SPECIMEN_PATH, preview_url
 from storewright.core.render.specimen import specimen
@@ -26,8 +27,8 @@ _KEPT_SECONDS = 7 * 24 * 3600
 
 class NewPreview(StoreBody):
     tokens: Json
-    html: str | None = Field(None, max_length=40_000)
-    css: str = Field("", max_length=20_000)
+    html: str | None = Field(default=None, max_length=40_000)
+    css: str = Field(default="", max_length=20_000)
 
 
 class PreviewBody(StoreBody):

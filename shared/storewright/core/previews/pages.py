@@ -2,9 +2,10 @@
 
 from pydantic import Field, field_validator
 
+from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import DocPath
 from storewright.core.access.makers import link_claims
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS, preview_url
 from storewright.core.render.mail import render_store_template
@@ -15,7 +16,7 @@ from storewright.jsontext import Json
 
 
 class AddressBody(StoreBody):
-    address: str = Field("/", max_length=2000)
+    address: str = Field(default="/", max_length=2000)
 
     @field_validator("address")
     @classmethod

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.content.routing.redirects import MAX_ADDRESS, Address, parse_source
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.render.resolving import Answer, answer_at
 from storewright.core.render.site import Site, path_of

@@ -5,8 +5,9 @@ import re
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.shapes import Shape
-from storewright.core.calls import Call, Route, Routes, StoreBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.hosts import Hosts, domains_key
 from storewright.core.routing.domain_lists import DomainChange, DomainList, proof_name
 from storewright.core.space import Space, View
@@ -22,7 +23,7 @@ _DOMAIN = re.compile(r"(?=.{4,253}\Z)(?:(?!-)[a-z0-9-]{1,63}(?<!-)\.)+[a-z][a-z0
 class DomainsBody(StoreBody):
     domains: list[str] = Field(max_length=MAX_DOMAINS)
     grant: list[str] | None = Field(
-        None,
+        default=None,
         max_length=MAX_DOMAINS,
         description="For the operator: those of `domains` to serve with no proof. Default: all of them.",
     )
@@ -30,7 +31,7 @@ class DomainsBody(StoreBody):
 
 class RevokeBody(Shape):
     domain: str = Field(max_length=300)
-    store_id: str | None = Field(None, description="Take it back only from this store.")
+    store_id: str | None = Field(default=None, description="Take it back only from this store.")
 
 
 async def domains_of(view: View, hosts: Hosts) -> list[str]:

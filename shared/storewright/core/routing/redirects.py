@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from storewright.api.contracts.redirects import Redirect
+from storewright.api.contracts.route import WriteBody
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.selection import sort_key
 from storewright.content.routing.addresses import RESERVED_SEGMENTS
@@ -18,7 +19,7 @@ from storewright.content.routing.redirects import (
     parse_target,
     without_origin,
 )
-from storewright.core.calls import Call, Route, Routes, WriteBody
+from storewright.core.calls import Call, Route, Routes
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from storewright.api.contracts.route import WriteBody
 from storewright.api.contracts.services import ServiceCall
 from storewright.content.documents.limits import MAX_READ_BYTES, check_json
 from storewright.content.services.declarations import SAFE_METHODS
-from storewright.core.calls import Call, WriteBody
+from storewright.core.calls import Call
 from storewright.core.commits.receipts import Receipt
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
@@ -35,7 +36,7 @@ async def call_service(call: Call, body: CallBody) -> Json:
         return await _run(call, body)
     # Its effects are outside any commit, so an empty receipt goes first, and is filled in afterwards.
     receipt = Receipt.of(call.caller, body)
-    if earlier := await receipt.earlier_answer(call.view(body)):
+    if earlier := await receipt.earlier_answer(call.view(body), dict):
         return earlier
     try:
         (claim,) = await call.documents.commit([receipt.saving({})])

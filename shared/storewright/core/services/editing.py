@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody, WriteBody
 from storewright.api.contracts.services import Code, Note, ServiceId, ServiceSettings
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
 from storewright.content.services.check import Finding, read_code
-from storewright.core.calls import Call, StoreBody, WriteBody
+from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
@@ -60,7 +61,7 @@ class PublishBody(SettingsBody):
 
 class RollbackBody(WriteBody):
     id: ServiceId
-    version: int | None = Field(None, ge=1, lt=MAX_VERSION)
+    version: int | None = Field(default=None, ge=1, lt=MAX_VERSION)
 
 
 async def write(call: Call, body: SettingsBody) -> Json:

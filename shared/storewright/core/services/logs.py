@@ -5,10 +5,11 @@ from statistics import median_low
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.contracts.services import ServiceId
 from storewright.clock import iso_time
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.core.calls import Call, StoreBody
+from storewright.core.calls import Call
 from storewright.core.services.documents import find_service
 from storewright.core.space import View
 from storewright.ids import new_id
@@ -22,7 +23,7 @@ _REQUESTS_READ = 100
 class LogsBody(StoreBody):
     id: ServiceId
     failed_only: bool = False
-    limit: int = Field(50, ge=1, le=500)
+    limit: int = Field(default=50, ge=1, le=500)
 
 
 async def record_request(view: View, service_id: str, request: Json) -> None:

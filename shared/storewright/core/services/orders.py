@@ -11,7 +11,7 @@ from storewright.jsontext import Json
 
 class _Payment(Shape):
     order_id: str = Field(pattern=r"^ord_\w{1,60}$")
-    reference: str = Field("", max_length=200)
+    reference: str = Field(default="", max_length=200)
 
 
 async def orders(view: View, service_id: str) -> Operations:

@@ -2,10 +2,11 @@
 
 from pydantic import Field
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.contracts.services import ServiceId
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.core.calls import Call, StoreBody
+from storewright.core.calls import Call
 from storewright.core.services.documents import (
     DEFAULTS,
     MAX_VERSION,
@@ -29,7 +30,7 @@ class ListBody(StoreBody):
 class ReadBody(StoreBody):
     id: ServiceId
     code: bool = False
-    version: int | None = Field(None, ge=1, lt=MAX_VERSION)
+    version: int | None = Field(default=None, ge=1, lt=MAX_VERSION)
 
 
 async def list_services(call: Call, body: ListBody) -> Json:

@@ -2,9 +2,10 @@
 
 from pydantic import Field, field_validator
 
+from storewright.api.contracts.route import StoreBody
 from storewright.api.contracts.services import Host, Name, ServiceId
 from storewright.clock import iso_time
-from storewright.core.calls import Call, StoreBody
+from storewright.core.calls import Call
 from storewright.core.services.documents import find_service, service_path
 from storewright.core.space import Space, View
 from storewright.errors import ApiError

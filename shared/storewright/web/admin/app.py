@@ -5,10 +5,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from storewright.api.clients.backups import copy_store
+from storewright.api.contracts.route import StoreBody
 from storewright.api.seam import StoreClient
 from storewright.content.documents.limits import MAX_BATCH_VALUES
-from storewright.core.calls import StoreBody
-from storewright.core.routes import all_routes
+from storewright.core.route_table import MODULE_OF
 from storewright.jsontext import Json
 from storewright.web.admin import console
 from storewright.web.backend import Backend
@@ -76,6 +76,6 @@ def routes(backend: Backend) -> list[Route]:
         Route("/admin/tools/{name}", tool, methods=["POST"]),
         *(
             Route(path, invite if path == "/admin/members/invite" else core_route, methods=["POST"])
-            for path in all_routes()
+            for path in MODULE_OF
         ),
     ]

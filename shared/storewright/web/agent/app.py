@@ -9,12 +9,12 @@ from starlette.types import ASGIApp
 from storewright.ai.turns import archive
 from storewright.ai.turns.request import TurnRequest
 from storewright.ai.turns.sessions import TurnRef
+from storewright.api.contracts.route import StoreId
 from storewright.api.rights import Caller
 from storewright.api.seam import WriteTicket
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import check_json
 from storewright.content.documents.paths import Env
-from storewright.core.calls import StoreId
 from storewright.errors import ApiError
 from storewright.storage.records import Record
 from storewright.web.agent import conversations, model_settings
@@ -28,7 +28,7 @@ from storewright.web.common.tool_access import Access
 
 class SessionsQuery(Shape):
     store_id: StoreId
-    limit: int = Field(25, ge=1, le=100)
+    limit: int = Field(default=25, ge=1, le=100)
     cursor: str | None = None
 
 

@@ -43,7 +43,9 @@ class Credential(Shape):
 
 
 class SignIn(Credential):
-    session: bool = Field(False, description="Answer with a session's token, which /sign-in/end can end.")
+    session: bool = Field(
+        default=False, description="Answer with a session's token, which /sign-in/end can end."
+    )
 
 
 def page(script: str, title: str, facts: Json, status: int = 200, connects: Sequence[str] = ()) -> Response:

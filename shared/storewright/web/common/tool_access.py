@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from starlette.requests import Request
 
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Caller
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket
 from storewright.content.documents.paths import Env
-from storewright.core.calls import StoreBody
 from storewright.web.backend import Backend
 from storewright.web.billing import WalletMeter
 from storewright.web.common.http import bearer_token

@@ -9,9 +9,9 @@ from storewright.ai.tools.kit.dispatch import dispatch, find_tool
 from storewright.ai.tools.registry import tools_on
 from storewright.ai.tools.scopes.snapshots import as_editor, snapshot_for
 from storewright.ai.turns.editor_calls import ticket_fields
+from storewright.api.contracts.route import ChangeId, StoreBody
 from storewright.api.gate import Gate
 from storewright.api.seam import WriteTicket
-from storewright.core.calls import ChangeId, StoreBody
 from storewright.jsontext import Json
 from storewright.web.common.tool_access import Access
 
@@ -19,8 +19,8 @@ from storewright.web.common.tool_access import Access
 class ToolRequest(StoreBody):
     args: Any = None
     change_id: ChangeId | None = None
-    idempotency_key: str | None = Field(None, min_length=1, max_length=200)
-    via: str = Field("api", pattern="^(api|cli|console|agent)$")
+    idempotency_key: str | None = Field(default=None, min_length=1, max_length=200)
+    via: str = Field(default="api", pattern="^(api|cli|console|agent)$")
     # For a Site or Content tool: what the editor has on its screen.
     snapshot: Json | None = None
 

@@ -10,10 +10,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from storewright.ai.tools import toolsets
+from storewright.api.contracts.route import StoreId
 from storewright.api.rights import Role
 from storewright.api.shapes import Shape
 from storewright.core.access.loopback import is_loopback
-from storewright.core.calls import StoreId
 from storewright.core.sign_in.oauth import clients, grants
 from storewright.errors import ApiError
 from storewright.jsontext import Json

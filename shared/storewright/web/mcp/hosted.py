@@ -8,11 +8,11 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from storewright.ai.tools import toolsets
+from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Caller
 from storewright.api.seam import WriteTicket
 from storewright.content.documents.limits import MAX_BATCH_VALUES, JsonParser
 from storewright.core.access.loopback import is_loopback
-from storewright.core.calls import StoreBody
 from storewright.errors import ApiError
 from storewright.web.backend import Backend
 from storewright.web.common.http import allowed_origins, bearer_token, json_response, read_body

@@ -34,7 +34,7 @@ Words = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 class Question(Shape):
-    question: str = Field("", max_length=300, description="In the person's language.")
+    question: str = Field(default="", max_length=300, description="In the person's language.")
 
 
 class PickColor(Question):

@@ -24,20 +24,24 @@ Font = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_stack
 
 class Seeds(Shape):
     primary: Colour = Field(description="The brand's colour.")
-    accent: Colour | None = Field(None, description="Derived if left out.")
-    neutral: Colour | None = Field(None, description="Tints the backgrounds.")
-    heading_font: Font | None = Field(None, description=f"A CSS font list, or one of: {', '.join(FONTS)}.")
+    accent: Colour | None = Field(default=None, description="Derived if left out.")
+    neutral: Colour | None = Field(default=None, description="Tints the backgrounds.")
+    heading_font: Font | None = Field(
+        default=None, description=f"A CSS font list, or one of: {', '.join(FONTS)}."
+    )
     body_font: Font | None = None
-    radius: float | None = Field(None, ge=0, le=32, description="A button's corners, in pixels.")
-    base_size: float | None = Field(None, ge=14, le=22, description="Body text, in pixels.")
-    scale_ratio: float | None = Field(None, ge=1.1, le=1.5, description="From one text size to the next.")
+    radius: float | None = Field(default=None, ge=0, le=32, description="A button's corners, in pixels.")
+    base_size: float | None = Field(default=None, ge=14, le=22, description="Body text, in pixels.")
+    scale_ratio: float | None = Field(
+        default=None, ge=1.1, le=1.5, description="From one text size to the next."
+    )
     density: Literal["compact", "regular", "airy"] | None = None
     scheme: Literal["auto", "light", "dark"] | None = None
 
 
 class WritePreview(PreviewId):
     html: str = Field(min_length=1, max_length=40_000, description="Plain HTML of the preview components.")
-    css: str = Field("", max_length=20_000)
+    css: str = Field(default="", max_length=20_000)
 
 
 @tool("previewDesign", "read", "styles.write", toolset="design")

@@ -28,9 +28,11 @@ _LIBRARY = re.compile(r"bootstrap|awesome|normalize|animate|vendor", re.IGNORECA
 
 
 class Reference(Shape):
-    url: str | None = Field(None, max_length=8000, description="A public page or picture.")
-    image: str | None = Field(None, description="A picture's path in the store, or its attachment: address.")
-    bundle: str | None = Field(None, pattern=r"^[^/]+$", description="A template bundle's name.")
+    url: str | None = Field(default=None, max_length=8000, description="A public page or picture.")
+    image: str | None = Field(
+        default=None, description="A picture's path in the store, or its attachment: address."
+    )
+    bundle: str | None = Field(default=None, pattern=r"^[^/]+$", description="A template bundle's name.")
 
 
 @tool("parseReference", "read", "ai.chat", reads_outside=True, toolset="design")

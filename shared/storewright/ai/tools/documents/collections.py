@@ -19,22 +19,26 @@ _CATEGORY = "seo.category"
 class Category(Shape):
     key: str = Field(description="What entries hold in seo.category.")
     label: str | None = None
-    labels: dict[str, str] | None = Field(None, description="By locale.")
-    segments: dict[str, str] | None = Field(None, description="Its URL segment by locale, if not the key.")
+    labels: dict[str, str] | None = Field(default=None, description="By locale.")
+    segments: dict[str, str] | None = Field(
+        default=None, description="Its URL segment by locale, if not the key."
+    )
 
 
 class RegisterCollection(Shape):
     key: str = Field(description='Such as "team".')
     label: str | None = None
     route: str | None = Field(
-        None, description='Gives each entry a page at /{route}/{slug}. "" removes the pages.'
+        default=None, description='Gives each entry a page at /{route}/{slug}. "" removes the pages.'
     )
-    columns: list[str] | None = Field(None, description="The keys that an admin's listing shows.")
-    reorder: bool | None = Field(None, description="Whether people order the entries by hand.")
-    groups: list[str] | None = Field(None, description="Ids from writeDataGroups.")
-    categories: list[Category] | None = Field(None, description="The whole list.")
-    confirm_remove: bool = Field(False, description="The person agreed to remove categories or segments.")
-    force: bool = Field(False, description="Even categories that entries still use.")
+    columns: list[str] | None = Field(default=None, description="The keys that an admin's listing shows.")
+    reorder: bool | None = Field(default=None, description="Whether people order the entries by hand.")
+    groups: list[str] | None = Field(default=None, description="Ids from writeDataGroups.")
+    categories: list[Category] | None = Field(default=None, description="The whole list.")
+    confirm_remove: bool = Field(
+        default=False, description="The person agreed to remove categories or segments."
+    )
+    force: bool = Field(default=False, description="Even categories that entries still use.")
 
 
 @tool("listCollections", "read")

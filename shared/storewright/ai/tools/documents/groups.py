@@ -13,9 +13,13 @@ from storewright.jsontext import Json
 
 
 class Group(Shape):
-    id: str | None = Field(None, description="Keep it when renaming. A new group's is made from its name.")
+    id: str | None = Field(
+        default=None, description="Keep it when renaming. A new group's is made from its name."
+    )
     name: str
-    members: list[str] | None = Field(None, description="Exactly these collections. Left out, they stay.")
+    members: list[str] | None = Field(
+        default=None, description="Exactly these collections. Left out, they stay."
+    )
 
 
 class WriteDataGroups(Shape):

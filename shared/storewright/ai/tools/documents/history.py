@@ -8,7 +8,7 @@ from storewright.jsontext import Json
 
 
 class ListChanges(Shape):
-    change_id: str | None = Field(None, description="Show this change's diff.")
+    change_id: str | None = Field(default=None, description="Show this change's diff.")
     cursor: str | None = None
 
 
@@ -18,10 +18,11 @@ class UndoChange(Shape):
 
 class PublishSite(Shape):
     paths: list[str] | None = Field(
-        None, description="Only these documents or collections, with what they need. Left out: everything."
+        default=None,
+        description="Only these documents or collections, with what they need. Left out: everything.",
     )
-    dry_run: bool = Field(False, description="Only report what would change.")
-    force: bool = Field(False, description="Resolve conflicts by overwriting the live values.")
+    dry_run: bool = Field(default=False, description="Only report what would change.")
+    force: bool = Field(default=False, description="Resolve conflicts by overwriting the live values.")
 
 
 @tool("listChanges", "read")

@@ -14,31 +14,34 @@ _OMITTED_NAMED = 20
 
 class ReadDocument(Shape):
     path: str = Field(description='Such as "en/pages/home", "schemas/products" or "setup/web".')
-    fields: list[str] | None = Field(None, description=_FIELDS)
+    fields: list[str] | None = Field(default=None, description=_FIELDS)
     part: int | None = Field(
-        None, ge=1, description="For values too large for one result: that part of their JSON."
+        default=None, ge=1, description="For values too large for one result: that part of their JSON."
     )
 
 
 class ListCollection(Shape):
     path: str = Field(description='Such as "en/products", "schemas", "elements", "files" or "templates/web".')
-    fields: list[str] | None = Field(None, description=_FIELDS)
+    fields: list[str] | None = Field(default=None, description=_FIELDS)
     where: Json | None = Field(
-        None,
+        default=None,
         description="Key to value, or to {operator: value} with ==, !=, <, <=, >, >=, in, contains: "
         '{"variants.price": {"<": 20}}.',
     )
     order_by: str | None = Field(
-        None, description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.'
+        default=None,
+        description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.',
     )
-    limit: int = Field(25, ge=1, le=200)
+    limit: int = Field(default=25, ge=1, le=200)
     cursor: str | None = None
 
 
 class SearchStore(Shape):
     query: str = Field(description="Words that must all occur; case and accents are ignored.")
-    path: str | None = Field(None, description='Only within: "fr", "en/articles", "setup", "elements".')
-    limit: int = Field(20, ge=1, le=50)
+    path: str | None = Field(
+        default=None, description='Only within: "fr", "en/articles", "setup", "elements".'
+    )
+    limit: int = Field(default=20, ge=1, le=50)
     cursor: str | None = None
 
 

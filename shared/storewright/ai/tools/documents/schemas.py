@@ -14,7 +14,7 @@ class SchemaChange(Shape):
         f"a list has of, a select has options, a reference has collection_ref. "
         f"Kinds: {', '.join(FIELD_KINDS)}."
     )
-    locked: bool | None = Field(None, description="Set or clear the lock on its structure.")
+    locked: bool | None = Field(default=None, description="Set or clear the lock on its structure.")
 
 
 class WriteSchema(SchemaChange):

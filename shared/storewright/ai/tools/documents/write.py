@@ -31,7 +31,7 @@ class Update(Shape):
     values: Json = Field(default_factory=dict, description="The keys to set.")
     edits: list[TextEdit] = Field(default_factory=list, description="Span edits, for long texts.")
     rev: int | None = Field(
-        None,
+        default=None,
         ge=0,
         description="The revision that you read; a newer one is a conflict. Needed to shorten a list.",
     )
@@ -44,7 +44,7 @@ class Updates(Shape):
 class DeleteKeys(Shape):
     path: str
     keys: list[str] = Field(min_length=1, description='Dotted keys; "items.2" removes a list\'s third item.')
-    rev: int | None = Field(None, ge=0, description="The revision that you read.")
+    rev: int | None = Field(default=None, ge=0, description="The revision that you read.")
 
 
 class DeleteDocument(Shape):

@@ -29,13 +29,13 @@ _POLL_SECONDS = 0.5
 
 
 class ForField(Shape):
-    schema_id: str | None = Field(None, description='With field: a schema\'s id, or "elements/{id}".')
-    field: str | None = Field(None, description="The image field whose format and variants to make.")
+    schema_id: str | None = Field(default=None, description='With field: a schema\'s id, or "elements/{id}".')
+    field: str | None = Field(default=None, description="The image field whose format and variants to make.")
 
 
 class ImageTarget(ForField):
-    name: str | None = Field(None, description="The file's name.")
-    alt: str | None = Field(None, max_length=1000)
+    name: str | None = Field(default=None, description="The file's name.")
+    alt: str | None = Field(default=None, max_length=1000)
 
 
 class ImportImage(ImageTarget):
@@ -45,7 +45,7 @@ class ImportImage(ImageTarget):
 class GenerateImage(ImageTarget):
     prompt: str = Field(min_length=1, max_length=8000)
     aspect_ratio: Literal["1:1", "3:2", "2:3", "4:3", "3:4", "5:4", "4:5", "16:9", "9:16", "21:9"] = "1:1"
-    model: str | None = Field(None, description='"lite" (default) or "pro".')
+    model: str | None = Field(default=None, description='"lite" (default) or "pro".')
 
 
 @tool("importImageFromUrl", "write", "files.write", toolset="files")

@@ -21,8 +21,8 @@ class SpanEdit(Shape):
 
 
 class ListFiles(Shape):
-    prefix: str = Field("", description='Such as "photos/".')
-    limit: int = Field(100, ge=1, le=500)
+    prefix: str = Field(default="", description='Such as "photos/".')
+    limit: int = Field(default=100, ge=1, le=500)
     cursor: str | None = None
 
 
@@ -38,7 +38,7 @@ class WriteText(Shape):
 
 
 class WriteFile(WriteText):
-    private: bool | None = Field(None, description="Never served. Alone, it marks any existing file.")
+    private: bool | None = Field(default=None, description="Never served. Alone, it marks any existing file.")
 
 
 class ListAssets(Shape):

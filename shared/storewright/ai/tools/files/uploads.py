@@ -18,8 +18,8 @@ _OPTIONS = {"schema_id", "field", "private", "bundle"}
 
 
 class UploadOptions(ForField):
-    private: bool = Field(False, description="Never served on the site.")
-    bundle: bool = Field(False, description="Unpack this zip as a template bundle.")
+    private: bool = Field(default=False, description="Never served on the site.")
+    bundle: bool = Field(default=False, description="Unpack this zip as a template bundle.")
 
     def options(self) -> Json:
         return self.model_dump(by_alias=True, include=_OPTIONS)
@@ -27,7 +27,7 @@ class UploadOptions(ForField):
 
 class UploadLocal(UploadOptions):
     path: str = Field(description="A local file, inside the upload root.")
-    name: str | None = Field(None, description="Its name in the store.")
+    name: str | None = Field(default=None, description="Its name in the store.")
 
 
 class StartUpload(UploadOptions):
@@ -37,7 +37,7 @@ class StartUpload(UploadOptions):
 
 class FinishUpload(Shape):
     upload_id: str
-    md5: str | None = Field(None, description="From md5sum, to verify the bytes.")
+    md5: str | None = Field(default=None, description="From md5sum, to verify the bytes.")
 
 
 class RequestUpload(UploadOptions):

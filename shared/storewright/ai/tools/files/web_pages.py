@@ -30,7 +30,7 @@ _WITHHELD = (
 
 class FetchPage(Shape):
     url: str = Field(max_length=8000)
-    part: int | None = Field(None, ge=1)
+    part: int | None = Field(default=None, ge=1)
 
 
 @tool("fetchWebPage", "read", "ai.chat", reads_outside=True, toolset="files")

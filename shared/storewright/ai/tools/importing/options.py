@@ -11,11 +11,11 @@ MAX_SOURCE_BYTES = 50 * 2**20
 
 class ImportOptions(Shape):
     collection: str | None = Field(
-        None, description='For a spreadsheet; for WordPress posts, if not "posts".'
+        default=None, description='For a spreadsheet; for WordPress posts, if not "posts".'
     )
     mapping: dict[str, str] = Field(default_factory=dict, description="Column to field, where names differ.")
     dry_run: bool = False
-    images: bool = Field(True, description="If false, they stay at their old addresses.")
+    images: bool = Field(default=True, description="If false, they stay at their old addresses.")
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
-    encoding: str | None = Field(None, max_length=30)
+    encoding: str | None = Field(default=None, max_length=30)

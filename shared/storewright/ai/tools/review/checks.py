@@ -14,7 +14,9 @@ from storewright.jsontext import Json
 
 
 class CheckSite(Shape):
-    excerpt: bool = Field(False, description="Add each page's first words, to write a description from.")
+    excerpt: bool = Field(
+        default=False, description="Add each page's first words, to write a description from."
+    )
     cursor: str | None = None
 
 

@@ -34,7 +34,7 @@ class Named(Shape):
 
 
 class ReadAsset(Named):
-    part: int | None = Field(None, ge=1)
+    part: int | None = Field(default=None, ge=1)
     max_chars: Annotated[int, Field(ge=100, le=100_000)] = 12_000
 
 
@@ -42,7 +42,7 @@ class WriteAsset(Shape):
     path: str = Field(description='Such as "scripts/menu.js".')
     type: Kind
     content: str
-    runtime: Runtime | None = Field(None, description="What is left out stays as it is.")
+    runtime: Runtime | None = Field(default=None, description="What is left out stays as it is.")
     dependencies: Json = Field(default_factory=dict, description="Not available: import by URL.")
 
 

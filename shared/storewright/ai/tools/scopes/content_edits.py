@@ -25,7 +25,7 @@ class CreateEntry(Table):
 
 class SetStatus(OneEntry):
     status: Status
-    scheduled_at: str | None = Field(None, description="An ISO time.")
+    scheduled_at: str | None = Field(default=None, description="An ISO time.")
 
 
 class SetField(OneEntry):

@@ -37,8 +37,8 @@ class Table(Shape):
 class ListEntries(Table):
     status: Status | None = None
     author_user_id: str | None = None
-    limit: int = Field(25, ge=1, le=200)
-    offset: int = Field(0, ge=0)
+    limit: int = Field(default=25, ge=1, le=200)
+    offset: int = Field(default=0, ge=0)
 
 
 class OneEntry(Shape):
@@ -47,13 +47,13 @@ class OneEntry(Shape):
 
 class Search(Shape):
     query: str = Field(max_length=300)
-    limit: int = Field(25, ge=1, le=100)
+    limit: int = Field(default=25, ge=1, le=100)
 
 
 class ListMedia(Shape):
     query: str = ""
-    mime_type: str = Field("", description='Such as "image/".')
-    limit: int = Field(25, ge=1, le=100)
+    mime_type: str = Field(default="", description='Such as "image/".')
+    limit: int = Field(default=25, ge=1, le=100)
 
 
 class EntryRef(Shape):
@@ -66,8 +66,8 @@ class OpenEntry(Shape):
 
 
 class ReadEntry(OpenEntry):
-    field_id: str | None = Field(None, description="Default: its first rich-text field.")
-    part: int | None = Field(None, ge=1)
+    field_id: str | None = Field(default=None, description="Default: its first rich-text field.")
+    part: int | None = Field(default=None, ge=1)
 
 
 def _on_screen(bench: Workbench, entry: Entry) -> Json:

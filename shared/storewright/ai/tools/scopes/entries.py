@@ -64,9 +64,9 @@ async def free_id(bench: Workbench, collection: str, wanted: str) -> str:
     while True:
         holders = []
         for folder in (f"{locale}/{collection}" for locale in await bench.locales()):
-            holders += (await bench.ctx.store.list(folder, where={"slug": name}, limit=1, fields=["slug"]))[
-                "documents"
-            ]
+            holders += (
+                await bench.ctx.store.list_page(folder, where={"slug": name}, limit=1, fields=["slug"])
+            )["documents"]
             holders += [name] if await bench.find(f"{folder}/{name}") is not None else []
         if not holders:
             return name

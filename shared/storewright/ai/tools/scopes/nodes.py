@@ -28,7 +28,7 @@ class Node(Shape):
 class InsertHtml(Shape):
     parent_id: NodeId
     html: Html
-    index: int | None = Field(None, ge=0, description="Among the parent's children. Default: last.")
+    index: int | None = Field(default=None, ge=0, description="Among the parent's children. Default: last.")
 
 
 class ReplaceHtml(Node):
@@ -42,7 +42,7 @@ class UpdateProps(Node):
 class UpdateSiteProps(UpdateProps):
     breakpoint_id: str | None = None
     locale: str | None = Field(
-        None, description="For bound text. Default: the editor's, or the store's first."
+        default=None, description="For bound text. Default: the editor's, or the store's first."
     )
 
 
@@ -56,7 +56,7 @@ class RenameNode(Node):
 
 
 class DuplicateNode(Node):
-    count: int = Field(1, ge=1, le=50)
+    count: int = Field(default=1, ge=1, le=50)
 
 
 class NodeClass(Node):

@@ -32,7 +32,7 @@ _FROM = "_from"
 
 class Titled(Shape):
     title: str = Field(min_length=1, max_length=300)
-    slug: str | None = Field(None, max_length=200)
+    slug: str | None = Field(default=None, max_length=200)
 
 
 class Page(Shape):

@@ -22,11 +22,11 @@ _PART_BYTES = 25_000
 
 
 class MaybeDocument(Shape):
-    document: Ref | None = Field(None, description="Default: the current one.")
+    document: Ref | None = Field(default=None, description="Default: the current one.")
 
 
 class ReadDocument(MaybeDocument):
-    part: int | None = Field(None, ge=1)
+    part: int | None = Field(default=None, ge=1)
     locale: str | None = None
 
 

@@ -20,7 +20,7 @@ Texts = Annotated[list[str], Field(max_length=100)]
 
 class ApplyCss(Shape):
     operation: Literal["merge", "replace", "remove-properties", "delete"]
-    css: str = Field("", max_length=200_000, description="For merge and replace.")
+    css: str = Field(default="", max_length=200_000, description="For merge and replace.")
     selectors: Texts = Field(
         default_factory=list, description="For the other two; exactly as they are written."
     )

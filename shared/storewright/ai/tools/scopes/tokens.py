@@ -34,17 +34,17 @@ class SetColors(Shape):
 
 class FontToken(Shape):
     name: str = Field(max_length=60, description='Such as "heading" or "body".')
-    variable: str | None = Field(None, max_length=60)
-    fallback: str = Field("sans-serif", description="A CSS font list.")
+    variable: str | None = Field(default=None, max_length=60)
+    fallback: str = Field(default="sans-serif", description="A CSS font list.")
     google_family: str | None = Field(
-        None, pattern=r"^[A-Za-z0-9 ]{1,60}$", description="Copied into the store."
+        default=None, pattern=r"^[A-Za-z0-9 ]{1,60}$", description="Copied into the store."
     )
     variants: list[Annotated[str, Field(pattern=r"^[1-9]00(i|italic)?$")]] = Field(
-        ["400", "700"], min_length=1, max_length=6
+        default=["400", "700"], min_length=1, max_length=6
     )
-    subsets: list[str] = Field(["latin"], max_length=4)
+    subsets: list[str] = Field(default=["latin"], max_length=4)
     family_id: str | None = Field(
-        None, pattern=r"^[\w -]{1,60}$", description="A family that is loaded already."
+        default=None, pattern=r"^[\w -]{1,60}$", description="A family that is loaded already."
     )
 
 
@@ -65,10 +65,12 @@ class SpaceEnd(Shape):
 class Scale(Shape):
     group_id: str | None = None
     naming_convention: str | None = Field(
-        None, max_length=30, description="For a second scale beside the usual."
+        default=None, max_length=30, description="For a second scale beside the usual."
     )
-    steps: str | None = Field(None, max_length=200, description="Names, from the smallest, with commas.")
-    base_scale_index: int | None = Field(None, ge=0)
+    steps: str | None = Field(
+        default=None, max_length=200, description="Names, from the smallest, with commas."
+    )
+    base_scale_index: int | None = Field(default=None, ge=0)
 
 
 class TypeScale(Scale):

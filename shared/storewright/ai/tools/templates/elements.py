@@ -11,10 +11,10 @@ _TEXTS = ("html", "css", "js")
 
 
 class ElementChange(SourceChange):
-    fields: list[Json] | None = Field(None, description="Every field, as in writeSchema.")
-    html: str | None = Field(None, description="A Handlebars fragment of those fields.")
-    css: str | None = Field(None, description="Scoped to the element.")
-    js: str | None = Field(None, description="Runs once per placement; root is the node around it.")
+    fields: list[Json] | None = Field(default=None, description="Every field, as in writeSchema.")
+    html: str | None = Field(default=None, description="A Handlebars fragment of those fields.")
+    css: str | None = Field(default=None, description="Scoped to the element.")
+    js: str | None = Field(default=None, description="Runs once per placement; root is the node around it.")
 
 
 class WriteStoreElement(ElementChange):

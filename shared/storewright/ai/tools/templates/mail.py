@@ -9,8 +9,8 @@ from storewright.jsontext import Json
 
 
 class StoreTemplateChange(SourceChange):
-    data: str | None = Field(None, description="The whole HTML document, in Handlebars.")
-    subject: str | None = Field(None, description="An e-mail's subject, in Handlebars.")
+    data: str | None = Field(default=None, description="The whole HTML document, in Handlebars.")
+    subject: str | None = Field(default=None, description="An e-mail's subject, in Handlebars.")
 
 
 class WriteStoreTemplate(StoreTemplateChange):

@@ -20,9 +20,11 @@ class SourceChange(Shape):
     """A write that keeps whatever it leaves out."""
 
     name: str | None = None
-    sample: Json | None = Field(None, description="Example values for previews; replaced whole.")
-    edits: list[SpanEdit] | None = Field(None, min_length=1, description="Instead of whole texts.")
-    base_version: int | None = Field(None, ge=0, description="The rev that you read. Required with edits.")
+    sample: Json | None = Field(default=None, description="Example values for previews; replaced whole.")
+    edits: list[SpanEdit] | None = Field(default=None, min_length=1, description="Instead of whole texts.")
+    base_version: int | None = Field(
+        default=None, ge=0, description="The rev that you read. Required with edits."
+    )
 
     async def values(self, ctx: ToolContext, path: str, texts: Sequence[str], *others: str) -> Json:
         """What to merge: the `texts` that are given or edited, and the `others` that are given."""

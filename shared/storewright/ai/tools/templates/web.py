@@ -21,26 +21,28 @@ _PAGE_PART_BYTES = 30_000
 
 class ReadTemplate(Shape):
     schema_id: str = Field(description=_SCHEMA_ID)
-    version: int | None = Field(None, ge=1, description="An earlier version.")
-    part: int | None = Field(None, ge=1, description="For a template too large for one result.")
+    version: int | None = Field(default=None, ge=1, description="An earlier version.")
+    part: int | None = Field(default=None, ge=1, description="For a template too large for one result.")
 
 
 class WriteTemplate(Shape):
     schema_id: str = Field(description=_SCHEMA_ID)
-    html: str | None = Field(None, description="The whole Handlebars fragment.")
-    css: str | None = Field(None, description="The whole style sheet. Left out, it stays as it is.")
+    html: str | None = Field(default=None, description="The whole Handlebars fragment.")
+    css: str | None = Field(default=None, description="The whole style sheet. Left out, it stays as it is.")
     edits: list[SpanEdit] | None = Field(
-        None, min_length=1, description="Instead of html and css; all or nothing."
+        default=None, min_length=1, description="Instead of html and css; all or nothing."
     )
     base_version: int | None = Field(
-        None, ge=0, description="The version that you read. Required once one exists."
+        default=None, ge=0, description="The version that you read. Required once one exists."
     )
-    replace_all: bool = Field(False, description="Confirms replacing a template that is read in parts.")
+    replace_all: bool = Field(
+        default=False, description="Confirms replacing a template that is read in parts."
+    )
 
 
 class RenderPage(Shape):
     address: str = Field(description='Such as "/", "/team/ada" or "/fr/team/ada".')
-    part: int | None = Field(None, ge=1, description="For a page too large for one result.")
+    part: int | None = Field(default=None, ge=1, description="For a page too large for one result.")
 
 
 @tool("readWebTemplate", "read")
