@@ -1,0 +1,43 @@
+"""The registry of collections, `setup/data`, as it is stored. `collections.py` checks it."""
+
+from typing import Required, TypedDict
+
+from storewright.jsontext import Json
+
+
+class Category(TypedDict, total=False):
+    """One of a collection's categories. `labels` and `segments` are by locale."""
+
+    key: Required[str]
+    label: str | None
+    labels: dict[str, str] | None
+    segments: dict[str, str] | None
+
+
+class RegistryRow(TypedDict, total=False):
+    """One collection. `groups` are the ids of the groups that list it."""
+
+    key: Required[str]
+    label: str | None
+    route: str | None
+    columns: list[str] | None
+    reorder: bool | None
+    groups: list[str] | None
+    categories: list[Category] | None
+
+
+class RegistryGroup(TypedDict):
+    """A heading under which the console lists collections."""
+
+    id: str
+    name: str
+
+
+def rows_of(registry: Json | None) -> list[RegistryRow]:
+    """The collections in the values of `setup/data`."""
+    return (registry or {}).get("collections") or []
+
+
+def groups_of(registry: Json | None) -> list[RegistryGroup]:
+    """The groups in the values of `setup/data`."""
+    return (registry or {}).get("groups") or []
