@@ -23,6 +23,7 @@ from storewright.ai.tools.kit.facilities import Facilities
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.turns.limits import TurnLimits
 from storewright.ai.turns.sessions import loaded_state, saved_state
+from storewright.api.contracts.events import TurnUsage
 from storewright.api.http import HttpCoreApi
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket, caller_behind
 from storewright.errors import ApiError
@@ -53,7 +54,7 @@ class TurnOptions(TypedDict, total=False):
 class AgentResult:
     status: Literal["done", "paused", "truncated", "aborted", "error"]
     text: str
-    usage: Json
+    usage: TurnUsage
     # JSON, to be kept as it is and passed to the next turn.
     history: Json | None
     first_write_seen: bool

@@ -1,12 +1,12 @@
 """What a write from a turn says about approval, and the reasons that the commit gives back."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from pydantic import Field
 
 from storewright.api.shapes import Shape
 
-NEEDS_APPROVAL = "needs_approval"
+NEEDS_APPROVAL: Final = "needs_approval"
 
 
 class Reason(Shape):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from storewright import __version__
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 from storewright.net.tls import tls_context
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Fetcher:
         """Follows redirects, and raises unless the last answer is a success."""
         fetched = await self.request("GET", url, headers={"Accept": accept}, max_bytes=max_bytes)
         if not 200 <= fetched.status < 300:
-            code = "not_found" if fetched.status in (404, 410) else "unavailable"
+            code: ErrorCode = "not_found" if fetched.status in (404, 410) else "unavailable"
             raise ApiError(code, f"The site answered {fetched.status}.")
         return fetched
 

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import BinaryIO
 
-from storewright.errors import ApiError, disk_full
+from storewright.errors import ApiError, ErrorCode, disk_full
 from storewright.net.tls import tls_context
 
 MAX_UPLOAD_BYTES = 1024**3
@@ -104,7 +104,7 @@ async def session_at(url: str, size: int) -> AsyncIterator[Put]:
             raise disk_full()
         if status in (308, 408, 429) or status >= 500:
             raise Interrupted(f"storage answered {status}")
-        code = "not_found" if status in (403, 404, 410, 499) else "invalid"
+        code: ErrorCode = "not_found" if status in (403, 404, 410, 499) else "invalid"
         raise ApiError(code, f"Storage refused the upload ({status}): {response.text[:200]}")
 
     # The URL is the credential: no token goes with it, and no redirect is followed.

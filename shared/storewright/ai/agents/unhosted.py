@@ -9,6 +9,7 @@ from storewright.ai.loop.opening import Answer
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import Ending, ToolLoop
+from storewright.api.contracts.events import TurnUsage
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -17,7 +18,7 @@ from storewright.jsontext import Json
 class Turn:
     ending: Ending
     text: str
-    usage: Json
+    usage: TurnUsage
     state: ChatState
     # Set if it wrote anything, even if its history is then dropped.
     change_id: str | None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from storewright.ai.providers.types import Effort
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 
 MODEL_NAME = re.compile(r"[^\s?#]{1,200}")
 
@@ -27,7 +27,7 @@ class Provider:
     label: str
     key_variable: str
     url_variable: str
-    unavailable_code: str
+    unavailable_code: ErrorCode
     allowance: Allowance
     # These four are empty for a server that its user runs.
     default_url: str = ""

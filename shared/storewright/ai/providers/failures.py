@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 
 from storewright.ai.providers.catalog import Provider
 from storewright.ai.providers.types import Stop
+from storewright.errors import ErrorCode
 
 _DETAIL_LIMIT = 400
 _TOO_LONG = re.compile(
@@ -27,7 +28,7 @@ class Failure(Exception):
     advice: str = "Try again, or choose another model."
     # The provider's own words.
     detail: str = ""
-    code: str = "provider_error"
+    code: ErrorCode = "provider_error"
     stop: Stop = "error"
     retry: bool = False
     retry_after: float = 0.0

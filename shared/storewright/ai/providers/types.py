@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, Protocol, TypedDict
 
+from storewright.errors import ErrorCode
 from storewright.jsontext import Json
 
 
@@ -103,7 +104,7 @@ class Step:
     usage: list[CallUsage] = field(default_factory=list)
     raw_stop: str | None = None
     # For any other stop: a stable code, and words for the person.
-    error: str | None = None
+    error: ErrorCode | None = None
     message: str | None = None
     dummy_signatures: int = 0
     thinking_dropped: int = 0

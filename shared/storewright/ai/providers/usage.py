@@ -10,11 +10,9 @@ from pydantic import Field
 
 from storewright.ai.providers.prices import cost_usd
 from storewright.ai.providers.types import CallUsage, Step
+from storewright.api.contracts.events import StepUsage, TurnUsage
 from storewright.api.shapes import Shape
-from storewright.jsontext import Json
 
-_TOKENS = ("input", "output", "cached", "cacheWrite")
-_COUNTED = ("dummySignatures", "thinkingDropped")
 _BYTES_PER_TOKEN = 4
 
 
@@ -43,7 +41,7 @@ class Price(Shape):
 class Usage:
     # Every call of a turn is priced as of its start.
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
-    steps: list[Json] = field(default_factory=list)
+    steps: list[StepUsage] = field(default_factory=list)
     # The operator's own prices, which come before the catalogue's.
     prices: Mapping[str, Price] = field(default_factory=dict)
 
@@ -56,7 +54,7 @@ class Usage:
             return
         # Off the event loop, since the first price loads the catalogue.
         costs = await asyncio.to_thread(lambda: [self._cost(call) for call in step.usage])
-        entry: Json = {
+        entry: StepUsage = {
             "model": step.usage[-1].model,
             "input": sum(call.input for call in step.usage),
             "output": sum(call.output for call in step.usage),
@@ -64,13 +62,15 @@ class Usage:
             "cacheWrite": sum(call.cache_write for call in step.usage),
             "costUsd": round(float(sum(cost or 0 for cost in costs)), 9),
         }
-        optional = {
-            "unpriced": None in costs,
-            "purpose": purpose,
-            "dummySignatures": step.dummy_signatures,
-            "thinkingDropped": step.thinking_dropped,
-        }
-        self.steps.append(entry | {key: value for key, value in optional.items() if value})
+        if None in costs:
+            entry["unpriced"] = True
+        if purpose:
+            entry["purpose"] = purpose
+        if step.dummy_signatures:
+            entry["dummySignatures"] = step.dummy_signatures
+        if step.thinking_dropped:
+            entry["thinkingDropped"] = step.thinking_dropped
+        self.steps.append(entry)
 
     async def estimate(self, model: str, sent_bytes: int, received_characters: int) -> None:
         """For a step that was cancelled: the provider bills it, but never says how much."""
@@ -89,7 +89,18 @@ class Usage:
     def cost_usd(self) -> float:
         return round(float(sum(step["costUsd"] for step in self.steps)), 9)
 
-    def report(self) -> Json:
-        report: Json = {key: sum(step.get(key, 0) for step in self.steps) for key in (*_TOKENS, *_COUNTED)}
-        report |= {"costUsd": self.cost_usd, "steps": list(self.steps)}
-        return report | ({"unpriced": True} if any(step.get("unpriced") for step in self.steps) else {})
+    def report(self) -> TurnUsage:
+        steps = list(self.steps)
+        report: TurnUsage = {
+            "input": sum(step["input"] for step in steps),
+            "output": sum(step["output"] for step in steps),
+            "cached": sum(step["cached"] for step in steps),
+            "cacheWrite": sum(step["cacheWrite"] for step in steps),
+            "dummySignatures": sum(step.get("dummySignatures", 0) for step in steps),
+            "thinkingDropped": sum(step.get("thinkingDropped", 0) for step in steps),
+            "costUsd": self.cost_usd,
+            "steps": steps,
+        }
+        if any(step.get("unpriced") for step in steps):
+            report["unpriced"] = True
+        return report

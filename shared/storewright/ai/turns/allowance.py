@@ -14,10 +14,10 @@ from datetime import UTC, datetime
 from weakref import WeakValueDictionary
 
 from storewright.ai.providers.usage import Usage
+from storewright.api.contracts.events import StepUsage
 from storewright.api.rights import Caller
 from storewright.errors import ApiError
 from storewright.ids import digest
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Shelf, get, retrying
 
 TURN_CAP_USD = 20.0
@@ -118,7 +118,7 @@ class CappedUsage(Usage):
         return round(_priced(self.steps) + unreported * _UNREPORTED_USD, 9)
 
 
-def _priced(steps: Sequence[Json]) -> float:
+def _priced(steps: Sequence[StepUsage]) -> float:
     total = 0.0
     for step in steps:
         total += step["costUsd"]

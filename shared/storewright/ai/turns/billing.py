@@ -26,7 +26,9 @@ class Billing(Protocol):
 
 def bill_for(billing: Billing, session: Json, usage: Usage) -> list[Put]:
     turn = session["turn"]
-    steps = [step | {"ownKey": True} for step in usage.steps] if turn.get("credentialId") else usage.steps
+    steps = [dict(step) for step in usage.steps]
+    if turn.get("credentialId"):
+        steps = [{**step, "ownKey": True} for step in steps]
     return billing.bill(session["storeId"], session["subject"], turn["mode"], turn["started"], steps)
 
 

@@ -88,6 +88,10 @@ def _as_result(given: Json) -> Json:
         raise ApiError("invalid", 'A "result" has "ok": true or false.')
     if not given["ok"]:
         said: Any = given.get("message") or given.get("error") or "The editor could not do this."
-        return failure(str(given.get("error"))[:40] if "message" in given else "editor_error", str(said))
+        result = failure("editor_error", str(said))
+        if "message" in given:
+            # An editor may have codes of its own.
+            result["error"] = str(given.get("error"))[:40]
+        return result
     data = given.pop("data", None)
     return capped((data if isinstance(data, dict) else {} if data is None else {"data": data}) | given)

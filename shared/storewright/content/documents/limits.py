@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from storewright.content.documents.levels import levels
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 from storewright.jsontext import size_of, well_formed
 
 MAX_DOCUMENT_BYTES = 900 * 1024
@@ -167,6 +167,6 @@ def _too_many_values() -> ApiError:
     return ApiError("too_large", f"This JSON holds more than {MAX_VALUES:,} values. Send less at a time.")
 
 
-def _refusal(code: str, where: _Where, problem: str) -> ApiError:
+def _refusal(code: ErrorCode, where: _Where, problem: str) -> ApiError:
     key = ".".join(map(str, where))[:200].encode(errors="replace").decode()
     return ApiError(code, f'The value at "{key}" {problem}.')

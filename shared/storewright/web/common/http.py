@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 
 from storewright import __version__
 from storewright.content.documents.limits import MAX_VALUES, JsonParser
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 from storewright.jsontext import Json, encode
 from storewright.memory import MemoryBudget
 from storewright.resources import rules_digest
@@ -133,7 +133,7 @@ async def _refused(request: Request, error: ApiError) -> Response:
 
 
 async def _unrouted(request: Request, error: HTTPException) -> Response:
-    code = "method_not_allowed" if error.status_code == 405 else "not_found"
+    code: ErrorCode = "method_not_allowed" if error.status_code == 405 else "not_found"
     response = await _refused(
         request, ApiError(code, f"There is no route {request.method} {request.url.path}.")
     )

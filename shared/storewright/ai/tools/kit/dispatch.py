@@ -11,7 +11,7 @@ from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_RESULT_BYTES
 from storewright.content.documents.readings import ABSENT
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json, size_of
 from storewright.logs import log_event
@@ -85,7 +85,7 @@ async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> 
         return failure("internal", "The tool failed unexpectedly. Check what stands before trying again.")
 
 
-def failure(code: str, message: str) -> Json:
+def failure(code: ErrorCode, message: str) -> Json:
     return {"ok": False, "error": code, "message": message[:_MESSAGE_CHARACTERS]}
 
 
