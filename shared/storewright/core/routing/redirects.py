@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from storewright.api.contracts.redirects import Redirect
 from storewright.api.contracts.route import WriteBody
+from storewright.api.contracts.routing import Redirect
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.selection import sort_key
 from storewright.content.routing.addresses import RESERVED_SEGMENTS
