@@ -6,11 +6,9 @@ from typing import Any
 from storewright.ai.agents import contexts
 from storewright.ai.agents.agent import Agent, Screen
 from storewright.ai.tools import open_item
-from storewright.ai.tools.design import previews
-from storewright.ai.tools.files import listing
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Tool, ToolContext
-from storewright.ai.tools.registry import tools_on
+from storewright.ai.tools.registry import in_toolset, tools_on
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
@@ -23,7 +21,7 @@ _SHOWN_BYTES = 30_000
 def _toolbox(names: str, *own: Tool[Any]) -> Toolbox:
     shared = tools_on("agent")
     tools = (*(shared[name] for name in names.split()), *own)
-    return {tool.name: tool for tool in tools if not tool.only_on or "agent" in tool.only_on}
+    return {tool.name: tool for tool in tools}
 
 
 async def _open_item(folder: str, key: str, context: ToolContext, ctx: Shape) -> Screen:
@@ -53,7 +51,7 @@ _OTHERS = (
             "writeStoreElement renderPage resolveAddress",
             open_item.builder_read_template,
             open_item.builder_write_template,
-            *listing.TOOLS,
+            *in_toolset("files", tools_on("agent")),
         ),
         12,
         "medium",
@@ -63,7 +61,7 @@ _OTHERS = (
     ),
     Agent(
         "design",
-        _toolbox(f"{_READS} listStoreFiles listTemplateAssets", *previews.TOOLS),
+        _toolbox(f"{_READS} listStoreFiles listTemplateAssets", *in_toolset("design", tools_on("agent"))),
         12,
         "high",
         contexts.DesignContext,

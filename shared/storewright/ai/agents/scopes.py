@@ -6,10 +6,10 @@ from dataclasses import replace
 from storewright.ai.agents.agent import Agent, Screen
 from storewright.ai.tools.guidance import read_rule
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.tools.registry import all_tools, in_toolset
 from storewright.ai.tools.scopes.content_reads import show_entry
 from storewright.ai.tools.scopes.documents import root_of
 from storewright.ai.tools.scopes.entries import find_entry
-from storewright.ai.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
 from storewright.ai.tools.scopes.snapshots import ContentSnapshot, SiteSnapshot, as_editor
 from storewright.ai.tools.scopes.workbench import Workbench
 from storewright.ai.tools.templates.web import render_page
@@ -52,7 +52,7 @@ async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, told
 SCOPE_AGENTS = (
     Agent(
         "site",
-        {tool.name: tool for tool in (*SITE_TOOLS, read_rule, render_page)},
+        {tool.name: tool for tool in (*in_toolset("site", all_tools()), read_rule, render_page)},
         32,
         "medium",
         SiteSnapshot,
@@ -61,7 +61,7 @@ SCOPE_AGENTS = (
     ),
     Agent(
         "content",
-        {tool.name: tool for tool in (*CONTENT_TOOLS, read_rule)},
+        {tool.name: tool for tool in (*in_toolset("content", all_tools()), read_rule)},
         32,
         "low",
         ContentSnapshot,

@@ -163,7 +163,7 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json 
     tool, ctx = find_tool(setup.tools, call.call["name"]), setup.context_for(state, call)
     args = admit(tool, ctx, call.call["args"])
     if tool.effect == "interactive":
-        shown = args.model_dump(by_alias=True, exclude_unset=True) | await tool.run(ctx, args)
+        shown = args.model_dump(by_alias=True, exclude_unset=True) | dict(await tool.run(ctx, args))
         return {"callId": call.id, "name": tool.name, "kind": "picker", "args": shown}
     if not changes_anything(tool, args):
         return None
@@ -189,7 +189,7 @@ def _confirm_card(
         "kind": "confirm",
         "args": confirm_summary(shown),
         "reasons": reasons,
-        "paths": paths_on_card(_named(shown), staged),
+        "paths": paths_on_card(tool.paths_named(shown), staged),
     }
 
 
@@ -209,14 +209,19 @@ async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _Outcome:
 
 def _announce(setup: LoopSetup, call: OpenCall) -> None:
     setup.emit(
-        _event(call, "start", _subject(call)) | ({"input": call.call["args"]} if setup.is_detailed else {})
+        _event(call, "start", _subject(setup, call))
+        | ({"input": call.call["args"]} if setup.is_detailed else {})
     )
 
 
 def _report(
     setup: LoopSetup, call: OpenCall, result: Json, paths: list[str] | None = None, seconds: float = 0
 ) -> None:
-    event = _event(call, "ok", _subject(call)) if result["ok"] else _event(call, "error", result["message"])
+    event = (
+        _event(call, "ok", _subject(setup, call))
+        if result["ok"]
+        else _event(call, "error", result["message"])
+    )
     event |= {} if result["ok"] else {"error": result["error"]}
     setup.emit(event | {"paths": paths or [], "ms": round(seconds * 1000)})
 
@@ -226,15 +231,6 @@ def _event(call: OpenCall, status: str, summary: str) -> Json:
     return event | {"summary": summary[:_SUMMARY_CHARACTERS]}
 
 
-def _subject(call: OpenCall) -> str:
-    """What the call is about, in a few words."""
-    args = call.call["args"]
-    named = (args.get(key) for key in ("address", "schemaId", "id", "key", "name", "query", "changeId"))
-    return next((value for value in named if isinstance(value, str)), ", ".join(_named(args)))
-
-
-def _named(args: Json) -> list[str]:
-    """Every path that the arguments name, since a clamped summary could hide one."""
-    listed = [entry for key in ("updates", "paths") if isinstance(args.get(key), list) for entry in args[key]]
-    named = [entry.get("path") if isinstance(entry, dict) else entry for entry in (args, *listed)]
-    return [path for path in named if isinstance(path, str)]
+def _subject(setup: LoopSetup, call: OpenCall) -> str:
+    tool = setup.tools.get(call.call["name"])
+    return tool.subject_of(call.call["args"]) if tool else ""

@@ -42,6 +42,3 @@ async def write_overview(ctx: ToolContext, args: WriteOverview) -> Json:
     widget that should stay."""
     widgets = OVERVIEW.checked(args.widgets)
     return await ctx.store.change("/project/console/overview", widgets=widgets, rev=args.rev)
-
-
-TOOLS = (read_settings, write_menu, write_overview)

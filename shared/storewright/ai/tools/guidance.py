@@ -35,7 +35,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     root, outline = await asyncio.gather(store.root(), list_collections.run(ctx, args))
     folders = {
         "schemas": ("schemas", ["fields", "locked"]),
-        "pages": (f"{outline['locales'][0]}/pages", ["title", "slug", "status"]),
+        "pages": (f"{root['locales'][0]}/pages", ["title", "slug", "status"]),
         "templates": ("templates/web", ["name"]),
         "elements": ("elements", ["name", "label"]),
     }
@@ -67,18 +67,15 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     return overview | ({"note": note} if incomplete else {})
 
 
-@tool("readRule", "read")
+@tool("readRule", "read", subject=("name",))
 async def read_rule(ctx: ToolContext, args: ReadRule) -> Json:
     """Read one of the rules that say exactly how this product works. Read a rule before the first
     write in its area."""
     return {"name": args.name, "text": compose_rule(args.name)}
 
 
-@tool("getPreviewLink", "read", only_on=_OUTSIDE)
+@tool("getPreviewLink", "read", only_on=_OUTSIDE, subject=("address",))
 async def preview_link(ctx: ToolContext, args: PreviewLink) -> Json:
     """A signed link that shows the working copy in a browser. Give it to the person, so that they can look
     before anything is published. To check a page yourself, use renderPage."""
     return await replace(ctx.store, env="demo").ask("/project/preview", address=args.address)
-
-
-TOOLS = (store_overview, read_rule, preview_link)

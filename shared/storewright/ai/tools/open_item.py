@@ -74,7 +74,7 @@ def _saved(written: Json, change: Shape) -> Json:
     return written | {"saved": list(change.model_dump(by_alias=True, exclude_none=True))}
 
 
-@tool("readContext", "read")
+@tool("readContext", "read", listed=False)
 async def read_context(ctx: ToolContext, args: Shape) -> Json:
     """The open item as the person sees it now, with their unsaved changes."""
     item = _Open.of(ctx)
@@ -84,14 +84,14 @@ async def read_context(ctx: ToolContext, args: Shape) -> Json:
     return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}
 
 
-@tool("proposeSchema", "write", "schemas.write", rehearsable=True)
+@tool("proposeSchema", "write", "schemas.write", rehearsable=True, listed=False)
 async def propose_schema(ctx: ToolContext, args: SchemaChange) -> Json:
     """Replace the open schema's fields. Send all that should stay, the person's unsaved ones included."""
     item, values = _Open.of(ctx), args.model_dump(exclude_none=True)
     return _saved(await save_version(ctx, item.path, values, item.version, "readContext"), args)
 
 
-@tool("writeElement", "write", "templates.write", rehearsable=True)
+@tool("writeElement", "write", "templates.write", rehearsable=True, subject=("name",), listed=False)
 async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
     """Change the open element. What is left out stays as it is."""
     item = _Open.of(ctx)
@@ -99,7 +99,7 @@ async def write_element(ctx: ToolContext, args: OpenElementChange) -> Json:
     return _saved(await save_element(ctx, item.id, change, "readContext"), change)
 
 
-@tool("writeStoreTemplate", "write", "templates.write", rehearsable=True)
+@tool("writeStoreTemplate", "write", "templates.write", rehearsable=True, subject=("name",), listed=False)
 async def write_open_template(ctx: ToolContext, args: OpenTemplateChange) -> Json:
     """Change the open invoice or e-mail template. What is left out stays as it is. findings says what its
     sample then fails to show."""
@@ -117,7 +117,7 @@ async def write_open_template(ctx: ToolContext, args: OpenTemplateChange) -> Jso
 async def _read_for_builder(ctx: ToolContext, args: Any) -> Json:
     if ctx.editor.get("failRead"):
         raise ApiError("unavailable", "The template could not be read.")
-    return await web_template.read_template.run(ctx, args)
+    return dict(await web_template.read_template.run(ctx, args))
 
 
 async def _write_for_builder(ctx: ToolContext, args: Any) -> Json:
@@ -136,8 +136,8 @@ async def _write_for_builder(ctx: ToolContext, args: Any) -> Json:
             f"You have not read version {args.base_version} of {path}, so it was not overwritten. "
             "Call readWebTemplate; if that fails, tell the person.",
         )
-    return await web_template.write_template.run(ctx, args)
+    return dict(await web_template.write_template.run(ctx, args))
 
 
-builder_read_template = replace(web_template.read_template, run=_read_for_builder)
-builder_write_template = replace(web_template.write_template, run=_write_for_builder)
+builder_read_template = replace(web_template.read_template, run=_read_for_builder, listed=False)
+builder_write_template = replace(web_template.write_template, run=_write_for_builder, listed=False)

@@ -1,53 +1,42 @@
-"""Every tool, by name, in a fixed order."""
+"""Every tool, by name, in the order of `tool_table.py`."""
 
+from collections.abc import Iterable
 from functools import cache
+from importlib import import_module
 from typing import Any, Literal
 
-from storewright.ai.tools import commerce, console, guidance, routing, services
-from storewright.ai.tools.design import previews
-from storewright.ai.tools.documents import collections, groups, history, schemas
-from storewright.ai.tools.documents import read as store_read
-from storewright.ai.tools.documents import write as store_write
-from storewright.ai.tools.files import listing
-from storewright.ai.tools.importing import tool as importing
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Tool
-from storewright.ai.tools.review import checks
-from storewright.ai.tools.templates import elements, mail
-from storewright.ai.tools.templates import web as web_template
+from storewright.ai.tools.tool_table import MODULE_OF
 
-_GENERAL: tuple[Tool[Any], ...] = (
-    *guidance.TOOLS,
-    *store_read.TOOLS,
-    *store_write.TOOLS,
-    *schemas.TOOLS,
-    *collections.TOOLS,
-    *groups.TOOLS,
-    *routing.TOOLS,
-    *web_template.TOOLS,
-    *elements.TOOLS,
-    *mail.TOOLS,
-    *previews.TOOLS,
-    *listing.TOOLS,
-    *importing.TOOLS,
-    *commerce.TOOLS,
-    *services.TOOLS,
-    *console.TOOLS,
-    *checks.TOOLS,
-    *history.TOOLS,
-)
+
+@cache
+def declared_in(module: str) -> Toolbox:
+    """The listed tools that are written in this module of `ai.tools`, which it imports."""
+    loaded = import_module(f"storewright.ai.tools.{module}")
+    tools = [value for value in vars(loaded).values() if isinstance(value, Tool)]
+    return {tool.name: tool for tool in tools if tool.listed and tool.run.__module__ == loaded.__name__}
 
 
 @cache
 def all_tools() -> Toolbox:
-    from storewright.ai.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
-
-    return {tool.name: tool for tool in (*_GENERAL, *SITE_TOOLS, *CONTENT_TOOLS)}
+    return _load(MODULE_OF)
 
 
 @cache
 def tools_on(surface: Literal["agent", "mcp", "stdio", "api"]) -> Toolbox:
     """The tools for an agent's turn, hosted MCP, the stdio MCP server, or HTTP and the command line."""
-    # The scopes have agents of their own, so no other turn waits for their tools to load.
-    tools = _GENERAL if surface == "agent" else all_tools().values()
-    return {tool.name: tool for tool in tools if not tool.only_on or surface in tool.only_on}
+    if surface == "agent":
+        # The scopes have agents of their own, so no other turn waits for their tools to load.
+        tools = _load(name for name, module in MODULE_OF.items() if not module.startswith("scopes."))
+    else:
+        tools = all_tools()
+    return {name: tool for name, tool in tools.items() if not tool.only_on or surface in tool.only_on}
+
+
+def in_toolset(toolset: str, toolbox: Toolbox) -> list[Tool[Any]]:
+    return [tool for tool in toolbox.values() if tool.toolset == toolset]
+
+
+def _load(names: Iterable[str]) -> Toolbox:
+    return {name: declared_in(MODULE_OF[name])[name] for name in names}

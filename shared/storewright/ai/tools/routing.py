@@ -50,19 +50,23 @@ async def set_redirects(ctx: ToolContext, args: SetRedirects) -> Json:
     return answer
 
 
-@tool("retireFormerUrl", "destructive", "content.write", toolset="routing", rehearsable=True)
+@tool(
+    "retireFormerUrl",
+    "destructive",
+    "content.write",
+    toolset="routing",
+    rehearsable=True,
+    subject=("address",),
+)
 async def retire_former_url(ctx: ToolContext, args: AtAddress) -> Json:
     """Stop one former address, left by a changed slug or route, from redirecting. It becomes a 404."""
     return await ctx.store.change("/project/redirects/retire", address=args.address)
 
 
-@tool("resolveAddress", "read", toolset="routing")
+@tool("resolveAddress", "read", toolset="routing", subject=("address",))
 async def resolve_address(ctx: ToolContext, args: AtAddress) -> Json:
     """What the site answers at an address in each language. kind is page, alias (another spelling), moved
     (a former address), redirect or none."""
     # Read first, so that the answer is no older than the rule's noted revision.
     await ctx.store.show(str(parse_source(args.address).rule_path))
     return await ctx.store.ask("/public/slug", address=args.address)
-
-
-TOOLS = (resolve_address, set_redirect, set_redirects, retire_former_url)

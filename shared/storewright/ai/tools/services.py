@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from storewright.ai.tools.kit.tool import Tool, ToolContext, tool
+from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.api.contracts.services import Code, Note, ServiceCall, ServiceId, ServiceSettings
 from storewright.api.shapes import Shape
 from storewright.content.services.declarations import SAFE_METHODS
@@ -71,7 +71,7 @@ async def list_services(ctx: ToolContext, args: ListServices) -> Json:
     return page
 
 
-@tool("readService", "read", toolset="services")
+@tool("readService", "read", toolset="services", subject=("id",))
 async def read_service(ctx: ToolContext, args: ReadService) -> Json:
     """A service's settings, versions, and which of its secrets are set."""
     service = await ctx.store.ask("/project/services/read", **args.model_dump())
@@ -87,7 +87,7 @@ def _note_shown(ctx: ToolContext, service: Json, *, has_live_code: bool) -> None
         ctx.store.shown.part(path, rev, [*(key for key in service if key != "code"), "secrets"])
 
 
-@tool("writeService", "write", "scripts.write", toolset="services", rehearsable=True)
+@tool("writeService", "write", "scripts.write", toolset="services", rehearsable=True, subject=("id",))
 async def write_service(ctx: ToolContext, args: WriteService) -> Json:
     """Create or change a service. Read the rule "services" first. Each setting given is saved, replacing
     the old one whole. Code alone is only checked; with publish it goes live. Never send a secret's value."""
@@ -121,6 +121,8 @@ def _call_reasons(ctx: ToolContext, args: CallService) -> list[str]:
     outside_reasons=_call_reasons,
     reads_outside=True,
     toolset="services",
+    subject=("id",),
+    paths_in="path",
 )
 async def call_service(ctx: ToolContext, args: CallService) -> Json:
     """Run one route of a service's live version, for real. Gives its response and log lines."""
@@ -129,23 +131,13 @@ async def call_service(ctx: ToolContext, args: CallService) -> Json:
     return {"ok": False, **failure, **answer} if failure else answer
 
 
-@tool("readServiceLogs", "read", "scripts.write", reads_outside=True, toolset="services")
+@tool("readServiceLogs", "read", "scripts.write", reads_outside=True, toolset="services", subject=("id",))
 async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> Json:
     """A service's latest log lines, and each route's health over its last 100 requests."""
     return await ctx.store.ask("/project/services/logs", **args.model_dump(by_alias=True))
 
 
-@tool("rollbackService", "write", "scripts.write", toolset="services", rehearsable=True)
+@tool("rollbackService", "write", "scripts.write", toolset="services", rehearsable=True, subject=("id",))
 async def rollback_service(ctx: ToolContext, args: RollbackService) -> Json:
     """Make an earlier version's code live again. Settings and state stay as they are."""
     return await ctx.store.change("/project/services/rollback", **args.model_dump())
-
-
-TOOLS: tuple[Tool[Any], ...] = (
-    list_services,
-    read_service,
-    write_service,
-    call_service,
-    read_service_logs,
-    rollback_service,
-)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from storewright.ai.tools.scopes.listing import CONTENT_TOOLS, SITE_TOOLS
+from storewright.ai.tools.registry import all_tools, in_toolset
 from tests.fakes.providers import Call, Reply
 from tests.support.editor import ABOUT, Editor, html_of, uid
 from tests.support.install import running_install
@@ -14,6 +14,9 @@ from tests.support.marks import on_firestore
 from tests.support.material import picture
 from tests.support.processes import running_function
 from tests.support.script import AUTO, errors, step
+
+SITE_TOOLS = in_toolset("site", all_tools())
+CONTENT_TOOLS = in_toolset("content", all_tools())
 
 BUTTON = Call(
     "site_insert_html",

@@ -84,6 +84,3 @@ async def pick_choice(ctx: ToolContext, args: PickChoice) -> Json:
 async def confirm_design(ctx: ToolContext, args: PreviewId) -> Json:
     """Ask whether to use a previewed design. The answer is "allow", "deny", or what to change."""
     return {"html": (await ctx.store.ask("/project/design/read", previewId=args.preview_id))["html"]}
-
-
-PICKERS = (pick_color, pick_font, pick_radius, pick_choice, confirm_design)

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from storewright.ai.tools.design.pickers import FONTS, PICKERS, Colour, PreviewId
-from storewright.ai.tools.design.references import parse_reference
+from storewright.ai.tools.design.pickers import FONTS, Colour, PreviewId
 from storewright.ai.tools.kit.tool import ToolContext, TurnFacts, tool
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
@@ -105,6 +104,3 @@ def _was_answered(turn: TurnFacts, preview_id: str) -> bool:
         elif name == "confirmDesign" and args.get("previewId") == preview_id and result.get("ok"):
             is_answered = result["value"] not in _DECLINED
     return is_answered
-
-
-TOOLS = (*PICKERS, parse_reference, preview_design, write_preview, commit_design)

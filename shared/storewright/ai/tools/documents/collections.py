@@ -58,7 +58,7 @@ async def list_collections(ctx: ToolContext, args: Shape) -> Json:
     return listed | ({"groups": registry["groups"]} if registry.get("groups") else {})
 
 
-@tool("registerCollection", "write", "schemas.write", rehearsable=True)
+@tool("registerCollection", "write", "schemas.write", rehearsable=True, subject=("key",))
 async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Json:
     """Add a collection to the registry, or change the given settings of one that is there. Its entries
     have pages only if it has a route."""
@@ -163,6 +163,3 @@ async def _undeclared(ctx: ToolContext, args: RegisterCollection) -> str:
     if args.reorder and "order" not in declared:
         notes.append('Add {"key": "order", "kind": "number", "general": true} to the schema.')
     return " ".join(notes)
-
-
-TOOLS = (list_collections, register_collection)

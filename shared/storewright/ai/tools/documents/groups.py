@@ -71,6 +71,3 @@ def _identified(wanted: list[Group], stored: list[Json]) -> list[Json]:
             taken.add(group_id)
         groups.append({"id": group_id, "name": name})
     return groups
-
-
-TOOLS = (write_data_groups,)

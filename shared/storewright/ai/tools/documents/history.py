@@ -25,7 +25,7 @@ class PublishSite(Shape):
     force: bool = Field(default=False, description="Resolve conflicts by overwriting the live values.")
 
 
-@tool("listChanges", "read")
+@tool("listChanges", "read", subject=("changeId",))
 async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
     """The store's changes, newest first: who, through what, which paths. With a changeId, its diff.
     A whole turn is one change."""
@@ -34,17 +34,14 @@ async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
     return await ctx.store.ask("/project/changes/list", cursor=args.cursor)
 
 
-@tool("undoChange", "write", "content.write", rehearsable=True)
+@tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",))
 async def undo_change(ctx: ToolContext, args: UndoChange) -> Json:
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
     The undo is itself a change that can be undone."""
     return await ctx.store.change("/project/changes/undo", undo=args.change_id)
 
 
-@tool("publishSite", "destructive", "publish", rehearsable=True)
+@tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths")
 async def publish_site(ctx: ToolContext, args: PublishSite) -> Json:
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
     return await ctx.store.change("/project/publish", **args.model_dump(by_alias=True))
-
-
-TOOLS = (list_changes, undo_change, publish_site)

@@ -45,7 +45,7 @@ class SearchStore(Shape):
     cursor: str | None = None
 
 
-@tool("readStoreDocument", "read")
+@tool("readStoreDocument", "read", paths_in="path")
 async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
     """Read one document's values, as stored, and its revision."""
     document = await ctx.store.read(args.path, fields=args.fields)
@@ -57,7 +57,7 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
     return {"path": document["path"], "part": args.part, "parts": len(parts), "json": piece}
 
 
-@tool("listStoreCollection", "read")
+@tool("listStoreCollection", "read", paths_in="path")
 async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
     """List a collection's documents, drafts included. While a cursor comes back there may be more,
     even after a short page: repeat the call with it."""
@@ -67,7 +67,7 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
     return listed | _absent_fields(args.fields, page["documents"])
 
 
-@tool("searchStore", "read")
+@tool("searchStore", "read", subject=("query",), paths_in="path")
 async def search_store(ctx: ToolContext, args: SearchStore) -> Json:
     """Find content by words in its title or body, in every collection and locale. With a path, also
     settings, templates, elements or files."""
@@ -115,6 +115,3 @@ def _fitted(document: Json) -> Json:
         "note": "Too large for one result. Read the omitted keys with readStoreDocument's fields and part, "
         "and change long texts with updateStoreDocument's edits.",
     }
-
-
-TOOLS = (read_document, list_collection, search_store)

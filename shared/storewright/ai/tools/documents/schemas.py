@@ -23,7 +23,7 @@ class WriteSchema(SchemaChange):
     )
 
 
-@tool("writeSchema", "write", "schemas.write", rehearsable=True)
+@tool("writeSchema", "write", "schemas.write", rehearsable=True, subject=("id",))
 async def write_schema(ctx: ToolContext, args: WriteSchema) -> Json:
     """Create or replace a schema's fields. Write it before the documents that use it. title, slug,
     status and seo are built in. A general field has one value for all locales. See the rule field-kinds."""
@@ -36,6 +36,3 @@ async def save_schema(
     path = f"schemas/{schema_id}"
     values: Json = {"fields": fields} | ({} if locked is None else {"locked": locked})
     return await ctx.store.merge(path, values, whole=["fields"])
-
-
-TOOLS = (write_schema,)

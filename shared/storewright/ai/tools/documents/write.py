@@ -51,7 +51,14 @@ class DeleteDocument(Shape):
     path: str
 
 
-@tool("updateStoreDocument", "write", "content.write", granted_with="updateStoreDocuments", rehearsable=True)
+@tool(
+    "updateStoreDocument",
+    "write",
+    "content.write",
+    granted_with="updateStoreDocuments",
+    rehearsable=True,
+    paths_in="path",
+)
 async def update_document(ctx: ToolContext, args: Update) -> Json:
     """Merge values into a document, creating it if needed. Objects merge deeply; a dotted key such as
     "seo.title" or "items.2.name" sets one nested value; a list is replaced whole; null is a value, not a
@@ -68,7 +75,14 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
     return with_advice(written, head_tag_advice(args.values | {e.key: e.replace for e in args.edits}))
 
 
-@tool("updateStoreDocuments", "write", "content.write", granted_with="updateStoreDocument", rehearsable=True)
+@tool(
+    "updateStoreDocuments",
+    "write",
+    "content.write",
+    granted_with="updateStoreDocument",
+    rehearsable=True,
+    paths_in="updates.path",
+)
 async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     """updateStoreDocument for up to 50 different documents in one call. Each is saved on its own:
     check every entry of results, and resend only those that failed."""
@@ -110,7 +124,7 @@ async def update_documents(ctx: ToolContext, args: Updates) -> Json:
 
 async def _entry(ctx: ToolContext, update: Update) -> Json:
     try:
-        written = await update_document.run(ctx, update)
+        written: Json = dict(await update_document.run(ctx, update))
     except ApiError as error:
         message = error.message[:_ENTRY_MESSAGE_CHARACTERS]
         return {"path": update.path[:400], "ok": False, "error": error.code, "message": message}
@@ -118,16 +132,13 @@ async def _entry(ctx: ToolContext, update: Update) -> Json:
     return {"ok": True, **{key: value for key, value in written.items() if key != "changeId"}}
 
 
-@tool("deleteStoreKeys", "destructive", "content.write", rehearsable=True)
+@tool("deleteStoreKeys", "destructive", "content.write", rehearsable=True, paths_in="path")
 async def delete_keys(ctx: ToolContext, args: DeleteKeys) -> Json:
     """Remove keys or list items from a document."""
     return await ctx.store.change("/admin/update", action="delete", **args.model_dump())
 
 
-@tool("deleteStoreDocument", "destructive", "content.write", rehearsable=True)
+@tool("deleteStoreDocument", "destructive", "content.write", rehearsable=True, paths_in="path")
 async def delete_document(ctx: ToolContext, args: DeleteDocument) -> Json:
     """Delete one document. An entry's other locales stay until they are deleted too."""
     return await ctx.store.change("/admin/delete", path=args.path)
-
-
-TOOLS = (update_document, update_documents, delete_keys, delete_document)

@@ -48,14 +48,14 @@ class GenerateImage(ImageTarget):
     model: str | None = Field(default=None, description='"lite" (default) or "pro".')
 
 
-@tool("importImageFromUrl", "write", "files.write", toolset="files")
+@tool("importImageFromUrl", "write", "files.write", toolset="files", subject=("schemaId", "name"))
 async def import_image(ctx: ToolContext, args: ImportImage) -> Json:
     """Copy a picture from the public web, or a chat attachment, into the store.
     Write the returned image to the field."""
     return await image_from_url(ctx, args.url, args)
 
 
-@tool("generateImage", "write", "files.write", toolset="files")
+@tool("generateImage", "write", "files.write", toolset="files", subject=("schemaId", "name"))
 async def generate_image(ctx: ToolContext, args: GenerateImage) -> Json:
     """Make a picture from a prompt; each costs credit. Write the returned image to the field."""
 
@@ -120,6 +120,3 @@ async def save_image(
 
 def _name_from(text: str) -> str:
     return "-".join(re.findall(r"\w+", text.lower())[:8])[:60].strip("-") or "image"
-
-
-TOOLS = (import_image, generate_image)

@@ -44,7 +44,15 @@ class RequestUpload(UploadOptions):
     folder: str | None = None
 
 
-@tool("uploadStoreFile", "write", "files.write", toolset="files", only_on=("stdio",))
+@tool(
+    "uploadStoreFile",
+    "write",
+    "files.write",
+    toolset="files",
+    only_on=("stdio",),
+    subject=("schemaId", "name"),
+    paths_in="path",
+)
 async def upload_local(ctx: ToolContext, args: UploadLocal) -> Json:
     """Upload one local file of any kind, up to 1 GiB. It never replaces another."""
     if ctx.facilities.upload_root is None:
@@ -54,7 +62,7 @@ async def upload_local(ctx: ToolContext, args: UploadLocal) -> Json:
         return await upload_file(ctx.store, args.name or Path(args.path).name, source, **args.options())
 
 
-@tool("startUpload", "write", "files.write", toolset="files", only_on=("mcp",))
+@tool("startUpload", "write", "files.write", toolset="files", only_on=("mcp",), subject=("schemaId", "name"))
 async def start_upload(ctx: ToolContext, args: StartUpload) -> Json:
     """Upload a file that your shell can reach, up to 1 GiB: run the returned curl command,
     then call finishUpload."""
@@ -73,7 +81,7 @@ async def finish_upload(ctx: ToolContext, args: FinishUpload) -> Json:
     return await ctx.store.change("/project/uploads/finish", uploadId=args.upload_id, md5=args.md5)
 
 
-@tool("requestUpload", "write", "files.write", toolset="files")
+@tool("requestUpload", "write", "files.write", toolset="files", subject=("schemaId",))
 async def request_upload(ctx: ToolContext, args: RequestUpload) -> Json:
     """Get a link to a page where the person drops files. Show it to them whole; once they say that
     they are done, list the returned folder."""
@@ -97,6 +105,3 @@ def _fenced(root: Path, text: str) -> Path:
     if any(part.startswith(".") for part in parts):
         raise ApiError("forbidden", "A hidden file, or one in a hidden folder, is never uploaded.")
     return real
-
-
-TOOLS = (upload_local, start_upload, finish_upload, request_upload)

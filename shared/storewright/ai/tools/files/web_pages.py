@@ -83,6 +83,3 @@ def _as_markdown(page: Fetched) -> str:
     if not markdown.strip():
         raise ApiError("invalid", "This page has no text that can be read without running its scripts.")
     return markdown
-
-
-TOOLS = (fetch_page,)

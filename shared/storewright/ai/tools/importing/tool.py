@@ -35,6 +35,7 @@ class ImportContent(ImportOptions, _Source):
     reads_outside=True,
     starts_live_stock=True,
     toolset="import",
+    paths_in="path",
 )
 async def import_content(ctx: ToolContext, args: ImportContent) -> Json:
     """Import a Shopify product CSV, a WordPress export XML, or any CSV or xlsx, with images, as one change.
@@ -67,6 +68,3 @@ async def _source(ctx: ToolContext, path: str, is_dry: bool) -> bytes:
         content += base64.b64decode(piece["data"])
         if len(content) >= piece["size"] or not piece["data"]:
             return bytes(content)
-
-
-TOOLS = (import_content,)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
 
@@ -65,7 +65,7 @@ class ToolContext:
     editor: Json = field(default_factory=dict)
 
 
-Run = Callable[[ToolContext, A], Awaitable[Json]]
+Run = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
 OutsideReasons = Callable[[ToolContext, A], list[str]]
 
 
@@ -95,6 +95,12 @@ class Tool(Generic[A]):
     only_on: tuple[str, ...] = ()
     # With an editor attached to the turn, the editor runs it.
     browser: bool = False
+    # It is in the registry. One that is not belongs to the agents that name it.
+    listed: bool = True
+    # The arguments that say what a call is about. Its events show the first that is given, or else its paths.
+    subject: tuple[str, ...] = ()
+    # The argument that holds its path, or a list of them. "updates.path" is the `path` of each of `updates`.
+    paths_in: str | None = None
 
     @property
     def name(self) -> str:
@@ -119,6 +125,24 @@ class Tool(Generic[A]):
             return False
         return True
 
+    def paths_named(self, raw: Json) -> list[str]:
+        """The paths that a call names. Its arguments need not be valid."""
+        if self.paths_in is None:
+            return []
+        argument, _, key = self.paths_in.partition(".")
+        given = raw.get(argument)
+        named = given if isinstance(given, list) else [given]
+        if key:
+            named = [entry.get(key) for entry in named if isinstance(entry, dict)]
+        return [path for path in named if isinstance(path, str)]
+
+    def subject_of(self, raw: Json) -> str:
+        """What a call is about, in a few words. Its arguments need not be valid."""
+        for argument in self.subject:
+            if isinstance(value := raw.get(argument), str):
+                return value
+        return ", ".join(self.paths_named(raw))
+
     def parse(self, raw: Any) -> A:
         parser = JsonParser(MAX_BATCH_VALUES)
         decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters, parser)
@@ -140,8 +164,14 @@ def tool(
     starts_live_stock: bool = False,
     toolset: str = "core",
     only_on: tuple[str, ...] = (),
+    listed: bool = True,
+    subject: tuple[str, ...] = (),
+    paths_in: str | None = None,
 ) -> Callable[[Run[A]], Tool[A]]:
-    """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads."""
+    """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads.
+
+    `python -m scripts.reference` then enters it in `tool_table.py`. `Tool` explains the options.
+    """
 
     def declare(run: Run[A]) -> Tool[A]:
         if not _NAME.fullmatch(name) or not run.__doc__:
@@ -163,6 +193,9 @@ def tool(
             starts_live_stock=starts_live_stock,
             toolset=toolset,
             only_on=only_on,
+            listed=listed,
+            subject=subject,
+            paths_in=paths_in,
         )
 
     return declare

@@ -64,6 +64,3 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
     page.add(menu_signals(outline, menu, gone))
     facts = {} if args.cursor else {"facts": audit.facts() | {"pinnedItems": len(menu)}}
     return keep_only_named(ctx.store.shown, page.result("signals", **facts), "signals")
-
-
-TOOLS = (check_site, audit_project)

@@ -122,7 +122,7 @@ async def list_assets(bench: Workbench, args: ByType) -> Json:
     return {"assets": listed}
 
 
-@scope_tool("site_read_code_asset", "read")
+@scope_tool("site_read_code_asset", "read", paths_in="path")
 async def read_asset(bench: Workbench, args: ReadAsset) -> Json:
     """Read a script or style sheet, by fileId or path. hash is that of the whole file."""
     name, asset, file = await _found(bench, args)
@@ -147,7 +147,7 @@ async def inspect_runtime(bench: Workbench, args: MaybeDocument) -> Json:
     return {"pageId": page_id, "document": ref.model_dump(), **by_type}
 
 
-@scope_tool("site_write_code_asset", "write", "scripts.write")
+@scope_tool("site_write_code_asset", "write", "scripts.write", paths_in="path")
 async def write_asset(bench: Workbench, args: WriteAsset) -> Json:
     """Create or replace a script (.js) or style sheet (.css), and say which pages load it."""
     if args.dependencies:
@@ -169,7 +169,7 @@ async def write_asset(bench: Workbench, args: WriteAsset) -> Json:
     return _described(name, asset, file) | {"action": "updated" if name in assets else "created"}
 
 
-@scope_tool("site_patch_code_asset", "write", "scripts.write")
+@scope_tool("site_patch_code_asset", "write", "scripts.write", paths_in="path")
 async def patch_asset(bench: Workbench, args: PatchAsset) -> Json:
     """Replace spans of a script or style sheet, all or none. expectedHash is the hash that you read."""
     name, asset, file = await _found(bench, args)
@@ -189,6 +189,3 @@ async def patch_asset(bench: Workbench, args: PatchAsset) -> Json:
     # The commit holds the file to the rev that was hashed. If that has moved, all of this runs again.
     bench.put_text(*patched)
     return _described(name, asset, patched) | {"replacements": total}
-
-
-TOOLS = (list_assets, read_asset, inspect_runtime, write_asset, patch_asset)

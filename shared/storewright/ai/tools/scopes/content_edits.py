@@ -159,15 +159,3 @@ async def set_active_document(bench: Workbench, args: OneEntry) -> Json:
 async def set_active_collection(bench: Workbench, args: Table) -> Json:
     """Open a collection in the editor."""
     return {"tableId": (await require_collection(bench, args.table_id))["key"]}
-
-
-TOOLS = (
-    create_document,
-    delete_document,
-    set_document_status,
-    set_document_field,
-    set_document_fields,
-    set_document_author,
-    set_active_document,
-    set_active_collection,
-)

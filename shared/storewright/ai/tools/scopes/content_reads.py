@@ -195,7 +195,7 @@ async def get_document(bench: Workbench, args: OneEntry) -> Json:
     return {"document": document | ({"omitted": long} if long else {})}
 
 
-@scope_tool("content_search_documents", "read", browser=False)
+@scope_tool("content_search_documents", "read", browser=False, subject=("query",))
 async def search_documents(bench: Workbench, args: Search) -> Json:
     """Search the titles and bodies of every collection."""
     locales, locale = await bench.locales(), await bench.locale()
@@ -225,7 +225,7 @@ async def list_users(bench: Workbench, args: Shape) -> Json:
     }
 
 
-@scope_tool("content_list_media", "read", browser=False)
+@scope_tool("content_list_media", "read", browser=False, subject=("query",))
 async def list_media(bench: Workbench, args: ListMedia) -> Json:
     """The store's public files, by a part of their name. Put one in an image field as {"id": its id}."""
     media: list[Json] = []
@@ -263,16 +263,3 @@ async def read_document(bench: Workbench, args: ReadEntry) -> Json:
 async def open_document(bench: Workbench, args: OpenEntry) -> Json:
     """Show an entry in the editor."""
     return {"document": {"type": "collectionEntry", "id": (await find_entry(bench, args.document.id)).name}}
-
-
-TOOLS = (
-    list_collections,
-    get_collection_schema,
-    list_documents,
-    get_document,
-    search_documents,
-    list_users,
-    list_media,
-    read_document,
-    open_document,
-)

@@ -218,17 +218,3 @@ async def replace_rich_text(bench: Workbench, args: ReplaceHtml) -> Json:
 async def update_rich_text(bench: Workbench, args: UpdateProps) -> Json:
     """Change the text, tag or attributes of a node of an entry's rich text."""
     return await patch_node(*await open_node(bench, args.node_id, "content"), args.patch)
-
-
-SITE_TOOLS = (
-    insert_html,
-    replace_node_html,
-    delete_node,
-    update_node_props,
-    move_node,
-    rename_node,
-    duplicate_node,
-    assign_class,
-    remove_class,
-)
-CONTENT_TOOLS = (insert_rich_text, replace_rich_text, update_rich_text)

@@ -200,6 +200,3 @@ async def _set_status(bench: Workbench, page_id: str, status: str | None) -> Non
         if (values := await bench.find(path)) is not None:
             values.pop("status", None)
             await bench.put(path, values | ({"status": status} if status else {}))
-
-
-TOOLS = (add_page, delete_page, rename_page, duplicate_page, set_page_template, clear_page_template)

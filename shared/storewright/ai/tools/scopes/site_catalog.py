@@ -121,6 +121,3 @@ async def list_breakpoints(bench: Workbench, args: Shape) -> Json:
             for name, width in BREAKPOINTS.items()
         ],
     }
-
-
-TOOLS = (list_modules, list_tokens, list_post_types, list_loop_sources, list_breakpoints)

@@ -140,6 +140,3 @@ async def render_snapshot(bench: Workbench, args: RenderSnapshot) -> Json:
     """See the open page as the browser lays it out: a picture, boxes, and warnings of overflow, broken images
     and invisible nodes."""
     raise ApiError("unavailable", "Only an open editor can do this. renderPage checks a page without one.")
-
-
-TOOLS = (list_documents, read_document, get_node_html, show_document, render_snapshot)

@@ -65,6 +65,3 @@ async def _unassign(bench: Workbench, classes: set[str]) -> None:
             keys = [tree.key_of(element) for element in tree.parsed.elements]
             if sum(remove_class_from(tree, key, name) for key in keys for name in sorted(names)):
                 await bench.put(path, values | {"html": tree.source, NODES: tree.kept})
-
-
-TOOLS = (apply_css,)

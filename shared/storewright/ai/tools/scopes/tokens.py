@@ -173,6 +173,3 @@ async def set_spacing_scale(bench: Workbench, args: SpaceScale) -> Json:
     return await _set_scale(
         bench, "space", args, [(end.size, end.scale_ratio) for end in (args.min, args.max)]
     )
-
-
-TOOLS = (set_color_tokens, set_font_tokens, set_type_scale, set_spacing_scale)

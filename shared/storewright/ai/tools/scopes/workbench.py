@@ -92,6 +92,8 @@ def scope_tool(
     *,
     browser: bool = True,
     rehearsable: bool = True,
+    subject: tuple[str, ...] = (),
+    paths_in: str | None = None,
 ) -> Callable[[Work[A]], Tool[A]]:
     """Declares `async def run(bench, args)`. An attached editor runs the `browser` tools."""
 
@@ -103,7 +105,7 @@ def scope_tool(
         wrapped: Run[A] = run
         toolset = name.partition("_")[0]
         declared = tool(name, effect, needs, toolset=toolset, only_on=("mcp", "stdio", "api"))(wrapped)
-        return replace(declared, browser=browser, rehearsable=rehearsable)
+        return replace(declared, browser=browser, rehearsable=rehearsable, subject=subject, paths_in=paths_in)
 
     return declare
 

@@ -33,11 +33,8 @@ async def save_element(
     return with_advice(written, await binding_advice(ctx, saved.get("html", ""), saved.get("fields", [])))
 
 
-@tool("writeStoreElement", "write", "templates.write", rehearsable=True)
+@tool("writeStoreElement", "write", "templates.write", rehearsable=True, subject=("name",))
 async def write_store_element(ctx: ToolContext, args: WriteStoreElement) -> Json:
     """Create or change a reusable block, elements/{elementId}. What is left out stays as it is.
     Read the element-kits rule first."""
     return await save_element(ctx, args.element_id, args)
-
-
-TOOLS = (write_store_element,)

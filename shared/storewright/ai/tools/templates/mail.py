@@ -27,11 +27,10 @@ async def save_store_template(
     return await save_version(ctx, path, values, change.base_version, reader)
 
 
-@tool("writeStoreTemplate", "write", "templates.write", toolset="templates", rehearsable=True)
+@tool(
+    "writeStoreTemplate", "write", "templates.write", toolset="templates", rehearsable=True, subject=("name",)
+)
 async def write_store_template(ctx: ToolContext, args: WriteStoreTemplate) -> Json:
     """Create or change an invoice or e-mail template, templates/store/{templateId}. What is left out stays
     as it is. Read the store-templates rule first."""
     return await save_store_template(ctx, args.template_id, args)
-
-
-TOOLS = (write_store_template,)

@@ -28,13 +28,20 @@ def _template(ctx: ToolContext, text: str) -> str:
     return path
 
 
-@tool("listTemplateVersions", "read", toolset="templates")
+@tool("listTemplateVersions", "read", toolset="templates", paths_in="path")
 async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
     """A template's or element's versions, newest first: when, by whom, and which keys changed."""
     return await ctx.store.ask("/admin/versions", path=_template(ctx, args.path), cursor=args.cursor)
 
 
-@tool("restoreTemplateVersion", "write", "templates.write", toolset="templates", rehearsable=True)
+@tool(
+    "restoreTemplateVersion",
+    "write",
+    "templates.write",
+    toolset="templates",
+    rehearsable=True,
+    paths_in="path",
+)
 async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
     """Save an earlier version of a template or element, even a deleted one, as its newest version."""
     path = _template(ctx, args.path)

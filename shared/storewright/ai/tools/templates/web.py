@@ -6,7 +6,6 @@ from storewright.ai.tools.kit.advice import binding_advice, with_advice
 from storewright.ai.tools.kit.parts import part_index, split_text
 from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.ai.tools.templates.source_changes import SpanEdit, base_texts, edited, save_version
-from storewright.ai.tools.templates.versions import list_versions, restore_version
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import LAYOUT
@@ -45,7 +44,7 @@ class RenderPage(Shape):
     part: int | None = Field(default=None, ge=1, description="For a page too large for one result.")
 
 
-@tool("readWebTemplate", "read")
+@tool("readWebTemplate", "read", subject=("schemaId",))
 async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
     """Read a web template's source and version."""
     stored = await ctx.store.read(template_path(args.schema_id), rev=args.version)
@@ -61,7 +60,7 @@ async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
     return {**parts[index], "version": stored["rev"], "part": index + 1, "parts": len(parts), "note": note}
 
 
-@tool("writeWebTemplate", "write", "templates.write", rehearsable=True)
+@tool("writeWebTemplate", "write", "templates.write", rehearsable=True, subject=("schemaId",))
 async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
     """Write the Handlebars template that renders a collection's entries, one document, or the layout around
     them all. Read the handlebars-binding and css-scoping rules first. Prefer edits for small changes.
@@ -74,7 +73,7 @@ async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
     return with_advice(written, await binding_advice(ctx, source["html"], fields))
 
 
-@tool("renderPage", "read")
+@tool("renderPage", "read", subject=("address",))
 async def render_page(ctx: ToolContext, args: RenderPage) -> Json:
     """Render a page as a visitor would get it once published, to check your work. findings lists template
     errors with their line, bindings that gave nothing, dead internal links, missing images and missing
@@ -120,6 +119,3 @@ def _rewritten(base: dict[str, str], args: WriteTemplate) -> dict[str, str]:
             'Use "edits", or add "replaceAll": true to discard all of the old source.',
         )
     return base | args.model_dump(include={"html", "css"}, exclude_none=True)
-
-
-TOOLS = (read_template, write_template, render_page, list_versions, restore_version)
