@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from storewright.content.fields.declarations import item_field, with_built_ins
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.templates.handlebars.nodes import (
     Block,
     Call,
@@ -15,45 +17,44 @@ from storewright.content.templates.handlebars.nodes import (
     excerpt,
     tags_in,
 )
-from storewright.jsontext import Json
 
 _MAX_WARNINGS = 8
-_PLAIN = ("text", "textarea", "select", "url", "email", "color", "reference", "number", "money", "date")
-_MAPS = {
-    "image": "Write {{{{image {0}}}}}",
-    "file": "Write {{{{{0}.src}}}}",
-    "object": "Print one of its keys",
-    "seo": "Print one of its keys",
-}
-_RICH_SOURCE = "html source"
+# Stands for the `value` of rich text, which no schema declares.
+_RICH_SOURCE: ValueDeclaration = {"kind": "html source"}
 
 
 class Binding(NamedTuple):
-    """A path in a tag. `field` declares what it names, and `parent` what holds that; empty if unknown."""
+    """A path in a tag. `field` declares what it names, and `parent` what holds that; None if unknown."""
 
     tag: Output | Block
     path: Path
-    field: Json
-    parent: Json
+    field: ValueDeclaration | None
+    parent: ValueDeclaration | None
     in_loop: bool
 
 
-class _Scope(NamedTuple):
-    contexts: tuple[Json, ...]
-    parameters: Mapping[str, Json]
+class _Declared(NamedTuple):
+    """What declares each context, innermost first, and each block parameter, at one point of a template."""
+
+    contexts: tuple[ValueDeclaration | None, ...]
+    parameters: Mapping[str, ValueDeclaration | None]
     in_loop: bool
 
-    def declared(self, path: Path) -> tuple[Json, Json]:
+    def at(self, path: Path) -> tuple[ValueDeclaration | None, ValueDeclaration | None]:
+        """The declarations of what the path names, and of what holds that."""
         segments = path.segments
         if path.data:
-            field, segments = self.contexts[-1] if segments[0] == "root" else {}, segments[1:]
+            field = self.contexts[-1] if segments[0] == "root" else None
+            segments = segments[1:]
         elif not path.explicit and segments[0] in self.parameters:
-            field, segments = self.parameters[segments[0]], segments[1:]
+            field = self.parameters[segments[0]]
+            segments = segments[1:]
         else:
-            field = self.contexts[path.up] if path.up < len(self.contexts) else {}
-        parent: Json = {}
+            field = self.contexts[path.up] if path.up < len(self.contexts) else None
+        parent = None
         for segment in segments:
-            parent, field = field, _member(field, segment)
+            parent = field
+            field = _member(parent, segment)
         return field, parent
 
 
@@ -76,16 +77,16 @@ def listed_collections(nodes: Sequence[Node]) -> set[str]:
 
 
 def bindings(
-    nodes: Sequence[Node], fields: list[Json], schemas: Mapping[str, list[Json]]
+    nodes: Sequence[Node], fields: list[FieldDeclaration], schemas: Mapping[str, list[FieldDeclaration]]
 ) -> Iterator[Binding]:
-    """`schemas` gives the fields of the collections that the template lists."""
-    return _bindings(nodes, _Scope((_holding(fields),), {}, False), schemas)
+    """Every path in the tags. `schemas` gives the fields of the collections that the template lists."""
+    return _bindings(nodes, _Declared((_holding(fields),), {}, False), schemas)
 
 
 def binding_warnings(
-    nodes: Sequence[Node], fields: list[Json], schemas: Mapping[str, list[Json]]
+    nodes: Sequence[Node], fields: list[FieldDeclaration], schemas: Mapping[str, list[FieldDeclaration]]
 ) -> list[str]:
-    """Never grounds for a refusal: stored values need not be what is declared."""
+    """Advice on tags that do not suit their fields. It refuses nothing: values need not be as declared."""
     found = [
         f"Line {binding.tag.line}: {excerpt(binding.tag.source)} {advice}."
         for binding in bindings(nodes, fields, schemas)
@@ -95,60 +96,83 @@ def binding_warnings(
 
 
 def _advice(binding: Binding) -> str | None:
-    tag, name, kind = binding.tag, binding.path.source, binding.field.get("kind")
+    if binding.field is None:
+        return None
+    tag = binding.tag
+    key = binding.path.source
+    kind = kind_of(binding.field)
+    name = binding.field["kind"]
     if isinstance(tag, Block):
         repeats = tag.call.name == "each" and tag.call.arguments[0] is binding.path
-        return f"repeats nothing: its field is {kind}, not a list" if repeats and kind in _PLAIN else None
-    if tag.expression is not binding.path or kind is None:
+        return f"repeats nothing: its field is {name}, not a list" if repeats and kind.is_plain else None
+    if tag.expression is not binding.path:
         return None
-    if kind in _MAPS:
-        return f"prints nothing, as its field is {kind}. {_MAPS[kind].format(name)}"
-    if tag.raw and kind in _PLAIN:
-        return f"reads a {kind} field as HTML. Write {{{{{name}}}}}, or give the field the kind html"
-    if not tag.raw and tag.markup and kind in ("icon", _RICH_SOURCE):
-        whole = name.removesuffix(".value") if kind == _RICH_SOURCE else name
+    if kind.instead_of_printing:
+        return f"prints nothing, as its field is {name}. {kind.instead_of_printing.replace('KEY', key)}"
+    if tag.raw and kind.is_plain:
+        return f"reads a {name} field as HTML. Write {{{{{key}}}}}, or give the field the kind html"
+    is_rich_source = binding.field is _RICH_SOURCE
+    if not tag.raw and tag.markup and (kind.is_markup or is_rich_source):
+        whole = key.removesuffix(".value") if is_rich_source else key
         return f"would show its markup as text. Write {{{{{{{whole}}}}}}}"
     return None
 
 
-def _bindings(nodes: Sequence[Node], scope: _Scope, schemas: Mapping[str, list[Json]]) -> Iterator[Binding]:
+def _bindings(
+    nodes: Sequence[Node], scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]
+) -> Iterator[Binding]:
     for node in nodes:
         if isinstance(node, Output | Block):
             for part in _parts(_head(node)):
                 if isinstance(part, Path):
-                    yield Binding(node, part, *scope.declared(part), scope.in_loop)
+                    field, parent = scope.at(part)
+                    yield Binding(node, part, field, parent, scope.in_loop)
         if isinstance(node, Block):
             yield from _bindings(node.body, _inside(node, scope, schemas), schemas)
             yield from _bindings(node.otherwise or (), scope, schemas)
 
 
-def _inside(block: Block, scope: _Scope, schemas: Mapping[str, list[Json]]) -> _Scope:
-    name, first = block.call.name, next(iter(block.call.arguments), None)
+def _inside(block: Block, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]) -> _Declared:
+    name = block.call.name
     if name in ("if", "unless"):
         return scope
-    context = scope.declared(first)[0] if isinstance(first, Path) and name in ("each", "with") else {}
-    if name == "each":
-        context = _member(context, "0") if context.get("kind") == "list" else {}
-    elif name in ("list", "entry"):
-        context = _holding(with_built_ins(schemas.get(literal_of(block.call) or "", [])))
-    parameters = {key: {} if index else context for index, key in enumerate(block.parameters)}
+    context = _context_of(block.call, scope, schemas)
+    parameters = dict(scope.parameters)
+    for position, key in enumerate(block.parameters):
+        parameters[key] = context if position == 0 else None
     in_loop = scope.in_loop or name in ("each", "list")
-    return _Scope((context, *scope.contexts), {**scope.parameters, **parameters}, in_loop)
+    return _Declared((context, *scope.contexts), parameters, in_loop)
 
 
-def _holding(fields: list[Json]) -> Json:
+def _context_of(
+    call: Call, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]
+) -> ValueDeclaration | None:
+    if call.name in ("list", "entry"):
+        return _holding(with_built_ins(schemas.get(literal_of(call) or "", [])))
+    if not call.arguments or not isinstance(path := call.arguments[0], Path):
+        return None
+    field, _ = scope.at(path)
+    if call.name == "with":
+        return field
+    if call.name == "each" and field and field["kind"] == "list":
+        return item_field(field)
+    return None
+
+
+def _holding(fields: list[FieldDeclaration]) -> ValueDeclaration:
     return {"kind": "object", "fields": fields}
 
 
-def _member(field: Json, key: str) -> Json:
-    match field.get("kind"):
-        case "object":
-            return next((inner for inner in field.get("fields") or [] if inner["key"] == key), {})
-        case "list" if key.isdigit():
-            return item_field(field) or {}
-        case "html" if key == "value":
-            return {"kind": _RICH_SOURCE}
-    return {}
+def _member(field: ValueDeclaration | None, key: str) -> ValueDeclaration | None:
+    if field is None:
+        return None
+    if field["kind"] == "object":
+        return next((inner for inner in field.get("fields") or [] if inner["key"] == key), None)
+    if field["kind"] == "list" and key.isdigit():
+        return item_field(field)
+    if kind_of(field).is_rich_text and key == "value":
+        return _RICH_SOURCE
+    return None
 
 
 def _head(tag: Output | Block) -> Expression:

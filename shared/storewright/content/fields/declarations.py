@@ -5,39 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from storewright.content.documents.status import STATUSES
-from storewright.content.fields.images import image_field_problems
-from storewright.jsontext import Json
+from storewright.content.fields.kinds import KINDS
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 
-FIELD_KINDS = (
-    "text",
-    "textarea",
-    "html",
-    "number",
-    "boolean",
-    "date",
-    "datetime",
-    "select",
-    "url",
-    "email",
-    "color",
-    "icon",
-    "money",
-    "image",
-    "file",
-    "reference",
-    "object",
-    "list",
-    "element",
-    "form",
-    "seo",
-    "jsonld",
-)
-
+FIELD_KINDS = tuple(KINDS)
 # The key in which the core notes that an entry has a schema of its own.
 SCHEMA_STAMP = "schemaId"
 
 # Every content document may have these, declared or not.
-BUILT_IN_FIELDS: tuple[Json, ...] = (
+BUILT_IN_FIELDS: tuple[FieldDeclaration, ...] = (
     {"key": "title", "kind": "text"},
     {"key": "slug", "kind": "text"},
     {"key": "status", "kind": "select", "options": list(STATUSES)},
@@ -50,46 +26,55 @@ BUILT_IN_FIELDS: tuple[Json, ...] = (
 _KEY = re.compile(r"[^\W\d][\w-]{0,63}")
 
 
-def with_built_ins(fields: list[Json]) -> list[Json]:
-    """A schema may label a built-in field, or make it required or general, but not redefine it."""
+def with_built_ins(fields: list[FieldDeclaration]) -> list[FieldDeclaration]:
+    """Adds the built-in fields, which a schema may label or make required or general, but not redefine."""
     by_key = {field["key"]: field for field in fields}
-    return list((by_key | {own["key"]: by_key.get(own["key"], {}) | own for own in BUILT_IN_FIELDS}).values())
+    for built_in in BUILT_IN_FIELDS:
+        key = built_in["key"]
+        by_key[key] = by_key.get(key, built_in) | built_in
+    return list(by_key.values())
 
 
-def general_keys(fields: list[Json]) -> list[str]:
+def general_keys(fields: list[FieldDeclaration]) -> list[str]:
     return [field["key"] for field in fields if field.get("general")]
 
 
-def item_field(field: Json) -> Json | None:
+def item_field(field: ValueDeclaration) -> ValueDeclaration | None:
     """What a list holds: its `of`, or objects with its `fields`. None if it does not say."""
-    item: Json | None = field.get("of")
-    return item or ({"kind": "object", "fields": field["fields"]} if field.get("fields") else None)
+    if item := field.get("of"):
+        return item
+    if members := field.get("fields"):
+        return {"kind": "object", "fields": members}
+    return None
 
 
-def declarations(fields: list[Json], prefix: str = "") -> Iterator[tuple[str, Json]]:
+def declarations(fields: list[FieldDeclaration], prefix: str = "") -> Iterator[tuple[str, ValueDeclaration]]:
     """Every field at any depth, by its dotted key. A list's items are at `*`."""
     for field in fields:
-        key = prefix + field["key"]
-        yield key, field
-        if field["kind"] == "object":
-            yield from declarations(field.get("fields") or [], f"{key}.")
-        elif field["kind"] == "list" and (item := item_field(field)):
-            yield from declarations([item | {"key": "*"}], f"{key}.")
+        yield from _with_inner(prefix + field["key"], field)
 
 
-def outline(fields: list[Json]) -> set[tuple[str, str]]:
+def _with_inner(key: str, field: ValueDeclaration) -> Iterator[tuple[str, ValueDeclaration]]:
+    yield key, field
+    if field["kind"] == "object":
+        yield from declarations(field.get("fields") or [], f"{key}.")
+    elif field["kind"] == "list" and (item := item_field(field)):
+        yield from _with_inner(f"{key}.*", item)
+
+
+def outline(fields: list[FieldDeclaration]) -> set[tuple[str, str]]:
     """Each field's dotted key and kind: the structure, without labels or options."""
     return {(key, field["kind"]) for key, field in declarations(fields)}
 
 
-def built_in_problems(fields: list[Json]) -> Iterator[str]:
+def built_in_problems(fields: list[FieldDeclaration]) -> Iterator[str]:
     kinds = {field["key"]: field["kind"] for field in BUILT_IN_FIELDS}
     for field in fields:
         if kinds.get(field["key"], field["kind"]) != field["kind"]:
             yield f'"{field["key"]}" is built in, with the kind {kinds[field["key"]]}; choose another key'
 
 
-def declaration_problems(fields: Any, where: str = "fields") -> Iterator[str]:
+def declaration_problems(fields: object, where: str = "fields") -> Iterator[str]:
     if not isinstance(fields, list):
         yield f'"{where}" must be a list of {{key, kind}} objects'
         return
@@ -108,18 +93,14 @@ def declaration_problems(fields: Any, where: str = "fields") -> Iterator[str]:
 
 def _field_problems(field: Any, where: str) -> Iterator[str]:
     kind = field.get("kind") if isinstance(field, dict) else None
-    if kind not in FIELD_KINDS:
-        yield f'"{where}" needs a "kind", one of {", ".join(FIELD_KINDS)}'
+    if not isinstance(kind, str) or kind not in KINDS:
+        yield f'"{where}" needs a "kind", one of {", ".join(KINDS)}'
         return
     for flag in ("required", "general", "literal"):
         if not isinstance(field.get(flag) or False, bool):
             yield f'"{where}.{flag}" must be true or false'
-    if kind == "image":
-        yield from image_field_problems(field, where)
-    if kind == "select":
-        options = field.get("options")
-        if not isinstance(options, list) or not options or not all(isinstance(o, str) for o in options):
-            yield f'"{where}.options" must be a list of the allowed strings'
+    if own_problems := KINDS[kind].declaration_problems:
+        yield from own_problems(field, where)
     if not isinstance(field.get("collection_ref") or "", str):
         yield f'"{where}.collection_ref" must be a collection\'s key'
     if kind in ("object", "list") and field.get("fields") is not None:

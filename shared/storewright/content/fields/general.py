@@ -8,6 +8,7 @@ from typing import Any
 
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.fields.declarations import declarations, item_field
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.jsontext import Json
 
 _ROW_NAMES = ("key", "id", "sku")
@@ -15,7 +16,7 @@ _ROW_NAMES = ("key", "id", "sku")
 _Place = tuple[str | int, ...]
 
 
-def has_general(fields: list[Json]) -> bool:
+def has_general(fields: list[FieldDeclaration]) -> bool:
     return any(field.get("general") or has_general(_members(field)) for field in fields)
 
 
@@ -23,7 +24,9 @@ def category_of(values: Json | None) -> Any:
     return value_at(values, ["seo", "category"])
 
 
-def with_general(own: Json, source: Json, fields: list[Json], earlier: Json | None = None) -> Json:
+def with_general(
+    own: Json, source: Json, fields: list[FieldDeclaration], earlier: Json | None = None
+) -> Json:
     """One locale's values, with what belongs to the entry taken from another's, `source`.
 
     `earlier` is what `source` was before the write that is being passed on, if there is such a write.
@@ -36,10 +39,11 @@ def with_general(own: Json, source: Json, fields: list[Json], earlier: Json | No
     return _with_key(shared, "seo", _within(shared.get("seo", MISSING), "category", category))
 
 
-def unshareable(fields: list[Json], prefix: str = "") -> Iterator[str]:
+def unshareable(fields: list[FieldDeclaration], prefix: str = "") -> Iterator[str]:
     """The general fields in lists whose rows have no name by which to match them between locales."""
     for field in fields:
-        members, key = _members(field), prefix + field["key"]
+        members = _members(field)
+        key = prefix + field["key"]
         if field.get("general"):
             continue
         if field["kind"] == "list" and not any(each["key"] in _ROW_NAMES for each in members):
@@ -59,7 +63,7 @@ def alts_left_behind(before: Json, after: Json) -> bool:
     )
 
 
-def _members(field: Json) -> list[Json]:
+def _members(field: ValueDeclaration) -> list[FieldDeclaration]:
     """The fields of an object, or of a list's objects."""
     inner = item_field(field) if field["kind"] == "list" else field
     return (inner.get("fields") or []) if inner and inner["kind"] == "object" else []
@@ -78,10 +82,12 @@ def _within(parent: Any, key: str, value: Any) -> Any:
     return parent if value is MISSING else {key: value}
 
 
-def _with_fields(own: Any, source: Any, fields: list[Json], earlier: Any) -> Any:
+def _with_fields(own: Any, source: Any, fields: list[FieldDeclaration], earlier: Any) -> Any:
     for field in fields:
         key = field["key"]
-        ours, theirs, former = (value_at(side, [key]) for side in (own, source, earlier))
+        ours = value_at(own, [key])
+        theirs = value_at(source, [key])
+        former = value_at(earlier, [key])
         if field.get("general"):
             own = _within(own, key, _with_own_alts(ours, theirs, former))
         elif has_general(members := _members(field)):
@@ -90,17 +96,17 @@ def _with_fields(own: Any, source: Any, fields: list[Json], earlier: Any) -> Any
     return own
 
 
-def _with_rows(own: Any, source: Any, fields: list[Json], earlier: Any) -> Any:
-    """Each locale has its own rows, in its own order, so only a name can tell which are the same."""
+def _with_rows(own: Any, source: Any, fields: list[FieldDeclaration], earlier: Any) -> Any:
+    """Shares general values between rows of one name, since each locale has its own rows and order."""
     if not isinstance(own, list):
         return own
-    theirs, former = _by_name(source), _by_name(earlier)
-    return [
-        _with_fields(row, theirs[name], fields, former.get(name))
-        if (name := _name_of(row)) in theirs
-        else row
-        for row in own
-    ]
+    theirs = _by_name(source)
+    former = _by_name(earlier)
+    rows = []
+    for row in own:
+        name = _name_of(row)
+        rows.append(_with_fields(row, theirs[name], fields, former.get(name)) if name in theirs else row)
+    return rows
 
 
 def _name_of(row: Any) -> str | None:

@@ -4,6 +4,8 @@ import html
 import re
 from collections.abc import Iterable
 
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import ValueDeclaration
 from storewright.content.fields.typed import Typed
 
 _NAMES = (
@@ -26,10 +28,14 @@ def markup_problems(values: Iterable[Typed]) -> dict[str, str]:
         key: f'"{key}" is plain text, so visitors would see its {tag[0][:40]} as typed. Remove the tags, '
         'or declare the kind html and write {"type": "html", "value": "<p>…</p>"}'
         for key, value, field in values
-        if isinstance(value, str)
-        and (tag := _TAG.search(value))
-        and not (field.get("kind") == "icon" or field.get("literal") or _FORM_PATTERN.search(key))
+        if isinstance(value, str) and (tag := _TAG.search(value)) and not _may_hold_tags(key, field)
     }
+
+
+def _may_hold_tags(key: str, field: ValueDeclaration | None) -> bool:
+    if field and (kind_of(field).is_markup or field.get("literal")):
+        return True
+    return bool(_FORM_PATTERN.search(key))
 
 
 def words_of(source: str) -> str:

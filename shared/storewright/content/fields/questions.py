@@ -15,28 +15,15 @@ from storewright.content.documents.keys import list_index, values_at
 from storewright.content.documents.moments import moment_of
 from storewright.content.documents.spelling import is_among
 from storewright.content.fields.declarations import declarations, item_field, with_built_ins
+from storewright.content.fields.kinds import Holds, kind_of
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.fields.selection import Condition, Selection, sort_key
 from storewright.content.fields.typed import is_rich_text
 from storewright.jsontext import Json, as_text, is_number
 
 # Any listing may be ordered by these: the last change, and the place that the console gives an entry.
 _OWN_ORDERS = ("@updated", "order")
-_INNER_KEYS = {
-    "seo": {"title": "text", "description": "textarea", "noindex": "boolean", "category": "text"},
-    "image": {"src": "text", "alt": "text"},
-    "file": {"src": "text"},
-    "html": {"value": "text"},
-    "element": {"id": "text"},
-}
-_SHAPE_OF_KIND = {
-    **dict.fromkeys(("number", "money"), "a number"),
-    **dict.fromkeys(("date", "datetime"), "a date or time"),
-    **dict.fromkeys(("image", "file", "object", "element", "form", "seo", "jsonld"), "an object"),
-    "boolean": "true or false",
-    "html": "rich text",
-    "list": "a list",
-}
-_SORTABLE = ("a number", "a date or time", "true or false", "text")
+_SORTABLE: tuple[Holds, ...] = ("a number", "a date or time", "true or false", "text")
 # Compared as text, these come before every time in their year or month.
 _YEAR_OR_MONTH = re.compile(r"[0-9]{4}(-[0-9]{2})?")
 _KEYS_NAMED = 20
@@ -52,9 +39,9 @@ class Doubt:
 
 
 class Question:
-    """Shown stored entries one by one, until it has no doubt left or there are no more."""
+    """The doubts about one selection. It is shown stored entries until none is left, or they run out."""
 
-    def __init__(self, selection: Selection, fields: list[Json] | None) -> None:
+    def __init__(self, selection: Selection, fields: list[FieldDeclaration] | None) -> None:
         self._declared = _by_plain_key(fields or [])
         self.doubts = [doubt for each in selection.conditions if (doubt := self._about_filter(each))]
         self._order_doubt = self._about_order(selection.order) if selection.order else None
@@ -82,7 +69,7 @@ class Question:
         field = self._field(doubt.key)
         if field is None and doubt.key not in self._examples:
             return _no_such_key(doubt.key, {*self._declared, *self._seen_keys})
-        shape = _declared_shape(field) if field else _shape_of(self._examples[doubt.key])
+        shape = kind_of(field).holds if field else _shape_of(self._examples[doubt.key])
         return f'"{doubt.key}" holds {shape}, {doubt.advice}'
 
     def is_harmless(self) -> bool:
@@ -93,14 +80,14 @@ class Question:
         others = {*self._declared, *self._seen_keys} - {key}
         return self._field(key) is None and not _closest(key, others)
 
-    def _field(self, key: str) -> Json | None:
+    def _field(self, key: str) -> ValueDeclaration | None:
         segments = key.split(".")
         field = self._declared.get(".".join(each for each in segments if list_index(each) is None))
         return item_field(field) if field and list_index(segments[-1]) is not None else field
 
     def _about_order(self, key: str) -> Doubt | None:
         field = self._field(key)
-        if key in _OWN_ORDERS or (field and _declared_shape(field) in _SORTABLE):
+        if key in _OWN_ORDERS or (field and kind_of(field).holds in _SORTABLE):
             return None
         advice = "which has no order. Order by a text, a number or a date."
         return Doubt(key, advice, lambda value: sort_key(value) is not None)
@@ -108,15 +95,14 @@ class Question:
     def _about_filter(self, condition: Condition) -> Doubt | None:
         key = condition.key
         operator = condition.operator
-        wanted = [
-            each for each in (condition.value if operator == "in" else [condition.value]) if each is not None
-        ]
+        given = condition.value if operator == "in" else [condition.value]
+        wanted = [each for each in given if each is not None]
         field = self._field(key)
         looks_inside = operator not in ("==", "!=")
         if field and looks_inside and field["kind"] == "list":
             field = item_field(field) or field
             operator = "==" if operator == "contains" else operator
-        if field and field["kind"] == "select" and operator in ("==", "!=", "in"):
+        if field and kind_of(field).has_options and operator in ("==", "!=", "in"):
             options = field["options"]
             if not (strays := [each for each in wanted if not is_among(each, options)]):
                 return None
@@ -124,7 +110,7 @@ class Question:
             stray = Condition(key, "in", strays)
             return Doubt(key, advice, lambda value: stray.holds_for(value, UTC))
 
-        def can_answer(shape: str) -> bool:
+        def can_answer(shape: Holds) -> bool:
             return not wanted or any(_is_comparable(shape, operator, each) for each in wanted)
 
         def is_answered_by(value: Any) -> bool:
@@ -132,7 +118,7 @@ class Question:
                 return condition.operator == "contains" or any(map(is_answered_by, value))
             return not wanted if value is None else can_answer(_shape_of(value))
 
-        if field and (can_answer(_declared_shape(field)) or (looks_inside and field["kind"] == "list")):
+        if field and (can_answer(kind_of(field).holds) or (looks_inside and field["kind"] == "list")):
             return None
         advice = (
             f'which "{condition.operator}" cannot compare with {as_text(condition.value)[:80]}. '
@@ -156,14 +142,14 @@ def _no_such_key(key: str, known: Iterable[str]) -> str:
     return f'"{key[:80]}" is not declared, and no entry was found that has it. The keys are {", ".join(top)}.'
 
 
-def _by_plain_key(fields: list[Json]) -> dict[str, Json]:
+def _by_plain_key(fields: list[FieldDeclaration]) -> dict[str, ValueDeclaration]:
     """Each declaration by its dotted key, with nothing for the step into a list's items."""
-    found: dict[str, Json] = {}
+    found: dict[str, ValueDeclaration] = {}
     for key, field in declarations(with_built_ins(fields)):
         plain = key.replace(".*", "")
         found.setdefault(plain, field)
-        inner = _INNER_KEYS.get(field["kind"], {})
-        found |= {f"{plain}.{name}": {"kind": kind} for name, kind in inner.items()}
+        for member in kind_of(field).members:
+            found[f"{plain}.{member['key']}"] = member
     return found
 
 
@@ -177,11 +163,7 @@ def _plain_keys(value: Any, prefix: str = "") -> Iterator[str]:
             yield from _plain_keys(item, f"{prefix}{key}.")
 
 
-def _declared_shape(field: Json) -> str:
-    return _SHAPE_OF_KIND.get(field["kind"], "text")
-
-
-def _shape_of(value: Any) -> str:
+def _shape_of(value: object) -> Holds:
     if isinstance(value, bool):
         return "true or false"
     if is_number(value):
@@ -193,7 +175,7 @@ def _shape_of(value: Any) -> str:
     return "rich text" if is_rich_text(value) else "an object"
 
 
-def _is_comparable(shape: str, operator: str, wanted: Any) -> bool:
+def _is_comparable(shape: Holds, operator: str, wanted: Any) -> bool:
     if operator == "contains":
         return isinstance(wanted, str) and shape in ("text", "rich text", "a date or time")
     if shape == "text":

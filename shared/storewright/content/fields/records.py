@@ -26,7 +26,7 @@ class ImageOptions(TypedDict, total=False):
     variants: list[ImageVariant] | None
 
 
-class Declaration(ImageOptions, total=False):
+class ValueDeclaration(ImageOptions, total=False):
     """What a value is. A list's `of` is one, and has no key."""
 
     kind: Required[str]
@@ -36,11 +36,11 @@ class Declaration(ImageOptions, total=False):
     literal: bool | None
     options: list[str]
     collection_ref: str | None
-    of: "Declaration | None"
+    of: "ValueDeclaration | None"
     fields: "list[FieldDeclaration] | None"
 
 
-class FieldDeclaration(Declaration):
+class FieldDeclaration(ValueDeclaration):
     """One field of a schema, an element or an object."""
 
     key: str

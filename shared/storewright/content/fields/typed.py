@@ -5,18 +5,20 @@ from typing import Any, NamedTuple
 
 from storewright.content.fields.declarations import item_field
 from storewright.content.fields.index import FieldIndex, Fields
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.jsontext import Json
 
 # Each stored element's fields, by its id.
-Elements = Mapping[str, list[Json]]
+Elements = Mapping[str, list[FieldDeclaration]]
 
 
 class Typed(NamedTuple):
-    """`key` is dotted. `field` is empty where nothing declares the value."""
+    """A value at its dotted `key`. `field` is None where nothing declares it."""
 
     key: str
     value: Any
-    field: Json
+    field: ValueDeclaration | None
 
 
 def is_rich_text(value: Any) -> bool:
@@ -27,9 +29,12 @@ def is_placement(value: Any) -> bool:
     return isinstance(value, dict) and value.get("type") == "element" and isinstance(value.get("id"), str)
 
 
-def typed_values(values: Json, fields: list[Json], elements: Elements, prefix: str = "") -> Iterator[Typed]:
-    """Outermost first. A placement's data is declared by its element; rich text and JSON-LD are leaves.
+def typed_values(
+    values: Json, fields: list[FieldDeclaration], elements: Elements, prefix: str = ""
+) -> Iterator[Typed]:
+    """Every value, outermost first. Rich text and JSON-LD are leaves.
 
+    A placement's data is declared by its element.
     A list's items that nothing declares are left out if they are numbers, booleans or empty.
     """
     # A stack, since nested generators would hand each value up through every level.
@@ -47,16 +52,15 @@ def typed_values(values: Json, fields: list[Json], elements: Elements, prefix: s
 
 def _members(values: Json, fields: Fields, prefix: str) -> Iterator[Typed]:
     for key, value in values.items():
-        yield Typed(prefix + key, value, fields.by_key.get(key, {}))
+        yield Typed(prefix + key, value, fields.by_key.get(key))
 
 
 def _inside(typed: Typed, elements: Elements, index: FieldIndex) -> Iterator[Typed]:
     key, value, field = typed
-    kind = field.get("kind")
-    if kind == "jsonld" or is_rich_text(value):
+    if kind_of(field).is_structured_data or is_rich_text(value):
         return
     if isinstance(value, list):
-        item = (item_field(field) if kind == "list" else None) or {}
+        item = item_field(field) if field and field["kind"] == "list" else None
         for place, member in enumerate(value):
             if item or (member and isinstance(member, str | dict | list)):
                 yield Typed(f"{key}.{place}", member, item)
@@ -64,5 +68,5 @@ def _inside(typed: Typed, elements: Elements, index: FieldIndex) -> Iterator[Typ
         if isinstance(data := value.get("data"), dict):
             yield from _members(data, index.of(elements.get(value["id"], [])), f"{key}.data.")
     elif "@type" not in value:
-        fields = (field.get("fields") if kind == "object" else None) or []
-        yield from _members(value, index.of(fields), f"{key}.")
+        fields = field.get("fields") if field and field["kind"] == "object" else None
+        yield from _members(value, index.of(fields or []), f"{key}.")

@@ -14,6 +14,7 @@ from storewright.content.fields.declarations import (
 )
 from storewright.content.fields.markup import markup_problems
 from storewright.content.fields.placements import placement_faults
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import Elements, typed_values
 from storewright.content.fields.values import ValueCheck
 from storewright.content.routing.addresses import slug_of
@@ -47,7 +48,9 @@ class _Faults:
     undeclared: list[str]
 
     @classmethod
-    def of(cls, values: Json, fields: list[Json], elements: Elements, *, require: bool) -> "_Faults":
+    def of(
+        cls, values: Json, fields: list[FieldDeclaration], elements: Elements, *, require: bool
+    ) -> "_Faults":
         check = ValueCheck(require).run(values, fields)
         typed = list(typed_values(values, fields, elements))
         problems, warnings = placement_faults(typed, elements, require=require)
@@ -74,7 +77,7 @@ def judge_entry(
     path: DocPath,
     before: Json | None,
     after: Json,
-    fields: list[Json] | None,
+    fields: list[FieldDeclaration] | None,
     locales: list[str],
     elements: Elements,
 ) -> Verdict:
@@ -134,7 +137,9 @@ def _judge_new_fields(before: Json, after: Json) -> Verdict:
 
 def _judge_sample(before: Json, after: Json, elements: Elements) -> Verdict:
     """Both samples are held against the new fields, so changing only the fields warns."""
-    declared = [{"key": "sample", "kind": "object", "fields": after.get("fields", [])}]
+    declared: list[FieldDeclaration] = [
+        {"key": "sample", "kind": "object", "fields": after.get("fields", [])}
+    ]
     old, new = (_Faults.of(pick(v, ["sample"]), declared, elements, require=False) for v in (before, after))
     verdict = new.since(old, before, after)
     if new.undeclared:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.routing.records import Category
 from storewright.jsontext import Json
 
 
@@ -27,20 +29,27 @@ class Collection:
     """What the store needs in order to hold and show the items. Nothing that it has is replaced."""
 
     key: str
-    fields: list[Json]
+    fields: list[FieldDeclaration]
     route: str | None = None
     template: str | None = None
-    categories: list[Json] = field(default_factory=list)
+    categories: list[Category] = field(default_factory=list)
+
+
+class SkippedLine(TypedDict):
+    line: int
+    reason: str
 
 
 @dataclass
 class Plan:
+    """All that one file would add to a store, and what it leaves out."""
+
     format: str
     collections: list[Collection] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     # Files that stand alone, each with its line.
     media: list[tuple[int, str]] = field(default_factory=list)
-    skipped: list[Json] = field(default_factory=list)
+    skipped: list[SkippedLine] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     # What was taken out of rich text, and of how many texts.
@@ -48,15 +57,6 @@ class Plan:
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})
-
-
-def declared(general: str = "", **kinds: Any) -> list[Json]:
-    """Fields by key, each a kind or a declaration. `general` names those that all locales share."""
-    return [
-        {"key": key, **({"kind": kind} if isinstance(kind, str) else kind)}
-        | ({"general": True} if key in general.split() else {})
-        for key, kind in kinds.items()
-    ]
 
 
 def present(values: Json) -> Json:

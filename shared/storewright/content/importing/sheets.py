@@ -1,11 +1,15 @@
 """Any other table: each row is an entry, and each column a field."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Dates, Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan
 from storewright.content.importing.tables import Table, column_key
@@ -13,32 +17,95 @@ from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
-_UNFIT = ("object", "element", "form", "seo", "jsonld")
-_EXTRA = [{"key": key, "kind": "text"} for key in ("id", "seo.title", "seo.description")]
+# What a column can fill, though no schema declares it.
+_EXTRA: list[FieldDeclaration] = [
+    {"key": "id", "kind": "text"},
+    {"key": "seo.title", "kind": "text"},
+    {"key": "seo.description", "kind": "text"},
+]
 
 
-def fields_by_column(fields: list[Json]) -> dict[str, Json]:
-    fitting = [
-        field
-        for field in (*with_built_ins(fields), *_EXTRA)
-        if field["kind"] not in _UNFIT
-        and (field["kind"] != "list" or field.get("of", {}).get("kind") == "text")
-    ]
-    return {
-        column_key(field.get(name) or field["key"]): field for name in ("label", "key") for field in fitting
-    }
+@dataclass
+class _Column:
+    """One column, whose cells together show how its numbers and dates are written."""
+
+    plan: Plan
+    field: FieldDeclaration
+    cells: list[str]
+    decimal: str | None
+    date_order: str | None
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return Numbers(self.cells, self.decimal)
+
+    @cached_property
+    def dates(self) -> Dates:
+        return Dates(self.cells, self.date_order)
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        return {composed(option).casefold(): option for option in self.field["options"]}
+
+    def read(self, cell: str, line: int) -> Any:
+        from_cell = kind_of(self.field).from_cell
+        assert from_cell
+        return from_cell(_Cell(self, cell, line))
+
+
+class _Cell(NamedTuple):
+    """The `Cell` that a kind of field reads its value from."""
+
+    column: _Column
+    written: str
+    line: int
+
+    @property
+    def text(self) -> str:
+        return str(self.written)
+
+    def number(self) -> int | float:
+        return self.column.numbers.read(self.written, self.line)
+
+    def time(self) -> datetime:
+        return self.column.dates.read(self.written, self.line)
+
+    def flag(self) -> bool:
+        return flag(self.written)
+
+    def option(self) -> str:
+        return self.column.options.get(composed(self.written).casefold(), self.written)
+
+    def rich_text(self) -> Json | None:
+        return rich_text(self.written, self.column.plan)
+
+
+def fields_by_column(fields: list[FieldDeclaration]) -> dict[str, FieldDeclaration]:
+    """The fields that a column can fill, by the column keys of their labels and of their keys."""
+    fillable = [field for field in (*with_built_ins(fields), *_EXTRA) if _is_fillable(field)]
+    by_label = {column_key(field.get("label") or field["key"]): field for field in fillable}
+    by_key = {column_key(field["key"]): field for field in fillable}
+    return by_label | by_key
+
+
+def _is_fillable(field: FieldDeclaration) -> bool:
+    if field["kind"] == "list":
+        item = field.get("of")
+        return item is not None and item["kind"] == "text"
+    return kind_of(field).from_cell is not None
 
 
 def read_sheet(
     table: Table,
     collection: str,
-    fields: list[Json] | None,
+    fields: list[FieldDeclaration] | None,
     mapping: dict[str, str],
     decimal: str | None,
     date_order: str | None,
 ) -> Plan:
-    """With no `fields`, the collection is new, and gets a text field for each column."""
-    plan, mapped = Plan("spreadsheet"), {column_key(name): key for name, key in mapping.items()}
+    """Makes an entry of each row. With no `fields`, each column becomes a new text field."""
+    plan = Plan("spreadsheet")
+    mapped = {column_key(name): key for name, key in mapping.items()}
     if unknown := [name for name in mapping if column_key(name) not in table.names]:
         raise ApiError(
             "invalid", f'There is no column "{unknown[0][:60]}". They are: {", ".join(table.names.values())}.'
@@ -55,7 +122,8 @@ def read_sheet(
     plan.collections.append(Collection(collection, fields))
     columns = _columns(plan, table, fields_by_column(fields), mapped)
     readers = {
-        key: _reader(plan, field, table.column(key), decimal, date_order) for key, field in columns.items()
+        key: _Column(plan, field, table.column(key), decimal, date_order).read
+        for key, field in columns.items()
     }
     seen: Counter[str] = Counter()
     for line, cells in table.rows:
@@ -77,13 +145,16 @@ def read_sheet(
                 line, f'An earlier row has the id "{name}".' if name else "It has no id, slug or title."
             )
             continue
-        name += f"-{seen[name]}" if seen[name] > 1 else ""
+        if seen[name] > 1:
+            name += f"-{seen[name]}"
         plan.items.append(Item(line, collection, name, values, None if given else f"sheet:{name}"))
     note_removed(plan)
     return plan
 
 
-def _columns(plan: Plan, table: Table, known: dict[str, Json], mapped: dict[str, str]) -> dict[str, Json]:
+def _columns(
+    plan: Plan, table: Table, known: dict[str, FieldDeclaration], mapped: dict[str, str]
+) -> dict[str, FieldDeclaration]:
     choices = ", ".join(dict.fromkeys(field["key"] for field in known.values()))
     if unknown := [key for key in mapped.values() if column_key(key) not in known]:
         raise ApiError(
@@ -97,23 +168,3 @@ def _columns(plan: Plan, table: Table, known: dict[str, Json], mapped: dict[str,
     if left := [name for key, name in table.names.items() if key not in columns]:
         plan.notes.append(f"These columns match no field, and are left out: {', '.join(left)[:600]}.")
     return columns
-
-
-def _reader(
-    plan: Plan, field: Json, cells: list[str], decimal: str | None, date_order: str | None
-) -> Callable[[str, int], Any]:
-    kind, dates = field["kind"], Dates(cells, date_order)
-    options = {composed(option).casefold(): option for option in field.get("options") or []}
-    if kind in ("number", "money"):
-        return Numbers(cells, decimal).read
-    readers: dict[str, Callable[[str, int], Any]] = {
-        "date": lambda cell, line: dates.read(cell, line).date().isoformat(),
-        "datetime": lambda cell, line: dates.read(cell, line).isoformat(),
-        "boolean": lambda cell, _: flag(cell),
-        "html": lambda cell, _: rich_text(cell, plan),
-        "select": lambda cell, _: options.get(composed(cell).casefold(), cell),
-        "image": lambda cell, _: {"src": cell},
-        "file": lambda cell, _: {"src": cell},
-        "list": lambda cell, _: [part.strip() for part in cell.split(",") if part.strip()],
-    }
-    return readers.get(kind, lambda cell, _: str(cell))

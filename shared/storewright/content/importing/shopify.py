@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from storewright.content.fields.markup import words_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Numbers, flag
-from storewright.content.importing.plan import Collection, Item, Plan, declared, present
+from storewright.content.importing.plan import Collection, Item, Plan, present
 from storewright.content.importing.tables import Table
 from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.jsontext import Json
@@ -24,20 +25,25 @@ _RENAMED = {
     "variantimageurl": "variantimage",
 }
 COLUMNS = {*_RENAMED, *_RENAMED.values()}
-_VARIANT = declared(sku="text", options="object", price="money", compareAt="money", image="image")
-_FIELDS = declared(
-    "price image images variants",
-    title="text",
-    description="html",
-    price="money",
-    image="image",
-    imageAlt="text",
-    images={"kind": "list", "of": {"kind": "image"}},
-    variants={"kind": "list", "of": {"kind": "object", "fields": _VARIANT}},
-    vendor="text",
-    productType="text",
-    tags={"kind": "list", "of": {"kind": "text"}},
-)
+_VARIANT: list[FieldDeclaration] = [
+    {"key": "sku", "kind": "text"},
+    {"key": "options", "kind": "object"},
+    {"key": "price", "kind": "money"},
+    {"key": "compareAt", "kind": "money"},
+    {"key": "image", "kind": "image"},
+]
+_FIELDS: list[FieldDeclaration] = [
+    {"key": "title", "kind": "text"},
+    {"key": "description", "kind": "html"},
+    {"key": "price", "kind": "money", "general": True},
+    {"key": "image", "kind": "image", "general": True},
+    {"key": "imageAlt", "kind": "text"},
+    {"key": "images", "kind": "list", "of": {"kind": "image"}, "general": True},
+    {"key": "variants", "kind": "list", "of": {"kind": "object", "fields": _VARIANT}, "general": True},
+    {"key": "vendor", "kind": "text"},
+    {"key": "productType", "kind": "text"},
+    {"key": "tags", "kind": "list", "of": {"kind": "text"}},
+]
 _TEMPLATE = """<article class="imported">
   <h1>{{title}}</h1>
   {{#if image}}{{image image alt=imageAlt}}{{/if}}

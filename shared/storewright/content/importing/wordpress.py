@@ -8,14 +8,27 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from storewright.content.fields.markup import words_of
-from storewright.content.importing.plan import Collection, Item, Plan, declared, present
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.importing.plan import Collection, Item, Plan, present
 from storewright.content.importing.texts import id_from, note_removed, rich_text
+from storewright.content.routing.records import Category
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
-_TEXTS = {"kind": "list", "of": {"kind": "text"}}
-_PAGE = declared("image", title="text", body="html", image="image", imageAlt="text", parent="text")
-_POST = [*_PAGE[:-1], *declared("date", date="date", summary="textarea", categories=_TEXTS, tags=_TEXTS)]
+_SHARED: list[FieldDeclaration] = [
+    {"key": "title", "kind": "text"},
+    {"key": "body", "kind": "html"},
+    {"key": "image", "kind": "image", "general": True},
+    {"key": "imageAlt", "kind": "text"},
+]
+_PAGE: list[FieldDeclaration] = [*_SHARED, {"key": "parent", "kind": "text"}]
+_POST: list[FieldDeclaration] = [
+    *_SHARED,
+    {"key": "date", "kind": "date", "general": True},
+    {"key": "summary", "kind": "textarea"},
+    {"key": "categories", "kind": "list", "of": {"kind": "text"}},
+    {"key": "tags", "kind": "list", "of": {"kind": "text"}},
+]
 _TEMPLATE = """<article class="imported">
   <h1>{{title}}</h1>
   {{#if date}}<p><time datetime="{{date}}">{{date date}}</time></p>{{/if}}
@@ -95,7 +108,7 @@ class _Export:
         if menus := sum(kind == "nav_menu_item" for kind, _ in kinds):
             self.plan.notes.append(f"{menus} menu items are left out. Ask the agent to build the menu.")
         note_removed(self.plan)
-        categories = [{"key": key, "label": label} for key, label in self._categories.items()]
+        categories: list[Category] = [{"key": key, "label": label} for key, label in self._categories.items()]
         self.plan.collections = [
             Collection(collection, _POST, collection, _TEMPLATE, categories),
             Collection("pages", _PAGE),

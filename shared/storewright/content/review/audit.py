@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import Typed, is_placement, is_rich_text, typed_values
 from storewright.content.review.code import code_signals
 from storewright.content.review.collection import Columns
@@ -13,6 +15,7 @@ from storewright.content.review.outline import Entry, Finding, Outline, Tally, l
 from storewright.content.review.structure import structure_signals
 from storewright.content.review.units import CLASS_ATTRIBUTE, Unit, image_of
 from storewright.content.review.wording import translation_uses, wording_signals
+from storewright.content.routing.records import groups_of
 from storewright.jsontext import Json
 
 _HEAVY_WIDTH = 1000
@@ -48,7 +51,7 @@ class Audit:
             yield from stale_json_ld(entry, schema.fields, self._outline.routing)
         yield from self._contents({str(path): values for path, values in entries}, schema.fields)
 
-    def _contents(self, documents: dict[str, Json], fields: list[Json]) -> Iterator[Finding]:
+    def _contents(self, documents: dict[str, Json], fields: list[FieldDeclaration]) -> Iterator[Finding]:
         placed: dict[str, str] = {}
         for path, values in documents.items():
             for typed in typed_values(values, fields, self._elements):
@@ -63,7 +66,7 @@ class Audit:
                         name for found in CLASS_ATTRIBUTE.findall(source) for name in "".join(found).split()
                     )
                     self._content_classes |= self._styled_classes.intersection(names)
-                elif typed.field.get("kind") == "image":
+                elif kind_of(typed.field).is_picture:
                     yield from self._image(path, typed)
         for element in placed.keys() & self._elements.keys():
             self._placements[element].add(placed[element])
@@ -72,7 +75,8 @@ class Audit:
         key, image, field = typed
         if not (source := line_of(image.get("src"))) or source.lower().endswith(".svg"):
             return
-        if lacking := [each["key"] for each in field.get("variants") or [] if not image.get(each["key"])]:
+        variants = field.get("variants") if field else None
+        if lacking := [each["key"] for each in variants or [] if not image.get(each["key"])]:
             label = f"The image lacks the declared size(s) {named(lacking)}."
             yield Finding("images.missingVariant", path, label, key)
         if not isinstance(width := image.get("width"), int | float) or width > _HEAVY_WIDTH:
@@ -120,7 +124,7 @@ class Audit:
         outline = self._outline
         groups = {
             group["id"]: sum(group["id"] in (row.get("groups") or ()) for row in outline.rows.values())
-            for group in outline.setting("data").get("groups") or []
+            for group in groups_of(outline.setting("data"))
         }
         maps = {
             "elements": self._element_uses(),

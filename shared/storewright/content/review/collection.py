@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 
 from storewright.content.fields.declarations import BUILT_IN_FIELDS
 from storewright.content.fields.general import with_general
+from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.markup import words_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
 from storewright.ids import digest
-from storewright.jsontext import Json, same
+from storewright.jsontext import same
 
 _ENOUGH = 3
 _MAX_CHOICES = 30
 _COPY_WORDS = 5
-_TEXTS = ("text", "textarea", "html")
-_NEUTRAL = ("number", "money", "boolean", "date", "datetime", "reference", "color", "icon", "select", "email")
 _BUILT_IN = frozenset(each["key"] for each in BUILT_IN_FIELDS)
 _LABEL = re.compile(r".*(label|heading|(button|cta|link|more)_?text|placeholder)", re.IGNORECASE)
 _URL = re.compile(r"(https?://|/)\S*")
@@ -96,32 +96,38 @@ class Columns:
             label = f"Its {self._entries.count} entries are only names. A select field could hold them."
             yield Finding("collections.picklist", self._schema.path, label, evidence=self._entries.paths)
 
-    def _shape(self, declared: Json, column: _Column) -> Iterator[tuple[str, str]]:
-        kind, count = declared["kind"], column.filled.count
+    def _shape(self, declared: FieldDeclaration, column: _Column) -> Iterator[tuple[str, str]]:
+        kind = kind_of(declared)
+        is_text = declared["kind"] == "text"
+        count = column.filled.count
         if not count:
             return
+        is_shareable = kind.is_prose or kind.is_address or kind.is_picture
         constant = count > 1 and len(column.distinct) == 1
         if constant and count in (column.emails, column.phones):
             yield "fields.contact", "repeats one contact in every entry. It could be a key of setup/web"
-        elif kind == "text" and column.emails == count:
+        elif is_text and column.emails == count:
             yield "fields.contact", "holds e-mail addresses as text. The kind email would check them"
-        elif kind == "text" and column.urls == count:
+        elif is_text and column.urls == count:
             yield "fields.url", "holds addresses as text. The kind url would check them"
-        elif kind == "text" and count >= _ENOUGH > len(column.distinct) and _LABEL.fullmatch(declared["key"]):
+        elif is_text and count >= _ENOUGH > len(column.distinct) and _LABEL.fullmatch(declared["key"]):
             yield "fields.labelShaped", "is a label that entries repeat. It could be a {{t}} text"
-        elif constant and count == self._entries.count >= _ENOUGH and kind in (*_TEXTS, "url", "image"):
+        elif constant and count == self._entries.count >= _ENOUGH and is_shareable:
             yield "fields.sameValue", f"is the same in all {count} entries. It could be kept once"
 
-    def _split(self, declared: Json, column: _Column) -> Iterator[tuple[str, str]]:
-        kind, translated = declared["kind"], column.translated.count
+    def _split(self, declared: FieldDeclaration, column: _Column) -> Iterator[tuple[str, str]]:
+        kind = kind_of(declared)
+        translated = column.translated.count
         if declared.get("general"):
             if (
                 len(self._outline.routing.locales) > 1
-                and kind in _TEXTS
+                and kind.is_prose
                 and column.copy * 2 > column.filled.count
             ):
                 yield "locales.generalCopy", "is general but holds sentences, which cannot be translated"
-        elif (translated and kind in _NEUTRAL) or (translated >= _ENOUGH and not column.differing):
+        elif (translated and kind.is_same_in_every_language) or (
+            translated >= _ENOUGH and not column.differing
+        ):
             agreement = f"differs in {column.differing} of {translated} entries"
             yield "locales.neutral", f"is kept for each language, and {agreement}. It could be general"
 

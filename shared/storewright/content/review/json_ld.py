@@ -6,6 +6,8 @@ from urllib.parse import unquote
 
 from storewright.content.commerce.products import PRODUCTS, is_priced_by_variants
 from storewright.content.documents.keys import value_at
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.values import walk
 from storewright.content.review.outline import Entry, Finding, line_of, named
 from storewright.content.routing.addresses import Routing
@@ -15,8 +17,8 @@ from storewright.jsontext import Json
 _OWN_TYPES = ("Product", "Article", "BlogPosting", "NewsArticle", "Event", "Recipe", "WebPage", "Course")
 
 
-def stale_json_ld(entry: Entry, fields: list[Json], routing: Routing) -> Iterator[Finding]:
-    for key in {"jsonld", *(field["key"] for field in fields if field["kind"] == "jsonld")}:
+def stale_json_ld(entry: Entry, fields: list[FieldDeclaration], routing: Routing) -> Iterator[Finding]:
+    for key in {"jsonld", *(field["key"] for field in fields if kind_of(field).is_structured_data)}:
         stored = entry.values.get(key)
         records = stored.get("@graph", stored) if isinstance(stored, dict) else stored
         stale = [

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from storewright.content.documents.paths import DocPath
+from storewright.content.fields.records import FieldDeclaration, SchemaValues
 from storewright.content.routing.addresses import PAGES, Routing
+from storewright.content.routing.records import RegistryRow, rows_of
 from storewright.jsontext import Json
 
 _NAMED = 5
@@ -31,7 +33,7 @@ class Entry(NamedTuple):
 
 class Schema(NamedTuple):
     path: str
-    fields: list[Json]
+    fields: list[FieldDeclaration]
 
 
 @dataclass(frozen=True)
@@ -39,19 +41,19 @@ class Outline:
     root: Json
     # By id: "web", "data" and so on; "pages", "general/pages/home" and so on.
     setup: Mapping[str, Json]
-    schemas: Mapping[str, Json]
+    schemas: Mapping[str, SchemaValues]
 
     @cached_property
     def routing(self) -> Routing:
         return Routing.of(self.root, self.setting("data"))
 
     @cached_property
-    def rows(self) -> dict[str, Json]:
-        return {row["key"]: row for row in self.setting("data").get("collections") or []}
+    def rows(self) -> dict[str, RegistryRow]:
+        return {row["key"]: row for row in rows_of(self.setting("data"))}
 
     @cached_property
     def collections(self) -> list[str]:
-        """Those that are registered or have a schema."""
+        """The collections that are registered or have a schema."""
         declared = (key.split("/")[1] if "/" in key else key for key in self.schemas)
         return sorted({PAGES, *self.rows, *declared})
 
@@ -62,9 +64,10 @@ class Outline:
         return collection == PAGES or collection in self.routing.routes
 
     def schema_of(self, *ids: str) -> Schema:
-        """The first of these that exists; else the last, with no fields."""
+        """The first of these schemas that exists; else the last, with no fields."""
         found = next((key for key in ids if key in self.schemas), ids[-1])
-        return Schema(f"schemas/{found}", self.schemas.get(found, {}).get("fields", []))
+        fields = self.schemas[found]["fields"] if found in self.schemas else []
+        return Schema(f"schemas/{found}", fields)
 
 
 def line_of(value: Any) -> str:

@@ -6,7 +6,9 @@ from functools import partial
 
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.spelling import composed
+from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.markup import words_of
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.fields.typed import is_rich_text, typed_values
 from storewright.content.review.first_seen import FirstSeen
 from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
@@ -37,7 +39,8 @@ class SiteCheck:
         if values.get("status") == "draft" or (path.collection, path.id) == (PAGES, NOT_FOUND):
             return
         schema = self._outline.schema_of(*path.schema_ids)
-        is_page, has_seo = self._outline.has_pages(path.collection), bool(_of_kind(schema, "seo"))
+        is_page = self._outline.has_pages(path.collection)
+        has_seo = any(field["kind"] == "seo" for field in schema.fields)
         yield from _cover(entry, schema)
         if value_at(values, ["seo", "noindex"]) is True:
             return
@@ -117,7 +120,8 @@ class SiteCheck:
             label = f'"{collection}" has slugs but no route, so it has no pages and is not in the sitemap.'
             yield Finding("sitemap", "setup/data", label, "collections", entries.paths)
         for collection in sorted(self._indexed.keys() - {PAGES}):
-            if not _of_kind(schema := self._outline.schema_of(collection), "jsonld"):
+            schema = self._outline.schema_of(collection)
+            if not _structured_data_keys(schema):
                 label = f'"{collection}" has no jsonld field to say what its entries are.'
                 yield Finding("structuredData.noContainer", schema.path, label, "fields")
 
@@ -129,8 +133,8 @@ def site_images(outline: Outline) -> dict[str, str]:
     }
 
 
-def _of_kind(schema: Schema, kind: str) -> list[str]:
-    return [field["key"] for field in schema.fields if field["kind"] == kind]
+def _structured_data_keys(schema: Schema) -> list[str]:
+    return [field["key"] for field in schema.fields if kind_of(field).is_structured_data]
 
 
 def _plain(text: str) -> str:
@@ -138,33 +142,43 @@ def _plain(text: str) -> str:
 
 
 def _cover(entry: Entry, schema: Schema) -> Iterator[Finding]:
-    keys = _of_kind(schema, "image")
-    key = "cover" if "cover" in keys else keys[0] if keys and entry.path.collection in _ARTICLES else None
-    if key and not line_of(value_at(entry.values, [key, "src"])):
+    keys = [field["key"] for field in schema.fields if kind_of(field).is_picture]
+    if "cover" in keys:
+        key = "cover"
+    elif keys and entry.path.collection in _ARTICLES:
+        key = keys[0]
+    else:
+        return
+    if not line_of(value_at(entry.values, [key, "src"])):
         name = quoted(line_of(entry.values.get("title")) or entry.path.id)
         yield Finding("cover", str(entry.path), f"{name} has no cover image.", key)
 
 
 def _structured_data(entry: Entry, schema: Schema) -> Iterator[Finding]:
-    keys = _of_kind(schema, "jsonld")
+    keys = _structured_data_keys(schema)
     if keys and entry.path.collection != PAGES and not any(map(entry.values.get, (*keys, "jsonld"))):
         name = quoted(line_of(entry.values.get("title")) or entry.path.id)
         yield Finding("structuredData.noRecord", str(entry.path), f"{name} has no JSON-LD.", keys[0])
 
 
-def _excerpt(values: Json, fields: list[Json]) -> str:
+def _excerpt(values: Json, fields: list[FieldDeclaration]) -> str:
     """The entry's first words, to write a description from."""
     text = ""
-    for key, value, field in typed_values(
-        {k: v for k, v in values.items() if k not in _NOT_PROSE}, fields, {}
-    ):
+    prose = {key: value for key, value in values.items() if key not in _NOT_PROSE}
+    for key, value, field in typed_values(prose, fields, {}):
         if is_rich_text(value):
             text += " " + words_of(line_of(value.get("value")))
-        elif field.get("kind", "text") in ("text", "textarea") and not key.lower().endswith(
-            ("alt", "srcset")
-        ):
-            text += f" {line}" if " " in (line := line_of(value)) or (line and field) else ""
+        elif not key.lower().endswith(("alt", "srcset")) and _is_prose(line := line_of(value), field):
+            text += f" {line}"
         if len(text) > EXCERPT_CHARACTERS + 1:
             cut = text.strip()[:EXCERPT_CHARACTERS]
             return (cut.rpartition(" ")[0] or cut[:-1]) + "…"
     return text.strip()
+
+
+def _is_prose(line: str, field: ValueDeclaration | None) -> bool:
+    """Whether a plain text is words for readers. One that nothing declares must have several."""
+    if field is None:
+        return " " in line
+    kind = kind_of(field)
+    return bool(line) and kind.is_prose and not kind.is_rich_text

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from storewright.content.fields.declarations import declarations
 from storewright.content.fields.general import unshareable
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.review.outline import Finding, Outline, named
 from storewright.content.review.units import Unit
 from storewright.content.routing.addresses import PAGES
+from storewright.content.routing.records import groups_of
 from storewright.jsontext import Json
 
 _NUMBER = re.compile(r"(?<=\D)\d{1,2}(?!\d)")
@@ -20,12 +23,13 @@ def structure_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Findi
     for schema_id, schema in outline.schemas.items():
         path = f"schemas/{schema_id}"
         yield from _field_signals(path, schema["fields"], outline)
-        if "/" in schema_id and outline.schemas.get(shared := schema_id.split("/")[1], {}).get("locked"):
+        shared = schema_id.split("/")[1] if "/" in schema_id else ""
+        if shared in outline.schemas and outline.schemas[shared].get("locked"):
             label = f'It takes this entry out of "{shared}", whose structure is locked.'
             yield Finding("schemas.lockBypassed", path, label, evidence=[f"schemas/{shared}"])
     for unit in units:
         yield from _field_signals(unit.path, unit.fields, outline)
-    groups = outline.setting("data").get("groups") or []
+    groups = groups_of(outline.setting("data"))
     for group in groups:
         if not any(group["id"] in (row.get("groups") or ()) for row in outline.rows.values()):
             yield Finding("groups.empty", "setup/data", f'The group "{group["id"]}" is empty.', "groups")
@@ -34,7 +38,7 @@ def structure_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Findi
 
 
 def menu_signals(outline: Outline, items: list[Json], absent: set[str]) -> Iterator[Finding]:
-    """`absent` are the pinned documents that no longer exist."""
+    """Finds pins that lead nowhere. `absent` are the pinned documents that no longer exist."""
     for item in items:
         if item.get("path") in absent or item.get("collection", PAGES) not in (PAGES, *outline.rows):
             target = item.get("path") or item["collection"]
@@ -42,26 +46,29 @@ def menu_signals(outline: Outline, items: list[Json], absent: set[str]) -> Itera
             yield Finding("menu.dangling", item.get("path", "setup/data"), label)
 
 
-def _are_all_general(fields: list[Json] | None) -> bool:
+def _are_all_general(fields: list[FieldDeclaration] | None) -> bool:
     return bool(fields) and all(field.get("general") for field in fields or ())
 
 
-def _field_signals(path: str, fields: list[Json], outline: Outline) -> Iterator[Finding]:
+def _field_signals(path: str, fields: list[FieldDeclaration], outline: Outline) -> Iterator[Finding]:
     def signal(check: str, label: str) -> Finding:
         return Finding(check, path, label, "fields")
 
     series: defaultdict[str, list[str]] = defaultdict(list)
-    addresses, captions = {}, {}
+    addresses = {}
+    captions = {}
     unmatched = set(unshareable(fields))
     for key, field in declarations(fields):
         parent, _, name = key.rpartition(".")
         if _NUMBER.search(name):
             series[f"{parent}.{_NUMBER.sub('#', name)}"].append(key)
-        if field["kind"] in ("url", "text") and (stem := _ADDRESS.fullmatch(name)):
+        kind = kind_of(field)
+        is_text = field["kind"] == "text"
+        if (is_text or kind.is_address) and (stem := _ADDRESS.fullmatch(name)):
             addresses[parent, stem[1]] = key
-        if field["kind"] == "text" and (stem := _CAPTION.fullmatch(name)):
+        if is_text and (stem := _CAPTION.fullmatch(name)):
             captions[parent, stem[1]] = key
-        if field["kind"] == "reference" and field.get("collection_ref") not in outline.collections:
+        if kind.is_reference and field.get("collection_ref") not in outline.collections:
             yield signal("references.noCollection", f'"{key}" has no collection_ref that names a collection.')
         if field.get("general") and path.startswith("elements/"):
             yield signal("locales.nestedGeneral", f'"{key}" is general, which an element\'s field cannot be.')
@@ -70,7 +77,7 @@ def _field_signals(path: str, fields: list[Json], outline: Outline) -> Iterator[
             yield signal("locales.nestedGeneral", label)
         elif field["kind"] == "object" and not field.get("general") and _are_all_general(field.get("fields")):
             yield signal("locales.nestedGeneral", f'Every field of "{key}" is general. It could be itself.')
-    if numbered := [key for keys in series.values() if keys[1:] for key in keys]:
+    if numbered := [key for keys in series.values() if len(keys) > 1 for key in keys]:
         yield signal("fields.positional", f"{named(numbered)} are numbered. One list could hold any number.")
     for pair in addresses.keys() & captions.keys():
         yield signal("fields.splitLink", f'"{captions[pair]}" and "{addresses[pair]}" could be one object.')

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from storewright.content.fields.bindings import Binding, bindings, calls_in, literal_of
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.review.outline import Outline, line_of
 from storewright.content.review.sheets import Rule, classes_in, rules_of
 from storewright.content.templates.handlebars.compiler import compile_template
@@ -33,7 +35,7 @@ _GLOBAL = re.compile(r"\b(?:window|globalThis)\.([A-Za-z_$][\w$]*)\s*(?:\?\?|\|\
 @dataclass
 class Unit:
     path: str
-    fields: list[Json]
+    fields: list[FieldDeclaration]
     markup: str = ""
     rules: list[Rule] = field(default_factory=list)
     js: str = ""
@@ -106,15 +108,13 @@ class Unit:
             self.literal_ids.append(f"{excerpt(tag.source)} on line {tag.line}")
 
 
-def image_of(binding: Binding) -> Json | None:
+def image_of(binding: Binding) -> ValueDeclaration | None:
     """The image field whose full-size picture this binding can show."""
-    if binding.field.get("kind") == "image":
+    if kind_of(binding.field).is_picture:
         return binding.field
-    return (
-        binding.parent
-        if binding.parent.get("kind") == "image" and binding.path.segments[-1:] == ("src",)
-        else None
-    )
+    if kind_of(binding.parent).is_picture and binding.path.segments[-1:] == ("src",):
+        return binding.parent
+    return None
 
 
 def _source(values: Json, *keys: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from anyascii import anyascii
 
 from storewright.content.documents.spelling import composed
+from storewright.content.routing.records import Category, rows_of
 from storewright.jsontext import Json
 
 PAGES = "pages"
@@ -26,12 +27,12 @@ def slug_of(entry_id: str, values: Json) -> str:
 
 
 def slug_from(text: str, longest: int = 80, *, keep: str = "") -> str:
-    """Its words in lower-case ASCII, joined by hyphens. Those of `keep` count as letters."""
+    """A text's words in lower-case ASCII, joined by hyphens. The characters of `keep` count as letters."""
     return "-".join(re.findall(f"[a-z0-9{keep}]+", anyascii(composed(text)).lower()))[:longest].strip("-")
 
 
-def segment_of(category: Json, locale: str) -> str:
-    return str((category.get("segments") or {}).get(locale) or category["key"])
+def segment_of(category: Category, locale: str) -> str:
+    return (category.get("segments") or {}).get(locale) or category["key"]
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,14 @@ class Routing:
 
     locales: tuple[str, ...]
     routes: Mapping[str, str]
-    categories: Mapping[str, list[Json]] = field(default_factory=dict)
+    categories: Mapping[str, list[Category]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, store: Json, registry: Json | None) -> "Routing":
-        """From the values of the store's root document and of `setup/data`."""
-        rows = (registry or {}).get("collections") or []
-        routes = {row["key"]: row["route"] for row in rows if row.get("route")}
-        categories = {row["key"]: row["categories"] for row in rows if row.get("categories")}
+        """Builds the routing from the values of the store's root document and of `setup/data`."""
+        rows = rows_of(registry)
+        routes = {row["key"]: route for row in rows if (route := row.get("route"))}
+        categories = {row["key"]: listed for row in rows if (listed := row.get("categories"))}
         return cls(tuple(store["locales"]), routes, categories)
 
     @property
@@ -59,22 +60,23 @@ class Routing:
 
     def address(self, locale: str, collection: str, entry_id: str, values: Json) -> str | None:
         """The entry's URL path, percent-encoded; None if its collection has no route."""
-        prefix, slug = self.prefix(locale), quote(slug_of(entry_id, values))
+        prefix = self.prefix(locale)
+        slug = quote(slug_of(entry_id, values))
         if collection == PAGES:
             return (prefix or "/") if entry_id == HOME else f"{prefix}/{slug}"
         route = self.routes.get(collection)
         return f"{prefix}/{quote(route)}/{slug}" if route else None
 
-    def category(self, collection: str, key: object) -> Json | None:
+    def category(self, collection: str, key: object) -> Category | None:
         return next((each for each in self.categories.get(collection, ()) if each["key"] == key), None)
 
-    def category_address(self, locale: str, collection: str, category: Json) -> str | None:
+    def category_address(self, locale: str, collection: str, category: Category) -> str | None:
         route = self.routes.get(collection)
-        return (
-            f"{self.prefix(locale)}/{quote(route)}/{quote(segment_of(category, locale))}" if route else None
-        )
+        if not route:
+            return None
+        return f"{self.prefix(locale)}/{quote(route)}/{quote(segment_of(category, locale))}"
 
-    def category_at(self, locale: str, collection: str, segment: str) -> Json | None:
+    def category_at(self, locale: str, collection: str, segment: str) -> Category | None:
         categories = self.categories.get(collection, ())
         alike = [each for each in categories if composed(segment_of(each, locale)) == composed(segment)]
         exact = [each for each in alike if segment_of(each, locale) == segment]

@@ -12,6 +12,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.documents.status import is_visible, rescheduled, schedule_of
 from storewright.content.fields.declarations import declarations
 from storewright.content.fields.general import unshareable, with_general
+from storewright.content.fields.records import FieldDeclaration
 from storewright.core.commits.draft import Draft, rebase
 from storewright.core.commits.originals import ENTRY_REMAINS, is_deleted
 from storewright.core.space import View
@@ -46,7 +47,7 @@ async def newly_general(draft: Draft, schema: DocPath) -> list[str]:
     """Warns of the translations whose own values a staged schema puts out of sight. It rewrites none."""
     if schema.folder != "schemas" or (after := await draft.values(schema)) is None:
         return []
-    fields: list[Json] = after["fields"]
+    fields: list[FieldDeclaration] = after["fields"]
     warnings = [
         f'"{key}" is not shared: its list\'s rows need a "key", "id" or "sku" to be matched by.'
         for key in unshareable(fields)
@@ -71,7 +72,7 @@ async def newly_general(draft: Draft, schema: DocPath) -> list[str]:
     return warnings
 
 
-def _general_keys(fields: list[Json]) -> set[str]:
+def _general_keys(fields: list[FieldDeclaration]) -> set[str]:
     return {key for key, field in declarations(fields) if field.get("general")}
 
 
@@ -119,7 +120,7 @@ class _LocaleChange:
             if not same(values, await view.stored(path)):
                 self._note(self.needed if path in leading else self.tidied, path, values)
 
-    async def _fields(self, view: View, entry: DocPath) -> list[Json]:
+    async def _fields(self, view: View, entry: DocPath) -> list[FieldDeclaration]:
         for path in (DocPath("schemas", name) for name in entry.schema_ids):
             if schema := await (self.draft if path in self.draft.changed else view).values(path):
                 return list(schema["fields"])

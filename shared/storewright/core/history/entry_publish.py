@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.general import with_general
+from storewright.content.fields.records import FieldDeclaration
 from storewright.core.commits.draft import Draft, published_base
 from storewright.core.commits.locales import documents_of
 from storewright.core.commits.originals import is_deleted, original_of
@@ -18,7 +19,7 @@ class EntryPublish:
 
     chosen: list[DocPath]
     paths: list[DocPath]
-    fields: list[Json]
+    fields: list[FieldDeclaration]
     # The first document, as it will be live and as it is now. It decides the general values.
     first: tuple[Json, Json | None] | None = None
 

@@ -8,8 +8,8 @@ from storewright.content.commerce.products import PRODUCTS, as_offered, with_pri
 from storewright.content.documents.status import is_visible, with_schedule_of
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.general import with_general
+from storewright.content.fields.records import FieldDeclaration
 from storewright.core.render.reader import Entry, SiteReader
-from storewright.jsontext import Json
 
 
 async def visible_entry(
@@ -50,7 +50,7 @@ async def _document_shown(
     # The stamp spares a listing one read for each of its entries.
     if SCHEMA_STAMP in original:
         schema = await reader.read(f"schemas/general/{name}") or schema
-    fields: list[Json] = schema["fields"] if schema else []
+    fields: list[FieldDeclaration] = schema["fields"] if schema else []
     return Entry(
         locale, collection, entry_id, with_schedule_of(with_general(own, original, fields), original)
     )

@@ -6,6 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from storewright.content.commerce.products import PRODUCTS, is_priced_by_variants
+from storewright.content.fields.kinds import KINDS, kind_of
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.addresses import HOME, PAGES
 from storewright.content.templates.sanitize import runs_script
 from storewright.core.render.engine.paging import Paging
@@ -37,7 +39,7 @@ class Metadata:
     site: Site
     target: Target
     values: Json
-    fields: list[Json]
+    fields: list[FieldDeclaration]
     versions: dict[str, Target]
     paging: Paging
     origin: str
@@ -104,7 +106,7 @@ class Metadata:
                 yield f'<link rel="{relation}" href="{escape(self.origin + neighbour)}">'
 
     def _share_image(self) -> Any:
-        own = [self.values.get(field["key"]) for field in self.fields if field["kind"] == "image"]
+        own = [self.values.get(field["key"]) for field in self.fields if kind_of(field).is_picture]
         # Link previews do not show SVG.
         own = [image for image in own if not image_source(image).lower().endswith(".svg")]
         return next(
@@ -133,16 +135,18 @@ class Metadata:
         yield _meta("name", "twitter:card", "summary_large_image" if image else "summary")
 
     def _structured_data(self) -> Iterator[str]:
-        kinds = {"jsonld": "jsonld"} | {field["key"]: field["kind"] for field in self.fields}
-        for key in () if self.target.category else (key for key, kind in kinds.items() if kind == "jsonld"):
+        if self.target.category:
+            return
+        # The key "jsonld" needs no declaration.
+        kinds = {"jsonld": KINDS["jsonld"]} | {field["key"]: kind_of(field) for field in self.fields}
+        for key, kind in kinds.items():
+            if not kind.is_structured_data:
+                continue
             value = self.values.get(key)
             for record in value if isinstance(value, list) else [value]:
                 if record and isinstance(record, dict):
-                    data = {
-                        "@context": "https://schema.org",
-                        **self._with_absolute_urls(self._priced(record), ""),
-                    }
-                    text = as_text(data).translate(_SCRIPT_SAFE)
+                    data = self._with_absolute_urls(self._priced(record), "")
+                    text = as_text({"@context": "https://schema.org", **data}).translate(_SCRIPT_SAFE)
                     yield f'<script type="application/ld+json">{text}</script>'
 
     def _priced(self, record: Json) -> Any:

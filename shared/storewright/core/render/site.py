@@ -11,6 +11,7 @@ from storewright.content.documents.keys import value_at
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.spelling import spellings
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
+from storewright.content.routing.records import Category, RegistryRow, rows_of
 from storewright.core.render.entries import visible_entry, why_hidden
 from storewright.core.render.language import direction_of
 from storewright.core.render.reader import Entry, SiteReader
@@ -33,7 +34,7 @@ class Target:
     address: str = ""
     reason: str = ""
     listed: str = ""
-    category: Json | None = None
+    category: Category | None = None
 
 
 def path_of(entry: Entry) -> str:
@@ -62,14 +63,14 @@ class Site:
     def time_zone(self) -> tzinfo:
         return zone_of(self.setup["web"])
 
-    def collection(self, key: str) -> Json:
-        """Its row in the registry; empty if it has none."""
-        return next((row for row in self.setup["data"].get("collections") or [] if row["key"] == key), {})
+    def collection(self, key: str) -> RegistryRow | None:
+        """The collection's row in the registry."""
+        return next((row for row in rows_of(self.setup["data"]) if row["key"] == key), None)
 
     def has_collection(self, key: str) -> bool:
         return key == PAGES or bool(self.collection(key))
 
-    def category_item(self, locale: str, collection: str, category: Json) -> Json:
+    def category_item(self, locale: str, collection: str, category: Category) -> Json:
         """A category as templates see it."""
         label = (category.get("labels") or {}).get(locale) or category.get("label") or category["key"]
         url = self.routing.category_address(locale, collection, category)
@@ -144,7 +145,7 @@ class Site:
             return self.routing.address(locale, entry.collection, entry.id, {"slug": slug}) or ""
         return self.address_of(entry, locale) or ""
 
-    async def category_target(self, locale: str, collection: str, category: Json) -> Target:
+    async def category_target(self, locale: str, collection: str, category: Category) -> Target:
         address = self.routing.category_address(locale, collection, category)
         if address and (page := await self.index_page(locale, collection)):
             return Target(locale, page, address, listed=collection, category=category)

@@ -18,6 +18,7 @@ from storewright.ai.tools.kit.tool import ToolContext
 from storewright.content.commerce.products import is_products_folder, price_problems
 from storewright.content.documents.paths import REGISTRY
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.values import ValueCheck
 from storewright.content.importing.plan import Item, Plan
 from storewright.content.importing.sheets import fields_by_column, read_sheet
@@ -31,7 +32,7 @@ from storewright.jsontext import Json
 _ROW_FAULTS = ("invalid", "conflict", "too_large")
 
 
-def _plan_of(content: bytes, options: ImportOptions, fields: list[Json] | None) -> Plan:
+def _plan_of(content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
     if content[:200].translate(None, b"\0\xff\xfe\xef\xbb\xbf").lstrip().startswith(b"<"):
         return read_wordpress(content, options.collection or "posts")
     known = {*COLUMNS, *fields_by_column(fields or []), *map(column_key, options.mapping)}
@@ -60,7 +61,7 @@ class _Saved(NamedTuple):
 
 class ImportJob:
     def __init__(
-        self, ctx: ToolContext, plan: Plan, options: ImportOptions, root: Json, fields: list[Json]
+        self, ctx: ToolContext, plan: Plan, options: ImportOptions, root: Json, fields: list[FieldDeclaration]
     ) -> None:
         self._store = ctx.store.without_receipts()
         self._ctx = replace(ctx, store=self._store)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.content.documents.keys import overlap
 from storewright.content.fields.bindings import binding_warnings, listed_collections
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.values import walk
 from storewright.content.templates.handlebars.compiler import compile_template
 from storewright.errors import ApiError
@@ -33,10 +34,10 @@ def head_tag_advice(values: Json) -> list[str]:
     return []
 
 
-async def binding_advice(ctx: ToolContext, html: str, fields: list[Json]) -> list[str]:
+async def binding_advice(ctx: ToolContext, html: str, fields: list[FieldDeclaration]) -> list[str]:
     """Where the braces of a template that shows `fields` disagree with the kinds that are declared."""
     nodes = (await asyncio.to_thread(compile_template, html)).nodes
-    schemas: dict[str, list[Json]] = {}
+    schemas: dict[str, list[FieldDeclaration]] = {}
 
     async def read_schema(key: str) -> None:
         with suppress(ApiError):

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable
+from typing import cast
 
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.readings import Shown
+from storewright.content.fields.records import SchemaValues
 from storewright.content.review.outline import Entry, Outline
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -32,7 +34,7 @@ async def outline_of(store: StoreClient) -> Outline:
         return {path.id: values async for path, values in documents_in(store, folder)}
 
     root, setup, schemas = await asyncio.gather(store.root(), by_id("setup"), by_id("schemas"))
-    return Outline(root, setup, schemas)
+    return Outline(root, setup, cast(dict[str, SchemaValues], schemas))
 
 
 async def families_in(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from storewright.ai.tools.scopes.workbench import Workbench
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.addresses import slug_from
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -25,7 +26,7 @@ class Entry:
     def name(self) -> str:
         return f"{self.collection}/{self.id}"
 
-    async def fields(self, bench: Workbench) -> list[Json]:
+    async def fields(self, bench: Workbench) -> list[FieldDeclaration]:
         schema = await bench.find(f"schemas/general/{self.name}") or await bench.find(
             f"schemas/{self.collection}"
         )

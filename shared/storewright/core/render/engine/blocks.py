@@ -80,7 +80,8 @@ def _selection(call: Invocation, collection: str) -> Selection:
         )
     if category := call.options.get("category"):
         conditions.append(Condition("seo.category", "==", member(category, "key") or category))
-    by_hand = "order" if call.page.site.collection(collection).get("reorder") else None
+    row = call.page.site.collection(collection)
+    by_hand = "order" if row and row.get("reorder") else None
     try:
         order = Selection.parse(None, text_of(call.options.get("order")) or by_hand)
         return Selection(tuple(conditions), order.order, order.descending)
