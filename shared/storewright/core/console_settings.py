@@ -4,64 +4,78 @@ Both environments use the one copy, which is kept with demo's documents so that 
 like them. No path from outside leads to it.
 """
 
-from pydantic import Field
+from typing import cast
 
-from storewright.api.contracts.route import StoreBody, WriteBody
+from storewright.api.contracts import console_settings as routes
+from storewright.api.contracts.console_settings import (
+    ConsoleSettings,
+    ConsoleVocabulary,
+    MenuBody,
+    OverviewBody,
+    OverviewWidgets,
+    PinnedMenu,
+    WrittenConsoleSetting,
+)
+from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.routing.addresses import PAGES
 from storewright.content.settings.console import MENU, OVERVIEW, VOCABULARY, Setting
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
 from storewright.core.documents.writes import check_rev
 from storewright.core.journal import ChangeSet
+from storewright.core.space import View, document_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-
-
-class _SettingBody(WriteBody):
-    rev: int | None = Field(default=None, ge=0)
-
-
-class MenuBody(_SettingBody):
-    items: list[Json]
-
-
-class OverviewBody(_SettingBody):
-    widgets: list[Json]
 
 
 def _path(setting: Setting) -> DocPath:
     return DocPath("store", f"console/{setting.name}")
 
 
-async def read(call: Call, body: StoreBody) -> Json:
+@implements(routes.READ)
+async def read(call: Call, body: StoreBody) -> ConsoleSettings:
     view = call.view(body, "demo")
     await view.root()
-    answer: Json = {"vocabulary": VOCABULARY}
-    for setting in (MENU, OVERVIEW):
-        record = await view.record(view.space.document(_path(setting)))
-        stored: Json = record.data if record else {"rev": 0, "values": {setting.key: list(setting.default)}}
-        answer[setting.name] = {**stored["values"], "rev": stored["rev"]}
-    return answer
+    return {
+        "vocabulary": cast(ConsoleVocabulary, VOCABULARY),
+        "menu": cast(PinnedMenu, await _stored(view, MENU)),
+        "overview": cast(OverviewWidgets, await _stored(view, OVERVIEW)),
+    }
 
 
-async def write_menu(call: Call, body: MenuBody) -> Json:
+async def _stored(view: View, setting: Setting) -> Json:
+    """The setting's rows under its key, with its `rev`."""
+    record = await view.record(view.space.document(_path(setting)))
+    if record is None:
+        return {setting.key: list(setting.default), "rev": 0}
+    document = document_in(record)
+    return {**document["values"], "rev": document["rev"]}
+
+
+@implements(routes.WRITE_MENU)
+async def write_menu(call: Call, body: MenuBody) -> WrittenConsoleSetting:
     return await _replace(call, body, MENU, MENU.checked(body.items))
 
 
-async def write_overview(call: Call, body: OverviewBody) -> Json:
+@implements(routes.WRITE_OVERVIEW)
+async def write_overview(call: Call, body: OverviewBody) -> WrittenConsoleSetting:
     return await _replace(call, body, OVERVIEW, OVERVIEW.checked(body.widgets))
 
 
-async def _replace(call: Call, body: _SettingBody, setting: Setting, rows: list[Json]) -> Json:
-    async def plan(draft: Draft) -> Json:
+async def _replace(
+    call: Call, body: MenuBody | OverviewBody, setting: Setting, rows: list[Json]
+) -> WrittenConsoleSetting:
+    async def plan(draft: Draft) -> WrittenConsoleSetting:
         path = _path(setting)
         await check_rev(draft, path, body.rev)
         await draft.stage(path, {setting.key: [await _resolved(draft, row) for row in rows]})
-        answer = {"rev": await draft.rev(path), "changeId": draft.change.id}
-        return answer if draft.changed else answer | {"unchanged": True}
+        answer = WrittenConsoleSetting(rev=await draft.rev(path), changeId=draft.change.id)
+        if not draft.changed:
+            answer["unchanged"] = True
+        return answer
 
     change = ChangeSet.of(call.caller, body, "demo")
     return await commit(call.documents, change, plan, receipt=Receipt.of(call.caller, body))
@@ -80,10 +94,3 @@ async def _resolved(draft: Draft, row: Json) -> Json:
             "invalid", f'Nothing was saved: "{row["collection"]}" is not a collection. See listCollections.'
         )
     return row
-
-
-ROUTES: Routes = {
-    "/project/console/read": Route(StoreBody, "store.read", read),
-    "/project/console/menu": Route(MenuBody, "settings.write", write_menu),
-    "/project/console/overview": Route(OverviewBody, "settings.write", write_overview),
-}

@@ -85,5 +85,7 @@ def _require_rights(caller: Caller, route: AnyRoute, *, is_dry_run: bool) -> Non
     if is_dry_run and route.dry_run_needs:
         caller.require(route.dry_run_needs)
     elif route.needs:
-        for right in (route.needs, *route.also_needs):
+        if not any(map(caller.can, route.or_needs)):
+            caller.require(route.needs)
+        for right in route.also_needs:
             caller.require(right)

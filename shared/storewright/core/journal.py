@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NotRequired, TypedDict, cast
 
 from storewright.api.contracts.route import WriteBody
 from storewright.api.gate import Gate
@@ -15,6 +16,38 @@ from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
+
+
+class ChangeHeader(TypedDict):
+    """The stored record that lists a change set. Its id is the set's."""
+
+    env: Env
+    subject: str
+    via: str
+    # When its first commit was made.
+    at: float
+    undoes: NotRequired[str]
+
+
+class Revision(TypedDict):
+    """The stored record of one version of a document."""
+
+    path: str
+    rev: int
+    # None where the document was deleted.
+    values: Json | None
+    changeId: str
+    published: bool
+    # An older revision has no time of its own.
+    at: NotRequired[float]
+
+
+def header_in(record: Record) -> ChangeHeader:
+    return cast(ChangeHeader, record.data)
+
+
+def revision_in(record: Record) -> Revision:
+    return cast(Revision, record.data)
 
 
 @dataclass(frozen=True)
@@ -94,11 +127,16 @@ def revision_key(space: Space, path: DocPath, rev: int) -> Key:
     return space.shelf("journal").key(f"{path}\t{rev:010d}")
 
 
-async def revision_at(view: View, path: DocPath, rev: int) -> Json:
+async def find_revision(view: View, path: DocPath, rev: int) -> Revision | None:
     record = await view.record(revision_key(view.space, path, rev))
-    if record is None or record.data["values"] is None:
+    return revision_in(record) if record else None
+
+
+async def values_at(view: View, path: DocPath, rev: int) -> Json:
+    revision = await find_revision(view, path, rev)
+    if revision is None or revision["values"] is None:
         raise ApiError("not_found", f"{path} has no version {rev}.")
-    return record.data
+    return revision["values"]
 
 
 def revisions_of(space: Space, change_id: str) -> Query:

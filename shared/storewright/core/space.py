@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from typing import NotRequired, TypedDict, cast
 
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import (
@@ -19,6 +20,18 @@ from storewright.content.routing.addresses import Routing
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
+
+
+class StoredDocument(TypedDict):
+    rev: int
+    values: Json
+    created: float
+    # An older record has none.
+    updated: NotRequired[float]
+
+
+def document_in(record: Record) -> StoredDocument:
+    return cast(StoredDocument, record.data)
 
 
 @dataclass(frozen=True)

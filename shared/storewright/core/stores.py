@@ -1,14 +1,14 @@
 """Creating and listing stores."""
 
 import time
+from typing import cast
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody
+from storewright.api.contracts import stores as routes
+from storewright.api.contracts.stores import NewStoreBody, StoreList, StoreSummary, TokenHolder
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.guards.validation import judge_structure
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits import use_index
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.saving import document_writes
@@ -23,15 +23,8 @@ from storewright.storage.records import Contended, Put, Query, Shelf, Write, get
 STORES = Shelf("stores")
 
 
-class NewStoreBody(StoreBody):
-    name: str | None = None
-    locales: list[str] | None = Field(default=None, min_length=1)
-    # Start from the sample shop instead of an empty home page.
-    sample: bool = False
-
-
-async def create_store(call: Call, body: NewStoreBody) -> Json:
-    call.caller.require_operator()
+@implements(routes.CREATE)
+async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     exists = ApiError("conflict", f'The store "{body.store_id}" exists already. Choose another id.')
     if await get(call.documents, STORES.key(body.store_id)):
         raise exists
@@ -51,17 +44,29 @@ async def create_store(call: Call, body: NewStoreBody) -> Json:
         await call.documents.commit(writes)
     except Contended:
         raise exists from None
-    return {"storeId": body.store_id, **documents[root]}
+    return _summary(body.store_id, documents[root])
 
 
-async def list_stores(call: Call, body: Shape) -> Json:
-    own = call.caller.store_id
-    everyone = scan(call.documents, Query(STORES))
-    ids = [own] if own else [record.key.id async for record in everyone if "restoring" not in record.data]
-    return {"stores": [{"storeId": i, **await View(call.documents, Space(i, "demo")).root()} for i in ids]}
+@implements(routes.LIST)
+async def list_stores(call: Call, body: Shape) -> StoreList:
+    if call.caller.store_id:
+        store_ids = [call.caller.store_id]
+    else:
+        records = scan(call.documents, Query(STORES))
+        store_ids = [record.key.id async for record in records if "restoring" not in record.data]
+    stores = []
+    for store_id in store_ids:
+        root = await View(call.documents, Space(store_id, "demo")).root()
+        stores.append(_summary(store_id, root))
+    return {"stores": stores}
 
 
-async def whoami(call: Call, body: Shape) -> Json:
+def _summary(store_id: str, root: Json) -> StoreSummary:
+    return cast(StoreSummary, {"storeId": store_id, **root})
+
+
+@implements(routes.WHOAMI)
+async def whoami(call: Call, body: Shape) -> TokenHolder:
     caller = call.caller
     rights = sorted(caller.capabilities)
     return {
@@ -90,10 +95,3 @@ async def _sample(call: Call, body: NewStoreBody) -> dict[DocPath, Json]:
     for name, content in sample_files().items():
         documents[DocPath("files", name)] = await store_file(call.blobs, body.store_id, name, content)
     return documents
-
-
-ROUTES: Routes = {
-    "/project/stores/create": Route(NewStoreBody, "settings.write", create_store),
-    "/project/stores/list": Route(Shape, None, list_stores),
-    "/project/whoami": Route(Shape, None, whoami),
-}

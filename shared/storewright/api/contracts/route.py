@@ -17,6 +17,16 @@ P = ParamSpec("P")
 B = TypeVar("B", bound=Shape)
 A = TypeVar("A", bound=Mapping[str, object])
 
+# The rights to change documents other than entries. A token may be narrowed to one, without `content.write`.
+STRUCTURE_RIGHTS: tuple[Capability, ...] = (
+    "files.write",
+    "schemas.write",
+    "templates.write",
+    "styles.write",
+    "scripts.write",
+    "settings.write",
+)
+
 
 @dataclass(frozen=True)
 class Route(Generic[P, B, A]):
@@ -34,6 +44,8 @@ class Route(Generic[P, B, A]):
     _: KW_ONLY
     # None where any valid token may call.
     needs: Capability | None
+    # Any one of these will do in place of `needs`.
+    or_needs: tuple[Capability, ...] = ()
     also_needs: tuple[Capability, ...] = ()
     # With `dryRun`, this right is enough.
     dry_run_needs: Capability | None = None

@@ -8,12 +8,16 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import TypedDict, TypeVar
 
+from storewright.api.contracts.documents import Written
+from storewright.api.contracts.history import ChangedDocument, Conflict
 from storewright.content.documents.paths import DocPath
+from storewright.content.guards.uses import Thing
 from storewright.core.commits.commit import commit
-from storewright.core.commits.diffs import shown_diff
+from storewright.core.commits.diffs import changed_document
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.in_use import InUse, Removals, removed_things, with_warning
+from storewright.core.commits.in_use import InUse, Removals, add_warning, removed_things
 from storewright.core.commits.locale_changes import follow_locales
 from storewright.core.commits.locales import fetch_entries, keep_general_equal
 from storewright.core.commits.receipts import Receipt
@@ -31,18 +35,30 @@ _REPORTED = 100
 _ORDER = ("store", "setup", "schemas", "files", "elements", "templates/web", "templates/store")
 
 # Stages one family of documents, and returns its conflicts.
-PlanFamily = Callable[[Draft, list[DocPath]], Awaitable[list[Json]]]
+PlanFamily = Callable[[Draft, list[DocPath]], Awaitable[list[Conflict]]]
+W = TypeVar("W", bound=Written)
 
 
 @dataclass
 class Outcome:
-    changed: list[Json] = field(default_factory=list)
-    conflicts: list[Json] = field(default_factory=list)
+    changed: list[ChangedDocument] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
     in_use: list[InUse] = field(default_factory=list)
 
-    def report(self, changed_as: str) -> Json:
-        report = {changed_as: self.changed[:_REPORTED], "total": len(self.changed)}
-        return report | {"conflicts": [_with_few_keys(conflict) for conflict in self.conflicts[:_REPORTED]]}
+    @property
+    def reported_changes(self) -> list[ChangedDocument]:
+        return self.changed[:_REPORTED]
+
+    @property
+    def reported_conflicts(self) -> list[Conflict]:
+        return [_with_few_keys(conflict) for conflict in self.conflicts[:_REPORTED]]
+
+
+class _BatchResult(TypedDict):
+    changed: list[ChangedDocument]
+    conflicts: list[Conflict]
+    staged: dict[DocPath, Json | None]
+    removed: list[Thing]
 
 
 class BatchJob:
@@ -87,9 +103,12 @@ class BatchJob:
         self._outcome.in_use = await self._removals.in_use(View(self._documents, self._change.space))
         return self._outcome
 
-    async def finish(self, receipt: Receipt, answer: Json) -> Json:
-        async def nothing_more(draft: Draft) -> Json:
-            return with_warning(answer, self._outcome.in_use)
+    async def finish(self, receipt: Receipt, answer: W) -> W:
+        """Warns of what the job has left in use, and saves its receipt."""
+        add_warning(answer, self._outcome.in_use)
+
+        async def nothing_more(draft: Draft) -> W:
+            return answer
 
         return await commit(self._documents, self._change, nothing_more, receipt=receipt)
 
@@ -109,7 +128,7 @@ class BatchJob:
             ]
 
     async def _commit(self, families: list[str], *, divisible: bool = False) -> None:
-        async def plan(draft: Draft) -> Json:
+        async def plan(draft: Draft) -> _BatchResult:
             paths = [path for family in families for path in self._pending[family]]
             await draft.prepare(paths)
             await fetch_entries(draft, [path for path in paths if path.is_content])
@@ -138,19 +157,16 @@ class BatchJob:
             del self._pending[family]
 
 
-def _with_few_keys(conflict: Json) -> Json:
-    """Every row of a long list can conflict."""
+def _with_few_keys(conflict: Conflict) -> Conflict:
+    """The conflict, cut short: every row of a long list can conflict."""
     more = len(conflict["keys"]) - _REPORTED
-    return conflict | {"keys": conflict["keys"][:_REPORTED], "moreKeys": more} if more > 0 else conflict
+    if more <= 0:
+        return conflict
+    return {**conflict, "keys": conflict["keys"][:_REPORTED], "moreKeys": more}
 
 
-def action_of(before: Json | None, after: Json | None) -> str:
-    return "created" if before is None else "deleted" if after is None else "updated"
-
-
-async def _described(draft: Draft, path: DocPath, diff: bool) -> Json:
-    step = await draft.stored(path), draft.changed[path]
-    return {"path": str(path), "action": action_of(*step)} | (shown_diff([step]) if diff else {})
+async def _described(draft: Draft, path: DocPath, diff: bool) -> ChangedDocument:
+    return changed_document(path, [(await draft.stored(path), draft.changed[path])], with_diff=diff)
 
 
 def _raise_unless_refusal(error: ApiError) -> None:

@@ -10,11 +10,12 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 from weakref import WeakValueDictionary
 
+from storewright.api.contracts.documents import Written
 from storewright.api.contracts.route import A, WriteBody
 from storewright.core.calls import Call
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.in_use import in_use, with_warning
+from storewright.core.commits.in_use import add_warning, in_use
 from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.saving import all_writes
 from storewright.core.commits.search_entries import commit_with_search
@@ -51,7 +52,7 @@ async def commit(
         answer: Json = dict(await plan(draft))
         writes = await all_writes(draft)
         findings = await in_use(draft.unguarded(), draft.changed, stored=draft) if is_whole_change else []
-        answer = with_warning(answer, findings)
+        add_warning(cast(Written, answer), findings)
         reasons = await unconfirmed_reasons(draft, findings)
         if change.gate and change.gate.rehearsal:
             return answer | {"reasons": [reason.model_dump() for reason in reasons]}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
+from storewright.api.contracts.documents import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing, removed_by
 from storewright.content.routing.addresses import HOME
@@ -87,10 +88,13 @@ async def in_use(
     return await removals.in_use(view)
 
 
-def with_warning(answer: Json, findings: list[InUse]) -> Json:
+def add_warning(answer: Written, findings: list[InUse]) -> None:
+    """Adds a sentence for each finding to the warning that the answer has, if any."""
     if not findings:
-        return answer
+        return
     sentences = [finding.sentence for finding in findings[:_THINGS_NAMED]]
     if more := len(findings[_THINGS_NAMED:]):
         sentences.append(f"It removes {more} more that are in use.")
-    return answer | {"warning": " ".join(filter(None, [answer.get("warning"), *sentences]))}
+    if earlier := answer.get("warning"):
+        sentences.insert(0, earlier)
+    answer["warning"] = " ".join(sentences)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from storewright.api.contracts.documents import EntryStatus
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.status import schedule_of
 from storewright.content.fields.general import with_general
@@ -22,7 +23,7 @@ async def is_deleted(view: View, original: DocPath) -> bool:
     return grave is not None and not grave.data.get(ENTRY_REMAINS) and await view.values(original) is None
 
 
-async def entry_status(view: View, path: DocPath) -> str | None:
+async def entry_status(view: View, path: DocPath) -> EntryStatus | None:
     """For a translation whose entry is not simply published: "draft", "scheduled" or "deleted"."""
     if not path.is_content or (original := await original_of(view, path)) == path:
         return None

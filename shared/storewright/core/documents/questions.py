@@ -9,7 +9,6 @@ from storewright.content.fields.selection import Selection
 from storewright.content.routing.addresses import PAGES
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
 
 # How many entries of a folder are read, at most, to find one that lifts a doubt.
@@ -17,13 +16,13 @@ _MAX_CONSIDERED = 1000
 _BATCH = 25
 
 
-async def check_selection(view: View, folder: str, selection: Selection) -> Json:
+async def check_selection(view: View, folder: str, selection: Selection) -> str | None:
     """Raises `invalid` if neither the schema nor a stored entry could answer some part of it.
 
-    An order by a key that no entry has yet leaves the list whole, so that only gives a `warning`.
+    An order by a key that no entry has yet leaves the list whole, so that only returns a warning.
     """
     if not selection.conditions and not selection.order:
-        return {}
+        return None
     schema = None
     folders = [folder]
     if folder not in FOLDERS:
@@ -40,7 +39,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> Json
     has_entries = False
     for shelf in shelves:
         if not question.doubts:
-            return {}
+            return None
         considered = 0
         async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
             has_entries = True
@@ -49,29 +48,29 @@ async def check_selection(view: View, folder: str, selection: Selection) -> Json
             if not question.doubts or considered == _MAX_CONSIDERED:
                 break
     if not (schema or has_entries) or (problem := question.problem()) is None:
-        return {}
+        return None
     if question.is_harmless():
-        return {"warning": f"These are in the order of their ids: {problem}"}
+        return f"These are in the order of their ids: {problem}"
     raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
 
 
-async def check_collection(view: View, folder: str) -> Json:
+async def check_collection(view: View, folder: str) -> str | None:
     """For a collection that the store never had: `not_found` if it looks like a misspelling, else a warning.
 
     A collection needs no registering, so one that is about to get its first entry is truly empty.
     """
     collection = folder.partition("/")[2]
     if folder in FOLDERS or collection == PAGES:
-        return {}
+        return None
     other = view.in_env("demo" if view.space.env == "prod" else "prod")
     if await _knows(view, collection) or await _knows(other, collection):
-        return {}
+        return None
     known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]
     by_lower_case = {key.lower(): key for key in known}
     if close := get_close_matches(collection.lower(), by_lower_case, 1, 0.75):
         meant = by_lower_case[close[0]]
         raise ApiError("not_found", f'There is no collection "{collection}". Did you mean "{meant}"?')
-    return {"warning": f'There is no collection "{collection}". The collections are {", ".join(known)}.'}
+    return f'There is no collection "{collection}". The collections are {", ".join(known)}.'
 
 
 async def _registered(view: View) -> list[str]:

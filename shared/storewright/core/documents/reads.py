@@ -2,9 +2,18 @@
 
 from collections.abc import AsyncIterator
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody
+from storewright.api.contracts import documents as routes
+from storewright.api.contracts.documents import (
+    CountDocumentsBody,
+    DocumentCounts,
+    DocumentPage,
+    ListDocumentsBody,
+    ReadDocumentBody,
+    SearchDocumentsBody,
+    SearchHit,
+    SearchPage,
+    ShownDocument,
+)
 from storewright.api.cursors import Cursors
 from storewright.content.commerce.products import PRICE, with_derived
 from storewright.content.documents.keys import project
@@ -12,97 +21,74 @@ from storewright.content.documents.paths import FOLDERS, DocPath
 from storewright.content.fields.search import Search, with_names
 from storewright.content.fields.selection import Selection
 from storewright.content.templates.nodes.identity import without_node_ids
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.originals import as_read, entry_status, fetch_originals
 from storewright.core.documents.questions import check_collection, check_selection
 from storewright.core.documents.selecting import Place, candidates
-from storewright.core.journal import revision_at
-from storewright.core.space import View, missing_document
+from storewright.core.journal import values_at
+from storewright.core.space import View, document_in, missing_document
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import Position, Query, Record, scan
 
 # How many documents one request looks at before it answers with a cursor.
 MAX_SCANNED = 1000
-_MAX_PAGE_BYTES = 4 * 1024 * 1024
 _ONLY_ENTRIES = (
     'Only entries were searched. For settings or code, give a path such as "setup" or "templates/web".'
 )
 
 
-class ReadBody(StoreBody):
-    path: str
-    fields: list[str] | None = None
-    rev: int | None = Field(default=None, ge=1)
-    # Adds what only an editor needs: its node ids, and when it was `updated`.
-    editing: bool = False
-
-
-class ListBody(StoreBody):
-    path: str
-    fields: list[str] | None = None
-    where: Json | None = None
-    order_by: str | None = None
-    limit: int = Field(default=25, ge=1, le=200)
-    cursor: str | None = None
-    max_bytes: int = Field(default=_MAX_PAGE_BYTES, ge=1, le=_MAX_PAGE_BYTES)
-    # Says so if the store has never had this collection, and refuses one that looks like a misspelling.
-    check_path: bool = False
-    # Shows the copies of general values that translations store, even if the original's have replaced them.
-    stored: bool = False
-    editing: bool = False
-
-
-class CountsBody(StoreBody):
-    paths: list[str] = Field(max_length=200)
-
-
-class SearchBody(StoreBody):
-    query: str = Field(max_length=300)
-    path: str | None = None
-    limit: int = Field(default=20, ge=1, le=50)
-    cursor: str | None = None
-
-
-async def read(call: Call, body: ReadBody) -> Json:
+@implements(routes.READ)
+async def read(call: Call, body: ReadDocumentBody) -> ShownDocument:
     view = call.view(body)
     path = await view.path(body.path)
     if body.rev:
-        return _shown(path, await revision_at(view, path, body.rev), body)
-    if (record := await view.record(view.space.document(path))) is None:
+        # An earlier revision is shown as it was, with nothing derived from today's documents.
+        return _shown(path, body.rev, await values_at(view, path, body.rev), body, updated=None)
+    record = await view.record(view.space.document(path))
+    if record is None:
         raise missing_document(path)
-    values = await as_read(view, path, record.data["values"])
-    return _shown(path, record.data | {"values": values}, body) | await _entry_status(view, path)
+    values = await as_read(view, path, document_in(record)["values"])
+    return await _shown_current(view, path, record, values, body)
 
 
-async def list_folder(call: Call, body: ListBody) -> Json:
+@implements(routes.LIST)
+async def list_folder(call: Call, body: ListDocumentsBody) -> DocumentPage:
     view = call.view(body)
     folder = await view.folder(body.path)
     selection = Selection.parse(body.where, body.order_by)
     if selection.conditions or selection.order:
         selection = selection.in_zone(await view.time_zone())
-    warning = {} if body.cursor else await check_selection(view, folder, selection)
+    warning = None if body.cursor else await check_selection(view, folder, selection)
     cursors = Cursors(folder, body.where or None, body.order_by or None)
     last = Place(*cursors.place(body.cursor, 2)) if body.cursor else None
     batch = max(body.limit + 1, 100 if selection.conditions else 0)
-    documents: list[Json] = []
-    scanned, size = 0, 0
+    documents: list[ShownDocument] = []
+    page = DocumentPage(documents=documents)
+    scanned = 0
+    size = 0
     found = candidates(call.documents, view.space.folder(folder), selection, last, batch)
     async for place, record in _with_originals(view, folder, found, batch):
         scanned += 1
-        path, values = DocPath(folder, record.key.id), record.data["values"]
-        values = values if body.stored else await as_read(view, path, values)
+        path = DocPath(folder, record.key.id)
+        values = document_in(record)["values"]
+        if not body.stored:
+            values = await as_read(view, path, values)
         shown = None
         if selection.matches(with_derived(folder, values)):
-            shown = _shown(path, record.data | {"values": values}, body) | await _entry_status(view, path)
-        size += size_of(shown) + 1 if shown else 0
+            shown = await _shown_current(view, path, record, values, body)
+            size += size_of(shown) + 1
         is_full = shown and documents and (len(documents) == body.limit or size > body.max_bytes)
         if last and (is_full or scanned > MAX_SCANNED):
-            return {"documents": documents, "cursor": cursors.at(*last)} | warning
-        documents += [shown] if shown else []
+            page["cursor"] = cursors.at(*last)
+            break
+        if shown:
+            documents.append(shown)
         last = place
     if body.check_path and not scanned:
-        return {"documents": []} | await check_collection(view, folder)
-    return {"documents": documents} | warning
+        warning = await check_collection(view, folder)
+    if warning:
+        page["warning"] = warning
+    return page
 
 
 async def _with_originals(
@@ -121,11 +107,8 @@ async def _with_originals(
             yield each
 
 
-async def _entry_status(view: View, path: DocPath) -> Json:
-    return {"entryStatus": status} if (status := await entry_status(view, path)) else {}
-
-
-async def counts(call: Call, body: CountsBody) -> Json:
+@implements(routes.COUNT)
+async def counts(call: Call, body: CountDocumentsBody) -> DocumentCounts:
     view = call.view(body)
     folders = [await view.folder(path) for path in body.paths]
     return {
@@ -133,21 +116,24 @@ async def counts(call: Call, body: CountsBody) -> Json:
     }
 
 
-async def search(call: Call, body: SearchBody) -> Json:
-    view, wanted = call.view(body), Search(body.query)
+@implements(routes.SEARCH)
+async def search(call: Call, body: SearchDocumentsBody) -> SearchPage:
+    view = call.view(body)
+    wanted = Search(body.query)
     within = (body.path or "").strip("/")
     if within and within not in await view.locales():
         within = await view.folder(within)
-        if unknown := await check_collection(view, within):
-            return {"results": []} | unknown
+        if warning := await check_collection(view, within):
+            return {"results": [], "warning": warning}
     cursors = Cursors(body.query, body.path or None)
     after = Position("", *cursors.place(body.cursor, 1)) if body.cursor else None
     if within in FOLDERS:
         documents = _documents_in(view, within, after)
     else:
         documents = _indexed_entries(view, within, wanted, after, body.limit)
-    results: list[Json] = []
-    scanned, last = 0, ""
+    results: list[SearchHit] = []
+    scanned = 0
+    last = ""
     async for place, path, values in documents:
         scanned += 1
         searched = values if path.is_content else with_names(path.id, values)
@@ -155,14 +141,20 @@ async def search(call: Call, body: SearchBody) -> Json:
         if (excerpt and len(results) == body.limit) or scanned > MAX_SCANNED:
             return {"results": results, "cursor": cursors.at(last)}
         if excerpt:
-            title = values.get("title") or (not path.is_content and values.get("name")) or path.id
-            hit = {"path": str(path), "title": str(title)[:200], "excerpt": excerpt}
-            record = await view.record(view.space.document(path))
-            results.append(hit | {"rev": record.data["rev"] if record else 0})
+            results.append(await _hit(view, path, values, excerpt))
         last = place
     if not results and not within and not body.cursor:
         return {"results": [], "note": _ONLY_ENTRIES}
     return {"results": results}
+
+
+async def _hit(view: View, path: DocPath, values: Json, excerpt: str) -> SearchHit:
+    title = values.get("title")
+    if not title and not path.is_content:
+        title = values.get("name")
+    record = await view.record(view.space.document(path))
+    rev = document_in(record)["rev"] if record else 0
+    return {"path": str(path), "title": str(title or path.id)[:200], "excerpt": excerpt, "rev": rev}
 
 
 async def _indexed_entries(
@@ -183,26 +175,30 @@ async def _documents_in(
     """Only entries have their words indexed, so any other folder is read through."""
     async for record in scan(view.documents, Query(view.space.folder(folder), after=after)):
         view.remember(record)
-        yield record.key.id, DocPath(folder, record.key.id), without_node_ids(record.data["values"])
+        yield record.key.id, DocPath(folder, record.key.id), without_node_ids(document_in(record)["values"])
 
 
-def _shown(path: DocPath, data: Json, body: ReadBody | ListBody) -> Json:
-    values = data["values"] if body.editing else without_node_ids(data["values"])
-    # A stored copy of a product's price may be stale. An earlier revision is shown as it was.
-    is_current = not (isinstance(body, ReadBody) and body.rev)
-    if is_current and (PRICE in values or PRICE in (body.fields or ())):
+async def _shown_current(
+    view: View, path: DocPath, record: Record, values: Json, body: ReadDocumentBody | ListDocumentsBody
+) -> ShownDocument:
+    # A stored copy of a product's price may be stale.
+    if PRICE in values or PRICE in (body.fields or ()):
         values = with_derived(path.folder, values)
-    shown = {
-        "path": str(path),
-        "rev": data["rev"],
-        "values": project(values, body.fields) if body.fields else values,
-    }
-    return shown | ({"updated": data.get("updated") or data.get("created")} if body.editing else {})
+    stored = document_in(record)
+    shown = _shown(path, stored["rev"], values, body, updated=stored.get("updated") or stored.get("created"))
+    if status := await entry_status(view, path):
+        shown["entryStatus"] = status
+    return shown
 
 
-ROUTES: Routes = {
-    "/admin/read": Route(ReadBody, "store.read", read),
-    "/admin/list": Route(ListBody, "store.read", list_folder),
-    "/admin/counts": Route(CountsBody, "store.read", counts),
-    "/admin/search": Route(SearchBody, "store.read", search),
-}
+def _shown(
+    path: DocPath, rev: int, values: Json, body: ReadDocumentBody | ListDocumentsBody, updated: float | None
+) -> ShownDocument:
+    if not body.editing:
+        values = without_node_ids(values)
+    if body.fields:
+        values = project(values, body.fields)
+    shown = ShownDocument(path=str(path), rev=rev, values=values)
+    if body.editing:
+        shown["updated"] = updated
+    return shown

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Literal
+from typing import cast
 
-from pydantic import Field, field_validator
-
-from storewright.api.contracts.route import WriteBody
-from storewright.api.shapes import Shape
+from storewright.api.contracts import documents as routes
+from storewright.api.contracts.documents import (
+    CreateDocumentBody,
+    DocumentBody,
+    ReplacedDocuments,
+    ReplaceDocumentsBody,
+    RestoreDocumentBody,
+    UpdateDocumentBody,
+    WrittenDocument,
+)
 from storewright.content.documents.edits import apply_edits
 from storewright.content.documents.keys import MISSING, value_at
-from storewright.content.documents.limits import MAX_EDITS, MAX_WRITES
 from storewright.content.documents.merge import Merge, without_keys
 from storewright.content.documents.paths import DocPath
-from storewright.content.documents.readings import Readings, joined
+from storewright.content.documents.readings import joined
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.files.names import file_path
 from storewright.content.settings.masks import masked_out
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import in_use
@@ -27,81 +32,22 @@ from storewright.core.commits.permissions import authorise
 from storewright.core.documents.entry_writes import EntryWrite
 from storewright.core.documents.guards import refuse_registry, validate
 from storewright.core.files.texts import stage_text
-from storewright.core.journal import revision_at
+from storewright.core.journal import values_at
 from storewright.core.space import missing_document
 from storewright.errors import ApiError
-from storewright.jsontext import Json, are_texts
+from storewright.jsontext import Json
 
 # From a document's current values to its new ones, or None to delete; it may add warnings.
 Edit = Callable[[DocPath, Json, list[str]], Json | None]
 
 
-class DocumentBody(WriteBody):
-    path: str
-    # 0 stands for a document that does not exist.
-    rev: int | None = Field(default=None, ge=0)
-
-
-class TextEdit(Shape):
-    key: str
-    search: str
-    replace: str
-
-
-class CreateBody(DocumentBody):
-    values: Json = Field(default_factory=dict)
-    edits: list[TextEdit] = Field(default_factory=list, max_length=MAX_EDITS)
-    # Those keys of `values` that replace what is stored, instead of merging into it.
-    whole: list[str] = Field(default_factory=list)
-    unless_in_use: bool = Field(
-        default=False, description="Refuse the write if it removes something that is in use."
-    )
-
-
-class UpdateBody(CreateBody):
-    action: Literal["merge", "delete"] = "merge"
-    keys: list[str] = Field(default_factory=list)
-
-
-class Replacement(Shape):
-    path: str
-    rev: int = Field(ge=0)
-    # Absent, the document is deleted.
-    values: Json | None = None
-    read: Readings = Field(default_factory=dict)
-
-
-class FileText(Shape):
-    path: str
-    rev: int = Field(ge=0)
-    content: str
-
-
-class ReplaceBody(WriteBody):
-    writes: list[Replacement] = Field(max_length=MAX_WRITES)
-    texts: list[FileText] = Field(default_factory=list, max_length=20, description="Text files to write.")
-    # The revs of the other documents from which the writes were worked out.
-    based_on: dict[str, int] = Field(default_factory=dict)
-    # The caller's own result, which is kept in the receipt and so comes back on a repeat.
-    answer: Json = Field(default_factory=dict)
-
-    @field_validator("answer")
-    @classmethod
-    def _lists_paths(cls, answer: Json) -> Json:
-        if not are_texts(answer.get("alsoWritten", [])):
-            raise ValueError('its "alsoWritten" must be a list of paths')
-        return answer
-
-
-class RestoreBody(DocumentBody):
-    version: int = Field(ge=1)
-
-
-async def create(call: Call, body: CreateBody) -> Json:
+@implements(routes.CREATE)
+async def create(call: Call, body: CreateDocumentBody) -> WrittenDocument:
     return await _write(call, body, _merging(body), creates=bool(body.values))
 
 
-async def update(call: Call, body: UpdateBody) -> Json:
+@implements(routes.UPDATE)
+async def update(call: Call, body: UpdateDocumentBody) -> WrittenDocument:
     if body.action == "merge":
         return await _write(call, body, _merging(body))
     if not body.keys:
@@ -117,19 +63,21 @@ async def update(call: Call, body: UpdateBody) -> Json:
     return await _write(call, body, remove_keys)
 
 
-async def delete(call: Call, body: DocumentBody) -> Json:
+@implements(routes.DELETE)
+async def delete(call: Call, body: DocumentBody) -> WrittenDocument:
     return await _write(call, body, lambda path, values, warnings: None)
 
 
-async def restore(call: Call, body: RestoreBody) -> Json:
+@implements(routes.RESTORE)
+async def restore(call: Call, body: RestoreDocumentBody) -> WrittenDocument:
     """Save an earlier revision's values again, as a new revision."""
     refuse_registry(body.path, body.store_id)
     view = call.view(body)
-    earlier = await revision_at(view, await view.path(body.path), body.version)
-    return await _write(call, body, lambda path, values, warnings: earlier["values"], creates=True)
+    earlier = await values_at(view, await view.path(body.path), body.version)
+    return await _write(call, body, lambda path, values, warnings: earlier, creates=True)
 
 
-def _merging(body: CreateBody) -> Edit:
+def _merging(body: CreateDocumentBody) -> Edit:
     def merge(path: DocPath, values: Json, warnings: list[str]) -> Json:
         masked = masked_out(path, [*body.values, *(edit.key for edit in body.edits)], warnings)
         patch = {key: value for key, value in body.values.items() if key not in masked}
@@ -154,10 +102,11 @@ def _merging(body: CreateBody) -> Edit:
     return merge
 
 
-async def replace_all(call: Call, body: ReplaceBody) -> Json:
+@implements(routes.REPLACE)
+async def replace_all(call: Call, body: ReplaceDocumentsBody) -> ReplacedDocuments:
     """Replace or delete several documents in one commit, each only if it is still at its `rev`."""
 
-    async def plan(draft: Draft) -> Json:
+    async def plan(draft: Draft) -> ReplacedDocuments:
         warnings: list[str] = []
         for write in body.writes:
             refuse_registry(write.path, body.store_id)
@@ -172,13 +121,16 @@ async def replace_all(call: Call, body: ReplaceBody) -> Json:
         for write in body.writes:
             path = await draft.path(write.path)
             await _stage(draft, path, partial(_replacing, write.values), warnings)
-        paths = [*map(str, draft.changed), *body.answer.get("alsoWritten", ())]
-        answer = (
-            body.answer
-            | {"changeId": draft.change.id}
-            | ({"warning": " ".join(warnings)} if warnings else {})
-        )
-        return answer | ({"alsoWritten": paths} if paths else {"unchanged": True})
+        # The caller's own keys pass through, as `ReplacedDocuments` allows.
+        answer = cast(ReplacedDocuments, dict(body.answer))
+        answer["changeId"] = draft.change.id
+        if warnings:
+            answer["warning"] = " ".join(warnings)
+        if paths := [*map(str, draft.changed), *answer.get("alsoWritten", ())]:
+            answer["alsoWritten"] = paths
+        else:
+            answer["unchanged"] = True
+        return answer
 
     read = reduce(joined, (write.read for write in body.writes), body.read)
     return await commit_request(call, body.model_copy(update={"read": read}), plan, "replace")
@@ -222,10 +174,10 @@ async def _stage_entry(draft: Draft, path: DocPath, edit: Edit, warnings: list[s
     return await write.reach_others(warnings)
 
 
-async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = False) -> Json:
+async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = False) -> WrittenDocument:
     refuse_registry(body.path, body.store_id)
 
-    async def plan(draft: Draft) -> Json:
+    async def plan(draft: Draft) -> WrittenDocument:
         path = await draft.path(body.path)
         authorise(draft.change, path)
         await draft.prepare([path])
@@ -234,16 +186,18 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
         await check_rev(draft, path, body.rev)
         warnings: list[str] = []
         spread_to = await _stage(draft, path, edit, warnings)
-        if (
-            isinstance(body, CreateBody)
-            and body.unless_in_use
-            and (found := await in_use(draft, draft.changed))
-        ):
-            raise ApiError("conflict", f"Nothing was saved. {found[0].sentence}")
-        answer: Json = {"path": str(path), "rev": await draft.rev(path), "changeId": draft.change.id}
-        answer |= {"alsoWritten": [str(other) for other in spread_to]} if spread_to else {}
-        answer |= {"warning": " ".join(warnings)} if warnings else {}
-        return answer if draft.changed else answer | {"unchanged": True}
+        if isinstance(body, CreateDocumentBody) and body.unless_in_use:
+            findings = await in_use(draft, draft.changed)
+            if findings:
+                raise ApiError("conflict", f"Nothing was saved. {findings[0].sentence}")
+        answer = WrittenDocument(path=str(path), rev=await draft.rev(path), changeId=draft.change.id)
+        if spread_to:
+            answer["alsoWritten"] = [str(other) for other in spread_to]
+        if warnings:
+            answer["warning"] = " ".join(warnings)
+        if not draft.changed:
+            answer["unchanged"] = True
+        return answer
 
     return await commit_request(call, body, plan, body.path.rpartition("/")[2])
 
@@ -257,12 +211,3 @@ async def check_rev(draft: Draft, path: DocPath, expected: int | None) -> None:
             f"{path} {state}, and you sent rev {expected}. Nothing was saved. Read it again first.",
             currentRev=rev,
         )
-
-
-ROUTES: Routes = {
-    "/admin/create": Route(CreateBody, "store.read", create),
-    "/admin/update": Route(UpdateBody, "store.read", update),
-    "/admin/restore": Route(RestoreBody, "store.read", restore),
-    "/admin/replace": Route(ReplaceBody, "store.read", replace_all),
-    "/admin/delete": Route(DocumentBody, "store.read", delete),
-}

@@ -5,27 +5,39 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pydantic import Field
-
-from storewright.api.contracts.route import ChangeId, StoreBody
+from storewright.api.contracts import history as routes
+from storewright.api.contracts.history import (
+    ChangedDocument,
+    ChangeDetails,
+    ChangeFacts,
+    ChangePage,
+    DocumentVersion,
+    ListChangesBody,
+    ListedChange,
+    ListVersionsBody,
+    ReadChangeBody,
+    VersionPage,
+)
 from storewright.api.cursors import Cursors
 from storewright.clock import iso_time
 from storewright.content.documents.keys import list_index
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import DocPath
-from storewright.core.calls import Call, Route, Routes
-from storewright.core.commits.batches import action_of
-from storewright.core.commits.diffs import shown_diff, top_keys
+from storewright.core.calls import Call, implements
+from storewright.core.commits.diffs import action_of, changed_document, top_keys
 from storewright.core.journal import (
+    Revision,
     Span,
     change_shelf,
     find_change,
+    header_in,
+    revision_in,
     revision_key,
     revisions_of,
     spans_of,
 )
 from storewright.core.space import Space, View, missing_document
-from storewright.jsontext import Json, size_of
+from storewright.jsontext import size_of
 from storewright.storage.records import Position, Query, Record, scan
 
 _VERSIONS_SHOWN = 20
@@ -33,53 +45,48 @@ _PATHS_SHOWN = 10
 _REVISIONS_AT_ONCE = 50
 
 
-class ChangesBody(StoreBody):
-    limit: int = Field(default=10, ge=1, le=25)
-    cursor: str | None = None
-
-
-class ChangeBody(StoreBody):
-    change_id: ChangeId
-    cursor: str | None = None
-
-
-class VersionsBody(StoreBody):
-    path: str
-    cursor: str | None = None
-
-
-async def list_changes(call: Call, body: ChangesBody) -> Json:
+@implements(routes.LIST_CHANGES)
+async def list_changes(call: Call, body: ListChangesBody) -> ChangePage:
     await call.view(body).root()
     cursors = Cursors("changes")
     after = Position(*cursors.place(body.cursor, 2)) if body.cursor else None
     query = Query(change_shelf(body.store_id), "at", descending=True, after=after, limit=body.limit + 1)
     headers = await call.documents.query(query)
 
-    async def summary(header: Record) -> Json:
-        revisions = revisions_of(Space(body.store_id, header.data["env"]), header.key.id)
+    async def listed(header: Record) -> ListedChange:
+        revisions = revisions_of(Space(body.store_id, header_in(header)["env"]), header.key.id)
         some = await call.documents.query(replace(revisions, limit=_PATHS_SHOWN + 1))
-        paths = list(dict.fromkeys(record.data["path"] for record in some[:_PATHS_SHOWN]))
-        return _header(header) | {"paths": paths} | ({"morePaths": True} if len(some) > _PATHS_SHOWN else {})
+        paths = dict.fromkeys(revision_in(record)["path"] for record in some[:_PATHS_SHOWN])
+        # mypy wants an optional key to be named when another record is unpacked.
+        change: ListedChange = {**_facts(header), "paths": list(paths)}  # type: ignore[typeddict-item]
+        if len(some) > _PATHS_SHOWN:
+            change["morePaths"] = True
+        return change
 
-    answer: Json = {"changes": await asyncio.gather(*map(summary, headers[: body.limit]))}
-    return answer | ({"cursor": cursors.at(*headers[-2].position)} if len(headers) > body.limit else {})
+    shown = headers[: body.limit]
+    page = ChangePage(changes=await asyncio.gather(*map(listed, shown)))
+    if len(headers) > body.limit:
+        page["cursor"] = cursors.at(*shown[-1].position)
+    return page
 
 
-async def read_change(call: Call, body: ChangeBody) -> Json:
+@implements(routes.READ_CHANGE)
+async def read_change(call: Call, body: ReadChangeBody) -> ChangeDetails:
     header = await find_change(call.documents, body.store_id, body.change_id)
     cursors = Cursors(body.change_id)
     last = cursors.place(body.cursor, 1)[0] if body.cursor else ""
-    view = call.view(body, header.data["env"])
-    documents: list[Json] = []
-    answer = {"changes": [_header(header) | {"documents": documents}]}
+    view = call.view(body, header_in(header)["env"])
+    documents: list[ChangedDocument] = []
+    details = ChangeDetails(changes=[{**_facts(header), "documents": documents}])
     size = 0
     async for path, spans in _spans_after(view, body.change_id, last):
-        document = _document(path, spans)
+        document = changed_document(path, [(span.before, span.after) for span in spans], with_diff=True)
         size += size_of(document)
         if documents and size > MAX_READ_BYTES:
-            return answer | {"cursor": cursors.at(documents[-1]["path"])}
+            details["cursor"] = cursors.at(documents[-1]["path"])
+            break
         documents.append(document)
-    return answer
+    return details
 
 
 async def _spans_after(view: View, change_id: str, last: str) -> AsyncIterator[tuple[DocPath, list[Span]]]:
@@ -90,17 +97,19 @@ async def _spans_after(view: View, change_id: str, last: str) -> AsyncIterator[t
     path = None
     revisions: list[int] = []
     async for record in scan(view.documents, query):
-        following = DocPath.stored(record.data["path"])
+        revision = revision_in(record)
+        following = DocPath.stored(revision["path"])
         if path and following != path:
             yield path, await spans_of(view, path, revisions)
             revisions = []
         path = following
-        revisions.append(record.data["rev"])
+        revisions.append(revision["rev"])
     if path:
         yield path, await spans_of(view, path, revisions)
 
 
-async def list_versions(call: Call, body: VersionsBody) -> Json:
+@implements(routes.LIST_VERSIONS)
+async def list_versions(call: Call, body: ListVersionsBody) -> VersionPage:
     """One document's revisions, newest first, each with its change and the keys that it touched."""
     view = call.view(body)
     path = await view.path(body.path)
@@ -112,29 +121,34 @@ async def list_versions(call: Call, body: VersionsBody) -> Json:
     newest = min(below or latest.data["rev"], latest.data["rev"])
     oldest = max(1, newest - _VERSIONS_SHOWN + 1)
     records = await view.fetch(revision_key(view.space, path, rev) for rev in range(newest, oldest - 2, -1))
-    pairs = [(new.data, old.data["values"] if old else None) for new, old in pairwise(records) if new]
+    revisions = [revision_in(record) if record else None for record in records]
+    pairs = [(new, old) for new, old in pairwise(revisions) if new]
     headers = await view.fetch(change_shelf(body.store_id).key(new["changeId"]) for new, _ in pairs)
-    versions = [
-        {"version": new["rev"], "action": action_of(old, new["values"])}
-        | {"keys": top_keys(old, new["values"])}
-        | (_header(header) if header else {})
-        for (new, old), header in zip(pairs, headers, strict=True)
-    ]
-    answer = {"path": str(path), "versions": versions}
-    return answer | ({"cursor": cursors.at(str(oldest - 1))} if oldest > 1 else {})
+    versions = [_version(new, old, header) for (new, old), header in zip(pairs, headers, strict=True)]
+    page = VersionPage(path=str(path), versions=versions)
+    if oldest > 1:
+        page["cursor"] = cursors.at(str(oldest - 1))
+    return page
 
 
-def _header(record: Record) -> Json:
-    return {"changeId": record.key.id, **record.data, "at": iso_time(record.data["at"])}
+def _version(revision: Revision, previous: Revision | None, header: Record | None) -> DocumentVersion:
+    before = previous["values"] if previous else None
+    after = revision["values"]
+    version = DocumentVersion(
+        version=revision["rev"], action=action_of(before, after), keys=top_keys(before, after)
+    )
+    return {**version, **_facts(header)} if header else version
 
 
-def _document(path: DocPath, spans: list[Span]) -> Json:
-    document: Json = {"path": str(path), "action": action_of(spans[0].before, spans[-1].after)}
-    return document | shown_diff((span.before, span.after) for span in spans)
-
-
-ROUTES: Routes = {
-    "/admin/versions": Route(VersionsBody, "store.read", list_versions),
-    "/project/changes/list": Route(ChangesBody, "store.read", list_changes),
-    "/project/changes/read": Route(ChangeBody, "store.read", read_change),
-}
+def _facts(record: Record) -> ChangeFacts:
+    header = header_in(record)
+    facts = ChangeFacts(
+        changeId=record.key.id,
+        env=header["env"],
+        subject=header["subject"],
+        via=header["via"],
+        at=iso_time(header["at"]),
+    )
+    if "undoes" in header:
+        facts["undoes"] = header["undoes"]
+    return facts

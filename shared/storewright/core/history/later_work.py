@@ -5,6 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from storewright.api.contracts.history import Conflict
 from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
 from storewright.content.fields.declarations import BUILT_IN_FIELDS
 from storewright.content.guards.uses import Thing, named_by, removed_by, thing_at
@@ -142,8 +143,12 @@ def keeping(path: DocPath, stored: Json | None, restored: Json | None, needs: li
     return stored
 
 
-def conflict(path: DocPath, needs: list[Need]) -> Json:
-    keys = {str(REGISTRY): ["collections"]}.get(str(path), ["locales"] if path.folder == "store" else [])
+def conflict(path: DocPath, needs: list[Need]) -> Conflict:
+    keys = []
+    if path == REGISTRY:
+        keys = ["collections"]
+    elif path.folder == "store":
+        keys = ["locales"]
     reasons = (f"{need.user} depends on {need.thing}" for need in needs[:5])
     return {"path": str(path), "keys": keys, "message": f"Kept for later work: {'; '.join(reasons)}."}
 

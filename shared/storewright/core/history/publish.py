@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody, WriteBody
+from storewright.api.contracts import history as routes
+from storewright.api.contracts.history import Conflict, PublishBody, Published, UnpublishedCount
+from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import REGISTRY, DocPath
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.batches import BatchJob
 from storewright.core.commits.draft import Draft, published_base, rebase
-from storewright.core.commits.in_use import with_warning
+from storewright.core.commits.in_use import add_warning
 from storewright.core.commits.receipts import Receipt
 from storewright.core.history.dependencies import with_dependencies
 from storewright.core.history.entry_publish import EntryPublish
@@ -21,24 +21,17 @@ from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
 
 
-class PublishBody(WriteBody):
-    paths: list[str] | None = Field(default=None, max_length=200)
-    dry_run: bool = False
-    force: bool = False
-    diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
-
-
-async def publish(call: Call, body: PublishBody) -> Json:
-    demo, prod = call.view(body, "demo"), call.view(body, "prod")
+@implements(routes.PUBLISH)
+async def publish(call: Call, body: PublishBody) -> Published:
+    demo = call.view(body, "demo")
+    prod = call.view(body, "prod")
     await demo.root()
     receipt = Receipt.of(call.caller, body)
-    if not body.dry_run:
-        call.caller.require("publish", "Publishing")
-        if (earlier := await receipt.earlier_answer(prod, dict)) is not None:
-            return earlier
+    if not body.dry_run and (earlier := await receipt.earlier_answer(prod, Published)):
+        return earlier
     paths, rows = await _choose(demo, prod, body.paths)
 
-    async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
+    async def plan(draft: Draft, family: list[DocPath]) -> list[Conflict]:
         return await _carry(draft.in_env("demo"), draft, family, rows, body.force)
 
     # A dry run saves nothing, so whoever may read may ask for one.
@@ -46,15 +39,21 @@ async def publish(call: Call, body: PublishBody) -> Json:
     change = replace(ChangeSet.of(caller, body, "prod"), publishes=True)
     job = BatchJob(call.documents, change, plan, dry_run=body.dry_run, diff=body.dry_run and body.diff)
     outcome = await job.run(paths)
-    answer = outcome.report("changes")
+    answer = Published(
+        changes=outcome.reported_changes, total=len(outcome.changed), conflicts=outcome.reported_conflicts
+    )
     if outcome.conflicts:
         answer["warning"] = _warning(outcome.conflicts)
     if body.dry_run:
-        return with_warning(answer, outcome.in_use) | {"dryRun": True}
-    return await job.finish(receipt, answer | ({"changeId": change.id} if outcome.changed else {}))
+        add_warning(answer, outcome.in_use)
+        answer["dryRun"] = True
+        return answer
+    if outcome.changed:
+        answer["changeId"] = change.id
+    return await job.finish(receipt, answer)
 
 
-def _warning(conflicts: list[Json]) -> str:
+def _warning(conflicts: list[Conflict]) -> str:
     refused = sum("message" in conflict for conflict in conflicts)
     notes = []
     if edited := len(conflicts) - refused:
@@ -67,9 +66,10 @@ def _warning(conflicts: list[Json]) -> str:
     return " ".join(notes)
 
 
-async def count_unpublished(call: Call, body: StoreBody) -> Json:
-    """How many documents have changed in demo since they were last published."""
-    return {"total": await call.documents.count(Query(call.view(body, "demo").space.shelf("unpublished")))}
+@implements(routes.COUNT_UNPUBLISHED)
+async def count_unpublished(call: Call, body: StoreBody) -> UnpublishedCount:
+    marks = Query(call.view(body, "demo").space.shelf("unpublished"))
+    return {"total": await call.documents.count(marks)}
 
 
 async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[list[DocPath], set[str] | None]:
@@ -103,13 +103,13 @@ async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[lis
 
 async def _carry(
     demo: View, draft: Draft, family: list[DocPath], rows: set[str] | None, force: bool
-) -> list[Json]:
+) -> list[Conflict]:
     """Stage the whole family or, if any of it conflicts, none."""
     await demo.fetch(
         key for path in family for key in (demo.space.unpublished(path), demo.space.document(path))
     )
     carried: list[tuple[DocPath, Json | None, Json | None]] = []
-    conflicts: list[Json] = []
+    conflicts: list[Conflict] = []
     entry = await EntryPublish.of(demo, draft, family)
     for path in entry.paths:
         base = await published_base(demo, path)
@@ -121,7 +121,8 @@ async def _carry(
         merged, keys = three_way(was, live, wanted) if force else three_way(was, wanted, live)
         entry.merged(merged, live)
         carried.append((path, source, merged))
-        conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys and not force else []
+        if keys and not force:
+            conflicts.append({"path": str(path), "keys": [key for key in keys if key]})
     if conflicts:
         return conflicts
     for path, source, merged in carried:
@@ -141,9 +142,3 @@ def _with_rows(base: Json | None, source: Json | None, keys: set[str]) -> Json:
     added = [groups[name] for name in used if name in groups and groups[name] not in published]
     registry = {**(base or {}), "collections": list(rows.values())}
     return registry | ({"groups": published + added} if added else {})
-
-
-ROUTES: Routes = {
-    "/project/publish": Route(PublishBody, "store.read", publish),
-    "/project/publish/count": Route(StoreBody, "store.read", count_unpublished),
-}

@@ -2,30 +2,36 @@
 
 from dataclasses import replace
 
-from storewright.api.contracts.route import ChangeId, WriteBody
+from storewright.api.contracts import history as routes
+from storewright.api.contracts.history import Conflict, UndoBody, Undone
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.batches import BatchJob
 from storewright.core.commits.draft import Draft, published_base, rebase
 from storewright.core.commits.locales import documents_of, share, values_before
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.receipts import Receipt
 from storewright.core.history.later_work import LaterWork, conflict, keeping
-from storewright.core.journal import ChangeSet, Span, find_change, revision_key, revisions_by_path, spans_of
+from storewright.core.journal import (
+    ChangeSet,
+    Span,
+    find_change,
+    header_in,
+    revision_key,
+    revisions_by_path,
+    spans_of,
+)
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 
 
-class UndoBody(WriteBody):
-    undo: ChangeId
-
-
-async def undo(call: Call, body: UndoBody) -> Json:
+@implements(routes.UNDO)
+async def undo(call: Call, body: UndoBody) -> Undone:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), Undone)) is not None:
         return earlier
-    header = (await find_change(call.documents, body.store_id, body.undo)).data
+    header = header_in(await find_change(call.documents, body.store_id, body.undo))
     view = call.view(body, header["env"])
     revisions = await revisions_by_path(call.documents, view.space, body.undo)
     first_path, (first_rev, *_) = next(iter(revisions.items()))
@@ -38,17 +44,19 @@ async def undo(call: Call, body: UndoBody) -> Json:
     live: set[DocPath] = set()
     later = LaterWork(body.undo, revisions, header["at"], lambda spans, current: _reversed(spans, current)[0])
 
-    async def plan(draft: Draft, family: list[DocPath]) -> list[Json]:
+    async def plan(draft: Draft, family: list[DocPath]) -> list[Conflict]:
         other = draft.in_env("prod" if header["env"] == "demo" else "demo")
-        conflicts = []
+        conflicts: list[Conflict] = []
         for path in family:
             spans = await spans_of(draft, path, revisions[path])
             stored = await draft.stored(path)
             restored, keys = _reversed(spans, stored)
             needs = await later.needs(draft, path, restored)
             await draft.stage(path, keeping(path, stored, restored, needs))
-            conflicts += [conflict(path, needs)] if needs else []
-            conflicts += [{"path": str(path), "keys": [key for key in keys if key]}] if keys else []
+            if needs:
+                conflicts.append(conflict(path, needs))
+            if keys:
+                conflicts.append({"path": str(path), "keys": [key for key in keys if key]})
             if header["env"] == "prod":
                 base, _ = _reversed(
                     [span for span in spans if span.published], await published_base(other, path)
@@ -62,9 +70,17 @@ async def undo(call: Call, body: UndoBody) -> Json:
 
     job = BatchJob(call.documents, change, plan)
     outcome = await job.run(revisions, last=await later.removing(view))
-    answer = {"undone": body.undo, "env": header["env"], **outcome.report("restored")}
-    answer |= {"changeId": change.id} if outcome.changed else {}
-    answer |= {"live": True} if live else {}
+    answer = Undone(
+        undone=body.undo,
+        env=header["env"],
+        restored=outcome.reported_changes,
+        total=len(outcome.changed),
+        conflicts=outcome.reported_conflicts,
+    )
+    if outcome.changed:
+        answer["changeId"] = change.id
+    if live:
+        answer["live"] = True
     if warning := _warning(bool(outcome.changed), outcome.conflicts, bool(live)):
         answer["warning"] = warning
     return await job.finish(receipt, answer)
@@ -101,7 +117,7 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
                     await share(draft, path, other, before)
 
 
-def _warning(changed: bool, conflicts: list[Json], live: bool) -> str:
+def _warning(changed: bool, conflicts: list[Conflict], live: bool) -> str:
     notes = []
     if any("message" in conflict for conflict in conflicts):
         notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
@@ -114,6 +130,3 @@ def _warning(changed: bool, conflicts: list[Json], live: bool) -> str:
             "This change is already live. It is undone in demo only; publish to take it off the site."
         )
     return " ".join(notes)
-
-
-ROUTES: Routes = {"/project/changes/undo": Route(UndoBody, "store.read", undo)}

@@ -1,0 +1,190 @@
+"""A store's history: versions, change sets, undo and publishing."""
+
+from typing import Any, Literal, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from storewright.api.contracts.documents import Written
+from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody
+from storewright.content.documents.paths import Env
+
+DocumentAction = Literal["created", "updated", "deleted"]
+
+
+class ListVersionsBody(StoreBody):
+    path: str
+    cursor: str | None = None
+
+
+class ListChangesBody(StoreBody):
+    limit: int = Field(default=10, ge=1, le=25)
+    cursor: str | None = None
+
+
+class ReadChangeBody(StoreBody):
+    change_id: ChangeId
+    cursor: str | None = None
+
+
+class UndoBody(WriteBody):
+    undo: ChangeId
+
+
+class PublishBody(WriteBody):
+    paths: list[str] | None = Field(default=None, max_length=200)
+    dry_run: bool = False
+    force: bool = False
+    diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
+
+
+class KeyDifference(TypedDict):
+    """A side is absent where the key is. A long value is cut to an excerpt."""
+
+    key: str
+    before: NotRequired[Any]
+    after: NotRequired[Any]
+
+
+class ChangedDocument(TypedDict):
+    path: str
+    action: DocumentAction
+    diff: NotRequired[list[KeyDifference]]
+    # How many differences `diff` leaves out.
+    moreKeys: NotRequired[int]
+
+
+class Conflict(TypedDict):
+    """A document that was left as it is, wholly or at these keys."""
+
+    path: str
+    keys: list[str]
+    moreKeys: NotRequired[int]
+    # Why, if it is not that the keys were changed meanwhile.
+    message: NotRequired[str]
+
+
+class ChangeFacts(TypedDict):
+    changeId: str
+    env: Env
+    subject: str
+    via: str
+    at: str
+    undoes: NotRequired[str]
+
+
+class ListedChange(ChangeFacts):
+    paths: list[str]
+    morePaths: NotRequired[Literal[True]]
+
+
+class ChangePage(TypedDict):
+    changes: list[ListedChange]
+    cursor: NotRequired[str]
+
+
+class ChangeWithDocuments(ChangeFacts):
+    documents: list[ChangedDocument]
+
+
+class ChangeDetails(TypedDict):
+    """`changes` holds the one change, with a page of its documents."""
+
+    changes: list[ChangeWithDocuments]
+    cursor: NotRequired[str]
+
+
+class DocumentVersion(TypedDict):
+    """The keys from `changeId` on are its change's. A version that came with the store has none."""
+
+    version: int
+    action: DocumentAction
+    keys: list[str]
+    changeId: NotRequired[str]
+    env: NotRequired[Env]
+    subject: NotRequired[str]
+    via: NotRequired[str]
+    at: NotRequired[str]
+    undoes: NotRequired[str]
+
+
+class VersionPage(TypedDict):
+    path: str
+    versions: list[DocumentVersion]
+    cursor: NotRequired[str]
+
+
+class Undone(Written):
+    undone: str
+    env: Env
+    # The first hundred of the `total`.
+    restored: list[ChangedDocument]
+    total: int
+    conflicts: list[Conflict]
+    # The undo's own change, if it changed anything.
+    changeId: NotRequired[str]
+    # The change had been published, and is undone in demo only.
+    live: NotRequired[Literal[True]]
+
+
+class Published(Written):
+    # The first hundred of the `total`.
+    changes: list[ChangedDocument]
+    total: int
+    conflicts: list[Conflict]
+    changeId: NotRequired[str]
+    dryRun: NotRequired[Literal[True]]
+
+
+class UnpublishedCount(TypedDict):
+    total: int
+
+
+LIST_VERSIONS = Route(
+    "/admin/versions",
+    "List a document's versions, newest first.",
+    ListVersionsBody,
+    VersionPage,
+    needs="store.read",
+)
+LIST_CHANGES = Route(
+    "/project/changes/list",
+    "List the change sets, newest first.",
+    ListChangesBody,
+    ChangePage,
+    needs="store.read",
+)
+READ_CHANGE = Route(
+    "/project/changes/read",
+    "Read what a change set did to each document.",
+    ReadChangeBody,
+    ChangeDetails,
+    needs="store.read",
+)
+# It works in the change's environment, whichever the body names, so the commit asks for `publish` there.
+UNDO = Route(
+    "/project/changes/undo",
+    "Undo a change set. A change to the live site takes the right to publish.",
+    UndoBody,
+    Undone,
+    needs="content.write",
+    or_needs=(*STRUCTURE_RIGHTS, "publish"),
+    also_needs=("store.read",),
+    writes_documents=True,
+)
+PUBLISH = Route(
+    "/project/publish",
+    "Publish demo's changes to the live site.",
+    PublishBody,
+    Published,
+    needs="publish",
+    also_needs=("store.read",),
+    dry_run_needs="store.read",
+)
+COUNT_UNPUBLISHED = Route(
+    "/project/publish/count",
+    "Count the documents that have changed in demo since they were last published.",
+    StoreBody,
+    UnpublishedCount,
+    needs="store.read",
+)

@@ -1,0 +1,49 @@
+"""Creating and listing stores, and learning whose token this is."""
+
+from pydantic import Field, with_config
+from typing_extensions import TypedDict
+
+from storewright.api.contracts.route import Route, StoreBody
+from storewright.api.shapes import Shape
+
+
+class NewStoreBody(StoreBody):
+    name: str | None = None
+    locales: list[str] | None = Field(default=None, min_length=1)
+    # Start from the sample shop instead of an empty home page.
+    sample: bool = False
+
+
+@with_config(extra="allow")
+class StoreSummary(TypedDict):
+    """A store's id, with the values of its root document, to which its owner may have added."""
+
+    storeId: str
+    name: str
+    locales: list[str]
+
+
+class StoreList(TypedDict):
+    stores: list[StoreSummary]
+
+
+class TokenHolder(TypedDict):
+    subject: str
+    role: str
+    capabilities: list[str]
+    # Null for the operator, whose token is good for every store.
+    storeId: str | None
+
+
+CREATE = Route(
+    "/project/stores/create",
+    "Create a store.",
+    NewStoreBody,
+    StoreSummary,
+    needs="settings.write",
+    operator_only=True,
+)
+LIST = Route(
+    "/project/stores/list", "List the stores that the token is good for.", Shape, StoreList, needs=None
+)
+WHOAMI = Route("/project/whoami", "Read whose token this is, and its rights.", Shape, TokenHolder, needs=None)
