@@ -27,7 +27,8 @@ class AbortSignal:
 
     def fire(self, reason: str = "stopped", *, resumable: bool = False) -> None:
         if not self.fired:
-            self.reason, self.resumable = reason, resumable
+            self.reason = reason
+            self.resumable = resumable
             self._fired.set()
 
     def check(self) -> None:
@@ -35,8 +36,9 @@ class AbortSignal:
             raise AbortError(self.reason)
 
     async def race(self, work: Coroutine[Any, Any, T]) -> T:
-        """Await work that is safe to cancel, and cancel it if the signal fires."""
-        working, waiting = asyncio.create_task(work), asyncio.create_task(self._fired.wait())
+        """Awaits work that is safe to cancel, and cancels it if the signal fires."""
+        working = asyncio.create_task(work)
+        waiting = asyncio.create_task(self._fired.wait())
         try:
             await asyncio.wait([working, waiting], return_when=asyncio.FIRST_COMPLETED)
         finally:

@@ -20,14 +20,15 @@ _TRANSCRIPT_CHARACTERS = 300_000
 async def compact(
     setup: LoopSetup, state: ChatState, summariser: ModelDriver, budget: int
 ) -> Literal["fits", "compacted", "failed"]:
-    """Call between steps. The history is untouched if the summary fails, or the signal fires."""
+    """Shortens the history, between steps. It is untouched if the summary fails, or the signal fires."""
     if size_of(state.contents) <= budget:
         return "fits"
     contents = without_superseded_reads(state.contents, setup.read_tools)
     cut = _cut(contents, budget)
     if cut is None:
         return "fits"
-    old, tail = contents[:cut], contents[cut:]
+    old = contents[:cut]
+    tail = contents[cut:]
     question: Content = {"role": "user", "parts": [{"text": _transcript(old)}]}
     request = ModelRequest(compose_rule("agent-summary"), [question], effort="minimal")
     step = await setup.signal.race(summariser.step(request, lambda kind, text: None))
@@ -54,8 +55,13 @@ def _cut(contents: Sequence[Content], budget: int) -> int | None:
         if (is_message(content) or content["role"] == "model") and before[index] >= budget // 4
     ]
     fitting = [index for index in places if before[-1] - before[index] <= budget // 2]
-    cut = next((index for index in fitting if is_message(contents[index])), [*fitting, *places[-1:], None][0])
-    if cut is None or is_message(contents[cut]):
+    for index in fitting:
+        if is_message(contents[index]):
+            return index
+    if not places:
+        return None
+    cut = fitting[0] if fitting else places[-1]
+    if is_message(contents[cut]):
         return cut
     kept_message = size_of(contents[turn_start(contents[:cut])])
     return cut if before[cut] - kept_message >= budget // 4 else None
@@ -76,4 +82,5 @@ def _lines(content: Content) -> Iterator[str]:
         elif result := part.get("functionResponse"):
             yield f"RESULT {result['name']} {encode(result['response']).decode()[:_CALL_CHARACTERS]}"
         elif part.get("text") and not part.get("thought"):
-            yield f"{'PERSON' if content['role'] == 'user' else 'AGENT'} {part['text'][:_TEXT_CHARACTERS]}"
+            speaker = "PERSON" if content["role"] == "user" else "AGENT"
+            yield f"{speaker} {part['text'][:_TEXT_CHARACTERS]}"

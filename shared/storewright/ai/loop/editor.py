@@ -8,25 +8,29 @@ from storewright.jsontext import Json
 
 
 async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json | None:
-    """None if the editor is silent. Asked again later, it gets the same request, with the same key."""
+    """Returns the call's result, or None if the editor is silent. Asked again, it gets the same request."""
     if state.tool_request is None:
         store = setup.context.store
         state.tool_request = {
             "requestId": new_id("req"),
             "callId": call.id,
-            "toolName": call.call["name"],
-            "input": call.call["args"],
+            "toolName": call.name,
+            "input": call.args,
             "storeId": store.store_id,
             "env": store.env,
             "changeId": state.change_id,
             "idempotencyKey": call.id,
         }
         await setup.host.save()
-    if (tool := setup.tools[call.call["name"]]).writes:
+    tool = setup.tools[call.name]
+    if tool.writes:
         gate = setup.approval.gate(tool, state)
-        await setup.host.hand_to_editor(call.id, {"read": state.read, "gate": gate and gate.model_dump()})
+        await setup.host.hand_to_editor(
+            call.id, {"read": state.read, "gate": gate.model_dump() if gate else None}
+        )
     setup.emit({"type": "toolRequest", **state.tool_request})
-    if (answer := await setup.signal.race(setup.host.ask_editor(state.tool_request))) is None:
+    answer = await setup.signal.race(setup.host.ask_editor(state.tool_request))
+    if answer is None:
         return None
     state.editor = answer.get("editor", state.editor)
     state.pictures = [*state.pictures, *answer["files"]]

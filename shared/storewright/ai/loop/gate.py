@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from storewright.ai.loop.history import exchanges
+from storewright.ai.loop.history import answered_calls
 from storewright.ai.loop.state import ChatState
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.gate import Gate, Reason
@@ -36,7 +36,9 @@ def reasons_to_ask(
     approval: Approval, state: ChatState, tool: Tool[Any], ctx: ToolContext, args: Shape, staged: list[Reason]
 ) -> list[str]:
     """Why this write needs a card; empty if it may run."""
-    reasons = [*(tool.outside_reasons(ctx, args) if tool.outside_reasons else ()), *texts_of(staged)]
+    reasons = texts_of(staged)
+    if tool.outside_reasons:
+        reasons = tool.outside_reasons(ctx, args) + reasons
     if not reasons and tool.effect == "destructive":
         reasons = ["It deletes something."]
     if _is_live_after_outside_text(state, tool, ctx):
@@ -54,15 +56,17 @@ def texts_of(staged: list[Reason]) -> list[str]:
 
 
 def paths_on_card(named: list[str], staged: list[Reason]) -> list[str]:
-    """Those that the call names. The reasons' own stand in, unless they are only a part of the write."""
+    """A card shows the paths that the call names. The reasons' stand in, if each has one."""
     paths = list(dict.fromkeys(reason.path for reason in staged))
     if len(staged) > _REASONS_SHOWN:
         return [path for path in dict.fromkeys([*named, *paths]) if path]
-    return named or (paths if all(paths) else [])
+    if named:
+        return named
+    return paths if all(paths) else []
 
 
 def note_outside_text(state: ChatState, source: str) -> None:
-    """It holds for the whole chat, as the text stays in the history or in its summary."""
+    """Marks the whole chat as having read strangers' text, which stays in the history or in its summary."""
     if source not in state.outside_sources:
         state.outside_sources = [*state.outside_sources, source]
 
@@ -70,7 +74,7 @@ def note_outside_text(state: ChatState, source: str) -> None:
 def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolContext) -> bool:
     if ctx.store.env == "prod":
         # The history is searched too, for a chat that was saved with no list of sources.
-        results = (result for *_, result in exchanges(state.contents, 0))
+        results = (answered.result for answered in answered_calls(state.contents))
         return bool(state.outside_sources) or any(result.get("untrusted") for result in results)
     reaches_live = tool.starts_live_stock and ctx.caller.can("publish")
     return reaches_live and any(source != tool.name for source in state.outside_sources)
@@ -78,13 +82,14 @@ def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolCont
 
 def confirm_summary(args: Json) -> dict[str, str]:
     """Each argument as short text: a string as itself, anything else as JSON."""
-    return {
-        name: _clamp(value if isinstance(value, str) else encode(_short(value)).decode(), _VALUE_CHARACTERS)
-        for name, value in args.items()
-    }
+    summary = {}
+    for name, value in args.items():
+        text = value if isinstance(value, str) else encode(_short(value)).decode()
+        summary[name] = _clamp(text, _VALUE_CHARACTERS)
+    return summary
 
 
-def _short(value: Any) -> Any:
+def _short(value: object) -> object:
     if isinstance(value, dict):
         return {key: _short(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,12 +1,27 @@
 """Pure functions over a chat's history. None alters a content; a changed one is a new object."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from storewright.ai.providers.types import Content, FunctionCall, FunctionResponse, Part
+from storewright.ai.tools.kit.tool import Exchange
 from storewright.ids import digest
 from storewright.jsontext import Json
 
 SUPERSEDED: Json = {"ok": True, "superseded": "The same read was made again later; use that result."}
+
+
+class AnsweredCall(NamedTuple):
+    """A call whose result is the part `place` of the content `content_index`."""
+
+    content_index: int
+    place: int
+    call: FunctionCall
+    result: Json
+
+    @property
+    def exchange(self) -> Exchange:
+        return Exchange(self.call["name"], self.call["args"], self.result)
 
 
 def calls_in(content: Content) -> list[FunctionCall]:
@@ -36,30 +51,30 @@ def response_part(call: FunctionCall, result: Json) -> Part:
     return {"functionResponse": response}
 
 
-def exchanges(contents: Sequence[Content], start: int = 0) -> Iterator[tuple[int, int, FunctionCall, Json]]:
-    """Each answered call, with the index of its result's content and the result's place in it."""
+def answered_calls(contents: Sequence[Content], start: int = 0) -> Iterator[AnsweredCall]:
     for index in range(start + 1, len(contents)):
-        if responses := responses_in(contents[index]):
-            for place, (call, response) in enumerate(
-                zip(calls_in(contents[index - 1]), responses, strict=False)
-            ):
-                yield index, place, call, response["response"]
+        calls = calls_in(contents[index - 1])
+        responses = responses_in(contents[index])
+        for place, (call, response) in enumerate(zip(calls, responses, strict=False)):
+            yield AnsweredCall(index, place, call, response["response"])
 
 
 def without_thoughts(contents: Sequence[Content]) -> list[Content]:
-    return [
-        {"role": content["role"], "parts": [part for part in content["parts"] if not part.get("thought")]}
-        if any(part.get("thought") for part in content["parts"])
-        else content
-        for content in contents
-    ]
+    return [_without_thought(content) for content in contents]
+
+
+def _without_thought(content: Content) -> Content:
+    parts = [part for part in content["parts"] if not part.get("thought")]
+    if len(parts) == len(content["parts"]):
+        return content
+    return {"role": content["role"], "parts": parts}
 
 
 def without_superseded_reads(contents: Sequence[Content], read_tools: Collection[str]) -> list[Content]:
-    """Stub each read that was later repeated, successfully, with the same arguments."""
+    """Stubs each read that was later repeated, successfully, with the same arguments."""
     trimmed = list(contents)
     repeated: set[str] = set()
-    for index, place, call, result in reversed(list(exchanges(contents))):
+    for index, place, call, result in reversed(list(answered_calls(contents))):
         if call["name"] in read_tools and result.get("ok") and result != SUPERSEDED:
             identity = digest(call["name"], call["args"])
             if identity in repeated:
@@ -71,4 +86,5 @@ def without_superseded_reads(contents: Sequence[Content], read_tools: Collection
 
 
 def turn_start(contents: Sequence[Content]) -> int:
+    """The index of the person's last message."""
     return next((index for index in reversed(range(len(contents))) if is_message(contents[index])), 0)

@@ -34,7 +34,9 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     await _settle(setup, state)
     state.contents[:] = without_thoughts(state.contents)
     state.contents.append({"role": "user", "parts": [*_take_notes(state), *parts]})
-    state.change_id, state.steps, state.written = new_id("chg"), 0, []
+    state.change_id = new_id("chg")
+    state.steps = 0
+    state.written = []
     state.read = {}
 
 
@@ -67,22 +69,23 @@ def open_to_continue(state: ChatState) -> None:
 
 
 async def _settle(setup: LoopSetup, state: ChatState) -> None:
-    """Give each open call its true result without running it: denied, done, not run, or unknown."""
+    """Gives each open call its true result without running it: denied, done, not run, or unknown."""
     was_paused = state.pending is not None
     for place, call in enumerate(state.open_calls()):
-        tool = setup.tools.get(call.call["name"])
+        tool = setup.tools.get(call.name)
         if was_paused:
             result = _NOT_RUN if place else _DENIED
         elif state.call_in_flight == call.id:
             result = OUTCOME_UNKNOWN
         elif tool and tool.writes and not tool.outside_effects:
             result = await receipt_of(setup, state, call)
-            note_writes(state, result)
+            note_writes(state, tool, result)
         else:
             result = _NOT_RUN
         state.answer(call, result)
 
 
 def _take_notes(state: ChatState) -> list[Part]:
-    notes, state.notes = state.notes, []
+    notes = state.notes
+    state.notes = []
     return [{"text": f"<note>{note}</note>"} for note in notes]

@@ -2,22 +2,40 @@
 
 from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 from storewright.ai.loop.abort import AbortSignal
 from storewright.ai.loop.gate import Approval
-from storewright.ai.loop.history import exchanges, is_message, open_step, responses_in
+from storewright.ai.loop.history import answered_calls, is_message, open_step
 from storewright.ai.loop.state import ChatState, OpenCall
-from storewright.ai.providers.types import Content, Effort, ModelDriver
+from storewright.ai.providers.types import Content, Effort, ModelDriver, Part
 from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.dispatch import Toolbox
-from storewright.ai.tools.kit.tool import ToolContext
-from storewright.content.documents.readings import Shown
+from storewright.ai.tools.kit.tool import Exchange, ToolContext
+from storewright.api.contracts.events import DesignEvent, EditorRequest, TurnEvent
+from storewright.content.documents.readings import Readings, Shown
 from storewright.jsontext import Json
 
-Emit = Callable[[Json], None]
+Emit = Callable[[TurnEvent], None]
 T = TypeVar("T")
-_REMOVAL_KEYS = ("removed", "removedSegments")
+
+
+class EditorTicket(TypedDict):
+    """The part of a write's ticket that only the turn knows."""
+
+    read: Readings
+    # A `Gate`'s fields.
+    gate: dict[str, object] | None
+
+
+class EditorAnswer(TypedDict):
+    """What came back from a call that the editor ran."""
+
+    result: Json
+    files: list[Part]
+    shows: NotRequired[Readings]
+    # The editor's snapshot after the call.
+    editor: NotRequired[Json]
 
 
 class Host:
@@ -30,11 +48,11 @@ class Host:
         """A reason to end the turn here as truncated, if there is one."""
         return None
 
-    async def hand_to_editor(self, call_id: str, ticket: Json) -> None:
+    async def hand_to_editor(self, call_id: str, ticket: EditorTicket) -> None:
         """Make these fields part of the ticket with which the editor runs this call."""
 
-    async def ask_editor(self, request: Json) -> Json | None:
-        """The editor's answer, `{result, files, editor?, shows?}`. None if it gives none in time."""
+    async def ask_editor(self, request: EditorRequest) -> EditorAnswer | None:
+        """The editor's answer, or None if it gives none in time."""
         return None
 
     async def before_write(self) -> None:
@@ -42,12 +60,14 @@ class Host:
 
 
 def _is_spoken(content: Content) -> bool:
-    """A continued turn can open with notes alone, which are not the person's words."""
+    """Whether these are the person's words. A continued turn can open with notes alone."""
     return is_message(content) and not all(p.get("text", "").startswith("<note>") for p in content["parts"])
 
 
 @dataclass(frozen=True)
 class _Facts:
+    """The `TurnFacts` of one call."""
+
     # What the model had seen when it made its calls.
     seen: list[Content]
     # With the results that its step has had so far.
@@ -55,29 +75,22 @@ class _Facts:
     signal: AbortSignal
     emit: Emit
 
-    def show(self, event: Json) -> None:
+    def show(self, event: DesignEvent) -> None:
         self.emit(event)
 
-    def exchanges(self, *, since_message: bool = False) -> Iterator[tuple[str, Json, Json]]:
+    def exchanges(self, *, since_message: bool = False) -> Iterator[Exchange]:
         spoken = [index for index, content in enumerate(self.contents) if _is_spoken(content)]
         start = spoken[-1] if since_message and spoken else 0
-        return (
-            (call["name"], call["args"], result) for _, _, call, result in exchanges(self.contents, start)
-        )
+        for answered in answered_calls(self.contents, start):
+            yield answered.exchange
 
-    def removal_confirmed(self, key: str, removal: Json) -> bool:
-        asked = confirmed = False
+    def exchanges_by_message(self) -> list[list[Exchange]]:
+        stretches: list[list[Content]] = [[]]
         for content in self.seen:
-            confirmed |= asked and _is_spoken(content)
-            for response in responses_in(content):
-                result = response["response"]
-                if response["name"] != "registerCollection" or result.get("key") != key:
-                    continue
-                if result.get("ok"):
-                    asked = confirmed = False
-                elif result.get("needsConfirmation"):
-                    asked |= all(result.get(name) == removal.get(name) for name in _REMOVAL_KEYS)
-        return confirmed
+            if _is_spoken(content):
+                stretches.append([])
+            stretches[-1].append(content)
+        return [[answered.exchange for answered in answered_calls(stretch)] for stretch in stretches]
 
     async def race(self, work: Coroutine[Any, Any, T]) -> T:
         return await self.signal.race(work)
@@ -85,6 +98,8 @@ class _Facts:
 
 @dataclass(frozen=True)
 class LoopSetup:
+    """The model, tools and host of one run of the loop."""
+
     driver: ModelDriver
     system: str
     tools: Toolbox

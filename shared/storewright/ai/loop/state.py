@@ -4,31 +4,45 @@ from dataclasses import dataclass, field
 
 from storewright.ai.loop.history import calls_in, open_step, response_part, responses_in
 from storewright.ai.providers.types import Content, FunctionCall, Part
+from storewright.api.contracts.events import Card, EditorRequest
 from storewright.content.documents.readings import Readings, joined
 from storewright.ids import new_id
 from storewright.jsontext import Json
 
+# An import writes thousands, and the state is saved as one record.
+_WRITTEN_KEPT = 100
+
 
 @dataclass(frozen=True)
 class OpenCall:
-    """`id` names the call in events and cards, and is its write's idempotency key."""
+    """A call with no result yet. `id` names it in events and cards, and is its write's idempotency key."""
 
     id: str
     call: FunctionCall
 
+    @property
+    def name(self) -> str:
+        return self.call["name"]
+
+    @property
+    def args(self) -> Json:
+        return self.call["args"]
+
 
 @dataclass
 class ChatState:
+    """A chat's history, and where its turn stands."""
+
     contents: list[Content] = field(default_factory=list)
     # One change set for a message and all that follows it: answers to cards, and Continue.
     change_id: str = field(default_factory=lambda: new_id("chg"))
     # How many model steps that change set has had.
     steps: int = 0
-    # The paths that it has written.
+    # The paths that it has written, or the latest of them.
     written: list[str] = field(default_factory=list)
     first_write_seen: bool = False
     # The card that is waiting for an answer.
-    pending: Json | None = None
+    pending: Card | None = None
     # The call that the person has just allowed.
     allowed_call: str | None = None
     # The ids of the reasons on the waiting card, and of those that the person has allowed for its call.
@@ -43,7 +57,7 @@ class ChatState:
     # What the person had open when they last wrote.
     editor: Json = field(default_factory=dict)
     # What the editor has been asked, and has not answered yet.
-    tool_request: Json | None = None
+    tool_request: EditorRequest | None = None
     # Pictures that came with this step's results. They follow the last of them.
     pictures: list[Part] = field(default_factory=list)
     # What the model has read since the person's message.
@@ -60,7 +74,7 @@ class ChatState:
         return [OpenCall(f"{self.change_id}:{self.steps}:{place}", call) for place, call in calls]
 
     def answer(self, call: OpenCall, result: Json, shows: Readings | None = None) -> None:
-        """Record the result of the first open call, and the documents that it shows."""
+        """Records the result of the first open call, and the documents that it shows."""
         earlier = self.contents.pop()["parts"] if self.contents[-1]["role"] == "user" else []
         self.contents.append({"role": "user", "parts": [*earlier, response_part(call.call, result)]})
         self._forget_call()
@@ -71,6 +85,10 @@ class ChatState:
             self.read = joined(self.read, self.read_in_step)
             self.read_in_step = {}
 
+    def note_written(self, paths: list[str]) -> None:
+        """Adds paths that this change set has written."""
+        self.written = list(dict.fromkeys([*self.written, *paths]))[-_WRITTEN_KEPT:]
+
     def drop_open_step(self) -> None:
         if (index := open_step(self.contents)) is not None:
             del self.contents[index:]
@@ -79,13 +97,16 @@ class ChatState:
         self.read_in_step = {}
 
     def allow(self, call: OpenCall) -> None:
-        """The person has allowed what the waiting card showed."""
+        """Records that the person has allowed what the waiting card showed."""
         self.pending = None
         self.allowed_call = call.id
         self.first_write_seen = True
         self.confirmed = [*self.confirmed, *self.asked]
 
     def _forget_call(self) -> None:
-        self.pending = self.allowed_call = self.call_in_flight = self.tool_request = None
+        self.pending = None
+        self.allowed_call = None
+        self.call_in_flight = None
+        self.tool_request = None
         self.asked = []
         self.confirmed = []

@@ -1,7 +1,7 @@
 """The loop: a model step, its tools, and again, until the model has no more calls."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from storewright.ai.loop.abort import AbortError
 from storewright.ai.loop.calls import answer_open_calls
@@ -10,6 +10,7 @@ from storewright.ai.loop.history import calls_in, open_step, without_superseded_
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content, ModelRequest, Step
+from storewright.errors import ErrorCode
 from storewright.jsontext import encode, size_of
 
 Status = Literal["done", "paused", "truncated", "aborted", "error"]
@@ -22,10 +23,17 @@ _CUT_OFF_NOTE = (
 
 @dataclass(frozen=True)
 class Ending:
+    """How a run of the loop ended."""
+
     status: Status
     # Why it was truncated or aborted, or the error's code.
     reason: str | None = None
     message: str | None = None
+
+    @property
+    def error(self) -> ErrorCode:
+        """The code of an ending whose status is "error"."""
+        return cast(ErrorCode, self.reason)
 
 
 class ToolLoop:
@@ -42,7 +50,7 @@ class ToolLoop:
         return "".join(self._texts)
 
     async def run(self) -> Ending:
-        """Raises `AbortError`, with the history cut back to its last whole step, if the signal fires."""
+        """Runs to an ending. If the signal fires, it drops the open step and raises `AbortError`."""
         try:
             ending = await self._steps()
         except AbortError:
@@ -57,20 +65,23 @@ class ToolLoop:
         return ending
 
     def _note_outside_calls(self) -> None:
-        """The step is about to be forgotten, and no journal shows what it did outside the store."""
-        state, tools = self._state, self._setup.tools
-        if (index := open_step(state.contents)) is not None:
-            waiting = sum(call.id != state.call_in_flight for call in state.open_calls())
-            calls = calls_in(state.contents[index])
-            state.notes += [
-                f"Before the stop you called {call['name']}, which may have gone through: "
-                + encode(confirm_summary(call["args"])).decode()
-                for call in calls[: len(calls) - waiting]
-                if call["name"] in tools and tools[call["name"]].outside_effects
-            ]
+        """Tells the model what the step that is to be dropped did outside the store: no journal shows it."""
+        state = self._state
+        index = open_step(state.contents)
+        if index is None:
+            return
+        unstarted = [call for call in state.open_calls() if call.id != state.call_in_flight]
+        calls = calls_in(state.contents[index])
+        for call in calls[: len(calls) - len(unstarted)]:
+            tool = self._setup.tools.get(call["name"])
+            if tool and tool.outside_effects:
+                shown = encode(confirm_summary(call["args"])).decode()
+                note = f"Before the stop you called {tool.name}, which may have gone through: {shown}"
+                state.notes.append(note)
 
     async def _steps(self) -> Ending:
-        setup, state = self._setup, self._state
+        setup = self._setup
+        state = self._state
         taken = 0
         while True:
             if state.open_calls():
@@ -78,16 +89,15 @@ class ToolLoop:
                     return Ending("paused")
                 await setup.host.save()
             setup.signal.check()
-            if (
-                reason := "step_cap"
-                if taken == setup.max_steps
-                else await setup.host.before_step(setup, state)
-            ):
+            if taken == setup.max_steps:
+                return Ending("truncated", "step_cap")
+            if reason := await setup.host.before_step(setup, state):
                 return Ending("truncated", reason)
             step = await self._model_step()
             taken += 1
             if step.stop not in ("end", "tool_use"):
-                state.notes += [_CUT_OFF_NOTE] if step.stop == "max_tokens" else []
+                if step.stop == "max_tokens":
+                    state.notes.append(_CUT_OFF_NOTE)
                 return Ending("error", step.error or step.stop, step.message)
             content: Content = {"role": "model", "parts": step.parts}
             state.contents.append(content)
@@ -97,25 +107,28 @@ class ToolLoop:
             await setup.host.save()
 
     async def _model_step(self) -> Step:
-        setup, kept, received = self._setup, len(self._texts), 0
+        setup = self._setup
+        kept = len(self._texts)
+        received = 0
 
-        def on_delta(kind: str, text: str) -> None:
+        def on_delta(kind: Literal["text", "reasoning", "reset"], text: str) -> None:
             nonlocal received
             received += len(text)
             if kind == "reset":
                 del self._texts[kept:]
-            elif kind == "text":
+                setup.emit({"type": "reset"})
+                return
+            if kind == "text":
                 self._texts.append(text)
-            setup.emit({"type": kind} if kind == "reset" else {"type": kind, "text": text})
+            setup.emit({"type": kind, "text": text})
 
         request = ModelRequest(setup.system, self._trimmed(), self._declarations, setup.effort)
         try:
             step = await setup.signal.race(setup.driver.step(request, on_delta))
         except AbortError:
             if received:
-                sent = size_of(
-                    [request.system, request.contents, [tool.parameters for tool in request.tools]]
-                )
+                schemas = [tool.parameters for tool in request.tools]
+                sent = size_of([request.system, request.contents, schemas])
                 await setup.usage.estimate(setup.driver.model, sent, received)
                 # The step never joins the history, and will be streamed afresh if the turn goes on.
                 if setup.signal.resumable:

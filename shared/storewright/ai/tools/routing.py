@@ -38,7 +38,13 @@ async def set_redirect(ctx: ToolContext, args: Redirect) -> Json:
 
 
 @tool(
-    "setRedirects", "write", "content.write", granted_with="setRedirect", toolset="routing", rehearsable=True
+    "setRedirects",
+    "write",
+    "content.write",
+    granted_with="setRedirect",
+    written_in="results",
+    toolset="routing",
+    rehearsable=True,
 )
 async def set_redirects(ctx: ToolContext, args: SetRedirects) -> Json:
     """Set or clear up to 50 redirects, each as setRedirect takes it. One that is refused does not stop

@@ -6,7 +6,7 @@ from collections import Counter
 from pydantic import Field
 
 from storewright.ai.tools.kit.rewrite import rewrite
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import ToolContext, TurnFacts, tool
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, check_collection_key
 from storewright.content.fields.declarations import with_built_ins
@@ -121,7 +121,7 @@ def _removal(row: Json, given: Json) -> Json:
 async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, locales: list[str]) -> Json:
     """What to put to the person; empty if the removal may go ahead."""
     in_use = await _uses(ctx, args.key, removal["removed"], locales)
-    if not args.confirm_remove or (ctx.turn and not ctx.turn.removal_confirmed(args.key, removal)):
+    if not args.confirm_remove or (ctx.turn and not _is_confirmed(ctx.turn, args.key, removal)):
         message = (
             "Nothing was saved: this would remove categories or segments, and their addresses. Tell the "
             'person and wait for their answer. If they agree, repeat the call with "confirmRemove": true. '
@@ -138,6 +138,25 @@ async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, l
         )
         return {"ok": False, "error": "conflict", "message": message, "key": args.key, "inUse": in_use}
     return {}
+
+
+def _is_confirmed(turn: TurnFacts, key: str, removal: Json) -> bool:
+    """Whether the person has spoken since this removal from the collection `key` was put to them."""
+    asked = False
+    confirmed = False
+    for exchanges in turn.exchanges_by_message():
+        if asked:
+            confirmed = True
+        for name, _, result in exchanges:
+            if name != register_collection.name or result.get("key") != key:
+                continue
+            is_same = all(result.get(part) == removal.get(part) for part in ("removed", "removedSegments"))
+            if result.get("ok"):
+                asked = False
+                confirmed = False
+            elif result.get("needsConfirmation") and is_same:
+                asked = True
+    return confirmed
 
 
 async def _uses(ctx: ToolContext, collection: str, categories: list[str], locales: list[str]) -> Json:

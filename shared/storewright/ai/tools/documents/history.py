@@ -34,14 +34,14 @@ async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
     return await ctx.store.ask("/project/changes/list", cursor=args.cursor)
 
 
-@tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",))
+@tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",), written_in="restored")
 async def undo_change(ctx: ToolContext, args: UndoChange) -> Json:
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
     The undo is itself a change that can be undone."""
     return await ctx.store.change("/project/changes/undo", undo=args.change_id)
 
 
-@tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths")
+@tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths", written_in="changes")
 async def publish_site(ctx: ToolContext, args: PublishSite) -> Json:
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
     return await ctx.store.change("/project/publish", **args.model_dump(by_alias=True))

@@ -82,6 +82,7 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
     granted_with="updateStoreDocument",
     rehearsable=True,
     paths_in="updates.path",
+    written_in="results",
 )
 async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     """updateStoreDocument for up to 50 different documents in one call. Each is saved on its own:

@@ -31,11 +31,12 @@ def find_tool(toolbox: Toolbox, name: str) -> Tool[Any]:
 
 
 def changes_anything(tool: Tool[Any], args: Shape) -> bool:
+    """Whether the call writes. A tool whose arguments have `dry_run` promises that it then does not."""
     return tool.writes and not getattr(args, "dry_run", False)
 
 
-def admit(tool: Tool[Any], ctx: ToolContext, raw: Any) -> Shape:
-    """The call's arguments, if it may run."""
+def admit(tool: Tool[Any], ctx: ToolContext, raw: object) -> Shape:
+    """Returns the call's arguments, or raises if it may not run."""
     tool.authorise(ctx)
     args: Shape = tool.parse(raw)
     if ctx.read_only and changes_anything(tool, args):
@@ -43,8 +44,8 @@ def admit(tool: Tool[Any], ctx: ToolContext, raw: Any) -> Shape:
     return args
 
 
-async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
-    """A failure is a result too; only cancellation raises."""
+async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) -> Json:
+    """Runs the tool and logs the call. A failure is a result too; only cancellation raises."""
     started = time.monotonic()
     result = await result_of(toolbox, ctx, name, raw)
     log_event(
@@ -63,8 +64,8 @@ async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> J
     return result
 
 
-async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: Any) -> Json:
-    """As `dispatch`, with no line in the log."""
+async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) -> Json:
+    """Runs the tool as `dispatch` does, with no line in the log."""
     try:
         tool = find_tool(toolbox, name)
         args = admit(tool, ctx, raw)
@@ -90,7 +91,7 @@ def failure(code: ErrorCode, message: str) -> Json:
 
 
 def capped(result: Json) -> Json:
-    """Tools page their own results; this holds the limit when one has not."""
+    """Drops a result's largest keys until it fits. Tools page their own results, so this is a last resort."""
     omitted: list[str] = []
     while size_of(result) > MAX_RESULT_BYTES:
         omitted.append(max(result, key=lambda key: size_of(result[key])))

@@ -4,12 +4,13 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, get_type_hints
 
 from storewright.ai.providers.types import Declaration, Step
 from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.facilities import Facilities
 from storewright.ai.tools.kit.json_schema import decode_json_text, portable_schema
+from storewright.api.contracts.events import DesignEvent
 from storewright.api.rights import Caller, Capability
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
@@ -18,6 +19,8 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 Effect = Literal["read", "write", "destructive", "interactive", "screen"]
+# An agent's turn, hosted MCP, the stdio MCP server, or HTTP and the command line.
+Surface = Literal["agent", "mcp", "stdio", "api"]
 # Short enough to take a server's prefix within the 60 characters that some MCP clients allow.
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 
@@ -25,21 +28,35 @@ A = TypeVar("A", bound=Shape)
 T = TypeVar("T")
 
 
+# What a tool gives back, where it is no route's own answer. Only a model or a client reads it.
+Result = dict[str, object]
+
+
+class Exchange(NamedTuple):
+    """A call and its result, as a chat's history holds them."""
+
+    name: str
+    args: Json
+    result: Json
+
+
 class TurnFacts(Protocol):
-    def removal_confirmed(self, key: str, removal: Json) -> bool:
-        """Whether the person has spoken since this removal from the collection `key` was put to them."""
+    """What a tool may learn from, and do to, the turn that calls it."""
+
+    def exchanges(self, *, since_message: bool = False) -> Iterable[Exchange]:
+        """Each answered call so far: in this chat, or since the person wrote."""
         ...
 
-    def exchanges(self, *, since_message: bool = False) -> Iterable[tuple[str, Json, Json]]:
-        """The name, arguments and result of each call so far: in this chat, or since the person wrote."""
+    def exchanges_by_message(self) -> list[list[Exchange]]:
+        """The calls whose results the model had seen when it made this one, split where the person spoke."""
         ...
 
-    def show(self, event: Json) -> None:
-        """Put an event in the turn's stream."""
+    def show(self, event: DesignEvent) -> None:
+        """Puts an event in the turn's stream."""
         ...
 
     async def race(self, work: Coroutine[Any, Any, T]) -> T:
-        """Await slow work that is safe to cancel. Stopping the turn cancels it, and raises."""
+        """Awaits slow work that is safe to cancel. Stopping the turn cancels it, and raises."""
         ...
 
 
@@ -55,6 +72,8 @@ class Meter(Protocol):
 
 @dataclass(frozen=True)
 class ToolContext:
+    """All that one call of a tool is given besides its arguments."""
+
     store: StoreClient
     caller: Caller
     facilities: Facilities = field(default_factory=Facilities)
@@ -71,6 +90,8 @@ OutsideReasons = Callable[[ToolContext, A], list[str]]
 
 @dataclass(frozen=True)
 class Tool(Generic[A]):
+    """A tool, with all that the loop and the servers know of it."""
+
     declaration: Declaration
     arguments: type[A]
     run: Run[A]
@@ -91,8 +112,8 @@ class Tool(Generic[A]):
     starts_live_stock: bool = False
     # The group that an MCP client picks it by.
     toolset: str = "core"
-    # Where it is offered, if not everywhere: any of "agent", "mcp", "stdio" and "api".
-    only_on: tuple[str, ...] = ()
+    # Where it is offered, if not everywhere.
+    only_on: tuple[Surface, ...] = ()
     # With an editor attached to the turn, the editor runs it.
     browser: bool = False
     # It is in the registry. One that is not belongs to the agents that name it.
@@ -101,6 +122,8 @@ class Tool(Generic[A]):
     subject: tuple[str, ...] = ()
     # The argument that holds its path, or a list of them. "updates.path" is the `path` of each of `updates`.
     paths_in: str | None = None
+    # The key of its result under which it lists the documents that it wrote, if it writes a list of them.
+    written_in: str | None = None
 
     @property
     def name(self) -> str:
@@ -143,7 +166,7 @@ class Tool(Generic[A]):
                 return value
         return ", ".join(self.paths_named(raw))
 
-    def parse(self, raw: Any) -> A:
+    def parse(self, raw: object) -> A:
         parser = JsonParser(MAX_BATCH_VALUES)
         decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters, parser)
         # A batch wraps each document in three more levels.
@@ -163,10 +186,11 @@ def tool(
     reads_outside: bool = False,
     starts_live_stock: bool = False,
     toolset: str = "core",
-    only_on: tuple[str, ...] = (),
+    only_on: tuple[Surface, ...] = (),
     listed: bool = True,
     subject: tuple[str, ...] = (),
     paths_in: str | None = None,
+    written_in: str | None = None,
 ) -> Callable[[Run[A]], Tool[A]]:
     """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads.
 
@@ -196,6 +220,7 @@ def tool(
             listed=listed,
             subject=subject,
             paths_in=paths_in,
+            written_in=written_in,
         )
 
     return declare
