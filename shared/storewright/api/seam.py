@@ -1,9 +1,11 @@
 """`CoreApi`, and the typed client that tools use over it."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
+from storewright.api.contracts import documents, stores
+from storewright.api.contracts.documents import DocumentPage, ShownDocument, WrittenDocument
 from storewright.api.contracts.route import A, AnyRoute, P, Route, WriteBody
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
@@ -40,7 +42,7 @@ def _plain(value: Any) -> Any:
 
 
 async def caller_behind(api: CoreApi) -> Caller:
-    who = await api("/project/whoami", {})
+    who = await call_route(api, stores.WHOAMI)
     return Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
 
 
@@ -140,16 +142,24 @@ class StoreClient:
         paths = [each["path"] for each in named if "path" in each]
         return await self.ask(route, **self.ticket.body(paths), **body)
 
-    async def read(self, path: str, **options: Any) -> Json:
-        return await self.ask("/admin/read", path=path, **options)
+    async def read(
+        self, path: str, *, fields: list[str] | None = None, rev: int | None = None, editing: bool = False
+    ) -> ShownDocument:
+        return await self.call(documents.READ, path=path, fields=fields, rev=rev, editing=editing)
 
-    async def find(self, path: str, **options: Any) -> Json | None:
+    async def find(
+        self, path: str, *, fields: list[str] | None = None, rev: int | None = None, editing: bool = False
+    ) -> ShownDocument | None:
         try:
-            return await self.read(path, **options)
+            return await self.read(path, fields=fields, rev=rev, editing=editing)
         except ApiError as error:
             if error.code == "not_found":
                 return None
             raise
+
+    async def current(self, path: str) -> ShownDocument:
+        """The document or, if there is none, empty values at rev 0: what a write of it would start from."""
+        return await self.find(path) or {"path": path, "rev": ABSENT, "values": {}}
 
     async def show(self, path: str) -> Json | None:
         """The values of a document that the tool's result will show whole; None if there is none."""
@@ -158,20 +168,63 @@ class StoreClient:
         return found["values"] if found else None
 
     async def root(self) -> Json:
-        """The store's name and locales."""
+        """The values of the store's root document, which has its name and locales."""
         return dict((await self.read(f"store/{self.store_id}"))["values"])
 
     async def collections(self) -> list[Json]:
         """The registry's rows."""
         registry = await self.find(str(REGISTRY))
-        return [*registry["values"].get("collections", [])] if registry else []
+        return list(registry["values"].get("collections", [])) if registry else []
 
-    def everything_in(self, folder: str, **options: Any) -> AsyncIterator[Json]:
-        return self.each("/admin/list", "documents", path=folder, limit=200, **options)
+    def everything_in(
+        self,
+        folder: str,
+        *,
+        fields: list[str] | None = None,
+        where: Json | None = None,
+        stored: bool = False,
+        editing: bool = False,
+    ) -> AsyncIterator[ShownDocument]:
+        return self.rows(
+            documents.LIST,
+            lambda page: page["documents"],
+            path=folder,
+            limit=200,
+            fields=fields,
+            where=where,
+            stored=stored,
+            editing=editing,
+        )
 
-    async def list_page(self, path: str, **options: Any) -> Json:
-        return await self.ask("/admin/list", path=path, **options)
+    async def list_page(
+        self,
+        path: str,
+        *,
+        limit: int,
+        fields: list[str] | None = None,
+        where: Json | None = None,
+        max_bytes: int = documents.MAX_PAGE_BYTES,
+    ) -> DocumentPage:
+        """The first page of a folder."""
+        return await self.call(
+            documents.LIST, path=path, limit=limit, fields=fields, where=where, max_bytes=max_bytes
+        )
 
-    async def merge(self, path: str, values: Json, **options: Any) -> Json:
-        """Merge into the document, creating it if there is none."""
-        return await self.change("/admin/create", path=path, values=values, **options)
+    async def merge(
+        self,
+        path: str,
+        values: Json,
+        *,
+        rev: int | None = None,
+        whole: Sequence[str] = (),
+        unless_in_use: bool = False,
+    ) -> WrittenDocument:
+        """Merges the values into the document, creating it if there is none."""
+        return await self.call(
+            documents.CREATE,
+            path=path,
+            values=values,
+            rev=rev,
+            whole=list(whole),
+            unless_in_use=unless_in_use,
+        )

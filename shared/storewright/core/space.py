@@ -16,6 +16,7 @@ from storewright.content.documents.paths import (
     parse_folder,
 )
 from storewright.content.documents.spelling import composed, spellings
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.addresses import Routing
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -176,7 +177,7 @@ class View:
     async def folder(self, text: str) -> str:
         return parse_folder(text, self.space.store_id, await self.locales())
 
-    async def fields(self, entry: DocPath) -> list[Json] | None:
+    async def fields(self, entry: DocPath) -> list[FieldDeclaration] | None:
         """The entry's declared fields; None if it has no schema."""
         for schema_id in entry.schema_ids:
             if schema := await self.values(DocPath("schemas", schema_id)):

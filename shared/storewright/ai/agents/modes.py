@@ -27,7 +27,7 @@ def _toolbox(names: str, *own: Tool[Any]) -> Toolbox:
 async def _open_item(folder: str, key: str, context: ToolContext, ctx: Shape) -> Screen:
     unsaved = ctx.model_dump(by_alias=True, exclude_none=True)
     path = f"{folder}/{unsaved.pop(key).strip('/').removeprefix(f'{folder}/')}"
-    stored = await context.store.find(path) or {"rev": 0, "values": {}}
+    stored = await context.store.current(path)
     unsaved = {name: value for name, value in unsaved.items() if value != stored["values"].get(name)}
     values = stored["values"] | unsaved
     told = {"path": path, "unsaved": list(unsaved)} | (

@@ -41,7 +41,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     }
     pages = await asyncio.gather(
         *(
-            store.list_page(path, fields=keys, limit=_LISTED, maxBytes=_LIST_BYTES)
+            store.list_page(path, fields=keys, limit=_LISTED, max_bytes=_LIST_BYTES)
             for path, keys in folders.values()
         )
     )

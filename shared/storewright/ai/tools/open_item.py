@@ -78,7 +78,7 @@ def _saved(written: Json, change: Shape) -> Json:
 async def read_context(ctx: ToolContext, args: Shape) -> Json:
     """The open item as the person sees it now, with their unsaved changes."""
     item = _Open.of(ctx)
-    stored = await ctx.store.find(item.path) or {"rev": 0, "values": {}}
+    stored = await ctx.store.current(item.path)
     ctx.store.shown.whole(item.path, stored["rev"])
     values = stored["values"] | item.unsaved
     return {"path": item.path, "version": stored["rev"], "values": values, "unsaved": list(item.unsaved)}

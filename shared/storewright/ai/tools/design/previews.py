@@ -67,7 +67,7 @@ async def commit_design(ctx: ToolContext, args: PreviewId) -> Json:
             "forbidden",
             "The person has not agreed to this preview. Call confirmDesign, or end your turn.",
         )
-    return await ctx.store.merge("setup/design", preview["tokens"])
+    return dict(await ctx.store.merge("setup/design", preview["tokens"]))
 
 
 def expanded(seeds: Seeds) -> Json:

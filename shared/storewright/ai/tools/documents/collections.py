@@ -82,7 +82,7 @@ async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Jso
         return {"collections": list(rows.values())}
 
     warning = await _undeclared(ctx, args)
-    written = await rewrite(ctx, str(REGISTRY), with_row, unlessInUse=not args.force)
+    written = await rewrite(ctx, str(REGISTRY), with_row, unless_in_use=not args.force)
     warning = " ".join(filter(None, (warning, unexpected_warning(written))))
     return {"key": args.key, **written, **agreed} | ({"warning": warning} if warning else {})
 
@@ -162,9 +162,11 @@ def _is_confirmed(turn: TurnFacts, key: str, removal: Json) -> bool:
 async def _uses(ctx: ToolContext, collection: str, categories: list[str], locales: list[str]) -> Json:
     """How many entries carry each category: {category: {locale: count}}."""
     uses: dict[str, Counter[str]] = {}
-    query = {"where": {_CATEGORY: {"in": categories}}, "fields": [_CATEGORY]}
+    where = {_CATEGORY: {"in": categories}}
     for locale in locales if categories else ():
-        async for document in ctx.store.everything_in(f"{locale}/{collection}", **query):
+        async for document in ctx.store.everything_in(
+            f"{locale}/{collection}", where=where, fields=[_CATEGORY]
+        ):
             uses.setdefault(document["values"][_CATEGORY], Counter())[locale] += 1
     return {category: dict(counts) for category, counts in uses.items()}
 

@@ -48,7 +48,7 @@ class SearchStore(Shape):
 @tool("readStoreDocument", "read", paths_in="path")
 async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
     """Read one document's values, as stored, and its revision."""
-    document = await ctx.store.read(args.path, fields=args.fields)
+    document: Json = dict(await ctx.store.read(args.path, fields=args.fields))
     if args.part is None:
         return _shown(ctx, document, args.fields) | _absent_fields(args.fields, [document])
     parts = split_text(encode(document["values"]).decode())

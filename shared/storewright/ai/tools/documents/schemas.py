@@ -35,4 +35,4 @@ async def save_schema(
 ) -> Json:
     path = f"schemas/{schema_id}"
     values: Json = {"fields": fields} | ({} if locked is None else {"locked": locked})
-    return await ctx.store.merge(path, values, whole=["fields"])
+    return dict(await ctx.store.merge(path, values, whole=["fields"]))

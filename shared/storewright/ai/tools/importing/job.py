@@ -89,7 +89,7 @@ class ImportJob:
             for wanted in plan.collections:
                 if any(item.collection == wanted.key for item in plan.items):
                     await prepare(self._ctx, plan, wanted, self._root["locales"])
-        routing = Routing.of(self._root, (await self._store.find(str(REGISTRY)) or {}).get("values"))
+        routing = Routing.of(self._root, (await self._store.current(str(REGISTRY)))["values"])
         for step in range(start, self.total):
             if step < len(plan.items):
                 await self._entry(plan.items[step], routing)

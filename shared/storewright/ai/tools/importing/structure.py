@@ -44,18 +44,20 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: lis
 
 async def _add_fields(ctx: ToolContext, wanted: Collection) -> Json:
     path = f"schemas/{wanted.key}"
-    stored = await ctx.store.find(path) or {"rev": 0, "values": {}}
+    stored = await ctx.store.current(path)
     schema = stored["values"]
     keys = {field["key"] for field in schema.get("fields", [])}
     missing = [field for field in wanted.fields if field["key"] not in keys]
     if schema and (not missing or schema.get("locked") or not ctx.caller.can("schemas.write")):
         return {}
-    return await ctx.store.merge(path, {"fields": [*schema.get("fields", []), *missing]}, rev=stored["rev"])
+    return dict(
+        await ctx.store.merge(path, {"fields": [*schema.get("fields", []), *missing]}, rev=stored["rev"])
+    )
 
 
 async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> Json:
     key = wanted.key
-    stored = await ctx.store.find(str(REGISTRY)) or {"rev": 0, "values": {}}
+    stored = await ctx.store.current(str(REGISTRY))
     rows = {row["key"]: row for row in stored["values"].get("collections", [])}
     known = rows.get(key, {}).get("categories") or []
     slugs = {item.id for item in plan.items if item.collection == key}
@@ -70,7 +72,7 @@ async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: l
         return {}
     row = rows.get(key) or {"key": key, "label": key} | ({"route": wanted.route} if wanted.route else {})
     rows[key] = row | ({"categories": known + added} if added else {})
-    return await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"])
+    return dict(await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"]))
 
 
 async def _create(store: StoreClient, path: str, values: Json) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.errors import ApiError
@@ -27,11 +27,17 @@ async def until_current(attempt: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
 
 
-async def rewrite(ctx: ToolContext, path: str, patch_for: Callable[[Json], Json], **options: Any) -> Json:
+async def rewrite(
+    ctx: ToolContext, path: str, patch_for: Callable[[Json], Json], *, unless_in_use: bool = False
+) -> Json:
     """Merge `patch_for(current values)`."""
 
     async def attempt() -> Json:
-        current = await ctx.store.find(path) or {"rev": 0, "values": {}}
-        return await ctx.store.merge(path, patch_for(current["values"]), rev=current["rev"], **options)
+        current = await ctx.store.current(path)
+        return dict(
+            await ctx.store.merge(
+                path, patch_for(current["values"]), rev=current["rev"], unless_in_use=unless_in_use
+            )
+        )
 
     return await until_current(attempt)

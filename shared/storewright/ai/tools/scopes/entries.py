@@ -63,13 +63,13 @@ async def free_id(bench: Workbench, collection: str, wanted: str) -> str:
     """`wanted`, or that with -2, -3…: what no entry has as its id or its slug, in any locale."""
     name, number = wanted, 1
     while True:
-        holders = []
+        is_taken = False
         for folder in (f"{locale}/{collection}" for locale in await bench.locales()):
-            holders += (
-                await bench.ctx.store.list_page(folder, where={"slug": name}, limit=1, fields=["slug"])
-            )["documents"]
-            holders += [name] if await bench.find(f"{folder}/{name}") is not None else []
-        if not holders:
+            by_slug = await bench.ctx.store.list_page(folder, where={"slug": name}, limit=1, fields=["slug"])
+            by_id = await bench.find(f"{folder}/{name}")
+            if by_slug["documents"] or by_id is not None:
+                is_taken = True
+        if not is_taken:
             return name
         number += 1
         name = f"{wanted}-{number}"

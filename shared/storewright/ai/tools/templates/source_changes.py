@@ -72,7 +72,7 @@ async def save_version(
             f"{path} is at version {error.details['currentRev']}. Nothing was saved. "
             f"Read it with {reader}, then write again over that version.",
         ) from None
-    return as_version(written)
+    return as_version(dict(written))
 
 
 def as_version(written: Json) -> Json:
