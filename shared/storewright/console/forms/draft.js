@@ -1,9 +1,10 @@
-// A document as the person is editing it. It merges key by key, so their typing survives anyone else's write.
+// A document as the person is editing it. Their typing and anyone else's write both survive.
 
-import { announce, core, newId, read } from "../lib/api.js";
+import { announce, core, newId } from "../lib/api.js";
+import { merged, same } from "./merge.js";
 
 const AUTOSAVE_MS = 600;
-const same = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+const MAX_ATTEMPTS = 5;
 
 /** Drafts with unsaved keys. */
 const unsaved = new Set();
@@ -18,6 +19,15 @@ export async function saveAll() {
 
 export const discardAll = () => unsaved.clear();
 
+async function readWithRev(path) {
+  try {
+    return await core("/admin/read", { path });
+  } catch (error) {
+    if (error.code === "not_found") return { values: null, rev: 0 };
+    throw error;
+  }
+}
+
 export class Draft {
   /** @type {Record<string, any>} */
   stored = {};
@@ -30,6 +40,7 @@ export class Draft {
   onStatus = (text, isProblem = false) => {};
   #queue = Promise.resolve();
   #timer = 0;
+  #rev = 0;
   #changeId = newId("chg");
 
   /** `startFrom` gives what a document that does not exist yet begins with. */
@@ -64,12 +75,16 @@ export class Draft {
   }
 
   async #load() {
-    const found = await read(this.path),
+    const { values: found, rev } = await readWithRev(this.path),
       starting = found ? {} : await this.startFrom(),
       before = this.values;
-    // Without autosave, a write to an unsaved key is the editor's own agent building on it.
-    if (!this.autosaves)
-      for (const key of Object.keys(this.edits)) if (!same(found?.[key], this.stored[key])) delete this.edits[key];
+    const [base, present] = [this.exists ? this.stored : this.starting, found ?? starting];
+    for (const [key, edit] of Object.entries(this.edits)) {
+      if (this.autosaves) this.edits[key] = merged(base[key], edit, present[key]) ?? null;
+      // Without autosave, a write to an unsaved key is the editor's own agent building on it.
+      else if (!same(found?.[key], this.stored[key])) delete this.edits[key];
+    }
+    this.#rev = rev;
     [this.stored, this.starting, this.exists] = [found ?? {}, starting, Boolean(found)];
     // Edits after someone else's write, a publish or an undo are a change of their own.
     this.#changeId = newId("chg");
@@ -78,16 +93,28 @@ export class Draft {
       if (!same(before[key], this.values[key])) this.onRemote(key);
   }
 
-  #send(values) {
-    const whole = Object.keys(values);
-    return core("/admin/create", { path: this.path, values, whole, changeId: this.#changeId, via: "console" });
+  async #send(values) {
+    const body = { path: this.path, values, whole: Object.keys(values), changeId: this.#changeId, via: "console" };
+    this.#rev = (await core("/admin/create", this.autosaves ? { ...body, rev: this.#rev } : body)).rev;
+    [this.stored, this.exists] = [{ ...this.stored, ...values }, true];
   }
 
-  /** The store takes a first save for a copy, and passes over what looks outdated. A typed value is meant. */
-  async #create(values, typed) {
-    await this.#send(values);
-    const plain = Object.entries(typed).filter(([, value]) => value === null || typeof value !== "object");
-    if (plain.length) await this.#send(Object.fromEntries(plain));
+  /** Saves the edits onto the document as it now is, and returns them as they were sent. */
+  async #sendEdits() {
+    for (let attempt = 1; ; attempt++) {
+      const sent = structuredClone(this.edits);
+      try {
+        // The store takes a first save for a copy, and passes over what looks outdated. A typed value is meant.
+        if (!this.exists) await this.#send({ ...this.starting, ...sent });
+        await this.#send(sent);
+        return sent;
+      } catch (error) {
+        if (error.code !== "conflict" || !this.autosaves || attempt === MAX_ATTEMPTS) throw error;
+        const refusedRev = this.#rev;
+        await this.#load();
+        if (this.#rev === refusedRev) throw error;
+      }
+    }
   }
 
   save() {
@@ -95,19 +122,16 @@ export class Draft {
     return this.#inTurn(async () => {
       if (!Object.keys(this.edits).length) return;
       const isNew = !this.exists;
-      let sent, values;
+      let sent;
       this.onStatus("Saving…");
       try {
         // What the form began with may have changed since it was opened.
         if (isNew && this.autosaves) await this.#load();
-        sent = structuredClone(this.edits);
-        values = { ...(!this.exists && this.starting), ...sent };
-        await (this.exists ? this.#send(values) : this.#create(values, sent));
+        sent = await this.#sendEdits();
       } catch (error) {
         this.onStatus(error.message, true);
         throw error;
       }
-      [this.stored, this.exists] = [{ ...this.stored, ...values }, true];
       for (const key of Object.keys(sent)) if (same(sent[key], this.edits[key])) delete this.edits[key];
       if (!Object.keys(this.edits).length && unsaved.delete(this)) this.onStatus("Saved");
       if (isNew && this.autosaves) await this.#load();

@@ -16,7 +16,8 @@ const SEO = [
 
 export const group = (label, ...children) => h("fieldset", { className: "stack" }, h("legend", {}, label), children);
 
-const typed = (tag, properties, changed) => h(tag, { ...properties, oninput: (event) => changed(event.target) });
+const typed = (tag, properties, changed) =>
+  h(tag, { dir: "auto", ...properties, oninput: (event) => changed(event.target) });
 
 /** A box for a number, a date or a time. A browser gives text that it cannot read as "", as if it were cleared. */
 function parsed(properties, changed) {
@@ -51,7 +52,9 @@ export const itemButtons = (name, current, index, reshape) =>
 export function code(label, value, set, rows = 10) {
   return field(
     label,
-    typed("textarea", { value: value ?? "", rows, className: "code", spellcheck: false }, (box) => set(box.value)),
+    typed("textarea", { value: value ?? "", rows, className: "code", dir: "ltr", spellcheck: false }, (box) =>
+      set(box.value),
+    ),
   );
 }
 

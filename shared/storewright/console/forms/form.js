@@ -3,6 +3,7 @@
 import { attempt, fill, h } from "../lib/ui.js";
 import { watching } from "../lib/view.js";
 import { control } from "./fields.js";
+import { merged } from "./merge.js";
 
 /**
  * Returns the form, and a line that says how saving goes. A field may bring its own `control(value, set)`.
@@ -10,12 +11,23 @@ import { control } from "./fields.js";
  */
 export function formOf(draft, fields, { schemaId = null, readOnly = false } = {}) {
   const slots = new Map(fields.map((each) => [each.key, h("div")]));
+  const outdated = new Set();
   const draw = (key) => {
     const declaration = fields.find((each) => each.key === key),
       slot = slots.get(key);
     if (!declaration) return;
-    const hadFocus = slot.contains(document.activeElement),
-      set = (value) => draft.set(key, value);
+    const hadFocus = slot.contains(document.activeElement);
+    // Drawing would move the caret of someone who is typing here, so it waits until they leave the field.
+    if (hadFocus && key in draft.edits && draft.autosaves) {
+      outdated.add(key);
+      return;
+    }
+    outdated.delete(key);
+    let shown = draft.values[key];
+    const set = (value) => {
+      draft.set(key, draft.autosaves ? (merged(shown, value, draft.values[key]) ?? null) : value);
+      shown = value;
+    };
     fill(
       slot,
       declaration.control?.(draft.values[key], set) ??
@@ -23,7 +35,12 @@ export function formOf(draft, fields, { schemaId = null, readOnly = false } = {}
     );
     if (hadFocus) slot.querySelector("input, textarea, select, [contenteditable]")?.focus();
   };
-  for (const key of slots.keys()) draw(key);
+  for (const [key, slot] of slots) {
+    draw(key);
+    slot.addEventListener("focusout", () =>
+      setTimeout(() => outdated.has(key) && !slot.contains(document.activeElement) && draw(key)),
+    );
+  }
   const status = h("small", { role: "status" });
   draft.onRemote = draw;
   draft.onStatus = (textContent, isProblem) =>

@@ -15,6 +15,7 @@ export function richText(label, value, set) {
   const area = h("div", {
     className: "rich prose",
     role: "textbox",
+    dir: "auto",
     ariaMultiLine: "true",
     ariaLabel: label,
     tabIndex: 0,
