@@ -5,6 +5,7 @@ import hmac
 import json
 import os
 import time
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from storewright.jsontext import Json, encode
@@ -22,7 +23,7 @@ class Signer:
     def __init__(self, secret: str) -> None:
         self._secret = secret.encode()
 
-    def sign(self, purpose: str, claims: Json, lifetime: float) -> str:
+    def sign(self, purpose: str, claims: Mapping[str, object], lifetime: float) -> str:
         payload = base64url(encode({**claims, "exp": int(time.time() + lifetime)}))
         return f"{payload}.{self._signature(purpose, payload)}"
 

@@ -22,10 +22,12 @@ Capability = Literal[
 ]
 
 _VIEWER: frozenset[Capability] = frozenset({"store.read", "ai.chat"})
-_EDITOR = _VIEWER.union(("ai.tools.write", "content.write", "files.write"))
-_DESIGNER = _EDITOR.union(("schemas.write", "templates.write", "styles.write", "scripts.write"))
+_EDITOR: frozenset[Capability] = _VIEWER.union(("ai.tools.write", "content.write", "files.write"))
+_DESIGNER: frozenset[Capability] = _EDITOR.union(
+    ("schemas.write", "templates.write", "styles.write", "scripts.write")
+)
 # From the least to the most; each role has all that the one before it has.
-ROLES: dict[str, frozenset[str]] = {
+ROLES: dict[Role, frozenset[Capability]] = {
     "viewer": _VIEWER,
     "editor": _EDITOR,
     "designer": _DESIGNER,
@@ -46,8 +48,8 @@ class Maker(NamedTuple):
 @dataclass(frozen=True)
 class Caller:
     subject: str
-    role: str
-    capabilities: frozenset[str]
+    role: Role
+    capabilities: frozenset[Capability]
     # None for the operator, whose token is good for every store.
     store_id: str | None
     # For an OAuth grant: the MCP server that it is good for, and the toolsets that the person chose.

@@ -1,6 +1,8 @@
 """Keeps what visitors send through forms, within a rate limit."""
 
 import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypedDict
 
 from storewright.clock import iso_time
 from storewright.core.space import Space
@@ -9,46 +11,65 @@ from storewright.ids import digest, new_id
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Put, Shelf, get, retrying
 
+if TYPE_CHECKING:
+    # The site imports this module at its start, and needs none of the contracts for a page.
+    from storewright.api.contracts.commerce import FormEntry
+
 MAX_ENTRIES_PER_WINDOW = 5
 WINDOW_SECONDS = 600
 
 
+class SentForm(TypedDict):
+    form: str
+    page: str
+    locale: str
+    values: Json
+
+
 def customer_shelf(space: Space, kind: str) -> Shelf:
-    """Apart from documents, so that no read, search, diff, publish or undo can reach it."""
+    """The shelf is apart from documents, so that no read, search, diff, publish or undo can reach it."""
     return space.shelf("customers", kind)
 
 
-def entry_fields(entry: Json) -> dict[str, str]:
+def entry_fields(entry: Mapping[str, object]) -> dict[str, str]:
     """The index fields of a form's entry, or of an order."""
+    fields = {"at": str(entry["at"])}
     if "form" in entry:
-        return {"at": entry["at"], "formAt": f"{entry['form']} {entry['at']}"}
+        fields["formAt"] = f"{entry['form']} {entry['at']}"
+        return fields
     can_lapse = entry["status"] in ("pending", "invoiced") and not entry.get("released")
-    until = entry.get("reservedUntil") if can_lapse else None
-    return {"at": entry["at"]} | ({"reservedUntil": until} if until else {})
+    if can_lapse and entry.get("reservedUntil"):
+        fields["reservedUntil"] = str(entry["reservedUntil"])
+    return fields
 
 
-async def save_form_entry(documents: DocumentStore, space: Space, visitor: str, entry: Json) -> Json | None:
+async def save_form_entry(
+    documents: DocumentStore, space: Space, visitor: str, sent: SentForm
+) -> "FormEntry | None":
     """The stored entry; None if this visitor has just sent the very same. Raises `busy` past the limit."""
-    sender, content = space.shelf("formSenders").key(visitor), digest(entry)
-    entry_id = new_id("form")
+    sender_key = space.shelf("formSenders").key(visitor)
+    content = digest(sent)
+    entry_key = customer_shelf(space, "forms").key(new_id("form"))
 
-    async def attempt() -> Json | None:
-        now, record = time.time(), await get(documents, sender)
-        recent = {
-            what: at for what, at in (record.data if record else {}).items() if at > now - WINDOW_SECONDS
-        }
+    async def attempt() -> "FormEntry | None":
+        now = time.time()
+        sender = await get(documents, sender_key)
+        # When the visitor sent each entry, by a digest of its content.
+        sent_at: dict[str, float] = sender.data if sender else {}
+        recent = {what: at for what, at in sent_at.items() if at > now - WINDOW_SECONDS}
         if content in recent:
             return None
         if len(recent) >= MAX_ENTRIES_PER_WINDOW:
             wait = int(min(recent.values()) + WINDOW_SECONDS - now) + 1
             raise ApiError("busy", "This visitor has sent too many entries.", retryAfter=wait)
-        stored = {"id": entry_id, "at": iso_time(now, exact=True), **entry}
+        recent[content] = now
+        entry: FormEntry = {"id": entry_key.id, "at": iso_time(now, exact=True), **sent}
         await documents.commit(
             [
-                Put(sender, recent | {content: now}, record, expires=now + WINDOW_SECONDS),
-                Put(customer_shelf(space, "forms").key(entry_id), stored, fields=entry_fields(stored)),
+                Put(sender_key, recent, sender, expires=now + WINDOW_SECONDS),
+                Put(entry_key, dict(entry), fields=entry_fields(entry)),
             ]
         )
-        return stored
+        return entry
 
     return await retrying(attempt)

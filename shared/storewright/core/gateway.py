@@ -60,7 +60,7 @@ class Core:
         if route.operator_only:
             caller.require_operator()
         if route.changes_env:
-            caller.require_in(body.env)
+            caller.require_in(body.env, route.live_change)
         answer: Json = await implementation.handle(self.acting_as(caller), body)
         return answer
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from storewright.core.access.membership import member_key
+from storewright.core.access.records import member_key
 from storewright.storage.records import Put
 from tests.core.access.test_members import invite, role_of, sign_in, status_of
 from tests.support.install import OWNER

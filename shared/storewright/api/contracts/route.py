@@ -51,6 +51,8 @@ class Route(Generic[P, B, A]):
     dry_run_needs: Capability | None = None
     # It changes its environment, so in `prod` it also needs `publish`.
     changes_env: bool = False
+    # What the refusal calls that.
+    live_change: str = "Changing the live site"
     # The commit also asks for the right to change each document that is staged.
     writes_documents: bool = False
     operator_only: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from storewright.content.commerce.pricing import COMMERCE_KEYS
+from storewright.content.commerce.settings import COMMERCE_KEYS
 from storewright.content.design.tokens import DEFAULTS
 from storewright.content.documents.paths import LOCALE, DocPath
 from storewright.jsontext import Json

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from storewright.content.commerce.pricing import commerce_problems
+from storewright.content.commerce.settings import commerce_problems
 from storewright.content.design.tokens import design_problems
 from storewright.content.documents.moments import zone_named
 from storewright.content.documents.paths import REGISTRY, WEB_SETTINGS, DocPath

@@ -1,113 +1,138 @@
 """Placing an order. One commit saves it and takes its stock."""
 
-import re
 import time
 from datetime import datetime
 from decimal import Decimal
+from typing import TypedDict, cast
 
-from pydantic import Field, field_validator
-
-from storewright.api.shapes import Shape
+from storewright.api.contracts.commerce import Checkout, Order, PricedLines
 from storewright.clock import iso_time
-from storewright.content.commerce.pricing import UnpaidBounds
-from storewright.content.forms.definitions import EMAIL
-from storewright.core.commerce.carts import Cart, price_cart
-from storewright.core.commerce.orders import commerce_settings, order_key, release_lapsed, saving
+from storewright.content.commerce.settings import UnpaidBounds
+from storewright.core.commerce.carts import price_items
+from storewright.core.commerce.orders import (
+    commerce_settings,
+    order_in,
+    order_key,
+    payment_settings,
+    release_lapsed,
+    saving,
+)
 from storewright.core.commerce.reservations import Reservations
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
-from storewright.jsontext import Json
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import Put
+from storewright.storage.records import Key, Put, Record
 
 _FIRST_NUMBER = 1001
 _MAX_PER_WINDOW = 30
 _WINDOW_SECONDS = 600
-# As in the site's forms, but with the letters of any script.
-_EMAIL = re.compile(EMAIL.pattern)
 
 
-class Customer(Shape):
-    name: str = Field(pattern=r"\S", max_length=200)
-    email: str = Field(max_length=254)
-    address: str = Field(pattern=r"\S", max_length=1000)
-    note: str = Field(default="", max_length=2000)
+class _Buyer(TypedDict, total=False):
+    """What is remembered of one visitor."""
 
-    @field_validator("email")
-    @classmethod
-    def _is_address(cls, text: str) -> str:
-        if not _EMAIL.fullmatch(text):
-            raise ValueError("it must be an e-mail address, such as name@example.com")
-        return text
+    # When they placed their latest orders.
+    at: list[float]
+    # The ids of their orders that count against the bounds on unpaid ones.
+    holding: list[str]
 
 
-class Checkout(Cart):
-    key: str = Field(min_length=16, max_length=200, description="Random. A repeat gives the same order.")
-    customer: Customer
-    total: str | None = Field(default=None, max_length=30, description="What the buyer was shown.")
-
-
-async def place_order(view: View, checkout: Checkout, visitor: str) -> tuple[Json, bool]:
+async def place_order(view: View, checkout: Checkout, visitor: str) -> tuple[Order, bool]:
     """The order, and whether this call made it."""
     await release_lapsed(view)
     order_id = f"ord_{digest(view.space.store_id, checkout.key)[:24]}"
     asked = digest(checkout.model_dump(include={"items", "customer"}))
-    sender_key = view.space.shelf("formSenders").key(f"orders-{visitor}")
+    buyer_key = view.space.shelf("formSenders").key(f"orders-{visitor}")
 
-    async def attempt(documents: GuardedStore) -> tuple[Json, bool]:
-        earlier, sender = await documents.get_many([order_key(view, order_id), sender_key])
+    async def attempt(documents: GuardedStore) -> tuple[Order, bool]:
+        earlier, buyer_record = await documents.get_many([order_key(view, order_id), buyer_key])
         if earlier:
             # A browser repeats its form after the first answer has emptied its cart.
-            if checkout.items and earlier.data["asked"] != asked:
+            if checkout.items and order_in(earlier)["asked"] != asked:
                 raise ApiError("conflict", "This checkout has already made another order. Start a new one.")
-            return earlier.data, False
-        sent = sender.data if sender else {}
-        recent = [at for at in sent.get("at", []) if at > time.time() - _WINDOW_SECONDS]
+            return order_in(earlier), False
+        buyer = cast(_Buyer, buyer_record.data) if buyer_record else _Buyer()
+        recent = [at for at in buyer.get("at", []) if at > time.time() - _WINDOW_SECONDS]
         if len(recent) >= _MAX_PER_WINDOW:
             raise ApiError("busy", "You have placed many orders. Please try again in a few minutes.")
         present = View(documents, view.space)
-        order = {"id": order_id, "asked": asked, **await _priced_order(present, checkout)}
-        settings = await commerce_settings(present)
-        bounds = UnpaidBounds.of(settings)
-        holding = await _still_holding(view, sent.get("holding", []))
         reservations = Reservations(present)
-        order["number"] = await reservations.next_number(_FIRST_NUMBER)
+        order = await _new_order(present, reservations, checkout, order_id, asked)
+        bounds = UnpaidBounds.of(await commerce_settings(present))
+        holding = await _still_holding(view, buyer.get("holding", []))
         await reservations.take(order)
         await reservations.hold(order, bounds, sum(each["heldUnits"] for each in holding))
-        order |= _terms(order, settings, bounds)
-        holding += [order] if "heldUnits" in order else []
-        ends = [datetime.fromisoformat(each["reservedUntil"]).timestamp() for each in holding]
-        sent = {"at": [*recent, time.time()], "holding": [each["id"] for each in holding]}
-        remembered = Put(sender_key, sent, sender, expires=max([time.time() + _WINDOW_SECONDS, *ends]))
+        await _set_terms(present, order, bounds)
+        if "heldUnits" in order:
+            holding.append(order)
+        remembered = _remembering(buyer_key, buyer_record, [*recent, time.time()], holding)
         await documents.commit([*await reservations.writes(), saving(view, order), remembered])
         return order, True
 
     return await guarding(view.documents, attempt)
 
 
-async def _priced_order(view: View, checkout: Checkout) -> Json:
+async def _new_order(
+    view: View, reservations: Reservations, checkout: Checkout, order_id: str, asked: str
+) -> Order:
     now = time.time()
-    cart = await price_cart(view, checkout)
-    if cart.pop("unavailable") or not cart["lines"]:
+    priced = await _as_agreed(view, checkout)
+    customer = checkout.customer
+    return {
+        "id": order_id,
+        "asked": asked,
+        "at": iso_time(now, exact=True),
+        "date": datetime.fromtimestamp(now, await view.time_zone()).date().isoformat(),
+        "currency": priced["currency"],
+        "lines": priced["lines"],
+        "taxRate": priced["taxRate"],
+        "taxIncluded": priced["taxIncluded"],
+        "subtotal": priced["subtotal"],
+        "shipping": priced["shipping"],
+        "tax": priced["tax"],
+        "total": priced["total"],
+        "locale": priced["locale"],
+        "customer": {
+            "name": customer.name,
+            "email": customer.email,
+            "address": customer.address,
+            "note": customer.note,
+        },
+        "number": await reservations.next_number(_FIRST_NUMBER),
+        "status": "invoiced",
+    }
+
+
+async def _as_agreed(view: View, checkout: Checkout) -> PricedLines:
+    """The checkout's items at today's prices, which must be what the buyer was shown."""
+    priced, unavailable = await price_items(view, checkout)
+    if unavailable or not priced["lines"]:
         raise ApiError("conflict", "The cart is empty, or holds something that is no longer sold.")
-    if checkout.total not in (None, cart["total"]):
+    if checkout.total not in (None, priced["total"]):
         raise ApiError("conflict", "The total has changed. Please check it, and order again.")
-    day = datetime.fromtimestamp(now, await view.time_zone()).date().isoformat()
-    return {"at": iso_time(now, exact=True), "date": day, **cart, "customer": checkout.customer.model_dump()}
+    return priced
 
 
-async def _still_holding(view: View, order_ids: list[str]) -> list[Json]:
+async def _still_holding(view: View, order_ids: list[str]) -> list[Order]:
     records = await view.documents.get_many([order_key(view, each) for each in order_ids])
-    return [record.data for record in records if record and "heldUnits" in record.data]
+    orders = [order_in(record) for record in records if record]
+    return [order for order in orders if "heldUnits" in order]
 
 
-def _terms(order: Json, settings: Json, bounds: UnpaidBounds) -> Json:
-    """How the order is to be paid, and how long it has its goods until then."""
-    if (settings.get("payment") or {}).get("service") and Decimal(order["total"]):
-        until = time.time() + bounds.payment_seconds
-        return {"status": "pending", "reservedUntil": iso_time(until, exact=True)}
-    if "heldUnits" in order:
-        until = time.time() + bounds.invoice_seconds
-        return {"status": "invoiced", "reservedUntil": iso_time(until, exact=True)}
-    return {"status": "invoiced"}
+async def _set_terms(view: View, order: Order, bounds: UnpaidBounds) -> None:
+    """Says how the order is to be paid, and how long it has its goods until then."""
+    if (await payment_settings(view)).get("service") and Decimal(order["total"]):
+        order["status"] = "pending"
+        order["reservedUntil"] = iso_time(time.time() + bounds.payment_seconds, exact=True)
+    elif "heldUnits" in order:
+        order["reservedUntil"] = iso_time(time.time() + bounds.invoice_seconds, exact=True)
+
+
+def _remembering(key: Key, over: Record | None, placed_at: list[float], holding: list[Order]) -> Put:
+    """A buyer is remembered while the rate limit needs it, and while an order of theirs holds goods."""
+    buyer: _Buyer = {"at": placed_at, "holding": [order["id"] for order in holding]}
+    expires = time.time() + _WINDOW_SECONDS
+    for order in holding:
+        expires = max(expires, datetime.fromisoformat(order["reservedUntil"]).timestamp())
+    return Put(key, dict(buyer), over, expires=expires)

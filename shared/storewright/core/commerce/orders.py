@@ -1,7 +1,9 @@
 """What becomes of an order once it is placed. Each step commits the order and its stock together."""
 
 from collections.abc import Awaitable, Callable
+from typing import cast
 
+from storewright.api.contracts.commerce import Order, OrderDetails
 from storewright.clock import iso_time
 from storewright.content.documents.paths import DocPath
 from storewright.core.commerce.reservations import UNPAID, Reservations, has_goods
@@ -17,20 +19,36 @@ _LAPSED_COMMITS_PER_REQUEST = 10
 # What an order holds for the shop's own use.
 _PRIVATE = ("asked", "heldUnits")
 
-Step = Callable[[Json, Reservations], Awaitable[None]]
+Step = Callable[[Order, Reservations], Awaitable[None]]
+
+
+class AddressedOrder(Order):
+    """An order with the address of its page."""
+
+    path: str
+    url: str
+
+
+class PublicOrder(OrderDetails):
+    path: str
+    url: str
+
+
+def order_in(record: Record) -> Order:
+    return cast(Order, record.data)
 
 
 def order_key(view: View, order_id: str) -> Key:
     return customer_shelf(view.space, "orders").key(order_id)
 
 
-def saving(view: View, order: Json, over: Record | None = None) -> Put:
-    return Put(order_key(view, order["id"]), order, over, entry_fields(order))
+def saving(view: View, order: Order, over: Record | None = None) -> Put:
+    return Put(order_key(view, order["id"]), dict(order), over, entry_fields(order))
 
 
-def public(order: Json) -> Json:
+def public(order: AddressedOrder) -> PublicOrder:
     """The order as its buyer and the payment service get it."""
-    return {key: value for key, value in order.items() if key not in _PRIVATE}
+    return cast(PublicOrder, {key: value for key, value in order.items() if key not in _PRIVATE})
 
 
 async def commerce_settings(view: View) -> Json:
@@ -47,23 +65,23 @@ async def find_order(view: View, order_id: str) -> Record:
     return record
 
 
-async def _change(view: View, order_id: str, step: Step) -> Json:
+async def _change(view: View, order_id: str, step: Step) -> Order:
     """`step` changes the order in place."""
 
-    async def attempt(documents: GuardedStore) -> Json:
+    async def attempt(documents: GuardedStore) -> Order:
         record = await find_order(view, order_id)
-        order = dict(record.data)
+        order = order_in(record).copy()
         reservations = Reservations(View(documents, view.space))
         await reservations.prepare([order])
         await step(order, reservations)
-        if order != record.data:
+        if order != order_in(record):
             await documents.commit([*await reservations.writes(), saving(view, order, record)])
         return order
 
     return await guarding(view.documents, attempt)
 
 
-async def _pay(order: Json, reservations: Reservations) -> None:
+async def _pay(order: Order, reservations: Reservations) -> None:
     """Money that arrives too late for its goods is marked `oversold`."""
     if order["status"] == "paid":
         return
@@ -80,31 +98,32 @@ async def _pay(order: Json, reservations: Reservations) -> None:
     order["status"] = "paid"
 
 
-async def mark_paid(view: View, order_id: str) -> Json:
-    """On the owner's word, which also revives a cancelled order."""
+async def mark_paid(view: View, order_id: str) -> Order:
+    """Takes the owner's word that the order is paid, which also revives a cancelled one."""
     return await _change(view, order_id, _pay)
 
 
-async def receive_payment(view: View, order_id: str, reference: str) -> Json:
-    """On the payment service's word. A cancelled order stays so, and is marked `paidAfterCancel`."""
+async def receive_payment(view: View, order_id: str, reference: str) -> Order:
+    """Takes the payment service's word. A cancelled order stays so, and is marked `paidAfterCancel`."""
 
-    async def step(order: Json, reservations: Reservations) -> None:
+    async def step(order: Order, reservations: Reservations) -> None:
         if order["status"] == "paid":
             return
         if order["status"] != "cancelled":
             await _pay(order, reservations)
         # Providers repeat their webhooks, also after a paid order has been cancelled.
         elif order.get("paymentReference") != reference:
-            order |= {"paidAfterCancel": True, "paidAt": iso_time(exact=True)}
+            order["paidAfterCancel"] = True
+            order["paidAt"] = iso_time(exact=True)
         order["paymentReference"] = reference
 
     return await _change(view, order_id, step)
 
 
-async def cancel(view: View, order_id: str) -> Json:
+async def cancel(view: View, order_id: str) -> Order:
     """Cancelling an order again says that a payment which came after the first time has been dealt with."""
 
-    async def step(order: Json, reservations: Reservations) -> None:
+    async def step(order: Order, reservations: Reservations) -> None:
         await reservations.give_back(order)
         order["status"] = "cancelled"
         order.pop("paidAfterCancel", None)
@@ -112,10 +131,10 @@ async def cancel(view: View, order_id: str) -> Json:
     return await _change(view, order_id, step)
 
 
-async def keep_reserved(view: View, order_id: str) -> Json:
+async def keep_reserved(view: View, order_id: str) -> Order:
     """The owner vouches for an invoice: it has its goods with no end, and outside the bounds."""
 
-    async def step(order: Json, reservations: Reservations) -> None:
+    async def step(order: Order, reservations: Reservations) -> None:
         if order["status"] != "invoiced":
             raise ApiError("conflict", f"This order is {order['status']}. Only an open invoice can be kept.")
         await reservations.end_hold(order)
@@ -127,15 +146,15 @@ async def keep_reserved(view: View, order_id: str) -> Json:
 
 
 async def note_payment_url(view: View, order_id: str, url: str) -> None:
-    async def step(order: Json, reservations: Reservations) -> None:
+    async def step(order: Order, reservations: Reservations) -> None:
         order["paymentUrl"] = url
 
     await _change(view, order_id, step)
 
 
-async def freeing(view: View, orders: list[Json]) -> list[Write]:
+async def freeing(view: View, orders: list[Order]) -> list[Write]:
     """The writes that go with deleting these orders. What has been paid for is sold, and does not return."""
-    unpaid = [dict(order) for order in orders if order["status"] in UNPAID]
+    unpaid = [order.copy() for order in orders if order["status"] in UNPAID]
     reservations = Reservations(view)
     await reservations.prepare(unpaid)
     for order in unpaid:
@@ -144,14 +163,16 @@ async def freeing(view: View, orders: list[Json]) -> list[Write]:
 
 
 async def release_lapsed(view: View) -> None:
-    """Called before stock or orders are looked at, so that no timer is needed."""
+    """Frees the goods of overdue orders. It runs before stock or orders are looked at, so needs no timer."""
 
     async def attempt(documents: GuardedStore) -> int:
         shelf = customer_shelf(view.space, "orders")
         due = Query(shelf, "reservedUntil", low="0", high=iso_time(exact=True), limit=_LAPSED_PER_COMMIT)
         if records := await view.documents.query(due):
-            writes = await freeing(View(documents, view.space), [record.data for record in records])
-            await documents.commit([*writes, *(saving(view, _lapsed(r.data), r) for r in records)])
+            writes = await freeing(View(documents, view.space), [order_in(record) for record in records])
+            for record in records:
+                writes.append(saving(view, _lapsed(order_in(record)), record))
+            await documents.commit(writes)
         return len(records)
 
     for _ in range(_LAPSED_COMMITS_PER_REQUEST):
@@ -159,7 +180,12 @@ async def release_lapsed(view: View) -> None:
             return
 
 
-def _lapsed(order: Json) -> Json:
-    """An invoice is still owed, and may yet be paid. It only loses its goods."""
-    order = {key: value for key, value in order.items() if key != "heldUnits"}
-    return order | ({"status": "lapsed"} if order["status"] == "pending" else {"released": True})
+def _lapsed(order: Order) -> Order:
+    """The order once its time is up. An invoice is still owed, so it only loses its goods."""
+    lapsed = order.copy()
+    lapsed.pop("heldUnits", None)
+    if order["status"] == "pending":
+        lapsed["status"] = "lapsed"
+    else:
+        lapsed["released"] = True
+    return lapsed

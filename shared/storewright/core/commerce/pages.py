@@ -1,16 +1,17 @@
 """The cart and an order as pages in the store's own layout, and as its invoice and mail.
 
-An order's papers are rendered from the store as it stood when the order was placed.
+An order's invoice and mail are rendered from the store as it stood when the order was placed.
 """
 
 import logging
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.core.commerce.orders import AddressedOrder
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.history.past import PastView
 from storewright.core.render.language import with_language
@@ -43,17 +44,18 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Paper:
-    """`is_outdated` says that a template or element which it shows has been changed since."""
+class OrderDocument:
+    """An order's invoice or mail."""
 
     subject: str
     html: str
     text: str
+    # A template or an element that it shows has been changed since.
     is_outdated: bool
 
 
 class _AsOrdered(PastView):
-    def __init__(self, view: View, order: Json) -> None:
+    def __init__(self, view: View, order: AddressedOrder) -> None:
         self.placed = datetime.fromisoformat(order["at"])
         super().__init__(view, self.placed.timestamp())
         self._currency = order["currency"]
@@ -80,9 +82,15 @@ class _InTodaysSite(_AsOrdered):
         if path == _TRANSLATIONS:
             return _filled(await super().values(path) or {}, _without_cart(today or {}))
         if path == WEB_SETTINGS:
-            then = {"timeZone": None} | (await super().values(path) or {})
-            return (today or {}) | {key: value for key, value in then.items() if key not in _SURROUNDINGS}
+            return _with_todays_surroundings(await super().values(path) or {}, today or {})
         return today
+
+
+def _with_todays_surroundings(then: Json, today: Json) -> Json:
+    # An order that was placed with no time zone set does not get today's.
+    settings = {**today, "timeZone": None}
+    settings.update({key: value for key, value in then.items() if key not in _SURROUNDINGS})
+    return settings
 
 
 def _without_cart(translations: Json) -> Json:
@@ -103,7 +111,7 @@ def _filled(words: Json, newer: Json) -> Json:
 
 
 @cache
-def _built_in() -> Json:
+def _built_in() -> dict[str, str]:
     return {
         kind: (files("storewright.core.render") / f"cart.{kind}").read_text("utf-8")
         for kind in ("html", "css")
@@ -123,11 +131,9 @@ class _CartReader(StoreReader):
         return self._values if path.partition("/")[2] == "pages/cart" else await super().read(path)
 
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
-        return (
-            "cart"
-            if (collection, slug) == ("pages", "cart")
-            else await super().locate(locale, collection, slug)
-        )
+        if collection == "pages" and slug == "cart":
+            return "cart"
+        return await super().locate(locale, collection, slug)
 
 
 async def cart_page(view: View, origin: str, values: Json) -> Page:
@@ -144,33 +150,39 @@ async def _language_of_words(view: View, locale: str) -> str:
     """The built-in cart is in English until the store translates it."""
     if locale.partition("-")[0] == "en" or await view.values(DocPath("templates/web", "cart")):
         return locale
-    words = await view.values(DocPath("setup", "translations"))
+    words = await view.values(_TRANSLATIONS)
     for source in (locale, (await view.locales())[0]):
         if value_at(words, [source, "cart", "Your cart"]) is not MISSING:
             return source
     return "en"
 
 
-async def order_page(view: View, origin: str, order: Json, problem: str | None) -> Page:
+async def order_page(view: View, origin: str, order: AddressedOrder, problem: str | None) -> Page:
     # A page's own "status" says whether it is published.
     values = {name: value for name, value in order.items() if name != "status"}
-    values |= {"order": order | {"url": order["path"]}, "problem": problem}
+    values["order"] = {**order, "url": order["path"]}
+    values["problem"] = problem
     return await cart_page(_InTodaysSite(view, order), origin, values)
 
 
-async def order_document(view: View, origin: str, template_id: str, order: Json) -> Paper:
+async def order_document(view: View, origin: str, template_id: str, order: AddressedOrder) -> OrderDocument:
     """A template that could not be rendered then never can be, so the plain one stands in for it."""
     past = _AsOrdered(view, order)
-    reader = StoreReader(past)
-    options: Json = {"locale": order["locale"], "origin": origin, "fallback": _PLAIN[template_id]}
-    options["now"] = past.placed
+    render = partial(
+        render_store_template,
+        StoreReader(past),
+        locale=order["locale"],
+        origin=origin,
+        fallback=_PLAIN[template_id],
+        now=past.placed,
+    )
     try:
-        paper = await render_store_template(reader, template_id, order, **options)
+        rendered = await render(template_id, dict(order))
     except ApiError as error:
         if error.code != "invalid":
             raise
         _log.error(
             "The %s of %s fell back to a plain one: %s", template_id, view.space.store_id, error.message
         )
-        paper = await render_store_template(reader, "", order, **options)
-    return Paper(paper.subject, paper.html, paper.text, past.has_old_markup)
+        rendered = await render("", dict(order))
+    return OrderDocument(rendered.subject, rendered.html, rendered.text, past.has_old_markup)

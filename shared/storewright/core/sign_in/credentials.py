@@ -1,12 +1,12 @@
 """The one sign-in: an invitation, a token or an ID token in; who that is, and where, out."""
 
+from storewright.api.contracts.sign_in import InvitationPreview, SignedIn, SignedInStore
 from storewright.api.rights import OPERATOR, Caller
 from storewright.core.access import browser_sessions, invites
-from storewright.core.access.members import described_invite
+from storewright.core.access.records import invitation_in
 from storewright.core.gateway import Core
 from storewright.crypto import Signer
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 _OPERATOR_PREFIX = "swo_"
 _OPERATOR_LINK_SECONDS = 12 * 3600
@@ -18,33 +18,46 @@ def operator_link(core: Core, admin_url: str) -> str:
     return f"{admin_url}/#{_OPERATOR_PREFIX}{code}"
 
 
-async def sign_in(core: Core, credential: str, *, as_session: bool = False) -> Json:
+async def sign_in(core: Core, credential: str, *, as_session: bool = False) -> SignedIn:
     """The answer's `token` is what to send from then on. An invitation is spent by this."""
     lasting = await _token_for(core, credential)
     callers = await core.identities(lasting)
     token = await browser_sessions.begin(core.documents, lasting) if as_session else lasting
-    stores = []
+    stores: list[SignedInStore] = []
     for caller in callers:
-        rights = {"role": caller.role, "capabilities": sorted(caller.capabilities)}
-        for store in (await core.call(caller, "/project/stores/list", {}))["stores"]:
-            own = token if caller is callers[0] else f"{store['storeId']}~{token}"
-            stores.append({"storeId": store["storeId"], "name": store["name"], "token": own, **rights})
-    answer = {
+        for store_id, name in await _store_names(core, caller):
+            stores.append(
+                {
+                    "storeId": store_id,
+                    "name": name,
+                    "token": token if caller is callers[0] else f"{store_id}~{token}",
+                    "role": caller.role,
+                    "capabilities": sorted(caller.capabilities),
+                }
+            )
+    answer: SignedIn = {
         "token": token,
         "subject": callers[0].subject,
         "operator": callers[0] is OPERATOR,
         "stores": stores,
     }
-    is_invitation = _code_in(credential).startswith(invites.PREFIX)
-    return answer | ({"accessToken": lasting} if is_invitation else {})
+    if _code_in(credential).startswith(invites.PREFIX):
+        answer["accessToken"] = lasting
+    return answer
 
 
-async def preview_invite(core: Core, link: str) -> Json:
-    """Does not spend it, so a mail scanner that opens the link does no harm."""
-    invite = (await invites.find(core.documents, _code_in(link))).data
-    guest = Caller(invite["subject"], invite["role"], frozenset(), invite["storeId"])
-    (store,) = (await core.call(guest, "/project/stores/list", {}))["stores"]
-    return described_invite(invite) | {"storeId": store["storeId"], "storeName": store["name"]}
+async def preview_invite(core: Core, link: str) -> InvitationPreview:
+    """The invitation is not spent, so a mail scanner that opens the link does no harm."""
+    invitation = invitation_in(await invites.find(core.documents, _code_in(link)))
+    guest = Caller(invitation["subject"], invitation["role"], frozenset(), invitation["storeId"])
+    store_id, name = (await _store_names(core, guest))[0]
+    return {**invites.summary(invitation), "storeId": store_id, "storeName": name}
+
+
+async def _store_names(core: Core, caller: Caller) -> list[tuple[str, str]]:
+    """The id and the name of each of the caller's stores."""
+    listed = await core.call(caller, "/project/stores/list", {})
+    return [(store["storeId"], store["name"]) for store in listed["stores"]]
 
 
 async def _token_for(core: Core, credential: str) -> str:

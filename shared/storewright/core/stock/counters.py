@@ -5,9 +5,9 @@ taken. When the variant is renamed or moved, the counter goes with it, and leave
 orders that name the old SKU. A `count` of None says that the owner stopped counting.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
 from storewright.content.commerce.products import PRODUCTS, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
@@ -25,9 +25,22 @@ class Variant(NamedTuple):
     product: str
     sku: str
 
-    @classmethod
-    def of(cls, line: Json) -> "Variant":
-        return cls(line["product"], line["sku"])
+
+class VariantRecord(TypedDict, total=False):
+    """A counter, or with `movedTo` the id of the record that its counter went to."""
+
+    product: str
+    sku: str
+    count: int | None
+    held: int
+    movedTo: str
+
+
+class OrderTotals(TypedDict, total=False):
+    # The number of the latest order.
+    last: int
+    # The units that all unpaid orders have taken.
+    held: int
 
 
 class Stock:
@@ -36,29 +49,34 @@ class Stock:
     def __init__(self, view: View) -> None:
         self._view = view
         self._shelf = view.space.shelf("stock", "products")
+        self._totals_key = view.space.shelf("stock", "counters").key("orders")
         self._staged: dict[Key, Json | None] = {}
         self._listed: dict[str, list[Key]] = {}
 
-    async def read(self, key: Key) -> Json | None:
+    async def _read(self, key: Key) -> Json | None:
         if key in self._staged:
             return self._staged[key]
         record = await self._view.record(key)
         return record.data if record else None
 
-    def stage(self, key: Key, data: Json | None) -> None:
-        self._staged[key] = data
+    def _stage(self, key: Key, data: Mapping[str, object] | None) -> None:
+        self._staged[key] = None if data is None else dict(data)
+
+    async def _variant_record(self, key: Key) -> VariantRecord:
+        return cast(VariantRecord, await self._read(key) or {})
 
     async def writes(self) -> list[Write]:
         writes: list[Write] = []
         for (key, data), old in zip(self._staged.items(), await self._view.fetch(self._staged), strict=True):
             if data is None:
-                writes += [Delete(old)] if old else []
+                if old:
+                    writes.append(Delete(old))
             elif old is None or old.data != data:
                 writes.append(Put(key, data, old))
         return writes
 
     def _keys(self, variant: Variant) -> list[Key]:
-        """Where its record may be. A new one goes to the first."""
+        """Where the variant's record may be. A new one goes to the first."""
         names = spellings(composed(variant.sku))
         return [
             self._shelf.key(f"{product}/{digest(sku)[:24]}")
@@ -66,60 +84,90 @@ class Stock:
             for sku in dict.fromkeys((*names, variant.sku))
         ]
 
-    def loose_key(self, sku: str) -> Key:
-        """Names the `product` that a counted SKU has left, so that its next product finds the counter."""
+    async def order_totals(self) -> OrderTotals:
+        return cast(OrderTotals, await self._read(self._totals_key) or {})
+
+    def set_order_totals(self, totals: OrderTotals) -> None:
+        self._stage(self._totals_key, totals)
+
+    def _loose_key(self, sku: str) -> Key:
         return self._view.space.shelf("stock", "looseSkus").key(digest(composed(sku))[:24])
 
-    def removed_key(self, product: str) -> Key:
-        """Holds the counted `variants` that have left this product: each one's options, by SKU."""
+    async def former_product(self, sku: str) -> str | None:
+        """The product that a counted SKU has left, by which its next product finds the counter."""
+        loose = await self._read(self._loose_key(sku))
+        return loose["product"] if loose else None
+
+    def set_former_product(self, sku: str, product: str | None) -> None:
+        self._stage(self._loose_key(sku), None if product is None else {"product": product})
+
+    def _removed_key(self, product: str) -> Key:
         return self._view.space.shelf("stock", "removed").key(product)
 
+    async def removed_variants(self, product: str) -> dict[str, str]:
+        """The counted variants that have left this product: the mark of each one's options, by SKU."""
+        removed = await self._read(self._removed_key(product))
+        return dict(removed["variants"]) if removed else {}
+
+    def set_removed_variants(self, product: str, variants: dict[str, str]) -> None:
+        self._stage(self._removed_key(product), {"variants": variants} if variants else None)
+
+    async def prepare_removed_variants(self, products: Iterable[str]) -> None:
+        await self._view.fetch(map(self._removed_key, products))
+
     async def prepare(self, variants: Iterable[Variant]) -> None:
-        """Fetches their records in one round trip."""
+        """Fetches the variants' records in one round trip."""
         await self._view.fetch(
-            key for each in variants for key in (*self._keys(each), self.loose_key(each.sku))
+            key for each in variants for key in (*self._keys(each), self._loose_key(each.sku))
         )
 
     async def _own_key(self, variant: Variant) -> Key:
         keys = self._keys(variant)
         for key in keys:
-            if await self.read(key) is not None:
+            if await self._read(key) is not None:
                 return key
         return keys[0]
 
-    async def own_record(self, variant: Variant) -> Json:
-        """What is stored under its own name; empty if nothing is."""
-        return await self.read(await self._own_key(variant)) or {}
+    async def own_record(self, variant: Variant) -> VariantRecord:
+        """What is stored under the variant's own name; empty if nothing is."""
+        return await self._variant_record(await self._own_key(variant))
 
     async def counter_key(self, variant: Variant) -> Key | None:
-        """Where its counter is now; None if it is not counted."""
-        key: Key | None = await self._own_key(variant)
-        if not await self.own_record(variant):
-            if loose := await self.read(self.loose_key(variant.sku)):
-                key = await self._own_key(Variant(loose["product"], variant.sku))
-            else:
-                key = await self._left_behind(variant)
+        """Where the variant's counter is now; None if it is not counted."""
+        key = await self._first_key(variant)
         seen = set()
-        while key and key not in seen and (data := await self.read(key)):
-            if "movedTo" not in data:
-                return None if data["count"] is None else key
+        while key and key not in seen and (record := await self._variant_record(key)):
+            if "movedTo" not in record:
+                return None if record["count"] is None else key
             seen.add(key)
-            key = self._shelf.key(data["movedTo"])
+            key = self._shelf.key(record["movedTo"])
         return None
 
-    async def counter(self, variant: Variant) -> Json | None:
+    async def _first_key(self, variant: Variant) -> Key | None:
+        """The record from which `movedTo` leads to the variant's counter."""
+        if await self.own_record(variant):
+            return await self._own_key(variant)
+        if product := await self.former_product(variant.sku):
+            return await self._own_key(Variant(product, variant.sku))
+        return await self._left_behind(variant)
+
+    async def _counter(self, variant: Variant) -> VariantRecord:
         key = await self.counter_key(variant)
-        return await self.read(key) if key else None
+        return await self._variant_record(key) if key else {}
 
     async def left(self, variant: Variant) -> int | None:
-        counter = await self.counter(variant)
-        return int(counter["count"]) if counter else None
+        return (await self._counter(variant)).get("count")
+
+    async def held(self, variant: Variant) -> int:
+        return (await self._counter(variant)).get("held", 0)
 
     async def adjust(self, variant: Variant, *, count: int = 0, held: int = 0) -> None:
-        """Adds to its counter, if it has one."""
-        if (key := await self.counter_key(variant)) and (counter := await self.read(key)):
-            now_held = max(0, counter.get("held", 0) + held)
-            self.stage(key, counter | {"count": counter["count"] + count, "held": now_held})
+        """Adds to the variant's counter, if it has one."""
+        if key := await self.counter_key(variant):
+            counter = (await self._variant_record(key)).copy()
+            counter["count"] = (counter["count"] or 0) + count
+            counter["held"] = max(0, counter.get("held", 0) + held)
+            self._stage(key, counter)
 
     async def set_count(self, variant: Variant, count: int | None) -> None:
         own = await self.own_record(variant)
@@ -130,22 +178,27 @@ class Stock:
         if counter_key and not own:
             await self.move(counter_key, variant)
             own = await self.own_record(variant)
-        counter = {**variant._asdict(), "count": count, "held": own.get("held", 0)}
-        self.stage(await self._own_key(variant), counter)
+        counter = VariantRecord(
+            product=variant.product, sku=variant.sku, count=count, held=own.get("held", 0)
+        )
+        self._stage(await self._own_key(variant), counter)
 
     async def move(self, counter_key: Key, to: Variant) -> None:
         key = await self._own_key(to)
-        counter = await self.read(counter_key)
+        counter = await self._variant_record(counter_key)
         if counter and key != counter_key:
-            self.stage(key, counter | to._asdict())
-            self.stage(counter_key, Variant.of(counter)._asdict() | {"movedTo": key.id})
+            moved: VariantRecord = {**counter, "product": to.product, "sku": to.sku}
+            self._stage(key, moved)
+            self._stage(
+                counter_key, VariantRecord(product=counter["product"], sku=counter["sku"], movedTo=key.id)
+            )
 
     async def counts(self, product: str) -> dict[str, int]:
-        """By SKU: the product's counted variants, and counts that are set for SKUs which it has not yet."""
+        """The product's counts by SKU, with those that are set for SKUs which it has not yet."""
         path = await self._path(product)
         current = variants_by_sku(await self._view.stored(path))
         await self.prepare(Variant(product, sku) for sku in current)
-        counts = {each["sku"]: each["count"] for each in await self._counters_under(product)}
+        counts = await self._counts_under(product)
         for sku, variant in current.items():
             if (left := await self.left(Variant(product, sku))) is not None:
                 counts[variant["sku"]] = left
@@ -154,29 +207,34 @@ class Stock:
     async def _path(self, product: str) -> DocPath:
         return DocPath(f"{(await self._view.locales())[0]}/{PRODUCTS}", product)
 
-    async def _counters_under(self, product: str) -> list[Json]:
+    async def _counts_under(self, product: str) -> dict[str, int]:
+        """The counts that are stored under this product's name, by SKU."""
         if product not in self._listed:
             query = Query(self._shelf, limit=500).starting_with(f"{product}/")
             records = [record async for record in scan(self._view.documents, query)]
             for record in records:
                 self._view.remember(record)
             self._listed[product] = [record.key for record in records]
-        found = [await self.read(key) for key in self._listed[product]]
-        return [data for data in found if data and data.get("count") is not None]
+        counts = {}
+        for key in self._listed[product]:
+            counter = await self._variant_record(key)
+            if (count := counter.get("count")) is not None:
+                counts[counter["sku"]] = count
+        return counts
 
     async def _left_behind(self, variant: Variant) -> Key | None:
         """The counter under a former SKU of this variant, which the product's revisions tell.
 
         Stores hold such counters from before counters followed their variants.
         """
-        counters = await self._counters_under(variant.product)
-        if not counters:
+        counts = await self._counts_under(variant.product)
+        if not counts:
             return None
         path = await self._path(variant.product)
         record = await self._view.record(self._view.space.document(path))
         current = variants_by_sku(record.data["values"]) if record else {}
-        removed = (await self.read(self.removed_key(variant.product)) or {}).get("variants", {})
-        orphans = {composed(each["sku"]) for each in counters} - current.keys() - removed.keys()
+        removed = await self.removed_variants(variant.product)
+        orphans = set(map(composed, counts)) - current.keys() - removed.keys()
         if not record or not orphans:
             return None
         revs = range(record.data["rev"], max(0, record.data["rev"] - _REVISIONS_SEARCHED), -1)

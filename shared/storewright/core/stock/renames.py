@@ -24,7 +24,7 @@ class _Edit:
         return [Variant(self.product, sku) for sku in self.before if sku not in self.after]
 
     @property
-    def come(self) -> list[Variant]:
+    def added(self) -> list[Variant]:
         return [Variant(self.product, sku) for sku in self.after if sku not in self.before]
 
 
@@ -34,13 +34,13 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
     if not edits:
         return []
     stock = Stock(view)
-    await stock.prepare(variant for edit in edits for variant in (*edit.gone, *edit.come))
-    await view.fetch(stock.removed_key(edit.product) for edit in edits)
+    await stock.prepare(variant for edit in edits for variant in (*edit.gone, *edit.added))
+    await stock.prepare_removed_variants(edit.product for edit in edits)
     # Read first, since each step below changes what a name leads to.
     counters = {variant: await stock.counter_key(variant) for edit in edits for variant in edit.gone}
     loose = {variant: key for variant, key in counters.items() if key}
     for variant in loose:
-        stock.stage(stock.loose_key(variant.sku), {"product": variant.product})
+        stock.set_former_product(variant.sku, variant.product)
     for variant, key in loose.items():
         if not await stock.own_record(variant):
             await stock.move(key, variant)
@@ -54,7 +54,9 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
 async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_Edit]:
     """The default locale's document says which variants there are."""
     paths = [path for path in changed if path.is_content and path.collection == PRODUCTS]
-    default = (await view.locales())[0] if paths else ""
+    if not paths:
+        return []
+    default = (await view.locales())[0]
     edits = [
         _Edit(path.id, variants_by_sku(await view.stored(path)), variants_by_sku(changed[path]))
         for path in paths
@@ -65,23 +67,22 @@ async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_Ed
 
 async def _take_loose_skus(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
     """A SKU that has left a product, in this commit or before, brings its counter to the next."""
-    for variant in edit.come:
-        if left := await stock.read(stock.loose_key(variant.sku)):
-            former = Variant(left["product"], variant.sku)
+    for variant in edit.added:
+        if product := await stock.former_product(variant.sku):
+            former = Variant(product, variant.sku)
             await _hand_over(stock, former, variant)
             loose.pop(former, None)
 
 
 async def _follow_renames(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
     """A variant that is removed, and added later under another SKU, is known by its options."""
-    removed_key = stock.removed_key(edit.product)
-    removed: dict[str, str] = dict((await stock.read(removed_key) or {}).get("variants", {}))
+    removed = await stock.removed_variants(edit.product)
     for old, new in renamed_skus(edit.before, edit.after).items():
         if (former := Variant(edit.product, old)) in loose:
             await _hand_over(stock, former, Variant(edit.product, new))
             del loose[former]
     by_options = {mark: sku for sku, mark in removed.items() if sku not in edit.after}
-    for variant in edit.come:
+    for variant in edit.added:
         removed.pop(variant.sku, None)
         if await _has_counter(stock, variant):
             continue
@@ -92,16 +93,16 @@ async def _follow_renames(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) 
             if await _has_counter(stock, former):
                 await _hand_over(stock, former, variant)
     removed |= {each.sku: options_mark(edit.before[each.sku]) for each in edit.gone if each in loose}
-    stock.stage(removed_key, {"variants": removed} if removed else None)
+    stock.set_removed_variants(edit.product, removed)
 
 
 async def _has_counter(stock: Stock, variant: Variant) -> bool:
     return (await stock.own_record(variant)).get("count") is not None
 
 
-async def _hand_over(stock: Stock, former: Variant, heir: Variant) -> None:
+async def _hand_over(stock: Stock, former: Variant, successor: Variant) -> None:
     """A count that has been set for the new name stands."""
-    if not await _has_counter(stock, heir) and (key := await stock.counter_key(former)):
-        await stock.move(key, heir)
-    if await stock.read(stock.loose_key(former.sku)) == {"product": former.product}:
-        stock.stage(stock.loose_key(former.sku), None)
+    if not await _has_counter(stock, successor) and (key := await stock.counter_key(former)):
+        await stock.move(key, successor)
+    if await stock.former_product(former.sku) == former.product:
+        stock.set_former_product(former.sku, None)

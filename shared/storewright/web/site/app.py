@@ -29,8 +29,8 @@ from storewright.web.common import checkup
 from storewright.web.common.caching import shared_for, text_response, with_site_headers
 from storewright.web.common.files import serve_file
 from storewright.web.common.http import health
-from storewright.web.site.forms import FormDesk
-from storewright.web.site.page_cache import KeptPages
+from storewright.web.site.forms import FormReceiver
+from storewright.web.site.page_cache import PageCache
 from storewright.web.site.services import serve_service
 
 _PREVIEW_COOKIE = "sw_preview"
@@ -43,11 +43,11 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Visit:
-    """`address` is the percent-encoded path and query, and `origin` the site's canonical one."""
-
     request: Request
     view: View
+    # The percent-encoded path and query.
     address: str
+    # The site's canonical origin.
     origin: str
 
 
@@ -55,7 +55,7 @@ Handler = Callable[[Visit], Awaitable[Response]]
 
 
 class _Site:
-    def __init__(self, backend: Backend, kept: KeptPages) -> None:
+    def __init__(self, backend: Backend, cache: PageCache) -> None:
         settings = backend.settings
         self._backend = backend
         self._hosts = backend.hosts
@@ -63,9 +63,9 @@ class _Site:
         if env not in ("prod", "demo"):
             raise ApiError("unavailable", f'STOREWRIGHT_SITE_ENV must be prod or demo, not "{env}".')
         self._only = Space(self._hosts.default_store, "demo") if env == "demo" else None
-        self._cached = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
-        self._forms = FormDesk(backend)
-        self._kept = kept
+        self._cache_control = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
+        self._forms = FormReceiver(backend)
+        self._page_cache = cache
 
     def endpoint(self, handle: Handler, *, is_open: bool = False) -> Callable[[Request], Awaitable[Response]]:
         """On demo, all but an open endpoint need the preview cookie."""
@@ -76,9 +76,10 @@ class _Site:
             if space.env == "demo" and not is_open:
                 await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
             view = View(self._backend.documents, space)
-            also = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
-            own, *_ = await view.fetch([domains_key(space.store_id), space.document(space.root), also])
+            needed_next = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
+            await view.fetch([domains_key(space.store_id), space.document(space.root), needed_next])
             await view.root()
+            own = await view.record(domains_key(space.store_id))
             domains = self._hosts.outside(own.data["domains"]) if own else []
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
             query = request.scope["query_string"].decode(errors="replace")
@@ -104,7 +105,7 @@ class _Site:
         return claims
 
     def _redirect(self, location: str, status: int) -> Response:
-        return RedirectResponse(location, status, {"Cache-Control": self._cached})
+        return RedirectResponse(location, status, {"Cache-Control": self._cache_control})
 
     async def enter_preview(self, visit: Visit) -> Response:
         key = visit.request.query_params.get("key", "")
@@ -133,10 +134,10 @@ class _Site:
         if page.status >= 500:
             store_id = visit.view.space.store_id
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
-        cache_control = "no-store" if page.status >= 500 else self._cached
+        cache_control = "no-store" if page.status >= 500 else self._cache_control
         response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
         if page.status == 200 and view.space.env == "prod":
-            self._kept.keep(visit.request.scope, response, view, watched)
+            self._page_cache.keep(visit.request.scope, response, view, watched)
         return response
 
     async def file(self, visit: Visit) -> Response:
@@ -153,9 +154,9 @@ class _Site:
 
     async def cart(self, visit: Visit) -> Response:
         """The cart, checkout and orders."""
-        from storewright.web.site.cart import Till
+        from storewright.web.site.cart import CartRequest
 
-        return await Till(self._backend, self._forms, visit.request, visit.view, visit.origin).answer()
+        return await CartRequest(self._backend, self._forms, visit.request, visit.view, visit.origin).answer()
 
     async def specimen(self, visit: Visit) -> Response:
         from storewright.core.previews.designs import find_preview
@@ -165,17 +166,17 @@ class _Site:
 
     async def robots(self, visit: Visit) -> Response:
         text = sitemap.robots(visit.origin) if visit.view.space.env == "prod" else sitemap.CLOSED_ROBOTS
-        return text_response(visit.request, text, "text/plain", self._cached)
+        return text_response(visit.request, text, "text/plain", self._cache_control)
 
     async def sitemap(self, visit: Visit) -> Response:
         text = await sitemap.sitemap(await Site.load(StoreReader(visit.view)), visit.origin)
-        return text_response(visit.request, text, "application/xml", self._cached)
+        return text_response(visit.request, text, "application/xml", self._cache_control)
 
     async def favicon(self, visit: Visit) -> Response:
         icon = image_source((await visit.view.stored(WEB_SETTINGS) or {}).get("favicon"))
         if icon and icon != "/favicon.ico":
             return self._redirect(icon, 302)
-        return text_response(visit.request, "This site has no icon.", "text/plain", self._cached, 404)
+        return text_response(visit.request, "This site has no icon.", "text/plain", self._cache_control, 404)
 
 
 def _host_of(request: Request) -> str:
@@ -190,7 +191,8 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 def app(backend: Backend) -> ASGIApp:
     routed = Starlette(exception_handlers={ApiError: _refused})
-    site = _Site(backend, kept := KeptPages(routed))
+    cache = PageCache(routed)
+    site = _Site(backend, cache)
     every_method = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
     routed.router.routes += [
         Route("/health", health),
@@ -206,4 +208,4 @@ def app(backend: Backend) -> ASGIApp:
         Route("/cart/{rest:path}", site.endpoint(site.cart), methods=["GET", "POST"]),
         Route("/{path:path}", site.endpoint(site.page), methods=["GET", "POST"]),
     ]
-    return kept
+    return cache

@@ -3,25 +3,29 @@
 import secrets
 from base64 import urlsafe_b64decode
 from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, Order, PlacedOrder
 from storewright.content.documents.paths import WEB_SETTINGS
-from storewright.core.commerce.carts import MAX_QUANTITY, Cart, price_cart
-from storewright.core.commerce.checkout import Checkout, place_order
-from storewright.core.commerce.orders import find_order, public, release_lapsed
+from storewright.core.commerce.carts import price_cart
+from storewright.core.commerce.checkout import place_order
+from storewright.core.commerce.orders import AddressedOrder, find_order, order_in, public, release_lapsed
 from storewright.core.commerce.pages import cart_page, order_document, order_page
 from storewright.core.space import View
 from storewright.crypto import base64url
 from storewright.errors import ApiError
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
 from storewright.web.common.http import json_response, read_json
-from storewright.web.site.forms import MAX_FORM_BYTES, FormDesk, posted_form
+from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, mail_subject, posted_form
 
-_COOKIE, _COOKIE_SECONDS, _MAX_COOKIE = "sw_cart", 30 * 86_400, 3900
+_COOKIE = "sw_cart"
+_COOKIE_SECONDS = 30 * 86_400
+_MAX_COOKIE_BYTES = 3900
 _ORDER_SECONDS = 10 * 365 * 86_400
 _CUSTOMER = ("name", "email", "address", "note")
 
@@ -34,162 +38,169 @@ def _for_buyer(error: ApiError) -> str:
     return "Please check your name, e-mail and address."
 
 
-class Till:
-    """For one request under /cart."""
+def _changed_cart(cart: Cart, posted: dict[str, str]) -> Cart:
+    """The cart after a form that adds to one line, sets its quantity, or removes it."""
+    typed = posted.get("set") or posted.get("quantity") or "1"
+    if not typed.isdecimal() or len(typed) > 6:
+        raise ApiError("invalid", "A quantity is a whole number.")
+    quantities = {(item.product, item.sku): item.quantity for item in cart.items}
+    changed = (posted.get("product", ""), posted.get("sku", ""))
+    if "remove" in posted:
+        quantities[changed] = 0
+    else:
+        before = 0 if "set" in posted else quantities.get(changed, 0)
+        quantities[changed] = min(MAX_QUANTITY, before + int(typed))
+    items = [
+        CartLine(product=product, sku=sku, quantity=quantity)
+        for (product, sku), quantity in quantities.items()
+        if quantity
+    ]
+    return Cart.parse({"items": items, "locale": cart.locale})
 
-    def __init__(self, backend: Backend, forms: FormDesk, request: Request, view: View, origin: str) -> None:
-        self._backend, self._forms, self._request, self._view, self._origin = (
-            backend,
-            forms,
-            request,
-            view,
-            origin,
-        )
+
+@dataclass(frozen=True)
+class CartRequest:
+    """One request under /cart."""
+
+    backend: Backend
+    forms: FormReceiver
+    request: Request
+    view: View
+    origin: str
 
     async def answer(self) -> Response:
-        request = self._request
-        step, _, rest = request.path_params.get("rest", "").partition("/")
-        is_json = "json" in request.headers.get("content-type", "")
-        await release_lapsed(self._view)
-        if step == "order":
-            response = await self._order(*rest.partition("/")[::2])
-        elif step not in ("", "checkout") or rest:
-            raise ApiError("not_found", "There is no such page.")
-        elif request.method != "POST":
-            response = await self._page(self._cart(request.query_params.get("locale")))
-        elif is_json:
-            response = await self._as_json(step)
-        else:
-            posted = await posted_form(request)
-            response = await (self._checkout(posted) if step else self._change(posted))
+        await release_lapsed(self.view)
+        response = await self._routed()
         # An order's address is its key.
         response.headers.update({"Cache-Control": "no-store", "Referrer-Policy": "same-origin"})
         return response
 
-    async def _as_json(self, step: str) -> Response:
+    async def _routed(self) -> Response:
+        request = self.request
+        step, _, rest = request.path_params.get("rest", "").partition("/")
+        if step == "order":
+            key, _, part = rest.partition("/")
+            return await self._order(key, part)
+        if step not in ("", "checkout") or rest:
+            raise ApiError("not_found", "There is no such page.")
+        if request.method != "POST":
+            return await self._page(self._cart(request.query_params.get("locale")))
+        if "json" in request.headers.get("content-type", ""):
+            return await self._as_json(is_checkout=step == "checkout")
+        if step == "checkout":
+            return await self._checkout(await posted_form(request))
+        return await self._change(await posted_form(request))
+
+    async def _as_json(self, *, is_checkout: bool) -> Response:
         try:
-            body = await read_json(self._request, MAX_FORM_BYTES)
-            if not step:
-                return json_response(await price_cart(self._view, Cart.parse(body)))
-            order = await self._place(Checkout.parse(body))
-            return json_response(public(order))
+            body = await read_json(self.request, MAX_FORM_BYTES)
+            if is_checkout:
+                return json_response(dict(await self._place(Checkout.parse(body))))
+            return json_response(dict(await price_cart(self.view, Cart.parse(body))))
         except ApiError as error:
             return json_response(error.body(), error.status)
 
     def _cart(self, locale: str | None = None) -> Cart:
-        cart = Cart.parse({})
+        """The cookie's cart, or an empty one."""
+        cart = Cart()
         with suppress(ValueError):
-            cart = Cart.model_validate_json(urlsafe_b64decode(self._request.cookies.get(_COOKIE, "") + "=="))
-        return cart.model_copy(update={"locale": (locale or "")[:30] or cart.locale})
+            cart = Cart.model_validate_json(urlsafe_b64decode(self.request.cookies.get(_COOKIE, "") + "=="))
+        return cart.model_copy(update={"locale": locale[:30]}) if locale else cart
 
-    def _keeping(self, response: Response, cart: Cart) -> Response:
+    def _with_cookie(self, response: Response, cart: Cart) -> Response:
         text = base64url(encode(cart.model_dump()))
-        if len(text) > _MAX_COOKIE:
+        if len(text) > _MAX_COOKIE_BYTES:
             raise ApiError("too_large", "This cart is full. Order what is in it first.")
-        response.set_cookie(
-            _COOKIE, text, _COOKIE_SECONDS, "/cart", httponly=True, secure=self._origin.startswith("https:")
-        )
+        is_secure = self.origin.startswith("https:")
+        response.set_cookie(_COOKIE, text, _COOKIE_SECONDS, "/cart", httponly=True, secure=is_secure)
         return response
 
     async def _page(self, cart: Cart, status: int = 200, **more: object) -> Response:
-        priced = await price_cart(self._view, cart)
-        page = await cart_page(self._view, self._origin, priced | {"key": secrets.token_urlsafe(18)} | more)
-        sold = [{key: line[key] for key in ("product", "sku", "quantity")} for line in priced["lines"]]
+        priced = await price_cart(self.view, cart)
+        page = await cart_page(self.view, self.origin, {**priced, "key": secrets.token_urlsafe(18), **more})
+        sold = [
+            CartLine(product=line["product"], sku=line["sku"], quantity=line["quantity"])
+            for line in priced["lines"]
+        ]
         kept = Cart.parse({"items": sold, "locale": priced["locale"]})
-        return self._keeping(HTMLResponse(page.html, max(status, page.status)), kept)
+        return self._with_cookie(HTMLResponse(page.html, max(status, page.status)), kept)
 
     async def _change(self, posted: dict[str, str]) -> Response:
         cart = self._cart(posted.get("locale"))
-        held = {(item.product, item.sku): item.quantity for item in cart.items}
-        key, typed = (
-            (posted.get("product", ""), posted.get("sku", "")),
-            posted.get("set") or posted.get("quantity") or "1",
-        )
         try:
-            if not typed.isdecimal() or len(typed) > 6:
-                raise ApiError("invalid", "A quantity is a whole number.")
-            held[key] = (
-                0
-                if "remove" in posted
-                else min(MAX_QUANTITY, int(typed) + held.get(key, 0) * ("set" not in posted))
-            )
-            items = [
-                {"product": product, "sku": sku, "quantity": n} for (product, sku), n in held.items() if n
-            ]
-            return self._keeping(
-                RedirectResponse("/cart", 303), Cart.parse({"items": items, "locale": cart.locale})
-            )
+            return self._with_cookie(RedirectResponse("/cart", 303), _changed_cart(cart, posted))
         except ApiError as error:
             return await self._page(cart, error.status, problem=error.message)
 
     async def _checkout(self, posted: dict[str, str]) -> Response:
-        cart, customer = self._cart(), {key: posted.get(key, "").strip() for key in _CUSTOMER}
+        cart = self._cart()
+        customer = {key: posted.get(key, "").strip() for key in _CUSTOMER}
+        asked = {"customer": customer, "key": posted.get("key"), "total": posted.get("total")}
         try:
-            asked = cart.model_dump() | {
-                "customer": customer,
-                "key": posted.get("key"),
-                "total": posted.get("total"),
-            }
-            order = await self._place(Checkout.parse(asked))
+            order = await self._place(Checkout.parse(cart.model_dump() | asked))
         except ApiError as error:
             return await self._page(cart, error.status, problem=_for_buyer(error), customer=customer)
-        return self._keeping(
-            RedirectResponse(order.get("paymentUrl") or order["path"], 303), Cart(locale=cart.locale)
-        )
+        onward = RedirectResponse(order["paymentUrl"] or order["path"], 303)
+        return self._with_cookie(onward, Cart(locale=cart.locale))
 
-    def _addressed(self, order: Json, key: str = "") -> Json:
-        space = self._view.space
-        key = key or self._backend.signer.sign(
-            "order", {"in": f"{space.store_id}/{space.env}", "id": order["id"]}, _ORDER_SECONDS
-        )
-        return order | {"path": f"/cart/order/{key}", "url": f"{self._origin}/cart/order/{key}"}
+    @property
+    def _site(self) -> str:
+        """What an order's key says that it is good for."""
+        return f"{self.view.space.store_id}/{self.view.space.env}"
 
-    async def _place(self, checkout: Checkout) -> Json:
-        order, is_new = await place_order(self._view, checkout, self._forms.visitor(self._request))
-        order = self._addressed(order)
+    def _addressed(self, order: Order, key: str) -> AddressedOrder:
+        path = f"/cart/order/{key}"
+        return {**order, "path": path, "url": self.origin + path}
+
+    async def _place(self, checkout: Checkout) -> PlacedOrder:
+        stored, is_new = await place_order(self.view, checkout, self.forms.visitor(self.request))
+        key = self.backend.signer.sign("order", {"in": self._site, "id": stored["id"]}, _ORDER_SECONDS)
+        order = self._addressed(stored, key)
         if is_new:
             await self._confirm(order)
-        return order | {"paymentUrl": await self._payment_url(order)}
+        return {**public(order), "paymentUrl": await self._payment_url(order)}
 
-    async def _payment_url(self, order: Json) -> str | None:
+    async def _payment_url(self, order: AddressedOrder) -> str | None:
         if order["status"] != "pending":
             return None
         from storewright.core.services.payments import payment_url
         from storewright.core.services.running import Platform
 
-        backend = self._backend
-        return await payment_url(Platform(backend.signer, backend.hosts, backend.fetcher), self._view, order)
+        backend = self.backend
+        return await payment_url(Platform(backend.signer, backend.hosts, backend.fetcher), self.view, order)
 
-    async def _confirm(self, order: Json) -> None:
-        """To the buyer and the shop. The order is safe whatever happens."""
-        view = self._view
-        if not (mailer := self._forms.mailer):
+    async def _confirm(self, order: AddressedOrder) -> None:
+        """Mails the buyer and the shop. The order is safe whatever happens."""
+        view = self.view
+        mailer = self.forms.mailer
+        if not mailer:
             return
-        owners = (await view.stored(WEB_SETTINGS) or {}).get("notify") or []
-        for to in filter(None, ([order["customer"]["email"]], owners)):
+        recipients = [[order["customer"]["email"]]]
+        if owners := (await view.stored(WEB_SETTINGS) or {}).get("notify"):
+            recipients.append(owners)
+        for to in recipients:
             with logging_unsent(f"No mail on {order['id']} in {view.space.store_id} was sent."):
-                mail = await order_document(view, self._origin, "order-confirmation", order)
-                subject = ("[demo] " if view.space.env == "demo" else "") + mail.subject
+                mail = await order_document(view, self.origin, "order-confirmation", order)
+                subject = mail_subject(view, mail.subject)
                 await mailer.send(Mail(to, subject, mail.text, mail.html, (await view.root())["name"], None))
 
     async def _order(self, key: str, part: str) -> Response:
-        view, claims = self._view, self._backend.signer.verify("order", key)
-        if (
-            not claims
-            or claims["in"] != f"{view.space.store_id}/{view.space.env}"
-            or part not in ("", "invoice")
-        ):
+        claims = self.backend.signer.verify("order", key)
+        if not claims or claims["in"] != self._site or part not in ("", "invoice"):
             raise ApiError("not_found", "There is no such order.")
-        order = self._addressed((await find_order(view, claims["id"])).data, key)
-        if part:
-            invoice = await order_document(view, self._origin, "invoice", order)
-            # A script that the shop has since taken out of its templates must not live on here.
-            headers = {"Content-Security-Policy": "script-src 'none'"} if invoice.is_outdated else {}
-            return HTMLResponse(invoice.html, headers=headers)
+        order = self._addressed(order_in(await find_order(self.view, claims["id"])), key)
+        if part == "invoice":
+            return await self._invoice(order)
         problem = None
-        if self._request.method == "POST" and order["status"] == "pending":
+        if self.request.method == "POST" and order["status"] == "pending":
             if url := await self._payment_url(order):
                 return RedirectResponse(url, 303)
             problem = "The payment could not be started. Please try again in a moment."
-        page = await order_page(view, self._origin, order, problem)
+        page = await order_page(self.view, self.origin, order, problem)
         return HTMLResponse(page.html, page.status)
+
+    async def _invoice(self, order: AddressedOrder) -> Response:
+        invoice = await order_document(self.view, self.origin, "invoice", order)
+        # A script that the shop has since taken out of its templates must not live on here.
+        headers = {"Content-Security-Policy": "script-src 'none'"} if invoice.is_outdated else {}
+        return HTMLResponse(invoice.html, headers=headers)

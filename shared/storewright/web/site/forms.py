@@ -4,6 +4,7 @@ import hmac
 import ipaddress
 import logging
 from functools import partial
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
@@ -12,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.forms.definitions import kind_of
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.form_entries import save_form_entry
+from storewright.core.form_entries import SentForm, save_form_entry
 from storewright.core.render.engine.form_state import HONEYPOT, Received
 from storewright.core.render.mail import render_store_template
 from storewright.core.render.page import render_page
@@ -23,6 +24,9 @@ from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
 from storewright.web.common.http import read_body
 from storewright.web.site.mail import mailer_of
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.commerce import FormEntry
 
 MAX_FORM_BYTES = 256 * 1024
 NOTICE = "form-notice"
@@ -42,13 +46,14 @@ def client_address(request: Request, proxies: int) -> str:
     return request.client.host if request.client else ""
 
 
-class FormDesk:
+class FormReceiver:
     def __init__(self, backend: Backend) -> None:
         settings = backend.settings
         self._documents = backend.documents
         self.mailer = mailer_of(settings)
         # Cloud Run, which sets K_SERVICE, is itself one proxy.
-        self._proxies = int(settings.number("STOREWRIGHT_PROXY_HOPS", bool(settings.optional("K_SERVICE"))))
+        own_proxies = 1 if settings.optional("K_SERVICE") else 0
+        self._proxies = int(settings.number("STOREWRIGHT_PROXY_HOPS", own_proxies))
         self._key = settings.secret("STOREWRIGHT_SECRET_KEY", "the key that signs links").encode()
 
     async def receive(self, request: Request, view: View, address: str, origin: str) -> Response:
@@ -68,9 +73,9 @@ class FormDesk:
         if received.answers.errors:
             return HTMLResponse(page.html, 422)
         locale = (await view.routing()).split(path)[0]
-        entry = {"form": received.name, "page": path, "locale": locale, "values": received.answers.values}
+        sent = SentForm(form=received.name, page=path, locale=locale, values=received.answers.values)
         try:
-            stored = await save_form_entry(self._documents, view.space, self.visitor(request), entry)
+            stored = await save_form_entry(self._documents, view.space, self.visitor(request), sent)
         except ApiError as error:
             if error.code != "busy":
                 raise
@@ -81,7 +86,7 @@ class FormDesk:
         return thanks
 
     def visitor(self, request: Request) -> str:
-        """A keyed digest, so that no visitor's address is stored. One household has a whole IPv6 /64."""
+        """Names the visitor by a keyed digest, so that no address is stored. A household has an IPv6 /64."""
         client = client_address(request, self._proxies)
         try:
             parsed = ipaddress.IPv6Address(client)
@@ -90,39 +95,43 @@ class FormDesk:
             pass
         return hmac.digest(self._key, f"visitor\n{client}".encode(), "sha256").hex()
 
-    async def _notify(self, view: View, received: Received, entry: Json, origin: str) -> None:
-        """Before the answer, since a function gets no time after it. The entry is safe whatever happens."""
+    async def _notify(self, view: View, received: Received, entry: "FormEntry", origin: str) -> None:
+        """Mails the shop before the answer, since a function gets no time after it."""
         to = (await view.stored(WEB_SETTINGS) or {}).get("notify")
         if not self.mailer or not to:
             return
-        values, inputs = entry["values"], received.definition["fields"]
+        values = entry["values"]
+        inputs = received.definition["fields"]
         fields = [_shown(field, values[field["key"]]) for field in inputs if field["key"] in values]
         render = partial(render_store_template, StoreReader(view), origin=origin, fallback=_PLAIN_NOTICE)
         template = DocPath("templates/store", received.definition.get("notice") or NOTICE)
         try:
-            notice = await render(template.id, entry | {"fields": fields})
+            notice = await render(template.id, {**entry, "fields": fields})
         except ApiError as error:
             _log.error("The notice of %s fell back to a plain one: %s", view.space.store_id, error.message)
-            notice = await render("", entry | {"fields": fields})
+            notice = await render("", {**entry, "fields": fields})
         senders = (values.get(field["key"]) for field in inputs if kind_of(field) == "email")
-        subject = ("[demo] " if view.space.env == "demo" else "") + (notice.subject or received.name)
+        reply_to = next((sender for sender in senders if sender), None)
+        subject = mail_subject(view, notice.subject or received.name)
         name = (await view.root())["name"]
-        await self.mailer.send(
-            Mail(to, subject, notice.text, notice.html, name, next(filter(None, senders), None))
-        )
+        await self.mailer.send(Mail(to, subject, notice.text, notice.html, name, reply_to))
+
+
+def mail_subject(view: View, subject: str) -> str:
+    return f"[demo] {subject}" if view.space.env == "demo" else subject
 
 
 def _shown(field: Json, value: object) -> Json:
-    text = ("✓" if value else "✗") if isinstance(value, bool) else str(value)
+    text = str(value)
+    if isinstance(value, bool):
+        text = "✓" if value else "✗"
     label = field.get("label") or field["key"]
     return {"key": field["key"], "label": label, "value": value, "lines": text.splitlines()}
 
 
 async def posted_form(request: Request) -> dict[str, str]:
-    if (
-        request.headers.get("content-type", "").partition(";")[0].strip()
-        != "application/x-www-form-urlencoded"
-    ):
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip()
+    if media_type != "application/x-www-form-urlencoded":
         raise ApiError("invalid", "Send a form as application/x-www-form-urlencoded.")
     try:
         body = await read_body(request, MAX_FORM_BYTES)

@@ -4,19 +4,18 @@ import hmac
 import re
 import secrets
 import time
-from typing import Any, Literal
+from typing import cast
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
+from storewright.api.contracts.sign_in import AppMetadata, AppSecret, AuthMethod, RegisteredApp
 from storewright.core.access.loopback import is_confidential, is_loopback
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Put, Record, Shelf, get
 
 GRANT_TYPES = ["authorization_code", "refresh_token"]
-AuthMethod = Literal["none", "client_secret_post", "client_secret_basic"]
 
 _CLIENTS = Shelf("oauth-clients")
 _CLIENT_ID = re.compile(r"app_[0-9a-f]{20}")
@@ -32,7 +31,16 @@ class Registration(BaseModel, defer_build=True):
     token_endpoint_auth_method: AuthMethod | None = None
 
 
-async def register(documents: DocumentStore, metadata: Any) -> Json:
+class StoredApp(AppMetadata):
+    # A hash of the client's secret, if it has one.
+    secret: str | None
+
+
+def app_in(record: Record) -> StoredApp:
+    return cast(StoredApp, record.data)
+
+
+async def register(documents: DocumentStore, metadata: object) -> RegisteredApp:
     try:
         asked = Registration.model_validate(metadata)
     except ValidationError as error:
@@ -46,7 +54,7 @@ async def register(documents: DocumentStore, metadata: Any) -> Json:
         )
     # Without control and direction marks, a name cannot disguise the words around it.
     name = "".join(filter(str.isprintable, asked.client_name or "")).strip()[:_NAME_CHARACTERS]
-    client: Json = {
+    client: AppMetadata = {
         "client_id": new_id("app"),
         "client_id_issued_at": int(time.time()),
         "client_name": name or "An app",
@@ -56,10 +64,11 @@ async def register(documents: DocumentStore, metadata: Any) -> Json:
         "response_types": ["code"],
     }
     secret = None if client["token_endpoint_auth_method"] == "none" else secrets.token_urlsafe(32)
-    stored = client | {"secret": secret and digest(secret)}
+    stored: StoredApp = {**client, "secret": digest(secret) if secret else None}
     key = _CLIENTS.key(client["client_id"])
-    await documents.commit([Put(key, stored, expires=time.time() + _UNUSED_SECONDS)])
-    return client | ({"client_secret": secret, "client_secret_expires_at": 0} if secret else {})
+    await documents.commit([Put(key, dict(stored), expires=time.time() + _UNUSED_SECONDS)])
+    shown_once = AppSecret(client_secret=secret, client_secret_expires_at=0) if secret else AppSecret()
+    return {**client, **shown_once}
 
 
 async def find(documents: DocumentStore, client_id: str) -> Record:
@@ -72,7 +81,7 @@ async def find(documents: DocumentStore, client_id: str) -> Record:
 
 
 async def authenticate(documents: DocumentStore, client_id: str, secret: str) -> None:
-    expected = (await find(documents, client_id)).data["secret"]
+    expected = app_in(await find(documents, client_id))["secret"]
     if expected and not hmac.compare_digest(expected, digest(secret)):
         raise ApiError("invalid_client", "The client secret is wrong.")
 
@@ -82,11 +91,10 @@ def kept(client: Record) -> Put:
     return Put(client.key, client.data, client)
 
 
-def is_registered(client: Json, redirect_uri: str) -> bool:
-    """Exactly, but for a loopback address's port, which a desktop app picks anew each time (RFC 8252)."""
-    return _may_receive_codes(redirect_uri) and _portless(redirect_uri) in map(
-        _portless, client["redirect_uris"]
-    )
+def is_registered(client: AppMetadata, redirect_uri: str) -> bool:
+    """The match is exact but for a loopback address's port, which a desktop app picks anew (RFC 8252)."""
+    registered = [_portless(uri) for uri in client["redirect_uris"]]
+    return _may_receive_codes(redirect_uri) and _portless(redirect_uri) in registered
 
 
 def _portless(uri: str) -> str:

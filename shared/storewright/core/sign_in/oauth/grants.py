@@ -10,18 +10,18 @@ import secrets
 import time
 from dataclasses import dataclass
 
+from storewright.api.contracts.sign_in import OAuthTokens
 from storewright.api.rights import OPERATOR, ROLES, Caller, Role
+from storewright.core.access.allowances import rank
 from storewright.core.access.browser_sessions import credential_behind
-from storewright.core.access.makers import made_by
-from storewright.core.access.membership import TOKENS
+from storewright.core.access.makers import makers_to_keep
+from storewright.core.access.records import TOKENS, AppGrant, app_grant_in, token_put
 from storewright.core.access.tokens import grant_named_by, holder
-from storewright.core.access.withdrawal import token_put
 from storewright.core.gateway import Core
 from storewright.core.sign_in.oauth import clients
 from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
-from storewright.jsontext import Json
 from storewright.storage.records import Delete, Record, get, retrying
 
 ACCESS_SECONDS = 3600
@@ -56,20 +56,22 @@ class Choice:
 async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Choice) -> str:
     """Records the consent of the person who signed in with `token`. Returns the authorization code."""
     person.require("store.read")
-    if list(ROLES).index(choice.role) > list(ROLES).index(person.role):
+    if rank(choice.role) > rank(person.role):
         raise ApiError("forbidden", f"Your role is {person.role}, so you cannot grant more than that.")
     rights = (ROLES[choice.role] - _NEVER_GRANTED) & person.capabilities
-    rights |= {"publish"} if choice.publish else set()
+    if choice.publish:
+        rights = rights.union(["publish"])
     person.require_all(rights)
     # A connected app outlives the browser session in which it was let in.
     token = await credential_behind(core.documents, token)
     has_parent = person is OPERATOR or await get(core.documents, TOKENS.key(digest(token)))
-    grant_id, now = new_id("tok"), time.time()
+    grant_id = new_id("tok")
+    now = time.time()
     code = f"swc_{grant_id}_{secrets.token_urlsafe(32)}"
 
     async def attempt() -> None:
         client = await clients.find(core.documents, asked.client_id)
-        data = {
+        app_grant: AppGrant = {
             "tokenId": grant_id,
             "storeId": choice.store_id,
             "subject": person.subject,
@@ -81,18 +83,17 @@ async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Ch
             "expires": now + _CODE_SECONDS,
             "parent": digest(token) if has_parent else None,
             "byOperator": person is OPERATOR,
-            "app": client.data["client_name"],
+            "app": clients.app_in(client)["client_name"],
             "clientId": asked.client_id,
             "audience": asked.audience,
             "redirectUri": asked.redirect_uri,
             "challenge": asked.challenge,
-            # The one code or refresh token that can be exchanged now, and those that have been.
             "next": digest(code),
             "spent": [],
             "access": {},
-            **made_by(person),
+            "makers": makers_to_keep(person),
         }
-        await core.documents.commit([token_put(grant_id, data), clients.kept(client)])
+        await core.documents.commit([token_put(grant_id, app_grant), clients.kept(client)])
 
     await retrying(attempt)
     return code
@@ -100,22 +101,22 @@ async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Ch
 
 async def exchange_code(
     core: Core, client_id: str, code: str, verifier: str, redirect_uri: str | None
-) -> Json:
-    async def attempt() -> Json:
+) -> OAuthTokens:
+    async def attempt() -> OAuthTokens:
         record = await _grant_of(core, client_id, code, "swc")
         hashed = base64url(hashlib.sha256(verifier.encode()).digest())
         # Checked first: someone who has only seen the code must not be able to end the grant with it.
-        if not secrets.compare_digest(hashed, record.data["challenge"]):
+        if not secrets.compare_digest(hashed, app_grant_in(record)["challenge"]):
             raise ApiError("invalid_grant", "The code_verifier does not match the code_challenge.")
-        if redirect_uri not in (None, record.data["redirectUri"]):
+        if redirect_uri not in (None, app_grant_in(record)["redirectUri"]):
             raise ApiError("invalid_grant", "The redirect_uri is not the one that the code was sent to.")
         return await _rotate(core, record, code)
 
     return await retrying(attempt)
 
 
-async def refresh(core: Core, client_id: str, token: str) -> Json:
-    async def attempt() -> Json:
+async def refresh(core: Core, client_id: str, token: str) -> OAuthTokens:
+    async def attempt() -> OAuthTokens:
         return await _rotate(core, await _grant_of(core, client_id, token, "swr"), token)
 
     return await retrying(attempt)
@@ -126,9 +127,10 @@ async def revoke(core: Core, client_id: str, token: str) -> None:
 
     async def attempt() -> None:
         record = await grant_named_by(core.documents, token)
-        if record is None or record.data["clientId"] != client_id:
+        if record is None or app_grant_in(record)["clientId"] != client_id:
             return
-        if digest(token) in (record.data["next"], *record.data["spent"], *record.data["access"]):
+        app_grant = app_grant_in(record)
+        if digest(token) in (app_grant["next"], *app_grant["spent"], *app_grant["access"]):
             await core.documents.commit([Delete(record)])
 
     await retrying(attempt)
@@ -136,43 +138,48 @@ async def revoke(core: Core, client_id: str, token: str) -> None:
 
 async def _grant_of(core: Core, client_id: str, secret: str, kind: str) -> Record:
     record = await grant_named_by(core.documents, secret) if secret.startswith(kind) else None
-    if record is None or record.data["clientId"] != client_id:
+    if record is None or app_grant_in(record)["clientId"] != client_id:
         raise _gone()
     return record
 
 
-async def _rotate(core: Core, record: Record, secret: str) -> Json:
-    data, now = record.data, time.time()
-    access, renewal = (_successor(core, kind, data["tokenId"], secret) for kind in ("swa", "swr"))
-    is_retry = secret.startswith("swr") and digest(renewal) == data["next"] and now < data["retryUntil"]
-    if digest(secret) in data["spent"] and not is_retry:
+async def _rotate(core: Core, record: Record, secret: str) -> OAuthTokens:
+    app_grant = app_grant_in(record)
+    now = time.time()
+    access = _successor(core, "swa", app_grant["tokenId"], secret)
+    renewal = _successor(core, "swr", app_grant["tokenId"], secret)
+    is_retry = (
+        secret.startswith("swr") and digest(renewal) == app_grant["next"] and now < app_grant["retryUntil"]
+    )
+    if digest(secret) in app_grant["spent"] and not is_retry:
         # Two parties hold this secret, and there is no telling which is the thief.
         await core.documents.commit([Delete(record)])
         raise ApiError("invalid_grant", "This was used before, so the connection has ended. Connect again.")
-    caller = await holder(core.documents, data, core.operator_token)
-    if caller is None or not (is_retry or digest(secret) == data["next"]):
+    caller = await holder(core.documents, app_grant, core.operator_token)
+    if caller is None or not (is_retry or digest(secret) == app_grant["next"]):
         raise _gone()
     if not is_retry:
-        current = [*data["access"].items(), (digest(access), now + ACCESS_SECONDS)]
-        data = data | {
+        current = [*app_grant["access"].items(), (digest(access), now + ACCESS_SECONDS)]
+        app_grant = {
+            **app_grant,
             "next": digest(renewal),
-            "spent": [*data["spent"], data["next"]][-_SPENT_KEPT:],
+            "spent": [*app_grant["spent"], app_grant["next"]][-_SPENT_KEPT:],
             "access": dict(current[-_ACCESS_TOKENS_KEPT:]),
             "retryUntil": now + _RETRY_SECONDS,
             "expires": now + _IDLE_SECONDS,
         }
-        await core.documents.commit([token_put(record.key.id, data, record)])
+        await core.documents.commit([token_put(record.key.id, app_grant, record)])
     return {
         "access_token": access,
         "token_type": "Bearer",
-        "expires_in": round(data["access"][digest(access)] - now),
+        "expires_in": round(app_grant["access"][digest(access)] - now),
         "refresh_token": renewal,
         "scope": " ".join(sorted(caller.capabilities)),
     }
 
 
 def _successor(core: Core, kind: str, grant_id: str, secret: str) -> str:
-    """Derived, so that a retry gets the same tokens although none is stored."""
+    """The next secret is derived, so that a retry gets the same tokens although none is stored."""
     keyed = hmac.digest(core.operator_token.encode(), f"{kind} {secret}".encode(), "sha256")
     return f"{kind}_{grant_id}_{base64url(keyed)}"
 

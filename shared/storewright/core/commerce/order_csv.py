@@ -1,0 +1,64 @@
+"""Orders as rows for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from storewright.api.contracts.commerce import Order
+
+_COLUMNS = (
+    "number",
+    "placed",
+    "status",
+    "name",
+    "email",
+    "address",
+    "note",
+    "items",
+    "currency",
+    "subtotal",
+    "shipping",
+    "tax",
+    "total",
+    "date",
+    "flags",
+)
+_FLAGS = ("oversold", "paidAfterCancel", "released")
+
+
+def orders_as_csv(orders: Iterable[Order], *, has_header: bool) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS, quoting=csv.QUOTE_ALL)
+    if has_header:
+        writer.writeheader()
+    writer.writerows(map(_row, orders))
+    return text.getvalue()
+
+
+def _row(order: Order) -> dict[str, str]:
+    customer = order["customer"]
+    return {
+        "number": str(order["number"]),
+        "placed": order["at"][: len("YYYY-MM-DDThh:mm:ss")],
+        "status": order["status"],
+        "name": _as_text(customer["name"]),
+        "email": _as_text(customer["email"]),
+        "address": _as_text(customer["address"]),
+        "note": _as_text(customer["note"]),
+        "items": "\n".join(
+            f"{line['quantity']} × {line['title']} ({line['sku']})" for line in order["lines"]
+        ),
+        "currency": order["currency"],
+        "subtotal": order["subtotal"],
+        "shipping": order["shipping"],
+        "tax": order["tax"],
+        "total": order["total"],
+        "date": order["date"],
+        "flags": " ".join(flag for flag in _FLAGS if order.get(flag)),
+    }
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and strips a number's zeros."""
+    is_at_risk = cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(("\t", "\r")) or cell.isdigit()
+    return f"'{cell}" if is_at_risk else cell
