@@ -6,6 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody, StoreId
+from storewright.jsontext import Json
 
 BlobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$")]
 
@@ -34,6 +35,16 @@ class RestoreBlobBody(RestoringBody):
     md5: str = Field(max_length=32)
 
 
+class BackupLine(TypedDict):
+    """A record in a backup. It does not depend on the database, and only the root's path on the store's id."""
+
+    kind: str
+    # Its shelf, below the store.
+    within: str
+    id: str
+    data: Json
+
+
 class BackupOutline(TypedDict):
     # It grows with every change to a document.
     revisions: int
@@ -42,7 +53,7 @@ class BackupOutline(TypedDict):
 
 
 class BackupRecords(TypedDict):
-    # Each is one record, as JSON.
+    # Each is a `BackupLine`, as JSON.
     lines: list[str]
     cursor: NotRequired[str]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from storewright.content.services.declarations import HOW_TO_SET_A_SECRET, credentials_in, is_listed
-from storewright.jsontext import Json
+from storewright.content.services.records import ServiceDocument, ShownCodeFinding
 
 _UNSUPPORTED = {
     "require process Deno Bun __dirname module.exports": "A service is one ES module; settings are on env.",
@@ -44,36 +44,40 @@ _URL = re.compile(
 
 
 @dataclass(frozen=True)
-class Finding:
+class CodeFinding:
     check: str
     message: str
     line: int | None = None
     is_error: bool = True
 
-    def shown(self) -> Json:
-        return {"check": self.check, **({"line": self.line} if self.line else {}), "message": self.message}
+    def shown(self) -> ShownCodeFinding:
+        if self.line:
+            return {"check": self.check, "line": self.line, "message": self.message}
+        return {"check": self.check, "message": self.message}
 
 
-def read_code(code: str, settings: Json) -> Iterator[Finding]:
+def read_code(code: str, settings: ServiceDocument) -> Iterator[CodeFinding]:
     def line(offset: int) -> int:
         return code.count("\n", 0, offset) + 1
 
     for offset in credentials_in(code):
         message = f"This looks like a pasted credential. {HOW_TO_SET_A_SECRET}"
-        yield Finding("credential", message, line(offset))
+        yield CodeFinding("credential", message, line(offset))
     uncommented, bare = _without_literals(code)
     for found, advice, is_error in _unsupported(bare):
-        yield Finding("unsupported", f"{found[0]} is not available. {advice}", line(found.start()), is_error)
+        yield CodeFinding(
+            "unsupported", f"{found[0]} is not available. {advice}", line(found.start()), is_error
+        )
     for found in _URL.finditer(uncommented):
         url = urlsplit(found["url"].lower())
         host, _, port = url.netloc.partition(":")
         if not is_listed(settings["egress"], url.scheme, host, int(port) if port else None):
             message = f'{url.netloc} is not in "egress", so fetch cannot reach it.'
-            yield Finding("host", message, line(found.start("url")), bool(found["fetched"]))
+            yield CodeFinding("host", message, line(found.start("url")), bool(found["fetched"]))
     for found in re.finditer(r"(?<![\w$.])env\??\.([A-Z]\w*|secrets|vars)\b", bare):
         if found[1] not in (*settings["env"], *settings["secrets"]):
             message = f'env.{found[1]} is undefined: env.NAME needs NAME in "env" or in "secretNames".'
-            yield Finding("env", message, line(found.start()), is_error=False)
+            yield CodeFinding("env", message, line(found.start()), is_error=False)
 
 
 def _unsupported(bare: str) -> Iterator[tuple[re.Match[str], str, bool]]:
@@ -88,8 +92,9 @@ def _unsupported(bare: str) -> Iterator[tuple[re.Match[str], str, bool]]:
 
 
 def _without_literals(code: str) -> tuple[str, str]:
-    """The code with its comments blanked, and with its strings and patterns blanked too. Offsets stay."""
-    uncommented, bare = list(code), list(code)
+    """Gives the code with its comments blanked, and with its strings and patterns blanked too. Offsets stay."""
+    uncommented = list(code)
+    bare = list(code)
     # For each open brace, whether it closes back into a template.
     braces: list[bool] = []
     position = 0
@@ -102,7 +107,8 @@ def _without_literals(code: str) -> tuple[str, str]:
             continue
         if found[0] in ("`", "}") and (text := _TEMPLATE_TEXT.match(code, position)):
             position = text.end()
-            braces += [True] if text[0].endswith("${") else []
+            if text[0].endswith("${"):
+                braces.append(True)
         bare[start:position] = " " * (position - start)
         if found["comment"]:
             uncommented[start:position] = " " * (position - start)

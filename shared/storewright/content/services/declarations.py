@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from storewright.content.services.records import ServiceRoute
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 SERVICE_ID = re.compile(r"[A-Za-z0-9][\w-]{0,63}", re.ASCII)
 NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
@@ -43,20 +43,20 @@ def is_credential_name(name: str) -> bool:
 
 
 def credentials_in(text: str) -> Iterator[int]:
-    """Where something that looks like a credential starts."""
+    """Gives each offset at which something that looks like a credential starts."""
     return (found.start() for found in _CREDENTIAL.finditer(text))
 
 
 def is_listed(hosts: list[str], scheme: str, host: str, port: int | None) -> bool:
-    """An entry with no port stands for the scheme's own."""
-    default = 443 if scheme == "https" else 80
-    return f"{host}:{default if port is None else port}" in hosts or (
-        port in (None, default) and host in hosts
-    )
+    """Tells whether the hosts include this one. An entry with no port stands for the scheme's own."""
+    default_port = 443 if scheme == "https" else 80
+    if port is None:
+        port = default_port
+    return f"{host}:{port}" in hosts or (port == default_port and host in hosts)
 
 
-def match_route(routes: list[Json], method: str, path: str) -> tuple[Json, dict[str, str]]:
-    """The first declared route that takes this percent-encoded path, with its parameters."""
+def match_route(routes: list[ServiceRoute], method: str, path: str) -> tuple[ServiceRoute, dict[str, str]]:
+    """Finds the first declared route that takes this percent-encoded path, with its parameters."""
     fitting = [(route, found) for route in routes if (found := _parameters(route["path"], path)) is not None]
     for route, parameters in fitting:
         if route["method"] == ("GET" if method == "HEAD" else method):
@@ -75,7 +75,8 @@ def _parameters(pattern: str, path: str) -> dict[str, str] | None:
     found = {}
     if wanted[-1] == "*":
         wanted.pop()
-        given, found["*"] = given[: len(wanted)], "/".join(given[len(wanted) :])
+        found["*"] = "/".join(given[len(wanted) :])
+        given = given[: len(wanted)]
     if len(given) != len(wanted):
         return None
     for part, segment in zip(wanted, given, strict=True):

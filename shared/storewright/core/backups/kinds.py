@@ -1,11 +1,8 @@
-"""The kinds of record that a backup holds, and how each is indexed again when it is restored.
-
-A record in a backup is `{kind, within, id, data}`: nothing in it depends on the database, and only its
-root document's path on the store's id.
-"""
+"""The kinds of record that a backup holds, and how each is indexed again when it is restored."""
 
 from collections.abc import Callable
 
+from storewright.api.contracts.backups import BackupLine
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.search import index_terms
 from storewright.core.access.members import membership_put
@@ -38,29 +35,44 @@ _FIELDS: dict[str, Callable[[Json], dict[str, str]]] = {
 }
 
 
-def exported(record: Record) -> Json:
+def exported(record: Record) -> BackupLine:
     kind, scope = record.key.shelf
     return {"kind": kind, "within": scope.partition("/")[2], "id": record.key.id, "data": record.data}
 
 
-def restored(line: Json, old_id: str, store_id: str) -> list[Put]:
-    """The record under the new store's id, and whatever is derived from it."""
-    kind, within, record_id, data = line["kind"], line["within"], line["id"], line["data"]
-    if kind not in KINDS or bool(within) == (kind in STORE_WIDE):
+def restored(line: BackupLine, old_id: str, store_id: str) -> list[Put]:
+    """Gives the record under the new store's id, and whatever is derived from it."""
+    kind = line["kind"]
+    if kind not in KINDS or bool(line["within"]) == (kind in STORE_WIDE):
         raise ValueError(kind)
-    env, _, folder = within.partition("/")
-    old_root, root = f"store/{old_id}", f"store/{store_id}"
-    if (kind, folder, record_id) == ("documents", "store", old_id):
-        record_id = store_id
-    elif kind in ("unpublished", "journal") and record_id.partition("\t")[0] == old_root:
-        record_id = root + record_id.removeprefix(old_root)
-        data = data | ({"path": root} if kind == "journal" else {})
-    key = Key(Shelf(kind, f"{store_id}/{within}".rstrip("/")), record_id)
-    fields = _FIELDS[kind](data) if kind in _FIELDS else {}
+    line = _with_new_root(line, old_id, store_id)
+    data = line["data"]
+    key = Key(Shelf(kind, f"{store_id}/{line['within']}".rstrip("/")), line["id"])
     if kind == "documents":
-        fields = index_fields(data, folder)
-    puts = [Put(key, data, fields=fields, expires=data["until"] if kind == "serviceState" else None)]
-    if kind == "documents" and (path := DocPath(folder, record_id)).is_content:
-        search = Shelf("search", f"{store_id}/{env}").key(str(path))
-        puts.append(Put(search, {}, terms=index_terms(data["values"])))
-    return [*puts, membership_put(store_id, record_id)] if kind == "members" else puts
+        env, _, folder = line["within"].partition("/")
+        puts = [Put(key, data, fields=index_fields(data, folder))]
+        path = DocPath(folder, line["id"])
+        if path.is_content:
+            search = Shelf("search", f"{store_id}/{env}").key(str(path))
+            puts.append(Put(search, {}, terms=index_terms(data["values"])))
+        return puts
+    if kind == "members":
+        return [Put(key, data), membership_put(store_id, line["id"])]
+    if kind == "serviceState":
+        return [Put(key, data, expires=data["until"])]
+    return [Put(key, data, fields=_FIELDS[kind](data) if kind in _FIELDS else {})]
+
+
+def _with_new_root(line: BackupLine, old_id: str, store_id: str) -> BackupLine:
+    """Renames the root document, in the records that name it."""
+    old_root = f"store/{old_id}"
+    root = f"store/{store_id}"
+    folder = line["within"].partition("/")[2]
+    renamed = line.copy()
+    if line["kind"] == "documents" and folder == "store" and line["id"] == old_id:
+        renamed["id"] = store_id
+    elif line["kind"] in ("unpublished", "journal") and line["id"].partition("\t")[0] == old_root:
+        renamed["id"] = root + line["id"].removeprefix(old_root)
+        if line["kind"] == "journal":
+            renamed["data"] = line["data"] | {"path": root}
+    return renamed

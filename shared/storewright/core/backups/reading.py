@@ -2,31 +2,27 @@
 
 import base64
 
-from pydantic import Field
-
-from storewright.api.clients.backups import BlobId
+from storewright.api.contracts import backups
+from storewright.api.contracts.backups import (
+    BackupBlob,
+    BackupBlobBody,
+    BackupOutline,
+    BackupRecords,
+    BackupRecordsBody,
+)
 from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.core.backups.kinds import KINDS, STORE_WIDE, exported
-from storewright.core.calls import Call, Route, Routes
-from storewright.core.routing.domains import domains_of
+from storewright.core.calls import Call, implements
+from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 from storewright.storage.records import DocumentStore, Key, Position, Query, Record, Shelf
 
 _PAGE_RECORDS = 100
 _PAGE_BYTES = 4 * 2**20
 _PIECE_BYTES = 2 * 2**20
-
-
-class RecordsBody(StoreBody):
-    cursor: str | None = None
-
-
-class BlobBody(StoreBody):
-    blob: BlobId
-    offset: int = Field(default=0, ge=0)
 
 
 async def records_of(
@@ -38,8 +34,8 @@ async def records_of(
     return await documents.below(Shelf(kind, store_id), after, _PAGE_RECORDS)
 
 
-async def outline(call: Call, body: StoreBody) -> Json:
-    """What a backup needs beside records. `revisions` grows with every change to a document."""
+@implements(backups.READ_OUTLINE)
+async def read_outline(call: Call, body: StoreBody) -> BackupOutline:
     view = call.view(body)
     await view.root()
     journals = (Space(body.store_id, "demo").shelf("journal"), Space(body.store_id, "prod").shelf("journal"))
@@ -50,40 +46,40 @@ async def outline(call: Call, body: StoreBody) -> Json:
     }
 
 
-async def records(call: Call, body: RecordsBody) -> Json:
-    """A page of a store's records, each as a line of JSON."""
-    call.caller.require("members.manage", "A backup")
+@implements(backups.READ_RECORDS)
+async def read_records(call: Call, body: BackupRecordsBody) -> BackupRecords:
     cursors = Cursors("backup", body.store_id)
-    kind, scope, last = cursors.place(body.cursor, 3) if body.cursor else (KINDS[0], "", "")
-    if kind not in KINDS or scope.partition("/")[0] not in ("", body.store_id):
-        raise ApiError("invalid", "This is not a cursor of this store's backup.")
-    page = await records_of(
-        call.documents, kind, body.store_id, Shelf(kind, scope).key(last) if scope else None
-    )
-    lines, size = [], 0
-    for record in page:
-        lines.append(encode(exported(record)).decode())
-        size += len(lines[-1])
+    kind = KINDS[0]
+    after = None
+    if body.cursor:
+        kind, scope, last_id = cursors.place(body.cursor, 3)
+        if kind not in KINDS or scope.partition("/")[0] not in ("", body.store_id):
+            raise ApiError("invalid", "This is not a cursor of this store's backup.")
+        if scope:
+            after = Shelf(kind, scope).key(last_id)
+    lines: list[str] = []
+    size = 0
+    for record in await records_of(call.documents, kind, body.store_id, after):
+        line = encode(exported(record)).decode()
+        lines.append(line)
+        size += len(line)
         if size > _PAGE_BYTES or len(lines) == _PAGE_RECORDS:
             return {"lines": lines, "cursor": cursors.at(kind, record.key.shelf.scope, record.key.id)}
-    later = KINDS[KINDS.index(kind) + 1 :]
-    return {"lines": lines} | ({"cursor": cursors.at(later[0], "", "")} if later else {})
+    if kind == KINDS[-1]:
+        return {"lines": lines}
+    next_kind = KINDS[KINDS.index(kind) + 1]
+    return {"lines": lines, "cursor": cursors.at(next_kind, "", "")}
 
 
-async def blob(call: Call, body: BlobBody) -> Json:
-    """A blob's size and MD5, with a signed `url` or, from a folder, a piece of it in base64."""
+@implements(backups.READ_BLOB)
+async def read_blob(call: Call, body: BackupBlobBody) -> BackupBlob:
     name = f"{body.store_id}/{body.blob}"
     if (facts := await call.blobs.facts(name)) is None:
         raise ApiError("not_found", f"There is no blob {body.blob}.")
-    described = {"size": facts.size, "md5": facts.md5}
+    answer: BackupBlob = {"size": facts.size, "md5": facts.md5}
     if call.blobs.is_remote:
-        return described | {"url": await call.blobs.read_link(name, "application/octet-stream")}
-    pieces = call.blobs.stream(name, body.offset, min(body.offset + _PIECE_BYTES, facts.size))
-    return described | {"data": base64.b64encode(b"".join([piece async for piece in pieces])).decode()}
-
-
-ROUTES: Routes = {
-    "/project/backup/outline": Route(StoreBody, "settings.write", outline),
-    "/project/backup/records": Route(RecordsBody, "settings.write", records),
-    "/project/backup/blob": Route(BlobBody, "settings.write", blob),
-}
+        answer["url"] = await call.blobs.read_link(name, "application/octet-stream")
+    else:
+        pieces = call.blobs.stream(name, body.offset, min(body.offset + _PIECE_BYTES, facts.size))
+        answer["data"] = base64.b64encode(b"".join([piece async for piece in pieces])).decode()
+    return answer

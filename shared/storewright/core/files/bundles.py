@@ -5,16 +5,18 @@ import re
 from functools import partial
 from pathlib import PurePosixPath
 
+from storewright.api.contracts.documents import Written
+from storewright.api.contracts.files import UploadedFile
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, THEMES, file_url, named_file
+from storewright.content.files.records import FileRecord
 from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
-from storewright.core.files.intake import Arrival
-from storewright.core.files.records import store_file
+from storewright.core.files.intake import IncomingFile
+from storewright.core.files.records import stage_missing, store_file
 from storewright.core.journal import ChangeSet
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.bundles import Bundle
 
 _PER_COMMIT = 100
@@ -23,8 +25,8 @@ _AT_ONCE = 8
 _SUFFIX = "-" * 17
 
 
-async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> Json:
-    """Nothing is registered unless every entry is sound. A repeat adds only what is missing."""
+async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> UploadedFile:
+    """Saves the zip and its entries, provided that every entry is sound. A repeat adds only what is missing."""
     store_id = change.space.store_id
     wanted = re.sub(r"[^\w-]+", "-", PurePosixPath(name).stem).strip("-")[:40] or "theme"
     bundle = await asyncio.to_thread(Bundle, content)
@@ -36,26 +38,25 @@ async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> Js
     await asyncio.to_thread(bundle.check)
 
     zip_path = named_file(f"{BUNDLES}/{wanted}.zip")
-    arrival = Arrival(zip_path, await store_file(call.blobs, store_id, zip_path.id, content))
-    answer = await commit(call.documents, change, partial(arrival.stage, private=True), queue="files")
+    zip_file = IncomingFile(zip_path, await store_file(call.blobs, store_id, zip_path.id, content))
+    answer = await commit(call.documents, change, partial(zip_file.stage, private=True), queue="files")
     theme = PurePosixPath(answer["path"]).stem
     slots = asyncio.Semaphore(_AT_ONCE)
 
-    async def saved(entry: str) -> tuple[DocPath, Json]:
+    async def saved(entry: str) -> tuple[DocPath, FileRecord]:
         path = named_file(f"{THEMES}/{theme}/{entry}")
         async with slots:
             unpacked = await asyncio.to_thread(bundle.read, entry)
             return path, await store_file(call.blobs, store_id, path.id, unpacked)
 
     for start in range(0, len(bundle.names), _PER_COMMIT):
-        files = dict(await asyncio.gather(*map(saved, bundle.names[start : start + _PER_COMMIT])))
-        await commit(call.documents, change, partial(_stage_missing, files), queue="files")
+        entries = bundle.names[start : start + _PER_COMMIT]
+        files = dict(await asyncio.gather(*map(saved, entries)))
+        await commit(call.documents, change, partial(_stage_entries, files), queue="files")
     root = file_url(DocPath("files", f"{THEMES}/{theme}/"))
-    return answer | {"bundle": {"name": theme, "url": root, "files": len(bundle.names)}}
+    return {**answer, "bundle": {"name": theme, "url": root, "files": len(bundle.names)}}
 
 
-async def _stage_missing(files: dict[DocPath, Json], draft: Draft) -> Json:
-    await draft.prepare(files)
-    for path, values in files.items():
-        await draft.stage(path, await draft.stored(path) or values)
+async def _stage_entries(files: dict[DocPath, FileRecord], draft: Draft) -> Written:
+    await stage_missing(draft, files)
     return {}

@@ -4,20 +4,19 @@ import base64
 import binascii
 import time
 
-from pydantic import Field
-
-from storewright.api.contracts.route import WriteBody
+from storewright.api.contracts import files
+from storewright.api.contracts.files import AddImageBody, ClaimImageBody, ImageBody, ImageClaim, SavedFile
+from storewright.content.fields.records import ImageOptions
 from storewright.content.files.names import attachment_blob, named_file
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.receipts import Receipt
-from storewright.core.files.intake import Arrival, image_arrival, image_field
+from storewright.core.files.intake import IncomingFile, image_field, incoming_image
 from storewright.core.files.records import authorise_file
 from storewright.core.journal import ChangeSet
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.budgets import stored_bytes
 from storewright.storage.records import Delete, Put, get, retrying
 
@@ -25,37 +24,21 @@ from storewright.storage.records import Delete, Put, get, retrying
 _CLAIM_SECONDS = 180
 
 
-class ImageBody(WriteBody):
-    name: str
-    schema_id: str | None = None
-    field: str | None = None
-    alt: str | None = Field(default=None, max_length=1000)
+@implements(files.CLAIM_IMAGE)
+async def claim(call: Call, body: ClaimImageBody) -> ImageClaim:
+    """Runs before costly work, so that a repeat neither pays for it again nor races the first try."""
+    receipt = Receipt.of(call.caller, body)
+    key = call.view(body).space.shelf("claims").key(receipt.key.id)
 
-
-class ClaimBody(ImageBody):
-    release: bool = False
-
-
-class AddBody(ImageBody):
-    # In base64.
-    data: str = ""
-    attachment: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_]{1,100}/[0-9a-f]{32}$")
-
-
-async def claim(call: Call, body: ClaimBody) -> Json:
-    """Before costly work: gives the `earlier` answer, or `busy` while another try holds the same key."""
-    receipt, view = Receipt.of(call.caller, body), call.view(body)
-    key = view.space.shelf("claims").key(receipt.key.id)
-
-    async def attempt() -> Json:
+    async def attempt() -> ImageClaim:
         # In this order, since a try saves its answer before it lets go.
         held = await get(call.documents, key)
         if body.release:
             await call.documents.commit([Delete(held)] if held else [])
             return {}
-        if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
+        if (earlier := await receipt.earlier_answer(call.view(body), SavedFile)) is not None:
             return {"earlier": earlier}
-        await _declaration(call, body)
+        await _checked_options(call, body)
         if held and held.data["until"] > time.time():
             return {"busy": True}
         if body.idempotency_key:
@@ -66,14 +49,15 @@ async def claim(call: Call, body: ClaimBody) -> Json:
     return await retrying(attempt)
 
 
-async def add_image(call: Call, body: AddBody) -> Json:
+@implements(files.ADD_IMAGE)
+async def add_image(call: Call, body: AddImageBody) -> SavedFile:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), SavedFile)) is not None:
         return earlier
-    arrival = await _arrival(call, body, await _declaration(call, body))
+    image = await _incoming(call, body, await _checked_options(call, body))
 
-    async def plan(draft: Draft) -> Json:
-        return await arrival.stage(draft, alt=body.alt)
+    async def plan(draft: Draft) -> SavedFile:
+        return await image.stage(draft, alt=body.alt)
 
     return await commit(call.documents, ChangeSet.of(call.caller, body), plan, receipt=receipt, queue="files")
 
@@ -85,25 +69,21 @@ def decoded(data: str) -> bytes:
         raise ApiError("invalid", '"data" must be base64.') from None
 
 
-async def _declaration(call: Call, body: ImageBody) -> Json:
-    view, path = call.view(body), named_file(body.name)
+async def _checked_options(call: Call, body: ImageBody) -> ImageOptions:
+    """Refuses an image that the caller may not add. Gives what its field asks of it."""
+    view = call.view(body)
+    path = named_file(body.name)
     await view.root()
     authorise(ChangeSet.of(call.caller, body), path)
     authorise_file(call.caller, path, "image/*")
     return await image_field(view, body.schema_id, body.field) or {}
 
 
-async def _arrival(call: Call, body: AddBody, declaration: Json) -> Arrival:
+async def _incoming(call: Call, body: AddImageBody, options: ImageOptions) -> IncomingFile:
     blob = attachment_blob(body.store_id, body.attachment) if body.attachment else None
     facts = await call.blobs.facts(blob) if blob else None
     async with stored_bytes.reserve(facts.size if facts else len(body.data)):
         content = await call.blobs.get(blob) if blob else decoded(body.data)
         if content is None:
             raise ApiError("not_found", "There is no such attachment. Use the address that came with it.")
-        return await image_arrival(call.blobs, body.store_id, named_file(body.name), content, declaration)
-
-
-ROUTES: Routes = {
-    "/project/images/claim": Route(ClaimBody, "files.write", claim),
-    "/project/images/add": Route(AddBody, "files.write", add_image),
-}
+        return await incoming_image(call.blobs, body.store_id, named_file(body.name), content, options)

@@ -1,4 +1,4 @@
-"""A file is a document under `files/` that points at an immutable blob.
+"""Saves a file's bytes, describes its record, and finds it a name that is free.
 
 The site lets browsers keep a `permanent` file for ever, so its address is never given other bytes.
 """
@@ -7,47 +7,68 @@ import asyncio
 import hashlib
 from collections.abc import Mapping
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, cast
 
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, BYTES, content_type_of, file_url, files_used_by
+from storewright.content.files.records import FileRecord
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import require_file_rights
 from storewright.core.journal import revision_key
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.storage.blobs import BlobStore
 
-_SHOWN = ("size", "contentType", "md5", "private", "image")
+if TYPE_CHECKING:
+    from storewright.api.contracts.files import FileFacts, FileSummary
 
 
-def blob_name(store_id: str, values: Json) -> str:
-    return f"{store_id}/{values['blob']}"
+def blob_name(store_id: str, file: FileRecord) -> str:
+    return f"{store_id}/{file['blob']}"
+
+
+async def stored_file(view: View, path: DocPath) -> FileRecord | None:
+    return cast(FileRecord | None, await view.stored(path))
 
 
 async def store_file(
     blobs: BlobStore, store_id: str, name: str, content: bytes, content_type: str | None = None
-) -> Json:
-    """Save the bytes, and return the values of the document that will point at them."""
+) -> FileRecord:
+    """Saves the bytes, and gives the record that will point at them."""
 
-    def describe() -> Json:
-        values: Json = {
+    def describe() -> FileRecord:
+        file: FileRecord = {
             "blob": hashlib.sha256(content).hexdigest(),
             "size": len(content),
             "contentType": content_type or content_type_of(name) or BYTES,
             "md5": hashlib.md5(content, usedforsecurity=False).hexdigest(),
         }
-        uses = files_used_by(DocPath("files", name), content) if values["contentType"] == "text/css" else []
-        return values | ({"uses": uses} if uses else {})
+        if file["contentType"] == "text/css" and (uses := files_used_by(DocPath("files", name), content)):
+            file["uses"] = uses
+        return file
 
-    values = await asyncio.to_thread(describe)
-    await blobs.put(blob_name(store_id, values), content)
-    return values
+    file = await asyncio.to_thread(describe)
+    await blobs.put(blob_name(store_id, file), content)
+    return file
 
 
-def shown(path: DocPath, values: Json) -> Json:
-    return {"path": str(path), "url": file_url(path), **{key: values[key] for key in _SHOWN if key in values}}
+def summary_of(path: DocPath, file: FileRecord) -> "FileSummary":
+    summary: FileSummary = {
+        "path": str(path),
+        "url": file_url(path),
+        "size": file["size"],
+        "contentType": file["contentType"],
+    }
+    if "private" in file:
+        summary["private"] = file["private"]
+    if "image" in file:
+        summary["image"] = file["image"]
+    return summary
+
+
+def facts_of(path: DocPath, file: FileRecord) -> "FileFacts":
+    return {**summary_of(path, file), "md5": file["md5"]}
 
 
 def authorise_file(caller: Caller, path: DocPath, content_type: str) -> None:
@@ -58,27 +79,44 @@ def authorise_file(caller: Caller, path: DocPath, content_type: str) -> None:
 
 
 def with_suffix(path: DocPath, addition: str = "", extension: str | None = None) -> DocPath:
-    old = PurePosixPath(path.id).suffix
-    return DocPath("files", path.id.removesuffix(old) + addition + (old if extension is None else extension))
+    """Adds to the end of a file's stem, and may replace its extension."""
+    old_extension = PurePosixPath(path.id).suffix
+    if extension is None:
+        extension = old_extension
+    return DocPath("files", path.id.removesuffix(old_extension) + addition + extension)
 
 
-async def last_live(view: View, path: DocPath) -> Json | None:
-    """What the site serves at this address or, if that was deleted, served last."""
+async def last_live(view: View, path: DocPath) -> FileRecord | None:
+    """Gives the file that the site serves at this address or, if that was deleted, served last."""
     prod = View(view.documents, Space(view.space.store_id, "prod"))
-    record, grave = await prod.fetch([prod.space.document(path), prod.space.grave(path)])
-    if grave:
-        record = await prod.record(revision_key(prod.space, path, grave.data["rev"] - 1))
-    return record.data["values"] if record else None
+    record, deletion = await prod.fetch([prod.space.document(path), prod.space.grave(path)])
+    if deletion:
+        record = await prod.record(revision_key(prod.space, path, deletion.data["rev"] - 1))
+    return cast(FileRecord | None, record.data["values"]) if record else None
 
 
-async def stage_if_free(draft: Draft, files: Mapping[DocPath, Json]) -> bool:
-    """Stage them all, unless one of their names belongs, or has belonged on the site, to another file."""
+async def stage_if_free(draft: Draft, files: Mapping[DocPath, FileRecord]) -> bool:
+    """Stages all the files, unless one's name belongs, or has belonged on the site, to another file."""
     await draft.prepare(files)
     demo = draft if draft.space.env == "demo" else View(draft.documents, Space(draft.space.store_id, "demo"))
-    for path, values in files.items():
-        for holder in (await demo.stored(path), await draft.stored(path), await last_live(draft, path)):
-            if holder and any(holder.get(key) != values.get(key) for key in ("identity", "private")):
-                return False
-    for path, values in files.items():
-        await draft.stage(path, await draft.stored(path) or values)
+    for path, file in files.items():
+        holders = (
+            await stored_file(demo, path),
+            await stored_file(draft, path),
+            await last_live(draft, path),
+        )
+        if any(holder and not _is_same_upload(holder, file) for holder in holders):
+            return False
+    await stage_missing(draft, files)
     return True
+
+
+async def stage_missing(draft: Draft, files: Mapping[DocPath, FileRecord]) -> None:
+    """Stages each file that is not there. One that is there stays as it is."""
+    await draft.prepare(files)
+    for path, file in files.items():
+        await draft.stage(path, await draft.stored(path) or dict(file))
+
+
+def _is_same_upload(one: FileRecord, other: FileRecord) -> bool:
+    return one.get("identity") == other.get("identity") and one.get("private") == other.get("private")

@@ -3,25 +3,25 @@
 import base64
 import time
 from dataclasses import replace
+from typing import cast
 
-from pydantic import Field
-
-from storewright.api.contracts.route import WriteBody
+from storewright.api.contracts import files
+from storewright.api.contracts.files import FinishUploadBody, UploadedFile
 from storewright.content.documents.limits import MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BYTES
-from storewright.core.calls import Call, Route, Routes
+from storewright.content.files.records import FileRecord
+from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
 from storewright.core.files.bundles import unpack
-from storewright.core.files.intake import Arrival, image_arrival
+from storewright.core.files.intake import IncomingFile, incoming_image
 from storewright.core.files.records import blob_name, store_file
-from storewright.core.files.upload_start import STAGING, UPLOADS, authorise_upload
+from storewright.core.files.upload_start import STAGING, UPLOADS, UploadRecord, authorise_upload
 from storewright.core.journal import ChangeSet
 from storewright.errors import ApiError
 from storewright.ids import digest
-from storewright.jsontext import Json
 from storewright.media.budgets import stored_bytes
 from storewright.media.sniffing import HEAD_BYTES, MAX_IMAGE_BYTES, NotAnImage, image_kind
 from storewright.storage.blobs import BlobFacts
@@ -32,29 +32,25 @@ _ANSWER_SECONDS = 30 * 24 * 3600
 _WEB_IMAGES = ("jpeg", "png", "gif", "webp", "avif", "heic", "svg")
 
 
-class FinishBody(WriteBody):
-    upload_id: str = Field(max_length=100)
-    # Each in hexadecimal or base64.
-    md5: str | None = Field(default=None, max_length=32)
-    crc32c: str | None = Field(default=None, max_length=8, alias="crc32c")
-    alt: str | None = Field(default=None, max_length=1000)
-
-
-async def find_upload(call: Call, upload_id: object) -> Json:
-    """Only whoever started an upload finds it."""
-    is_id = isinstance(upload_id, str) and 0 < len(upload_id) <= 100 and upload_id.isascii()
-    record = await get(call.documents, UPLOADS.key(str(upload_id))) if is_id else None
-    upload, caller = record.data if record else {}, call.caller
-    if not upload or upload["subject"] != caller.subject or caller.store_id not in (None, upload["storeId"]):
-        raise ApiError("not_found", 'You have no upload with this "uploadId". Start one.')
+async def find_upload(call: Call, upload_id: object) -> UploadRecord:
+    """Finds an upload for whoever started it, and for nobody else."""
+    not_found = ApiError("not_found", 'You have no upload with this "uploadId". Start one.')
+    if not (isinstance(upload_id, str) and 0 < len(upload_id) <= 100 and upload_id.isascii()):
+        raise not_found
+    if (record := await get(call.documents, UPLOADS.key(upload_id))) is None:
+        raise not_found
+    upload = cast(UploadRecord, record.data)
+    if upload["subject"] != call.caller.subject or call.caller.store_id not in (None, upload["storeId"]):
+        raise not_found
     if upload["expires"] < time.time():
         raise ApiError("not_found", "This upload has expired. Start it again.")
     return upload
 
 
-async def finish(call: Call, body: FinishBody) -> Json:
+@implements(files.FINISH_UPLOAD)
+async def finish(call: Call, body: FinishUploadBody) -> UploadedFile:
     receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body), dict)) is not None:
+    if (earlier := await receipt.earlier_answer(call.view(body), UploadedFile)) is not None:
         return earlier
     upload = await find_upload(call, body.upload_id)
     if (upload["storeId"], upload["env"]) != (body.store_id, body.env):
@@ -70,31 +66,36 @@ async def finish(call: Call, body: FinishBody) -> Json:
         raise ApiError(
             "conflict", f"Not all {upload['size']} bytes have arrived. Send the rest, then finish again."
         )
-    return dict(upload["answer"])
+    return upload["answer"].copy()
 
 
-async def _register(call: Call, body: FinishBody, upload: Json, receipt: Receipt) -> Json:
+async def _register(
+    call: Call, body: FinishUploadBody, upload: UploadRecord, receipt: Receipt
+) -> UploadedFile:
     staged = f"{STAGING}/{body.upload_id}"
     if (facts := await call.blobs.facts(staged)) is None:
         raise FileNotFoundError(staged)
     _verify(facts, upload["size"], body)
     change = replace(ChangeSet.of(call.caller, body), id=body.change_id or upload["changeId"])
-    outcome: Json | Arrival
+    outcome: UploadedFile | IncomingFile
     if upload["bundle"]:
         async with stored_bytes.reserve(facts.size):
             outcome = await unpack(call, change, upload["name"], await _read(call, staged, facts.size))
     else:
-        outcome = await _arrival(call, body.upload_id, upload, facts)
+        outcome = await _incoming(call, body.upload_id, upload, facts)
 
-    async def plan(draft: Draft) -> Json:
-        record = await draft.record(UPLOADS.key(body.upload_id))
+    async def plan(draft: Draft) -> UploadedFile:
+        key = UPLOADS.key(body.upload_id)
+        record = await draft.record(key)
         if record and "answer" in record.data:
-            return dict(record.data["answer"])
-        answer = (
-            outcome if isinstance(outcome, dict) else await outcome.stage(draft, upload["private"], body.alt)
-        )
-        done: Json = upload | {"answer": answer, "expires": time.time() + _ANSWER_SECONDS}
-        draft.also.append(Put(UPLOADS.key(body.upload_id), done, record, expires=done["expires"]))
+            return cast(UploadRecord, record.data)["answer"]
+        answer: UploadedFile
+        if isinstance(outcome, IncomingFile):
+            answer = {**await outcome.stage(draft, upload["private"], body.alt)}
+        else:
+            answer = outcome
+        done: UploadRecord = {**upload, "answer": answer, "expires": time.time() + _ANSWER_SECONDS}
+        draft.also.append(Put(key, dict(done), record, expires=done["expires"]))
         return answer
 
     answer = await commit(call.documents, change, plan, receipt=receipt, queue="files")
@@ -102,23 +103,27 @@ async def _register(call: Call, body: FinishBody, upload: Json, receipt: Receipt
     return answer
 
 
-def _verify(facts: BlobFacts, size: int, body: FinishBody) -> None:
+def _verify(facts: BlobFacts, size: int, body: FinishUploadBody) -> None:
     if facts.size != size:
         raise ApiError("invalid", f"{facts.size} bytes arrived instead of {size}. Upload the file again.")
-    for name, claimed, actual in (("MD5", body.md5, facts.md5), ("CRC32C", body.crc32c, facts.crc32c)):
-        if (
-            claimed
-            and claimed.lower() != actual
-            and claimed != base64.b64encode(bytes.fromhex(actual)).decode()
-        ):
-            raise ApiError(
-                "invalid", f"The checksum differs: what arrived has the {name} {actual}. Upload it again."
-            )
+    _verify_checksum("MD5", body.md5, facts.md5)
+    _verify_checksum("CRC32C", body.crc32c, facts.crc32c)
 
 
-async def _arrival(call: Call, upload_id: str, upload: Json, facts: BlobFacts) -> Arrival:
-    staged, store_id, path = f"{STAGING}/{upload_id}", upload["storeId"], DocPath("files", upload["name"])
-    content_type, warnings = upload["contentType"], []
+def _verify_checksum(name: str, claimed: str | None, actual: str) -> None:
+    in_base64 = base64.b64encode(bytes.fromhex(actual)).decode()
+    if claimed and claimed.lower() != actual and claimed != in_base64:
+        raise ApiError(
+            "invalid", f"The checksum differs: what arrived has the {name} {actual}. Upload it again."
+        )
+
+
+async def _incoming(call: Call, upload_id: str, upload: UploadRecord, facts: BlobFacts) -> IncomingFile:
+    staged = f"{STAGING}/{upload_id}"
+    store_id = upload["storeId"]
+    path = DocPath("files", upload["name"])
+    content_type = upload["contentType"]
+    warnings: list[str] = []
     is_image = image_kind(await _read(call, staged, min(facts.size, HEAD_BYTES))) in _WEB_IMAGES
     if is_image and facts.size > MAX_IMAGE_BYTES:
         warnings.append(
@@ -128,7 +133,7 @@ async def _arrival(call: Call, upload_id: str, upload: Json, facts: BlobFacts) -
         try:
             async with stored_bytes.reserve(facts.size):
                 content = await _read(call, staged, facts.size)
-                return await image_arrival(call.blobs, store_id, path, content, upload["field"] or {})
+                return await incoming_image(call.blobs, store_id, path, content, upload["field"] or {})
         except NotAnImage:
             if upload["field"]:
                 raise
@@ -138,16 +143,13 @@ async def _arrival(call: Call, upload_id: str, upload: Json, facts: BlobFacts) -
     if content_type == "text/css" and facts.size <= MAX_TEXT_BYTES:
         # Read, to learn which files it needs when it is published.
         content = await _read(call, staged, facts.size)
-        return Arrival(path, await store_file(call.blobs, store_id, path.id, content, content_type))
+        return IncomingFile(path, await store_file(call.blobs, store_id, path.id, content, content_type))
     identity = digest(facts.size, facts.md5, facts.crc32c)
     # Named by its checksums, so that uploading a file again does not store it twice.
-    values = {"blob": identity, "size": facts.size, "contentType": content_type, "md5": facts.md5}
-    await call.blobs.copy(staged, blob_name(store_id, values))
-    return Arrival(path, values, warnings=warnings)
+    file: FileRecord = {"blob": identity, "size": facts.size, "contentType": content_type, "md5": facts.md5}
+    await call.blobs.copy(staged, blob_name(store_id, file))
+    return IncomingFile(path, file, warnings=warnings)
 
 
 async def _read(call: Call, blob: str, length: int) -> bytes:
     return b"".join([piece async for piece in call.blobs.stream(blob, 0, length)])
-
-
-ROUTES: Routes = {"/project/uploads/finish": Route(FinishBody, "files.write", finish)}

@@ -3,20 +3,29 @@
 import secrets
 import time
 from collections.abc import AsyncIterator
+from typing import NotRequired, TypedDict
 from weakref import WeakKeyDictionary
 
-from pydantic import Field
-
+from storewright.api.contracts import files
+from storewright.api.contracts.files import (
+    PutChunkBody,
+    StartedUpload,
+    StartUploadBody,
+    UploadedFile,
+    UploadOptions,
+    UploadProgress,
+    UploadsAddress,
+)
 from storewright.api.contracts.route import StoreBody
-from storewright.api.shapes import Shape
+from storewright.content.documents.paths import Env
+from storewright.content.fields.records import Declaration
 from storewright.content.files.names import BYTES, content_type_of, named_file
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.files.images import decoded
 from storewright.core.files.intake import image_field
 from storewright.core.files.records import authorise_file
 from storewright.errors import ApiError
 from storewright.ids import new_id
-from storewright.jsontext import Json
 from storewright.media.bundles import MAX_ZIP_BYTES
 from storewright.media.sniffing import MAX_IMAGE_BYTES
 from storewright.net.resumable import LOCAL_SESSIONS, MAX_UPLOAD_BYTES
@@ -31,29 +40,25 @@ _SWEEP_SECONDS = 3600
 _swept: WeakKeyDictionary[BlobStore, float] = WeakKeyDictionary()
 
 
-class UploadOptions(StoreBody):
-    private: bool = False
-    # Unpack this zip as a template bundle.
-    bundle: bool = False
-    # The image field that the picture is for.
-    schema_id: str | None = Field(default=None, max_length=300)
-    field: str | None = Field(default=None, max_length=300)
+class UploadRecord(TypedDict):
+    """An upload that was started. It gains its `answer` when it is finished."""
 
-
-class StartBody(UploadOptions):
+    storeId: str
+    env: Env
+    private: bool
+    bundle: bool
+    size: int
     name: str
-    size: int = Field(ge=0, strict=True)
-    content_type: str = Field(default="", max_length=200, pattern=r"^([\w.+-]+/[\w.+-]+ *(;.*)?)?$")
+    contentType: str
+    # The image field that the picture is for.
+    field: Declaration | None
+    subject: str
+    expires: float
+    changeId: str
+    answer: NotRequired[UploadedFile]
 
 
-class PutBody(StoreBody):
-    url: str
-    content_range: str
-    # In base64.
-    data: str
-
-
-async def checked_field(call: Call, body: UploadOptions) -> Json | None:
+async def checked_field(call: Call, body: UploadOptions) -> Declaration | None:
     """Refuses what the caller may not upload. Gives the image field's declaration, if one is named."""
     view = call.view(body)
     await view.root()
@@ -64,6 +69,7 @@ async def checked_field(call: Call, body: UploadOptions) -> Json | None:
 
 
 def authorise_upload(call: Call, env: str, bundle: bool) -> None:
+    """Checks all the rights to upload, since the uploads function does not go through the gateway."""
     call.caller.require("files.write", "Uploading")
     call.caller.require_in(env)
     if bundle:
@@ -72,11 +78,18 @@ def authorise_upload(call: Call, env: str, bundle: bool) -> None:
         call.caller.require("scripts.write", "Uploading a template bundle")
 
 
-async def start(call: Call, body: StartBody, origin: str | None = None, change_id: str | None = None) -> Json:
-    """`origin` is a browser's, already found to be allowed."""
-    declaration, path = await checked_field(call, body), named_file(body.name)
-    declared = body.content_type.partition(";")[0].strip().lower()
-    content_type = content_type_of(path.id) or (declared if declared.isascii() else "") or BYTES
+@implements(files.START_UPLOAD)
+async def start_through_core(call: Call, body: StartUploadBody) -> StartedUpload:
+    return await start(call, body)
+
+
+async def start(
+    call: Call, body: StartUploadBody, origin: str | None = None, change_id: str | None = None
+) -> StartedUpload:
+    """Opens an upload. `origin` is a browser's, already found to be allowed."""
+    declaration = await checked_field(call, body)
+    path = named_file(body.name)
+    content_type = content_type_of(path.id) or _declared_type(body.content_type)
     if not body.bundle:
         authorise_file(call.caller, path, content_type)
     _check_size(body.size, MAX_UPLOAD_BYTES, "An upload is at most 1 GiB.")
@@ -89,16 +102,25 @@ async def start(call: Call, body: StartBody, origin: str | None = None, change_i
     now = time.time()
     upload_id = _id_at(now) + secrets.token_hex(12)
     url = await call.blobs.open_upload(f"{STAGING}/{upload_id}", body.size, origin, UPLOAD_SECONDS)
-    upload = body.model_dump(by_alias=True, include={"store_id", "env", "size", "private", "bundle"})
-    upload |= {"name": path.id, "contentType": content_type, "field": declaration}
-    upload |= {"subject": call.caller.subject, "expires": now + UPLOAD_SECONDS}
-    upload |= {"changeId": change_id or new_id("chg")}
-    await call.documents.commit([Put(UPLOADS.key(upload_id), upload, expires=upload["expires"])])
+    upload: UploadRecord = {
+        "storeId": body.store_id,
+        "env": body.env,
+        "private": body.private,
+        "bundle": body.bundle,
+        "size": body.size,
+        "name": path.id,
+        "contentType": content_type,
+        "field": declaration,
+        "subject": call.caller.subject,
+        "expires": now + UPLOAD_SECONDS,
+        "changeId": change_id or new_id("chg"),
+    }
+    await call.documents.commit([Put(UPLOADS.key(upload_id), dict(upload), expires=upload["expires"])])
     return {"uploadId": upload_id, "uploadUrl": url}
 
 
-async def put(call: Call, body: PutBody) -> Json:
-    """A chunk for a data folder that no server serves."""
+@implements(files.PUT_CHUNK)
+async def put_chunk(call: Call, body: PutChunkBody) -> UploadProgress:
     from storewright.storage.folder_sessions import FolderSession
 
     session = FolderSession.signed_as(call.blobs, call.signer, body.url.removeprefix(LOCAL_SESSIONS))
@@ -110,8 +132,14 @@ async def put(call: Call, body: PutBody) -> Json:
     return {"held": await session.put(body.content_range, len(chunk), pieces())}
 
 
-async def address(call: Call, body: Shape) -> Json:
+@implements(files.READ_UPLOADS_ADDRESS)
+async def read_address(call: Call, body: StoreBody) -> UploadsAddress:
     return {"url": call.blobs.uploads_url}
+
+
+def _declared_type(header: str) -> str:
+    declared = header.partition(";")[0].strip().lower()
+    return declared if declared and declared.isascii() else BYTES
 
 
 def _check_size(size: int, limit: int, message: str) -> None:
@@ -125,14 +153,9 @@ def _id_at(moment: float) -> str:
 
 
 async def _sweep(blobs: BlobStore) -> None:
-    if (now := time.time()) - _swept.get(blobs, 0) > _SWEEP_SECONDS:
+    """Deletes the bytes of abandoned uploads, at most once in a while."""
+    now = time.time()
+    if now - _swept.get(blobs, 0) > _SWEEP_SECONDS:
         _swept[blobs] = now
         # With a margin, for a finish that began in an upload's last moment.
         await blobs.delete_folder(STAGING, before=_id_at(now - UPLOAD_SECONDS - _SWEEP_SECONDS))
-
-
-ROUTES: Routes = {
-    "/project/uploads/start": Route(StartBody, "files.write", start),
-    "/project/uploads/put": Route(PutBody, "files.write", put),
-    "/project/uploads/address": Route(StoreBody, "files.write", address),
-}

@@ -3,63 +3,63 @@
 import asyncio
 from dataclasses import replace
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody
-from storewright.content.routing.redirects import MAX_ADDRESS, Address, parse_source
-from storewright.core.calls import Call, Route, Routes
+from storewright.api.contracts import routing
+from storewright.api.contracts.routing import AddressAnswer, ResolveAddressBody, ResolvedAddress
+from storewright.content.routing.redirects import Address, parse_source
+from storewright.core.calls import Call, implements
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.render.resolving import Answer, answer_at
+from storewright.core.render.resolving import answer_at
 from storewright.core.render.site import Site, path_of
-from storewright.jsontext import Json
 
 # What stands in for a wildcard when it is followed.
 _ANYTHING = "any-page"
 
 
-class SlugBody(StoreBody):
-    address: str = Field(max_length=MAX_ADDRESS)
-
-
 def unprefixed(site: Site, address: Address) -> Address:
-    has_prefix = address.segments and address.segments[0] in site.routing.locales[1:]
-    return replace(address, segments=address.segments[1:]) if has_prefix else address
+    """Gives the address without its language's prefix."""
+    if address.segments and address.segments[0] in site.routing.locales[1:]:
+        return replace(address, segments=address.segments[1:])
+    return address
 
 
 def in_each_locale(site: Site, address: Address) -> dict[str, str]:
-    """The URL in every locale or, if the address names one, in that alone."""
+    """Gives the URL in every locale or, if the address names one, in that alone."""
     segments = (*address.segments[:-1], _ANYTHING) if address.is_wildcard else address.segments
+    url = str(Address(segments, address.query))
     if unprefixed(site, address) != address:
-        return {segments[0]: str(Address(segments, address.query))}
+        return {segments[0]: url}
     default, *others = site.routing.locales
-    prefixes = {default: (), **{locale: (locale,) for locale in others}}
-    return {locale: str(Address((*prefix, *segments), address.query)) for locale, prefix in prefixes.items()}
+    urls = {default: url}
+    for locale in others:
+        urls[locale] = str(Address((locale, *segments), address.query))
+    return urls
 
 
-def _described(url: str, answer: Answer) -> Json:
+async def _described(site: Site, url: str) -> AddressAnswer:
+    answer = await answer_at(site, url)
     target = answer.target
-    described = {
-        "address": url,
-        "kind": answer.kind,
-        "status": answer.status,
-        "location": answer.location,
-        "path": path_of(target.entry) if target.entry else None,
-        "category": target.category and target.category["key"],
-        "from": answer.rule and answer.rule["from"],
-        "reason": target.reason,
-    }
-    return {key: value for key, value in described.items() if value}
+    described: AddressAnswer = {"address": url, "kind": answer.kind, "status": answer.status}
+    if answer.location:
+        described["location"] = answer.location
+    if target.entry:
+        described["path"] = path_of(target.entry)
+    if target.category:
+        described["category"] = target.category["key"]
+    if answer.rule:
+        described["from"] = answer.rule["from"]
+    if target.reason:
+        described["reason"] = target.reason
+    return described
 
 
-async def answers_at(site: Site, address: Address) -> Json:
+async def answers_at(site: Site, address: Address) -> dict[str, AddressAnswer]:
+    """Tells what the site answers at the address, by locale."""
     urls = in_each_locale(site, address)
-    answers = await asyncio.gather(*(answer_at(site, url) for url in urls.values()))
-    return {code: _described(url, answer) for (code, url), answer in zip(urls.items(), answers, strict=True)}
+    answers = await asyncio.gather(*(_described(site, url) for url in urls.values()))
+    return dict(zip(urls, answers, strict=True))
 
 
-async def resolve(call: Call, body: SlugBody) -> Json:
+@implements(routing.RESOLVE_ADDRESS)
+async def resolve(call: Call, body: ResolveAddressBody) -> ResolvedAddress:
     site = await Site.load(StoreReader(call.view(body)))
     return {"locales": await answers_at(site, unprefixed(site, parse_source(body.address)))}
-
-
-ROUTES: Routes = {"/public/slug": Route(SlugBody, "store.read", resolve)}

@@ -2,14 +2,46 @@
 
 import secrets
 from dataclasses import dataclass, field
+from typing import NotRequired, TypedDict, cast
 
 from storewright.core.hosts import Hosts, domain_key, domains_key
-from storewright.jsontext import Json
+from storewright.core.space import Space, View
 from storewright.storage.records import Delete, DocumentStore, Key, Put, Record, Write, get
 
 
+class DomainsRecord(TypedDict):
+    """A store's domains. An old record has only `domains`, which are those that are served."""
+
+    domains: list[str]
+    wanted: NotRequired[list[str]]
+    pending: NotRequired[dict[str, str]]
+
+
+class DomainClaim(TypedDict):
+    """The store that is served at a domain, and on what grounds. An old claim gives none."""
+
+    storeId: str
+    proof: NotRequired[str]
+    granted: NotRequired[bool]
+
+
+async def domains_of(view: View, hosts: Hosts) -> list[str]:
+    """Gives the domains that are served, the canonical one first."""
+    record = await view.record(domains_key(view.space.store_id))
+    return hosts.outside(cast(DomainsRecord, record.data)["domains"]) if record else []
+
+
+async def origins_of(view: View, hosts: Hosts) -> list[str]:
+    """Gives every origin that leads to this store's live site."""
+    domains = await domains_of(view, hosts)
+    origins = [f"{scheme}://{domain}" for domain in domains for scheme in ("https", "http")]
+    if live := hosts.origin_of(Space(view.space.store_id, "prod")):
+        origins.append(live)
+    return origins
+
+
 def proof_name(domain: str) -> str:
-    """Where the TXT record goes."""
+    """Gives the DNS name at which the domain's TXT record goes."""
     return f"_storewright.{domain}"
 
 
@@ -32,8 +64,8 @@ class DomainList:
 
     def put(self) -> Put:
         pending = {domain: self.pending[domain] for domain in self.wanted if domain in self.pending}
-        data = {"domains": self.served, "wanted": self.wanted, "pending": pending}
-        return Put(domains_key(self.store_id), data, self.record)
+        data: DomainsRecord = {"domains": self.served, "wanted": self.wanted, "pending": pending}
+        return Put(domains_key(self.store_id), dict(data), self.record)
 
 
 @dataclass
@@ -48,29 +80,33 @@ class DomainChange:
     async def list_of(self, store_id: str) -> DomainList:
         if store_id not in self._lists:
             record = await get(self.documents, domains_key(store_id))
-            data: Json = record.data if record else {"domains": []}
+            data: DomainsRecord = cast(DomainsRecord, record.data) if record else {"domains": []}
             wanted = self.hosts.outside(data.get("wanted") or data["domains"])
             self._lists[store_id] = DomainList(store_id, record, wanted, dict(data.get("pending", {})))
         return self._lists[store_id]
 
-    async def holder_of(self, domain: str) -> Json | None:
-        """The `storeId` that is served there, with its `proof` or `granted`. Old claims have neither."""
+    async def holder_of(self, domain: str) -> DomainClaim | None:
         claim = await get(self.documents, domain_key(domain))
-        return claim.data if claim else None
+        return cast(DomainClaim, claim.data) if claim else None
 
     async def release(self, domain: str) -> None:
-        """The domain stops being served, and leaves its store's list."""
+        """Stops serving the domain, and takes it off its store's list."""
         if claim := await get(self.documents, domain_key(domain)):
             holder = await self.list_of(claim.data["storeId"])
             holder.wanted = [each for each in holder.wanted if each != domain]
             self._writes[claim.key] = Delete(claim)
 
-    async def serve(self, store_id: str, domain: str, grounds: Json) -> None:
-        claim = await get(self.documents, domain_key(domain))
-        if claim and claim.data["storeId"] != store_id:
+    async def serve(self, domain: str, claim: DomainClaim) -> None:
+        """Serves the claim's store at the domain, which any other store loses."""
+        key = domain_key(domain)
+        old = await get(self.documents, key)
+        if old and old.data["storeId"] != claim["storeId"]:
             await self.release(domain)
-        (await self.list_of(store_id)).pending.pop(domain, None)
-        self._writes[domain_key(domain)] = Put(domain_key(domain), {"storeId": store_id} | grounds, claim)
+        own = await self.list_of(claim["storeId"])
+        own.pending.pop(domain, None)
+        self._writes[key] = Put(key, dict(claim), old)
 
     async def commit(self) -> None:
-        await self.documents.commit([*(each.put() for each in self._lists.values()), *self._writes.values()])
+        writes: list[Write] = [each.put() for each in self._lists.values()]
+        writes.extend(self._writes.values())
+        await self.documents.commit(writes)

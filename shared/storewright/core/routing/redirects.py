@@ -3,15 +3,21 @@
 import asyncio
 from dataclasses import dataclass
 
-from pydantic import Field
-
-from storewright.api.contracts.route import WriteBody
-from storewright.api.contracts.routing import Redirect
+from storewright.api.contracts import routing
+from storewright.api.contracts.routing import (
+    MAX_REDIRECTS,
+    Redirect,
+    RedirectResult,
+    RedirectResults,
+    RetireAddressBody,
+    RetiredAddress,
+    SetRedirectsBody,
+)
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.selection import sort_key
 from storewright.content.routing.addresses import RESERVED_SEGMENTS
+from storewright.content.routing.records import RedirectRule
 from storewright.content.routing.redirects import (
-    MAX_ADDRESS,
     WILDCARD,
     Address,
     origin_in,
@@ -19,7 +25,7 @@ from storewright.content.routing.redirects import (
     parse_target,
     without_origin,
 )
-from storewright.core.calls import Call, Route, Routes
+from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
@@ -27,32 +33,21 @@ from storewright.core.documents.site_reader import StoreReader
 from storewright.core.render.resolving import MAX_HOPS, answer_at, follow
 from storewright.core.render.site import Site, path_of
 from storewright.core.routing.addresses import answers_at, in_each_locale, unprefixed
-from storewright.core.routing.domains import origins_of
+from storewright.core.routing.domain_lists import origins_of
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.storage.records import Query
-
-MAX_REDIRECTS = 200
-
-
-class RetireBody(WriteBody):
-    address: str = Field(max_length=MAX_ADDRESS)
-
-
-class RedirectsBody(WriteBody):
-    redirects: list[Redirect] = Field(min_length=1, max_length=MAX_REDIRECTS)
 
 
 @dataclass(frozen=True)
-class _Redirecting:
+class _RedirectStager:
     """Stages redirects one by one. `site` shows what is staged so far."""
 
     draft: Draft
     site: Site
     origins: list[str]
 
-    async def warm(self, wanted: Redirect) -> None:
-        """Run for a whole batch at once, this makes its checks cost few round trips."""
+    async def prefetch(self, wanted: Redirect) -> None:
+        """Reads ahead what the checks will need. Run for a whole batch at once, it saves round trips."""
         for text in (wanted.source, wanted.redirect or "/"):
             try:
                 source = parse_source(text)
@@ -60,25 +55,38 @@ class _Redirecting:
                 return
             await answers_at(self.site, source)
 
-    async def result(self, wanted: Redirect) -> Json:
+    async def result(self, wanted: Redirect) -> RedirectResult:
         staged = dict(self.draft.changed)
         try:
             source = await self._as_stored(parse_source(wanted.source))
             await self._stage(source, wanted)
         except ApiError as error:
-            if error.code not in ("invalid", "conflict", "not_found"):
+            code = error.code
+            if code not in ("invalid", "conflict", "not_found"):
                 raise
             self.draft.changed = staged
-            return {"from": wanted.source, "ok": False, "error": error.code, "message": error.message}
+            return {"from": wanted.source, "ok": False, "error": code, "message": error.message}
         answers = await answers_at(self.site, source)
-        result = {"from": str(source), "ok": True, "path": str(source.rule_path), "locales": answers}
-        for url in [] if wanted.clear or source.is_wildcard else in_each_locale(self.site, source).values():
-            if (chain := await follow(self.site, url) or [])[1:] and chain[-1].kind == "none":
-                return result | {"warning": f"{url} leads to a 404. {chain[-1].target.reason}"}
+        result: RedirectResult = {
+            "from": str(source),
+            "ok": True,
+            "path": str(source.rule_path),
+            "locales": answers,
+        }
+        if not wanted.clear and not source.is_wildcard and (warning := await self._dead_end(source)):
+            result["warning"] = warning
         return result
 
+    async def _dead_end(self, source: Address) -> str | None:
+        """Warns if, in any locale, the redirect ends at a 404."""
+        for url in in_each_locale(self.site, source).values():
+            chain = await follow(self.site, url) or []
+            if len(chain) > 1 and chain[-1].kind == "none":
+                return f"{url} leads to a 404. {chain[-1].target.reason}"
+        return None
+
     async def _as_stored(self, source: Address) -> Address:
-        """In the Unicode form of the rule that it already has, if it has one."""
+        """Gives the address in the Unicode form of the rule that it already has, if it has one."""
         for spelling in source.spellings():
             if await self.draft.values(spelling.rule_path) is not None:
                 return spelling
@@ -96,36 +104,48 @@ class _Redirecting:
             return
         await self._check_source(source)
         await self._check_pages(source, wanted)
-        rule = {
-            "from": str(source),
-            "redirect": wanted.redirect and self._target(wanted.redirect, source),
-            "redirects": {code: self._target(to, source) for code, to in (wanted.redirects or {}).items()},
-            "temporary": wanted.temporary,
-            "overridePage": wanted.override_page and not source.is_wildcard,
-        }
-        await self.draft.stage(source.rule_path, {key: value for key, value in rule.items() if value})
+        rule = self._rule(source, wanted)
+        await self.draft.stage(source.rule_path, dict(rule))
         await self._check_loops(source, rule)
+
+    def _rule(self, source: Address, wanted: Redirect) -> RedirectRule:
+        rule: RedirectRule = {"from": str(source)}
+        if wanted.redirect:
+            rule["redirect"] = self._target(wanted.redirect, source)
+        if wanted.redirects:
+            rule["redirects"] = {locale: self._target(to, source) for locale, to in wanted.redirects.items()}
+        if wanted.temporary:
+            rule["temporary"] = True
+        if wanted.override_page and not source.is_wildcard:
+            rule["overridePage"] = True
+        return rule
 
     def _target(self, text: str, source: Address) -> str:
         target = parse_target(text, source)
         return without_origin(target) if origin_in(target) in self.origins else target
 
     async def _check_source(self, source: Address) -> None:
-        routing, rest = self.site.routing, "/".join(unprefixed(self.site, source).segments)
+        routes = self.site.routing.routes
+        rest = "/".join(unprefixed(self.site, source).segments)
         if source.segments and source.segments[0] in RESERVED_SEGMENTS - {"files"}:
             raise ApiError("invalid", f'The site answers "/{source.segments[0]}" itself.')
         if source.query:
             return
         if source.segments and not rest:
             raise ApiError("invalid", f'"{source}" is a language\'s prefix. Redirect "/" with "redirects".')
-        holders = [name for name, route in routing.routes.items() if composed(route) == rest]
+        holders = [name for name, route in routes.items() if composed(route) == rest]
         former = await self.site.reader.former_collection(rest)
-        if holders or former in routing.routes:
-            raise ApiError(
-                "invalid",
-                f'"{source}" is {"the" if holders else "a former"} route of "{[*holders, former][0]}". '
-                f'Change routes with registerCollection, or redirect what is below it with "{source}/*".',
-            )
+        if holders:
+            held_as = f'the route of "{holders[0]}"'
+        elif former in routes:
+            held_as = f'a former route of "{former}"'
+        else:
+            return
+        raise ApiError(
+            "invalid",
+            f'"{source}" is {held_as}. '
+            f'Change routes with registerCollection, or redirect what is below it with "{source}/*".',
+        )
 
     async def _check_pages(self, source: Address, wanted: Redirect) -> None:
         urls = in_each_locale(self.site, source)
@@ -141,16 +161,20 @@ class _Redirecting:
                     'itself; to hide the page behind this redirect, send "overridePage": true.',
                 )
 
-    async def _check_loops(self, source: Address, rule: Json) -> None:
+    async def _sources_under(self, prefix: str) -> list[Address]:
+        """Gives the addresses, stored or staged, that have a redirect and start with the prefix."""
+        query = Query(self.draft.space.folder("redirects"), "from", limit=MAX_REDIRECTS)
+        stored = await self.draft.documents.query(query.starting_with(str(sort_key(prefix))))
+        sources = [record.data["values"]["from"] for record in stored]
+        sources += [values["from"] for values in self.draft.changed.values() if values]
+        return [Address.parse(source) for source in sources if source.startswith(prefix)]
+
+    async def _check_loops(self, source: Address, rule: RedirectRule) -> None:
         starts = [source]
-        for target in (rule["redirect"] or "", *rule["redirects"].values()):
+        for target in (rule.get("redirect", ""), *rule.get("redirects", {}).values()):
             if target.startswith("/") and target.endswith(WILDCARD):
                 # A narrower rule under the target could lead back for its own address alone.
-                below = Query(self.draft.space.folder("redirects"), "from", limit=MAX_REDIRECTS)
-                stored = await self.draft.documents.query(below.starting_with(str(sort_key(target[:-1]))))
-                staged = [values for values in self.draft.changed.values() if values]
-                others = (each["from"] for each in (*(record.data["values"] for record in stored), *staged))
-                starts += [Address.parse(other) for other in others if other.startswith(target[:-1])]
+                starts += await self._sources_under(target.removesuffix(WILDCARD))
         urls = [url for start in starts for url in in_each_locale(self.site, start).values()]
         chains = await asyncio.gather(*(follow(self.site, url) for url in urls))
         if None in chains:
@@ -161,26 +185,31 @@ class _Redirecting:
             )
 
 
-async def set_redirects(call: Call, body: RedirectsBody) -> Json:
-    """One commit holds every redirect that is accepted."""
-
-    async def plan(draft: Draft) -> Json:
+@implements(routing.SET_REDIRECTS)
+async def set_redirects(call: Call, body: SetRedirectsBody) -> RedirectResults:
+    async def plan(draft: Draft) -> RedirectResults:
+        # A model's write takes a further right, even if every redirect in it is refused.
         authorise(draft.change, Address(()).rule_path)
         origins = await origins_of(draft, call.hosts)
-        redirecting = _Redirecting(draft, await Site.load(StoreReader(draft)), origins)
-        await asyncio.gather(*map(redirecting.warm, body.redirects))
-        results = [await redirecting.result(wanted) for wanted in body.redirects]
+        stager = _RedirectStager(draft, await Site.load(StoreReader(draft)), origins)
+        await asyncio.gather(*map(stager.prefetch, body.redirects))
+        results = [await stager.result(wanted) for wanted in body.redirects]
         if len(results) > 1:
-            results = [{key: value for key, value in each.items() if key != "locales"} for each in results]
-        return {"results": results} | ({"changeId": draft.change.id} if draft.changed else {})
+            for result in results:
+                result.pop("locales", None)
+        answer: RedirectResults = {"results": results}
+        if draft.changed:
+            answer["changeId"] = draft.change.id
+        return answer
 
     return await commit_request(call, body, plan, "redirects")
 
 
-async def retire(call: Call, body: RetireBody) -> Json:
+@implements(routing.RETIRE_ADDRESS)
+async def retire(call: Call, body: RetireAddressBody) -> RetiredAddress:
     address = Address(parse_source(body.address).segments)
 
-    async def plan(draft: Draft) -> Json:
+    async def plan(draft: Draft) -> RetiredAddress:
         site = await Site.load(StoreReader(draft))
         answer = await answer_at(site, address.path)
         if answer.kind == "redirect":
@@ -194,13 +223,11 @@ async def retire(call: Call, body: RetireBody) -> Json:
                 "can be retired.",
             )
         await draft.stage(address.retirement_path, {"address": address.path, "retired": True})
-        retired = {"address": address.path, "ledTo": answer.location, "path": str(address.retirement_path)}
-        return retired | {"changeId": draft.change.id}
+        return {
+            "address": address.path,
+            "ledTo": answer.location,
+            "path": str(address.retirement_path),
+            "changeId": draft.change.id,
+        }
 
     return await commit_request(call, body, plan, "redirects")
-
-
-ROUTES: Routes = {
-    "/project/redirects/set": Route(RedirectsBody, "store.read", set_redirects),
-    "/project/redirects/retire": Route(RetireBody, "store.read", retire),
-}

@@ -1,20 +1,20 @@
-"""`/public/service`: runs a route for a token's holder, who is also shown its log and why it failed."""
+"""Runs a service's route for a token's holder, who is also shown its log and why it failed."""
 
 import base64
 import json
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
-from storewright.api.contracts.route import WriteBody
-from storewright.api.contracts.services import ServiceCall
+from storewright.api.contracts import services
+from storewright.api.contracts.services import CallServiceBody, ServiceAnswer
 from storewright.content.documents.limits import MAX_READ_BYTES, check_json
 from storewright.content.services.declarations import SAFE_METHODS
-from storewright.core.calls import Call
+from storewright.core.calls import Call, implements
 from storewright.core.commits.receipts import Receipt
 from storewright.errors import ApiError
-from storewright.jsontext import Json, size_of
+from storewright.jsontext import size_of
 from storewright.storage.records import Contended, Delete
 
 if TYPE_CHECKING:
@@ -24,11 +24,8 @@ _LOG_BYTES = 16_000
 _UNKNOWN = "This call was started before, and may or may not have gone through. Check with readServiceLogs."
 
 
-class CallBody(ServiceCall, WriteBody):
-    pass
-
-
-async def call_service(call: Call, body: CallBody) -> Json:
+@implements(services.CALL_SERVICE)
+async def call_service(call: Call, body: CallServiceBody) -> ServiceAnswer:
     if body.method in SAFE_METHODS:
         return await _run(call, body)
     call.caller.require_in(body.env, "Calling a live service")
@@ -36,7 +33,7 @@ async def call_service(call: Call, body: CallBody) -> Json:
         return await _run(call, body)
     # Its effects are outside any commit, so an empty receipt goes first, and is filled in afterwards.
     receipt = Receipt.of(call.caller, body)
-    if earlier := await receipt.earlier_answer(call.view(body), dict):
+    if earlier := await receipt.earlier_answer(call.view(body), ServiceAnswer):
         return earlier
     try:
         (claim,) = await call.documents.commit([receipt.saving({})])
@@ -51,7 +48,7 @@ async def call_service(call: Call, body: CallBody) -> Json:
     return answer
 
 
-async def _run(call: Call, body: CallBody) -> Json:
+async def _run(call: Call, body: CallServiceBody) -> ServiceAnswer:
     from storewright.core.services.running import Platform, ServiceRequest, run_service
 
     if body.body and body.method in SAFE_METHODS:
@@ -66,25 +63,38 @@ async def _run(call: Call, body: CallBody) -> Json:
     return _shown(await run_service(platform, call.view(body), body.id, request))
 
 
-def _shown(response: "ServiceResponse") -> Json:
+def _shown(response: "ServiceResponse") -> ServiceAnswer:
     lines = list(response.lines)
     while size_of(lines) > _LOG_BYTES:
         del lines[0]
-    answer: Json = {"status": response.status, "version": response.version, "logs": lines}
+    answer: ServiceAnswer = {"status": response.status, "version": response.version, "logs": lines}
     if response.failure:
-        return answer | {"failure": response.failure}
+        answer["failure"] = response.failure
+        return answer
     answer["headers"] = dict(response.headers)
     room = MAX_READ_BYTES - size_of(answer)
+    key: Literal["body", "bodyBase64"]
     try:
-        key, text = "body", response.body.decode()
+        text = response.body.decode()
+        key = "body"
     except UnicodeDecodeError:
-        key, text = "bodyBase64", base64.b64encode(response.body).decode()
-    if (size := size_of(text)) > room:
-        while size > room:
-            size = size_of(text := text[: len(text) * room // size // 4 * 4])
-        return answer | {key: text, "truncated": True, "size": len(response.body)}
-    if key == "body" and "json" in answer["headers"].get("content-type", ""):
+        text = base64.b64encode(response.body).decode()
+        key = "bodyBase64"
+    answer[key] = _cut_to(room, text)
+    if answer[key] != text:
+        answer["truncated"] = True
+        answer["size"] = len(response.body)
+    elif key == "body" and "json" in answer["headers"].get("content-type", ""):
         with suppress(ValueError, RecursionError, ApiError):
-            check_json(parsed := json.loads(text))
-            return answer | {key: parsed}
-    return answer | {key: text}
+            parsed = json.loads(text)
+            check_json(parsed)
+            answer["body"] = parsed
+    return answer
+
+
+def _cut_to(room: int, text: str) -> str:
+    """Cuts the text until its JSON fits, to a multiple of four characters so that base64 still decodes."""
+    while (size := size_of(text)) > room:
+        length = len(text) * room // size
+        text = text[: length - length % 4]
+    return text

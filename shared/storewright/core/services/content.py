@@ -16,25 +16,25 @@ from storewright.jsontext import Json, size_of
 _MAX_LIST_BYTES = 2**20
 
 
-class Place(Shape):
+class ContentPath(Shape):
     path: str
 
 
-class Options(Shape):
+class ContentListOptions(Shape):
     where: Json | None = None
     order_by: str | None = None
     limit: int = Field(default=25, ge=1, le=100)
 
 
-class Listing(Place):
-    options: Options = Options()
+class ContentListing(ContentPath):
+    options: ContentListOptions = ContentListOptions()
 
 
 def content(site: View) -> Operations:
     # One at a time, each through a view of its own, so that what a request has scanned does not pile up.
     in_turn = asyncio.Lock()
 
-    async def read(args: Place) -> Json | None:
+    async def read(args: ContentPath) -> Json | None:
         async with in_turn:
             path = await site.path(args.path)
             if not path.is_content:
@@ -43,7 +43,7 @@ def content(site: View) -> Operations:
             entry = await reader.entry(path.locale, path.collection, path.id, await site.now())
             return entry.values if entry else None
 
-    async def select(args: Listing) -> list[Json]:
+    async def select(args: ContentListing) -> list[Json]:
         async with in_turn:
             locale, _, collection = (await site.folder(args.path)).partition("/")
             if locale not in await site.locales():
@@ -59,7 +59,7 @@ def content(site: View) -> Operations:
                 raise ApiError("too_large", "This listing is over 1 MiB. Lower its limit.")
             return listed
 
-    return {"content.get": operation(Place, read), "content.list": operation(Listing, select)}
+    return {"content.get": operation(ContentPath, read), "content.list": operation(ContentListing, select)}
 
 
 def _not_content(path: str) -> ApiError:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from secrets import token_hex
 from urllib.parse import quote, quote_plus
 
-from storewright.core.services.secrets import sealing_purpose
+from storewright.content.services.records import SealedSecret
+from storewright.core.services.sealed_secrets import sealing_purpose
 from storewright.core.space import Space
 from storewright.crypto import Signer
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 # Given a secret's hosts, whether this use of it is allowed.
 Bound = Callable[[list[str]], bool]
@@ -20,13 +20,19 @@ _MAX_USES = 20
 
 
 class Handles:
-    """For one request. A handle cannot be guessed, so a visitor's text never holds one.
+    """The handles that stand for secrets during one request.
 
+    A handle cannot be guessed, so a visitor's text never holds one.
     It is letters, digits and _ only, and so comes through URL and JSON encoding unchanged.
     """
 
-    def __init__(self, signer: Signer, space: Space, service_id: str, names: list[str], stored: Json) -> None:
-        self._signer, self._space, self._service_id, self._stored = signer, space, service_id, stored
+    def __init__(
+        self, signer: Signer, space: Space, service_id: str, names: list[str], stored: dict[str, SealedSecret]
+    ) -> None:
+        self._signer = signer
+        self._space = space
+        self._service_id = service_id
+        self._stored = stored
         mark = token_hex(12)
         self.by_name = {name: f"secret_{name}_{mark}" for name in names}
         self._pattern = re.compile(f"secret_({'|'.join(names) or '(?!)'})_{mark}".encode())
@@ -35,7 +41,7 @@ class Handles:
         return self.in_request(key, lambda hosts: True)
 
     def in_request(self, data: bytes, bound: Bound, spell: Callable[[str], str] = str) -> bytes:
-        """`spell` writes the value in the syntax that surrounds it."""
+        """Replaces each handle with its value. `spell` writes the value in the syntax that surrounds it."""
 
         def resolved(found: re.Match[bytes]) -> bytes:
             name = found[1].decode()
@@ -88,11 +94,13 @@ def as_in_url(text: str) -> str:
 
 
 def _spellings(value: str) -> Iterator[bytes]:
-    """Each way in which it is sent, as a host would quote that back: as it came, in JSON or in base64."""
+    """Gives each way that a secret is sent, as a host would quote it back: as is, in JSON or in base64."""
     for sent in (value, as_in_json(value), as_in_url(value), quote(value, safe=":"), quote_plus(value)):
         in_json = (as_in_json(sent), json.dumps(sent, ensure_ascii=False)[1:-1])
-        quoted = (sent, *in_json, *(text.replace("/", "\\/") for text in in_json))
-        yield from (text.encode() for text in quoted)
+        yield sent.encode()
+        for text in in_json:
+            yield text.encode()
+            yield text.replace("/", "\\/").encode()
         for offset in range(3):
             data = bytes(offset) + sent.encode()
             # Only the characters that depend on nothing before or after it.

@@ -12,7 +12,7 @@ from storewright.core.services.handles import Handles
 from storewright.core.services.operations import Operations, operation
 
 
-class Digest(Shape):
+class DigestArguments(Shape):
     hash: Literal["SHA-1", "SHA-256", "SHA-384", "SHA-512"]
     data: Base64Bytes
 
@@ -21,29 +21,29 @@ class Digest(Shape):
         return self.hash.replace("SHA-", "sha")
 
 
-class Sign(Digest):
+class SignArguments(DigestArguments):
     key: Base64Bytes
 
 
-class Verify(Sign):
+class VerifyArguments(SignArguments):
     signature: Base64Bytes
 
 
 def hashing(handles: Handles) -> Operations:
-    def mac(args: Sign) -> bytes:
+    def mac(args: SignArguments) -> bytes:
         return hmac.digest(handles.in_key(args.key), args.data, args.algorithm)
 
-    async def digest(args: Digest) -> str:
+    async def digest(args: DigestArguments) -> str:
         return base64.b64encode(hashlib.new(args.algorithm, args.data).digest()).decode()
 
-    async def sign(args: Sign) -> str:
+    async def sign(args: SignArguments) -> str:
         return base64.b64encode(mac(args)).decode()
 
-    async def verify(args: Verify) -> bool:
+    async def verify(args: VerifyArguments) -> bool:
         return hmac.compare_digest(mac(args), args.signature)
 
     return {
-        "digest": operation(Digest, digest),
-        "sign": operation(Sign, sign),
-        "verify": operation(Verify, verify),
+        "digest": operation(DigestArguments, digest),
+        "sign": operation(SignArguments, sign),
+        "verify": operation(VerifyArguments, verify),
     }

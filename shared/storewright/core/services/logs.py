@@ -1,72 +1,62 @@
-"""What each request to a service did, and the health of its routes."""
+"""The route that shows a service's log lines, and the health of its routes."""
 
-import time
 from statistics import median_low
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody
-from storewright.api.contracts.services import ServiceId
-from storewright.clock import iso_time
+from storewright.api.contracts import services
+from storewright.api.contracts.services import (
+    RequestLogLine,
+    RouteHealth,
+    ServiceLogs,
+    ServiceLogsBody,
+)
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.core.calls import Call
+from storewright.content.services.records import LoggedRequest, LogLine
+from storewright.core.calls import Call, implements
 from storewright.core.services.documents import find_service
-from storewright.core.space import View
-from storewright.ids import new_id
-from storewright.jsontext import Json, size_of
-from storewright.storage.records import Put, Query
-
-_KEPT_SECONDS = 7 * 24 * 3600
-_REQUESTS_READ = 100
+from storewright.core.services.request_log import has_failed, latest_requests
+from storewright.jsontext import size_of
 
 
-class LogsBody(StoreBody):
-    id: ServiceId
-    failed_only: bool = False
-    limit: int = Field(default=50, ge=1, le=500)
-
-
-async def record_request(view: View, service_id: str, request: Json) -> None:
-    """`request` has its route, version, status, ms and lines: never its query, headers or body."""
-    # Newest first in the order by id, which needs no index.
-    key = view.space.shelf("serviceLogs", service_id).key(new_id(f"{10**20 - time.time_ns():020d}"))
-    terms = ["failed"] if _failed(request) else []
-    put = Put(key, {"at": iso_time(), **request}, terms=terms, expires=time.time() + _KEPT_SECONDS)
-    await view.documents.commit([put])
-
-
-async def read_logs(call: Call, body: LogsBody) -> Json:
+@implements(services.READ_LOGS)
+async def read_logs(call: Call, body: ServiceLogsBody) -> ServiceLogs:
     view = call.view(body)
-    service, shelf = await find_service(view, body.id), view.space.shelf("serviceLogs", body.id)
-
-    async def latest(*terms: str) -> list[Json]:
-        records = await call.documents.query(Query(shelf, terms=terms, limit=_REQUESTS_READ))
-        return [record.data for record in records]
-
-    requests = await latest()
-    routes = [f"{route['method']} {route['path']}" for route in service["routes"]]
-    health = [_health(route, [each for each in requests if each["route"] == route]) for route in routes]
-    lines: list[Json] = []
+    service = await find_service(view, body.id)
+    requests = await latest_requests(view, body.id)
+    health = [_health(f"{route['method']} {route['path']}", requests) for route in service["routes"]]
+    if body.failed_only:
+        requests = await latest_requests(view, body.id, failed_only=True)
+    newest_first: list[RequestLogLine] = []
     room = MAX_READ_BYTES - size_of(health)
-    for request in await latest("failed") if body.failed_only else requests:
-        about = {key: request[key] for key in ("at", "route", "version", "status")}
+    for request in requests:
         for line in reversed(request["lines"]):
-            room -= size_of(about | line) + 1
-            if room < 0 or len(lines) == body.limit:
-                return {"lines": lines[::-1], "olderLeftOut": True, "health": health}
-            lines.append(about | line)
-    return {"lines": lines[::-1], "health": health}
+            shown = _with_request(line, request)
+            room -= size_of(shown) + 1
+            if room < 0 or len(newest_first) == body.limit:
+                return {"lines": newest_first[::-1], "olderLeftOut": True, "health": health}
+            newest_first.append(shown)
+    return {"lines": newest_first[::-1], "health": health}
 
 
-def _failed(request: Json) -> bool:
-    return bool(request["status"] >= 500)
+def _with_request(line: LogLine, request: LoggedRequest) -> RequestLogLine:
+    return {
+        "at": request["at"],
+        "route": request["route"],
+        "version": request["version"],
+        "status": request["status"],
+        **line,
+    }
 
 
-def _health(route: str, requests: list[Json]) -> Json:
-    failed = [request for request in requests if _failed(request)]
-    health: Json = {"route": route, "requests": len(requests), "failed": len(failed)}
+def _health(route: str, all_requests: list[LoggedRequest]) -> RouteHealth:
+    requests = [request for request in all_requests if request["route"] == route]
+    failed = [request for request in requests if has_failed(request)]
+    health: RouteHealth = {"route": route, "requests": len(requests), "failed": len(failed)}
     if requests:
         times = [request["ms"] for request in requests]
-        health |= {"medianMs": median_low(times), "slowestMs": max(times)}
-        health |= {"lastAt": requests[0]["at"], "lastStatus": requests[0]["status"]}
-    return health | ({"lastFailedAt": failed[0]["at"]} if failed else {})
+        health["medianMs"] = median_low(times)
+        health["slowestMs"] = max(times)
+        health["lastAt"] = requests[0]["at"]
+        health["lastStatus"] = requests[0]["status"]
+    if failed:
+        health["lastFailedAt"] = failed[0]["at"]
+    return health

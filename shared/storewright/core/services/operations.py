@@ -20,10 +20,14 @@ A = TypeVar("A", bound=Shape)
 
 
 def operation(shape: type[A], run: Callable[[A], Awaitable[Any]]) -> Callable[[list[Any]], Awaitable[Any]]:
-    """The code's arguments are the shape's fields, in order. An `ApiError` is thrown in the code."""
+    """Makes `run` callable from code, with the shape's fields as its arguments, in order.
+
+    An `ApiError` is thrown in the code.
+    """
 
     async def perform(arguments: list[Any]) -> Any:
-        named = dict(zip((field.alias for field in shape.model_fields.values()), arguments, strict=False))
+        names = [field.alias for field in shape.model_fields.values()]
+        named = dict(zip(names, arguments, strict=False))
         check_json(named)
         return await run(shape.parse(named))
 

@@ -1,74 +1,93 @@
-"""Listing services, and reading one."""
+"""The routes that list services, and read one."""
 
-from pydantic import Field
-
-from storewright.api.contracts.route import StoreBody
-from storewright.api.contracts.services import ServiceId
+from storewright.api.contracts import services
+from storewright.api.contracts.services import (
+    ListServicesBody,
+    ReadServiceBody,
+    ServiceDetails,
+    ServiceList,
+    ServiceSummary,
+)
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.core.calls import Call
-from storewright.core.services.documents import (
-    DEFAULTS,
+from storewright.content.services.records import (
     MAX_VERSION,
+    ServiceDocument,
+    ServiceVersion,
+    ServiceVersionFacts,
+)
+from storewright.core.calls import Call, implements
+from storewright.core.services.documents import (
     find_service,
     find_version,
     service_path,
     versions_below,
+    with_defaults,
 )
-from storewright.core.services.secrets import has_secrets
+from storewright.core.services.sealed_secrets import has_secrets
 from storewright.core.space import View
-from storewright.jsontext import Json, size_of
+from storewright.jsontext import size_of
 from storewright.storage.records import Position, Query, scan
 
 _VERSIONS_SHOWN = 10
 
 
-class ListBody(StoreBody):
-    cursor: str | None = None
-
-
-class ReadBody(StoreBody):
-    id: ServiceId
-    code: bool = False
-    version: int | None = Field(default=None, ge=1, lt=MAX_VERSION)
-
-
-async def list_services(call: Call, body: ListBody) -> Json:
-    view, cursors = call.view(body), Cursors("services")
+@implements(services.LIST_SERVICES)
+async def list_services(call: Call, body: ListServicesBody) -> ServiceList:
+    view = call.view(body)
     await view.root()
-    after = Position("", *cursors.place(body.cursor, 1)) if body.cursor else None
-    services: list[Json] = []
+    cursors = Cursors("services")
+    after = None
+    if body.cursor:
+        (last_id,) = cursors.place(body.cursor, 1)
+        after = Position("", last_id)
+    listed: list[ServiceSummary] = []
     async for record in scan(call.documents, Query(view.space.folder("services"), after=after)):
         view.remember(record)
-        shown = await _shown(call, view, record.key.id, DEFAULTS | record.data["values"])
-        if size_of([*services, shown]) > MAX_READ_BYTES:
-            return {"services": services, "cursor": cursors.at(services[-1]["id"])}
-        services.append(shown)
-    return {"services": services}
+        summary = await _summary(call, view, record.key.id, with_defaults(record.data["values"]))
+        if size_of([*listed, summary]) > MAX_READ_BYTES:
+            return {"services": listed, "cursor": cursors.at(listed[-1]["id"])}
+        listed.append(summary)
+    return {"services": listed}
 
 
-async def read_service(call: Call, body: ReadBody) -> Json:
+@implements(services.READ_SERVICE)
+async def read_service(call: Call, body: ReadServiceBody) -> ServiceDetails:
     view = call.view(body)
     service = await find_service(view, body.id)
-    answer = await _shown(call, view, body.id, service)
+    summary = await _summary(call, view, body.id, service)
     versions = await versions_below(view, body.id, MAX_VERSION, _VERSIONS_SHOWN)
-    answer["versions"] = [{key: each[key] for key in each if key != "code"} for each in versions]
+    answer: ServiceDetails = {**summary, "versions": [_without_code(version) for version in versions]}
     if body.version:
-        return answer | {
-            "codeVersion": body.version,
-            "code": (await find_version(view, body.id, body.version))["code"],
-        }
-    return answer | ({"code": service["code"]} if body.code and "code" in service else {})
+        answer["codeVersion"] = body.version
+        answer["code"] = (await find_version(view, body.id, body.version))["code"]
+    elif body.code and "code" in service:
+        answer["code"] = service["code"]
+    return answer
 
 
-async def _shown(call: Call, view: View, service_id: str, service: Json) -> Json:
-    settings = {key: value for key, value in service.items() if key not in ("code", "secrets")}
+async def _summary(call: Call, view: View, service_id: str, service: ServiceDocument) -> ServiceSummary:
     record = await view.record(view.space.document(service_path(service_id)))
-    url = f"{call.hosts.origin_of(view.space) or ''}/fn/{service_id}"
-    return {
+    summary: ServiceSummary = {
         "id": service_id,
-        "url": url,
+        "url": f"{call.hosts.origin_of(view.space) or ''}/fn/{service_id}",
         "rev": record.data["rev"] if record else 0,
-        **settings,
+        "enabled": service["enabled"],
+        "routes": service["routes"],
+        "egress": service["egress"],
+        "env": service["env"],
+        "origins": service["origins"],
         "has_secrets": await has_secrets(view, service_id, service),
     }
+    if "description" in service:
+        summary["description"] = service["description"]
+    if "version" in service:
+        summary["version"] = service["version"]
+    return summary
+
+
+def _without_code(version: ServiceVersion) -> ServiceVersionFacts:
+    facts: ServiceVersionFacts = {"version": version["version"], "at": version["at"], "by": version["by"]}
+    if "note" in version:
+        facts["note"] = version["note"]
+    return facts

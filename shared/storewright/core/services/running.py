@@ -9,20 +9,22 @@ from typing import Literal
 from pydantic import Base64Bytes, Field
 
 from storewright.api.shapes import Shape
-from storewright.content.services.check import Finding
+from storewright.clock import iso_time
+from storewright.content.services.check import CodeFinding
 from storewright.content.services.declarations import match_route
+from storewright.content.services.records import LoggedRequest, LogLine, ServiceFailure
 from storewright.core.hosts import Hosts
 from storewright.core.services.content import content
 from storewright.core.services.documents import live_service
 from storewright.core.services.egress import egress
 from storewright.core.services.handles import Handles
 from storewright.core.services.hashing import hashing
-from storewright.core.services.logs import record_request
 from storewright.core.services.operations import Header, Operations
 from storewright.core.services.orders import orders
-from storewright.core.services.sandbox.limits import Failure, Limits
+from storewright.core.services.request_log import record_request
+from storewright.core.services.sandbox.limits import Limits, RunFailure
 from storewright.core.services.sandbox.run import Run
-from storewright.core.services.secrets import stored_secrets
+from storewright.core.services.sealed_secrets import stored_secrets
 from storewright.core.services.slots import slot
 from storewright.core.services.state import state
 from storewright.core.space import View
@@ -35,6 +37,7 @@ from storewright.net.fetch import Fetcher
 LIMITS = Limits()
 MAX_REQUEST_BYTES = 2**20
 _MAX_HEADER_BYTES = 16 * 1024
+_CHECK_OF_FAILURE = {"no_handler": "handler", "import": "unsupported"}
 _log = logging.getLogger(__name__)
 
 
@@ -64,12 +67,12 @@ class ServiceResponse:
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    lines: list[Json]
-    # `error`, `message` and perhaps `line`, if the code gave no answer. The status is then 500.
-    failure: Json | None = None
+    lines: list[LogLine]
+    # Set if the code gave no answer. The status is then 500.
+    failure: ServiceFailure | None = None
 
 
-class _Answer(Shape):
+class _CodeResponse(Shape):
     status: int = Field(ge=200, le=599)
     headers: list[Header]
     body: Base64Bytes
@@ -82,7 +85,7 @@ async def run_service(
     request: ServiceRequest,
     bindings: Operations | None = None,
 ) -> ServiceResponse:
-    """Run the live version, and log it. `bindings` adds to `env`. An `ApiError` means that nothing ran."""
+    """Runs the live version, and logs it. `bindings` adds to `env`. An `ApiError` means that nothing ran."""
     service = await live_service(view, service_id)
     route, params = match_route(service["routes"], request.method, request.target.partition("?")[0])
     if len(request.body) > MAX_REQUEST_BYTES:
@@ -110,47 +113,66 @@ async def run_service(
         response = await _response(
             Run(service["code"], bindings | built_in, LIMITS), start, service["version"]
         )
-    facts = {"version": response.version, "status": response.status}
-    facts["ms"] = round((time.monotonic() - started) * 1000)
-    log_event("service", storeId=view.space.store_id, env=view.space.env, service=service_id, **facts)
+    ms = round((time.monotonic() - started) * 1000)
+    log_event(
+        "service",
+        storeId=view.space.store_id,
+        env=view.space.env,
+        service=service_id,
+        version=response.version,
+        status=response.status,
+        ms=ms,
+    )
+    logged: LoggedRequest = {
+        "at": iso_time(),
+        "route": f"{route['method']} {route['path']}",
+        "lines": response.lines,
+        "version": response.version,
+        "status": response.status,
+        "ms": ms,
+    }
     try:
-        name = f"{route['method']} {route['path']}"
-        await record_request(view, service_id, {"route": name, "lines": response.lines, **facts})
+        await record_request(view, service_id, logged)
     except ApiError:
         # The code has run: failing now would have its caller run it again.
         _log.exception("A service's log could not be saved")
     return response
 
 
-async def load_problem(view: View, code: str) -> Finding | None:
+async def load_problem(view: View, code: str) -> CodeFinding | None:
     """Runs the module's top level, with nothing to reach."""
     try:
         async with slot(view):
             await Run(code, {}, LIMITS).finish({})
-    except Failure as failure:
-        check = {"no_handler": "handler", "import": "unsupported"}.get(failure.code, "load")
-        is_syntax = failure.message.startswith("SyntaxError")
-        return Finding("syntax" if is_syntax else check, failure.message, failure.line)
+    except RunFailure as failure:
+        if failure.message.startswith("SyntaxError"):
+            check = "syntax"
+        else:
+            check = _CHECK_OF_FAILURE.get(failure.code, "load")
+        return CodeFinding(check, failure.message, failure.line)
     return None
 
 
 async def _response(run: Run, start: Json, version: int) -> ServiceResponse:
     try:
         answer = _checked(await run.finish(start))
-    except Failure as failure:
-        message = failure.message + (f" (line {failure.line})" if failure.line else "")
-        shown = {"error": failure.code, "message": message} | ({"line": failure.line} if failure.line else {})
-        return ServiceResponse(
-            version, 500, [], b"", [*run.log.lines, {"level": "error", "text": message}], shown
-        )
+    except RunFailure as failure:
+        shown: ServiceFailure = {"error": failure.code, "message": failure.message}
+        if failure.line:
+            shown["message"] += f" (line {failure.line})"
+            shown["line"] = failure.line
+        last_line: LogLine = {"level": "error", "text": shown["message"]}
+        return ServiceResponse(version, 500, [], b"", [*run.log.lines, last_line], shown)
     return ServiceResponse(version, answer.status, answer.headers, answer.body, run.log.lines)
 
 
-def _checked(outcome: Json) -> _Answer:
+def _checked(outcome: Json) -> _CodeResponse:
     try:
-        answer = _Answer.parse(outcome)
+        answer = _CodeResponse.parse(outcome)
     except ApiError as error:
-        raise Failure("no_response", f"The response cannot be sent: {error.message}") from None
+        raise RunFailure("no_response", f"The response cannot be sent: {error.message}") from None
     if len(answer.body) > LIMITS.response_bytes or size_of(answer.headers) > _MAX_HEADER_BYTES:
-        raise Failure("size_limit", "The response is too large: its limit is 1 MiB, with 16 KiB of headers.")
+        raise RunFailure(
+            "size_limit", "The response is too large: its limit is 1 MiB, with 16 KiB of headers."
+        )
     return answer

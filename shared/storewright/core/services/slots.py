@@ -14,17 +14,18 @@ RUNNING_IN_ALL = 16
 WAIT_SECONDS = 10
 
 
-class _Gate(asyncio.Semaphore):
+class _Slots(asyncio.Semaphore):
+    # How many requests hold a slot or wait for one.
     admitted = 0
 
 
-_gates: WeakValueDictionary[tuple[int, str | None], _Gate] = WeakValueDictionary()
+_slots: WeakValueDictionary[tuple[int, str | None], _Slots] = WeakValueDictionary()
 
 
 @asynccontextmanager
 async def slot(view: View) -> AsyncIterator[None]:
-    own = _gates.setdefault((id(view.documents), view.space.store_id), _Gate(RUNNING_PER_STORE))
-    shared = _gates.setdefault((id(view.documents), None), _Gate(RUNNING_IN_ALL))
+    own = _slots.setdefault((id(view.documents), view.space.store_id), _Slots(RUNNING_PER_STORE))
+    shared = _slots.setdefault((id(view.documents), None), _Slots(RUNNING_IN_ALL))
     busy = ApiError("unavailable", "This store's services are busy, and nothing was run. Try again shortly.")
     if own.admitted >= RUNNING_PER_STORE + WAITING_PER_STORE:
         raise busy

@@ -15,25 +15,25 @@ class Limits:
     # Everything that code can wait for: requests, state, content, hashing and timers.
     operations: int = 200
 
-    def computed_too_long(self) -> "Failure":
-        return Failure(
+    def computed_too_long(self) -> "RunFailure":
+        return RunFailure(
             "time_limit",
             f"The service computed for longer than its time limit of {self.cpu_seconds:g} s. "
             "Look for an endless loop or a slow regular expression.",
         )
 
-    def waited_too_long(self) -> "Failure":
-        return Failure(
+    def waited_too_long(self) -> "RunFailure":
+        return RunFailure(
             "time_limit", f"The service did not answer within its time limit of {self.seconds:g} s."
         )
 
-    def out_of_memory(self) -> "Failure":
-        return Failure(
+    def out_of_memory(self) -> "RunFailure":
+        return RunFailure(
             "memory_limit", f"The service ran out of memory: its limit is {self.memory_bytes // 2**20} MiB."
         )
 
 
-class Failure(Exception):
+class RunFailure(Exception):
     """A run ended with no answer. `line` is in the service's code."""
 
     def __init__(self, code: str, message: str, line: int | None = None) -> None:

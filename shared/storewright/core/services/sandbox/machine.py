@@ -16,7 +16,7 @@ from typing import Any, cast
 
 import wasmtime
 
-from storewright.core.services.sandbox.limits import Failure, Limits
+from storewright.core.services.sandbox.limits import Limits, RunFailure
 
 _MODULE_NAME = b"service.js"
 _PRELUDE = ("host", "text", "url", "http", "crypto", "main")
@@ -40,12 +40,12 @@ class Machine:
         self._answer = answer
         self._cpu_left = limits.cpu_seconds
         self._cpu_deadline = math.inf
-        self._failure: Failure | None = None
+        self._failure: RunFailure | None = None
         self._store: wasmtime.Store | None = None
         self._in_use = threading.Lock()
 
     def step(self, events: str) -> None:
-        """Hand the prelude these events, and run until the code can only wait."""
+        """Hands the prelude these events, and runs until the code can only wait."""
         with self._in_use:
             if self._failure:
                 raise self._failure
@@ -63,8 +63,8 @@ class Machine:
             if self._failure:
                 raise self._failure
 
-    def halt(self, failure: Failure) -> None:
-        """From any thread: the running step, and any later one, ends with this."""
+    def halt(self, failure: RunFailure) -> None:
+        """Ends the running step, and any later one, with this failure. Any thread may call it."""
         self._failure = self._failure or failure
 
     def is_nearly_full(self) -> bool:
@@ -81,7 +81,8 @@ class Machine:
     def _boot(self) -> wasmtime.Store:
         with _building:
             engine, linker, module = _interpreter()
-        store = self._store = wasmtime.Store(engine)
+        store = wasmtime.Store(engine)
+        self._store = store
         store.set_limits(memory_size=self._limits.memory_bytes)
         store.set_epoch_deadline(2**32)
         # Empty: no files, environment or standard streams.
@@ -101,16 +102,18 @@ class Machine:
         while self._call("execute_pending_jobs") > 0 and not self._interrupt():
             pass
 
-    def _explain(self, error: Exception) -> Failure:
+    def _explain(self, error: Exception) -> RunFailure:
         trap = error.trap_code if isinstance(error, wasmtime.Trap) else None
         if trap == wasmtime.TrapCode.INTERRUPT:
             return self._limits.computed_too_long()
         # The interpreter's stack lies at the bottom of its memory, so overflowing it runs off the edge.
         if trap in (wasmtime.TrapCode.STACK_OVERFLOW, wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS):
-            return Failure("stack_limit", "The service's stack overflowed. Look for a recursion with no end.")
+            return RunFailure(
+                "stack_limit", "The service's stack overflowed. Look for a recursion with no end."
+            )
         if isinstance(error, MemoryError) or self.is_nearly_full():
             return self._limits.out_of_memory()
-        return Failure("crashed", "The service's code crashed the interpreter.")
+        return RunFailure("crashed", "The service's code crashed the interpreter.")
 
     def _call(self, export: str, *arguments: int) -> int:
         assert self._store
@@ -161,7 +164,7 @@ class Machine:
         if self._interrupt() or self._call("get_string", struct.unpack("<i", self._read(arguments, 4))[0]):
             return _REFUSED
         if (length := self._call("qjs_last_len")) > _MAX_MESSAGE_BYTES:
-            raise Failure(
+            raise RunFailure(
                 "size_limit", "The service tried to send, store or answer with far too much at once."
             )
         return self._string(self._answer(self._read(self._call("qjs_last_ptr"), length).decode()))
@@ -169,11 +172,12 @@ class Machine:
     def _module_name(self, base: int, base_length: int, name: int, name_length: int, length_slot: int) -> int:
         if self._code is None:
             wanted = self._read(name, min(name_length, 100)).decode(errors="replace")
-            raise Failure("import", f'A service is one module, and cannot import "{wanted}".')
+            raise RunFailure("import", f'A service is one module, and cannot import "{wanted}".')
         return self._handed(_MODULE_NAME, length_slot)
 
     def _module_source(self, name: int, name_length: int, length_slot: int) -> int:
-        code, self._code = self._code, None
+        code = self._code
+        self._code = None
         return self._handed(code or b"\n", length_slot)
 
     def _handed(self, data: bytes, length_slot: int) -> int:
@@ -183,14 +187,14 @@ class Machine:
 
 
 def _imported(method: Callable[..., int], refusal: int) -> Callable[..., int]:
-    """Never raises: wasmtime passes a host function's exception through a global, to whichever thread."""
+    """Wraps a host function so that it never raises: wasmtime would pass the exception to any thread."""
 
     def call(*arguments: Any) -> int:
         machine: Machine = _on_thread.machine
         try:
             return method(machine, *arguments)
         except Exception as error:
-            machine.halt(error if isinstance(error, Failure) else machine._explain(error))
+            machine.halt(error if isinstance(error, RunFailure) else machine._explain(error))
             machine._interrupt()
             return refusal
 
@@ -203,7 +207,8 @@ def _interpreter() -> tuple[wasmtime.Engine, wasmtime.Linker, wasmtime.Module]:
     config.epoch_interruption = True
     config.max_wasm_stack = _STACK_BYTES
     engine = wasmtime.Engine(config)
-    linker, i32 = wasmtime.Linker(engine), wasmtime.ValType.i32
+    linker = wasmtime.Linker(engine)
+    i32 = wasmtime.ValType.i32
     linker.define_wasi()
     for name, arity, function in (
         ("host_interrupt", 0, _imported(Machine._interrupt, 1)),
@@ -226,7 +231,7 @@ def _tick(engine: wasmtime.Engine) -> None:
 
 @cache
 def _prelude() -> bytes:
-    """The parts share one function's scope, which the service's code cannot see into."""
+    """Joins the prelude's parts. They share one function's scope, which the service's code cannot see into."""
     folder = files("storewright.core.services.sandbox") / "prelude"
     parts = b"\n".join((folder / f"{name}.js").read_bytes() for name in _PRELUDE)
     return b'(host) => { "use strict";\n' + parts + b"\nreturn receive; }"

@@ -9,10 +9,11 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from storewright.content.documents.limits import JsonParser
-from storewright.core.services.sandbox.limits import Failure, Limits
+from storewright.content.services.records import LogLine
+from storewright.core.services.sandbox.limits import Limits, RunFailure
 from storewright.core.services.sandbox.machine import Machine
 from storewright.errors import ApiError
 from storewright.jsontext import Json, well_formed
@@ -22,33 +23,36 @@ Operation = Callable[[list[Any]], Awaitable[Any]]
 
 _LINE_CHARACTERS = 2000
 _MAX_RANDOM_BYTES = 65536
+_LEVELS: dict[str, Literal["warn", "error"]] = {"warn": "warn", "error": "error"}
 # Not the loop's default pool, which storage needs in order to go on serving pages.
 _workers = ThreadPoolExecutor(16, "sandbox")
 
 
 @dataclass
-class Log:
+class RunLog:
     limits: Limits
-    lines: list[Json] = field(default_factory=list)
+    lines: list[LogLine] = field(default_factory=list)
     _characters: int = 0
     _is_full: bool = False
 
     def add(self, level: str, text: str) -> bool:
-        """False once it takes no more."""
-        if not self._is_full:
-            text = well_formed(text[:_LINE_CHARACTERS])
-            self._characters += len(text)
-            limits = self.limits
-            self._is_full = len(self.lines) >= limits.log_lines or self._characters > limits.log_characters
-            if self._is_full:
-                level, text = "warn", "The log is full; the rest of this request's lines were dropped."
-            self.lines.append({"level": level if level in ("warn", "error") else "info", "text": text})
-        return not self._is_full
+        """Adds a line. Gives False once the log takes no more."""
+        if self._is_full:
+            return False
+        text = well_formed(text[:_LINE_CHARACTERS])
+        self._characters += len(text)
+        if len(self.lines) >= self.limits.log_lines or self._characters > self.limits.log_characters:
+            self._is_full = True
+            notice = "The log is full; the rest of this request's lines were dropped."
+            self.lines.append({"level": "warn", "text": notice})
+            return False
+        self.lines.append({"level": _LEVELS.get(level, "info"), "text": text})
+        return True
 
 
 class Run:
     def __init__(self, code: str, operations: Mapping[str, Operation], limits: Limits) -> None:
-        self.log = Log(limits)
+        self.log = RunLog(limits)
         self._limits = limits
         self._operations = {**operations, "sleep": _sleep}
         self._machine = Machine(code, limits, self._answer)
@@ -58,7 +62,7 @@ class Run:
         self._waiting: dict[asyncio.Task[Json], str] = {}
 
     async def finish(self, start: Json) -> Json:
-        """The prelude's outcome for this opening event. Raises `Failure`."""
+        """Gives the prelude's outcome for this opening event. Raises `RunFailure`."""
         try:
             async with asyncio.timeout(self._limits.seconds):
                 return await self._drive([start])
@@ -75,24 +79,28 @@ class Run:
         while True:
             await asyncio.get_running_loop().run_in_executor(_workers, self._machine.step, json.dumps(events))
             if self._outcome is not None:
-                if dropped := {*self._waiting.values(), *(name for _, name, _ in self._asked)} - {"sleep"}:
-                    names = ", ".join(sorted(dropped & self._operations.keys()))
-                    self.log.add(
-                        "warn", f"Still unfinished at the answer, and so dropped: {names}. Await it."
-                    )
+                self._warn_of_unfinished()
                 return self._outcome
-            for asked in self._asked:
-                self._waiting[asyncio.create_task(self._perform(*asked))] = asked[1]
+            for call_id, name, arguments in self._asked:
+                self._waiting[asyncio.create_task(self._perform(call_id, name, arguments))] = name
             self._asked.clear()
             if not self._waiting:
                 if self._machine.is_nearly_full():
                     raise self._limits.out_of_memory()
-                raise Failure("no_response", "The service waits for a promise that nothing will settle.")
+                raise RunFailure("no_response", "The service waits for a promise that nothing will settle.")
             done, _ = await asyncio.wait(self._waiting, return_when=asyncio.FIRST_COMPLETED)
             finished = [task for task in self._waiting if task in done]
             events = [task.result() for task in finished]
             for task in finished:
                 del self._waiting[task]
+
+    def _warn_of_unfinished(self) -> None:
+        unfinished = set(self._waiting.values())
+        unfinished.update(name for _, name, _ in self._asked)
+        unfinished.discard("sleep")
+        if unfinished:
+            names = ", ".join(sorted(unfinished & self._operations.keys()))
+            self.log.add("warn", f"Still unfinished at the answer, and so dropped: {names}. Await it.")
 
     async def _perform(self, call_id: int, name: str, arguments: list[Any]) -> Json:
         try:
@@ -103,12 +111,12 @@ class Run:
             return {"id": call_id, "error": refusal.body()}
 
     def _answer(self, message: str) -> str:
-        """On the worker thread. The code can tamper with the prelude, so no message is trusted."""
+        """Answers the prelude, on the worker thread. The code can tamper with the prelude, so no message is trusted."""
         value: Any = None
         try:
             parsed = JsonParser().parse(message)
         except ApiError as refusal:
-            raise Failure("memory_limit", f"The service passed on too much. {refusal.message}") from None
+            raise RunFailure("memory_limit", f"The service passed on too much. {refusal.message}") from None
         match parsed:
             case ["log", str(level), str(text)]:
                 value = self.log.add(level, text)
@@ -121,7 +129,7 @@ class Run:
             case ["ask", int(call_id), str(name), list(arguments)]:
                 self._asked_in_all += 1
                 if self._asked_in_all > self._limits.operations:
-                    raise Failure(
+                    raise RunFailure(
                         "call_limit",
                         f"The service went over its limit of {self._limits.operations} operations "
                         "(fetch, state, content, crypto and timers) in one request.",
@@ -135,13 +143,13 @@ class Run:
                 raise ValueError("not a message of the prelude's")
         return json.dumps(value, ensure_ascii=False)
 
-    def _thrown(self, code: str, text: str, stack: str) -> Failure:
+    def _thrown(self, code: str, text: str, stack: str) -> RunFailure:
         # With no room left even for an error object, the interpreter throws null.
         if text == "InternalError: out of memory" or (text == "null" and self._machine.is_nearly_full()):
             return self._limits.out_of_memory()
         line = re.search(r"service\.js:(\d{1,7})", stack)
         code = code if code in ("no_handler", "no_response") else "exception"
-        return Failure(code, well_formed(text[:_LINE_CHARACTERS]), int(line[1]) if line else None)
+        return RunFailure(code, well_formed(text[:_LINE_CHARACTERS]), int(line[1]) if line else None)
 
 
 async def _sleep(arguments: list[Any]) -> None:

@@ -1,0 +1,129 @@
+"""The routes that list files, read them, and write them as text."""
+
+import base64
+from dataclasses import replace
+from typing import cast
+
+from storewright.api.contracts import files
+from storewright.api.contracts.files import (
+    FileBytes,
+    FileContent,
+    FileList,
+    ListedFile,
+    ListFilesBody,
+    ReadBytesBody,
+    ReadFileBody,
+    SavedFile,
+    WriteFileBody,
+)
+from storewright.api.cursors import Cursors
+from storewright.content.documents.limits import MAX_READ_BYTES, MAX_TEXT_BYTES
+from storewright.content.documents.paths import DocPath
+from storewright.content.documents.spelling import composed
+from storewright.content.files.names import BYTES, file_path, is_text_type
+from storewright.content.files.records import FileRecord
+from storewright.core.calls import Call, implements
+from storewright.core.commits.commit import commit_request
+from storewright.core.commits.draft import Draft
+from storewright.core.files.records import (
+    blob_name,
+    facts_of,
+    stored_file,
+    summary_of,
+)
+from storewright.core.files.texts import content_of, missing_file, stage_text
+from storewright.errors import ApiError
+from storewright.jsontext import size_of
+from storewright.media.texts import text_of
+from storewright.storage.records import Position, Query, scan
+
+_PIECE_BYTES = 4 * 2**20
+
+
+@implements(files.LIST_FILES)
+async def list_files(call: Call, body: ListFilesBody) -> FileList:
+    view = call.view(body)
+    await view.root()
+    prefix = composed(body.prefix).lstrip("/").removeprefix("files/")
+    cursors = Cursors("files", prefix)
+    query = Query(view.space.folder("files"), limit=body.limit + 1).starting_with(prefix)
+    if body.cursor:
+        (last_name,) = cursors.place(body.cursor, 1)
+        query = replace(query, after=Position("", last_name))
+    listed: list[ListedFile] = []
+    size = 0
+    last_name = ""
+    async for record in scan(call.documents, query):
+        file = cast(FileRecord, record.data["values"])
+        if "variantOf" not in file:
+            row: ListedFile = {**summary_of(DocPath("files", record.key.id), file), "rev": record.data["rev"]}
+            size += size_of(row) + 1
+            if listed and (len(listed) == body.limit or size > MAX_READ_BYTES):
+                return {"files": listed, "cursor": cursors.at(last_name)}
+            listed.append(row)
+        last_name = record.key.id
+    return {"files": listed}
+
+
+@implements(files.READ_FILE)
+async def read_file(call: Call, body: ReadFileBody) -> FileContent:
+    view = call.view(body)
+    path = file_path(body.path, body.store_id)
+    await view.root()
+    if (record := await view.record(view.space.document(path))) is None:
+        raise missing_file(path)
+    file = cast(FileRecord, record.data["values"])
+    answer: FileContent = {**facts_of(path, file), "rev": record.data["rev"]}
+    if (text := await _text_in(call, body.store_id, file)) is not None:
+        answer["content"] = text
+    else:
+        answer["downloadUrl"] = await call.blobs.read_link(
+            blob_name(body.store_id, file), file["contentType"]
+        )
+    return answer
+
+
+@implements(files.READ_BYTES)
+async def read_bytes(call: Call, body: ReadBytesBody) -> FileBytes:
+    path = file_path(body.path, body.store_id)
+    if (file := await stored_file(call.view(body), path)) is None:
+        raise missing_file(path)
+    stop = min(file["size"], body.offset + _PIECE_BYTES)
+    content = b""
+    if body.offset < stop:
+        pieces = call.blobs.stream(blob_name(body.store_id, file), body.offset, stop)
+        content = b"".join([piece async for piece in pieces])
+    return {**facts_of(path, file), "data": base64.b64encode(content).decode()}
+
+
+@implements(files.WRITE_FILE)
+async def write_file(call: Call, body: WriteFileBody) -> SavedFile:
+    path = file_path(body.path, body.store_id)
+    gives_both = body.content is not None and body.edits
+    gives_nothing = body.content is None and not body.edits and body.private is None
+    if gives_both or gives_nothing:
+        raise ApiError("invalid", 'Give either "content" or "edits", or only "private".')
+
+    async def plan(draft: Draft) -> SavedFile:
+        file = await stage_text(call, draft, path, body.content, body.edits, body.private)
+        answer: SavedFile = {**facts_of(path, file), "changeId": draft.change.id}
+        if file.get("private") and body.env == "demo":
+            live = await stored_file(call.view(body, "prod"), path)
+            if live and not live.get("private"):
+                answer["warning"] = "The site serves it until it is published."
+        if not draft.changed:
+            answer["unchanged"] = True
+        return answer
+
+    return await commit_request(call, body, plan, path.id)
+
+
+async def _text_in(call: Call, store_id: str, file: FileRecord) -> str | None:
+    """Gives the file's text; None if it is too long, or is not text."""
+    is_untyped = file["contentType"] == BYTES
+    if file["size"] > MAX_TEXT_BYTES or not (is_untyped or is_text_type(file["contentType"])):
+        return None
+    text = text_of(await content_of(call, store_id, file))
+    if "\0" in text or (is_untyped and "\ufffd" in text):
+        return None
+    return text
