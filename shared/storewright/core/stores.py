@@ -93,5 +93,6 @@ async def _sample(call: Call, body: NewStoreBody) -> dict[DocPath, Json]:
     documents = {DocPath.stored(path): values for path, values in sample_documents().items()}
     documents[DocPath("store", body.store_id)] = dict(documents.pop(DocPath("store", "sample")))
     for name, content in sample_files().items():
-        documents[DocPath("files", name)] = await store_file(call.blobs, body.store_id, name, content)
+        file = await store_file(call.blobs, body.store_id, name, content)
+        documents[DocPath("files", name)] = dict(file)
     return documents

@@ -27,7 +27,7 @@ Box = tuple[float, float, float, float]
 
 
 def bands(image: Image.Image, multiple_of: int = 1) -> Iterator[tuple[int, Image.Image]]:
-    """Each band, with the number of its first row."""
+    """Gives each band, with the number of its first row."""
     rows = max(1, _BAND_PIXELS // image.width // multiple_of) * multiple_of
     for top in range(0, image.height, rows):
         yield top, image.crop((0, top, image.width, min(top + rows, image.height)))
@@ -36,7 +36,7 @@ def bands(image: Image.Image, multiple_of: int = 1) -> Iterator[tuple[int, Image
 def upright(
     image: Image.Image, orientation: int, mode: str, convert: Callable[[Image.Image], Image.Image]
 ) -> Image.Image:
-    """A new image in `mode`, turned as its EXIF orientation says."""
+    """Makes a new image in `mode`, turned as its EXIF orientation says."""
     is_sideways = orientation in _SIDEWAYS
     turn, is_reversed = _TURNS.get(orientation, (None, False))
     result = Image.new(mode, (image.height, image.width) if is_sideways else image.size)
@@ -48,10 +48,11 @@ def upright(
 
 
 def resized(image: Image.Image, size: tuple[int, int], box: Box) -> Image.Image:
-    """The part in `box`, shrunk to `size`."""
+    """Shrinks the part in `box` to `size`."""
     width, height = size
     left, top, right, bottom = box
-    factor = min(_MAX_REDUCTION, int(min((right - left) / width, (bottom - top) / height) / _LEFT_TO_LANCZOS))
+    shrinkage = min((right - left) / width, (bottom - top) / height)
+    factor = min(_MAX_REDUCTION, int(shrinkage / _LEFT_TO_LANCZOS))
     if factor > 1:
         image = _reduced(image, factor)
         left, top, right, bottom = (edge / factor for edge in box)

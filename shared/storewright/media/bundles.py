@@ -20,7 +20,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImp
 
 
 class Bundle:
-    """Its methods block. A refusal comes before any entry is read, unless that entry is damaged."""
+    """An opened zip, whose methods block. It refuses before it reads any entry, unless one is damaged."""
 
     def __init__(self, content: bytes) -> None:
         # Counted first, since opening builds an object for each.
@@ -81,7 +81,7 @@ def _files(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 
 
 def _without_wrapper(files: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
-    """Zipping a folder puts everything under its name."""
+    """Drops the outer folder, under which zipping a folder puts everything."""
     if all("/" in name for name in files) and len({name.partition("/")[0] for name in files}) == 1:
         return {name.partition("/")[2]: entry for name, entry in files.items()}
     return files

@@ -97,7 +97,7 @@ def _check_size(image: Image.Image, kind: str) -> None:
 
 
 def _is_heavy_jpeg(image: Image.Image) -> bool:
-    """Whether its decoder may hold two bytes for each of a pixel's colours, beside the picture."""
+    """Tells whether its decoder may hold two bytes for each of a pixel's colours, beside the picture."""
     is_subsampled = image.mode == "L" or JpegImagePlugin.get_sampling(image) > 0
     return image.mode == "CMYK" or (bool(image.info.get("progressive")) and not is_subsampled)
 
@@ -108,14 +108,12 @@ def _is_heavy_heic(image: Image.Image) -> bool:
 
 def _read(image: Image.Image, kind: str, animate: bool) -> Picture:
     picture = Picture(kind)
-    loop = image.info.get("loop")
-    # A GIF counts its repeats, and the other formats their plays.
-    picture.plays = (1 if loop is None else loop and loop + 1) if kind == "gif" else loop or 0
+    picture.plays = _plays(image, kind)
     count = getattr(image, "n_frames", 1) if kind in _ANIMATED else 1
-    if count > 1 and (
-        not animate or count > _MAX_FRAMES or count * image.width * image.height > MAX_ANIMATION_PIXELS
-    ):
-        count, picture.was_flattened = 1, True
+    is_too_long = count > _MAX_FRAMES or count * image.width * image.height > MAX_ANIMATION_PIXELS
+    if count > 1 and (is_too_long or not animate):
+        count = 1
+        picture.was_flattened = True
     for index in range(count):
         if index:
             image.seek(index)
@@ -123,18 +121,28 @@ def _read(image: Image.Image, kind: str, animate: bool) -> Picture:
             if sum(frame.width * frame.height for frame in (image, *picture.frames)) > MAX_ANIMATION_PIXELS:
                 raise _too_many_pixels("An animation whose frames grow", MAX_ANIMATION_PIXELS)
         image.load()
-        picture.is_clean &= _is_clean(image)
+        if not _is_clean(image):
+            picture.is_clean = False
         picture.durations.append(round(image.info.get("duration") or 0))
         picture.frames.append(_frame_of(image))
     return picture
 
 
+def _plays(image: Image.Image, kind: str) -> int:
+    loop: int | None = image.info.get("loop")
+    if kind != "gif":
+        return loop or 0
+    # A GIF counts its repeats, where the other formats count their plays.
+    if loop is None:
+        return 1
+    return 0 if loop == 0 else loop + 1
+
+
 def _is_clean(image: Image.Image) -> bool:
     # A JPEG's other segments hold such things as maker notes and further pictures.
     segments = {name for name, _ in getattr(image, "applist", ())} - {"APP0", "APP14"}
-    return (
-        image.mode != "CMYK" and not segments and all(k in _HARMLESS or not v for k, v in image.info.items())
-    )
+    has_metadata = any(value for key, value in image.info.items() if key not in _HARMLESS)
+    return image.mode != "CMYK" and not segments and not has_metadata
 
 
 def _frame_of(image: Image.Image) -> Image.Image:

@@ -9,15 +9,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PIL import Image
 
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.bands import resized
 from storewright.media.decoding import Picture, decode
 from storewright.media.sniffing import image_kind
+
+if TYPE_CHECKING:
+    from storewright.content.fields.records import ImageOptions
 
 _WEB_FORMATS = ("jpeg", "png", "gif", "webp", "avif")
 _QUALITY = {"jpeg": 88, "webp": 84, "avif": 65}
@@ -70,18 +72,18 @@ class _Output(io.BytesIO):
         return super().write(data)
 
 
-async def prepare(content: bytes, declaration: Json) -> Prepared:
-    """`declaration` is an image field's. An empty one keeps the size and, if browsers show it, the format."""
-    return await _on_worker(partial(_prepare, content, declaration))
+async def prepare(content: bytes, options: "ImageOptions") -> Prepared:
+    """Fits an image to its field. With no options it keeps its size and, if browsers show it, its format."""
+    return await _on_worker(partial(_prepare, content, options))
 
 
 async def still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
-    """One frame that any model reads: a PNG if it came without loss and fits, or else a JPEG or WebP."""
+    """Makes one frame that any model reads: a PNG if it came without loss and fits, else a JPEG or WebP."""
     return await _on_worker(partial(_still_within, content, side, max_bytes))
 
 
 async def main_colours(content: bytes) -> dict[str, int]:
-    """A picture's few main colours, each with its weight."""
+    """Finds a picture's few main colours, each with its weight."""
     if image_kind(content) == "svg":
         return Counter(re.findall(r"#[0-9a-fA-F]{3,6}\b", content.decode(errors="replace")))
     return await _on_worker(partial(_main_colours, content))
@@ -106,23 +108,25 @@ def _main_colours(content: bytes) -> dict[str, int]:
     return {f"#{bytes(colour).hex()}": count for count, colour in counted}
 
 
-def _prepare(content: bytes, declaration: Json) -> Prepared:
-    picture = decode(content, animate=declaration.get("format") != "jpeg")
-    kind = declaration.get("format") or _natural_format(picture)
+def _prepare(content: bytes, options: "ImageOptions") -> Prepared:
+    picture = decode(content, animate=options.get("format") != "jpeg")
+    kind = options.get("format") or _natural_format(picture)
     longest = _LONGEST_SIDE.get(kind, 2**31)
-    box = [min(declaration.get(key) or longest, longest) for key in ("maxWidth", "maxHeight")]
+    max_width = min(options.get("maxWidth") or longest, longest)
+    max_height = min(options.get("maxHeight") or longest, longest)
     whole = picture.frames[0].size
-    size, quality = _contained(whole, *box), declaration.get("quality")
+    size = _contained(whole, max_width, max_height)
+    quality = options.get("quality")
     warnings = []
     if kind == "jpeg" and picture.is_transparent:
         warnings.append("JPEG has no transparency, so the picture was put on white.")
         picture.frames = [_on_white(frame) for frame in picture.frames]
     room = _MAX_ENCODED_BYTES
-    if picture.is_clean and (kind, size) == (picture.kind, whole) and not quality:
+    if picture.is_clean and kind == picture.kind and size == whole and not quality:
         # Encoding it again could only lose detail.
         main = Rendition(content, *size)
-        is_flat = picture.was_flattened and bool(declaration.get("variants"))
-        warnings += ["The animation is too long to resize, so its variants are stills."] if is_flat else []
+        if picture.was_flattened and options.get("variants"):
+            warnings.append("The animation is too long to resize, so its variants are stills.")
     else:
         main = _render(picture, kind, size, quality, room)
         room -= len(main.content)
@@ -133,14 +137,16 @@ def _prepare(content: bytes, declaration: Json) -> Prepared:
             cause = "JPEG cannot hold one" if kind == "jpeg" else "it has too many frames for its size"
             warnings.append(f"The animation was flattened to its first frame, because {cause}.")
     variants = {}
-    for variant in declaration.get("variants") or ():
-        width, height = variant.get("width"), variant.get("height")
+    for variant in options.get("variants") or ():
+        width = variant.get("width") or size[0]
+        height = variant.get("height") or size[1]
         if variant.get("fit") == "cover":
             rendition = _render(picture, kind, _contained((width, height), *size), quality, room, crop=True)
         else:
-            smaller = _contained(size, width or size[0], height or size[1])
+            smaller = _contained(size, width, height)
             rendition = main if smaller == size else _render(picture, kind, smaller, quality, room)
-        room -= 0 if rendition is main else len(rendition.content)
+        if rendition is not main:
+            room -= len(rendition.content)
         variants[variant["key"]] = rendition
     return Prepared(kind, main, variants, warnings)
 
@@ -155,7 +161,9 @@ def _still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
         )
         if len(rendition.content) <= max_bytes:
             return Prepared(kind, rendition)
-        kind, side = lossy, side * 3 // 4 if kind == lossy else side
+        if kind == lossy:
+            side = side * 3 // 4
+        kind = lossy
 
 
 def _natural_format(picture: Picture) -> str:
@@ -165,15 +173,16 @@ def _natural_format(picture: Picture) -> str:
 
 
 def _contained(size: tuple[int, int], width: int, height: int) -> tuple[int, int]:
-    """The same shape, within the box. Nothing is ever enlarged."""
+    """Gives the same shape, within the box. Nothing is ever enlarged."""
     scale = min(1, width / size[0], height / size[1])
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def _affordable(picture: Picture, kind: str, size: tuple[int, int]) -> tuple[int, int]:
-    """The size, or the largest of its shape that can be encoded in the memory that the picture leaves."""
+    """Gives the size, or the largest of its shape that can be encoded in the memory that is left."""
     count = len(picture.frames)
-    cost = _ENCODER_BYTES.get(kind, (0, 0))[picture.is_transparent]
+    opaque_cost, transparent_cost = _ENCODER_BYTES.get(kind, (0, 0))
+    cost = transparent_cost if picture.is_transparent else opaque_cost
     if count > 1:
         # An animation's encoder copies every frame, and works on several at once.
         cost = 3 * cost + (count + 6) * _BYTES_PER_PIXEL
@@ -201,8 +210,10 @@ def _render(
             options["loop"] = picture.plays
         else:
             # Each frame is whole, so the one before must not show through it.
-            options |= {"disposal": 2} if picture.is_transparent else {}
-            options |= {} if picture.plays == 1 else {"loop": max(0, picture.plays - 1)}
+            if picture.is_transparent:
+                options["disposal"] = 2
+            if picture.plays != 1:
+                options["loop"] = max(0, picture.plays - 1)
     encoded = _Output(room)
     frames[0].save(encoded, kind.upper(), **options)
     return Rendition(encoded.getvalue(), *size, crop)
@@ -211,11 +222,14 @@ def _render(
 def _sized(frame: Image.Image, size: tuple[int, int], crop: bool) -> Image.Image:
     if frame.size == size:
         return frame
-    width, height = float(frame.width), float(frame.height)
+    width = float(frame.width)
+    height = float(frame.height)
     if crop:
         scale = min(width / size[0], height / size[1])
-        width, height = min(width, size[0] * scale), min(height, size[1] * scale)
-    left, top = (frame.width - width) / 2, (frame.height - height) / 2
+        width = min(width, size[0] * scale)
+        height = min(height, size[1] * scale)
+    left = (frame.width - width) / 2
+    top = (frame.height - height) / 2
     return resized(frame, size, (left, top, left + width, top + height))
 
 

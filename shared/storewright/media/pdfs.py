@@ -12,7 +12,7 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 def first_pages(content: bytes, limit: int) -> tuple[int, bytes]:
-    """How many pages the PDF has, and a PDF of its first `limit`, with no encryption."""
+    """Gives the number of pages, and a PDF of its first `limit`, with no encryption."""
     try:
         reader = PdfReader(io.BytesIO(content))
         if reader.is_encrypted and not reader.decrypt(""):
@@ -21,7 +21,8 @@ def first_pages(content: bytes, limit: int) -> tuple[int, bytes]:
             raise ApiError("invalid", "This PDF has no pages.")
         if count <= limit and not reader.is_encrypted:
             return count, content
-        writer, shorter = PdfWriter(), io.BytesIO()
+        writer = PdfWriter()
+        shorter = io.BytesIO()
         for page in reader.pages[:limit]:
             writer.add_page(page)
         writer.write(shorter)

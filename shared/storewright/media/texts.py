@@ -4,14 +4,14 @@ from storewright.errors import ApiError
 
 
 def text_of(content: bytes, content_type: str = "") -> str:
-    """By its byte order mark, else the charset that it or its type declares, else as UTF-8."""
+    """Decodes by the byte order mark, else the charset that the text or its type declares, else UTF-8."""
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(content_type, content)[1]
 
 
 def markdown_of(html: str, url: str) -> str:
-    """Without hidden text, and with whole addresses in its links. Blocks."""
+    """Converts a page, without its hidden text and with whole addresses in its links. It blocks."""
     from html_to_markdown import ConversionError, ConversionOptions, PreprocessingOptions, convert
 
     options = ConversionOptions(

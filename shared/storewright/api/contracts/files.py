@@ -1,6 +1,6 @@
 """A store's files: listing and reading them, writing them as text, adding images, and uploading."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -101,12 +101,15 @@ class FileFacts(FileSummary):
     md5: str
 
 
-class FileContent(FileFacts):
+class TextOrLink(TypedDict):
+    content: NotRequired[str]
+    downloadUrl: NotRequired[str]
+
+
+class FileContent(FileFacts, TextOrLink):
     """Text comes as `content`, and anything else as a signed `downloadUrl`."""
 
     rev: int
-    content: NotRequired[str]
-    downloadUrl: NotRequired[str]
 
 
 class FileBytes(FileFacts):
@@ -114,9 +117,13 @@ class FileBytes(FileFacts):
     data: str
 
 
-class SavedFile(FileFacts, Written):
+class FileChange(Written):
     changeId: str
-    unchanged: NotRequired[bool]
+    unchanged: NotRequired[Literal[True]]
+
+
+class SavedFile(FileFacts, FileChange):
+    pass
 
 
 class ImageClaim(TypedDict):
@@ -147,8 +154,12 @@ class UnpackedBundle(TypedDict):
     files: int
 
 
-class UploadedFile(SavedFile):
+class WithBundle(TypedDict):
     bundle: NotRequired[UnpackedBundle]
+
+
+class UploadedFile(SavedFile, WithBundle):
+    pass
 
 
 class IssuedUploadLink(TypedDict):

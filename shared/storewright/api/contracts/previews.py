@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody
+from storewright.content.templates.findings import RenderFinding
 from storewright.jsontext import Json
 
 
@@ -51,15 +52,6 @@ class ColoursBody(StoreBody):
         pattern=r"^(attachment:[A-Za-z0-9_]{1,100}/[0-9a-f]{32}|[^:]+)$",
         description="A file's path, or the address of a chat's attachment.",
     )
-
-
-class RenderFinding(TypedDict):
-    """Something that a render noticed, for whoever is building the page."""
-
-    check: str
-    message: str
-    path: NotRequired[str]
-    line: NotRequired[int]
 
 
 class RenderedPage(TypedDict):

@@ -219,11 +219,14 @@ class ServiceList(TypedDict):
     cursor: NotRequired[str]
 
 
-class ServiceDetails(ServiceSummary):
-    versions: list[ServiceVersionFacts]
+class ShownCode(TypedDict):
     code: NotRequired[str]
     # Which version `code` is, if one was asked for.
     codeVersion: NotRequired[int]
+
+
+class ServiceDetails(ServiceSummary, ShownCode):
+    versions: list[ServiceVersionFacts]
 
 
 class ServiceReport(TypedDict):
@@ -232,15 +235,17 @@ class ServiceReport(TypedDict):
     secretsToSet: list[str]
 
 
-class SavedService(ServiceReport, Written):
-    """Code with `errors` gets no `version`. If its settings were not saved either, there is no `path`."""
-
+class ServiceChange(Written):
     path: NotRequired[str]
     rev: NotRequired[int]
     changeId: NotRequired[str]
-    unchanged: NotRequired[bool]
+    unchanged: NotRequired[Literal[True]]
     # The version that a publish or a rollback made live.
     version: NotRequired[int]
+
+
+class SavedService(ServiceReport, ServiceChange):
+    """Code with `errors` gets no `version`. If its settings were not saved either, there is no `path`."""
 
 
 class RequestLogLine(LogLine):

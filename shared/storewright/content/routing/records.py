@@ -1,4 +1,4 @@
-"""The registry of collections, `setup/data`, as it is stored. `collections.py` checks it."""
+"""Redirects and the registry of collections, `setup/data`, as they are stored."""
 
 from typing import Required, TypedDict
 
@@ -41,3 +41,17 @@ def rows_of(registry: Json | None) -> list[RegistryRow]:
 def groups_of(registry: Json | None) -> list[RegistryGroup]:
     """The groups in the values of `setup/data`."""
     return (registry or {}).get("groups") or []
+
+
+# A document under `redirects/`. It has `redirect`, for every locale, or `redirects`, by locale.
+RedirectRule = TypedDict(
+    "RedirectRule",
+    {
+        "from": Required[str],
+        "redirect": str,
+        "redirects": dict[str, str],
+        "temporary": bool,
+        "overridePage": bool,
+    },
+    total=False,
+)

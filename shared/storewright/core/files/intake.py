@@ -10,11 +10,12 @@ from storewright.api.contracts.files import SavedFile
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.declarations import item_field
 from storewright.content.fields.images import image_field_problems
-from storewright.content.fields.records import Declaration, FieldDeclaration, ImageOptions
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration, ImageOptions, ValueDeclaration
 from storewright.content.files.names import content_type_of, file_url
 from storewright.content.files.records import FileRecord, ImageValue
 from storewright.core.commits.draft import Draft
-from storewright.core.files.records import facts_of, stage_if_free, store_file, with_suffix
+from storewright.core.files.records import saved_answer, stage_if_free, store_file, with_suffix
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -63,13 +64,11 @@ class IncomingFile:
         raise ApiError("conflict", f"{self.path} is taken. Choose another name.")
 
     def _answer(self, draft: Draft, path: DocPath, file: FileRecord, alt: str | None) -> SavedFile:
-        answer: SavedFile = {**facts_of(path, file), "changeId": draft.change.id}
+        answer = saved_answer(draft, path, file)
         if alt and "image" in answer:
             answer["image"] = {**answer["image"], "alt": alt}
         if self.warnings:
             answer["warning"] = " ".join(self.warnings)
-        if not draft.changed:
-            answer["unchanged"] = True
         return answer
 
     def _files_named(self, path: DocPath) -> dict[DocPath, FileRecord]:
@@ -135,7 +134,7 @@ def _named_as(path: DocPath, content_type: str, extension: str) -> DocPath:
     return with_suffix(path, "" if _IMAGE_EXTENSION.fullmatch(old) else old, extension)
 
 
-async def image_field(view: View, schema_id: str | None, key: str | None) -> Declaration | None:
+async def image_field(view: View, schema_id: str | None, key: str | None) -> ValueDeclaration | None:
     """Gives the declaration of the image field that a picture is meant for, if one is named."""
     if schema_id is None and key is None:
         return None
@@ -146,16 +145,16 @@ async def image_field(view: View, schema_id: str | None, key: str | None) -> Dec
     if (schema := await view.values(path)) is None:
         raise ApiError("not_found", f'There is no {path}. List "{path.folder}" to see what there is.')
     found = _declaration_at(schema.get("fields") or [], key)
-    if found is None or found["kind"] != "image":
+    if found is None or not kind_of(found).is_picture:
         raise ApiError("invalid", f'{path} has no image field "{key}". Read it to see its fields.')
     if problem := next(image_field_problems(found, key), None):
         raise ApiError("invalid", f"In {path}, {problem}.")
     return found
 
 
-def _declaration_at(fields: list[FieldDeclaration], key: str) -> Declaration | None:
+def _declaration_at(fields: list[FieldDeclaration], key: str) -> ValueDeclaration | None:
     """Follows a dotted key. A list stands for its items, so the key's numbers are skipped."""
-    found: Declaration | None = None
+    found: ValueDeclaration | None = None
     for name in key.split("."):
         if name.isdigit():
             continue

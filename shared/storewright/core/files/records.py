@@ -21,7 +21,7 @@ from storewright.errors import ApiError
 from storewright.storage.blobs import BlobStore
 
 if TYPE_CHECKING:
-    from storewright.api.contracts.files import FileFacts, FileSummary
+    from storewright.api.contracts.files import FileChange, FileFacts, FileSummary, SavedFile
 
 
 def blob_name(store_id: str, file: FileRecord) -> str:
@@ -69,6 +69,13 @@ def summary_of(path: DocPath, file: FileRecord) -> "FileSummary":
 
 def facts_of(path: DocPath, file: FileRecord) -> "FileFacts":
     return {**summary_of(path, file), "md5": file["md5"]}
+
+
+def saved_answer(draft: Draft, path: DocPath, file: FileRecord) -> "SavedFile":
+    change: FileChange = {"changeId": draft.change.id}
+    if not draft.changed:
+        change["unchanged"] = True
+    return {**facts_of(path, file), **change}
 
 
 def authorise_file(caller: Caller, path: DocPath, content_type: str) -> None:

@@ -14,6 +14,7 @@ from storewright.api.contracts.files import (
     ReadBytesBody,
     ReadFileBody,
     SavedFile,
+    TextOrLink,
     WriteFileBody,
 )
 from storewright.api.cursors import Cursors
@@ -28,6 +29,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.files.records import (
     blob_name,
     facts_of,
+    saved_answer,
     stored_file,
     summary_of,
 )
@@ -73,14 +75,13 @@ async def read_file(call: Call, body: ReadFileBody) -> FileContent:
     if (record := await view.record(view.space.document(path))) is None:
         raise missing_file(path)
     file = cast(FileRecord, record.data["values"])
-    answer: FileContent = {**facts_of(path, file), "rev": record.data["rev"]}
+    content: TextOrLink
     if (text := await _text_in(call, body.store_id, file)) is not None:
-        answer["content"] = text
+        content = {"content": text}
     else:
-        answer["downloadUrl"] = await call.blobs.read_link(
-            blob_name(body.store_id, file), file["contentType"]
-        )
-    return answer
+        link = await call.blobs.read_link(blob_name(body.store_id, file), file["contentType"])
+        content = {"downloadUrl": link}
+    return {**facts_of(path, file), "rev": record.data["rev"], **content}
 
 
 @implements(files.READ_BYTES)
@@ -106,13 +107,11 @@ async def write_file(call: Call, body: WriteFileBody) -> SavedFile:
 
     async def plan(draft: Draft) -> SavedFile:
         file = await stage_text(call, draft, path, body.content, body.edits, body.private)
-        answer: SavedFile = {**facts_of(path, file), "changeId": draft.change.id}
+        answer = saved_answer(draft, path, file)
         if file.get("private") and body.env == "demo":
             live = await stored_file(call.view(body, "prod"), path)
             if live and not live.get("private"):
                 answer["warning"] = "The site serves it until it is published."
-        if not draft.changed:
-            answer["unchanged"] = True
         return answer
 
     return await commit_request(call, body, plan, path.id)

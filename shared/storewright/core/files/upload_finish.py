@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from storewright.api.contracts import files
-from storewright.api.contracts.files import FinishUploadBody, UploadedFile
+from storewright.api.contracts.files import FinishUploadBody, UploadedFile, WithBundle
 from storewright.content.documents.limits import MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BYTES
@@ -30,6 +30,8 @@ from storewright.storage.records import Put, get
 _ANSWER_SECONDS = 30 * 24 * 3600
 # TIFF and BMP are converted only for a field. Otherwise they are originals, such as a camera's raw files.
 _WEB_IMAGES = ("jpeg", "png", "gif", "webp", "avif", "heic", "svg")
+
+FinishBody = FinishUploadBody
 
 
 async def find_upload(call: Call, upload_id: object) -> UploadRecord:
@@ -91,7 +93,9 @@ async def _register(
             return cast(UploadRecord, record.data)["answer"]
         answer: UploadedFile
         if isinstance(outcome, IncomingFile):
-            answer = {**await outcome.stage(draft, upload["private"], body.alt)}
+            saved = await outcome.stage(draft, upload["private"], body.alt)
+            no_bundle: WithBundle = {}
+            answer = {**saved, **no_bundle}
         else:
             answer = outcome
         done: UploadRecord = {**upload, "answer": answer, "expires": time.time() + _ANSWER_SECONDS}

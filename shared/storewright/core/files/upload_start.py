@@ -18,7 +18,7 @@ from storewright.api.contracts.files import (
 )
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import Env
-from storewright.content.fields.records import Declaration
+from storewright.content.fields.records import ValueDeclaration
 from storewright.content.files.names import BYTES, content_type_of, named_file
 from storewright.core.calls import Call, implements
 from storewright.core.files.images import decoded
@@ -39,6 +39,8 @@ UPLOAD_SECONDS = 24 * 3600
 _SWEEP_SECONDS = 3600
 _swept: WeakKeyDictionary[BlobStore, float] = WeakKeyDictionary()
 
+StartBody = StartUploadBody
+
 
 class UploadRecord(TypedDict):
     """An upload that was started. It gains its `answer` when it is finished."""
@@ -51,14 +53,14 @@ class UploadRecord(TypedDict):
     name: str
     contentType: str
     # The image field that the picture is for.
-    field: Declaration | None
+    field: ValueDeclaration | None
     subject: str
     expires: float
     changeId: str
     answer: NotRequired[UploadedFile]
 
 
-async def checked_field(call: Call, body: UploadOptions) -> Declaration | None:
+async def checked_field(call: Call, body: UploadOptions) -> ValueDeclaration | None:
     """Refuses what the caller may not upload. Gives the image field's declaration, if one is named."""
     view = call.view(body)
     await view.root()

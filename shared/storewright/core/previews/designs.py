@@ -55,7 +55,7 @@ async def make_preview(call: Call, body: PreviewDesignBody) -> NewDesignPreview:
     demo = Space(body.store_id, "demo")
     key = demo.shelf("designPreviews").key(preview_id)
     await call.documents.commit([Put(key, dict(preview), expires=time.time() + _KEPT_SECONDS)])
-    answer: NewDesignPreview = {"previewId": preview_id, **preview}
+    answer: NewDesignPreview = {"previewId": preview_id, "tokens": body.tokens, "html": preview["html"]}
     if origin := call.hosts.origin_of(demo):
         claims = link_claims(call.caller, body.store_id)
         answer["url"] = preview_url(call.signer, origin, claims, SPECIMEN_PATH + preview_id)

@@ -1,6 +1,6 @@
 """What a render noticed, for whoever is building the page."""
 
-from storewright.jsontext import Json
+from storewright.content.templates.findings import RenderFinding
 
 MAX_PER_CHECK = 10
 
@@ -9,12 +9,15 @@ class Findings:
     """Without repeats, and capped by check, so that one noisy kind cannot hide the others."""
 
     def __init__(self) -> None:
-        self._by_check: dict[str, list[Json]] = {}
+        self._by_check: dict[str, list[RenderFinding]] = {}
         self._capped: set[str] = set()
 
     def add(self, check: str, message: str, path: str | None = None, line: int | None = None) -> None:
-        finding = {"check": check, "message": message, "path": path, "line": line}
-        finding = {key: value for key, value in finding.items() if value is not None}
+        finding: RenderFinding = {"check": check, "message": message}
+        if path is not None:
+            finding["path"] = path
+        if line is not None:
+            finding["line"] = line
         kept = self._by_check.setdefault(check, [])
         if finding in kept:
             return
@@ -23,7 +26,7 @@ class Findings:
         else:
             self._capped.add(check)
 
-    def as_list(self) -> list[Json]:
+    def as_list(self) -> list[RenderFinding]:
         return [
             *(finding for kept in self._by_check.values() for finding in kept),
             *(

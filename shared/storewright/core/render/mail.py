@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from storewright.content.templates.findings import RenderFinding
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.content.templates.sanitize import plain_text
 from storewright.core.render.engine.run import render_template
@@ -31,7 +32,7 @@ class Rendered:
     subject: str
     html: str
     text: str
-    findings: list[Json]
+    findings: list[RenderFinding]
 
 
 async def render_store_template(

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.routing.addresses import NOT_FOUND, PAGES
 from storewright.content.templates import defaults
+from storewright.content.templates.findings import RenderFinding
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.core.render import fallbacks, head
 from storewright.core.render.audit import audit
@@ -39,7 +40,7 @@ class Page:
     status: int
     html: str = ""
     location: str | None = None
-    findings: list[Json] = field(default_factory=list)
+    findings: list[RenderFinding] = field(default_factory=list)
     path: str | None = None
     received: Received | None = None
 

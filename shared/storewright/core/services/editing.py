@@ -9,6 +9,7 @@ from storewright.api.contracts.services import (
     PublishServiceBody,
     RollbackServiceBody,
     SavedService,
+    ServiceChange,
     ServiceReport,
     ServiceSettings,
     WithSettings,
@@ -61,7 +62,8 @@ async def publish(call: Call, body: PublishServiceBody) -> SavedService:
             # New settings could break the old code, so they are kept only while there is none.
             if body.settings and "code" not in service:
                 return await _stage(draft, body.id, service, report)
-            return {**report}
+            no_change: ServiceChange = {}
+            return {**report, **no_change}
         if service.get("code") != body.code:
             service["version"] = await _stage_version(draft, body, service.get("version", 0))
             service["code"] = body.code
@@ -120,15 +122,10 @@ async def _stage(
 ) -> SavedService:
     path = service_path(service_id)
     await draft.stage(path, dict(service))
-    answer: SavedService = {
-        "path": str(path),
-        "rev": await draft.rev(path),
-        "changeId": draft.change.id,
-        **report,
-    }
+    change: ServiceChange = {"path": str(path), "rev": await draft.rev(path), "changeId": draft.change.id}
     if not draft.changed:
-        answer["unchanged"] = True
-    return answer
+        change["unchanged"] = True
+    return {**change, **report}
 
 
 async def _stage_version(draft: Draft, body: PublishServiceBody, live_version: int) -> int:

@@ -7,6 +7,7 @@ from storewright.api.contracts.services import (
     ServiceDetails,
     ServiceList,
     ServiceSummary,
+    ShownCode,
 )
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_READ_BYTES
@@ -57,13 +58,13 @@ async def read_service(call: Call, body: ReadServiceBody) -> ServiceDetails:
     service = await find_service(view, body.id)
     summary = await _summary(call, view, body.id, service)
     versions = await versions_below(view, body.id, MAX_VERSION, _VERSIONS_SHOWN)
-    answer: ServiceDetails = {**summary, "versions": [_without_code(version) for version in versions]}
+    code: ShownCode = {}
     if body.version:
-        answer["codeVersion"] = body.version
-        answer["code"] = (await find_version(view, body.id, body.version))["code"]
+        code["codeVersion"] = body.version
+        code["code"] = (await find_version(view, body.id, body.version))["code"]
     elif body.code and "code" in service:
-        answer["code"] = service["code"]
-    return answer
+        code["code"] = service["code"]
+    return {**summary, "versions": [_without_code(version) for version in versions], **code}
 
 
 async def _summary(call: Call, view: View, service_id: str, service: ServiceDocument) -> ServiceSummary:
