@@ -36,7 +36,7 @@ class RestoreBlobBody(RestoringBody):
 
 
 class BackupLine(TypedDict):
-    """A record in a backup. It does not depend on the database, and only the root's path on the store's id."""
+    """A record in a backup. It suits any database, and only the root's path has the store's id."""
 
     kind: str
     # Its shelf, below the store.

@@ -92,7 +92,7 @@ def _unsupported(bare: str) -> Iterator[tuple[re.Match[str], str, bool]]:
 
 
 def _without_literals(code: str) -> tuple[str, str]:
-    """Gives the code with its comments blanked, and with its strings and patterns blanked too. Offsets stay."""
+    """Gives the code with its comments blanked, then with its strings and patterns too. Offsets stay."""
     uncommented = list(code)
     bare = list(code)
     # For each open brace, whether it closes back into a template.

@@ -26,7 +26,7 @@ _SUFFIX = "-" * 17
 
 
 async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> UploadedFile:
-    """Saves the zip and its entries, provided that every entry is sound. A repeat adds only what is missing."""
+    """Saves the zip and its entries, if every entry is sound. A repeat adds only what is missing."""
     store_id = change.space.store_id
     wanted = re.sub(r"[^\w-]+", "-", PurePosixPath(name).stem).strip("-")[:40] or "theme"
     bundle = await asyncio.to_thread(Bundle, content)

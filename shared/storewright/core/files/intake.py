@@ -147,7 +147,7 @@ async def image_field(view: View, schema_id: str | None, key: str | None) -> Val
     found = _declaration_at(schema.get("fields") or [], key)
     if found is None or not kind_of(found).is_picture:
         raise ApiError("invalid", f'{path} has no image field "{key}". Read it to see its fields.')
-    if problem := next(image_field_problems(found, key), None):
+    if problem := next(image_field_problems(dict(found), key), None):
         raise ApiError("invalid", f"In {path}, {problem}.")
     return found
 

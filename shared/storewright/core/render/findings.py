@@ -27,10 +27,8 @@ class Findings:
             self._capped.add(check)
 
     def as_list(self) -> list[RenderFinding]:
-        return [
-            *(finding for kept in self._by_check.values() for finding in kept),
-            *(
-                {"check": check, "message": "There are more of these. Mend those listed, then render again."}
-                for check in sorted(self._capped)
-            ),
-        ]
+        findings = [finding for kept in self._by_check.values() for finding in kept]
+        for check in sorted(self._capped):
+            message = "There are more of these. Mend those listed, then render again."
+            findings.append({"check": check, "message": message})
+        return findings

@@ -231,7 +231,7 @@ def _tick(engine: wasmtime.Engine) -> None:
 
 @cache
 def _prelude() -> bytes:
-    """Joins the prelude's parts. They share one function's scope, which the service's code cannot see into."""
+    """Joins the prelude's parts in one function's scope, which the service's code cannot see into."""
     folder = files("storewright.core.services.sandbox") / "prelude"
     parts = b"\n".join((folder / f"{name}.js").read_bytes() for name in _PRELUDE)
     return b'(host) => { "use strict";\n' + parts + b"\nreturn receive; }"

@@ -111,7 +111,7 @@ class Run:
             return {"id": call_id, "error": refusal.body()}
 
     def _answer(self, message: str) -> str:
-        """Answers the prelude, on the worker thread. The code can tamper with the prelude, so no message is trusted."""
+        """Answers the prelude, on the worker thread. Code can tamper with it, so no message is trusted."""
         value: Any = None
         try:
             parsed = JsonParser().parse(message)
