@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from scripts.reference import route_table, tool_table
+from scripts.reference import field_controls, route_table, tool_table
 from storewright.jsontext import Json
 
 _ROOT = Path(__file__).parents[2]
@@ -14,9 +14,10 @@ _ROOT = Path(__file__).parents[2]
 @click.command()
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file is stale.")
 def main(check: bool) -> None:
-    """Write the tables of routes and tools, docs/tools.md, docs/tools.json and docs/openapi.json."""
+    """Write the tables of routes, tools and the console's controls, and the references in docs/."""
     _refresh("shared/storewright/core/route_table.py", route_table.source(), check)
     _refresh("shared/storewright/ai/tools/tool_table.py", tool_table.source(), check)
+    _refresh("shared/storewright/console/forms/kinds.js", field_controls.source(), check)
     # These read the tables when they are imported, so they come after them.
     from scripts.reference import openapi, tools
 

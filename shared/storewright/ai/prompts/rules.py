@@ -6,7 +6,7 @@ from functools import cache
 
 from storewright.content.design.tokens import TOKEN_VAR_DOC
 from storewright.content.documents.limits import MAX_BATCH
-from storewright.content.fields.declarations import FIELD_KINDS
+from storewright.content.fields.kinds import KINDS, rule_table
 from storewright.errors import ApiError
 from storewright.resources import RULES_FOLDER
 
@@ -43,11 +43,11 @@ def compose_rule(name: str, ctx: Mapping[str, str] | None = None) -> str:
     return _MARKER.sub(fill, fragments()[name])
 
 
-@cache
 def _standard_markers() -> dict[str, str]:
     return {
         "conduct": fragments()["agent-conduct"].strip(),
-        "fieldKinds": ", ".join(FIELD_KINDS),
+        "fieldKinds": ", ".join(KINDS),
+        "fieldKindRows": rule_table(),
         "maxBatch": str(MAX_BATCH),
         "rulesIndex": "\n".join(f"- `{name}`: {rule_summary(name)}" for name in rule_names()),
         "tokenVocabulary": TOKEN_VAR_DOC,

@@ -1,10 +1,11 @@
-// A control for each kind of field. Each calls `set` with its whole new value.
+// The controls that edit fields. Each calls `set` with its whole new value.
 
 import { app, fileUrl, folder, read } from "../lib/api.js";
 import { button, checkbox, field, fill, h, iconButton, muted, row, select, stack, words } from "../lib/ui.js";
 import { storedTime, typedTime, zoneName } from "../lib/time.js";
 import { view } from "../lib/view.js";
 import { pickFile } from "./file-picker.js";
+import { CONTROL_OF } from "./kinds.js";
 import { richText } from "./rich-text.js";
 
 const SEO = [
@@ -116,15 +117,15 @@ function list(label, declaration, value, set, place) {
   return group(label, element);
 }
 
-function file(label, kind, value, set, place) {
+function file(label, isImage, value, set, place) {
   const element = stack();
   const change = (next) => {
     set((value = next));
     draw();
   };
   const choose = () =>
-    pickFile(kind === "image" ? place : null, (chosen) =>
-      change(kind === "image" ? { ...chosen, alt: value?.alt ?? "" } : chosen),
+    pickFile(isImage ? place : null, (chosen) =>
+      change(isImage ? { ...chosen, alt: value?.alt ?? "" } : chosen),
     );
   const alt = () =>
     field(
@@ -133,7 +134,7 @@ function file(label, kind, value, set, place) {
     );
   const draw = () => {
     const picture =
-      kind === "image" &&
+      isImage &&
       fileUrl(value?.src) &&
       h("img", { className: "thumb large", src: fileUrl(value.src), alt: "" });
     fill(
@@ -144,7 +145,7 @@ function file(label, kind, value, set, place) {
         button("Choose…", choose, "small"),
         value && button("Remove", () => change(null), "small"),
       ),
-      kind === "image" && value && alt(),
+      isImage && value && alt(),
     );
   };
   draw();
@@ -191,7 +192,8 @@ function reference(label, collection, value, set) {
 
 /** `place` is `{schemaId, field}`, which gives an uploaded image its field's sizes. */
 export function control(declaration, value, set, place) {
-  const { kind, required, general } = declaration;
+  const { required, general } = declaration;
+  const controlName = CONTROL_OF[declaration.kind];
   const label = declaration.label || words(declaration.key);
   const plain = (element, hint = null) =>
     field(
@@ -203,39 +205,39 @@ export function control(declaration, value, set, place) {
     const [box, problem] = parsed(properties, changed);
     return [plain(box, hint), problem];
   };
-  if (kind === "html") return richText(label, value, set);
-  if (kind === "boolean") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
-  if (kind === "select")
+  if (controlName === "richText") return richText(label, value, set);
+  if (controlName === "checkbox") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
+  if (controlName === "select")
     return plain(
       select([...(required ? [] : [["", "None"]]), ...declaration.options], {
         value: inFormOf(declaration.options, value) ?? declaration.usual ?? "",
         onchange: ({ target }) => set(target.value || null),
       }),
     );
-  if (kind === "number" || kind === "money")
+  if (controlName === "number")
     return readable({ type: "number", step: "any", value: value ?? "" }, (box) =>
       set(box.value ? box.valueAsNumber : null),
     );
-  if (kind === "date") return readable({ type: "date", value: value ?? "" }, (box) => set(box.value || null));
-  if (kind === "datetime")
+  if (controlName === "date") return readable({ type: "date", value: value ?? "" }, (box) => set(box.value || null));
+  if (controlName === "datetime")
     return readable(
       { type: "datetime-local", value: typedTime(value) },
       (box) => set(box.value ? storedTime(box.value) : null),
       `Time in ${zoneName().replaceAll("_", " ")}`,
     );
-  if (kind === "color" && /^(#[0-9a-f]{6})?$/i.test(value ?? ""))
+  if (controlName === "color" && /^(#[0-9a-f]{6})?$/i.test(value ?? ""))
     return plain(typed("input", { type: "color", value: value ?? "#000000" }, (box) => set(box.value)));
-  if (kind === "textarea")
+  if (controlName === "textarea")
     return plain(typed("textarea", { rows: 3, value: value ?? "" }, (box) => set(box.value || null)));
-  if (kind === "image" || kind === "file") return file(label, kind, value, set, place);
-  if (kind === "element") return placement(label, value, set, place);
-  if (kind === "reference" && declaration.collection_ref)
+  if (controlName === "image" || controlName === "file") return file(label, controlName === "image", value, set, place);
+  if (controlName === "placement") return placement(label, value, set, place);
+  if (controlName === "reference" && declaration.collection_ref)
     return reference(label, declaration.collection_ref, value, set);
-  if (kind === "seo") return group(label, members(SEO, value, set, place));
-  if (kind === "object" && declaration.fields) return group(label, members(declaration.fields, value, set, place));
-  if (kind === "list" && (declaration.of || declaration.fields)) return list(label, declaration, value, set, place);
-  if (["object", "list", "form", "jsonld"].includes(kind)) return json(label, value, set);
+  if (controlName === "seo") return group(label, members(SEO, value, set, place));
+  if (controlName === "object" && declaration.fields) return group(label, members(declaration.fields, value, set, place));
+  if (controlName === "list" && (declaration.of || declaration.fields)) return list(label, declaration, value, set, place);
+  if (controlName === "json" || controlName === "object" || controlName === "list") return json(label, value, set);
   return plain(
-    typed("input", { type: kind === "email" ? "email" : "text", value: value ?? "" }, (box) => set(box.value || null)),
+    typed("input", { type: controlName === "email" ? "email" : "text", value: value ?? "" }, (box) => set(box.value || null)),
   );
 }

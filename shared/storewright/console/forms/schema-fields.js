@@ -2,11 +2,7 @@
 
 import { button, checkbox, field, fill, h, row, select, stack } from "../lib/ui.js";
 import { group, itemButtons } from "./fields.js";
-
-const KINDS =
-  "text textarea html number boolean date datetime select url email color icon money image file reference object list element form seo jsonld".split(
-    " ",
-  );
+import { CONTROL_OF } from "./kinds.js";
 
 export function schemaFields(value, set, label = "Fields") {
   let fields = value ?? [];
@@ -28,7 +24,7 @@ export function schemaFields(value, set, label = "Fields") {
       );
     const flag = (name, key) =>
       checkbox(name, { checked: declared[key], onchange: ({ target }) => patch({ [key]: target.checked }) });
-    const kind = select(KINDS, {
+    const kind = select(Object.keys(CONTROL_OF), {
       value: declared.kind,
       onchange: ({ target }) => reshape(fields.with(index, { ...fields[index], kind: target.value })),
     });
@@ -38,14 +34,14 @@ export function schemaFields(value, set, label = "Fields") {
     const name = declared.key || "this field";
     const body = stack(
       h("div", { className: "columns" }, text("Key", "key"), text("Label", "label"), field("Kind", kind)),
-      declared.kind === "select" &&
+      CONTROL_OF[declared.kind] === "select" &&
         text("Options, with commas between", "options", (given) =>
           given
             .split(",")
             .map((each) => each.trim())
             .filter(Boolean),
         ),
-      declared.kind === "reference" && text("Collection", "collection_ref"),
+      CONTROL_OF[declared.kind] === "reference" && text("Collection", "collection_ref"),
       row(flag("Required", "required"), flag("The same in every language", "general")),
       isNested && schemaFields((declared.of ?? declared).fields, setInner, `Inside ${name}`),
     );

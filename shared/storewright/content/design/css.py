@@ -18,7 +18,7 @@ _END_MARK = "end-of-sheet"
 
 
 def css_problems(css: str, *, scoped: bool) -> list[str]:
-    """Each starts with its line."""
+    """What is wrong with a style sheet. Each problem starts with its line."""
     found: list[tuple[int, str]] = []
     if closing := _STYLE_END.search(css):
         found.append(
@@ -61,7 +61,8 @@ def scope_selector(scope: str) -> str:
 
 def scoped_css(css: str, scope: str) -> str:
     """CSS without problems, confined to what is inside its wrapper and outside any wrapper within."""
-    definitions, rules = [], []
+    definitions = []
+    rules = []
     for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
         if rule.type == "at-rule" and rule.lower_at_keyword in _DEFINITIONS:
             definitions.append(rule.serialize())
@@ -74,7 +75,7 @@ def scoped_css(css: str, scope: str) -> str:
 
 
 def _rescoped(rule: Any) -> str:
-    """`:root`, `html` and `body` match nothing in a scope; their author means the fragment's root."""
+    """The rule with `:scope` for `:root`, `html` and `body`, by which its author means the root."""
     if rule.type == "qualified-rule":
         selector = _DOCUMENT_SELECTOR.sub(r"\1\2:scope", tinycss2.serialize(rule.prelude))
         return f"{selector}{{{tinycss2.serialize(rule.content)}}}"

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from coloraide import Color
-
-from storewright.jsontext import Json
 
 AA = 4.5
 RAMP = {
@@ -20,15 +19,32 @@ RAMP = {
     800: 0.35,
     900: 0.26,
 }
-# Each a lightness in light and in dark, and a share of the neutral's chroma.
-_NEUTRALS = {"bg": (0.99, 0.19, 0.3), "surface": (0.96, 0.24, 0.6), "border": (0.89, 0.34, 0.8)}
-_INKS = {"text": (0.23, 0.95, 1.0), "muted": (0.48, 0.75, 1.2)}
+
+
+class _Grey(NamedTuple):
+    """A lightness for each mode, and a share of the neutral's chroma."""
+
+    light: float
+    dark: float
+    share: float
+
+    def lightness(self, is_dark: bool) -> float:
+        return self.dark if is_dark else self.light
+
+
+_NEUTRALS = {
+    "bg": _Grey(0.99, 0.19, 0.3),
+    "surface": _Grey(0.96, 0.24, 0.6),
+    "border": _Grey(0.89, 0.34, 0.8),
+}
+_INKS = {"text": _Grey(0.23, 0.95, 1.0), "muted": _Grey(0.48, 0.75, 1.2)}
 _SIGNALS = {"success": 150, "warning": 75, "danger": 27}
 _TEXT_STEPS = {"xs": -2, "sm": -1, "md": 0, "lg": 1, "xl": 2, "2xl": 3, "3xl": 4, "4xl": 5}
 _SPACE_STEPS = {"2xs": 0.25, "xs": 0.5, "sm": 0.75, "md": 1, "lg": 1.5, "xl": 2.5, "2xl": 4, "3xl": 6}
 DENSITIES = {"compact": 0.8, "regular": 1.0, "airy": 1.25}
 # The screen widths, in pixels, between which fluid sizes grow.
-NARROW, WIDE = 375, 1440
+NARROW = 375
+WIDE = 1440
 
 
 @dataclass(frozen=True)
@@ -56,7 +72,7 @@ class _Tone:
 
 
 def as_hex(css: str) -> str | None:
-    """None for what is no colour, or is too transparent to be one of a brand's."""
+    """The colour in hex; None for what is no colour, or is too transparent to be one of a brand's."""
     try:
         colour = Color(css.strip())
         return colour.convert("srgb").to_string(hex=True, alpha=False) if colour.alpha() > 0.5 else None
@@ -68,23 +84,33 @@ def is_grey(css: str) -> bool:
     return _Tone.of(css).chroma < 0.04
 
 
-def colour_tokens(primary: str, accent: str | None, neutral: str | None) -> Json:
+def _colours_of_mode(brand: dict[str, _Tone], grey: _Tone, *, is_dark: bool) -> dict[str, str]:
+    # The step in lightness that leads away from the background.
+    away = 0.01 if is_dark else -0.01
+    colours = {name: grey.at(each.lightness(is_dark), each.share) for name, each in _NEUTRALS.items()}
+    grounds = (colours["bg"], colours["surface"])
+    for name, ink in _INKS.items():
+        colours[name] = grey.readable(ink.lightness(is_dark), grounds, away, ink.share)
+    signals = {name: _Tone(0.5, 0.14, hue) for name, hue in _SIGNALS.items()}
+    for name, tone in (brand | signals).items():
+        lightness = max(tone.lightness, 0.74) if is_dark else tone.lightness
+        colours[name] = tone.readable(lightness, grounds, away)
+    for name, tone in brand.items():
+        colours[f"on-{name}"] = tone.readable(0.2 if is_dark else 0.99, [colours[name]], -away, 0.15)
+    return colours
+
+
+def colour_tokens(primary: str, accent: str | None, neutral: str | None) -> dict[str, str | dict[str, str]]:
     main = _Tone.of(primary)
     second = _Tone.of(accent) if accent else _Tone(0.55, min(main.chroma, 0.11), (main.hue + 150) % 360)
     tint = _Tone.of(neutral or primary)
     grey = _Tone(0.5, min(tint.chroma, 0.04 if neutral else 0.015), tint.hue)
     brand = {"primary": main, "accent": second}
-    tokens: Json = {}
-    for index, (mode, away) in enumerate((("light", -0.01), ("dark", 0.01))):
-        own = {name: grey.at(spec[index], spec[2]) for name, spec in _NEUTRALS.items()}
-        grounds = (own["bg"], own["surface"])
-        own |= {name: grey.readable(spec[index], grounds, away, spec[2]) for name, spec in _INKS.items()}
-        for name, tone in (brand | {name: _Tone(0.5, 0.14, hue) for name, hue in _SIGNALS.items()}).items():
-            own[name] = tone.readable(max(tone.lightness, 0.74) if index else tone.lightness, grounds, away)
-        for name, tone in brand.items():
-            own[f"on-{name}"] = tone.readable(0.2 if index else 0.99, [own[name]], -away, 0.15)
-        for name, value in own.items():
-            tokens.setdefault(name, {})[mode] = value
+    light = _colours_of_mode(brand, grey, is_dark=False)
+    dark = _colours_of_mode(brand, grey, is_dark=True)
+    tokens: dict[str, str | dict[str, str]] = {
+        name: {"light": light[name], "dark": dark[name]} for name in light
+    }
     for name, tone in (brand | {"neutral": grey}).items():
         # The ends of a ramp are paler, or its lightest steps would glare.
         tokens |= {f"{name}-{step}": tone.at(at, 1 - (2 * abs(at - 0.58)) ** 2) for step, at in RAMP.items()}
@@ -92,7 +118,7 @@ def colour_tokens(primary: str, accent: str | None, neutral: str | None) -> Json
 
 
 def fluid(narrow: float, wide: float) -> str:
-    """From sizes in pixels at the two screen widths."""
+    """A CSS size that grows between these two, given in pixels at the two screen widths."""
     if abs(wide - narrow) < 0.5:
         return f"{wide / 16:.4g}rem"
     slope = (wide - narrow) / (WIDE - NARROW)
@@ -102,21 +128,23 @@ def fluid(narrow: float, wide: float) -> str:
     )
 
 
-def text_tokens(base: float, ratio: float) -> Json:
-    """A phone gets a flatter scale, and small print stays legible on any."""
+def text_tokens(base: float, ratio: float) -> dict[str, str]:
+    """The scale of text sizes. A phone gets a flatter one, and small print stays legible on any screen."""
     flatter = 1 + (ratio - 1) * 0.6
-    return {
-        name: fluid(base * flatter**step, base * 1.0625 * ratio**step)
-        if step >= 0
-        else fluid(*[base * 1.125**step] * 2)
-        for name, step in _TEXT_STEPS.items()
-    }
+    tokens = {}
+    for name, step in _TEXT_STEPS.items():
+        if step >= 0:
+            tokens[name] = fluid(base * flatter**step, base * 1.0625 * ratio**step)
+        else:
+            size = base * 1.125**step
+            tokens[name] = fluid(size, size)
+    return tokens
 
 
-def space_tokens(density: str) -> Json:
+def space_tokens(density: str) -> dict[str, str]:
     unit = 16 * DENSITIES[density]
     return {name: fluid(unit * min(size, size**0.72), unit * size) for name, size in _SPACE_STEPS.items()}
 
 
-def radius_tokens(radius: float) -> Json:
+def radius_tokens(radius: float) -> dict[str, str]:
     return {name: f"{radius * share / 16:.4g}rem" for name, share in (("sm", 0.5), ("md", 1), ("lg", 2))}

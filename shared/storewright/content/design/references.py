@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import TypedDict
 
 from storewright.content.design.palette import as_hex, is_grey
-from storewright.jsontext import Json
 
 _SHOWN = 8
 _COLOUR = re.compile(r"(?<![\w&])#[0-9a-f]{3,8}\b|\b(?:rgb|hsl|oklch)a?\([\d\s.,%/]{1,60}\)", re.IGNORECASE)
@@ -16,8 +16,21 @@ _NOT_A_FONT = re.compile(r"inherit|initial|unset|.*(icon|awesome).*", re.IGNOREC
 _LENGTH = re.compile(r"\s*(\d{1,3}(?:\.\d{1,4})?|\.\d{1,4})(px|r?em)")
 
 
-def styles_in(sources: Iterable[str]) -> Json:
-    """Each source is CSS, or HTML with CSS in it."""
+class UsedColours(TypedDict):
+    """Colours in hex, the most used first."""
+
+    colors: list[str]
+    neutrals: list[str]
+
+
+class UsedStyles(UsedColours):
+    fonts: list[str]
+    # In pixels.
+    radii: list[int]
+
+
+def styles_in(sources: Iterable[str]) -> UsedStyles:
+    """The styles that these use most. Each source is CSS, or HTML with CSS in it."""
     colours: Counter[str] = Counter()
     fonts: Counter[str] = Counter()
     radii: Counter[int] = Counter()
@@ -27,16 +40,18 @@ def styles_in(sources: Iterable[str]) -> Json:
                 radii[round(float(length[1]) * (1 if length[2] == "px" else 16))] += 1
             elif name == "font-family" or name.startswith("--font-"):
                 found = _FONT_NAME.match(value)
-                fonts.update([found[1]] if found and not _NOT_A_FONT.fullmatch(found[1]) else [])
+                if found and not _NOT_A_FONT.fullmatch(found[1]):
+                    fonts[found[1]] += 1
             elif _PAINTS.search(name):
                 colours.update(_COLOUR.findall(value))
-    return by_use(colours) | {
+    return {
+        **by_use(colours),
         "fonts": [name for name, _ in fonts.most_common(_SHOWN)],
         "radii": [radius for radius, _ in radii.most_common(_SHOWN) if radius < 100],
     }
 
 
-def by_use(colours: Counter[str]) -> Json:
+def by_use(colours: Counter[str]) -> UsedColours:
     spelt: Counter[str] = Counter()
     for text, count in colours.most_common(200):
         if colour := as_hex(text):

@@ -32,7 +32,7 @@ class _Rule:
         self.text = f"{self.head} {{ {self.body} }}"
 
     def declarations(self) -> dict[str, str]:
-        """By property; a nested rule, by its own text."""
+        """The rule's declarations by property, and each nested rule by its own text."""
         found = {}
         for each in tinycss2.parse_blocks_contents(self.body or "", skip_comments=True, skip_whitespace=True):
             if each.type == "declaration":
@@ -69,7 +69,10 @@ def _rules(nodes: list[Any]) -> list[_Rule]:
 
 def _each(rules: list[_Rule]) -> Iterator[tuple[list[_Rule], _Rule]]:
     for rule in list(rules):
-        yield from _each(rule.inner) if rule.inner is not None else [(rules, rule)]
+        if rule.inner is None:
+            yield rules, rule
+        else:
+            yield from _each(rule.inner)
 
 
 @dataclass
@@ -97,12 +100,13 @@ class Sheet:
         }
 
     def relevant_to(self, classes: Collection[str]) -> str:
-        """Without the rules that need a class which is not among these."""
+        """The sheet's text, without the rules that need a class which is not among these."""
 
         def kept(rules: list[_Rule]) -> Iterator[str]:
             for rule in rules:
                 if rule.inner is not None:
-                    yield from [f"{rule.text}{{ {inner} }}"] if (inner := " ".join(kept(rule.inner))) else []
+                    if inner := " ".join(kept(rule.inner)):
+                        yield f"{rule.text}{{ {inner} }}"
                 elif rule.body is not None and any(
                     set(_CLASS.findall(selector)) <= set(classes) for selector in rule.head.split(",")
                 ):
@@ -116,7 +120,8 @@ class Sheet:
             # A replaced selector has exactly what is given, in every context.
             for _, rule in _each(self.rules):
                 if rule.body is not None and any(new.head == rule.head for _, new in _each(wanted)):
-                    rule.body, rule.text = "", ""
+                    rule.body = ""
+                    rule.text = ""
         self._apply(self.rules, wanted, existing)
 
     def _apply(self, rules: list[_Rule], wanted: list[_Rule], existing: str) -> None:
@@ -126,7 +131,7 @@ class Sheet:
                 # An @import counts only at the top.
                 at = 0 if new.head.startswith("@import") else len(rules)
                 rules[at:at] = [_Rule("", "\n"), new]
-                self.counts["cssRulesCreated"] += sum(bool(rule.head) for _, rule in _each([new]))
+                self.counts["cssRulesCreated"] += sum(1 for _, rule in _each([new]) if rule.head)
             elif old.inner is not None:
                 self._apply(old.inner, new.inner or [], existing)
             elif existing == "skip":

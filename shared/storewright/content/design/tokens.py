@@ -106,7 +106,7 @@ def _problems(values: Json) -> Iterator[str]:
                     yield f'"{group}.{name}" {problem}.'
 
 
-def _token_problem(group: str, name: str, value: Any) -> str | None:
+def _token_problem(group: str, name: str, value: object) -> str | None:
     if not _NAME.fullmatch(name):
         return 'must be named in lower case, with hyphens between words, as in "on-primary"'
     if isinstance(value, dict) and not value.keys() <= set(MODES):
@@ -152,14 +152,14 @@ def resolved_tokens(design: Json, mode: str) -> dict[str, str]:
         own = {name: value for name, value in given.items() if not _token_problem(group, name, value)}
         for name in {**defaults, **own}:
             # A token of the store's own that has one mode only uses it for both.
-            choices = [(own, mode), (defaults, mode), (own, "light"), (own, "dark")]
-            values = (_in_mode(source.get(name), wanted) for source, wanted in choices)
-            if (value := next((value for value in values if value is not None), None)) is not None:
-                variables[f"--{group}-{name}"] = str(value)
+            for source, wanted in ((own, mode), (defaults, mode), (own, "light"), (own, "dark")):
+                if (value := _in_mode(source.get(name), wanted)) is not None:
+                    variables[f"--{group}-{name}"] = str(value)
+                    break
     return variables
 
 
-def _in_mode(value: Any, mode: str) -> Any:
+def _in_mode(value: object, mode: str) -> object:
     return value.get(mode) if isinstance(value, dict) else value
 
 
@@ -167,7 +167,8 @@ def token_sheet(design: Json) -> str:
     """The `:root` variables. Unless `scheme` fixes one mode, they follow the visitor's setting."""
     if (scheme := design.get("scheme")) in MODES:
         return _root({"color-scheme": str(scheme), **resolved_tokens(design, str(scheme))})
-    light, dark = (resolved_tokens(design, mode) for mode in MODES)
+    light = resolved_tokens(design, "light")
+    dark = resolved_tokens(design, "dark")
     changed = {name: value for name, value in dark.items() if value != light[name]}
     return (
         _root({"color-scheme": "light dark", **light})

@@ -52,9 +52,14 @@ def three_way(base: Json | None, source: Json | None, target: Json | None) -> tu
     Also returns the keys that both sides changed in different ways. Those keep the target's value.
     """
     conflicts: list[str] = []
-    sides = [MISSING if side is None else side for side in (base, source, target)]
-    merged = _merge(sides[0], sides[1], sides[2], "", conflicts)
-    return (None if merged is MISSING else merged), conflicts
+    merged = _merge(_or_missing(base), _or_missing(source), _or_missing(target), "", conflicts)
+    if merged is MISSING:
+        return None, conflicts
+    return merged, conflicts
+
+
+def _or_missing(document: Json | None) -> object:
+    return MISSING if document is None else document
 
 
 def _merge(base: Any, source: Any, target: Any, key: str, conflicts: list[str]) -> Any:
@@ -79,7 +84,9 @@ def _merge(base: Any, source: Any, target: Any, key: str, conflicts: list[str]) 
 def _merge_members(base: Json, source: Json, target: Json, key: str, conflicts: list[str]) -> Json:
     merged: Json = {}
     for name in {**target, **source, **base}:
-        was, wanted, found = (side.get(name, MISSING) for side in (base, source, target))
+        was = base.get(name, MISSING)
+        wanted = source.get(name, MISSING)
+        found = target.get(name, MISSING)
         if (item := _merge(was, wanted, found, _join(key, name), conflicts)) is not MISSING:
             merged[name] = item
     return merged
@@ -100,11 +107,15 @@ def _as_rows(*sides: Any) -> list[Json] | None:
 def _merge_rows(base: Json, source: Json, target: Json, key: str, conflicts: list[str]) -> list[Json]:
     merged = _merge_members(base, source, target, key, conflicts)
     reordered = [name for name in base if name in source] != [name for name in source if name in base]
-    leading, following = (source, target) if reordered else (target, source)
+    leading = source if reordered else target
+    following = target if reordered else source
     # A linked list, from None to None. A row that only the following side has goes after its neighbour there.
-    after: dict[str | None, str | None] = dict(pairwise([None, *filter(merged.__contains__, leading), None]))
+    kept = [name for name in leading if name in merged]
+    after: dict[str | None, str | None] = dict(pairwise([None, *kept, None]))
     previous = None
-    for name in filter(merged.__contains__, following):
+    for name in following:
+        if name not in merged:
+            continue
         if name not in after:
             after[name] = after[previous]
             after[previous] = name

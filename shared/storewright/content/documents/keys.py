@@ -47,16 +47,23 @@ def overlap(left: str, right: str) -> bool:
     """
     if not left or not right:
         return True
-    ours, theirs = left.split("."), right.split(".")
+    ours = left.split(".")
+    theirs = right.split(".")
     if ours[0] != theirs[0]:
         return False
     while ours and theirs:
         if ours[0] == theirs[0]:
-            del ours[0], theirs[0]
-        elif (list_index(ours[0]) is None) == (list_index(theirs[0]) is None):
+            del ours[0]
+            del theirs[0]
+            continue
+        ours_is_index = list_index(ours[0]) is not None
+        theirs_is_index = list_index(theirs[0]) is not None
+        if ours_is_index == theirs_is_index:
             return False
+        if ours_is_index:
+            del ours[0]
         else:
-            del (theirs if list_index(ours[0]) is None else ours)[0]
+            del theirs[0]
     return True
 
 
@@ -66,7 +73,7 @@ def pick(values: Json, keys: Iterable[str]) -> Json:
 
 
 def project(values: Json, keys: Iterable[str]) -> Json:
-    """As `pick`, but a key that passes through a list gives a list: each item's value, or null for none."""
+    """Picks the named keys. One that passes through a list gives each item's value, or null for none."""
     return {key: found for key in keys if (found := _projected(values, key.split("."))) is not MISSING}
 
 

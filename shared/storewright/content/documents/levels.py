@@ -18,10 +18,11 @@ class Level:
 
 
 def levels(value: Any) -> Iterator[Level]:
-    """First the value itself, then all of its members, then all of theirs."""
+    """The value's levels: first the value itself, then all of its members, then all of theirs."""
     values = [value]
     while values:
-        yield (level := Level(values))
+        level = Level(values)
+        yield level
         values = [
             *chain.from_iterable(level.of(list)),
             *chain.from_iterable(map(dict.values, level.of(dict))),

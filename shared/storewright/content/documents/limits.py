@@ -42,7 +42,7 @@ class JsonParser:
         self._containers_left = MAX_VALUES
 
     def parse(self, text: str | bytes) -> Any:
-        """Raises `too_large` past a limit, and `ValueError` for what is not JSON."""
+        """Parses one text. Raises `too_large` past a limit, and `ValueError` for what is not JSON."""
         self.count(text)
         try:
             return json.loads(text if isinstance(text, str) else text.decode("utf-8-sig"))
@@ -73,7 +73,7 @@ def check_json(value: Any, max_depth: int = MAX_DEPTH) -> None:
 
 
 def check_request(body: Any, max_depth: int = MAX_DEPTH) -> None:
-    """Like `check_json`, but each entry of a batch has the limits to itself."""
+    """Checks a body as `check_json` does, but each entry of a batch has the limits to itself."""
     for key in _BATCH_KEYS if isinstance(body, dict) else ():
         entries = body.get(key)
         if isinstance(entries, list) and len(entries) <= MAX_WRITES:

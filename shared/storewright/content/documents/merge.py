@@ -38,7 +38,7 @@ class Merge:
             raise _too_deep(".".join(where))
         if not segments:
             return self._replace(current, incoming, where)
-        head, rest = segments[0], segments[1:]
+        head, *rest = segments
         here = (*where, head)
         index = list_index(head)
         if current in (MISSING, None):
@@ -51,7 +51,11 @@ class Merge:
                     f"Items count from 0, and index {len(current)} appends.",
                 )
             items = self._own(current)
-            items[index : index + 1] = [self._set(value_at(items, [head]), rest, incoming, here)]
+            item = self._set(value_at(items, [head]), rest, incoming, here)
+            if index == len(items):
+                items.append(item)
+            else:
+                items[index] = item
             return items
         if not isinstance(current, dict):
             raise ApiError(
@@ -89,14 +93,14 @@ class Merge:
         ]
 
     def _own(self, container: Any) -> Any:
-        """Copied once, however many of a patch's keys lead through it."""
+        """A copy that may be changed, made once however many of a patch's keys lead through it."""
         if id(container) not in self._copies:
             container = container.copy()
             self._copies[id(container)] = container
         return container
 
     def _create(self, empty: Any) -> Any:
-        """Counted, since a dotted key makes 200 bytes of memory out of every two that were sent."""
+        """Counts a new container: a dotted key makes 200 bytes of memory out of every two sent."""
         self._created += 1
         if self._created > _MAX_KEY_PARTS:
             raise ApiError(
@@ -117,7 +121,7 @@ class Merge:
 
 
 def without_keys(values: Json, keys: Iterable[str]) -> Json:
-    """Indexes refer to the lists as they were, so `items.0` and `items.1` remove the first two."""
+    """Removes dotted keys. Indexes refer to the lists as they were before any was removed."""
     pruned: Json = _prune(values, [".".join(_segments(key)) for key in keys])
     return pruned
 

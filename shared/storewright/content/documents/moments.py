@@ -45,7 +45,7 @@ def _as_written(value: Any) -> datetime | None:
 def offset_of(value: Any) -> tzinfo:
     """The offset that a time is written with; UTC if it has none."""
     written = _as_written(value)
-    return (written and written.tzinfo) or UTC
+    return written.tzinfo if written and written.tzinfo else UTC
 
 
 def moment_of(value: Any, zone: tzinfo) -> datetime | None:
@@ -70,8 +70,10 @@ def comparable_times(left: Any, right: Any, zone: tzinfo) -> tuple[float, float]
     A date stands for its whole day, so against a date a time counts as its day in `zone`.
     """
     first = moment_of(left, zone)
-    second = first and moment_of(right, zone)
-    if first is None or second is None:
+    if first is None:
+        return None
+    second = moment_of(right, zone)
+    if second is None:
         return None
     if is_day(left) or is_day(right):
         return first.date(), second.date()

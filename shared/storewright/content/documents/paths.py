@@ -15,13 +15,32 @@ LAYOUT_PATH = f"templates/web/{LAYOUT}"
 SETUP_DOCUMENTS = ("web", "design", "data", "elements", "commerce", "translations")
 # The folders beside the locales. Their ids may contain slashes.
 FOLDERS = (
-    *("setup", "schemas", "elements", "templates/web", "templates/store", "files", "services"),
-    *("redirects", "slugs"),
+    "setup",
+    "schemas",
+    "elements",
+    "templates/web",
+    "templates/store",
+    "files",
+    "services",
+    "redirects",
+    "slugs",
 )
 # Names that a collection cannot take.
 RESERVED_KEYS = frozenset(
-    {"store", "setup", "schemas", "elements", "templates", "files", "services", "customers", "slugs"}
-    | {"general", "redirects", LAYOUT}
+    {
+        "store",
+        "setup",
+        "schemas",
+        "elements",
+        "templates",
+        "files",
+        "services",
+        "customers",
+        "slugs",
+        "general",
+        "redirects",
+        LAYOUT,
+    }
 )
 
 STORE_ID = re.compile(r"(?!.*--)[a-z0-9]([a-z0-9-]{0,48}[a-z0-9])?")
@@ -34,7 +53,7 @@ _SHAPES = "A content path is {locale}/{collection}/{id}; the other folders are "
 
 @dataclass(frozen=True, order=True)
 class DocPath:
-    """`folder` is `store`, one of `FOLDERS`, or `{locale}/{collection}`."""
+    """Where a document is. `folder` is `store`, one of `FOLDERS`, or `{locale}/{collection}`."""
 
     folder: str
     id: str
@@ -44,9 +63,12 @@ class DocPath:
 
     @classmethod
     def stored(cls, text: str) -> "DocPath":
-        """From a path that this product wrote, and so needs no checking."""
-        folder = next((name for name in ("store", *FOLDERS) if text.startswith(f"{name}/")), None)
-        return cls(folder, text[len(folder) + 1 :]) if folder else cls(*text.rsplit("/", 1))
+        """Reads a path that this product wrote, and which so needs no checking."""
+        for folder in ("store", *FOLDERS):
+            if text.startswith(f"{folder}/"):
+                return cls(folder, text[len(folder) + 1 :])
+        folder, document_id = text.rsplit("/", 1)
+        return cls(folder, document_id)
 
     @property
     def is_content(self) -> bool:

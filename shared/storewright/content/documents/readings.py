@@ -37,11 +37,11 @@ class Shown:
         self.keys(path, rev, [REST, *keys])
 
     def keys(self, path: str, rev: int, keys: Iterable[str]) -> None:
-        """For a reader that has no way to see the rest, and so is not held to it."""
+        """Notes only these keys, for a reader that cannot see the rest and so is not held to it."""
         self.readings.setdefault(path, {}).update(dict.fromkeys(keys, rev))
 
     def unsaved(self, path: str, rev: int, values: Json) -> None:
-        """The person's editor will save these values, which will then be no news."""
+        """Notes values that the person's editor will save, which will then be no news."""
         self.readings.setdefault(path, {}).update(
             {key: (rev, digest(value)) for key, value in values.items()}
         )
@@ -56,13 +56,16 @@ def covers(read_key: str, key: str) -> bool:
 
 
 def joined(earlier: Readings, later: Readings) -> Readings:
-    """A later reading replaces those that it covers. Neither argument is changed."""
+    """Joins two sets of readings: a later one replaces those that it covers. Neither is changed."""
     readings = dict(earlier)
     for path, marks in later.items():
         old = {} if WHOLE in marks else earlier.get(path, {})
         # The rest was last seen when it was first left out, or when the whole was read.
         has_rest = REST in old or WHOLE in old
-        readings[path] = old | {key: mark for key, mark in marks.items() if key != REST or not has_rest}
+        new = dict(marks)
+        if has_rest:
+            new.pop(REST, None)
+        readings[path] = old | new
     return readings
 
 

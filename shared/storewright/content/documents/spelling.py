@@ -42,7 +42,7 @@ class EditableText:
         return "".join(self._written)
 
     def replace(self, start: int, end: int, replacement: str) -> None:
-        """The offsets are into `composed`. Only the pieces that they touch are composed again."""
+        """Replaces a span of `composed`. Only the pieces that it touches are composed again."""
         first, kept_before = self._locate(start)
         last, kept_from = self._locate(end)
         edited = EditableText(
@@ -58,13 +58,12 @@ class EditableText:
         index = bisect_right(starts, offset) - 1
         piece = self._written[index]
         ends = range(len(piece) + 1)
-        return index, bisect_right(
-            ends, offset - starts[index], key=lambda end: len(composed(piece[:end]))
-        ) - 1
+        beyond = bisect_right(ends, offset - starts[index], key=lambda end: len(composed(piece[:end])))
+        return index, beyond - 1
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Cut only before a character that cannot join the one before it."""
+    """The text in pieces, each cut before a character that cannot join the one before it."""
     start = 0
     while start < len(text):
         end = start + _PIECE
@@ -76,7 +75,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _may_join(character: str) -> bool:
-    """A mark, or the vowel or last consonant of a Korean syllable."""
+    """Whether this is a mark, or the vowel or last consonant of a Korean syllable."""
     return unicodedata.category(character).startswith("M") or "\u1161" <= character <= "\u11c2"
 
 

@@ -9,7 +9,7 @@ STATUSES = ("published", "draft", "scheduled")
 
 
 def is_visible(values: Json, now: datetime) -> bool:
-    """Published, or scheduled with a `publishAt` that has come. `now` is in the store's time zone."""
+    """Whether an entry is published, or its `publishAt` has come. `now` is in the store's time zone."""
     status = values.get("status") or "published"
     if status != "scheduled":
         return status == "published"

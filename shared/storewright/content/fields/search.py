@@ -13,7 +13,9 @@ from storewright.jsontext import Json, as_text
 # Stands for the terms of a document that has too many to index; every search also asks for it.
 ANY_WORD = "*"
 _MAX_TERMS = 4000
-_SHORT, _LONG = 3, 6
+# Each word is indexed by its first few letters, at these two lengths.
+_SHORT = 3
+_LONG = 6
 _EXCERPT_CHARACTERS = 200
 _NOT_PROSE = frozenset({"type", "src", "srcset", "status", SCHEMA_STAMP})
 # Scripts that put no spaces between words are matched character by character.

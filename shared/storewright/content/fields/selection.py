@@ -35,7 +35,10 @@ def sort_key(value: Any) -> str | None:
         return f"b{value:d}"
     if isinstance(value, int | float):
         bits: int = struct.unpack(">Q", struct.pack(">d", value + 0.0))[0]
-        return f"n{bits ^ (2**64 - 1 if bits >> 63 else 2**63):016x}"
+        # A float's bits sort as it does once a positive one has its sign flipped, and a negative one all.
+        is_negative = bits >> 63
+        flipped = 2**64 - 1 if is_negative else 2**63
+        return f"n{bits ^ flipped:016x}"
     if isinstance(value, str):
         # A letter is at most four characters when decomposed.
         return text_key(composed(value[: 4 * _SORTED_CHARACTERS]))
@@ -56,7 +59,7 @@ def are_equal(left: Any, right: Any, zone: tzinfo) -> bool:
 
 @dataclass(frozen=True)
 class Condition:
-    """A key that passes through a list holds if it does for any item; `!=` holds if no item is equal."""
+    """One filter. A key that passes through a list holds if it does for any item; `!=`, if for all."""
 
     key: str
     operator: str
@@ -90,13 +93,12 @@ class Condition:
             return _contains(found, self.value, zone)
         if times := comparable_times(found, self.value, zone):
             return _RANGES[self.operator](*times)
-        left, right = sort_key(found), sort_key(self.value)
-        return (
-            left is not None
-            and right is not None
-            and left[0] == right[0]
-            and _RANGES[self.operator](left, right)
-        )
+        left = sort_key(found)
+        right = sort_key(self.value)
+        # A key's first letter is its type, and values of two types do not compare.
+        if left is None or right is None or left[0] != right[0]:
+            return False
+        return _RANGES[self.operator](left, right)
 
 
 def _contains(whole: Any, part: Any, zone: tzinfo) -> bool:
@@ -125,7 +127,7 @@ class Selection:
 
     @classmethod
     def parse(cls, where: Json | None, order_by: str | None) -> "Selection":
-        """`where` maps a key to a value, or to `{operator: value}`; `order_by` is `key` or `key desc`."""
+        """Reads a listing's `where`, {key: value or {operator: value}}, and `order_by`, `key [desc]`."""
         if empty := [key for key, test in (where or {}).items() if test == {}]:
             raise ApiError(
                 "invalid", f'The filter on "{empty[0]}" is empty. Give a value, or {{operator: value}}.'

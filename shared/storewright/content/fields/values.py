@@ -9,7 +9,7 @@ from storewright.content.documents.limits import JsonParser, check_json
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.declarations import item_field
 from storewright.content.fields.index import FieldIndex
-from storewright.content.fields.kinds import KINDS, kind_of
+from storewright.content.fields.kinds import FieldKind, kind_of
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.jsontext import Json
 
@@ -75,9 +75,9 @@ class ValueCheck:
             self.problems[key] = f'"{key}" must be one of {named}{more}'
 
 
-def json_for(kind: str, value: Any) -> Any:
+def json_for(kind: FieldKind, value: Any) -> Any:
     """Decodes JSON text, where a field of this kind cannot hold text."""
-    if isinstance(value, str) and not KINDS[kind].is_text:
+    if isinstance(value, str) and not kind.is_text:
         with suppress(ValueError):
             check_json(decoded := JsonParser().parse(value))
             return decoded
@@ -89,6 +89,7 @@ def walk(value: Any) -> Iterator[Any]:
     # A stack, since nested generators would hand each value up through every level.
     pending = [value]
     while pending:
-        yield (current := pending.pop())
+        current = pending.pop()
+        yield current
         if isinstance(current, dict | list):
             pending += reversed(current.values() if isinstance(current, dict) else current)

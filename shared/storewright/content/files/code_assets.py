@@ -1,7 +1,7 @@
 """Scripts and style sheets among a store's files, and the pages that each is loaded on."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
@@ -16,7 +16,7 @@ class _Closed(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", defer_build=True)
 
 
-class Scope(_Closed):
+class AssetScope(_Closed):
     type: Literal["all-pages", "pages", "templates"] = "all-pages"
     page_ids: list[str] = Field(default_factory=list)
     template_ids: list[str] = Field(default_factory=list)
@@ -25,7 +25,7 @@ class Scope(_Closed):
 class Runtime(_Closed):
     enabled: bool = True
     priority: int = Field(default=100, description="Lower loads first.")
-    scope: Scope = Field(default_factory=Scope)
+    scope: AssetScope = Field(default_factory=AssetScope)
     format: Literal["module", "classic"] = "module"
     placement: Literal["head", "body-end"] = "body-end"
     timing: Literal["immediate", "dom-ready", "idle"] = "dom-ready"
@@ -38,7 +38,7 @@ class CodeAsset(_Closed):
     runtime: Runtime
 
 
-def asset_problems(assets: Any) -> Iterator[str]:
+def asset_problems(assets: object) -> Iterator[str]:
     for name, asset in assets.items() if isinstance(assets, dict) else [("", assets)]:
         try:
             CodeAsset.model_validate(asset)
@@ -47,15 +47,18 @@ def asset_problems(assets: Any) -> Iterator[str]:
 
 
 def assets_on(web: Json, page_id: str | None, template_ids: set[str]) -> list[tuple[str, CodeAsset]]:
-    """Those that a page with these templates loads, in order."""
-    assets = [(name, CodeAsset.model_validate(each)) for name, each in (web.get(CODE_ASSETS) or {}).items()]
+    """The assets that a page with these templates loads, in order, each with its id."""
+    loaded = []
+    for name, stored in (web.get(CODE_ASSETS) or {}).items():
+        asset = CodeAsset.model_validate(stored)
+        if asset.runtime.enabled and _covers(asset.runtime.scope, page_id, template_ids):
+            loaded.append((name, asset))
+    return sorted(loaded, key=lambda named: named[1].runtime.priority)
 
-    def applies(runtime: Runtime) -> bool:
-        scope = runtime.scope
-        within = {
-            "pages": page_id in scope.page_ids,
-            "templates": bool(template_ids & set(scope.template_ids)),
-        }
-        return runtime.enabled and within.get(scope.type, True)
 
-    return sorted((each for each in assets if applies(each[1].runtime)), key=lambda e: e[1].runtime.priority)
+def _covers(scope: AssetScope, page_id: str | None, template_ids: set[str]) -> bool:
+    if scope.type == "pages":
+        return page_id in scope.page_ids
+    if scope.type == "templates":
+        return not template_ids.isdisjoint(scope.template_ids)
+    return True

@@ -43,7 +43,7 @@ _MAX_USES = 500
 
 
 def file_path(text: str, store_id: str) -> DocPath:
-    """From a file's path, its address on the site, or its bare name."""
+    """The file that is named by its path, its address on the site, or its bare name."""
     name = unquote(text.partition("?")[0]) if text.startswith("/files/") else text
     return named_file(name.lstrip("/").removeprefix(f"store/{store_id}/").removeprefix("files/"))
 
@@ -71,7 +71,7 @@ def is_text_type(content_type: str) -> bool:
 
 
 def attachment_blob(store_id: str, name: str) -> str:
-    """`name` is a chat's id, or `{chat}/{attachment}`."""
+    """Where an attachment is kept. `name` is a chat's id, or `{chat}/{attachment}`."""
     return f"_chats/{store_id}/{name}"
 
 

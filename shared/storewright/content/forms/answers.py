@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from storewright.content.documents.spelling import composed, is_among
-from storewright.content.forms.definitions import EMAIL, bound_of, compiled_pattern, kind_of, max_length
+from storewright.content.forms.definitions import EMAIL, compiled_pattern, kind_of, max_length
+from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.jsontext import Json
 
 _SHAPES = {
@@ -27,12 +28,14 @@ class Answers:
     errors: dict[str, str]
 
 
-def check_answers(form: Json, sent: Mapping[str, str]) -> Answers:
+def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
     answers = Answers({}, {})
     for field in form["fields"]:
-        key, kind = field["key"], kind_of(field)
+        key = field["key"]
+        kind = kind_of(field)
         text = composed(_CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip())
-        text = text if kind == "textarea" else " ".join(text.split())
+        if kind != "textarea":
+            text = " ".join(text.split())
         if broken := _broken_rule(field, text):
             answers.errors[key] = broken
         elif kind == "boolean":
@@ -44,8 +47,8 @@ def check_answers(form: Json, sent: Mapping[str, str]) -> Answers:
     return answers
 
 
-def _broken_rule(field: Json, text: str) -> str | None:
-    kind: str = kind_of(field)
+def _broken_rule(field: FormInput, text: str) -> str | None:
+    kind = kind_of(field)
     if not text:
         return "required" if field.get("required") else None
     if kind == "select":
@@ -54,9 +57,12 @@ def _broken_rule(field: Json, text: str) -> str | None:
         return "maxLength"
     if (kind in _SHAPES and not _SHAPES[kind].fullmatch(text)) or (kind == "date" and not _is_date(text)):
         return kind
-    if kind == "number" and not bound_of(field, "min") <= float(text) <= bound_of(field, "max"):
-        return "min" if float(text) < bound_of(field, "min") else "max"
-    if field.get("pattern") and not compiled_pattern(field["pattern"]).fullmatch(text):
+    if kind == "number":
+        if (least := field.get("min")) is not None and float(text) < float(least):
+            return "min"
+        if (most := field.get("max")) is not None and float(text) > float(most):
+            return "max"
+    if (pattern := field.get("pattern")) and not compiled_pattern(pattern).fullmatch(text):
         return "pattern"
     return None
 

@@ -1,14 +1,15 @@
 """A form's definition."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from storewright.content.forms.records import FormInput
 from storewright.jsontext import Json
 
 INPUT_KINDS = ("text", "textarea", "email", "tel", "url", "number", "date", "select", "boolean")
+_USUAL_KIND = "text"
 MAX_INPUTS = 40
 MAX_CHARACTERS = 10_000
 _LINE_CHARACTERS = 300
@@ -58,18 +59,17 @@ def _key_problems(values: Json, known: tuple[str, ...], texts: tuple[str, ...]) 
 
 def _input_problems(field: Json) -> Iterator[tuple[str, str]]:
     yield from _key_problems(field, _INPUT_KEYS, _INPUT_TEXTS)
-    if kind_of(field) not in INPUT_KINDS:
+    kind = field.get("kind") or _USUAL_KIND
+    if kind not in INPUT_KINDS:
         yield "kind", f"must be one of {', '.join(INPUT_KINDS)}"
     if not isinstance(field.get("required"), bool | None):
         yield "required", "must be true or false"
     options = field.get("options")
-    if kind_of(field) == "select" and not (
-        isinstance(options, list) and options and all(isinstance(o, str) and o.strip() for o in options)
-    ):
+    if kind == "select" and not _are_choices(options):
         yield "options", "must be a list of the texts to choose from"
     if wrong := [bound for bound in ("min", "max") if type(field.get(bound)) not in (int, float, type(None))]:
         yield wrong[0], "must be a number"
-    elif bound_of(field, "min") > bound_of(field, "max"):
+    elif None not in (field.get("min"), field.get("max")) and float(field["min"]) > float(field["max"]):
         yield "min", 'is greater than "max"'
     length = field.get("maxLength")
     if length is not None and (type(length) is not int or not 1 <= length <= MAX_CHARACTERS):
@@ -81,9 +81,15 @@ def _input_problems(field: Json) -> Iterator[tuple[str, str]]:
             yield "pattern", f"is not an RE2 regular expression (no lookaround or backreferences): {error}"
 
 
+def _are_choices(options: object) -> bool:
+    if not isinstance(options, list) or not options:
+        return False
+    return all(isinstance(option, str) and option.strip() for option in options)
+
+
 @lru_cache(maxsize=128)
 def compiled_pattern(pattern: str) -> Any:
-    """RE2 takes linear time, so no pattern that a store writes can stall the site."""
+    """Compiles with RE2, which takes linear time, so that no store's pattern can stall the site."""
     import re2
 
     if len(pattern) > _MAX_PATTERN:
@@ -97,16 +103,10 @@ def compiled_pattern(pattern: str) -> Any:
         raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
 
 
-def kind_of(field: Json) -> Any:
-    return field.get("kind") or "text"
+def kind_of(field: FormInput) -> str:
+    return field.get("kind") or _USUAL_KIND
 
 
-def max_length(field: Json) -> int:
-    return int(
-        field.get("maxLength") or (MAX_CHARACTERS if kind_of(field) == "textarea" else _LINE_CHARACTERS)
-    )
-
-
-def bound_of(field: Json, name: str) -> float:
-    unbounded = -math.inf if name == "min" else math.inf
-    return unbounded if field.get(name) is None else float(field[name])
+def max_length(field: FormInput) -> int:
+    usual = MAX_CHARACTERS if kind_of(field) == "textarea" else _LINE_CHARACTERS
+    return field.get("maxLength") or usual

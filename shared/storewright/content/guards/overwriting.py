@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storewright.content.documents.diff import Difference, differences, three_way
 from storewright.content.documents.keys import MISSING, value_at
@@ -27,7 +27,7 @@ class Step:
 
     @cached_property
     def digests(self) -> Mapping[str, str]:
-        """Of each value that it saved, by its key."""
+        """The digest of each value that it saved, by its key."""
         saved = without_node_ids(self.after or {})
         return defaultdict(lambda: digest(None), {key: digest(value) for key, value in saved.items()})
 
@@ -41,11 +41,16 @@ class _Splice(NamedTuple):
 
 
 def overwritten_keys(steps: Sequence[Step], written: Json | None, marks: Mapping[str, Mark]) -> list[str]:
-    """`steps` lead up to what `written` is to replace. The empty key is the whole document."""
+    """The keys whose changes `written` would take back; the empty key is the whole document.
+
+    `steps` lead up to what `written` is to replace.
+    """
     ours = sorted(difference.key for difference in _differences(steps[-1].after, written))
     found: dict[str, None] = {}
     for place, step in enumerate(steps):
-        for theirs in () if step.is_own else _differences(step.before, step.after):
+        if step.is_own:
+            continue
+        for theirs in _differences(step.before, step.after):
             is_news = any(_is_news(step, key, marks) for key in _shared(ours, theirs.key))
             if is_news and not _survives(theirs, steps[place + 1 :], written):
                 found[theirs.key] = None
@@ -81,7 +86,7 @@ def _is_news(step: Step, key: str, marks: Mapping[str, Mark]) -> bool:
 
 
 def _survives(theirs: Difference, later: Sequence[Step], written: Json | None) -> bool:
-    """Two people can change different rows of one list, or different spans of one text."""
+    """Whether their change is kept, as when two people change different rows, or spans of one text."""
     segments = theirs.key.split(".")
     versions = [theirs.after, *(value_at(step.after, segments) for step in later)]
     ours = value_at(written, segments)
@@ -89,9 +94,8 @@ def _survives(theirs: Difference, later: Sequence[Step], written: Json | None) -
         return _spares_their_span(theirs.before, versions, ours)
     if isinstance(ours, list) and isinstance(theirs.after, list):
         before = [] if theirs.before is MISSING else theirs.before
-        sides: list[Any] = [{"rows": rows} for rows in (before, theirs.after, ours)]
-        merged, conflicts = three_way(*sides)
-        return not conflicts and same(merged, sides[2])
+        merged, conflicts = three_way({"rows": before}, {"rows": theirs.after}, {"rows": ours})
+        return not conflicts and same(merged, {"rows": ours})
     return False
 
 
@@ -113,7 +117,7 @@ def _spares_their_span(before: str, versions: Sequence[str], written: str) -> bo
 
 
 def _splice(old: str, new: str) -> _Splice:
-    """Where repeated text leaves the place of the edit in doubt, the span holds every possible place."""
+    """The span that an edit replaces. Where repeated text leaves it in doubt, it holds every place."""
     shortest = min(len(old), len(new))
     head = bisect_left(range(1, shortest + 1), True, key=lambda length: old[:length] != new[:length])
     tail = bisect_left(range(1, shortest + 1), True, key=lambda length: old[-length:] != new[-length:])

@@ -118,14 +118,16 @@ def _file_scripts(path: DocPath, values: Json) -> Iterator[str]:
 
 
 def _may_answer_for_script(source: str) -> bool:
-    """A page that still links to a missing script would run whatever such a redirect leads to."""
+    """Whether a redirect could answer for a missing script, which a page that links to it would run."""
     address = unquote(source.partition("?")[0])
     covers_files = address.endswith("/*") and (address == "/*" or address.startswith("/files/"))
     return covers_files or is_script(content_type_of(address) or "")
 
 
 def _loaded_scripts(assets: object) -> Iterator[str]:
-    for asset in assets.values() if isinstance(assets, dict) else ():
+    if not isinstance(assets, dict):
+        return
+    for asset in assets.values():
         if isinstance(asset, dict) and asset.get("type") != "style":
             runtime = asset.get("runtime")
             if not (isinstance(runtime, dict) and runtime.get("enabled") is False):
@@ -140,9 +142,10 @@ def _flattened(nodes: Sequence[Node]) -> Iterator[str]:
         elif isinstance(node, Output | Block):
             marker = digest(node.source)[:16].translate(_MARKER_DIGITS)
             yield marker
-            for branch in (node.body, node.otherwise or ()) if isinstance(node, Block) else ():
-                yield from _flattened(branch)
-                yield marker
+            if isinstance(node, Block):
+                for branch in (node.body, node.otherwise or ()):
+                    yield from _flattened(branch)
+                    yield marker
 
 
 def _scripts_in(markup: str) -> Iterator[str]:

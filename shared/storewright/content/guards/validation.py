@@ -57,20 +57,24 @@ class _Faults:
         return cls(markup_problems(typed) | problems | check.problems, warnings, check.undeclared)
 
     def since(self, old: "_Faults", before: Json, after: Json) -> Verdict:
-        """A fault that was there already, as after a schema change, warns but does not block other edits."""
-        inherited = {
-            key: message
-            for key, message in self.problems.items()
-            if before
-            and key in old.problems
-            and same(*(value_at(v, key.split(".")) for v in (before, after)))
-        }
-        verdict = Verdict([message for key, message in self.problems.items() if key not in inherited])
+        """Judges these faults. One that was there already, as after a schema change, only warns."""
+        verdict = Verdict()
+        inherited = []
+        for key, message in self.problems.items():
+            if before and key in old.problems and _is_unchanged(key, before, after):
+                inherited.append(message)
+            else:
+                verdict.problems.append(message)
         if inherited:
-            verdict.warnings.append(f"Still to fix: {_listed(list(inherited.values()))}.")
+            verdict.warnings.append(f"Still to fix: {_listed(inherited)}.")
         if new := [message for key, message in self.warnings.items() if message != old.warnings.get(key)]:
             verdict.warnings.append(f"{_listed(new)}.")
         return verdict
+
+
+def _is_unchanged(key: str, before: Json, after: Json) -> bool:
+    segments = key.split(".")
+    return same(value_at(before, segments), value_at(after, segments))
 
 
 def judge_entry(
@@ -81,15 +85,19 @@ def judge_entry(
     locales: list[str],
     elements: Elements,
 ) -> Verdict:
-    old, new = (
-        _Faults.of(values, with_built_ins(fields or []), elements, require=values.get("status") != "draft")
-        for values in (before or {}, after)
-    )
+    declared = with_built_ins(fields or [])
+
+    def faults_of(values: Json) -> _Faults:
+        return _Faults.of(values, declared, elements, require=values.get("status") != "draft")
+
+    old = faults_of(before or {})
+    new = faults_of(after)
     if path.collection == PRODUCTS:
         old.problems |= price_problems(before or {})
         new.problems |= price_problems(after)
     verdict = new.since(old, before or {}, after)
-    verdict.warnings += price_warnings(before, after) if path.collection == PRODUCTS else []
+    if path.collection == PRODUCTS:
+        verdict.warnings += price_warnings(before, after)
     known = set(old.undeclared)
     if fields is None and before is None:
         verdict.warnings.append(f'"{path.collection}" has no schema; declare its fields with writeSchema.')
@@ -105,7 +113,7 @@ def judge_entry(
 def judge_structure(
     path: DocPath, before: Json | None, after: Json, locales: list[str], elements: Elements | None = None
 ) -> Verdict:
-    """`elements` are those that the values place."""
+    """Judges a document that is no entry. `elements` are those that its values place."""
     verdict = Verdict(list(_structure_problems(path, after, locales)))
     if verdict.problems:
         return verdict
@@ -114,17 +122,21 @@ def judge_structure(
     if path.folder == "elements":
         return _judge_sample(before or {}, after, {**(elements or {}), path.id: after.get("fields", [])})
     if path.folder == "setup":
-        old, new = (
-            _Faults(*placement_faults(typed_values(v, [], {}), elements or {}, require=True), [])
-            for v in (before or {}, after)
-        )
+        old = _faults_of_setting(before or {}, elements or {})
+        new = _faults_of_setting(after, elements or {})
         return new.since(old, before or {}, after)
     return verdict
 
 
+def _faults_of_setting(values: Json, elements: Elements) -> _Faults:
+    problems, warnings = placement_faults(typed_values(values, [], {}), elements, require=True)
+    return _Faults(problems, warnings, [])
+
+
 def _judge_new_fields(before: Json, after: Json) -> Verdict:
     verdict = Verdict()
-    old, new = outline(before["fields"]), outline(after["fields"])
+    old = outline(before["fields"])
+    new = outline(after["fields"])
     if before.get("locked") and after.get("locked") and old != new:
         verdict.problems.append(
             f"its structure is locked, and this changes {_listed(sorted({key for key, _ in old ^ new}))}. "
@@ -136,11 +148,12 @@ def _judge_new_fields(before: Json, after: Json) -> Verdict:
 
 
 def _judge_sample(before: Json, after: Json, elements: Elements) -> Verdict:
-    """Both samples are held against the new fields, so changing only the fields warns."""
+    """Judges an element's sample. Both are held against the new fields, so changing only those warns."""
     declared: list[FieldDeclaration] = [
         {"key": "sample", "kind": "object", "fields": after.get("fields", [])}
     ]
-    old, new = (_Faults.of(pick(v, ["sample"]), declared, elements, require=False) for v in (before, after))
+    old = _Faults.of(pick(before, ["sample"]), declared, elements, require=False)
+    new = _Faults.of(pick(after, ["sample"]), declared, elements, require=False)
     verdict = new.since(old, before, after)
     if new.undeclared:
         verdict.warnings.append(f"Kept, but not among the element's fields: {_listed(new.undeclared)}.")
@@ -156,10 +169,14 @@ def _structure_problems(path: DocPath, values: Json, locales: list[str]) -> Iter
     if path.folder == "store":
         yield from _root_problems(values)
     elif path.folder == "setup":
-        yield from _not_text(values, "js", "css") if path.id == "elements" else ()
+        if path.id == "elements":
+            yield from _not_text(values, "js", "css")
         yield from setup_problems(path, values, locales)
     elif path.folder == "schemas":
-        yield from list(declaration_problems(values.get("fields"))) or built_in_problems(values["fields"])
+        if problems := list(declaration_problems(values.get("fields"))):
+            yield from problems
+        else:
+            yield from built_in_problems(values["fields"])
         if not isinstance(values.get("locked") or False, bool):
             yield '"locked" must be true or false'
     elif path.folder == "templates/store":
@@ -167,9 +184,10 @@ def _structure_problems(path: DocPath, values: Json, locales: list[str]) -> Iter
     elif path.folder in ("templates/web", "elements"):
         yield from declaration_problems(values.get("fields", []))
         is_layout = path == DocPath("templates/web", LAYOUT)
-        yield from _not_text(values, "html", "css", "js", "name") or template_problems(
-            values.get("html", ""), values.get("css", ""), layout=is_layout
-        )
+        if problems := _not_text(values, "html", "css", "js", "name"):
+            yield from problems
+        else:
+            yield from template_problems(values.get("html", ""), values.get("css", ""), layout=is_layout)
 
 
 def _not_text(values: Json, *keys: str) -> list[str]:
@@ -179,11 +197,12 @@ def _not_text(values: Json, *keys: str) -> list[str]:
 def _store_template_problems(values: Json) -> Iterator[str]:
     if not isinstance(values.get("sample", {}), dict):
         yield '"sample" must be an object of the values that the template shows'
-    yield from _not_text(values, "data", "subject", "name") or (
-        f"{key} {error}"
-        for key in ("data", "subject")
-        for error in compile_template(values.get(key, "")).errors
-    )
+    if problems := _not_text(values, "data", "subject", "name"):
+        yield from problems
+        return
+    for key in ("data", "subject"):
+        for error in compile_template(values.get(key, "")).errors:
+            yield f"{key} {error}"
 
 
 def _root_problems(values: Json) -> Iterator[str]:

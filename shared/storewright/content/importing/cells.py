@@ -13,6 +13,7 @@ from storewright.content.importing.tables import Number
 from storewright.errors import ApiError
 
 _AROUND_NUMBER = re.compile(r"[\s'’$€£¥₹]|^[A-Z]{3}|[A-Z]{3}$")
+_OTHER_MARK = {".": ",", ",": "."}
 _DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d\d)\b")
 _NAMED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y", "%Y %m %d")
@@ -36,27 +37,33 @@ class Numbers:
     def __init__(self, cells: Iterable[str], decimal: str | None) -> None:
         texts = (_bare(cell) for cell in cells if not isinstance(cell, Number))
         marks = {self._own_mark(text) for text in texts if not _DOUBTFUL.fullmatch(text)} - {None}
-        self._given, self._usual = decimal, marks.pop() if len(marks) == 1 else None
+        self._given = decimal
+        self._usual = marks.pop() if len(marks) == 1 else None
 
     @staticmethod
     def _own_mark(text: str) -> str | None:
         if not re.fullmatch(r"[-+\d.,]+", text) or not (marks := re.findall("[.,]", text)):
             return None
-        return str(marks[-1]) if marks.count(marks[-1]) == 1 else ".,".replace(marks[-1], "")
+        last: str = marks[-1]
+        # A mark that is repeated parts thousands.
+        return last if marks.count(last) == 1 else _OTHER_MARK[last]
 
     def read(self, cell: str, line: int) -> int | float:
         text = _bare(cell)
         if re.fullmatch(r"-?\d([.,]\d+)?[eE][-+]?(0?\d|1[0-4])", text):
-            text = cell = Number(f"{float(text.replace(',', '.')):f}")
+            cell = Number(f"{float(text.replace(',', '.')):f}")
+            text = cell
         mark = "." if isinstance(cell, Number) else self._given
-        if not mark and _DOUBTFUL.fullmatch(text) and not (mark := self._usual):
-            raise ApiError(
-                "invalid",
-                f'Line {line}: is the mark in "{cell}" for decimals or thousands? '
-                'Give "decimal" as "." or ",".',
-            )
+        if not mark and _DOUBTFUL.fullmatch(text):
+            mark = self._usual
+            if not mark:
+                raise ApiError(
+                    "invalid",
+                    f'Line {line}: is the mark in "{cell}" for decimals or thousands? '
+                    'Give "decimal" as "." or ",".',
+                )
         mark = mark or self._own_mark(text) or "."
-        group = ".,".replace(mark, "")
+        group = _OTHER_MARK[mark]
         if not re.fullmatch(
             rf"[-+]?(\d{{1,15}}|\d{{1,3}}(\{group}\d{{2,3}}){{0,4}}\{group}\d{{3}}|(?=.\d))(\{mark}\d*)?",
             text,
@@ -71,7 +78,11 @@ class Dates:
 
     def __init__(self, cells: Iterable[str], order: str | None) -> None:
         found = [match for cell in cells if (match := _NUMERIC_DATE.match(cell))]
-        orders = {name for m in found for name, part in (("dmy", m[1]), ("mdy", m[2])) if int(part) > 12}
+        orders = set()
+        if any(int(match[1]) > 12 for match in found):
+            orders.add("dmy")
+        if any(int(match[2]) > 12 for match in found):
+            orders.add("mdy")
         self._order = order or (orders.pop() if len(orders) == 1 else None)
 
     def read(self, cell: str, line: int) -> datetime:
@@ -84,8 +95,9 @@ class Dates:
                 raise ApiError(
                     "invalid", f'Line {line}: is "{cell}" day or month first? Give "dateOrder" as dmy or mdy.'
                 )
-            day, month = (match[2], match[1]) if self._order == "mdy" else (match[1], match[2])
-            year = datetime.strptime(match[3], "%Y" if match[3][2:] else "%y").year
+            day = match[2] if self._order == "mdy" else match[1]
+            month = match[1] if self._order == "mdy" else match[2]
+            year = datetime.strptime(match[3], "%Y" if len(match[3]) == 4 else "%y").year
             text = f"{year}-{month:0>2}-{day:0>2}" + re.sub(r" (\d):", r" 0\1:", cell[match.end() :])
         with suppress(ValueError):
             return datetime.fromisoformat(text)

@@ -111,14 +111,7 @@ def read_sheet(
             "invalid", f'There is no column "{unknown[0][:60]}". They are: {", ".join(table.names.values())}.'
         )
     if fields is None:
-        named = {
-            mapped.get(key) or id_from(name).replace("-", "_"): name for key, name in table.names.items()
-        }
-        own = {key: name for key, name in named.items() if column_key(key) not in fields_by_column([])}
-        fields = [
-            {"key": key if key[:1].isalpha() else f"_{key}", "kind": "text", "label": name}
-            for key, name in own.items()
-        ]
+        fields = _new_fields(table, mapped)
     plan.collections.append(Collection(collection, fields))
     columns = _columns(plan, table, fields_by_column(fields), mapped)
     readers = {
@@ -140,16 +133,28 @@ def read_sheet(
         given = values.pop("id", None) or values.get("slug")
         name = id_from(str(given or values.get("title") or next(iter(values.values()), "")))
         seen[name] += 1
-        if not name or (given and seen[name] > 1):
-            plan.skip(
-                line, f'An earlier row has the id "{name}".' if name else "It has no id, slug or title."
-            )
+        if not name:
+            plan.skip(line, "It has no id, slug or title.")
+            continue
+        if given and seen[name] > 1:
+            plan.skip(line, f'An earlier row has the id "{name}".')
             continue
         if seen[name] > 1:
             name += f"-{seen[name]}"
         plan.items.append(Item(line, collection, name, values, None if given else f"sheet:{name}"))
     note_removed(plan)
     return plan
+
+
+def _new_fields(table: Table, mapped: dict[str, str]) -> list[FieldDeclaration]:
+    """A text field for each column that fills no built-in one."""
+    built_in = fields_by_column([])
+    labels = {mapped.get(key) or id_from(name).replace("-", "_"): name for key, name in table.names.items()}
+    return [
+        {"key": key if key[:1].isalpha() else f"_{key}", "kind": "text", "label": label}
+        for key, label in labels.items()
+        if column_key(key) not in built_in
+    ]
 
 
 def _columns(

@@ -84,8 +84,9 @@ def read_shopify(table: Table, decimal: str | None) -> Plan:
             plan.items.append(_product(plan, handle, rows, numbers))
         except ValueError as problem:
             reported = {each["line"] for each in plan.skipped[-len(rows) :]}
-            for line in (line for line, _ in rows if line not in reported):
-                plan.skip(line, f'The product "{handle}" is left out: {problem}.')
+            for line, _ in rows:
+                if line not in reported:
+                    plan.skip(line, f'The product "{handle}" is left out: {problem}.')
     note_removed(plan)
     plan.counts = {
         key: sum(len(item.values.get(key, ())) for item in plan.items) for key in ("variants", "images")
@@ -119,8 +120,8 @@ def _product(plan: Plan, handle: str, rows: list[Row], numbers: Numbers) -> Item
             "status": "published" if is_live else "draft",
             "description": rich_text(main["bodyhtml"], plan),
             "price": min(variant["price"] for variant in variants.values()),
-            "image": images and images[0],
-            "imageAlt": images and images[0]["alt"],
+            "image": images[0] if images else None,
+            "imageAlt": images[0]["alt"] if images else None,
             "images": images,
             "variants": list(variants.values()),
             "vendor": main["vendor"],
@@ -141,14 +142,16 @@ def _add_variant(
     if (price := numbers.read(cells["variantprice"], line)) < 0:
         raise ValueError("its price is below zero")
     # Shopify puts a ' before a SKU to keep spreadsheets from reading it as a number.
-    sku, made = cells["variantsku"].removeprefix("'"), id_from(" ".join([item.id, *options.values()]))
+    sku = cells["variantsku"].removeprefix("'")
+    made = id_from(" ".join([item.id, *options.values()]))
     sku = next(each for each in (sku, made, f"{made}-{len(variants) + 1}") if each and each not in variants)
-    former = cells["variantcompareatprice"] and numbers.read(cells["variantcompareatprice"], line)
+    variant: Json = {"sku": sku, "options": options, "price": price}
+    if cells["variantcompareatprice"]:
+        variant["compareAt"] = numbers.read(cells["variantcompareatprice"], line)
+    if cells["variantimage"]:
+        variant["image"] = {"src": cells["variantimage"], "alt": " ".join(options.values())}
     held = int(numbers.read(cells["variantinventoryqty"], line)) if cells["variantinventoryqty"] else None
-    image = cells["variantimage"] and {"src": cells["variantimage"], "alt": " ".join(options.values())}
-    variants[sku] = {"sku": sku, "options": options, "price": price} | present(
-        {"compareAt": former, "image": image}
-    )
+    variants[sku] = variant
     sells_on = cells["variantinventorypolicy"].lower() in ("continue", "true")
     if held is not None and not sells_on and (held > 0 or cells["variantinventorytracker"]):
         item.stock[sku] = max(0, held)

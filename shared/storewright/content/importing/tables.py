@@ -46,7 +46,7 @@ def column_key(name: str) -> str:
 
 
 def read_table(content: bytes, known: Collection[str], encoding: str | None = None) -> Table:
-    """The header is the early row with the most `known` column keys or, failing that, the fullest."""
+    """Reads a file. Its header is the early row with the most `known` column keys, or the fullest."""
     lines = _sheet_lines(content) if content.startswith(b"PK\x03\x04") else _csv_lines(content, encoding)
     filled = [(line, cells) for line, cells in islice(lines, MAX_ROWS + 1) if any(cells)]
     if next(lines, None):
@@ -55,8 +55,9 @@ def read_table(content: bytes, known: Collection[str], encoding: str | None = No
         raise ApiError("invalid", "This file has no rows.")
 
     def likeness(cells: list[str]) -> tuple[int, int]:
-        matches = sum(column_key(cell) in known for cell in cells)
-        return (matches if matches > 1 else 0), sum(map(bool, cells))
+        matches = sum(1 for cell in cells if column_key(cell) in known)
+        written = sum(1 for cell in cells if cell)
+        return (matches if matches > 1 else 0), written
 
     start, header = max(filled[:_HEADER_WITHIN], key=lambda row: likeness(row[1]))
     keys = [column_key(name) for name in header]
@@ -86,14 +87,14 @@ def _csv_lines(content: bytes, encoding: str | None) -> Iterator[Line]:
         )
     tried = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     # The least strange reading that decodes at all: a catalogue is no prose, so none is too strange.
-    text = str(from_bytes(content, cp_isolation=tried, threshold=100, enable_fallback=False).best() or "\0")
-    if "\0" in text:
+    reading = from_bytes(content, cp_isolation=tried, threshold=100, enable_fallback=False).best()
+    if reading is None or "\0" in (text := str(reading)):
         raise ApiError(
             "invalid", "This file is not text in UTF-8, UTF-16 or Windows-1252. Give its encoding."
         )
 
     dialect = Detector().detect(text[:_SNIFFED_CHARACTERS], list(",;\t|"))
-    delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, strict=True, skipinitialspace=True
     )

@@ -26,13 +26,24 @@ def note_removed(plan: Plan) -> None:
 
 
 def rich_text(source: str, plan: Plan) -> Json | None:
-    """Sanitised. Outside any block, a blank line parts paragraphs, as it does in WordPress and in a cell."""
-    source = source if re.search(r"<[a-zA-Z/!]|&#?\w+;", source) else escape(source, quote=False)
+    """Makes sanitised rich text. Outside any block a blank line parts paragraphs, as in WordPress."""
+    if not re.search(r"<[a-zA-Z/!]|&#?\w+;", source):
+        source = escape(source, quote=False)
+    uncommented = re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL)
     pieces: list[str] = []
-    for number, part in enumerate(_PRE.split(re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL))):
-        chunks = [part] if number % 2 else filter(None, map(str.strip, re.split(r"\n\s*\n", part)))
-        pieces += [c if _BLOCK.search(c) else "<p>{}</p>".format(c.replace("\n", "<br>")) for c in chunks]
+    for number, part in enumerate(_PRE.split(uncommented)):
+        is_preformatted = number % 2 == 1
+        if is_preformatted:
+            pieces.append(part)
+        else:
+            pieces += [_as_block(chunk.strip()) for chunk in re.split(r"\n\s*\n", part) if chunk.strip()]
     whole = "\n".join(pieces)
     plan.removed.update(left_out_of(whole))
     cleaned = clean_html(whole).strip()
     return {"type": "html", "value": cleaned} if cleaned else None
+
+
+def _as_block(chunk: str) -> str:
+    if _BLOCK.search(chunk):
+        return chunk
+    return "<p>" + chunk.replace("\n", "<br>") + "</p>"

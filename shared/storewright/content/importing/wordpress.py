@@ -53,22 +53,31 @@ def _meta(node: Element, key: str) -> str:
     return next((_text(row, "wp:meta_value") for row in rows), "")
 
 
+def _time(node: Element) -> str:
+    """When an item is published; empty if it has no time, which WordPress writes as zeros."""
+    for tag in ("wp:post_date_gmt", "wp:post_date"):
+        time = _text(node, tag)
+        if time and not time.startswith("0"):
+            return time
+    return ""
+
+
 def _parsed(content: bytes) -> Element:
-    """Each item knows its line."""
+    """The export's channel, in which each element has its line as an attribute."""
 
     def refuse(*_: object) -> None:
         raise ApiError("invalid", "This XML declares entities, which a WordPress export never does.")
 
-    builder, parser, start = TreeBuilder(), expat.ParserCreate(), content.lstrip()
+    builder = TreeBuilder()
+    parser = expat.ParserCreate()
+    start = content.lstrip()
     above = content[: len(content) - len(start)].count(b"\n")
     parser.StartElementHandler = lambda tag, given: builder.start(
         tag, given | {"line": str(above + parser.CurrentLineNumber)}
     )
-    parser.EndElementHandler, parser.CharacterDataHandler, parser.EntityDeclHandler = (
-        builder.end,
-        builder.data,
-        refuse,
-    )
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.EntityDeclHandler = refuse
     try:
         parser.Parse(start, True)
     except (expat.ExpatError, ValueError, LookupError) as error:
@@ -85,7 +94,8 @@ def read_wordpress(content: bytes, collection: str) -> Plan:
 
 class _Export:
     def __init__(self, channel: Element, collection: str) -> None:
-        self.plan, self._collection = Plan("wordpress"), collection
+        self.plan = Plan("wordpress")
+        self._collection = collection
         nodes = channel.findall("item")
         self._by_id = {_text(node, "wp:post_id"): node for node in nodes}
         self._attached: dict[str, list[str]] = {}
@@ -96,16 +106,16 @@ class _Export:
             self.plan.media.append((int(node.attrib["line"]), _text(node, "wp:attachment_url")))
             self._attached.setdefault(_text(node, "wp:post_parent"), []).append(_text(node, "wp:post_id"))
         for kind, node in kinds:
-            if kind in ("post", "page") and _text(node, "wp:status") != "trash":
+            if kind in ("attachment", "nav_menu_item"):
+                continue
+            line = int(node.attrib["line"])
+            if kind not in ("post", "page"):
+                self.plan.skip(line, f'It is a "{kind[:40]}", not a post or page.')
+            elif _text(node, "wp:status") == "trash":
+                self.plan.skip(line, "It is in the trash.")
+            else:
                 self.plan.items.append(self._item(node, kind))
-            elif kind not in ("attachment", "nav_menu_item"):
-                why = (
-                    "It is in the trash."
-                    if kind in ("post", "page")
-                    else f'It is a "{kind[:40]}", not a post or page.'
-                )
-                self.plan.skip(int(node.attrib["line"]), why)
-        if menus := sum(kind == "nav_menu_item" for kind, _ in kinds):
+        if menus := sum(1 for kind, _ in kinds if kind == "nav_menu_item"):
             self.plan.notes.append(f"{menus} menu items are left out. Ask the agent to build the menu.")
         note_removed(self.plan)
         categories: list[Category] = [{"key": key, "label": label} for key, label in self._categories.items()]
@@ -148,53 +158,59 @@ class _Export:
         return rich_text(_GALLERY.sub(gallery, source), self.plan)
 
     def _item(self, node: Element, kind: str) -> Item:
-        names = self._ancestry(node) if kind == "page" else [self._name(node)]
-        status = (
-            "draft" if _text(node, "wp:post_password") else _STATUSES.get(_text(node, "wp:status"), "draft")
-        )
-        times = (_text(node, tag) for tag in ("wp:post_date_gmt", "wp:post_date"))
-        time = next((each for each in times if each[:1] not in ("", "0")), "")
-        image = self._image(_meta(node, "_thumbnail_id"))
+        is_page = kind == "page"
+        names = self._ancestry(node) if is_page else [self._name(node)]
+        values = self._shared_values(node)
+        if is_page:
+            values["slug"] = "/".join(names)
+            values["parent"] = "/".join(names[:-1])
+        else:
+            values |= self._post_values(node)
+        collection = "pages" if is_page else self._collection
+        name = id_from("-".join(names))
+        self._ids[collection, name] += 1
+        if (uses := self._ids[collection, name]) > 1:
+            name += f"-{uses}"
+        post_id = _text(node, "wp:post_id")
+        link = urlsplit(_text(node, "link"))
+        old_addresses = [f"/?page_id={post_id}" if is_page else f"/?p={post_id}"]
+        if link.path.strip("/") and not link.query:
+            old_addresses.append(link.path)
+        origin = f"wordpress:{link.netloc}:{post_id}"
+        return Item(int(node.attrib["line"]), collection, name, present(values), origin, old_addresses)
+
+    def _shared_values(self, node: Element) -> Json:
+        """The values that both a post and a page have."""
+        status = _STATUSES.get(_text(node, "wp:status"), "draft")
+        if _text(node, "wp:post_password"):
+            status = "draft"
         values: Json = {
             "title": words_of(_text(node, "title")) or "Untitled",
             "status": status,
             "body": self._body(node),
         }
-        values |= {"image": image, "imageAlt": image and image["alt"]}
-        values["publishAt"] = (status == "scheduled" and f"{time.replace(' ', 'T')}+00:00") or None
-        if kind == "page":
-            values |= {"slug": "/".join(names), "parent": "/".join(names[:-1])}
-        else:
-            terms = [(term.get("domain"), term) for term in node.findall("category")]
-            own = {
-                id_from(unquote(t.get("nicename", ""))): words_of(t.text or "")
-                for d, t in terms
-                if d == "category"
-            }
-            own.pop("", None)
-            self._categories |= own
-            values |= {
-                "date": _text(node, "wp:post_date")[:10] if time else None,
-                "summary": words_of(_text(node, "excerpt:encoded")),
-            }
-            values |= {
-                "categories": list(own),
-                "tags": [words_of(t.text or "") for d, t in terms if d == "post_tag"],
-            }
-            values["seo"] = present({"category": next(iter(own), None)})
-        collection, name = "pages" if kind == "page" else self._collection, id_from("-".join(names))
-        self._ids[collection, name] += 1
-        name += f"-{self._ids[collection, name]}" if self._ids[collection, name] > 1 else ""
-        post_id, link = _text(node, "wp:post_id"), urlsplit(_text(node, "link"))
-        old = [
-            f"/?{'page_id' if kind == 'page' else 'p'}={post_id}",
-            *([link.path] if link.path.strip("/") and not link.query else []),
-        ]
-        return Item(
-            int(node.attrib["line"]),
-            collection,
-            name,
-            present(values),
-            f"wordpress:{link.netloc}:{post_id}",
-            old,
-        )
+        if image := self._image(_meta(node, "_thumbnail_id")):
+            values["image"] = image
+            values["imageAlt"] = image["alt"]
+        if status == "scheduled":
+            values["publishAt"] = f"{_time(node).replace(' ', 'T')}+00:00"
+        return values
+
+    def _post_values(self, node: Element) -> Json:
+        """The values that only a post has. Its categories are noted for the collection."""
+        categories = {}
+        tags = []
+        for term in node.findall("category"):
+            label = words_of(term.text or "")
+            if term.get("domain") == "post_tag":
+                tags.append(label)
+            elif term.get("domain") == "category" and (key := id_from(unquote(term.get("nicename", "")))):
+                categories[key] = label
+        self._categories |= categories
+        return {
+            "date": _text(node, "wp:post_date")[:10] if _time(node) else None,
+            "summary": words_of(_text(node, "excerpt:encoded")),
+            "categories": list(categories),
+            "tags": tags,
+            "seo": present({"category": next(iter(categories), None)}),
+        }

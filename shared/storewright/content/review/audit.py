@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration
@@ -12,6 +13,7 @@ from storewright.content.review.collection import Columns
 from storewright.content.review.design import design_facts, design_signals
 from storewright.content.review.json_ld import stale_json_ld
 from storewright.content.review.outline import Entry, Finding, Outline, Tally, line_of, named
+from storewright.content.review.records import AuditFacts, ElementUses
 from storewright.content.review.structure import structure_signals
 from storewright.content.review.units import CLASS_ATTRIBUTE, Unit, image_of
 from storewright.content.review.wording import translation_uses, wording_signals
@@ -20,10 +22,11 @@ from storewright.jsontext import Json
 
 _HEAVY_WIDTH = 1000
 _FACTS_SHOWN = 60
+_Fact = TypeVar("_Fact")
 
 
 class Audit:
-    """Give `family` every entry, then call `conclude`."""
+    """One audit of a store. Give `family` every entry, then call `conclude`."""
 
     def __init__(self, outline: Outline, units: Sequence[Unit]) -> None:
         self._outline = outline
@@ -42,7 +45,7 @@ class Audit:
         self._heavy: defaultdict[tuple[int, bool], Tally] = defaultdict(Tally)
 
     def family(self, entries: Sequence[Entry]) -> Iterator[Finding]:
-        """One entry in each of its locales."""
+        """Audits one entry in each of its locales."""
         schema = self._outline.schema_of(*entries[0].path.schema_ids)
         if schema.path not in self._columns:
             self._columns[schema.path] = Columns(self._outline, schema)
@@ -83,7 +86,8 @@ class Audit:
             self._heavy[id(field), bool(image.get("srcset") or lacking)].add(path)
 
     def conclude(self) -> Iterator[Finding]:
-        outline, units = self._outline, self._units
+        outline = self._outline
+        units = self._units
         yield from self._contents({"setup/web": outline.setting("web")}, [])
         for columns in self._columns.values():
             yield from columns.conclude()
@@ -110,36 +114,34 @@ class Audit:
                 label = f'Line {binding.tag.line} repeats "{binding.path.source}" at its full size.'
                 yield Finding("images.original", unit.path, label, "html", heavy)
 
-    def _element_uses(self) -> dict[str, Json]:
+    def _element_uses(self) -> dict[str, ElementUses]:
         return {
             element: {
                 "documents": self._placements[element].count,
-                "templates": sum(element in unit.placed for unit in self._units),
+                "templates": sum(1 for unit in self._units if element in unit.placed),
             }
             for element in self._elements
         }
 
-    def facts(self) -> Json:
+    def facts(self) -> AuditFacts:
         """What is worth knowing whether or not it is a fault. Each map and list is cut short."""
         outline = self._outline
         groups = {
-            group["id"]: sum(group["id"] in (row.get("groups") or ()) for row in outline.rows.values())
+            group["id"]: len(outline.collections_in(group["id"]))
             for group in groups_of(outline.setting("data"))
-        }
-        maps = {
-            "elements": self._element_uses(),
-            "translations": translation_uses(outline, self._units),
-            "groups": groups,
         }
         locked = [schema_id for schema_id, schema in outline.schemas.items() if schema.get("locked")]
         return {
-            **{
-                name: {k[:64]: v for k, v in islice(each.items(), _FACTS_SHOWN)}
-                for name, each in maps.items()
-            },
+            "elements": _cut_short(self._element_uses()),
+            "translations": _cut_short(translation_uses(outline, self._units)),
+            "groups": _cut_short(groups),
             "lockedSchemas": locked[:_FACTS_SHOWN],
             "design": design_facts(outline.setting("design"), self._web_units),
         }
+
+
+def _cut_short(facts: dict[str, _Fact]) -> dict[str, _Fact]:
+    return {key[:64]: fact for key, fact in islice(facts.items(), _FACTS_SHOWN)}
 
 
 def _absent_element(path: str, element: str, key: str) -> Finding:

@@ -17,7 +17,7 @@ _MIN_SCRIPT = 80
 
 
 def code_signals(units: Sequence[Unit], content_classes: set[str]) -> Iterator[Finding]:
-    """`content_classes` are those that rich text uses."""
+    """Finds misplaced CSS and scripts. `content_classes` are the classes that rich text uses."""
     shared = [unit for unit in units if unit.path in (LAYOUT_PATH, SHARED_PATH)]
     own = [unit for unit in units if unit.path not in (LAYOUT_PATH, SHARED_PATH)]
 
@@ -76,7 +76,9 @@ def _mentions(unit: Unit, name: str) -> int:
 
 def _users(selectors: list[list[frozenset[str]]]) -> set[str] | None:
     """The units that a rule can apply to, by each selector's rarest class; None if that is any."""
-    return {path for setters in selectors for path in min(setters, key=len)} if all(selectors) else None
+    if not all(selectors):
+        return None
+    return {path for setters in selectors for path in min(setters, key=len)}
 
 
 def _shared_code(unit: Unit, kind: str, users: Mapping[str, set[str] | None]) -> Iterator[Finding]:

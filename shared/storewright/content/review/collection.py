@@ -48,15 +48,19 @@ class _Column:
             if isinstance(value, dict) and is_rich_text(value)
             else line_of(value)
         )
-        self.urls += bool(_URL.fullmatch(text))
-        self.emails += bool(_EMAIL.fullmatch(text[:260]))
-        self.phones += bool(_PHONE.fullmatch(text))
-        self.copy += text.count(" ") + 1 >= _COPY_WORDS
+        if _URL.fullmatch(text):
+            self.urls += 1
+        if _EMAIL.fullmatch(text[:260]):
+            self.emails += 1
+        if _PHONE.fullmatch(text):
+            self.phones += 1
+        if text.count(" ") + 1 >= _COPY_WORDS:
+            self.copy += 1
         self.longest = max(self.longest, len(text))
 
 
 class Columns:
-    """Give `family` each entry that uses the schema, then call `conclude`."""
+    """One schema's fields across its entries. Give `family` each entry, then call `conclude`."""
 
     def __init__(self, outline: Outline, schema: Schema) -> None:
         self._outline = outline
@@ -65,25 +69,29 @@ class Columns:
         self._columns: defaultdict[str, _Column] = defaultdict(_Column)
 
     def family(self, entries: Sequence[Entry]) -> Iterator[Finding]:
-        """One entry in each of its locales, in the store's order."""
-        first = entries[0]
+        """Takes in one entry in each of its locales, in the store's order."""
+        first, *translations = entries
         self._entries.add(first.path)
         for declared in self._schema.fields:
-            key, value = declared["key"], first.values.get(declared["key"])
+            key = declared["key"]
+            value = first.values.get(key)
             column = self._columns[key]
-            if value not in (None, "", [], {}):
+            is_filled = value not in (None, "", [], {})
+            if is_filled:
                 column.add(first, value)
-            others = [other for other in entries[1:] if not same(other.values.get(key), value)]
-            if entries[1:] and (others or value not in (None, "", [], {})):
+            differs = any(not same(other.values.get(key), value) for other in translations)
+            if translations and (differs or is_filled):
                 column.translated.add(first.path)
-                column.differing += bool(others)
-        for other in entries[1:]:
+            if differs:
+                column.differing += 1
+        for other in translations:
             shown = with_general(other.values, first.values, self._schema.fields)
-            for key in (
-                key for key in shown | other.values if not same(shown.get(key), other.values.get(key))
-            ):
-                label = f'It still stores another "{key}" than {first.path}, whose value is the one shown.'
-                yield Finding("locales.drift", str(other.path), label, key, [str(first.path)])
+            for key in shown | other.values:
+                if not same(shown.get(key), other.values.get(key)):
+                    label = (
+                        f'It still stores another "{key}" than {first.path}, whose value is the one shown.'
+                    )
+                    yield Finding("locales.drift", str(other.path), label, key, [str(first.path)])
 
     def conclude(self) -> Iterator[Finding]:
         for declared in self._schema.fields:

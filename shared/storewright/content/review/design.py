@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from storewright.content.design.tokens import DEFAULTS, resolved_tokens
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
+from storewright.content.review.records import DesignFacts
 from storewright.content.review.units import SHARED_PATH, Unit
 from storewright.jsontext import Json
 
@@ -52,7 +53,7 @@ def design_signals(design: Json, units: Sequence[Unit]) -> Iterator[Finding]:
                 yield Finding(f"design.{check}", unit.path, label.format(named(sorted(names))), "css")
 
 
-def design_facts(design: Json, units: Sequence[Unit]) -> Json:
+def design_facts(design: Json, units: Sequence[Unit]) -> DesignFacts:
     return {
         "scheme": design.get("scheme") or "auto",
         "ownTokens": len(resolved_tokens(design, "light")) - len(resolved_tokens({}, "light")),

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from hashlib import blake2b
 
-_DIGEST, _PLACE = 8, 4
+# The bytes that each takes.
+_DIGEST = 8
+_PLACE = 4
 
 
 class FirstSeen:
@@ -15,7 +17,8 @@ class FirstSeen:
     def earlier_holder(self, text: str, holder: str) -> str | None:
         """Who had this text first; None, and it is noted, if nobody did."""
         hashed = blake2b(text.encode(), digest_size=_DIGEST + 1).digest()
-        bucket, digest = self._buckets[hashed[0]], hashed[1:]
+        bucket = self._buckets[hashed[0]]
+        digest = hashed[1:]
         if (found := bucket.find(digest)) >= 0:
             start = int.from_bytes(bucket[found + _DIGEST : found + _DIGEST + _PLACE])
             return self._holders[start : self._holders.index(0, start)].decode()

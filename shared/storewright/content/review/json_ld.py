@@ -37,7 +37,8 @@ def _stale(record: Json, entry: Entry, routing: Routing) -> Iterator[str]:
     path, values = entry
     titles = [line_of(values.get("title")), line_of(value_at(values, ["seo", "title"]))]
     yield from (key for key in ("name", "headline") if key in record and line_of(record[key]) not in titles)
-    address, url = routing.address(path.locale, path.collection, path.id, values), line_of(record.get("url"))
+    address = routing.address(path.locale, path.collection, path.id, values)
+    url = line_of(record.get("url"))
     if address and url and not unquote(url).rstrip("/").endswith(unquote(address).rstrip("/")):
         yield "url"
     # The page makes these offers from the variants, whatever is stored.

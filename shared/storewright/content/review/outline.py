@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.records import FieldDeclaration, SchemaValues
@@ -15,7 +15,7 @@ _NAMED = 5
 
 
 class Finding(NamedTuple):
-    """`path` is the document to change, and `key` the dotted key in it, if there is one."""
+    """What a review found. `path` is the document to change, and `key` the dotted key in it, if any."""
 
     check: str
     path: str
@@ -60,6 +60,9 @@ class Outline:
     def setting(self, name: str) -> Json:
         return self.setup.get(name) or {}
 
+    def collections_in(self, group_id: str) -> list[str]:
+        return [key for key, row in self.rows.items() if group_id in (row.get("groups") or ())]
+
     def has_pages(self, collection: str) -> bool:
         return collection == PAGES or collection in self.routing.routes
 
@@ -70,7 +73,7 @@ class Outline:
         return Schema(f"schemas/{found}", fields)
 
 
-def line_of(value: Any) -> str:
+def line_of(value: object) -> str:
     """A text on one line; anything else is empty."""
     return " ".join(value.split()) if isinstance(value, str) else ""
 

@@ -16,7 +16,8 @@ from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES
 from storewright.jsontext import Json
 
 MAX_TITLE = 60
-MIN_DESCRIPTION, MAX_DESCRIPTION = 50, 160
+MIN_DESCRIPTION = 50
+MAX_DESCRIPTION = 160
 EXCERPT_CHARACTERS = 300
 SITE_IMAGES = {"favicon": "favicon", "shareImage": "image for links that people share"}
 _ARTICLES = ("articles", "posts", "blog", "news", "journal")
@@ -25,7 +26,7 @@ _WEB = "setup/web"
 
 
 class SiteCheck:
-    """Give `entry` every entry, then call `conclude`."""
+    """One check of a site. Give `entry` every entry, then call `conclude`."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
@@ -58,8 +59,8 @@ class SiteCheck:
 
     def _texts_of(self, entry: Entry, is_page: bool) -> Iterator[tuple[str, str, str]]:
         path, values = entry
-        own, key = line_of(value_at(values, ["seo", "title"])), "seo.description"
-        title = own or line_of(values.get("title"))
+        key = "seo.description"
+        title = line_of(value_at(values, ["seo", "title"])) or line_of(values.get("title"))
         description = line_of(value_at(values, ["seo", "description"])) or self._site_description(entry)
         name = quoted(line_of(values.get("title")) or path.id)
         if not description:
@@ -93,7 +94,7 @@ class SiteCheck:
         )
 
     def _site_description(self, entry: Entry) -> str:
-        """The front page falls back to it."""
+        """The site's own description, for the front page, which falls back to it."""
         if (entry.path.collection, entry.path.id) != (PAGES, HOME):
             return ""
         text = self._outline.setting("web").get("description")
@@ -102,7 +103,7 @@ class SiteCheck:
         return line_of(text)
 
     def conclude(self, absent_files: set[str]) -> Iterator[Finding]:
-        """`absent_files` are those of `site_images` that the store does not have."""
+        """Finds what the whole site lacks. `absent_files` are the `site_images` that do not exist."""
         sources = site_images(self._outline)
         for key, meaning in SITE_IMAGES.items():
             if not sources[key] or sources[key] in absent_files:

@@ -16,7 +16,7 @@ _OPTIONAL = re.compile(r":(?:not|is|where)\((?:[^()]|\([^()]*\))*\)")
 
 
 class Rule(NamedTuple):
-    """`within` is the conditions and selectors around it."""
+    """One flat rule. `within` is the conditions and selectors around it."""
 
     within: str
     selector: str
@@ -42,7 +42,9 @@ def rules_of(css: str) -> list[Rule]:
 
 
 def _rules(nodes: list[Any], within: tuple[str, ...]) -> Iterator[Rule]:
-    for node in nodes if len(within) < MAX_DEPTH else ():
+    if len(within) >= MAX_DEPTH:
+        return
+    for node in nodes:
         is_group = node.type == "at-rule" and node.lower_at_keyword in _GROUPING and node.content
         if not is_group and node.type != "qualified-rule":
             continue

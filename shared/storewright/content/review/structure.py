@@ -31,7 +31,7 @@ def structure_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Findi
         yield from _field_signals(unit.path, unit.fields, outline)
     groups = groups_of(outline.setting("data"))
     for group in groups:
-        if not any(group["id"] in (row.get("groups") or ()) for row in outline.rows.values()):
+        if not outline.collections_in(group["id"]):
             yield Finding("groups.empty", "setup/data", f'The group "{group["id"]}" is empty.', "groups")
     if groups and (loose := [k for k, row in outline.rows.items() if k != PAGES and not row.get("groups")]):
         yield Finding("groups.ungrouped", "setup/data", f"In no group: {named(loose)}.", "collections")

@@ -53,7 +53,8 @@ class Unit:
 
     @classmethod
     def of(cls, path: str, values: Json, outline: Outline) -> "Unit":
-        unit = cls(path, values.get("fields") or [] if path.startswith("elements/") else [])
+        fields = values.get("fields") if path.startswith("elements/") else None
+        unit = cls(path, fields or [])
         nodes = compile_template(_source(values, "html", "data", "subject")).nodes
         unit.markup = "".join(_fixed_text(nodes))
         unit.rules = rules_of(_source(values, "css"))
@@ -65,7 +66,9 @@ class Unit:
         shown = unit.fields
         if path.startswith("templates/web/"):
             schema_id = path.removeprefix("templates/web/")
-            shown = with_built_ins(outline.schema_of(schema_id, *schema_id.split("/")[1:2]).fields)
+            # An entry's own id is general/{collection}/{id}.
+            collection = schema_id.split("/")[1] if "/" in schema_id else schema_id
+            shown = with_built_ins(outline.schema_of(schema_id, collection).fields)
         schemas = {key: schema["fields"] for key, schema in outline.schemas.items()}
         unit.looped_images = [
             binding
@@ -97,7 +100,8 @@ class Unit:
             self.placed.add(literals[0])
         elif call.name == "t":
             known = literals[: literals.index(None)] if None in literals else literals
-            self.texts.add(".".join(map(str, known)) + ("." if known and None in literals else ""))
+            key = ".".join(map(str, known))
+            self.texts.add(f"{key}." if known and None in literals else key)
         elif call.name == "image":
             options = Call("", tuple(value for key, value in call.options if key == "class"), ())
             self.classes |= set((literal_of(options) or "").split())

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from storewright.content.documents.keys import value_at
 from storewright.content.review.outline import Finding, Outline, named, quoted
 from storewright.content.review.units import Unit
-from storewright.jsontext import Json
 
 _PATH = "setup/translations"
 # The renderer reads these groups itself.
@@ -22,25 +21,28 @@ def wording_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Finding
         if unit.literal_texts:
             label = f"It holds {named([*map(quoted, unit.literal_texts)])}, which editors cannot change."
             yield Finding("templates.literalText", unit.path, label, key)
-    translations, used = outline.setting("translations"), {key for unit in units for key in unit.texts}
+    translations = outline.setting("translations")
+    used = {key for unit in units for key in unit.texts}
     for key in used - {""}:
         for locale in outline.routing.locales:
             name = key.rstrip(".")
-            if not isinstance(
-                value_at(translations, [locale, *name.split(".")]), str if name == key else dict
-            ):
+            wanted = dict if key.endswith(".") else str
+            if not isinstance(value_at(translations, [locale, *name.split(".")]), wanted):
                 users = [unit.path for unit in units if key in unit.texts]
                 label = f"{{{{t {quoted(name)}}}}} has no text in {locale}."
                 yield Finding("translations.missing", _PATH, label, f"{locale}.{name}", users)
+    # A key that is wholly a binding could name any text.
+    if "" in used:
+        return
     uses = translation_uses(outline, units)
-    for group in uses if "" not in used else ():
+    for group in uses:
         if not uses[group] and group not in _BUILT_IN:
             locale = next(code for code, texts in translations.items() if group in _groups(texts))
             label = f"No template uses the texts under {quoted(group)}."
             yield Finding("translations.unused", _PATH, label, f"{locale}.{group}")
 
 
-def translation_uses(outline: Outline, units: Sequence[Unit]) -> Json:
+def translation_uses(outline: Outline, units: Sequence[Unit]) -> dict[str, int]:
     """How many templates and elements use each top-level group of texts."""
     uses = Counter(group for unit in units for group in {key.partition(".")[0] for key in unit.texts})
     return {

@@ -10,6 +10,7 @@ from storewright.content.documents.paths import check_collection_key
 from storewright.content.documents.spelling import composed
 from storewright.content.forms.definitions import NAME
 from storewright.content.routing.addresses import PAGES, segment_of
+from storewright.content.routing.records import groups_of
 from storewright.content.routing.slugs import is_taken_by_site, is_url_path
 from storewright.jsontext import Json, are_texts
 
@@ -19,7 +20,7 @@ _GROUPS_NAMED = 30
 _COLUMN = re.compile(r"[\w-]+(\.[\w-]+)?")
 
 
-def _are_rows(rows: Any, *names: str) -> bool:
+def _are_rows(rows: object, *names: str) -> bool:
     return isinstance(rows, list) and all(
         isinstance(row, dict) and are_texts([row.get(name) for name in names]) for row in rows
     )
@@ -57,7 +58,8 @@ def _category_problems(categories: Any, locales: list[str]) -> Iterator[str]:
     holders: dict[tuple[str, str], str] = {}
     for index, category in enumerate(categories):
         key = category["key"]
-        labels, segments = category.get("labels") or {}, category.get("segments") or {}
+        labels = category.get("labels") or {}
+        segments = category.get("segments") or {}
         if not NAME.fullmatch(f"c{key}") or not key:
             yield f'"{key[:80]}" cannot be a category\'s key: use letters, digits, _ and -'
         elif any(earlier["key"] == key for earlier in categories[:index]):
@@ -74,7 +76,10 @@ def _category_problems(categories: Any, locales: list[str]) -> Iterator[str]:
 
 
 def registry_problems(registry: Json, locales: list[str]) -> Iterator[str]:
-    yield from list(_group_problems(registry.get("groups") or [])) or _row_problems(registry, locales)
+    if problems := list(_group_problems(registry.get("groups") or [])):
+        yield from problems
+    else:
+        yield from _row_problems(registry, locales)
 
 
 def _row_problems(registry: Json, locales: list[str]) -> Iterator[str]:
@@ -84,9 +89,10 @@ def _row_problems(registry: Json, locales: list[str]) -> Iterator[str]:
         return
     keys: set[str] = set()
     routes: dict[str, str] = {}
-    groups = dict.fromkeys(group["id"] for group in registry.get("groups") or [])
+    groups = dict.fromkeys(group["id"] for group in groups_of(registry))
     for row in rows:
-        key, route = check_collection_key(row["key"]), row.get("route")
+        key = check_collection_key(row["key"])
+        route = row.get("route")
         if key in keys:
             yield f'the collection "{key}" is listed twice'
         keys.add(key)

@@ -23,7 +23,7 @@ _URL_SYNTAX = "%/:?#[]@!$&'()*+,;="
 
 @dataclass(frozen=True)
 class Address:
-    """Decoded, without empty segments, and with its query in order: one spelling for each address."""
+    """An address in its one spelling: decoded, without empty segments, and with its query in order."""
 
     segments: tuple[str, ...]
     query: tuple[tuple[str, str], ...] = ()
@@ -56,7 +56,7 @@ class Address:
         return DocPath("slugs", digest(self.path)[:32])
 
     def spellings(self) -> list["Address"]:
-        """With its query as given, composed and decomposed: a rule is stored as its query was typed."""
+        """This address with its query as given, composed and decomposed, since a rule's is as typed."""
         queries = [
             tuple(sorted((normalized(form, name), normalized(form, value)) for name, value in self.query))
             for form in ("NFC", "NFD")
@@ -94,8 +94,9 @@ def parse_source(text: str) -> Address:
     if not text or not text.isprintable():
         raise ApiError("invalid", 'Give the old address as a path, such as "/old-page" or "/?p=12".')
     source = Address.parse(text)
-    fixed = source.segments[: -1 if source.is_wildcard else None]
-    if WILDCARD in "".join(fixed) or (source.is_wildcard and (source.query or fixed[_MAX_WILDCARD_DEPTH:])):
+    fixed = source.segments[:-1] if source.is_wildcard else source.segments
+    is_too_deep = len(fixed) > _MAX_WILDCARD_DEPTH
+    if WILDCARD in "".join(fixed) or (source.is_wildcard and (source.query or is_too_deep)):
         raise ApiError(
             "invalid",
             f'"{text[:200]}": a wildcard is a last segment of its own, as in "/blog/*", after at most '

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.routing.addresses import HOME, PAGES, RESERVED_SEGMENTS
@@ -18,7 +17,7 @@ def slug_problems(path: DocPath, slug: str, locales: list[str]) -> Iterator[str]
         yield f'the slug "{slug}" starts with a segment that the site keeps for itself or for a locale'
 
 
-def is_url_path(text: Any) -> bool:
+def is_url_path(text: object) -> bool:
     return (
         isinstance(text, str)
         and len(text.encode()) <= _MAX_SLUG_BYTES

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -14,11 +13,11 @@ MAX_ROWS = 30
 _SHOWN = 8
 
 
-def _text(pattern: str) -> Callable[[Any], bool]:
+def _text(pattern: str) -> Callable[[object], bool]:
     return lambda value: isinstance(value, str) and bool(re.fullmatch(pattern, value))
 
 
-_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
+_KEYS: dict[str, tuple[Callable[[object], bool], str]] = {
     "label": (_text(r"\S[^\x00-\x1f]{0,59}"), "one line of up to 60 characters"),
     "page": (lambda value: value in PAGES, f"one of {', '.join(PAGES)}"),
     "collection": (_text(r"[A-Za-z][\w-]{0,63}"), "a collection's key"),
@@ -47,7 +46,8 @@ class Setting:
         return rows
 
     def _problems(self, rows: list[Json], index: int) -> Iterator[str]:
-        row, where = rows[index], f"{self.key}.{index}"
+        row = rows[index]
+        where = f"{self.key}.{index}"
         if not isinstance(row.get("kind"), str) or row["kind"] not in self.kinds:
             yield f'"{where}.kind" must be one of {", ".join(self.kinds)}'
             return
@@ -55,8 +55,10 @@ class Setting:
         for key in {**dict.fromkeys(needed), **row}:
             if key not in ("kind", "label", *needed):
                 yield f'"{where}" has no "{key[:60]}": it takes {", ".join(("kind", *needed))} and label'
-            elif key != "kind" and not _KEYS[key][0](row.get(key)):
-                yield f'"{where}.{key}" must be {_KEYS[key][1]}'
+            elif key != "kind":
+                fits, expected = _KEYS[key]
+                if not fits(row.get(key)):
+                    yield f'"{where}.{key}" must be {expected}'
         if any(all(other.get(key) == row.get(key) for key in ("kind", *needed)) for other in rows[:index]):
             yield f'"{where}" repeats an earlier one'
 

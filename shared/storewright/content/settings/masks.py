@@ -11,10 +11,12 @@ _NAMED = 10
 
 
 def masked_out(path: DocPath, keys: Collection[str], warnings: list[str]) -> set[str]:
-    """Those of these dotted keys that this document does not take. Refuses if that is all of them."""
+    """The dotted keys, of these, that this document does not take. Refuses if that is all of them."""
     allowed = _MASKS.get(path.folder) or _MASKS.get(str(path))
-    others = [key for key in keys if allowed and key.partition(".")[0] not in allowed]
-    if allowed and others:
+    if not allowed:
+        return set()
+    others = [key for key in keys if key.partition(".")[0] not in allowed]
+    if others:
         reason = f"{path} holds only {' and '.join(allowed)}"
         named = ", ".join(key[:60] for key in others[:_NAMED])
         advice = _advice(path, others[:_NAMED])

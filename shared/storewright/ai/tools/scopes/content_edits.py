@@ -8,6 +8,7 @@ from storewright.ai.tools.scopes.content_reads import OneEntry, Status, Table
 from storewright.ai.tools.scopes.entries import Entry, find_entry, free_id, name_from, require_collection
 from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
 from storewright.content.documents.merge import Merge, without_keys
+from storewright.content.fields.kinds import FieldKind, kind_of
 from storewright.content.fields.values import json_for
 from storewright.content.templates.markdown import html_of
 from storewright.content.templates.nodes.intake import taken_in
@@ -43,30 +44,30 @@ class SetAuthor(OneEntry):
 
 async def _set(bench: Workbench, entry: Entry, given: Json) -> None:
     fields = {field["key"]: field for field in await entry.fields(bench)}
-    image = next((key for key, field in fields.items() if field["kind"] == "image"), "featuredMedia")
+    image = next((key for key, field in fields.items() if kind_of(field).is_picture), "featuredMedia")
     values = {}
     for name, value in given.items():
         key = name if name in fields else (_ALIASES | {"featuredMedia": image}).get(name, name)
-        values[key] = await _value_for(bench, fields.get(key, {}).get("kind", "text"), value)
+        values[key] = await _value_for(bench, kind_of(fields.get(key)), value)
     await bench.put(
         entry.path, Merge().apply(without_keys(entry.values, values.keys() & fields.keys()), values)
     )
 
 
-async def _value_for(bench: Workbench, kind: str, value: Any) -> Any:
-    if kind == "html" and isinstance(value, str):
+async def _value_for(bench: Workbench, kind: FieldKind, value: Any) -> Any:
+    if kind.is_rich_text and isinstance(value, str):
         is_html = value.lstrip().startswith("<")
         return {
             "type": "html",
             "value": taken_in(value, is_template=False).html if is_html else html_of(value),
         }
     value = json_for(kind, value)
-    if kind in ("image", "file") and isinstance(value, dict) and "id" in value:
+    if kind.is_stored_file and isinstance(value, dict) and "id" in value:
         file = await bench.ctx.store.ask("/project/files/read", path=str(value["id"]))
         return file.get("image", {"src": file["url"]}) | {
             key: each for key, each in value.items() if key != "id"
         }
-    if kind == "reference" and (named := value.get("rowId") if isinstance(value, dict) else value):
+    if kind.is_reference and (named := value.get("rowId") if isinstance(value, dict) else value):
         return str(named).rpartition("/")[2]
     return value
 

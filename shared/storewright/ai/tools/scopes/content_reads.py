@@ -14,9 +14,11 @@ from storewright.ai.tools.scopes.snapshots import ContentSnapshot
 from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
+from storewright.content.documents.keys import pick
 from storewright.content.documents.readings import REST, WHOLE
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.declarations import BUILT_IN_FIELDS, SCHEMA_STAMP
+from storewright.content.fields.kinds import kind_of
 from storewright.content.routing.addresses import slug_of
 from storewright.content.templates.nodes.identity import without_node_ids
 from storewright.content.templates.nodes.tree import ROOT
@@ -144,11 +146,7 @@ async def get_collection_schema(bench: Workbench, args: Table) -> Json:
     fields = [
         {"id": field["key"], "label": field.get("label") or field["key"], "type": field["kind"]}
         | {"required": bool(field.get("required")), "builtIn": field["key"] in built_in}
-        | {
-            key: field[key]
-            for key in ("options", "general", "collection_ref", "fields", "of")
-            if key in field
-        }
+        | pick(dict(field), ("options", "general", "collection_ref", "fields", "of"))
         for field in await Entry("", args.table_id, "_", {}).fields(bench)
         if field["key"] != SCHEMA_STAMP
     ]
@@ -245,7 +243,7 @@ async def list_media(bench: Workbench, args: ListMedia) -> Json:
 async def read_document(bench: Workbench, args: ReadEntry) -> Json:
     """An entry's title and its rich text as HTML, with a uid on each node."""
     entry = await find_entry(bench, args.document.id)
-    rich = [field["key"] for field in await entry.fields(bench) if field["kind"] == "html"]
+    rich = [field["key"] for field in await entry.fields(bench) if kind_of(field).is_rich_text]
     result = {"document": {"type": "collectionEntry", "id": entry.name}, "title": entry.values.get("title")}
     await show_entry(bench, entry, ["title", *([args.field_id] if args.field_id else rich[:1])])
     if not rich and not args.field_id:

@@ -7,6 +7,7 @@ from storewright.ai.tools.scopes.entries import Entry, find_entry
 from storewright.ai.tools.scopes.snapshots import Ref, SiteSnapshot
 from storewright.ai.tools.scopes.workbench import Workbench
 from storewright.content.documents.paths import LAYOUT, LAYOUT_PATH
+from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates import defaults
 from storewright.content.templates.nodes.identity import NODES
@@ -96,8 +97,8 @@ async def open_document(bench: Workbench, ref: Ref, locale: str | None = None) -
 
 async def open_rich_text(bench: Workbench, entry: Entry, key: str) -> Document:
     value = entry.values.get(key) or {"type": "html", "value": ""}
-    declared = next((field["kind"] for field in await entry.fields(bench) if field["key"] == key), None)
-    if not is_rich_text(value) or (key not in entry.values and declared != "html"):
+    declared = next((field for field in await entry.fields(bench) if field["key"] == key), None)
+    if not is_rich_text(value) or (key not in entry.values and not kind_of(declared).is_rich_text):
         raise ApiError("invalid", f'"{key[:60]}" is not a rich-text field of {entry.path}.')
     tree = Tree(value["value"], value.get(NODES), is_template=False)
     return Document(bench, "entry", f"{entry.path}:{key}", entry.path, {}, tree, entry)

@@ -43,13 +43,13 @@ class Retitled(Titled, Page):
     pass
 
 
-class Target(Shape):
+class TemplateTarget(Shape):
     kind: Literal["everywhere", "notFound", "postTypes"]
     table_slugs: list[str] = Field(default_factory=list, max_length=20)
 
 
 class SetTemplate(Page):
-    target: Target
+    target: TemplateTarget
     priority: float = 100
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from storewright.ai.tools.scopes.documents import Document
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.merge import Merge
+from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.handlebars.expressions import output_of
 from storewright.content.templates.handlebars.nodes import Call, Literal, Path
@@ -82,11 +83,11 @@ async def _write_bound(document: Document, span: tuple[int, int], prop: str, val
             "changed. Write the document that holds the value, or replace the node's HTML to drop the "
             "binding.",
         )
-    key, kinds = (
-        ".".join(expression.segments),
-        {field["key"]: field["kind"] for field in await entry.fields(bench)},
-    )
-    if kinds.get(key) == "html" or is_rich_text(value_at(entry.values, list(expression.segments))):
+    key = ".".join(expression.segments)
+    fields = {field["key"]: field for field in await entry.fields(bench)}
+    if kind_of(fields.get(key)).is_rich_text or is_rich_text(
+        value_at(entry.values, list(expression.segments))
+    ):
         html = (
             taken_in(str(value), is_template=False).html
             if prop == "html"

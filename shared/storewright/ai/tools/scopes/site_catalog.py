@@ -6,6 +6,7 @@ from storewright.ai.tools.scopes.snapshots import SiteSnapshot
 from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
 from storewright.api.shapes import Shape
 from storewright.content.design.tokens import resolved_tokens
+from storewright.content.fields.kinds import kind_of
 from storewright.jsontext import Json
 
 BREAKPOINTS = {"mobile": 375, "tablet": 768, "desktop": 1440}
@@ -98,11 +99,10 @@ async def list_post_types(bench: Workbench, args: Shape) -> Json:
 @scope_tool("site_list_loop_sources", "read", browser=False)
 async def list_loop_sources(bench: Workbench, args: Shape) -> Json:
     """The collections that a loop can repeat over, with the marker for each field."""
-    markers = {"html": "{{{%s}}}", "image": "{{image %s}}", "money": "{{money %s}}", "date": "{{date %s}}"}
     tables = []
     for row in await bench.collections():
         fields = (await bench.find(f"schemas/{row['key']}") or {}).get("fields", [])
-        shown = [{"id": f["key"], "placeholder": markers.get(f["kind"], "{{%s}}") % f["key"]} for f in fields]
+        shown = [{"id": f["key"], "placeholder": kind_of(f).tag % f["key"]} for f in fields]
         tables.append({"id": row["key"], "label": row.get("label"), "fields": shown})
     return {
         "usage": _LOOP_USAGE,

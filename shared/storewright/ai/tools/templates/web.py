@@ -10,6 +10,7 @@ from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import LAYOUT
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.fields.records import FieldDeclaration
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 
@@ -99,7 +100,7 @@ async def _base(ctx: ToolContext, args: WriteTemplate) -> dict[str, str]:
     )
 
 
-async def _fields_shown(ctx: ToolContext, schema_id: str) -> list[Json]:
+async def _fields_shown(ctx: ToolContext, schema_id: str) -> list[FieldDeclaration]:
     """An entry's own template shows its collection's fields unless the entry has its own schema too."""
     if schema_id == LAYOUT:
         return with_built_ins([])

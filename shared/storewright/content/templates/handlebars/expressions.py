@@ -19,14 +19,15 @@ _SEGMENTS = re.compile(rf"({SEGMENT})[./]?")
 
 
 def output_of(tag: Tag) -> Expression:
-    """A name alone is always a field, so no field is ever hidden by a helper of the same name."""
+    """What a tag prints. A name alone is always a field, so that no helper ever hides one."""
     reader = _Reader(tag)
     if len(tag.words) != 1 or tag.words[0].kind not in ("path", "string", "number"):
         return reader.finish(reader.call(0))
     kind, text = tag.words[0]
-    return (
-        reader.path(text) if kind == "path" else Path(text, (_unquoted(text) if kind == "string" else text,))
-    )
+    if kind == "path":
+        return reader.path(text)
+    key = _unquoted(text) if kind == "string" else text
+    return Path(text, (key,))
 
 
 def block_of(tag: Tag) -> tuple[Call, tuple[str, ...]]:
@@ -65,7 +66,8 @@ class _Reader:
         if not self.next_is("path"):
             raise self.error("needs a field's or a helper's name first")
         name = self.words.popleft().text
-        arguments, options = [], []
+        arguments = []
+        options = []
         while self.starts_value():
             arguments.append(self.value(depth))
         while self.next_is("option"):
@@ -95,14 +97,16 @@ class _Reader:
 
     def path(self, text: str) -> Path:
         segments: list[str] = []
-        up, explicit = 0, False
+        up = 0
+        explicit = False
         for segment in _SEGMENTS.findall(text.removeprefix("@")):
             if segment not in ("..", ".", "this"):
                 segments.append(segment[1:-1].replace("\\]", "]") if segment[0] == "[" else segment)
             elif segments:
                 raise self.error(f'has "{segment}" in the middle of a path')
             else:
-                up += segment == ".."
+                if segment == "..":
+                    up += 1
                 explicit = True
         if text.startswith("@") and not segments:
             raise self.error('needs a name after "@"')

@@ -21,7 +21,7 @@ class Literal:
 
 @dataclass(frozen=True, slots=True)
 class Path:
-    """`up` counts `../`; `data` is a leading `@`; `explicit` (`this.x`, `./x`) skips block parameters."""
+    """A name. `up` counts `../`; `data` is a leading `@`; `explicit` (`this.x`) skips block parameters."""
 
     source: str
     segments: tuple[str, ...]
@@ -62,7 +62,7 @@ class Output:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """`source` is the opening tag. `otherwise` is None without an `{{else}}`."""
+    """`{{#x}}…{{/x}}`. `source` is the opening tag. `otherwise` is None without an `{{else}}`."""
 
     call: Call
     parameters: tuple[str, ...]

@@ -35,7 +35,7 @@ def _until_boundary(pieces: Iterator[Text | Tag], depth: int) -> tuple[tuple[Nod
 
 
 def _block(tag: Tag, first: Tag, pieces: Iterator[Text | Tag], depth: int) -> Block:
-    """`first` opened the chain that `tag` may continue, as in `{{else if …}}`: one tag closes them all."""
+    """Reads a block. `first` opened the chain that `tag` may continue, as `{{else if …}}` does."""
     if depth > MAX_BLOCK_DEPTH:
         raise TemplateError(f"Blocks nest more than {MAX_BLOCK_DEPTH} deep. Flatten them.", tag.line)
     call, parameters = block_of(tag)

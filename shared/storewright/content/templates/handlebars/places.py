@@ -49,7 +49,7 @@ class _Place:
     quote: str = ""
 
     def settled(self) -> "_Place":
-        """Between attributes, it no longer matters which came last."""
+        """This place without the attribute that came last, which between attributes does not matter."""
         return replace(self, attribute="") if self.mode is _Mode.TAG else self
 
     def hazard(self) -> str | None:
@@ -111,7 +111,7 @@ class _Walker:
         self.found.errors.append(TemplateError(f"{excerpt(node.source)} {problem}.", node.line))
 
     def branch(self, block: Block, nodes: Sequence[Node]) -> tuple[Node, ...]:
-        """A branch may run any number of times, so it must leave the HTML where it found it."""
+        """Walks a branch. It may run any number of times, so it must leave the HTML where it was."""
         start = self.place
         placed = self.walk(nodes)
         if self.place.settled() != start.settled():
@@ -131,9 +131,11 @@ class _Walker:
             position = self.advance(node.text, position)
             if self.place.tag == "style" and before.mode is _Mode.TEXT:
                 self.found.style_offsets.append(node.start + position)
-            if self.place.mode is _Mode.QUOTED is not before.mode and self.place.attribute in _URL_ATTRIBUTES:
+            was_quoted = before.mode is _Mode.QUOTED
+            is_quoted = self.place.mode is _Mode.QUOTED
+            if is_quoted and not was_quoted and self.place.attribute in _URL_ATTRIBUTES:
                 edges.append((position, True))
-            elif before.mode is _Mode.QUOTED is not self.place.mode and before.attribute in _URL_ATTRIBUTES:
+            elif was_quoted and not is_quoted and before.attribute in _URL_ATTRIBUTES:
                 if edges:
                     edges.pop()  # It opened in this same text, so nothing in it is computed.
                 else:
@@ -152,8 +154,12 @@ class _Walker:
             case _Mode.TEXT:
                 if not (found := _MARKUP.search(text, position)):
                     return len(text)
-                mode = _Mode.COMMENT if found[1] else _Mode.TAG if found[2] else _Mode.AFTER_BRACKET
-                self.place = _Place(mode, (found[2] or "").lower())
+                if found[1]:
+                    self.place = _Place(_Mode.COMMENT)
+                elif found[2]:
+                    self.place = _Place(_Mode.TAG, found[2].lower())
+                else:
+                    self.place = _Place(_Mode.AFTER_BRACKET)
                 return found.end()
             case _Mode.AFTER_BRACKET:
                 self.place = _Place(_Mode.TAG if text[position].isalpha() else _Mode.TEXT)
@@ -181,11 +187,14 @@ class _Walker:
                 self.place = _Place(_Mode.TAG, place.tag)
                 return found.start()
             case _Mode.QUOTED:
-                ending, then = place.quote, _Place(_Mode.TAG, place.tag)
+                ending = place.quote
+                then = _Place(_Mode.TAG, place.tag)
             case _Mode.TEXT_ONLY:
-                ending, then = rf"(?i)</{place.tag}(?=[\s/>])", _Place(_Mode.TAG, f"/{place.tag}")
+                ending = rf"(?i)</{place.tag}(?=[\s/>])"
+                then = _Place(_Mode.TAG, f"/{place.tag}")
             case _Mode.COMMENT:
-                ending, then = "--!?>", _Place()
+                ending = "--!?>"
+                then = _Place()
         if not (found := re.compile(ending).search(text, position)):
             return len(text)
         self.place = then

@@ -66,7 +66,9 @@ def scan(source: str) -> list[Text | Tag]:
     texts: list[Text] = []
     tags: list[Tag] = []
     text: list[str] = []
-    text_start = position = counted = 0
+    text_start = 0
+    position = 0
+    counted = 0
     line = 1
     while (start := source.find("{{", position)) >= 0:
         before = source[position:start]
@@ -80,7 +82,9 @@ def scan(source: str) -> list[Text | Tag]:
         tag = _tag(source, start, line)
         texts.append(Text("".join(text), text_start, start))
         tags.append(tag)
-        text, text_start, position = [], tag.end, tag.end
+        text = []
+        text_start = tag.end
+        position = tag.end
     texts.append(Text("".join(text) + source[position:], text_start, len(source)))
     return list(_interleaved(texts, tags))
 

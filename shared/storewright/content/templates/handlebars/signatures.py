@@ -8,7 +8,7 @@ from storewright.content.templates.handlebars.nodes import Block, Call, Node, Te
 
 @dataclass(frozen=True)
 class Signature:
-    """`most` is None for any number of arguments, `options` None for any options."""
+    """What a helper takes. `most` is None for any number of arguments, `options` for any options."""
 
     usage: str
     least: int

@@ -7,7 +7,7 @@ tool has edited since is matched up with what was kept. Where that fails an id i
 from collections import Counter
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
-from typing import Any
+from typing import TypedDict
 from zlib import crc32
 
 from storewright.content.templates.nodes.parsing import Element, Parsed
@@ -15,6 +15,14 @@ from storewright.jsontext import Json
 
 NODES = "_nodes"
 _MAX_COMPARED = 2000
+
+
+class KeptNodes(TypedDict):
+    """What is stored under `NODES`."""
+
+    # For each element in order: its id, the sum of its tag, and the sum of its content.
+    list: list[list[int]]
+    labels: dict[str, str]
 
 
 def _sum(text: str) -> int:
@@ -36,7 +44,8 @@ def with_fresh_ids(
         if element in known:
             ids[element] = known[element]
             continue
-        number = content = _content_sum(parsed, element)
+        content = _content_sum(parsed, element)
+        number = content
         while number in taken:
             repeats[content] += 1
             number = _sum(f"{content}:{repeats[content]}")
@@ -45,19 +54,22 @@ def with_fresh_ids(
     return ids
 
 
-def recovered_ids(parsed: Parsed, kept: Any) -> dict[Element, int]:
+def recovered_ids(parsed: Parsed, kept: object) -> dict[Element, int]:
     rows = kept.get("list") if isinstance(kept, dict) else None
-    if not isinstance(rows, list) or not all(
-        isinstance(r, list) and [*map(type, r)] == [int] * 3 for r in rows
-    ):
+    if not isinstance(rows, list) or not all(map(_is_kept_row, rows)):
         rows = []
     sums = [_content_sum(parsed, element) for element in parsed.elements]
     known: dict[Element, int] = {}
     for kind, a, a_end, b, b_end in _runs([row[2] for row in rows], sums):
-        before, now = rows[a:a_end], parsed.elements[b:b_end]
+        before = rows[a:a_end]
+        now = parsed.elements[b:b_end]
         if kind == "equal" or [row[1] for row in before] == [_sum(element.tag) for element in now]:
             known |= {element: row[0] for element, row in zip(now, before, strict=True)}
     return with_fresh_ids(parsed, known, [row[0] for row in rows])
+
+
+def _is_kept_row(row: object) -> bool:
+    return isinstance(row, list) and len(row) == 3 and all(type(number) is int for number in row)
 
 
 def _runs(old: list[int], new: list[int]) -> Sequence[tuple[str, int, int, int, int]]:
@@ -65,11 +77,12 @@ def _runs(old: list[int], new: list[int]) -> Sequence[tuple[str, int, int, int, 
     if len(old) * len(new) <= _MAX_COMPARED**2:
         return SequenceMatcher(None, old, new).get_opcodes()
     # That can take quadratic time, so a longer source is matched a piece at a time.
-    return [
-        (kind, start + a, start + a_end, start + b, start + b_end)
-        for start in range(0, min(len(old), len(new)), _MAX_COMPARED)
-        for kind, a, a_end, b, b_end in _runs(*(side[start : start + _MAX_COMPARED] for side in (old, new)))
-    ]
+    runs = []
+    for start in range(0, min(len(old), len(new)), _MAX_COMPARED):
+        end = start + _MAX_COMPARED
+        for kind, a, a_end, b, b_end in _runs(old[start:end], new[start:end]):
+            runs.append((kind, start + a, start + a_end, start + b, start + b_end))
+    return runs
 
 
 def to_keep(parsed: Parsed, ids: dict[Element, int]) -> list[list[int]]:
@@ -77,11 +90,13 @@ def to_keep(parsed: Parsed, ids: dict[Element, int]) -> list[list[int]]:
 
 
 def without_node_ids(values: Json) -> Json:
-    """They sit at the top of a template, and in a rich-text field's own value."""
-    return {
-        key: {k: v for k, v in value.items() if k != NODES}
-        if isinstance(value, dict) and NODES in value
-        else value
-        for key, value in values.items()
-        if key != NODES
-    }
+    """Removes the node ids, which sit at the top of a template and in a rich-text field's own value."""
+    bare = _without_nodes(values)
+    for key, value in bare.items():
+        if isinstance(value, dict) and NODES in value:
+            bare[key] = _without_nodes(value)
+    return bare
+
+
+def _without_nodes(values: Json) -> Json:
+    return {key: value for key, value in values.items() if key != NODES}

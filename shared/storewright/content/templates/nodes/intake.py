@@ -37,43 +37,54 @@ def taken_in(html: str, *, is_template: bool) -> Intake:
     if is_template:
         html = _PLACEHOLDER.sub(lambda found: "{{" + _OWN_NAMES.get(found[1], found[1]) + "}}", html)
         html = _OUTLET.sub("{{@content}}", html)
-    parsed, intake = Parsed(html, is_template=is_template), Intake("")
+    parsed = Parsed(html, is_template=is_template)
     if parsed.faults:
         raise ApiError("invalid", f"The HTML is not whole: {'; '.join(parsed.faults[:5])}.")
     cuts: list[tuple[int, int, str]] = []
+    css = ""
+    warnings = []
     for element in parsed.elements:
-        if element.tag in ("script", "style"):
+        if element.tag == "script":
             cuts.append((element.start, element.end, ""))
-            intake.css += html[element.inner_start : element.inner_end] if element.tag == "style" else ""
-            intake.warnings += ["A script was dropped: use site_write_code_asset."] * (
-                element.tag == "script"
-            )
+            warnings.append("A script was dropped: use site_write_code_asset.")
+        elif element.tag == "style":
+            cuts.append((element.start, element.end, ""))
+            css += html[element.inner_start : element.inner_end]
         elif element.tag == "instatic-loop" and is_template:
             cuts.append((element.start, element.inner_start, _listing(parsed, element)))
             cuts.append((element.inner_end, element.end, "{{/list}}"))
         else:
             for attribute in parsed.attributes_of(element):
-                value = unescape(html[slice(*attribute.span)].partition("=")[2].strip().lstrip("\"'"))
-                if (is_code := runs_code(attribute.name, value)) or attribute.name in ("uid", "uid-label"):
-                    cuts.append((*attribute.span, ""))
-                    intake.warnings += [f'The attribute "{attribute.name[:40]}" was dropped.'] * is_code
+                start, end = attribute.span
+                value = unescape(html[start:end].partition("=")[2].strip().lstrip("\"'"))
+                if runs_code(attribute.name, value):
+                    cuts.append((start, end, ""))
+                    warnings.append(f'The attribute "{attribute.name[:40]}" was dropped.')
+                elif attribute.name in ("uid", "uid-label"):
+                    cuts.append((start, end, ""))
     for start, end, text in sorted(cuts, reverse=True):
         html = html[:start] + text + html[end:]
-    try:
-        parse(html if is_template else "")
-    except TemplateError as error:
-        raise ApiError("invalid", f"The HTML has a faulty marker at {error}") from None
-    intake.html, intake.warnings = html, list(dict.fromkeys(intake.warnings))
-    return intake
+    if is_template:
+        try:
+            parse(html)
+        except TemplateError as error:
+            raise ApiError("invalid", f"The HTML has a faulty marker at {error}") from None
+    return Intake(html, css, list(dict.fromkeys(warnings)))
 
 
 def _listing(parsed: Parsed, loop: Element) -> str:
     given = {a.name: parsed.source[slice(*a.value)] for a in parsed.attributes_of(loop) if a.value}
     collection = "pages" if given.get("data-source-id") == "site.pages" else given.get("data-table-id", "")
-    order, limit = given.get("data-order-by", ""), given.get("data-limit", "")
+    order = given.get("data-order-by", "")
+    limit = given.get("data-limit", "")
     if not re.fullmatch(r"[\w-]+ [\w-]* \d*", f"{collection} {order} {limit}"):
         raise ApiError(
             "invalid", 'Write a loop as {{#list "collection"}}…{{/list}}. See site_list_loop_sources.'
         )
-    options = f' order="{order}{" desc" if given.get("data-direction") == "desc" else ""}"' if order else ""
-    return f'{{{{#list "{collection}"{options}{f" limit={limit}" if limit else ""}}}}}'
+    words = [f'#list "{collection}"']
+    if order:
+        direction = " desc" if given.get("data-direction") == "desc" else ""
+        words.append(f'order="{order}{direction}"')
+    if limit:
+        words.append(f"limit={limit}")
+    return "{{" + " ".join(words) + "}}"

@@ -67,7 +67,7 @@ class Attribute:
 
 
 class Parsed(HTMLParser):
-    """`root` stands for the whole source. `faults` names the tags that do not pair up."""
+    """A source's elements. `root` stands for all of it; `faults` names the tags that do not pair up."""
 
     def __init__(self, source: str, *, is_template: bool) -> None:
         super().__init__(convert_charrefs=False)
@@ -93,14 +93,14 @@ class Parsed(HTMLParser):
         found = _ATTRIBUTE.finditer(
             self.masked, element.start + 1 + len(element.tag), element.inner_start - 1
         )
-        return [
-            Attribute(
-                each[1].lower(),
-                (each.start(1) - (self.source[each.start(1) - 1] == " "), each.end()),
-                each.span(each.lastindex) if each.lastindex in (2, 3) else None,
-            )
-            for each in found
-        ]
+        attributes = []
+        for each in found:
+            start = each.start(1)
+            if self.source[start - 1] == " ":
+                start -= 1
+            quoted_value = each.span(each.lastindex) if each.lastindex in (2, 3) else None
+            attributes.append(Attribute(each[1].lower(), (start, each.end()), quoted_value))
+        return attributes
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         start = self._offset()
@@ -128,7 +128,8 @@ class Parsed(HTMLParser):
             return
         self._close_from(depth + 1, start)
         element = self._open.pop()
-        element.inner_end, element.end = start, self.masked.index(">", start) + 1
+        element.inner_end = start
+        element.end = self.masked.index(">", start) + 1
 
     def _offset(self) -> int:
         line, column = self.getpos()
@@ -136,8 +137,10 @@ class Parsed(HTMLParser):
 
     def _close_from(self, depth: int, offset: int) -> None:
         for element in self._open[depth:]:
-            element.inner_end = element.end = offset
-            self.faults += [] if element.tag in _ENDED_BY else [f"<{element.tag}> is never closed"]
+            element.inner_end = offset
+            element.end = offset
+            if element.tag not in _ENDED_BY:
+                self.faults.append(f"<{element.tag}> is never closed")
         del self._open[depth:]
 
 
@@ -152,10 +155,9 @@ def _masked(source: str, markers: list[Tag]) -> str:
     pieces: list[str] = []
     position = 0
     for marker in markers:
-        pieces += (
-            source[position : marker.start],
-            (PRINTED if marker.kind in ("output", "raw") else " ") * len(marker.source),
-        )
+        mask = PRINTED if marker.kind in ("output", "raw") else " "
+        pieces.append(source[position : marker.start])
+        pieces.append(mask * len(marker.source))
         position = marker.end
     return "".join(pieces) + source[position:]
 

@@ -3,33 +3,31 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
-from storewright.content.templates.nodes.identity import recovered_ids, to_keep, with_fresh_ids
+from storewright.content.templates.nodes.identity import KeptNodes, recovered_ids, to_keep, with_fresh_ids
 from storewright.content.templates.nodes.parsing import Attribute, Element, Parsed
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 ROOT = "root"
 _NAME = re.compile(r"[a-zA-Z][\w:.-]{0,60}", re.ASCII)
 
 
 class Tree:
-    """An element is named by its key: `ROOT`, or its id in hexadecimal."""
+    """A source that is edited by its elements. Each is named by its key: `ROOT`, or its id in hex."""
 
-    def __init__(self, source: str, kept: Any = None, *, is_template: bool = True) -> None:
+    def __init__(self, source: str, kept: object = None, *, is_template: bool = True) -> None:
         self.is_template = is_template
         self.parsed = Parsed(source, is_template=is_template)
         self._identify(recovered_ids(self.parsed, kept))
         labels = kept.get("labels") if isinstance(kept, dict) else None
-        self.labels: Json = dict(labels) if isinstance(labels, dict) else {}
+        self.labels: dict[str, str] = dict(labels) if isinstance(labels, dict) else {}
 
     @property
     def source(self) -> str:
         return self.parsed.source
 
     @property
-    def kept(self) -> Json:
+    def kept(self) -> KeptNodes:
         keys = set(map(self.key_of, self._ids))
         return {
             "list": to_keep(self.parsed, self._ids),
@@ -52,14 +50,16 @@ class Tree:
         pieces: list[str] = []
         position = top.start
         for element in (each for each in self._ids if top.start <= each.start < top.end):
-            cut, own = element.start + 1 + len(element.tag), self.key_of(element)
+            cut = element.start + 1 + len(element.tag)
+            own = self.key_of(element)
             label = f' uid-label="{escape(str(self.labels[own]))}"' if own in self.labels else ""
-            pieces += self.source[position:cut], f' uid="{prefix}{own}"{label}'
+            pieces.append(self.source[position:cut])
+            pieces.append(f' uid="{prefix}{own}"{label}')
             position = cut
         return "".join(pieces) + self.source[position : top.end]
 
     def insert(self, parent_key: str, html: str, index: int | None = None) -> list[str]:
-        """Outside any block that it can be outside of, so that it shows once. Returns the new top keys."""
+        """Inserts HTML outside any block that it can, so that it shows once. Returns the new top keys."""
         places = self._places(self._container(parent_key), index)
         at = min(reversed(places), key=lambda offset: len(self.parsed.region_at(offset)))
         return self._splice(at, at, html, parent_key)
@@ -82,14 +82,10 @@ class Tree:
         element = self._movable(key)
         if element.holds(self._container(parent_key)):
             raise ApiError("invalid", "A node cannot be moved into itself.")
-        html, start, length = (
-            self.source[element.start : element.end],
-            element.start,
-            element.end - element.start,
-        )
+        html = self.source[element.start : element.end]
         carried = [number for each, number in self._ids.items() if element.holds(each)]
-        region = self.parsed.region_at(start)
-        self._splice(start, start + length, "")
+        region = self.parsed.region_at(element.start)
+        self._splice(element.start, element.end, "")
         # The blocks around it open before it, so taking it out has not moved them.
         places = [
             at for at in self._places(self.find(parent_key), index) if self.parsed.region_at(at) == region
@@ -106,10 +102,11 @@ class Tree:
         return next((a for a in self.parsed.attributes_of(self._own(key)) if a.name == name.lower()), None)
 
     def set_attribute(self, key: str, name: str, source: str | None) -> None:
-        """`source` goes between the quotes as it is. None removes the attribute."""
+        """Sets an attribute to `source`, which goes between the quotes as it is. None removes it."""
         if not _NAME.fullmatch(name):
             raise ApiError("invalid", f'"{name[:60]}" is not an attribute\'s name.')
-        element, old = self._own(key), self.attribute(key, name)
+        element = self._own(key)
+        old = self.attribute(key, name)
         written = "" if source is None else f' {name}="{source}"'
         if old and old.value and source is not None:
             self._splice(*old.value, source)
@@ -171,25 +168,27 @@ class Tree:
     def _splice(
         self, start: int, end: int, text: str, parent_key: str | None = None, carried: Sequence[int] = ()
     ) -> list[str]:
-        """Returns the keys of the new children of `parent_key`. Refuses if any other element would move."""
-        old, shift = self.parsed, len(text) - (end - start)
+        """Replaces a span, unless another element would move. Returns the keys of the new children."""
+        old = self.parsed
+        shift = len(text) - (end - start)
         new = Parsed(old.source[:start] + text + old.source[end:], is_template=self.is_template)
         at = {element.start: element for element in new.elements}
-        staying = [element for element in old.elements if not start <= element.start < end]
-        twins = {each: at.get(each.start + shift * (each.start >= end)) for each in staying} | {
-            old.root: new.root
-        }
+        # What each element that stays has become.
+        twins: dict[Element, Element | None] = {old.root: new.root}
+        for element in old.elements:
+            if element.start < start:
+                twins[element] = at.get(element.start)
+            elif element.start >= end:
+                twins[element] = at.get(element.start + shift)
         added = [element for element in new.elements if start <= element.start < start + len(text)]
         parent = twins[self.find(parent_key)] if parent_key else None
-        if (
-            len(new.faults) > len(old.faults)
-            or any(
-                twin is None or twin.parent is not twins.get(each.parent or each)
-                for each, twin in twins.items()
-                if each.parent
-            )
-            or (added and not (parent and all(map(parent.holds, added))))
-        ):
+        has_moved_another = any(
+            twin is None or twin.parent is not twins.get(each.parent)
+            for each, twin in twins.items()
+            if each.parent
+        )
+        is_in_parent = all(parent is not None and parent.holds(element) for element in added)
+        if len(new.faults) > len(old.faults) or has_moved_another or not is_in_parent:
             raise ApiError(
                 "invalid",
                 "This HTML cannot stand there: it would close or swallow another element, "

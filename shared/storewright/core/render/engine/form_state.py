@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from storewright.content.forms.answers import Answers
-from storewright.jsontext import Json
+from storewright.content.forms.records import FormDefinition
 
 FORM_INPUT = "_form"
 # People never see it, so only a robot fills it in.
@@ -13,17 +13,17 @@ HONEYPOT = "_leave_empty"
 
 @dataclass(frozen=True)
 class Received:
-    """`id` tells apart two forms of one `name` on a page."""
+    """What was posted to a form. `id` tells apart two forms of one `name` on a page."""
 
     id: str
     name: str
-    definition: Json
+    definition: FormDefinition
     answers: Answers
 
 
 @dataclass
 class Forms:
-    """A form is posted to its own page, so it is checked against exactly what that page shows."""
+    """A page's forms. Each is posted to its own page, and so is checked against what that page shows."""
 
     action: str = ""
     posted: Mapping[str, str] = field(default_factory=dict)

@@ -1,13 +1,15 @@
 """`{{form}}`: a definition as an accessible form that needs no script."""
 
+from collections.abc import Mapping
+
 from storewright.content.forms.answers import check_answers
 from storewright.content.forms.definitions import NAME, form_problems, kind_of, max_length
+from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.content.templates.handlebars.nodes import Call, Output, Path
 from storewright.core.render.engine.form_state import FORM_INPUT, HONEYPOT, Received
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.values import Markup, UnusableValueError, escape, text_of
-from storewright.jsontext import Json
 
 # Each is replaced by "{locale}.form.{key}" in setup/translations.
 TEXTS = {
@@ -45,11 +47,15 @@ border-radius:var(--radius-md);background:var(--color-primary);color:var(--color
 border-inline-start:4px solid var(--color-primary);background:var(--color-surface)}"""
 
 
+# True stands for an attribute with no value, and False and None for no attribute.
+_Attributes = Mapping[str, object]
+
+
 def _text(page: PageState, key: str) -> str:
     return page.site.translation(page.locale, f"form.{key}") or TEXTS[key]
 
 
-def _tag(name: str, attributes: Json, inner: str | None = None) -> str:
+def _tag(name: str, attributes: _Attributes, inner: str | None = None) -> str:
     written = "".join(
         f" {key}" if value is True else f' {key}="{escape(text_of(value))}"'
         for key, value in attributes.items()
@@ -67,11 +73,14 @@ def _field_name(call: Invocation) -> str:
 
 
 async def form(call: Invocation) -> Markup | None:
-    page, forms, definition = call.page, call.page.forms, call.arguments[0]
-    if definition is None:
+    page = call.page
+    forms = page.forms
+    given = call.arguments[0]
+    if given is None:
         return None
-    if problems := form_problems(definition if isinstance(definition, dict) else {}, _field_name(call)):
+    if problems := form_problems(given if isinstance(given, dict) else {}, _field_name(call)):
         raise UnusableValueError(f"is not a form: {next(iter(problems.values()))}")
+    definition: FormDefinition = given
     page.budget.spend(10 * len(definition["fields"]))
     name = definition.get("name") or _field_name(call)
     form_id = forms.new_id(name)
@@ -101,12 +110,14 @@ async def form(call: Invocation) -> Markup | None:
     return Markup(_tag("form", attributes, "\n".join(parts)))
 
 
-def _field(page: PageState, input_id: str, field: Json, typed: str, broken: str | None) -> str:
-    notes = {"hint": field.get("hint")}
+def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken: str | None) -> str:
+    notes = {}
+    if hint := field.get("hint"):
+        notes["hint"] = hint
     if broken:
         limit = max_length(field) if broken == "maxLength" else field.get(broken)
-        notes["error"] = _text(page, broken).replace("{limit}", text_of(limit))
-    notes = {role: text for role, text in notes.items() if text}
+        if error := _text(page, broken).replace("{limit}", text_of(limit)):
+            notes["error"] = error
     attributes = {
         "id": input_id,
         "name": field["key"],
@@ -126,7 +137,7 @@ def _field(page: PageState, input_id: str, field: Json, typed: str, broken: str 
     return _tag("div", {"class": f"sw-field sw-{kind_of(field)}"}, "".join(parts))
 
 
-def _control(field: Json, attributes: Json, typed: str) -> str:
+def _control(field: FormInput, attributes: _Attributes, typed: str) -> str:
     match kind := kind_of(field):
         case "boolean":
             return _tag("input", {"type": "checkbox", **attributes, "checked": bool(typed)})
@@ -139,7 +150,9 @@ def _control(field: Json, attributes: Json, typed: str) -> str:
         case "textarea":
             return _tag("textarea", {**attributes, "rows": 6, "maxlength": max_length(field)}, escape(typed))
         case "number":
-            attributes |= {"min": field.get("min"), "max": field.get("max"), "step": "any"}
+            limits: _Attributes = {"min": field.get("min"), "max": field.get("max"), "step": "any"}
+        case "date":
+            limits = {}
         case _:
-            attributes |= {"maxlength": None if kind == "date" else max_length(field)}
-    return _tag("input", {"type": kind, **attributes, "value": typed or None})
+            limits = {"maxlength": max_length(field)}
+    return _tag("input", {"type": kind, **attributes, **limits, "value": typed or None})
