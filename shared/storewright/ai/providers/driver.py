@@ -31,7 +31,7 @@ class WireRequest:
     quirks: frozenset[str] = frozenset()
 
 
-class Answer(ABC):
+class StreamedAnswer(ABC):
     """Reduces the raw events of one attempt. No I/O."""
 
     def __init__(self, model: str) -> None:
@@ -65,7 +65,7 @@ class StreamingDriver(ABC):
     def _wire_request(self, request: ModelRequest) -> WireRequest: ...
 
     @abstractmethod
-    def _new_answer(self) -> Answer: ...
+    def _new_answer(self) -> StreamedAnswer: ...
 
     def _adjust(self, sent: WireRequest, failure: Failure) -> bool:
         """Learn from a rejection. True if the request, built again, will differ."""
@@ -102,7 +102,7 @@ class StreamingDriver(ABC):
             await asyncio.sleep(wait)
 
     async def _attempt(
-        self, request: ModelRequest, wire: WireRequest, answer: Answer, display: "_Display"
+        self, request: ModelRequest, wire: WireRequest, answer: StreamedAnswer, display: "_Display"
     ) -> Failure | None:
         splitter = EventSplitter()
         try:
@@ -141,7 +141,7 @@ class _Display:
             self._on_delta("reset", "")
 
 
-def _reduce(events: Iterable[Json], answer: Answer, display: _Display) -> None:
+def _reduce(events: Iterable[Json], answer: StreamedAnswer, display: _Display) -> None:
     for event in events:
         try:
             deltas = answer.feed(event)

@@ -38,7 +38,7 @@ class Doubt:
     is_answered_by: Callable[[Any], bool]
 
 
-class Question:
+class SelectionDoubts:
     """The doubts about one selection. It is shown stored entries until none is left, or they run out."""
 
     def __init__(self, selection: Selection, fields: list[FieldDeclaration] | None) -> None:

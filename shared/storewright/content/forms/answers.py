@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from storewright.content.documents.spelling import composed, is_among
-from storewright.content.forms.definitions import EMAIL, compiled_pattern, kind_of, max_length
+from storewright.content.forms.definitions import EMAIL, compiled_pattern, input_kind, max_length
 from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.jsontext import Json
 
@@ -32,7 +32,7 @@ def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
     answers = Answers({}, {})
     for field in form["fields"]:
         key = field["key"]
-        kind = kind_of(field)
+        kind = input_kind(field)
         text = composed(_CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip())
         if kind != "textarea":
             text = " ".join(text.split())
@@ -48,7 +48,7 @@ def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
 
 
 def _broken_rule(field: FormInput, text: str) -> str | None:
-    kind = kind_of(field)
+    kind = input_kind(field)
     if not text:
         return "required" if field.get("required") else None
     if kind == "select":

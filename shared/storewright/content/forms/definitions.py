@@ -103,10 +103,10 @@ def compiled_pattern(pattern: str) -> Any:
         raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
 
 
-def kind_of(field: FormInput) -> str:
+def input_kind(field: FormInput) -> str:
     return field.get("kind") or _USUAL_KIND
 
 
 def max_length(field: FormInput) -> int:
-    usual = MAX_CHARACTERS if kind_of(field) == "textarea" else _LINE_CHARACTERS
+    usual = MAX_CHARACTERS if input_kind(field) == "textarea" else _LINE_CHARACTERS
     return field.get("maxLength") or usual

@@ -12,7 +12,7 @@ from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Dates, Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan
-from storewright.content.importing.tables import Table, column_key
+from storewright.content.importing.tables import Spreadsheet, column_key
 from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -96,7 +96,7 @@ def _is_fillable(field: FieldDeclaration) -> bool:
 
 
 def read_sheet(
-    table: Table,
+    table: Spreadsheet,
     collection: str,
     fields: list[FieldDeclaration] | None,
     mapping: dict[str, str],
@@ -146,7 +146,7 @@ def read_sheet(
     return plan
 
 
-def _new_fields(table: Table, mapped: dict[str, str]) -> list[FieldDeclaration]:
+def _new_fields(table: Spreadsheet, mapped: dict[str, str]) -> list[FieldDeclaration]:
     """A text field for each column that fills no built-in one."""
     built_in = fields_by_column([])
     labels = {mapped.get(key) or id_from(name).replace("-", "_"): name for key, name in table.names.items()}
@@ -158,7 +158,7 @@ def _new_fields(table: Table, mapped: dict[str, str]) -> list[FieldDeclaration]:
 
 
 def _columns(
-    plan: Plan, table: Table, known: dict[str, FieldDeclaration], mapped: dict[str, str]
+    plan: Plan, table: Spreadsheet, known: dict[str, FieldDeclaration], mapped: dict[str, str]
 ) -> dict[str, FieldDeclaration]:
     choices = ", ".join(dict.fromkeys(field["key"] for field in known.values()))
     if unknown := [key for key in mapped.values() if column_key(key) not in known]:

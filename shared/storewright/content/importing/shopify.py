@@ -6,7 +6,7 @@ from storewright.content.fields.markup import words_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan, present
-from storewright.content.importing.tables import Table
+from storewright.content.importing.tables import Spreadsheet
 from storewright.content.importing.texts import id_from, note_removed, rich_text
 from storewright.jsontext import Json
 
@@ -62,12 +62,12 @@ _TEMPLATE = """<article class="imported">
 Row = tuple[int, defaultdict[str, str]]
 
 
-def is_shopify(table: Table) -> bool:
+def is_shopify(table: Spreadsheet) -> bool:
     names = table.names.keys()
     return bool(names & {"handle", "urlhandle"} and names & {"variantprice", "option1value", "variantsku"})
 
 
-def read_shopify(table: Table, decimal: str | None) -> Plan:
+def read_shopify(table: Spreadsheet, decimal: str | None) -> Plan:
     plan = Plan("shopify", [Collection("products", _FIELDS, "products", _TEMPLATE)])
     numbers = Numbers(
         table.column("variantprice", "variantcompareatprice", "price", "compareatprice"), decimal

@@ -30,7 +30,7 @@ class Number(str):
 
 
 @dataclass
-class Table:
+class Spreadsheet:
     """Each row is its line, and its cells by `column_key`. `names` has each key's heading."""
 
     names: dict[str, str]
@@ -45,7 +45,7 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", composed(name).casefold())
 
 
-def read_table(content: bytes, known: Collection[str], encoding: str | None = None) -> Table:
+def read_table(content: bytes, known: Collection[str], encoding: str | None = None) -> Spreadsheet:
     """Reads a file. Its header is the early row with the most `known` column keys, or the fullest."""
     lines = _sheet_lines(content) if content.startswith(b"PK\x03\x04") else _csv_lines(content, encoding)
     filled = [(line, cells) for line, cells in islice(lines, MAX_ROWS + 1) if any(cells)]
@@ -64,7 +64,7 @@ def read_table(content: bytes, known: Collection[str], encoding: str | None = No
     uses = Counter(keys)
     if twice := next((name for name, key in zip(header, keys, strict=True) if key and uses[key] > 1), None):
         raise ApiError("invalid", f'Line {start} has the column "{twice[:60]}" twice. Rename one.')
-    table = Table({key: name for key, name in zip(keys, header, strict=True) if key}, [], [])
+    table = Spreadsheet({key: name for key, name in zip(keys, header, strict=True) if key}, [], [])
     for line, cells in filled:
         if line > start and any(cells[len(keys) :]):
             table.overfull.append(line)

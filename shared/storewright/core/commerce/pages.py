@@ -16,7 +16,7 @@ from storewright.core.documents.site_reader import StoreReader
 from storewright.core.history.past import PastView
 from storewright.core.render.language import with_language
 from storewright.core.render.mail import render_store_template
-from storewright.core.render.page import Page, render_page
+from storewright.core.render.page import PageResponse, render_page
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
@@ -136,7 +136,7 @@ class _CartReader(StoreReader):
         return await super().locate(locale, collection, slug)
 
 
-async def cart_page(view: View, origin: str, values: Json) -> Page:
+async def cart_page(view: View, origin: str, values: Json) -> PageResponse:
     address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or "/cart"
     reader = _CartReader(view, values | {"title": (await view.root())["name"], "seo": {"noindex": True}})
     page = await render_page(reader, address, origin=origin)
@@ -157,7 +157,7 @@ async def _language_of_words(view: View, locale: str) -> str:
     return "en"
 
 
-async def order_page(view: View, origin: str, order: AddressedOrder, problem: str | None) -> Page:
+async def order_page(view: View, origin: str, order: AddressedOrder, problem: str | None) -> PageResponse:
     # A page's own "status" says whether it is published.
     values = {name: value for name, value in order.items() if name != "status"}
     values["order"] = {**order, "url": order["path"]}

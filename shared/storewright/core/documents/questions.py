@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 from storewright.content.commerce.products import with_derived
 from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
-from storewright.content.fields.questions import Question
+from storewright.content.fields.questions import SelectionDoubts
 from storewright.content.fields.selection import Selection
 from storewright.content.routing.addresses import PAGES
 from storewright.core.space import View
@@ -29,7 +29,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
         collection = folder.partition("/")[2]
         schema = await view.values(DocPath("schemas", collection))
         folders = list(dict.fromkeys((folder, f"{(await view.locales())[0]}/{collection}")))
-    question = Question(selection, schema["fields"] if schema else None)
+    question = SelectionDoubts(selection, schema["fields"] if schema else None)
     shelves = [view.space.folder(each) for each in folders]
     # The index finds a top-level key in any entry, however few have it.
     indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]

@@ -25,7 +25,7 @@ from storewright.core.render.language import with_language
 from storewright.core.render.metadata import Metadata
 from storewright.core.render.navigation import language_items, nav_items, versions_of
 from storewright.core.render.reader import Entry, SiteReader
-from storewright.core.render.resolving import Answer, follow
+from storewright.core.render.resolving import Resolution, follow
 from storewright.core.render.site import Site, Target, path_of
 from storewright.core.render.values import Markup, escape, text_of
 from storewright.jsontext import Json
@@ -34,7 +34,7 @@ _FIXED_WORD = re.compile(r"\{\{~?\s*t\s")
 
 
 @dataclass(frozen=True)
-class Page:
+class PageResponse:
     """`location` goes with a redirect. `path` is the document shown, and `received` what was posted to it."""
 
     status: int
@@ -52,7 +52,7 @@ async def render_page(
     origin: str = "",
     check: bool = False,
     posted: Mapping[str, str] | None = None,
-) -> Page:
+) -> PageResponse:
     """The page at a percent-encoded URL path. `check` also follows its links and images.
 
     A faulty template gives a 500 with a finding; only the reader's own failures are raised.
@@ -63,7 +63,7 @@ async def render_page(
     target = answer.target
     path = path_of(target.entry) if target.entry else None
     if answer.location:
-        return Page(answer.status, location=answer.location, path=path)
+        return PageResponse(answer.status, location=answer.location, path=path)
     query = dict(parse_qsl(address.partition("#")[0].partition("?")[2]))
     paging = Paging.of(target.address, query.get("page", "") if path else "")
     forms = Forms(target.address + paging.query(paging.wanted), posted or {}, query.get("sent", ""))
@@ -77,18 +77,18 @@ async def render_page(
             html = await _document(page, target, origin.rstrip("/"))
     except TemplateError as error:
         page.findings.add("template_error", error.message, error.path, error.line)
-        return Page(500, fallbacks.ERROR_PAGE, findings=page.findings.as_list(), path=path)
+        return PageResponse(500, fallbacks.ERROR_PAGE, findings=page.findings.as_list(), path=path)
     if check and path:
         await audit(site, html, target.address, origin, path, page.findings)
-    return Page(200 if path else 404, html, None, page.findings.as_list(), path, page.forms.received)
+    return PageResponse(200 if path else 404, html, None, page.findings.as_list(), path, page.forms.received)
 
 
-async def _first_answer(site: Site, address: str) -> Answer:
+async def _first_answer(site: Site, address: str) -> Resolution:
     """Redirects can come to form a loop after they were set, as when a page is deleted. That is a 404."""
     if answers := await follow(site, address):
         return answers[0]
     reason = "Its redirects go round in a loop. resolveAddress shows each step."
-    return Answer("none", Target(site.routing.split(address)[0], reason=reason))
+    return Resolution("none", Target(site.routing.split(address)[0], reason=reason))
 
 
 async def _document(page: PageState, target: Target, origin: str) -> str:

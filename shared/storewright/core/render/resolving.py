@@ -18,7 +18,7 @@ _MAX_ROUTE_DEPTH = 8
 
 
 @dataclass(frozen=True)
-class Answer:
+class Resolution:
     """`moved` is a former address of `target`, and `alias` another spelling of its present one."""
 
     kind: Literal["page", "alias", "moved", "redirect", "none"]
@@ -34,7 +34,7 @@ class Answer:
         return 200 if self.kind == "page" else 404
 
 
-async def answer_at(site: Site, url: str) -> Answer:
+async def answer_at(site: Site, url: str) -> Resolution:
     """`url` is a percent-encoded path, perhaps with a query.
 
     In order: a redirect with a query or one that overrides the page, the page, a redirect of exactly
@@ -62,20 +62,20 @@ async def answer_at(site: Site, url: str) -> Answer:
         return exact
     if target.entry:
         is_proper = same_text(unquote(target.address), unquote(path))
-        return Answer("page", target) if is_proper else Answer("alias", target, target.address + kept)
+        return Resolution("page", target) if is_proper else Resolution("alias", target, target.address + kept)
     moved, retired, wildcard = await asyncio.gather(
         _moved(site, bare),
         site.reader.read(str(bare.retirement_path)),
         _redirect(site, locale, [(form, each) for form in forms for each in form.wildcards()], kept),
     )
     if moved and not retired:
-        return Answer("moved", moved, moved.address + kept)
-    return wildcard or Answer("none", target)
+        return Resolution("moved", moved, moved.address + kept)
+    return wildcard or Resolution("none", target)
 
 
-async def follow(site: Site, url: str) -> list[Answer] | None:
+async def follow(site: Site, url: str) -> list[Resolution] | None:
     """Each answer up to the first that stays put or leaves the site; None if there is no end."""
-    answers: list[Answer] = []
+    answers: list[Resolution] = []
     while len(answers) <= MAX_HOPS:
         answers.append(await answer_at(site, url))
         url = answers[-1].location or ""
@@ -90,7 +90,7 @@ async def _is_file(site: Site, url: str) -> bool:
 
 async def _redirect(
     site: Site, locale: str, sources: Iterable[tuple[Address, Address]], query: str
-) -> Answer | None:
+) -> Resolution | None:
     """The first stored rule among `sources`, each given with the address that it would match."""
     pairs = list(sources)
     rules = await asyncio.gather(*(site.reader.read(str(source.rule_path)) for _, source in pairs))
@@ -104,7 +104,7 @@ async def _redirect(
             location = await localized_href(site, locale, location)
         before, mark, fragment = location.partition("#")
         location = before + ("" if "?" in before else query) + mark + fragment
-        return Answer("redirect", Target(locale), location, rule)
+        return Resolution("redirect", Target(locale), location, rule)
     return None
 
 

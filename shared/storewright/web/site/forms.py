@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
-from storewright.content.forms.definitions import kind_of
+from storewright.content.forms.definitions import input_kind
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
 from storewright.core.render.engine.form_state import HONEYPOT, Received
@@ -110,7 +110,7 @@ class FormReceiver:
         except ApiError as error:
             _log.error("The notice of %s fell back to a plain one: %s", view.space.store_id, error.message)
             notice = await render("", {**entry, "fields": fields})
-        senders = (values.get(field["key"]) for field in inputs if kind_of(field) == "email")
+        senders = (values.get(field["key"]) for field in inputs if input_kind(field) == "email")
         reply_to = next((sender for sender in senders if sender), None)
         subject = mail_subject(view, notice.subject or received.name)
         name = (await view.root())["name"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import ANTHROPIC
-from storewright.ai.providers.driver import Answer, Delta
+from storewright.ai.providers.driver import Delta, StreamedAnswer
 from storewright.ai.providers.sse import parse_object
 from storewright.ai.providers.types import CallUsage, Part
 from storewright.jsontext import Json
@@ -59,7 +59,7 @@ class _Block:
         self.complete = True
 
 
-class ClaudeAnswer(Answer):
+class ClaudeAnswer(StreamedAnswer):
     def __init__(self, model: str) -> None:
         super().__init__(model)
         self._blocks: list[_Block] = []

@@ -7,7 +7,7 @@ from storewright.ai.providers.catalog import ANTHROPIC
 from storewright.ai.providers.claude.answer import ClaudeAnswer
 from storewright.ai.providers.claude.request import BETAS, build_request
 from storewright.ai.providers.connection import Connection, Send
-from storewright.ai.providers.driver import Answer, StreamingDriver, WireRequest
+from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.types import ModelRequest
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ class ClaudeDriver(StreamingDriver):
     def _wire_request(self, request: ModelRequest) -> WireRequest:
         return build_request(self._model, request)
 
-    def _new_answer(self) -> Answer:
+    def _new_answer(self) -> StreamedAnswer:
         return ClaudeAnswer(self.model)
 
 

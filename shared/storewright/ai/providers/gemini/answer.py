@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import GEMINI
-from storewright.ai.providers.driver import Answer, Delta
+from storewright.ai.providers.driver import Delta, StreamedAnswer
 from storewright.ai.providers.failures import Failure
 from storewright.ai.providers.sse import parse_object
 from storewright.ai.providers.types import CallUsage, Part
@@ -28,7 +28,7 @@ def rejection(status: int, error: Json, retry_after: float = 0.0) -> Failure:
     return failures.rejected(GEMINI, status, str(error.get("message") or ""), retry_after)
 
 
-class GeminiAnswer(Answer):
+class GeminiAnswer(StreamedAnswer):
     def __init__(self, model: str) -> None:
         super().__init__(model)
         self._parts: list[Part] = []

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import Model
 from storewright.ai.providers.connection import Connection, Send, Transport, tls_context
-from storewright.ai.providers.driver import Answer, StreamingDriver, WireRequest
+from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.gemini.answer import GeminiAnswer, rejection
 from storewright.ai.providers.gemini.request import build_request, thinking_level
 from storewright.ai.providers.retries import RetryPolicy
@@ -27,7 +27,7 @@ class GeminiDriver(StreamingDriver):
     def _wire_request(self, request: ModelRequest) -> WireRequest:
         return build_request(self._model, request, self._rejected_levels)
 
-    def _new_answer(self) -> Answer:
+    def _new_answer(self) -> StreamedAnswer:
         return GeminiAnswer(self.model)
 
     def _adjust(self, sent: WireRequest, failure: failures.Failure) -> bool:

@@ -2,7 +2,7 @@
 
 from storewright.ai.providers.catalog import Model
 from storewright.ai.providers.connection import Transport
-from storewright.ai.providers.driver import Answer, StreamingDriver, WireRequest
+from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.gemini.answer import GeminiAnswer
 from storewright.ai.providers.retries import RetryPolicy
 from storewright.ai.providers.types import ModelRequest
@@ -17,5 +17,5 @@ class GeminiImageDriver(StreamingDriver):
         config = {"responseModalities": ["IMAGE"], "imageConfig": {"aspectRatio": self._aspect_ratio}}
         return WireRequest({"generationConfig": config, "contents": list(request.contents)})
 
-    def _new_answer(self) -> Answer:
+    def _new_answer(self) -> StreamedAnswer:
         return GeminiAnswer(self.model)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import OPENROUTER, Model
-from storewright.ai.providers.driver import Answer, Delta
+from storewright.ai.providers.driver import Delta, StreamedAnswer
 from storewright.ai.providers.openai.connection import rejection
 from storewright.ai.providers.openai.shapes import usage_of
 from storewright.ai.providers.sse import parse_object
@@ -28,7 +28,7 @@ class _Call:
         return parse_object("".join(self.pieces).strip() or "{}")
 
 
-class ChatAnswer(Answer):
+class ChatAnswer(StreamedAnswer):
     def __init__(self, model: Model) -> None:
         super().__init__(model.id)
         self._provider = model.provider

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from storewright.ai.providers.catalog import Model
 from storewright.ai.providers.connection import Transport
-from storewright.ai.providers.driver import Answer, StreamingDriver, WireRequest
+from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.failures import Failure
 from storewright.ai.providers.openai import chat, responses
 from storewright.ai.providers.openai.chat_answer import ChatAnswer
@@ -37,7 +37,7 @@ class ResponsesDriver(_LearningDriver):
         quirks = frozenset(self._quirks)
         return WireRequest(responses.build_body(self._model, request, quirks), quirks=quirks)
 
-    def _new_answer(self) -> Answer:
+    def _new_answer(self) -> StreamedAnswer:
         return ResponsesAnswer(self.model)
 
 
@@ -48,5 +48,5 @@ class ChatDriver(_LearningDriver):
         quirks = frozenset(self._quirks)
         return WireRequest(chat.build_body(self._model, request, quirks), quirks=quirks)
 
-    def _new_answer(self) -> Answer:
+    def _new_answer(self) -> StreamedAnswer:
         return ChatAnswer(self._model)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import OPENAI
-from storewright.ai.providers.driver import Answer, Delta
+from storewright.ai.providers.driver import Delta, StreamedAnswer
 from storewright.ai.providers.openai.connection import rejection
 from storewright.ai.providers.openai.shapes import usage_of
 from storewright.ai.providers.sse import parse_object
@@ -14,7 +14,7 @@ from storewright.jsontext import Json
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed")
 
 
-class ResponsesAnswer(Answer):
+class ResponsesAnswer(StreamedAnswer):
     def __init__(self, model: str) -> None:
         super().__init__(model)
         self._parts: list[Part] = []

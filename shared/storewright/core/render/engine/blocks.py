@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from storewright.content.documents.spelling import same_text
-from storewright.content.fields.questions import Question
+from storewright.content.fields.questions import SelectionDoubts
 from storewright.content.fields.selection import Condition, Selection
 from storewright.content.templates.handlebars.nodes import Block, TemplateError
 from storewright.core.render.engine.invocation import Invocation
@@ -103,7 +103,7 @@ async def _unanswerable(page: PageState, name: str, selection: Selection, shown:
     if not selection.conditions and not selection.order:
         return None
     schema = await page.site.reader.read(f"schemas/{name}")
-    question = Question(selection, schema["fields"] if schema else None)
+    question = SelectionDoubts(selection, schema["fields"] if schema else None)
     considered = shown
     if question.doubts and not shown:
         considered = await page.site.reader.select(page.locale, name, Selection(), _CONSIDERED)

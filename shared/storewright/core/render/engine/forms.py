@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from storewright.content.fields.kinds import kind_of
 from storewright.content.forms.answers import check_answers
-from storewright.content.forms.definitions import NAME, form_problems, kind_of, max_length
+from storewright.content.forms.definitions import NAME, form_problems, input_kind, max_length
 from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.content.templates.handlebars.nodes import Call, Output, Path
 from storewright.core.render.engine.form_state import FORM_INPUT, HONEYPOT, Received
@@ -129,7 +130,7 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
     star = '<span aria-hidden="true">&nbsp;*</span>' if field.get("required") else ""
     label = _tag("label", {"for": input_id}, escape(field.get("label") or field["key"]) + star)
     control = _control(field, attributes, typed)
-    parts = [control, label] if kind_of(field) == "boolean" else [label, control]
+    parts = [control, label] if input_kind(field) == "boolean" else [label, control]
     parts += [
         _tag("span", {"id": f"{input_id}-{role}", "class": f"sw-{role}"}, escape(text_of(text)))
         for role, text in notes.items()
@@ -138,7 +139,7 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
 
 
 def _control(field: FormInput, attributes: _Attributes, typed: str) -> str:
-    match kind := kind_of(field):
+    match kind := input_kind(field):
         case "boolean":
             return _tag("input", {"type": "checkbox", **attributes, "checked": bool(typed)})
         case "select":

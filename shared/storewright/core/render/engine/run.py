@@ -42,7 +42,7 @@ _NOTHING = Markup("")
 
 
 async def render_template(page: PageState, template: Template, context: Any, variables: Json) -> str:
-    run = _Run(page, template.path)
+    run = _TemplateRun(page, template.path)
     try:
         await run.nodes(template.nodes, Scope.root(context, page.variables | variables))
     except TemplateError as error:
@@ -62,7 +62,7 @@ async def render_fragment(
     return Markup(f'<div {SCOPE_ATTRIBUTE}="{escape(template.path)}"{language}>{inner}</div>')
 
 
-class _Run:
+class _TemplateRun:
     def __init__(self, page: PageState, path: str) -> None:
         self.page = page
         self.path = path
