@@ -16,6 +16,7 @@ from storewright.content.templates.sanitize import (
     is_allowed_url,
     is_icon,
 )
+from storewright.content.templates.tangles import is_tangled
 from storewright.jsontext import Json
 
 _TAG = re.compile(r"""<([a-zA-Z][^\s/<>]*+)((?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)>""")
@@ -27,6 +28,8 @@ _NAMED = 8
 
 def left_out_of(source: str) -> list[str]:
     """Each kind of thing that the page will not have, in order of first appearance."""
+    if is_tangled(source):
+        return ["any of its tags (too many are left open, or have too many attributes)"]
     tags = dict.fromkeys(_TAG.findall(source))
     return list(dict.fromkeys(loss for tag, attributes in tags for loss in _losses(tag.lower(), attributes)))
 

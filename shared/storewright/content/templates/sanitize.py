@@ -6,6 +6,7 @@ import re
 import nh3
 
 from storewright.content.templates.anchors import with_safe_anchors
+from storewright.content.templates.tangles import is_tangled
 from storewright.jsontext import well_formed
 
 RICH_TEXT_TAGS = nh3.ALLOWED_TAGS | {"section", "tfoot", "address", "picture", "video", "audio", "source"}
@@ -40,6 +41,7 @@ _ICON = nh3.Cleaner(
     link_rel=None,
 )
 _SVG = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<svg[\s>]")
+_ANY_TAG = re.compile(r"<[a-zA-Z/!?][^<>]*+>")
 _NO_TAGS = nh3.Cleaner(tags=set())
 # Browsers skip these when they read a URL's scheme.
 _IGNORED_IN_URLS = re.compile(r"[\x00-\x20]+")
@@ -48,7 +50,7 @@ _SCRIPT_URL = re.compile(r"javascript:|vbscript:|data:(?!image/(png|jpeg|gif|web
 
 
 def clean_html(source: str) -> str:
-    return with_safe_anchors(_RICH_TEXT.clean(well_formed(source)))
+    return with_safe_anchors(_RICH_TEXT.clean(_parsable(source)))
 
 
 def is_icon(source: str) -> bool:
@@ -56,13 +58,20 @@ def is_icon(source: str) -> bool:
 
 
 def clean_icon(source: str) -> str:
-    return _ICON.clean(well_formed(source)).strip()
+    return _ICON.clean(_parsable(source)).strip()
 
 
 def plain_text(source: str) -> str:
     """Rich text's words, unescaped."""
-    spaced = re.sub(r"(?i)(?=</(?:p|li|div|h[1-6]|td|th)>|<br)", " ", well_formed(source))
+    spaced = re.sub(r"(?i)(?=</(?:p|li|div|h[1-6]|td|th)>|<br)", " ", _parsable(source))
     return " ".join(html.unescape(_NO_TAGS.clean(spaced)).split())
+
+
+def _parsable(source: str) -> str:
+    """Of HTML that would stall the parser, only the words are left."""
+    if is_tangled(source):
+        source = _ANY_TAG.sub(" ", source).replace("<", "&lt;")
+    return well_formed(source)
 
 
 def is_allowed_url(url: str) -> bool:

@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from typing import Any
 
 from storewright.content.templates.sanitize import clean_html
+from storewright.content.templates.tangles import is_tangled
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -15,6 +16,8 @@ _MAX_DEPTH = 100
 def markup_tree(source: str) -> list[Any]:
     if source.count("<") > _MAX_TAGS:
         raise ApiError("too_large", f"This text has more than {_MAX_TAGS:,} tags.")
+    if is_tangled(source):
+        raise ApiError("too_large", "This text leaves too many tags open, or gives them too many attributes.")
     builder = _Builder()
     builder.feed(clean_html(source))
     builder.close()
