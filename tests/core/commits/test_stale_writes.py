@@ -450,6 +450,23 @@ async def test_an_import_skips_the_row_that_changed_after_the_read(shop, fake):
     assert (await shop.values("en/notes/a"))["title"] == "Theirs"
 
 
+@pytest.mark.parametrize("path", [f"en/{GLAZE}", f"fr/{GLAZE}", "en/notes/new"])
+async def test_what_the_agent_wrote_counts_as_read(shop, fake, path):
+    def write(**values):
+        return Call("updateStoreDocument", {"path": path, "values": values})
+
+    script = [write(title="First"), write(title="Second"), typing(shop, path, {"title": "Typed"})]
+    script += [
+        write(summary="Beside it"),
+        write(title="Third"),
+        document(path),
+        write(title="Typed, and more"),
+    ]
+    results = await played(shop, fake, script)
+    assert [each.get("error") for each in results] == [None, None, None, "conflict", None, None]
+    assert results[4]["values"]["title"] == "Typed"
+
+
 async def test_a_new_message_forgets_what_was_read(shop, fake):
     fake.play(step(document("en/pages/about")), Reply("Read."))
     first = await shop.turn("Read it")

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import DocPath
-from storewright.content.documents.readings import ABSENT, covers, rev_of
+from storewright.content.documents.readings import ABSENT, WHOLE, Mark, covers, rev_of
 from storewright.content.guards.overwriting import Step, overwritten_keys
 from storewright.core.journal import ChangeSet, revision_key
 from storewright.core.space import View
@@ -12,13 +12,16 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, same
 
 _MAX_REVISIONS = 200
+_REVISIONS_AT_ONCE = 10
 _KEYS_NAMED = 10
 
 
 async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Json | None) -> None:
     """An undo and a publish merge three-way, and report conflicts of their own."""
-    marks = change.read.get(str(path))
-    if not marks or change.undoes or change.publishes:
+    if change.undoes or change.publishes:
+        return
+    marks = change.read.get(str(path)) or await _own_write_as_reading(view, change, path)
+    if not marks:
         return
     steps = await _steps_since(view, change, path, min(map(rev_of, marks.values())))
     keys = overwritten_keys(steps, written, marks) if steps else []
@@ -36,6 +39,26 @@ async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Jso
         f"Someone else {deed} since you read it. "
         "Nothing was saved. Read it again, then decide whether your change still applies.",
     )
+
+
+async def _own_write_as_reading(view: View, change: ChangeSet, path: DocPath) -> dict[str, Mark]:
+    """An agent knows what it wrote in this turn without reading it, and would write over what came after."""
+    if change.via != "agent":
+        return {}
+    opening, document = await view.fetch([change.key, view.space.document(path)])
+    if opening is None or document is None or document.data["updated"] < opening.data["at"]:
+        return {}
+    marks: dict[str, Mark] = {}
+    latest = document.data["rev"]
+    numbers = range(latest, max(0, latest - _MAX_REVISIONS), -1)
+    for start in range(0, len(numbers), _REVISIONS_AT_ONCE):
+        keys = [revision_key(view.space, path, rev) for rev in numbers[start : start + _REVISIONS_AT_ONCE]]
+        for revision in filter(None, await view.fetch(keys)):
+            if revision.data["changeId"] == change.id:
+                marks[WHOLE] = revision.data["rev"]
+            elif revision.data["at"] < opening.data["at"]:
+                return marks
+    return marks
 
 
 async def _was_seen_in_another_locale(view: View, change: ChangeSet, path: DocPath, key: str) -> bool:
