@@ -10,7 +10,7 @@ from storewright.content.documents.paths import LAYOUT, DocPath
 from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import InUse
-from storewright.core.journal import ChangeSet
+from storewright.core.journal import ChangeSet, revision_key
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -54,6 +54,10 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
     if any(path == _LAYOUT or path.folder == "elements" for path in draft.changed):
         async for reason in _newly_on_every_page(draft):
             yield reason
+    for path in draft.changed:
+        if path != _LAYOUT and path.folder in ("templates/web", "elements"):
+            async for reason in _newly_placed_in(draft, path):
+                yield reason
 
 
 def _reason(path: DocPath, text: str, *covered: object) -> Reason:
@@ -120,16 +124,36 @@ def _excerpt(script: str, replaced: list[str]) -> str:
 
 async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
     """Placing an element in the layout copies no text, yet brings its scripts to every page."""
-    placed = await _in_layout(draft)
-    for path in sorted(placed - await _in_layout(draft.in_env(draft.space.env))):
+    async for path, scripts in _newly_placed_scripts(draft, _LAYOUT):
+        yield _reason(path, f"It puts {path}, which has a script, on every page.", scripts)
+
+
+async def _newly_placed_in(draft: Draft, host: DocPath) -> AsyncIterator[Reason]:
+    async for path, scripts in _newly_placed_scripts(draft, host):
+        if not await _was_created_by_this_change(draft, path):
+            yield _reason(host, f"It puts {path}, which has a script, in {host}.", scripts)
+
+
+async def _was_created_by_this_change(draft: Draft, path: DocPath) -> bool:
+    """Then each of its scripts has a card in this turn, and was written to be placed."""
+    if await draft.stored(path) is None:
+        return True
+    first = await draft.record(revision_key(draft.space, path, 1))
+    return first is not None and first.data["changeId"] == draft.change.id
+
+
+async def _newly_placed_scripts(draft: Draft, host: DocPath) -> AsyncIterator[tuple[DocPath, list[str]]]:
+    if not (placed := await _placed_in(draft, host)):
+        return
+    for path in sorted(placed - await _placed_in(draft.in_env(draft.space.env), host)):
         if scripts := await asyncio.to_thread(scripts_of, path, await draft.values(path)):
-            yield _reason(path, f"It puts {path}, which has a script, on every page.", sorted(scripts))
+            yield path, sorted(scripts)
 
 
-async def _in_layout(view: View) -> set[DocPath]:
-    """The elements that the layout names, directly or through other elements."""
+async def _placed_in(view: View, host: DocPath) -> set[DocPath]:
+    """The elements that a template or an element names, directly or through other elements."""
     found: set[DocPath] = set()
-    frontier = {_LAYOUT}
+    frontier = {host}
     while frontier:
         await view.fetch(map(view.space.document, frontier))
         sources = [(await view.values(path) or {}).get("html", "") for path in frontier]

@@ -1,0 +1,32 @@
+"""Placing an element brings its script to pages that did not have it."""
+
+from tests.fakes.providers import Call, Reply
+from tests.support.script import AUTO, answer, step
+
+TRACKER = {"html": "<p></p>", "js": "track()"}
+
+
+def checkout(html, **options):
+    return Call("writeWebTemplate", {"schemaId": "checkout", "html": html, **options})
+
+
+async def test_placing_it_in_any_template_asks_once(chat, fake):
+    await chat.write("elements/tracker", TRACKER)
+    await chat.write("elements/badge", {"html": '{{element "tracker"}}'})
+    placed = '{{element "badge"}}'
+    fake.play(step(checkout(placed)), step(checkout(f"<h1>Pay</h1>{placed}", baseVersion=1)), Reply("Done."))
+    paused = await chat.turn("Go", approval=AUTO)
+    assert paused.card["reasons"] == [
+        "It puts elements/tracker, which has a script, in templates/web/checkout."
+    ]
+    assert await chat.values("templates/web/checkout") is None
+    allowed = await chat.turn(**answer(paused, "allow"))
+    assert allowed.tools == [("writeWebTemplate", "ok")] * 2
+
+
+async def test_an_element_that_the_turn_made_has_one_card(chat, fake):
+    element = Call("updateStoreDocument", {"path": "elements/tracker", "values": TRACKER})
+    fake.play(step(element), step(checkout('{{element "tracker"}}')), Reply("Done."))
+    paused = await chat.turn("Go", approval=AUTO)
+    allowed = await chat.turn(**answer(paused, "allow"))
+    assert allowed.tools == [("updateStoreDocument", "ok"), ("writeWebTemplate", "ok")]
