@@ -169,3 +169,18 @@ async def test_no_listing_or_page_fails_for_something_that_it_names_being_gone(s
     await shop.ok("publishSite")
     addresses = ("/about", "/fr/products", "/products", "/products/dune-vase", "/sitemap.xml", "/cart")
     assert {(await shop.page(address)).status_code for address in addresses} <= {200, 301}
+
+
+async def test_making_a_file_private_is_removing_it(store):
+    await store.ok("writeStoreFile", {"path": "prices.txt", "content": "Mug: 24"})
+    await store.write("en/notes/a", {"link": "/files/prices.txt"})
+    hidden = await store.ok("writeStoreFile", {"path": "prices.txt", "content": "Mug: 25", "private": True})
+    assert "It removes files/prices.txt, which is in use by en/notes/a." in hidden["warning"]
+    again = await store.ok("writeStoreFile", {"path": "prices.txt", "content": "Mug: 26", "private": True})
+    assert "warning" not in again
+
+
+async def test_making_the_front_page_a_draft_is_removing_it(shop):
+    assert "front page" not in str(await shop.write("fr/pages/home", {"status": "draft"}))
+    assert "as the front page" in (await shop.write("en/pages/home", {"status": "draft"}))["warning"]
+    assert "front page" not in str(await shop.write("en/pages/home", {"title": "Soon"}))

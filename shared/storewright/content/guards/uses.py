@@ -101,7 +101,9 @@ def removed_by(path: DocPath, before: Json | None, after: Json | None, default_l
     if path == REGISTRY or (path.folder == "store" and "locales" in before):
         left = set(_listed_in(path, after or {}))
         return [thing for thing in _listed_in(path, before) if thing not in left]
-    if after is not None:
+    # A private file is never served, so its users lose it as if it were deleted.
+    is_withdrawn = path.folder == "files" and (after or {}).get("private") and not before.get("private")
+    if after is not None and not is_withdrawn:
         return []
     if path.folder == f"{default_locale}/{PAGES}":
         return [Thing("page", path.id)]

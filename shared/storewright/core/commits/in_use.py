@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from storewright.api.contracts.documents import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing, removed_by
-from storewright.content.routing.addresses import HOME
+from storewright.content.routing.addresses import HOME, PAGES
 from storewright.core.commits.users_of import Staged, users_of
 from storewright.core.space import View
 from storewright.jsontext import Json
@@ -74,7 +74,18 @@ async def removed_things(view: View, changed: Mapping[DocPath, Json | None]) -> 
     for path, after in changed.items():
         if after is None or not path.is_content:
             things += removed_by(path, await view.stored(path), after, (await view.locales())[0])
+        elif await _hides_front_page(view, path, after):
+            things.append(Thing("page", HOME))
     return things
+
+
+async def _hides_front_page(view: View, path: DocPath, after: Json) -> bool:
+    """To visitors that is the same as deleting it."""
+    if path.id != HOME or after.get("status") != "draft":
+        return False
+    before = await view.stored(path)
+    is_original = path.folder == f"{(await view.locales())[0]}/{PAGES}"
+    return is_original and before is not None and before.get("status") != "draft"
 
 
 async def in_use(
