@@ -100,8 +100,8 @@ async def test_a_script_in_a_document_takes_the_right_to_scripts(store, path, ke
     assert (await store.values(path))[key] == text.format("safe")
 
 
-@pytest.mark.parametrize("source", ["/files/app.js", "/js/app.mjs?v=2", "/files/*"])
-async def test_an_editor_cannot_redirect_a_scripts_address(store, source):
+@pytest.mark.parametrize("source", ["/files/app.js", "/js/app.mjs?v=2", "/files/*", "/files/site.css?v=2"])
+async def test_an_editor_cannot_redirect_a_script_or_a_stylesheet(store, source):
     editor, target = await store.token("editor"), "https://cdn.example/a"
     await store.refused("forbidden", "setRedirect", {"from": source, "redirect": target}, token=editor)
     await store.ok("setRedirect", {"from": "/files/menu.pdf", "redirect": target}, token=editor)

@@ -1,6 +1,7 @@
 """The rights that a staged write takes. They follow from the write, whichever route or tool made it."""
 
 import asyncio
+from urllib.parse import unquote
 
 from storewright.api.rights import Caller, Capability
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
@@ -57,6 +58,8 @@ async def authorise_values(view: View, change: ChangeSet, path: DocPath, after: 
         old, new = await asyncio.to_thread(lambda: (scripts_of(path, before), scripts_of(path, after)))
         if old != new:
             caller.require("scripts.write", f"Adding, changing or removing a script in {path}")
+    if path.folder == "redirects" and any(map(_answers_for_stylesheet, filter(None, (before, after)))):
+        caller.require("styles.write", "Redirecting a stylesheet's address")
     if path == WEB_SETTINGS:
         for key, needed in _BY_WEB_SETTING.items():
             if (before or {}).get(key) != (after or {}).get(key):
@@ -74,6 +77,11 @@ def require_file_rights(caller: Caller, path: DocPath, content_type: str) -> Non
             caller.require("scripts.write", f"Changing the script {path}")
         if kind == "text/css":
             caller.require("styles.write", f"Changing the stylesheet {path}")
+
+
+def _answers_for_stylesheet(redirect: Json) -> bool:
+    """A page that still links to a missing stylesheet would load whatever the redirect leads to."""
+    return content_type_of(unquote(str(redirect.get("from")).partition("?")[0])) == "text/css"
 
 
 async def _is_only_carried(view: View, change: ChangeSet) -> bool:
