@@ -1,25 +1,15 @@
 """Entries that the first release let disagree between their languages are one thing again."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 from tests.support.entries import MUG, TASSE, publish, set_locales, sold_at
 from tests.support.install import running_install
-from tests.upgrades.test_format_1 import release  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("upgrades")
 
 
-async def test_they_are_right_without_a_migration(release, storage_env):  # noqa: F811
-    script = Path(__file__).with_name("divided_entries.py")
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(release / "shared"), str(release)])}
-    subprocess.run([sys.executable, script, json.dumps(storage_env)], cwd=release, env=env, check=True)
-
+async def test_they_are_right_without_a_migration(run_under_release, storage_env):
+    run_under_release("divided_entries")
     async with running_install(storage_env, store=None) as shop:
         assert [await sold_at(shop, locale) for locale in ("en", "fr")] == [99, 99]
         assert (await shop.values(TASSE))["variants"] == (await shop.values(MUG))["variants"]

@@ -1,15 +1,7 @@
-"""What the first release stored opens whole: its records, its backups and its embedded histories.
-
-The data is made by the released commit itself, which is taken from the repository's history.
-"""
+"""What the first release stored opens whole: its records, its backups and its embedded histories."""
 
 import asyncio
-import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -20,33 +12,8 @@ from tests.support.install import OWNER, SECRETS, running_install
 from tests.support.marks import on_both_back_ends
 from tests.support.material import noise
 from tests.support.oauth import App
-from tests.support.processes import ROOT
-
-RELEASE = "c5e0974"
 
 pytestmark = pytest.mark.xdist_group("upgrades")
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """A folder with the release's files."""
-    folder = tmp_path_factory.mktemp("release")
-    try:
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip(f"needs git and the commit {RELEASE}")
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
-    return folder
-
-
-@pytest.fixture
-def notes(release, storage_env, tmp_path):
-    """Lets the release fill the storage, and gives what it noted."""
-    script = Path(__file__).with_name("format_1.py")
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(release / "shared"), str(release)])}
-    command = [sys.executable, script, tmp_path, json.dumps(storage_env)]
-    subprocess.run(command, cwd=release, env=env, check=True)
-    return json.loads((tmp_path / "notes.json").read_text())
 
 
 def with_keys_of(old, new):
@@ -108,7 +75,8 @@ async def assert_chats_go_on(shop, fake, notes):
 
 
 @on_both_back_ends
-async def test_its_data_and_its_backup_open_whole(notes, storage_env, fake, tmp_path):
+async def test_its_data_and_its_backup_open_whole(run_under_release, storage_env, fake, tmp_path):
+    notes = run_under_release("whole_store")
     # An OAuth grant is good only for the server's address of the time.
     same_address = {"STOREWRIGHT_MCP_URL": notes["url"]}
     async with running_install(storage_env | fake.env_of_all() | same_address, store=None) as shop:

@@ -1,8 +1,5 @@
-"""Run by the first release: stores times as they were typed, and names in both Unicode forms."""
+"""Stores times as they were typed, and names in both Unicode forms."""
 
-import asyncio
-import json
-import sys
 from unicodedata import normalize
 
 from tests.support.install import running_install
@@ -12,7 +9,7 @@ def nfd(text):
     return normalize("NFD", text)
 
 
-async def main(env):
+async def main(env, folder):
     async with running_install(env, store="plain") as store:
         await store.ok("registerCollection", {"key": "notes", "route": nfd("écrits")})
         for path, values in {
@@ -29,6 +26,3 @@ async def main(env):
         await store.ok("publishSite")
         await store.write("en/notes/third", {"slug": "tea"})
         await store.ok("publishSite")
-
-
-asyncio.run(main(json.loads(sys.argv[1])))

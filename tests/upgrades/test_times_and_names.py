@@ -1,10 +1,5 @@
 """Times and names that the first release stored, and indexed, as they were typed."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -12,15 +7,12 @@ import pytest
 from tests.core.documents.test_reads import listed
 from tests.core.documents.test_unicode import nfd, shows
 from tests.support.install import running_install
-from tests.upgrades.test_format_1 import release  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("upgrades")
 
 
-async def test_older_times_and_names_come_out_right(release, storage_env):  # noqa: F811
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(release / "shared"), str(release)])}
-    command = [sys.executable, Path(__file__).with_name("values_1.py"), json.dumps(storage_env)]
-    subprocess.run(command, cwd=release, env=env, check=True)
+async def test_older_times_and_names_come_out_right(run_under_release, storage_env):
+    run_under_release("times_and_names")
     async with running_install(storage_env, store=None) as store:
         store.store = "plain"
         assert await listed(store, orderBy="starts", limit=1) == ["first", "second", "third"]

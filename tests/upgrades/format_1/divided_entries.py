@@ -1,13 +1,9 @@
-"""Leaves the sample shop with entries whose languages disagree. This runs under the first release."""
-
-import asyncio
-import json
-import sys
+"""Leaves the sample shop with entries whose languages disagree."""
 
 from tests.support.install import running_install
 
 
-async def main(env):
+async def main(env, folder):
     async with running_install(env) as shop:
         root = "store/sample"
         rev = (await shop.ok("readStoreDocument", {"path": root}))["rev"]
@@ -31,6 +27,3 @@ async def main(env):
         await shop.write("fr/pages/held", {"title": "Retenu", "status": "draft"})
         await shop.write("en/pages/held", {"status": "draft"})
         await shop.ok("publishSite")
-
-
-asyncio.run(main(json.loads(sys.argv[1])))

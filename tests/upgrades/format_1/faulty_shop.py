@@ -1,12 +1,6 @@
-"""Runs a shop into the faults that the release which wrote format 1 had, and prints its orders.
+"""Runs a shop into the faults that the release which wrote format 1 had, and notes its orders."""
 
-This runs under that release, with its own package and test support.
-"""
-
-import asyncio
-import json
 import secrets
-import sys
 
 from tests.support.install import running_install
 
@@ -14,7 +8,7 @@ BUYER = {"name": "Example Café", "email": "cafe@example.com", "address": "1 Exa
 BOWL = {"product": "everyday-bowl", "sku": "BOWL-M"}
 
 
-async def main(env):
+async def main(env, folder):
     async with running_install(env) as shop:
 
         async def buy(item):
@@ -34,7 +28,4 @@ async def main(env):
         await shop.write("store/sample", {"name": "Pebble"}, env="prod")
         await shop.write("en/products/everyday-bowl", {"variants.1.sku": "BOWL-3"}, env="prod")
         await shop.write("setup/commerce", {"tax.rate": 5}, env="prod")
-    print(json.dumps(orders))
-
-
-asyncio.run(main(json.loads(sys.argv[1])))
+    return orders

@@ -1,14 +1,6 @@
-"""Lives in a store for a while, and notes what it then answers.
+"""Lives in a store for a while, and notes what it then answers. It leaves `backup.zip` in the folder."""
 
-This runs under the release that wrote format 1, with that release's own package and test support.
-It leaves `backup.zip` and `notes.json` in the folder that it is given.
-"""
-
-import asyncio
-import json
 import re
-import sys
-from pathlib import Path
 
 import storewright
 from storewright.api.backups import back_up
@@ -79,7 +71,7 @@ async def answers(shop, questions):
     return [[route, body, await shop.api(route, **body)] for route, body in questions]
 
 
-async def main(folder, env):
+async def main(env, folder):
     with FakeProvider() as fake:
         async with running_install(env | fake.env_of_all()) as shop:
             await edit_and_publish(shop)
@@ -115,8 +107,4 @@ async def main(folder, env):
             )
             source = StoreClient(shop.backend.core.api(OWNER), "sample")
             await back_up(source, folder / "backup.zip", lambda done, total: None)
-    (folder / "notes.json").write_text(json.dumps(notes))
-
-
-assert Path(storewright.__file__).is_relative_to(Path.cwd()), "This is not the release's package."
-asyncio.run(main(Path(sys.argv[1]), json.loads(sys.argv[2])))
+    return notes

@@ -1,28 +1,15 @@
 """A shop that the first release left with stale prices, a renamed SKU and old orders comes out right."""
 
-import json
-import os
 import re
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from tests.core.commerce.buying import BOWL, buy, set_status, stock
 from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
-from tests.upgrades.test_format_1 import release  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("upgrades")
-
-
-@pytest.fixture
-def orders(release, storage_env):  # noqa: F811
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(release / "shared"), str(release)])}
-    command = [sys.executable, Path(__file__).with_name("format_1_shop.py"), json.dumps(storage_env)]
-    return json.loads(subprocess.run(command, cwd=release, env=env, check=True, capture_output=True).stdout)
 
 
 def body_of(html):
@@ -30,7 +17,8 @@ def body_of(html):
 
 
 @on_both_back_ends
-async def test_its_prices_stock_and_papers_are_right(orders, storage_env, monkeypatch):
+async def test_its_prices_stock_and_papers_are_right(run_under_release, storage_env, monkeypatch):
+    orders = run_under_release("faulty_shop")
     async with running_install(storage_env, store=None) as shop:
         mug = (await shop.page("/products/morning-mug")).text
         assert ("From $300.00" in mug, '"lowPrice":300' in mug, '"EUR"' in mug) == (True, True, False)
