@@ -1,28 +1,35 @@
 """Stock counts, which are outside documents, publishing and undo."""
 
+from typing import TypedDict
+
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts.stock import READ_STOCK, SET_STOCK, StockCount, StockLeft
 from storewright.api.shapes import Shape
 from storewright.content.commerce.products import variants_by_sku
 from storewright.content.documents.readings import UNCOUNTED, WHOLE
 from storewright.content.documents.spelling import composed
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 
-class Product(Shape):
+class ReadStock(Shape):
     product: str = Field(description="A product's id.")
 
 
-class SetStock(Product):
+class SetStock(ReadStock):
     sku: str
     count: int | None = Field(
         default=None, description="Left out, the variant is not counted and never runs out."
     )
 
 
-def _reading_of(args: Product) -> str:
+class StockSet(TypedDict):
+    before: int | None
+    count: int | None
+
+
+def _reading_of(args: ReadStock) -> str:
     return f"stock/{composed(args.product)}"
 
 
@@ -31,9 +38,9 @@ def _reasons(ctx: ToolContext, args: SetStock) -> list[str]:
 
 
 @tool("readStock", "read", toolset="commerce")
-async def read_stock(ctx: ToolContext, args: Product) -> Json:
+async def read_stock(ctx: ToolContext, args: ReadStock) -> StockLeft:
     """How many of each counted variant are left in this environment."""
-    answer = await ctx.store.ask("/project/stock/read", product=args.product)
+    answer = await ctx.store.call(READ_STOCK, product=args.product)
     ctx.store.shown.whole(_reading_of(args), UNCOUNTED)
     for sku, count in answer["stock"].items():
         ctx.store.shown.keys(_reading_of(args), count, [composed(sku)])
@@ -43,22 +50,20 @@ async def read_stock(ctx: ToolContext, args: Product) -> Json:
 @tool(
     "setStock", "write", "content.write", toolset="commerce", outside_effects=True, outside_reasons=_reasons
 )
-async def set_stock(ctx: ToolContext, args: SetStock) -> Json:
+async def set_stock(ctx: ToolContext, args: SetStock) -> StockSet:
     """Set a variant's stock in this environment. It is never published or undone."""
     locale = (await ctx.store.root())["locales"][0]
     product = await ctx.store.read(f"{locale}/products/{args.product}", fields=["variants"])
     skus = variants_by_sku(product["values"])
     if (variant := skus.get(composed(args.sku))) is None:
         raise ApiError("not_found", f"This product's SKUs are: {', '.join(skus)}.")
-    before = (await ctx.store.ask("/project/stock/read", product=args.product))["stock"].get(variant["sku"])
+    left = await ctx.store.call(READ_STOCK, product=args.product)
     read = ctx.store.ticket.read.get(_reading_of(args), {})
     was = read.get(composed(args.sku), read.get(WHOLE))
-    await ctx.store.ask("/project/stock/set", counts=[args.model_dump() | {"was": was}])
+    # Core validates the count, and words the refusal.
+    wanted = StockCount.model_construct(product=args.product, sku=args.sku, count=args.count, was=was)
+    await ctx.store.call(SET_STOCK, counts=[wanted])
     if read:
-        ctx.store.shown.keys(
-            _reading_of(args), UNCOUNTED if args.count is None else args.count, [composed(args.sku)]
-        )
-    return {"before": before, "count": args.count}
-
-
-TOOLS = (read_stock, set_stock)
+        now = UNCOUNTED if args.count is None else args.count
+        ctx.store.shown.keys(_reading_of(args), now, [composed(args.sku)])
+    return {"before": left["stock"].get(variant["sku"]), "count": args.count}

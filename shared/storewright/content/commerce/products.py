@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from storewright.content.commerce.pricing import MAX_PRICE, is_amount
 from storewright.content.documents.spelling import composed
@@ -23,7 +22,7 @@ def variants_of(product: Json | None) -> list[Json]:
 
 
 def variants_by_sku(product: Json | None) -> dict[str, Json]:
-    """In the product's order. Of two variants with one SKU, the first is the one that is sold."""
+    """The variants in the product's order. Of two with one SKU, the first is the one that is sold."""
     found: dict[str, Json] = {}
     for variant in variants_of(product):
         if isinstance(variant.get("sku"), str):
@@ -81,7 +80,7 @@ def _is_unsellable(priced: Json) -> bool:
 
 
 def price_problems(product: Json) -> dict[str, str]:
-    """By dotted key. These hold whatever the schema declares, since the cart does not ask it."""
+    """Faulty prices, by dotted key. The rules hold whatever the schema says, as the cart does not ask it."""
     return {
         key: f'"{key}" must be a number from 0 to {MAX_PRICE:,}, such as 12.5'
         for key, value in _prices(product)
@@ -89,13 +88,17 @@ def price_problems(product: Json) -> dict[str, str]:
     }
 
 
-def _prices(product: Json) -> Iterator[tuple[str, Any]]:
+def _prices(product: Json) -> Iterator[tuple[str, object]]:
     # A catalogue that sells nothing may say "On request".
     if is_number(product.get(PRICE)):
         yield PRICE, product[PRICE]
     variants = product.get("variants")
-    for index, variant in enumerate(variants if isinstance(variants, list) else []):
-        for key in (PRICE, "compareAt") if isinstance(variant, dict) else ():
+    if not isinstance(variants, list):
+        return
+    for index, variant in enumerate(variants):
+        if not isinstance(variant, dict):
+            continue
+        for key in (PRICE, "compareAt"):
             if is_number(variant.get(key)) or "sku" in variant:
                 yield f"variants.{index}.{key}", variant.get(key)
 
@@ -116,7 +119,7 @@ def renamed_skus(before: dict[str, Json], after: dict[str, Json]) -> dict[str, s
     A variant has no id but its SKU, so it is known by its options, or else by its place.
     """
     gone = [sku for sku in before if sku not in after]
-    come = [sku for sku in after if sku not in before]
+    added = [sku for sku in after if sku not in before]
     old_places = {sku: index for index, sku in enumerate(before)}
     new_places = {sku: index for index, sku in enumerate(after)}
     renamed: dict[str, str] = {}
@@ -124,7 +127,7 @@ def renamed_skus(before: dict[str, Json], after: dict[str, Json]) -> dict[str, s
     def pair(old_mark: Callable[[str], object], new_mark: Callable[[str], object]) -> None:
         taken = set(renamed.values())
         waiting: dict[object, list[str]] = {}
-        for sku in reversed(come):
+        for sku in reversed(added):
             if sku not in taken:
                 waiting.setdefault(new_mark(sku), []).append(sku)
         for sku in gone:

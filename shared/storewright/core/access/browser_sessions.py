@@ -7,6 +7,7 @@ So a session can do just what the credential can, for no longer, and ending it l
 import re
 import secrets
 import time
+from typing import TypedDict, cast
 
 from storewright.crypto import Signer
 from storewright.errors import ApiError
@@ -19,14 +20,20 @@ _TOKEN = re.compile(r"(?P<store>[a-z0-9-]{1,50}~)?(?P<secret>sws_[\w-]{43})", re
 _SECONDS = 365 * 24 * 3600
 
 
+class _BrowserSession(TypedDict):
+    # Sealed with the session's token.
+    credential: str
+    expires: float
+
+
 async def begin(documents: DocumentStore, credential: str) -> str:
     """The session's token. A credential that is one already is returned as it is."""
     if _TOKEN.fullmatch(credential):
         return credential
     token = f"sws_{secrets.token_urlsafe(32)}"
     expires = time.time() + _SECONDS
-    data = {"credential": Signer(token).seal("session", credential), "expires": expires}
-    await documents.commit([Put(_SESSIONS.key(digest(token)), data, expires=expires)])
+    stored = _BrowserSession(credential=Signer(token).seal("session", credential), expires=expires)
+    await documents.commit([Put(_SESSIONS.key(digest(token)), dict(stored), expires=expires)])
     return token
 
 
@@ -35,7 +42,8 @@ async def credential_behind(documents: DocumentStore, token: str) -> str:
     if not (session := _TOKEN.fullmatch(token)):
         return token
     record = await get(documents, _SESSIONS.key(digest(session["secret"])))
-    sealed = record.data["credential"] if record and record.data["expires"] > time.time() else ""
+    stored = cast(_BrowserSession, record.data) if record else None
+    sealed = stored["credential"] if stored and stored["expires"] > time.time() else ""
     if (credential := Signer(session["secret"]).unseal("session", sealed)) is None:
         raise ApiError("unauthorized", "You have signed out, or this session has expired. Sign in again.")
     return (session["store"] or "") + credential

@@ -29,7 +29,8 @@ class Oidc:
         self.issuer = issuer
         self.audiences = audiences
         self._published: Json | None = None
-        self._fetched = self._tried = -math.inf
+        self._fetched = -math.inf
+        self._tried = -math.inf
         self._fetching = asyncio.Lock()
 
     @classmethod
@@ -66,7 +67,8 @@ class Oidc:
         is_verified = (
             isinstance(email, str) and "@" in email and claims.get("email_verified") in (True, "true")
         )
-        return [*([str(email)] if is_verified else []), f"oidc:{claims['sub']}"]
+        by_id = f"oidc:{claims['sub']}"
+        return [str(email), by_id] if is_verified else [by_id]
 
     async def authorization_endpoint(self) -> str | None:
         """Where a browser signs in. Some issuers, such as Firebase, have no such page."""
@@ -76,8 +78,11 @@ class Oidc:
     async def _key(self, key_id: str | None) -> Json:
         for may_be_stale in (False, True):
             keys = [key for key in (await self._metadata(may_be_stale))["keys"] if key.get("use") != "enc"]
-            if found := [key for key in keys if key.get("kid") == key_id or (not key_id and len(keys) == 1)]:
-                return dict(found[0])
+            if not key_id and len(keys) == 1:
+                return dict(keys[0])
+            for key in keys:
+                if key.get("kid") == key_id:
+                    return dict(key)
         raise ApiError(
             "unauthorized", "This ID token is not signed with a key of the issuer's. Sign in again."
         )

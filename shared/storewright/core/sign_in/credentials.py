@@ -1,7 +1,11 @@
 """The one sign-in: an invitation, a token or an ID token in; who that is, and where, out."""
 
+from functools import partial
+
 from storewright.api.contracts.sign_in import InvitationPreview, SignedIn, SignedInStore
+from storewright.api.contracts.stores import LIST as LIST_STORES
 from storewright.api.rights import OPERATOR, Caller
+from storewright.api.seam import call_route
 from storewright.core.access import browser_sessions, invites
 from storewright.core.access.records import invitation_in
 from storewright.core.gateway import Core
@@ -56,7 +60,7 @@ async def preview_invite(core: Core, link: str) -> InvitationPreview:
 
 async def _store_names(core: Core, caller: Caller) -> list[tuple[str, str]]:
     """The id and the name of each of the caller's stores."""
-    listed = await core.call(caller, "/project/stores/list", {})
+    listed = await call_route(partial(core.call, caller), LIST_STORES)
     return [(store["storeId"], store["name"]) for store in listed["stores"]]
 
 

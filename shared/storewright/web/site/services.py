@@ -70,7 +70,10 @@ async def _run(backend: Backend, view: View, service_id: str, request: Request) 
     # Still encoded, so that an escaped slash stays inside its segment.
     path = (request.scope.get("raw_path") or b"").decode("latin-1") or quote(request.scope["path"])
     query = request.scope["query_string"].decode("latin-1")
-    target = "/" + "".join(path.split("/", 3)[3:]) + (f"?{query}" if query else "")
+    # The segments are "", "fn", the service's id, and the rest.
+    segments = path.split("/", 3)
+    below = segments[3] if len(segments) > 3 else ""
+    target = f"/{below}?{query}" if query else f"/{below}"
     headers = [(name, value) for name, value in request.headers.items() if name != "cookie"]
     cookies = ";".join(request.headers.getlist("cookie")).split(";")
     if kept := [cookie.strip() for cookie in cookies if cookie.strip() and not _SITE_COOKIE.match(cookie)]:
