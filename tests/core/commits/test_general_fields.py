@@ -230,3 +230,12 @@ async def test_general_values_agree_after_anything(notes, seed):
                     for values in (await stored(notes, f"{each}/notes", env)).values()
                 ]
                 assert all(each == found[0] for each in found), (step, env, found)
+
+
+async def test_a_picture_that_is_replaced_and_described_in_french_keeps_its_english_alt(shop):
+    english = (await shop.values(MUG))["image"]["alt"]
+    result = await shop.write(TASSE, {"image": {"src": "/files/jug.svg", "alt": "Une cruche"}})
+    images = [(await shop.values(path))["image"] for path in (MUG, TASSE)]
+    assert [image["src"] for image in images] == ["/files/jug.svg"] * 2
+    assert [image["alt"] for image in images] == [english, "Une cruche"]
+    assert f'The "alt" in {MUG}' in result["warning"]

@@ -63,6 +63,12 @@ def alts_left_behind(before: Json, after: Json) -> bool:
     )
 
 
+def described_as(earlier: Json, values: Json) -> Json:
+    """The values, with the `alt` that each of their pictures, or the one that it replaces, had `earlier`."""
+    described: Json = _with_own_alts(earlier, values, MISSING)
+    return described
+
+
 def _members(field: ValueDeclaration) -> list[FieldDeclaration]:
     """The fields of an object, or of a list's objects."""
     inner = item_field(field) if field["kind"] == "list" else field

@@ -3,7 +3,7 @@
 from storewright.content.documents.keys import MISSING
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.declarations import SCHEMA_STAMP
-from storewright.content.fields.general import category_of, with_general
+from storewright.content.fields.general import category_of, described_as, with_general
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.originals import ENTRY_REMAINS, original_of
 from storewright.core.journal import change_shelf, revision_key
@@ -85,6 +85,9 @@ async def share(draft: Draft, source: DocPath, target: DocPath, earlier: Json | 
     """Gives `target` the general values of `source`, which was `earlier` before this commit."""
     own, theirs = await draft.values(target), await draft.values(source)
     if own is not None and theirs is not None:
+        # An untranslated alt follows the original's, but never a translation's.
+        if earlier and source != await original_of(draft, source):
+            theirs = described_as(earlier, theirs)
         values = with_general(own, theirs, await draft.fields(source) or [], earlier)
         if not same(values, own):
             await draft.stage(target, values)
