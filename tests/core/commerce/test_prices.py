@@ -92,3 +92,15 @@ async def test_what_is_hidden_in_the_default_locale_is_sold_in_none(shop, hidden
         shop.write(path, hidden, env="prod") if hidden else shop.api("/admin/delete", env="prod", path=path)
     )
     assert (await buy(shop, locale="fr")).status_code == 409
+
+
+@pytest.mark.parametrize("locale", ["en", "fr"])
+async def test_the_price_goes_with_the_last_variant(shop, locale):
+    path = f"{locale}/products/morning-mug"
+    raised = await shop.write(path, {"variants.0.price": 99, "variants.1.price": 120})
+    await shop.write(path, {"variants": []}, rev=raised["rev"])
+    await shop.ok("publishSite")
+    for address in ("/products/morning-mug", "/fr/products/tasse-du-matin"):
+        assert 'class="price"' not in (await shop.page(address)).text.partition("</article>")[0]
+    await shop.write(path, {"price": 30})
+    assert (await shop.values("en/products/morning-mug"))["price"] == 30

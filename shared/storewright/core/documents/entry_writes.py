@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from storewright.content.commerce.products import PRICE, PRODUCTS, is_priced_by_variants, with_lowest_price
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.keys import MISSING
 from storewright.content.documents.paths import DocPath
@@ -42,6 +43,8 @@ class EntryWrite:
 
     async def meant(self, after: Json, warnings: list[str]) -> Json:
         """What the writer's values amount to, without what they only copied from another locale."""
+        if self.path.collection == PRODUCTS:
+            after = await self._without_stale_price(after)
         if (staged := self.draft.changed.get(self.path)) is not None:
             # An earlier write of this commit has reached it, and the writer could not know.
             return three_way(self.start, staged, after)[0] or {}
@@ -75,6 +78,16 @@ class EntryWrite:
             await self._release_copies(after)
         warnings += await self._visibility_warnings(after)
         return [other for other in self.others if other in draft.changed]
+
+    async def _without_stale_price(self, after: Json) -> Json:
+        """When a product loses its last variant, the stored copy of their price would be shown again."""
+        if not is_priced_by_variants(self.start) or is_priced_by_variants(after):
+            return after
+        is_copy = after.get(PRICE) in (self.start.get(PRICE), with_lowest_price(self.start).get(PRICE))
+        fields = await self.draft.fields(self.path) or []
+        if not is_copy or any(field["key"] == PRICE and field.get("required") for field in fields):
+            return after
+        return {key: value for key, value in after.items() if key != PRICE}
 
     async def _without_outdated(self, after: Json, warnings: list[str]) -> Json:
         """A new translation is usually a copy of the original, which may have been read long ago."""
