@@ -79,3 +79,24 @@ async def test_a_stray_that_is_already_stored_warns_and_blocks_nothing(shop, mon
         await shop.write("setup/commerce", {"shiping": {"price": 5}, "payment": {"service": "gone"}})
     assert '"shipping"' in (await shop.write("setup/commerce", {"currency": "USD"}))["warning"]
     assert "warning" not in await shop.ok("deleteStoreKeys", {"path": "setup/commerce", "keys": ["shiping"]})
+
+
+@pytest.mark.parametrize(
+    ("path", "wrong", "named", "right"),
+    [
+        ("setup/commerce", {"currency": "EUO"}, "no known currency", {"currency": "usd"}),
+        ("setup/web", {"sitemap.collections.2": "prodcts"}, "prodcts", {"sitemap.collections.2": "products"}),
+        ("en/pages/about", {"seo.noIndex": True}, '"seo.noindex"', {"seo.keywords": "clay"}),
+        ("fr/products/dune-vase", {"seo.category": "Vases"}, "which has vases", {"seo.category": "vases"}),
+        (
+            "en/pages/about",
+            {"publishAt": "2099-01-01T09:00"},
+            '"scheduled"',
+            {"publishAt": "2020-01-01T09:00"},
+        ),
+    ],
+)
+async def test_a_value_that_would_have_no_effect_warns(shop, path, wrong, named, right):
+    await shop.ok("registerCollection", {"key": "products", "categories": [{"key": "vases", "label": "V"}]})
+    assert named in (await shop.write(path, wrong))["warning"]
+    assert "warning" not in await shop.write(path, right)

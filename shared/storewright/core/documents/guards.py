@@ -9,6 +9,7 @@ from storewright.content.fields.typed import Elements
 from storewright.content.fields.unshown import rich_text_warnings
 from storewright.content.guards.validation import judge_entry, judge_structure
 from storewright.core.commits.draft import Draft
+from storewright.core.documents.entry_settings import entry_setting_warnings
 from storewright.core.documents.setting_checks import check_settings
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -39,6 +40,7 @@ async def validate(draft: Draft, path: DocPath, before: Json | None, after: Json
     elements = await _placed_elements(draft, after)
     if path.is_content:
         verdict = judge_entry(path, before, after, await draft.fields(path), locales, elements)
+        warnings += await entry_setting_warnings(draft, path, before or {}, after)
     else:
         # Parsing a large template takes long enough to stall every other request.
         verdict = await asyncio.to_thread(judge_structure, path, before, after, locales, elements)

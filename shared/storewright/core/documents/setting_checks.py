@@ -1,12 +1,13 @@
 """Refuses a setting that nothing would read, or that names something the store does not have."""
 
 from storewright.content.documents.keys import value_at
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import REGISTRY, WEB_SETTINGS, DocPath
+from storewright.content.routing.addresses import PAGES
 from storewright.content.services.declarations import SERVICE_ID
 from storewright.content.settings.keys import Stray, strays_in
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, are_texts
 from storewright.storage.records import Query
 
 _COMMERCE = DocPath("setup", "commerce")
@@ -25,7 +26,36 @@ async def check_settings(view: View, path: DocPath, before: Json | None, after: 
     if path == _COMMERCE:
         await _check_payment_service(view, before or {}, after)
     told = [stray for stray in strays if stray.is_refused or stray.key not in inherited]
-    return [_described(told)] if told else []
+    warnings = [_described(told)] if told else []
+    if path == _COMMERCE:
+        warnings += _unknown_currency(before or {}, after)
+    elif path == WEB_SETTINGS:
+        warnings += await _unknown_in_sitemap(view, before or {}, after)
+    return warnings
+
+
+def _unknown_currency(before: Json, after: Json) -> list[str]:
+    """Only a warning, since a currency may be newer than the list."""
+    code = after.get("currency")
+    if not isinstance(code, str) or not code or code == before.get("currency"):
+        return []
+    from babel.numbers import is_currency
+
+    return [] if is_currency(code.upper()) else [f'"{code[:20]}" is no known currency, such as "EUR".']
+
+
+async def _unknown_in_sitemap(view: View, before: Json, after: Json) -> list[str]:
+    old, listed = (value_at(values, ["sitemap", "collections"]) for values in (before, after))
+    if not are_texts(listed) or listed == old:
+        return []
+    routed = dict.fromkeys([PAGES, *(await view.routing()).routes])
+    unknown = [key[:80] for key in listed if key not in routed]
+    if not unknown:
+        return []
+    return [
+        f'"sitemap.collections" lists {", ".join(unknown[:_NAMED])}, but the collections that have a route '
+        f"in {REGISTRY} are {', '.join(routed)}."
+    ]
 
 
 def _described(strays: list[Stray]) -> str:
