@@ -45,8 +45,11 @@ async def test_any_stored_layout_gets_them(store, opening, english, arabic):
         assert (await store.page(address)).text.count(tag) == 1
 
 
-async def test_a_mail_has_its_direction_too(shop):
+async def test_a_mail_has_the_language_and_direction_of_its_words(shop):
     await set_locales(shop, "en", "fr", "ar")
+    invoice = await shop.api("/project/render/template", templateId="invoice", locale="ar")
+    assert '<html lang="en">' in invoice["html"]
+    await shop.write("setup/translations", {"ar.invoice.title": "فاتورة {number}"})
     invoice = await shop.api("/project/render/template", templateId="invoice", locale="ar")
     assert '<html lang="ar" dir="rtl">' in invoice["html"]
 

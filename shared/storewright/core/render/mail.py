@@ -14,7 +14,7 @@ from storewright.core.render.findings import Findings
 from storewright.core.render.language import direction_of, with_language
 from storewright.core.render.reader import SiteReader
 from storewright.core.render.site import Site
-from storewright.core.render.values import escape
+from storewright.core.render.values import escape, text_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json, well_formed
 
@@ -33,6 +33,12 @@ class Rendered:
     html: str
     text: str
     findings: list[RenderFinding]
+
+
+def _language_of(site: Site, source: str, locale: str) -> str:
+    """A template is in the default locale until that of its reader has words, or it chooses by `@locale`."""
+    is_translated = site.setup["translations"].get(locale) or "@locale" in source.replace("{{@locale}}", "")
+    return locale if is_translated else site.routing.default_locale
 
 
 async def render_store_template(
@@ -65,8 +71,9 @@ async def render_store_template(
         except TemplateError as error:
             raise ApiError("invalid", f'"{key}" of {path} cannot be rendered: {error}') from None
     body = _SITE_PATH.sub(lambda found: f"{found[1]}{escape(origin)}/", parts["data"])
-    if _DOCUMENT.search(body) or direction_of(locale) == "rtl":
-        body = with_language(body, locale, site.routing.locales)
+    language = _language_of(site, text_of(stored.get("data")), locale)
+    if _DOCUMENT.search(body) or direction_of(language) == "rtl":
+        body = with_language(body, language, site.routing.locales)
     lines = map(plain_text, _LINE_END.split(_HEAD.sub("", body)))
     subject = " ".join(html.unescape(parts["subject"]).split())
     return Rendered(subject, body, "\n".join(filter(None, lines)), page.findings.as_list())
