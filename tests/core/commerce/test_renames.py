@@ -126,3 +126,13 @@ async def test_the_console_saves_no_text_that_is_not_a_number(shop, tab):
     await box.press("Tab")
     await expect(tab.get_by_text("Stock saved.")).to_be_visible()
     assert await left(shop) == 4
+
+
+async def test_stock_is_read_by_either_unicode_form_and_never_for_a_misspelt_product(shop):
+    composed, decomposed = "caf\u00e9", "cafe\u0301"
+    await shop.write(f"en/products/{composed}", {"title": "C", "variants": [{"sku": decomposed, "price": 3}]})
+    await shop.ok("setStock", {"product": decomposed, "sku": composed, "count": 4})
+    for product in (composed, decomposed):
+        assert await stock(shop, product, "demo") == {decomposed: 4}
+    assert await stock(shop, "dune-vase") == {}
+    await shop.refused("not_found", "readStock", {"product": "dune-vaze"})

@@ -11,6 +11,7 @@ from storewright.content.commerce.products import variants_by_sku
 from storewright.content.documents.readings import UNCOUNTED, WHOLE
 from storewright.content.documents.spelling import composed
 from storewright.errors import ApiError
+from storewright.jsontext import Json
 
 
 class ReadStock(Shape):
@@ -37,10 +38,20 @@ def _reasons(ctx: ToolContext, args: SetStock) -> list[str]:
     return ["It changes the live stock, which cannot be undone."] if ctx.store.env == "prod" else []
 
 
+async def _variants(ctx: ToolContext, product: str) -> dict[str, Json]:
+    """The product's variants by SKU. Raises `not_found` if there is no such product."""
+    locale = (await ctx.store.root())["locales"][0]
+    document = await ctx.store.read(f"{locale}/products/{product}", fields=["variants"])
+    return variants_by_sku(document["values"])
+
+
 @tool("readStock", "read", toolset="commerce")
 async def read_stock(ctx: ToolContext, args: ReadStock) -> StockLeft:
     """How many of each counted variant are left in this environment."""
     answer = await ctx.store.call(READ_STOCK, product=args.product)
+    if not answer["stock"]:
+        # No counts means that it never runs out, which must not be said of a misspelt id.
+        await _variants(ctx, args.product)
     ctx.store.shown.whole(_reading_of(args), UNCOUNTED)
     for sku, count in answer["stock"].items():
         ctx.store.shown.keys(_reading_of(args), count, [composed(sku)])
@@ -52,9 +63,7 @@ async def read_stock(ctx: ToolContext, args: ReadStock) -> StockLeft:
 )
 async def set_stock(ctx: ToolContext, args: SetStock) -> StockSet:
     """Set a variant's stock in this environment. It is never published or undone."""
-    locale = (await ctx.store.root())["locales"][0]
-    product = await ctx.store.read(f"{locale}/products/{args.product}", fields=["variants"])
-    skus = variants_by_sku(product["values"])
+    skus = await _variants(ctx, args.product)
     if (variant := skus.get(composed(args.sku))) is None:
         raise ApiError("not_found", f"This product's SKUs are: {', '.join(skus)}.")
     left = await ctx.store.call(READ_STOCK, product=args.product)

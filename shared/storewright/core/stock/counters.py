@@ -198,14 +198,21 @@ class Stock:
         path = await self._path(product)
         current = variants_by_sku(await self._view.stored(path))
         await self.prepare(Variant(product, sku) for sku in current)
-        counts = await self._counts_under(product)
+        stored = await self._counts_under(path.id)
+        counts = {sku: count for sku, count in stored.items() if composed(sku) not in current}
         for sku, variant in current.items():
             if (left := await self.left(Variant(product, sku))) is not None:
                 counts[variant["sku"]] = left
         return counts
 
     async def _path(self, product: str) -> DocPath:
-        return DocPath(f"{(await self._view.locales())[0]}/{PRODUCTS}", product)
+        """The product's document, in whichever Unicode form its id was stored."""
+        folder = f"{(await self._view.locales())[0]}/{PRODUCTS}"
+        paths = [DocPath(folder, each) for each in spellings(product)]
+        for path in paths if len(paths) > 1 else ():
+            if await self._view.stored(path) is not None:
+                return path
+        return DocPath(folder, product)
 
     async def _counts_under(self, product: str) -> dict[str, int]:
         """The counts that are stored under this product's name, by SKU."""
