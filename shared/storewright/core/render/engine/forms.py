@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from storewright.content.fields.kinds import kind_of
 from storewright.content.forms.answers import check_answers
 from storewright.content.forms.definitions import NAME, form_problems, input_kind, max_length
 from storewright.content.forms.records import FormDefinition, FormInput
@@ -135,7 +134,7 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
         _tag("span", {"id": f"{input_id}-{role}", "class": f"sw-{role}"}, escape(text_of(text)))
         for role, text in notes.items()
     ]
-    return _tag("div", {"class": f"sw-field sw-{kind_of(field)}"}, "".join(parts))
+    return _tag("div", {"class": f"sw-field sw-{input_kind(field)}"}, "".join(parts))
 
 
 def _control(field: FormInput, attributes: _Attributes, typed: str) -> str:
