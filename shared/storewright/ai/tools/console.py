@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts import console_settings
+from storewright.api.contracts.console_settings import ConsoleSettings, WrittenConsoleSetting
 from storewright.api.shapes import Shape
 from storewright.content.settings.console import MENU, OVERVIEW
 from storewright.jsontext import Json
@@ -21,24 +23,24 @@ class WriteOverview(Shape):
 
 
 @tool("readConsoleSettings", "read", toolset="console")
-async def read_settings(ctx: ToolContext, args: Shape) -> Json:
+async def read_settings(ctx: ToolContext, args: Shape) -> ConsoleSettings:
     """The admin console's pinned menu and overview widgets, with the vocabulary to write them."""
-    settings = await ctx.store.ask("/project/console/read")
-    for setting in (MENU, OVERVIEW):
-        ctx.store.shown.whole(f"store/console/{setting.name}", settings[setting.name]["rev"])
+    settings = await ctx.store.call(console_settings.READ)
+    ctx.store.shown.whole(f"store/console/{MENU.name}", settings["menu"]["rev"])
+    ctx.store.shown.whole(f"store/console/{OVERVIEW.name}", settings["overview"]["rev"])
     return settings
 
 
 @tool("writeConsoleMenu", "write", "settings.write", toolset="console", rehearsable=True)
-async def write_menu(ctx: ToolContext, args: WriteMenu) -> Json:
+async def write_menu(ctx: ToolContext, args: WriteMenu) -> WrittenConsoleSetting:
     """Replace the shortcuts pinned in the admin console's side menu. This is not the site's menu.
     Call readConsoleSettings first, and send every item that should stay."""
-    return await ctx.store.change("/project/console/menu", items=MENU.checked(args.items), rev=args.rev)
+    return await ctx.store.call(console_settings.WRITE_MENU, items=MENU.checked(args.items), rev=args.rev)
 
 
 @tool("writeConsoleOverview", "write", "settings.write", toolset="console", rehearsable=True)
-async def write_overview(ctx: ToolContext, args: WriteOverview) -> Json:
+async def write_overview(ctx: ToolContext, args: WriteOverview) -> WrittenConsoleSetting:
     """Replace the widgets on the admin console's overview. Call readConsoleSettings first, and send every
     widget that should stay."""
     widgets = OVERVIEW.checked(args.widgets)
-    return await ctx.store.change("/project/console/overview", widgets=widgets, rev=args.rev)
+    return await ctx.store.call(console_settings.WRITE_OVERVIEW, widgets=widgets, rev=args.rev)

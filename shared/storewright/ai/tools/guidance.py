@@ -8,13 +8,15 @@ from pydantic import Field
 from storewright.ai.prompts.guide import agent_guide
 from storewright.ai.prompts.rules import compose_rule, rule_names
 from storewright.ai.tools.documents.collections import list_collections
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import Result, Surface, ToolContext, tool
+from storewright.api.contracts import previews
+from storewright.api.contracts.previews import PageLink
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.jsontext import Json, size_of
+from storewright.jsontext import size_of
 
 # The built-in agent has its own instructions and context, and its person has the console.
-_OUTSIDE = ("mcp", "stdio", "api")
+_OUTSIDE: tuple[Surface, ...] = ("mcp", "stdio", "api")
 _LISTED = 100
 _LIST_BYTES = 15_000
 
@@ -28,7 +30,7 @@ class PreviewLink(Shape):
 
 
 @tool("getStoreOverview", "read", only_on=_OUTSIDE)
-async def store_overview(ctx: ToolContext, args: Shape) -> Json:
+async def store_overview(ctx: ToolContext, args: Shape) -> Result:
     """Call this first. Gives the guide to working here, your rights, and the store's locales, collections,
     schemas, pages, templates and elements."""
     store = ctx.store
@@ -45,7 +47,7 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
             for path, keys in folders.values()
         )
     )
-    overview: Json = {
+    overview: Result = {
         "guide": agent_guide(),
         "storeId": store.store_id,
         "name": root["name"],
@@ -56,26 +58,30 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Json:
     }
     incomplete = []
     for (name, (path, _)), page in zip(folders.items(), pages, strict=True):
-        room, overview[name] = min(_LIST_BYTES, MAX_READ_BYTES - size_of(overview)), []
+        room = min(_LIST_BYTES, MAX_READ_BYTES - size_of(overview))
+        entries = []
         for document in page["documents"]:
             entry = {"path": document["path"], **document["values"]}
-            if (room := room - size_of(entry) - 1) >= 0:
-                overview[name].append(entry)
+            room -= size_of(entry) + 1
+            if room >= 0:
+                entries.append(entry)
+        overview[name] = entries
         if room < 0 or page.get("cursor"):
             incomplete.append(path)
-    note = f"There is more in {', '.join(incomplete)}: use listStoreCollection."
-    return overview | ({"note": note} if incomplete else {})
+    if incomplete:
+        overview["note"] = f"There is more in {', '.join(incomplete)}: use listStoreCollection."
+    return overview
 
 
 @tool("readRule", "read", subject=("name",))
-async def read_rule(ctx: ToolContext, args: ReadRule) -> Json:
+async def read_rule(ctx: ToolContext, args: ReadRule) -> Result:
     """Read one of the rules that say exactly how this product works. Read a rule before the first
     write in its area."""
     return {"name": args.name, "text": compose_rule(args.name)}
 
 
 @tool("getPreviewLink", "read", only_on=_OUTSIDE, subject=("address",))
-async def preview_link(ctx: ToolContext, args: PreviewLink) -> Json:
+async def preview_link(ctx: ToolContext, args: PreviewLink) -> PageLink:
     """A signed link that shows the working copy in a browser. Give it to the person, so that they can look
     before anything is published. To check a page yourself, use renderPage."""
-    return await replace(ctx.store, env="demo").ask("/project/preview", address=args.address)
+    return await replace(ctx.store, env="demo").call(previews.MAKE_PAGE_LINK, address=args.address)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any, Literal
+from typing import Any
 
 from storewright.ai.tools.kit.dispatch import Toolbox
-from storewright.ai.tools.kit.tool import Tool
+from storewright.ai.tools.kit.tool import Surface, Tool
 from storewright.ai.tools.tool_table import MODULE_OF
 
 
@@ -24,8 +24,8 @@ def all_tools() -> Toolbox:
 
 
 @cache
-def tools_on(surface: Literal["agent", "mcp", "stdio", "api"]) -> Toolbox:
-    """The tools for an agent's turn, hosted MCP, the stdio MCP server, or HTTP and the command line."""
+def tools_on(surface: Surface) -> Toolbox:
+    """The tools that are offered on this surface."""
     if surface == "agent":
         # The scopes have agents of their own, so no other turn waits for their tools to load.
         tools = _load(name for name, module in MODULE_OF.items() if not module.startswith("scopes."))

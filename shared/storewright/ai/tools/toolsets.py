@@ -37,7 +37,7 @@ def toolsets() -> dict[str, str]:
 
 
 def offered(surface: Literal["mcp", "stdio"]) -> dict[str, Tool[Any]]:
-    """MCP has no card to show a person and no screen to act on."""
+    """The tools that MCP can offer: it has no card to show a person, and no screen to act on."""
     return {
         name: tool for name, tool in tools_on(surface).items() if tool.effect not in ("interactive", "screen")
     }

@@ -58,8 +58,8 @@ class DocumentBody(WriteBody):
 
 
 class TextEdit(Shape):
-    key: str
-    search: str
+    key: str = Field(description='A text\'s dotted key; rich text is at "body.value".')
+    search: str = Field(description="Must occur exactly once.")
     replace: str
 
 

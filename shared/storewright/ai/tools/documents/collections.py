@@ -2,21 +2,25 @@
 
 import re
 from collections import Counter
+from typing import TypedDict
 
 from pydantic import Field
 
 from storewright.ai.tools.kit.rewrite import rewrite
-from storewright.ai.tools.kit.tool import ToolContext, TurnFacts, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, TurnFacts, tool
+from storewright.api.contracts import documents
+from storewright.api.contracts.documents import Written
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, check_collection_key
 from storewright.content.fields.declarations import with_built_ins
+from storewright.content.routing.records import RegistryRow, groups_of, rows_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 _CATEGORY = "seo.category"
 
 
-class Category(Shape):
+class GivenCategory(Shape):
     key: str = Field(description="What entries hold in seo.category.")
     label: str | None = None
     labels: dict[str, str] | None = Field(default=None, description="By locale.")
@@ -34,65 +38,95 @@ class RegisterCollection(Shape):
     columns: list[str] | None = Field(default=None, description="The keys that an admin's listing shows.")
     reorder: bool | None = Field(default=None, description="Whether people order the entries by hand.")
     groups: list[str] | None = Field(default=None, description="Ids from writeDataGroups.")
-    categories: list[Category] | None = Field(default=None, description="The whole list.")
+    categories: list[GivenCategory] | None = Field(default=None, description="The whole list.")
     confirm_remove: bool = Field(
         default=False, description="The person agreed to remove categories or segments."
     )
     force: bool = Field(default=False, description="Even categories that entries still use.")
 
 
+class _RemovedSegment(TypedDict):
+    category: str
+    locale: str
+    segment: str
+
+
+class _Removal(TypedDict, total=False):
+    """The stored categories and segments that a call leaves out. It is empty if there are none."""
+
+    removed: list[str]
+    removedSegments: list[_RemovedSegment]
+
+
 @tool("listCollections", "read")
-async def list_collections(ctx: ToolContext, args: Shape) -> Json:
+async def list_collections(ctx: ToolContext, args: Shape) -> Result:
     """The store's locales, groups and registered collections, each with its settings and number of
     documents."""
     registry = await ctx.store.show(str(REGISTRY)) or {}
     root = await ctx.store.read(f"store/{ctx.store.store_id}")
     ctx.store.shown.keys(root["path"], root["rev"], ["locales"])
-    locales, rows = root["values"]["locales"], registry.get("collections", [])
+    locales = root["values"]["locales"]
+    rows = rows_of(registry)
     folders = {row["key"]: f"{locales[0]}/{row['key']}" for row in rows}
-    counts = (await ctx.store.ask("/admin/counts", paths=list(folders.values())))["counts"]
-    listed = {
+    counts = (await ctx.store.call(documents.COUNT, paths=list(folders.values())))["counts"]
+    listed: Result = {
         "locales": locales,
-        "collections": [row | {"count": counts[folders[row["key"]]]} for row in rows],
+        "collections": [{**row, "count": counts[folders[row["key"]]]} for row in rows],
     }
-    return listed | ({"groups": registry["groups"]} if registry.get("groups") else {})
+    if groups := groups_of(registry):
+        listed["groups"] = groups
+    return listed
 
 
 @tool("registerCollection", "write", "schemas.write", rehearsable=True, subject=("key",))
-async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Json:
+async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Result:
     """Add a collection to the registry, or change the given settings of one that is there. Its entries
     have pages only if it has a route."""
     check_collection_key(args.key)
     given = args.model_dump(exclude_none=True, exclude={"confirm_remove", "force"})
-    given |= {"route": args.route.strip("/")} if args.route else {}
-    agreed: Json = {}
+    if args.route:
+        given["route"] = args.route.strip("/")
+    agreed: _Removal = {}
     if args.categories is not None:
-        root, rows = await ctx.store.root(), await ctx.store.collections()
-        _check_locales(args.categories, root["locales"])
-        agreed = _removal(next((row for row in rows if row["key"] == args.key), {}), given)
-        if agreed and (question := await _question(ctx, args, agreed, root["locales"])):
+        locales = (await ctx.store.root())["locales"]
+        registry = await ctx.store.current(str(REGISTRY))
+        _check_locales(args.categories, locales)
+        agreed = _removal(_row_in(registry["values"], args.key), args.categories)
+        if agreed and (question := await _question(ctx, args, agreed, locales)):
             return question
 
     def with_row(registry: Json) -> Json:
-        rows = {row["key"]: row for row in registry.get("collections", [])}
-        row = rows.get(args.key, {"key": args.key, "label": args.key})
-        if _removal(row, given) not in ({}, agreed):
+        row = _row_in(registry, args.key)
+        if _removal(row, args.categories) not in ({}, agreed):
             raise ApiError("conflict", "Someone just changed these categories. Call listCollections again.")
-        rows[args.key] = {key: value for key, value in (row | given).items() if value not in ("", [])}
+        changed = {key: value for key, value in {**row, **given}.items() if value not in ("", [])}
+        rows = {each["key"]: dict(each) for each in rows_of(registry)}
+        rows[args.key] = changed
         return {"collections": list(rows.values())}
 
-    warning = await _undeclared(ctx, args)
-    written = await rewrite(ctx, str(REGISTRY), with_row, unless_in_use=not args.force)
-    warning = " ".join(filter(None, (warning, unexpected_warning(written))))
-    return {"key": args.key, **written, **agreed} | ({"warning": warning} if warning else {})
+    notes = await _undeclared(ctx, args)
+    written = await rewrite(ctx.store, str(REGISTRY), with_row, unless_in_use=not args.force)
+    warning = " ".join(filter(None, (notes, take_unexpected_warning(written))))
+    result: Result = {"key": args.key, **written, **agreed}
+    if warning:
+        result["warning"] = warning
+    return result
 
 
-def unexpected_warning(written: Json) -> str:
+def take_unexpected_warning(written: Written) -> str:
     """Takes out the core's warning, less the shortened lists, which these tools replace on purpose."""
     return re.sub(r"Shortened .*?\.(?: |$)", "", written.pop("warning", "")).strip()
 
 
-def _check_locales(categories: list[Category], locales: list[str]) -> None:
+def _row_in(registry: Json, key: str) -> RegistryRow:
+    """The collection's stored row, or else the one that it starts with."""
+    for row in rows_of(registry):
+        if row["key"] == key:
+            return row
+    return {"key": key, "label": key}
+
+
+def _check_locales(categories: list[GivenCategory], locales: list[str]) -> None:
     for category in categories:
         if unknown := sorted({*(category.labels or ()), *(category.segments or ())} - set(locales)):
             raise ApiError(
@@ -101,24 +135,28 @@ def _check_locales(categories: list[Category], locales: list[str]) -> None:
             )
 
 
-def _removal(row: Json, given: Json) -> Json:
-    """The stored categories and segments that this call leaves out; empty if there are none."""
-    if "categories" not in given:
+def _removal(row: RegistryRow, given: list[GivenCategory] | None) -> _Removal:
+    if given is None:
         return {}
-    stored, kept = row.get("categories") or [], {each["key"]: each for each in given["categories"]}
-    removed = [category["key"] for category in stored if category["key"] not in kept]
-    segments = [
-        {"category": category["key"], "locale": locale, "segment": segment}
-        for category in stored
-        for locale, segment in (category.get("segments") or {}).items()
-        if category["key"] in kept and locale not in kept[category["key"]].get("segments", {})
-    ]
+    kept = {category.key: category.segments or {} for category in given}
+    removed = []
+    segments: list[_RemovedSegment] = []
+    for category in row.get("categories") or []:
+        key = category["key"]
+        if key not in kept:
+            removed.append(key)
+            continue
+        for locale, segment in (category.get("segments") or {}).items():
+            if locale not in kept[key]:
+                segments.append({"category": key, "locale": locale, "segment": segment})
     if segments:
         return {"removed": removed, "removedSegments": segments}
     return {"removed": removed} if removed else {}
 
 
-async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, locales: list[str]) -> Json:
+async def _question(
+    ctx: ToolContext, args: RegisterCollection, removal: _Removal, locales: list[str]
+) -> Result:
     """What to put to the person; empty if the removal may go ahead."""
     in_use = await _uses(ctx, args.key, removal["removed"], locales)
     if not args.confirm_remove or (ctx.turn and not _is_confirmed(ctx.turn, args.key, removal)):
@@ -127,9 +165,9 @@ async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, l
             'person and wait for their answer. If they agree, repeat the call with "confirmRemove": true. '
             "To keep them, include them in the list."
         )
-        asked = {"needsConfirmation": True, "key": args.key, **removal} | (
-            {"inUse": in_use} if in_use else {}
-        )
+        asked: Result = {"needsConfirmation": True, "key": args.key, **removal}
+        if in_use:
+            asked["inUse"] = in_use
         return {"ok": False, "error": "needs_confirmation", "message": message, **asked}
     if in_use and not args.force:
         message = (
@@ -140,7 +178,7 @@ async def _question(ctx: ToolContext, args: RegisterCollection, removal: Json, l
     return {}
 
 
-def _is_confirmed(turn: TurnFacts, key: str, removal: Json) -> bool:
+def _is_confirmed(turn: TurnFacts, key: str, removal: _Removal) -> bool:
     """Whether the person has spoken since this removal from the collection `key` was put to them."""
     asked = False
     confirmed = False
@@ -159,11 +197,15 @@ def _is_confirmed(turn: TurnFacts, key: str, removal: Json) -> bool:
     return confirmed
 
 
-async def _uses(ctx: ToolContext, collection: str, categories: list[str], locales: list[str]) -> Json:
+async def _uses(
+    ctx: ToolContext, collection: str, categories: list[str], locales: list[str]
+) -> dict[str, dict[str, int]]:
     """How many entries carry each category: {category: {locale: count}}."""
+    if not categories:
+        return {}
     uses: dict[str, Counter[str]] = {}
     where = {_CATEGORY: {"in": categories}}
-    for locale in locales if categories else ():
+    for locale in locales:
         async for document in ctx.store.everything_in(
             f"{locale}/{collection}", where=where, fields=[_CATEGORY]
         ):
@@ -172,6 +214,7 @@ async def _uses(ctx: ToolContext, collection: str, categories: list[str], locale
 
 
 async def _undeclared(ctx: ToolContext, args: RegisterCollection) -> str:
+    """Says what these settings need that the collection's schema lacks."""
     if not args.columns and not args.reorder:
         return ""
     schema = await ctx.store.find(f"schemas/{args.key}")

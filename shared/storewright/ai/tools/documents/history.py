@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts import history
+from storewright.api.contracts.history import ChangeDetails, ChangePage, Published, Undone
 from storewright.api.shapes import Shape
-from storewright.jsontext import Json
 
 
 class ListChanges(Shape):
@@ -26,22 +27,22 @@ class PublishSite(Shape):
 
 
 @tool("listChanges", "read", subject=("changeId",))
-async def list_changes(ctx: ToolContext, args: ListChanges) -> Json:
+async def list_changes(ctx: ToolContext, args: ListChanges) -> ChangeDetails | ChangePage:
     """The store's changes, newest first: who, through what, which paths. With a changeId, its diff.
     A whole turn is one change."""
     if args.change_id:
-        return await ctx.store.ask("/project/changes/read", **args.model_dump(by_alias=True))
-    return await ctx.store.ask("/project/changes/list", cursor=args.cursor)
+        return await ctx.store.call(history.READ_CHANGE, change_id=args.change_id, cursor=args.cursor)
+    return await ctx.store.call(history.LIST_CHANGES, cursor=args.cursor)
 
 
 @tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",), written_in="restored")
-async def undo_change(ctx: ToolContext, args: UndoChange) -> Json:
+async def undo_change(ctx: ToolContext, args: UndoChange) -> Undone:
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
     The undo is itself a change that can be undone."""
-    return await ctx.store.change("/project/changes/undo", undo=args.change_id)
+    return await ctx.store.call(history.UNDO, undo=args.change_id)
 
 
 @tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths", written_in="changes")
-async def publish_site(ctx: ToolContext, args: PublishSite) -> Json:
+async def publish_site(ctx: ToolContext, args: PublishSite) -> Published:
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
-    return await ctx.store.change("/project/publish", **args.model_dump(by_alias=True))
+    return await ctx.store.call(history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force)

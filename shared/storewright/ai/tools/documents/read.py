@@ -3,7 +3,9 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.parts import part_index, split_text
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.api.contracts import documents
+from storewright.api.contracts.documents import ShownDocument
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.jsontext import Json, encode, size_of
@@ -46,9 +48,9 @@ class SearchStore(Shape):
 
 
 @tool("readStoreDocument", "read", paths_in="path")
-async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
+async def read_document(ctx: ToolContext, args: ReadDocument) -> Result:
     """Read one document's values, as stored, and its revision."""
-    document: Json = dict(await ctx.store.read(args.path, fields=args.fields))
+    document = await ctx.store.read(args.path, fields=args.fields)
     if args.part is None:
         return _shown(ctx, document, args.fields) | _absent_fields(args.fields, [document])
     parts = split_text(encode(document["values"]).decode())
@@ -58,60 +60,77 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Json:
 
 
 @tool("listStoreCollection", "read", paths_in="path")
-async def list_collection(ctx: ToolContext, args: ListCollection) -> Json:
+async def list_collection(ctx: ToolContext, args: ListCollection) -> Result:
     """List a collection's documents, drafts included. While a cursor comes back there may be more,
     even after a short page: repeat the call with it."""
-    asked = args.model_dump(by_alias=True)
-    page = await ctx.store.ask("/admin/list", **asked, maxBytes=MAX_READ_BYTES, checkPath=True)
+    page = await ctx.store.call(
+        documents.LIST,
+        path=args.path,
+        fields=args.fields,
+        where=args.where,
+        order_by=args.order_by,
+        limit=args.limit,
+        cursor=args.cursor,
+        max_bytes=MAX_READ_BYTES,
+        check_path=True,
+    )
     listed = {**page, "documents": [_shown(ctx, document, args.fields) for document in page["documents"]]}
     return listed | _absent_fields(args.fields, page["documents"])
 
 
 @tool("searchStore", "read", subject=("query",), paths_in="path")
-async def search_store(ctx: ToolContext, args: SearchStore) -> Json:
+async def search_store(ctx: ToolContext, args: SearchStore) -> Result:
     """Find content by words in its title or body, in every collection and locale. With a path, also
     settings, templates, elements or files."""
-    found = await ctx.store.ask("/admin/search", **args.model_dump(by_alias=True))
+    found = await ctx.store.call(
+        documents.SEARCH, query=args.query, path=args.path, limit=args.limit, cursor=args.cursor
+    )
+    hits = []
     for hit in found["results"]:
-        ctx.store.shown.part(hit["path"], hit.pop("rev"), ["title"])
-    return found
+        ctx.store.shown.part(hit["path"], hit["rev"], ["title"])
+        hits.append({key: value for key, value in hit.items() if key != "rev"})
+    return {**found, "results": hits}
 
 
-def _shown(ctx: ToolContext, document: Json, fields: list[str] | None) -> Json:
-    fitted = _fitted(document)
-    _note_shown(ctx, document, list(fitted["values"]) if "omitted" in fitted else fields)
-    return fitted
+def _shown(ctx: ToolContext, document: ShownDocument, fields: list[str] | None) -> Result:
+    """The document, less the whole keys that do not fit. None is shortened, so it is safe to write back."""
+    if size_of(document) <= MAX_READ_BYTES:
+        _note_shown(ctx, document, fields)
+        return dict(document)
+    kept = _values_that_fit(document["values"])
+    _note_shown(ctx, document, list(kept))
+    return {
+        **document,
+        "values": kept,
+        "omitted": [key[:80] for key in document["values"] if key not in kept][:_OMITTED_NAMED],
+        "note": "Too large for one result. Read the omitted keys with readStoreDocument's fields and part, "
+        "and change long texts with updateStoreDocument's edits.",
+    }
 
 
-def _note_shown(ctx: ToolContext, document: Json, keys: list[str] | None) -> None:
+def _note_shown(ctx: ToolContext, document: ShownDocument, keys: list[str] | None) -> None:
     if keys:
         ctx.store.shown.part(document["path"], document["rev"], keys)
     else:
         ctx.store.shown.whole(document["path"], document["rev"])
 
 
-def _absent_fields(fields: list[str] | None, documents: list[Json]) -> Json:
+def _absent_fields(fields: list[str] | None, read: list[ShownDocument]) -> Result:
     """Says which of the keys asked for came back from no document, since a misspelt one looks just so."""
-    absent = [key[:80] for key in fields or () if not any(key in each["values"] for each in documents)]
-    if not documents or not absent:
+    absent = [key[:80] for key in fields or () if not any(key in each["values"] for each in read)]
+    if not read or not absent:
         return {}
     named = ", ".join(absent[:_OMITTED_NAMED])
     return {"warning": f'Nothing here has {named}. Read a document without "fields" to see its keys.'}
 
 
-def _fitted(document: Json) -> Json:
-    """Leaves out whole keys and never shortens one, so what was read is always safe to write back."""
-    sizes = {key: size_of({key: value}) for key, value in document["values"].items()}
-    if size_of(document) <= MAX_READ_BYTES:
-        return document
-    room, kept = MAX_READ_BYTES - 2000, set()
+def _values_that_fit(values: Json) -> Json:
+    """As many of the values as one result holds, chosen from the smallest up."""
+    sizes = {key: size_of({key: value}) for key, value in values.items()}
+    room = MAX_READ_BYTES - 2000
+    kept = set()
     for key in sorted(sizes, key=sizes.__getitem__):
         room -= sizes[key]
         if room >= 0:
             kept.add(key)
-    return document | {
-        "values": {key: value for key, value in document["values"].items() if key in kept},
-        "omitted": [key[:80] for key in sizes if key not in kept][:_OMITTED_NAMED],
-        "note": "Too large for one result. Read the omitted keys with readStoreDocument's fields and part, "
-        "and change long texts with updateStoreDocument's edits.",
-    }
+    return {key: value for key, value in values.items() if key in kept}

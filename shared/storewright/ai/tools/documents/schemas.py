@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts.documents import WrittenDocument
 from storewright.api.shapes import Shape
 from storewright.content.fields.declarations import FIELD_KINDS
 from storewright.jsontext import Json
@@ -24,15 +25,10 @@ class WriteSchema(SchemaChange):
 
 
 @tool("writeSchema", "write", "schemas.write", rehearsable=True, subject=("id",))
-async def write_schema(ctx: ToolContext, args: WriteSchema) -> Json:
+async def write_schema(ctx: ToolContext, args: WriteSchema) -> WrittenDocument:
     """Create or replace a schema's fields. Write it before the documents that use it. title, slug,
     status and seo are built in. A general field has one value for all locales. See the rule field-kinds."""
-    return await save_schema(ctx, args.id, args.fields, args.locked)
-
-
-async def save_schema(
-    ctx: ToolContext, schema_id: str, fields: list[Json], locked: bool | None = None
-) -> Json:
-    path = f"schemas/{schema_id}"
-    values: Json = {"fields": fields} | ({} if locked is None else {"locked": locked})
-    return dict(await ctx.store.merge(path, values, whole=["fields"]))
+    values: Json = {"fields": args.fields}
+    if args.locked is not None:
+        values["locked"] = args.locked
+    return await ctx.store.merge(f"schemas/{args.id}", values, whole=["fields"])

@@ -3,12 +3,14 @@
 import asyncio
 import re
 from collections import Counter
-from dataclasses import replace
 
 from pydantic import Field
 
-from storewright.ai.tools.kit.advice import head_tag_advice, with_advice
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.advice import add_advice, head_tag_advice
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.api.contracts import documents
+from storewright.api.contracts.documents import TextEdit, WrittenDocument
+from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_BATCH
 from storewright.errors import ApiError
@@ -18,12 +20,6 @@ _CONCURRENT_WRITES = 8
 _STRUCTURE = ("store", "setup", "schemas", "elements")
 # Keeps the result of a full batch of refusals under the size limit.
 _ENTRY_MESSAGE_CHARACTERS = 500
-
-
-class TextEdit(Shape):
-    key: str = Field(description='A text\'s dotted key; rich text is at "body.value".')
-    search: str = Field(description="Must occur exactly once.")
-    replace: str
 
 
 class Update(Shape):
@@ -59,20 +55,27 @@ class DeleteDocument(Shape):
     rehearsable=True,
     paths_in="path",
 )
-async def update_document(ctx: ToolContext, args: Update) -> Json:
+async def update_document(ctx: ToolContext, args: Update) -> WrittenDocument:
     """Merge values into a document, creating it if needed. Objects merge deeply; a dotted key such as
     "seo.title" or "items.2.name" sets one nested value; a list is replaced whole; null is a value, not a
     deletion. Rich text is {"type": "html", "value": "<p>…</p>"}."""
+    return await _update(ctx.store, args)
+
+
+async def _update(store: StoreClient, args: Update) -> WrittenDocument:
     if re.match(r"/*(store/[^/]+/)?templates/web/", args.path):
         raise ApiError(
             "invalid", "A web template is written with writeWebTemplate, which checks its version."
         )
     if not args.values and not args.edits and "values" not in args.model_fields_set:
         raise ApiError("invalid", 'Give "values" to merge, or "edits" to apply.')
-    written = await ctx.store.change("/admin/create", **args.model_dump())
-    if ctx.store.relative(args.path) != "setup/web":
-        return written
-    return with_advice(written, head_tag_advice(args.values | {e.key: e.replace for e in args.edits}))
+    written = await store.call(
+        documents.CREATE, path=args.path, values=args.values, edits=args.edits, rev=args.rev
+    )
+    if store.relative(args.path) == "setup/web":
+        replacements = {edit.key: edit.replace for edit in args.edits}
+        add_advice(written, head_tag_advice(args.values | replacements))
+    return written
 
 
 @tool(
@@ -84,7 +87,7 @@ async def update_document(ctx: ToolContext, args: Update) -> Json:
     paths_in="updates.path",
     written_in="results",
 )
-async def update_documents(ctx: ToolContext, args: Updates) -> Json:
+async def update_documents(ctx: ToolContext, args: Updates) -> Result:
     """updateStoreDocument for up to 50 different documents in one call. Each is saved on its own:
     check every entry of results, and resend only those that failed."""
     if len(args.updates) > MAX_BATCH:
@@ -94,15 +97,13 @@ async def update_documents(ctx: ToolContext, args: Updates) -> Json:
         raise ApiError(
             "invalid", f"{repeated[0]} is named twice. Nothing was saved; join its updates into one."
         )
-    results: dict[int, Json] = {}
+    results: dict[int, Result] = {}
     slots = asyncio.Semaphore(_CONCURRENT_WRITES)
 
     async def write_in_order(entries: list[int]) -> None:
         async with slots:
             for entry in entries:
-                results[entry] = await _entry(
-                    replace(ctx, store=ctx.store.for_entry(entry)), args.updates[entry]
-                )
+                results[entry] = await _entry(ctx.store.for_entry(entry), args.updates[entry])
 
     # Structure goes first, as content is checked against it. An entry's locales share their general
     # fields, so they go in the order given.
@@ -114,32 +115,38 @@ async def update_documents(ctx: ToolContext, args: Updates) -> Json:
     await write_in_order(structure)
     await asyncio.gather(*map(write_in_order, families.values()))
 
-    answer: Json = {"results": [results[entry] for entry in range(len(paths))]}
-    failed = [result for result in answer["results"] if not result["ok"]]
-    answer |= {"changeId": ctx.store.ticket.change_id} if len(failed) < len(paths) else {}
+    in_order = [results[entry] for entry in range(len(paths))]
+    answer: Result = {"results": in_order}
+    failed = [result for result in in_order if not result["ok"]]
+    if len(failed) < len(paths):
+        answer["changeId"] = ctx.store.ticket.change_id
     if failed:
         message = f"{len(failed)} of {len(paths)} updates failed; any others are saved. Resend only those."
         answer |= {"ok": False, "error": failed[0]["error"], "message": message}
     return answer
 
 
-async def _entry(ctx: ToolContext, update: Update) -> Json:
+async def _entry(store: StoreClient, update: Update) -> Result:
+    """Makes one update of a batch, and returns its row of the results."""
     try:
-        written: Json = dict(await update_document.run(ctx, update))
+        written = await _update(store, update)
     except ApiError as error:
         message = error.message[:_ENTRY_MESSAGE_CHARACTERS]
         return {"path": update.path[:400], "ok": False, "error": error.code, "message": message}
-    written |= {"warning": written["warning"][:_ENTRY_MESSAGE_CHARACTERS]} if "warning" in written else {}
+    if "warning" in written:
+        written["warning"] = written["warning"][:_ENTRY_MESSAGE_CHARACTERS]
     return {"ok": True, **{key: value for key, value in written.items() if key != "changeId"}}
 
 
 @tool("deleteStoreKeys", "destructive", "content.write", rehearsable=True, paths_in="path")
-async def delete_keys(ctx: ToolContext, args: DeleteKeys) -> Json:
+async def delete_keys(ctx: ToolContext, args: DeleteKeys) -> WrittenDocument:
     """Remove keys or list items from a document."""
-    return await ctx.store.change("/admin/update", action="delete", **args.model_dump())
+    return await ctx.store.call(
+        documents.UPDATE, action="delete", path=args.path, keys=args.keys, rev=args.rev
+    )
 
 
 @tool("deleteStoreDocument", "destructive", "content.write", rehearsable=True, paths_in="path")
-async def delete_document(ctx: ToolContext, args: DeleteDocument) -> Json:
+async def delete_document(ctx: ToolContext, args: DeleteDocument) -> WrittenDocument:
     """Delete one document. An entry's other locales stay until they are deleted too."""
-    return await ctx.store.change("/admin/delete", path=args.path)
+    return await ctx.store.call(documents.DELETE, path=args.path)

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.contracts.documents import Written
 from storewright.content.documents.keys import overlap
 from storewright.content.fields.bindings import binding_warnings, listed_collections
 from storewright.content.fields.records import FieldDeclaration
@@ -17,13 +18,15 @@ _MAX_SCHEMAS = 20
 _STORE_SCRIPT = re.compile(r"/files/[^\s\"'<>]{1,400}\.m?js\b", re.IGNORECASE)
 
 
-def with_advice(written: Json, advice: list[str]) -> Json:
+def add_advice(written: Written, advice: list[str]) -> None:
+    """Appends the advice to the write's warning."""
     warning = " ".join(filter(None, [written.get("warning"), *advice]))
-    return written | ({"warning": warning} if warning else {})
+    if warning:
+        written["warning"] = warning
 
 
 def head_tag_advice(values: Json) -> list[str]:
-    """For a write of these values to `setup/web`."""
+    """The advice for a write of these values to `setup/web`."""
     for text in walk([value for key, value in values.items() if overlap(key, "headTags")]):
         if isinstance(text, str) and (script := _STORE_SCRIPT.search(text)):
             return [
@@ -35,7 +38,7 @@ def head_tag_advice(values: Json) -> list[str]:
 
 
 async def binding_advice(ctx: ToolContext, html: str, fields: list[FieldDeclaration]) -> list[str]:
-    """Where the braces of a template that shows `fields` disagree with the kinds that are declared."""
+    """Says where the braces of a template that shows `fields` disagree with the kinds that are declared."""
     nodes = (await asyncio.to_thread(compile_template, html)).nodes
     schemas: dict[str, list[FieldDeclaration]] = {}
 

@@ -29,7 +29,7 @@ _BOUNDS = {
 
 
 def portable_schema(model: type[BaseModel]) -> Json:
-    """No `$ref`, union, type array or untyped node; every array has `items`. Raises TypeError otherwise."""
+    """The model's schema. Raises TypeError if it would need a `$ref`, a union or an untyped node."""
     return _object(model, model.__name__, ())
 
 
@@ -42,12 +42,16 @@ def _object(model: type[BaseModel], where: str, inside: tuple[type, ...]) -> Jso
         for name, field in fields.items()
     }
     required = [name for name, field in fields.items() if field.is_required()]
-    return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+    schema: Json = {"type": "object", "properties": properties}
+    if required:
+        schema["required"] = required
+    return schema
 
 
 def _node(annotation: Any, notes: list[Any], where: str, inside: tuple[type, ...]) -> Json:
-    """`notes` are the fields and constraints around the annotation, the outermost last."""
-    kind, members = get_origin(annotation) or annotation, get_args(annotation)
+    """The annotation's schema. `notes` are the fields and constraints around it, the outermost last."""
+    kind = get_origin(annotation) or annotation
+    members = get_args(annotation)
     if kind is Annotated:
         return _node(members[0], [*members[1:], *notes], where, inside)
     if kind in (Union, UnionType):
@@ -76,13 +80,15 @@ def _noted(notes: Iterable[Any], bounds: dict[str, str]) -> Json:
     for note in notes:
         said |= {keyword: getattr(note, name) for name, keyword in bounds.items() if hasattr(note, name)}
         if isinstance(note, FieldInfo):
-            said |= {"description": note.description} if note.description else {}
-            said |= note.json_schema_extra if isinstance(note.json_schema_extra, dict) else {}
+            if note.description:
+                said["description"] = note.description
+            if isinstance(note.json_schema_extra, dict):
+                said |= note.json_schema_extra
     return said
 
 
 def decode_json_text(value: Any, schema: Json, parser: JsonParser, where: str = "arguments") -> Any:
-    """Decode what a model sent as JSON text, but only where an object or an array is declared."""
+    """Decodes what a model sent as JSON text, but only where an object or an array is declared."""
     if isinstance(value, str) and schema["type"] in _CONTAINERS:
         try:
             value = parser.parse(value)

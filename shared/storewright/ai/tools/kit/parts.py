@@ -6,8 +6,9 @@ from storewright.jsontext import size_of
 
 
 def split_text(text: str, budget: int = MAX_READ_BYTES) -> list[str]:
-    """The budget counts each part as JSON, escapes included."""
-    parts, start = [], 0
+    """Cuts the text into parts of at most `budget` bytes each, counted as JSON with its escapes."""
+    parts = []
+    start = 0
     while start < len(text):
         length = min(budget, len(text) - start)
         while (size := size_of(text[start : start + length])) > budget:

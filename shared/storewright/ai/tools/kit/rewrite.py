@@ -3,9 +3,10 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import TypeVar, overload
 
-from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.contracts.documents import WrittenDocument
+from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -15,7 +16,7 @@ T = TypeVar("T")
 
 
 async def until_current(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Starts again whenever another writer came between the attempt's read and its write."""
+    """Runs the attempt, and again whenever another writer came between its read and its write."""
     tried = 0
     while True:
         try:
@@ -27,17 +28,28 @@ async def until_current(attempt: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(random.uniform(0, min(1.0, 0.02 * 2**tried)))
 
 
+@overload
 async def rewrite(
-    ctx: ToolContext, path: str, patch_for: Callable[[Json], Json], *, unless_in_use: bool = False
-) -> Json:
-    """Merge `patch_for(current values)`."""
+    store: StoreClient, path: str, patch_for: Callable[[Json], Json], *, unless_in_use: bool = False
+) -> WrittenDocument: ...
 
-    async def attempt() -> Json:
-        current = await ctx.store.current(path)
-        return dict(
-            await ctx.store.merge(
-                path, patch_for(current["values"]), rev=current["rev"], unless_in_use=unless_in_use
-            )
-        )
+
+@overload
+async def rewrite(
+    store: StoreClient, path: str, patch_for: Callable[[Json], Json | None], *, unless_in_use: bool = False
+) -> WrittenDocument | None: ...
+
+
+async def rewrite(
+    store: StoreClient, path: str, patch_for: Callable[[Json], Json | None], *, unless_in_use: bool = False
+) -> WrittenDocument | None:
+    """Merges `patch_for(current values)` into the document. If that is None, nothing is written."""
+
+    async def attempt() -> WrittenDocument | None:
+        current = await store.current(path)
+        patch = patch_for(current["values"])
+        if patch is None:
+            return None
+        return await store.merge(path, patch, rev=current["rev"], unless_in_use=unless_in_use)
 
     return await until_current(attempt)

@@ -5,12 +5,12 @@ from urllib.parse import unquote
 
 from pydantic import Field
 
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
 from storewright.ai.tools.review.paging import FindingPage
-from storewright.ai.tools.review.survey import absent, documents_in, families_in, keep_only_named, outline_of
+from storewright.ai.tools.review.survey import absent, documents_in, families_in, outline_of
+from storewright.api.contracts import console_settings
 from storewright.api.shapes import Shape
 from storewright.content.review.seo import SiteCheck, site_images
-from storewright.jsontext import Json
 
 
 class CheckSite(Shape):
@@ -25,7 +25,7 @@ class AuditProject(Shape):
 
 
 @tool("checkSite", "read")
-async def check_site(ctx: ToolContext, args: CheckSite) -> Json:
+async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     """What the whole site lacks, in every locale: titles, descriptions, covers, favicon, share image,
     sitemap and structured data. Each finding has the path and key to write."""
     page = FindingPage("checkSite", args.cursor, excerpts=args.excerpt)
@@ -38,11 +38,11 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Json:
     paths = {source: unquote(source.partition("?")[0]) for source in sources}
     gone = await absent(ctx.store, paths.values())
     page.add(check.conclude({source for source in sources if paths[source] in gone}))
-    return keep_only_named(ctx.store.shown, page.result("findings"), "findings")
+    return page.result("findings", ctx.store.shown)
 
 
 @tool("auditProject", "read", toolset="audit")
-async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
+async def audit_project(ctx: ToolContext, args: AuditProject) -> Result:
     """Collect signs that the store will be hard to edit: in schemas, elements, templates, images, design,
     shared code and locales. They are signals with evidence, not verdicts: read the audit-website rule."""
     from storewright.content.review.audit import Audit
@@ -59,8 +59,9 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Json:
     async for family in families_in(ctx.store, outline, stored=True):
         page.add(audit.family(family))
     await asyncio.to_thread(page.add, audit.conclude())
-    menu = (await ctx.store.ask("/project/console/read"))["menu"]["items"]
+    menu = (await ctx.store.call(console_settings.READ))["menu"]["items"]
     gone = await absent(ctx.store, [item["path"] for item in menu if "path" in item])
-    page.add(menu_signals(outline, menu, gone))
-    facts = {} if args.cursor else {"facts": audit.facts() | {"pinnedItems": len(menu)}}
-    return keep_only_named(ctx.store.shown, page.result("signals", **facts), "signals")
+    page.add(menu_signals(outline, [dict(item) for item in menu], gone))
+    if args.cursor:
+        return page.result("signals", ctx.store.shown)
+    return page.result("signals", ctx.store.shown, facts={**audit.facts(), "pinnedItems": len(menu)})

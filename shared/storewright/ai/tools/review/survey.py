@@ -6,7 +6,6 @@ from typing import cast
 
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import DocPath
-from storewright.content.documents.readings import Shown
 from storewright.content.fields.records import SchemaValues
 from storewright.content.review.outline import Entry, Outline
 from storewright.errors import ApiError
@@ -14,19 +13,13 @@ from storewright.jsontext import Json
 
 
 async def documents_in(store: StoreClient, folder: str, *, stored: bool = False) -> AsyncIterator[Entry]:
-    """In order of id. Unless they are wanted as `stored`, translations of hidden entries are drafts."""
+    """Yields a folder by id. Unless wanted as `stored`, translations of hidden entries are drafts."""
     async for document in store.everything_in(folder, stored=stored):
-        is_hidden = document.get("entryStatus") in ("draft", "deleted")
-        values = document["values"] | ({"status": "draft"} if is_hidden else {})
+        values = document["values"]
+        if document.get("entryStatus") in ("draft", "deleted"):
+            values = values | {"status": "draft"}
         store.shown.part(document["path"], document["rev"])
         yield Entry(DocPath.stored(document["path"]), values)
-
-
-def keep_only_named(shown: Shown, result: Json, key: str) -> Json:
-    """A review reads everything, and shows only the documents that its findings name. Returns `result`."""
-    named = {finding.get("path") for finding in result[key]}
-    shown.readings = {path: marks for path, marks in shown.readings.items() if path in named}
-    return result
 
 
 async def outline_of(store: StoreClient) -> Outline:

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from storewright.ai.tools.kit.advice import binding_advice, with_advice
+from storewright.ai.tools.kit.advice import add_advice, binding_advice
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.ai.tools.templates.source_changes import SourceChange, save_version
+from storewright.ai.tools.templates.source_changes import SavedVersion, SourceChange, save_version
 from storewright.jsontext import Json
 
 _TEXTS = ("html", "css", "js")
@@ -23,18 +23,19 @@ class WriteStoreElement(ElementChange):
 
 async def save_element(
     ctx: ToolContext, element_id: str, change: ElementChange, reader: str = "readStoreDocument"
-) -> Json:
+) -> SavedVersion:
     path = f"elements/{element_id}"
     values = await change.values(ctx, path, _TEXTS, "fields")
     written = await save_version(ctx, path, values, change.base_version, reader)
     if not values.keys() & {"html", "fields"}:
         return written
     saved = (await ctx.store.read(path, rev=written["version"], fields=["html", "fields"]))["values"]
-    return with_advice(written, await binding_advice(ctx, saved.get("html", ""), saved.get("fields", [])))
+    add_advice(written, await binding_advice(ctx, saved.get("html", ""), saved.get("fields", [])))
+    return written
 
 
 @tool("writeStoreElement", "write", "templates.write", rehearsable=True, subject=("name",))
-async def write_store_element(ctx: ToolContext, args: WriteStoreElement) -> Json:
+async def write_store_element(ctx: ToolContext, args: WriteStoreElement) -> SavedVersion:
     """Create or change a reusable block, elements/{elementId}. What is left out stays as it is.
     Read the element-kits rule first."""
     return await save_element(ctx, args.element_id, args)

@@ -3,9 +3,8 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.ai.tools.templates.source_changes import SourceChange, save_version
+from storewright.ai.tools.templates.source_changes import SavedVersion, SourceChange, save_version
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 
 class StoreTemplateChange(SourceChange):
@@ -19,7 +18,7 @@ class WriteStoreTemplate(StoreTemplateChange):
 
 async def save_store_template(
     ctx: ToolContext, template_id: str, change: StoreTemplateChange, reader: str = "readStoreDocument"
-) -> Json:
+) -> SavedVersion:
     path = f"templates/store/{template_id}"
     values = await change.values(ctx, path, ("data", "subject"))
     if "data" not in values and await ctx.store.find(path, fields=["name"]) is None:
@@ -30,7 +29,7 @@ async def save_store_template(
 @tool(
     "writeStoreTemplate", "write", "templates.write", toolset="templates", rehearsable=True, subject=("name",)
 )
-async def write_store_template(ctx: ToolContext, args: WriteStoreTemplate) -> Json:
+async def write_store_template(ctx: ToolContext, args: WriteStoreTemplate) -> SavedVersion:
     """Create or change an invoice or e-mail template, templates/store/{templateId}. What is left out stays
     as it is. Read the store-templates rule first."""
     return await save_store_template(ctx, args.template_id, args)

@@ -1,19 +1,31 @@
 """What the writes of web templates, store templates and elements share: span edits against a version."""
 
 from collections.abc import Sequence
+from typing import Literal, NotRequired, cast
 
 from pydantic import Field
 
+from storewright.ai.tools.kit.span_edits import SpanEdit, as_pairs
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.contracts.documents import Written, WrittenDocument
 from storewright.api.shapes import Shape
 from storewright.content.documents.edits import apply_edits
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 
-class SpanEdit(Shape):
+class SourceEdit(SpanEdit):
     search: str = Field(description="Must occur exactly once in all the source.")
-    replace: str
+
+
+class SavedVersion(Written):
+    """A `WrittenDocument` whose `rev` is called its version."""
+
+    version: int
+    path: str
+    changeId: str
+    alsoWritten: NotRequired[list[str]]
+    unchanged: NotRequired[Literal[True]]
 
 
 class SourceChange(Shape):
@@ -21,7 +33,7 @@ class SourceChange(Shape):
 
     name: str | None = None
     sample: Json | None = Field(default=None, description="Example values for previews; replaced whole.")
-    edits: list[SpanEdit] | None = Field(default=None, min_length=1, description="Instead of whole texts.")
+    edits: list[SourceEdit] | None = Field(default=None, min_length=1, description="Instead of whole texts.")
     base_version: int | None = Field(
         default=None, ge=0, description="The rev that you read. Required with edits."
     )
@@ -41,9 +53,9 @@ class SourceChange(Shape):
 
 
 async def base_texts(
-    ctx: ToolContext, path: str, keys: Sequence[str], version: int | None, edits: list[SpanEdit] | None
+    ctx: ToolContext, path: str, keys: Sequence[str], version: int | None, edits: list[SourceEdit] | None
 ) -> dict[str, str]:
-    """A version never changes, so a repeated call computes the same source."""
+    """The texts of this version. It never changes, so a repeated call computes the same source."""
     if edits and not version:
         raise ApiError("invalid", f'"edits" need "baseVersion". Read {path} first.')
     stored = await ctx.store.find(path, rev=version) if version else None
@@ -51,17 +63,18 @@ async def base_texts(
         raise ApiError(
             "conflict", f"{path} has no version {version}. Read it; a new one takes no baseVersion."
         )
-    return {key: stored["values"].get(key, "") if stored else "" for key in keys}
+    values = stored["values"] if stored else {}
+    return {key: values.get(key, "") for key in keys}
 
 
-def edited(texts: dict[str, str], edits: list[SpanEdit]) -> dict[str, str]:
-    return apply_edits(texts, [(edit.search, edit.replace) for edit in edits])
+def edited(texts: dict[str, str], edits: list[SourceEdit]) -> dict[str, str]:
+    return apply_edits(texts, as_pairs(edits))
 
 
 async def save_version(
     ctx: ToolContext, path: str, values: Json, base_version: int | None, reader: str = "readStoreDocument"
-) -> Json:
-    """`reader` is the tool with which the model can catch up."""
+) -> SavedVersion:
+    """Merges the values over that version. `reader` is the tool with which the model can catch up."""
     try:
         written = await ctx.store.merge(path, values, rev=base_version, whole=["fields", "sample"])
     except ApiError as error:
@@ -72,8 +85,9 @@ async def save_version(
             f"{path} is at version {error.details['currentRev']}. Nothing was saved. "
             f"Read it with {reader}, then write again over that version.",
         ) from None
-    return as_version(dict(written))
+    return as_version(written)
 
 
-def as_version(written: Json) -> Json:
-    return {"version": written["rev"], **{key: value for key, value in written.items() if key != "rev"}}
+def as_version(written: WrittenDocument) -> SavedVersion:
+    rest = {key: value for key, value in written.items() if key != "rev"}
+    return cast(SavedVersion, {"version": written["rev"], **rest})

@@ -3,10 +3,11 @@
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.ai.tools.templates.source_changes import as_version
+from storewright.ai.tools.templates.source_changes import SavedVersion, as_version
+from storewright.api.contracts import documents, history
+from storewright.api.contracts.history import VersionPage
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 _PATH = "templates/web/{schemaId}, templates/store/{id} or elements/{id}"
 
@@ -29,9 +30,9 @@ def _template(ctx: ToolContext, text: str) -> str:
 
 
 @tool("listTemplateVersions", "read", toolset="templates", paths_in="path")
-async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
+async def list_versions(ctx: ToolContext, args: ListVersions) -> VersionPage:
     """A template's or element's versions, newest first: when, by whom, and which keys changed."""
-    return await ctx.store.ask("/admin/versions", path=_template(ctx, args.path), cursor=args.cursor)
+    return await ctx.store.call(history.LIST_VERSIONS, path=_template(ctx, args.path), cursor=args.cursor)
 
 
 @tool(
@@ -42,8 +43,8 @@ async def list_versions(ctx: ToolContext, args: ListVersions) -> Json:
     rehearsable=True,
     paths_in="path",
 )
-async def restore_version(ctx: ToolContext, args: RestoreVersion) -> Json:
+async def restore_version(ctx: ToolContext, args: RestoreVersion) -> SavedVersion:
     """Save an earlier version of a template or element, even a deleted one, as its newest version."""
     path = _template(ctx, args.path)
-    written = await ctx.store.change("/admin/restore", path=path, version=args.version)
+    written = await ctx.store.call(documents.RESTORE, path=path, version=args.version)
     return as_version(written)
