@@ -17,9 +17,15 @@ _FACE = re.compile(r"/\* ([\w-]+) \*/\s*(@font-face\s*\{[^{}]*?url\((https?://[^
 _MAX_BYTES = 2 * 2**20
 
 
+def _axis(variant: str) -> str:
+    """A variant such as "700italic", as Google's `ital,wght`."""
+    weight = variant[:3]
+    return f"1,{weight}" if "i" in variant else f"0,{weight}"
+
+
 async def install_font(ctx: ToolContext, family: str, variants: list[str], subsets: list[str]) -> str:
-    """Returns its @font-face rules."""
-    axes = ";".join(sorted({f"{int('i' in variant)},{variant[:3]}" for variant in variants}))
+    """Copies the font's files into the store, and returns its @font-face rules."""
+    axes = ";".join(sorted({_axis(variant) for variant in variants}))
     url = f"{GOOGLE_FONTS}?family={quote(family)}:ital,wght@{axes}&display=swap"
     sheet = await stoppable(
         ctx, ctx.facilities.fetcher.request("GET", url, headers=_BROWSER, max_bytes=_MAX_BYTES)
@@ -27,7 +33,8 @@ async def install_font(ctx: ToolContext, family: str, variants: list[str], subse
     faces = [face for face in _FACE.findall(sheet.content.decode(errors="replace")) if face[0] in subsets]
     if not faces:
         raise ApiError("not_found", f'Google Fonts has no "{family}" in these variants and subsets.')
-    store, rules = ctx.store.without_receipts(), []
+    store = ctx.store.without_receipts()
+    rules = []
     for subset, rule, source in faces[:24]:
         font = await stoppable(ctx, ctx.facilities.fetcher.get(source, "font/woff2", _MAX_BYTES))
         file = await upload_file(store, f"fonts/{name_from(family)}-{subset}.woff2", io.BytesIO(font.content))

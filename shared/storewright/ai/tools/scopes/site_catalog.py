@@ -2,12 +2,13 @@
 
 from typing import Literal
 
+from storewright.ai.tools.kit.tool import Result
+from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
+from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.snapshots import SiteSnapshot
-from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
 from storewright.api.shapes import Shape
 from storewright.content.design.tokens import resolved_tokens
 from storewright.content.fields.kinds import kind_of
-from storewright.jsontext import Json
 
 BREAKPOINTS = {"mobile": 375, "tablet": 768, "desktop": 1440}
 _FAMILIES = {"colors": "color", "typography": "text", "spacing": "space", "fonts": "font"}
@@ -36,9 +37,9 @@ class ByFamily(Shape):
 
 
 @scope_tool("site_list_modules", "read", browser=False)
-async def list_modules(bench: Workbench, args: ByCategory) -> Json:
+async def list_modules(buffer: DocumentBuffer, args: ByCategory) -> Result:
     """What can be inserted: common elements (any other HTML will do too), and the store's components."""
-    modules = [
+    modules: list[Result] = [
         {
             "id": f"base.{tag}",
             "name": tag,
@@ -48,39 +49,47 @@ async def list_modules(bench: Workbench, args: ByCategory) -> Json:
         }
         for tag, (category, has_children, props) in _MODULES.items()
     ]
-    async for element in bench.listed("elements", fields=["name", "fields"]):
-        name, keys = element["id"], [field["key"] for field in element["values"].get("fields", [])]
-        module = {"id": name, "name": element["values"].get("name") or name, "category": "components"}
+    async for element in buffer.listed("elements", fields=["name", "fields"]):
+        name = element["id"]
         modules.append(
-            module | {"canHaveChildren": False, "props": keys, "usage": f'{{{{element "{name}" KEY="…"}}}}'}
+            {
+                "id": name,
+                "name": element["values"].get("name") or name,
+                "category": "components",
+                "canHaveChildren": False,
+                "props": [field["key"] for field in element["values"].get("fields", [])],
+                "usage": f'{{{{element "{name}" KEY="…"}}}}',
+            }
         )
-    return {"modules": [each for each in modules if (args.category or "").lower() in ("", each["category"])]}
+    if args.category:
+        modules = [each for each in modules if each["category"] == args.category.lower()]
+    return {"modules": modules}
 
 
 @scope_tool("site_list_tokens", "read", browser=False)
-async def list_tokens(bench: Workbench, args: ByFamily) -> Json:
+async def list_tokens(buffer: DocumentBuffer, args: ByFamily) -> Result:
     """The design tokens. Use each one's ref in CSS."""
-    design = await bench.find("setup/design") or {}
-    await bench.show(
-        "setup/design", [group for name, group in _FAMILIES.items() if args.family in (None, name)]
-    )
-    light, dark = (resolved_tokens(design, mode) for mode in ("light", "dark"))
-    return {
-        "tokens": {
-            family: [
-                {"cssVar": name, "ref": f"var({name})", "value": value}
-                | ({"darkValue": dark[name]} if dark[name] != value else {})
-                for name, value in light.items()
-                if name.startswith(f"--{group}-")
-            ]
-            for family, group in _FAMILIES.items()
-            if args.family in (None, family)
-        }
+    design = await buffer.values("setup/design")
+    families = {family: group for family, group in _FAMILIES.items() if args.family in (None, family)}
+    await buffer.show("setup/design", families.values())
+    light = resolved_tokens(design, "light")
+    dark = resolved_tokens(design, "dark")
+
+    def described(name: str) -> Result:
+        token: Result = {"cssVar": name, "ref": f"var({name})", "value": light[name]}
+        if dark[name] != light[name]:
+            token["darkValue"] = dark[name]
+        return token
+
+    tokens = {
+        family: [described(name) for name in light if name.startswith(f"--{group}-")]
+        for family, group in families.items()
     }
+    return {"tokens": tokens}
 
 
 @scope_tool("site_list_post_types", "read", browser=False)
-async def list_post_types(bench: Workbench, args: Shape) -> Json:
+async def list_post_types(buffer: DocumentBuffer, args: Shape) -> Result:
     """The collections whose entries have pages."""
     return {
         "postTypes": [
@@ -90,18 +99,18 @@ async def list_post_types(bench: Workbench, args: Shape) -> Json:
                 "routeBase": f"/{row['route']}",
                 "kind": "postType",
             }
-            for row in await bench.collections()
+            for row in await buffer.collections()
             if row.get("route")
         ]
     }
 
 
 @scope_tool("site_list_loop_sources", "read", browser=False)
-async def list_loop_sources(bench: Workbench, args: Shape) -> Json:
+async def list_loop_sources(buffer: DocumentBuffer, args: Shape) -> Result:
     """The collections that a loop can repeat over, with the marker for each field."""
     tables = []
-    for row in await bench.collections():
-        fields = (await bench.find(f"schemas/{row['key']}") or {}).get("fields", [])
+    for row in await buffer.collections():
+        fields = (await buffer.values(f"schemas/{row['key']}")).get("fields", [])
         shown = [{"id": f["key"], "placeholder": kind_of(f).tag % f["key"]} for f in fields]
         tables.append({"id": row["key"], "label": row.get("label"), "fields": shown})
     return {
@@ -112,10 +121,10 @@ async def list_loop_sources(bench: Workbench, args: Shape) -> Json:
 
 
 @scope_tool("site_list_breakpoints", "read", browser=False)
-async def list_breakpoints(bench: Workbench, args: Shape) -> Json:
+async def list_breakpoints(buffer: DocumentBuffer, args: Shape) -> Result:
     """The widths at which the editor shows a page, and which is active."""
     return {
-        "activeBreakpointId": SiteSnapshot.parse(bench.ctx.editor).active_breakpoint_id,
+        "activeBreakpointId": SiteSnapshot.parse(buffer.ctx.editor).active_breakpoint_id,
         "breakpoints": [
             {"id": name, "label": name.title(), "width": width, "mediaQuery": f"(max-width: {width}px)"}
             for name, width in BREAKPOINTS.items()

@@ -1,14 +1,17 @@
 """The Site scope's reads of documents."""
 
+from itertools import zip_longest
 from typing import Literal
 
 from pydantic import Field
 
 from storewright.ai.tools.kit.parts import part_index, split_text
+from storewright.ai.tools.kit.tool import Result
+from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import TEMPLATES, layout_of, open_document, open_node, root_of
 from storewright.ai.tools.scopes.nodes import Node, NodeId, classes_of
+from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.snapshots import Ref, SiteSnapshot
-from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
 from storewright.api.shapes import Shape
 from storewright.content.design.sheet import Sheet
 from storewright.content.documents.paths import LAYOUT, LAYOUT_PATH
@@ -25,7 +28,7 @@ class MaybeDocument(Shape):
     document: Ref | None = Field(default=None, description="Default: the current one.")
 
 
-class ReadDocument(MaybeDocument):
+class ReadSiteDocument(MaybeDocument):
     part: int | None = Field(default=None, ge=1)
     locale: str | None = None
 
@@ -39,42 +42,39 @@ class RenderSnapshot(Shape):
     node_id: NodeId | None = None
 
 
-def paged(pieces: list[Json], part: int | None) -> Json:
-    index = part_index(part, len(pieces))
-    following = index + 2 if pieces[index + 1 :] else None
-    return pieces[index] | {"pageInfo": {"part": index + 1, "totalParts": len(pieces), "nextPart": following}}
+def paged(pieces: list[Result], part: int | None) -> Result:
+    """The piece that is asked for, with its place among the others."""
+    number = part_index(part, len(pieces)) + 1
+    following = number + 1 if number < len(pieces) else None
+    return pieces[number - 1] | {
+        "pageInfo": {"part": number, "totalParts": len(pieces), "nextPart": following}
+    }
 
 
 @scope_tool("site_list_documents", "read", browser=False)
-async def list_documents(bench: Workbench, args: Shape) -> Json:
+async def list_documents(buffer: DocumentBuffer, args: Shape) -> Result:
     """The site's pages, templates and components, and which is open."""
-    snapshot, locale = SiteSnapshot.parse(bench.ctx.editor), await bench.locale()
-    pages: dict[str, Json] = {}
-    for source in dict.fromkeys(((await bench.locales())[0], locale)):
-        async for each in bench.listed(f"{source}/pages", fields=["title", "slug"]):
-            pages[each["id"]] = each["values"]
-            bench.ctx.store.shown.part(each["path"], each["rev"], ["title", "slug"])
-    for page in (*snapshot.site.pages, *filter(None, [snapshot.page])):
-        pages[page.id] = pages.get(page.id, {}) | page.model_dump(
-            include={"title", "slug"}, exclude_none=True
-        )
-    templates: dict[str, Json] = {LAYOUT: {}} | {
-        each["id"]: each["values"] async for each in bench.listed(TEMPLATES, fields=["name"])
-    }
-    elements = {each["id"]: each["values"] async for each in bench.listed("elements", fields=["name"])}
-    shared = {name: values for name, values in templates.items() if not name.startswith("general/pages/")}
+    snapshot = SiteSnapshot.parse(buffer.ctx.editor)
+    pages = await _pages(buffer, snapshot)
+    templates: dict[str, Json] = {LAYOUT: {}}
+    async for template in buffer.listed(TEMPLATES, fields=["name"]):
+        if not template["id"].startswith("general/pages/"):
+            templates[template["id"]] = template["values"]
+    elements = {each["id"]: each["values"] async for each in buffer.listed("elements", fields=["name"])}
     documents = []
-    for kind, named in (("template", shared), ("page", pages), ("visualComponent", elements)):
+    for kind, named in (("template", templates), ("page", pages), ("visualComponent", elements)):
         for name, values in named.items():
             is_open = (kind, name) == (snapshot.current.type, snapshot.current.id)
-            row = {
+            row: Result = {
                 "document": {"type": kind, "id": name},
                 "title": values.get("title") or values.get("name") or name,
+                "rootNodeId": root_of(kind, name),
+                "active": is_open,
+                "current": is_open,
             }
-            row |= {"rootNodeId": root_of(kind, name), "active": is_open, "current": is_open}
-            documents.append(
-                row | ({"slug": slug_of(name, values), "isHomepage": name == HOME} if kind == "page" else {})
-            )
+            if kind == "page":
+                row |= {"slug": slug_of(name, values), "isHomepage": name == HOME}
+            documents.append(row)
     documents.sort(key=lambda row: not row["current"])
     return {
         "currentDocument": snapshot.current.model_dump(),
@@ -83,60 +83,73 @@ async def list_documents(bench: Workbench, args: Shape) -> Json:
     }
 
 
+async def _pages(buffer: DocumentBuffer, snapshot: SiteSnapshot) -> dict[str, Json]:
+    """Each page's title and slug: as the editor has them, else in its locale, else in the default one."""
+    pages: dict[str, Json] = {}
+    for locale in dict.fromkeys((await buffer.default_locale(), await buffer.locale())):
+        async for stored in buffer.listed(f"{locale}/pages", fields=["title", "slug"]):
+            pages[stored["id"]] = stored["values"]
+            buffer.ctx.store.shown.part(stored["path"], stored["rev"], ["title", "slug"])
+    for page in (*snapshot.site.pages, snapshot.page):
+        if page:
+            on_screen = page.model_dump(include={"title", "slug"}, exclude_none=True)
+            pages[page.id] = pages.get(page.id, {}) | on_screen
+    return pages
+
+
 @scope_tool("site_read_document", "read")
-async def read_document(bench: Workbench, args: ReadDocument) -> Json:
+async def read_document(buffer: DocumentBuffer, args: ReadSiteDocument) -> Result:
     """A document's HTML, with a uid on each node, and the CSS that applies to it. {{markers}} print fields:
     a page's are in `fields`."""
-    ref = args.document or SiteSnapshot.parse(bench.ctx.editor).current
-    document = await open_document(bench, ref, args.locale)
-    tree, entry = document.tree, document.entry
+    ref = args.document or SiteSnapshot.parse(buffer.ctx.editor).current
+    document = await open_document(buffer, ref, args.locale)
+    tree = document.tree
+    entry = document.entry
     used = {name for element in tree.parsed.elements for name in classes_of(tree, tree.key_of(element))}
-    site_wide = (
-        "" if ref.id == LAYOUT else Sheet.of((await layout_of(bench)).get("css", "")).relevant_to(used)
-    )
-    html, css = (
-        split_text(text, _PART_BYTES)
-        for text in (
-            tree.annotated(document.prefix),
-            f"{site_wide}\n{document.values.get('css', '')}".strip(),
-        )
-    )
-    pieces = [
-        {"html": "".join(html[n : n + 1]), "css": "".join(css[n : n + 1])}
-        for n in range(max(len(html), len(css)))
+    site_wide = ""
+    if ref.id != LAYOUT:
+        layout = await layout_of(buffer)
+        site_wide = Sheet.of(layout.get("css", "")).relevant_to(used)
+    html_parts = split_text(tree.annotated(document.prefix), _PART_BYTES)
+    css_parts = split_text(f"{site_wide}\n{document.values.get('css', '')}".strip(), _PART_BYTES)
+    pieces: list[Result] = [
+        {"html": html, "css": css} for html, css in zip_longest(html_parts, css_parts, fillvalue="")
     ]
-    await bench.show(document.path)
-    await bench.show(LAYOUT_PATH, ["css"])
+    await buffer.show(document.path)
+    await buffer.show(LAYOUT_PATH, ["css"])
     if entry:
-        await bench.show(entry.path)
-        await bench.show(f"{(await bench.locales())[0]}/{entry.name}")
-    result = {"document": ref.model_dump(), "title": (entry.values.get("title") if entry else None) or ref.id}
-    result |= {"rootNodeId": document.prefix + ROOT, **paged(pieces, args.part)}
-    if entry and (args.part or 1) == 1:
-        result |= {
-            "locale": entry.locale,
-            "fields": {k: v[:200] for k, v in entry.values.items() if isinstance(v, str)},
-        }
+        await buffer.show(entry.path)
+        await buffer.show(f"{await buffer.default_locale()}/{entry.name}")
+    title = entry.values.get("title") if entry else None
+    result: Result = {
+        "document": ref.model_dump(),
+        "title": title or ref.id,
+        "rootNodeId": document.prefix + ROOT,
+    }
+    result |= paged(pieces, args.part)
+    if entry and args.part in (None, 1):
+        result["locale"] = entry.locale
+        result["fields"] = {key: text[:200] for key, text in entry.values.items() if isinstance(text, str)}
     return result
 
 
 @scope_tool("site_get_node_html", "read")
-async def get_node_html(bench: Workbench, args: Node) -> Json:
+async def get_node_html(buffer: DocumentBuffer, args: Node) -> Result:
     """One node's HTML, with a uid on it and on each node inside."""
-    document, key = await open_node(bench, args.node_id, "site")
-    await bench.show(document.path, ["html"])
+    document, key = await open_node(buffer, args.node_id, "site")
+    await buffer.show(document.path, ["html"])
     return {"html": document.tree.annotated(document.prefix, key)}
 
 
 @scope_tool("site_open_document", "read")
-async def show_document(bench: Workbench, args: OpenDocument) -> Json:
+async def show_document(buffer: DocumentBuffer, args: OpenDocument) -> Result:
     """Show a document in the editor. Editing one does not need this."""
-    document = await open_document(bench, args.document)
+    document = await open_document(buffer, args.document)
     return {"document": args.document.model_dump(), "rootNodeId": document.prefix + ROOT}
 
 
 @scope_tool("site_render_snapshot", "screen")
-async def render_snapshot(bench: Workbench, args: RenderSnapshot) -> Json:
+async def render_snapshot(buffer: DocumentBuffer, args: RenderSnapshot) -> Result:
     """See the open page as the browser lays it out: a picture, boxes, and warnings of overflow, broken images
     and invisible nodes."""
     raise ApiError("unavailable", "Only an open editor can do this. renderPage checks a page without one.")

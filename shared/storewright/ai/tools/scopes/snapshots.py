@@ -12,7 +12,7 @@ Short = Annotated[str, Field(max_length=500)]
 
 
 class _Partial(Shape):
-    """An editor may know more of a thing than the server needs."""
+    """A shape that ignores other keys: an editor may know more of a thing than the server needs."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -83,5 +83,5 @@ def snapshot_for(toolset: str) -> type[Shape]:
 
 
 def as_editor(snapshot: Shape) -> Json:
-    """What the tools are given."""
+    """The snapshot as tools find it in `ctx.editor`."""
     return snapshot.model_dump(by_alias=True, exclude_defaults=True)

@@ -1,20 +1,22 @@
 """The Site scope's tools for the design tokens."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field
 
+from storewright.ai.tools.kit.tool import Result
+from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import layout_of
 from storewright.ai.tools.scopes.entries import name_from
 from storewright.ai.tools.scopes.fonts import install_font
-from storewright.ai.tools.scopes.workbench import Workbench, scope_tool
+from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.api.shapes import Shape
 from storewright.content.design.sheet import Sheet
 from storewright.content.design.tokens import DEFAULTS
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 _DESIGN = "setup/design"
 Ratio = Annotated[float, Field(ge=1, le=3)]
@@ -92,11 +94,11 @@ class SpaceScale(Scale):
     )
 
 
-async def _set_tokens(bench: Workbench, group: str, tokens: Json) -> dict[str, str]:
-    """Returns "created" or "updated" for each."""
-    design = await bench.find(_DESIGN) or {}
+async def _set_tokens(buffer: DocumentBuffer, group: str, tokens: Mapping[str, object]) -> dict[str, str]:
+    """Sets these tokens of the group, and returns "created" or "updated" for each."""
+    design = await buffer.values(_DESIGN)
     old = design.get(group) or {}
-    await bench.put(_DESIGN, design | {group: old | tokens})
+    await buffer.put(_DESIGN, design | {group: {**old, **tokens}})
     return {name: "updated" if name in old or name in DEFAULTS[group] else "created" for name in tokens}
 
 
@@ -104,16 +106,25 @@ def _name_in(group: str, text: str) -> str:
     return re.sub(f"^{group}-", "", name_from(text))
 
 
+def _dark_value(token: ColorToken, stored: object) -> str | None:
+    if token.dark_mode_enabled is False:
+        return token.light_value
+    if token.dark_value:
+        return token.dark_value
+    return stored.get("dark") if isinstance(stored, dict) else None
+
+
 @scope_tool("site_set_color_tokens", "write", "styles.write")
-async def set_color_tokens(bench: Workbench, args: SetColors) -> Json:
+async def set_color_tokens(buffer: DocumentBuffer, args: SetColors) -> Result:
     """Create or change colour tokens. Give a darkValue too, or dark mode keeps the one it has."""
-    old, tokens = (await bench.find(_DESIGN) or {}).get("color") or {}, {}
+    old = (await buffer.values(_DESIGN)).get("color") or {}
+    tokens = {}
     for token in args.tokens:
         name = _name_in("color", token.slug)
-        kept = old[name].get("dark") if isinstance(old.get(name), dict) else None
-        dark = token.light_value if token.dark_mode_enabled is False else token.dark_value or kept
-        tokens[name] = {"light": token.light_value} | ({"dark": dark} if dark else {})
-    actions = await _set_tokens(bench, "color", tokens)
+        tokens[name] = {"light": token.light_value}
+        if dark := _dark_value(token, old.get(name)):
+            tokens[name]["dark"] = dark
+    actions = await _set_tokens(buffer, "color", tokens)
     return {
         "tokens": [
             {"slug": name, "ref": f"var(--color-{name})", "action": did} for name, did in actions.items()
@@ -122,54 +133,65 @@ async def set_color_tokens(bench: Workbench, args: SetColors) -> Json:
 
 
 @scope_tool("site_set_font_tokens", "write", "styles.write", rehearsable=False)
-async def set_font_tokens(bench: Workbench, args: SetFonts) -> Json:
+async def set_font_tokens(buffer: DocumentBuffer, args: SetFonts) -> Result:
     """Create or change font tokens. A Google font is downloaded once, and then served from the site."""
     rows = []
     for token in args.tokens:
-        name, family = _name_in("font", token.variable or token.name), token.google_family or token.family_id
+        name = _name_in("font", token.variable or token.name)
+        family = token.google_family or token.family_id
         stack = f'"{family}", {token.fallback}' if family else token.fallback
-        row: Json = {"name": token.name, "variable": f"--font-{name}", "ref": f"var(--font-{name})"}
+        row: Result = {"name": token.name, "variable": f"--font-{name}", "ref": f"var(--font-{name})"}
         if token.google_family:
-            faces, layout = (
-                await install_font(bench.ctx, token.google_family, token.variants, token.subsets),
-                await layout_of(bench),
-            )
-            (sheet := Sheet.of(layout.get("css", ""))).apply(faces, "skip")
-            await bench.put(LAYOUT_PATH, layout | {"css": str(sheet)})
+            faces = await install_font(buffer.ctx, token.google_family, token.variants, token.subsets)
+            layout = await layout_of(buffer)
+            sheet = Sheet.of(layout.get("css", ""))
+            sheet.apply(faces, "skip")
+            await buffer.put(LAYOUT_PATH, layout | {"css": str(sheet)})
             row["installed"] = True
-        rows.append(row | {"action": (await _set_tokens(bench, "font", {name: stack}))[name]})
+        actions = await _set_tokens(buffer, "font", {name: stack})
+        row["action"] = actions[name]
+        rows.append(row)
     return {"tokens": rows}
 
 
-async def _set_scale(bench: Workbench, group: str, scale: Scale, ends: list[tuple[float, float]]) -> Json:
+async def _set_scale(
+    buffer: DocumentBuffer, group: str, scale: Scale, ends: list[tuple[float, float]]
+) -> Result:
+    """Sets a token for each step. `ends` are the base size and the ratio, on a phone and on a desktop."""
     from storewright.content.design.palette import fluid
 
     steps = [name_from(step) for step in scale.steps.split(",")] if scale.steps else list(DEFAULTS[group])
     base = scale.base_scale_index
-    base = (steps.index("md") if "md" in steps else len(steps) // 2) if base is None else base
+    if base is None:
+        base = steps.index("md") if "md" in steps else len(steps) // 2
     if base >= len(steps):
         raise ApiError("invalid", f"baseScaleIndex must be below {len(steps)}, the number of steps.")
     convention = name_from(scale.naming_convention or scale.group_id or group)
     prefix = "" if convention == group else f"{convention}-"
-    tokens = {
-        prefix + s: fluid(*(size * ratio ** (n - base) for size, ratio in ends)) for n, s in enumerate(steps)
+    tokens = {}
+    for place, step in enumerate(steps):
+        on_phone, on_desktop = (size * ratio ** (place - base) for size, ratio in ends)
+        tokens[prefix + step] = fluid(on_phone, on_desktop)
+    actions = await _set_tokens(buffer, group, tokens)
+    return {
+        "groupId": convention,
+        "namingConvention": convention,
+        "action": actions[prefix + steps[base]],
+        "generatedVars": [f"--{group}-{name}" for name in tokens],
     }
-    actions = await _set_tokens(bench, group, tokens)
-    named = {"groupId": convention, "namingConvention": convention, "action": actions[prefix + steps[base]]}
-    return named | {"generatedVars": [f"--{group}-{name}" for name in tokens]}
 
 
 @scope_tool("site_set_type_scale", "write", "styles.write")
-async def set_type_scale(bench: Workbench, args: TypeScale) -> Json:
+async def set_type_scale(buffer: DocumentBuffer, args: TypeScale) -> Result:
     """Make the fluid --text-* tokens from a size and a ratio at two screen widths."""
     return await _set_scale(
-        bench, "text", args, [(end.font_size, end.scale_ratio) for end in (args.min, args.max)]
+        buffer, "text", args, [(end.font_size, end.scale_ratio) for end in (args.min, args.max)]
     )
 
 
 @scope_tool("site_set_spacing_scale", "write", "styles.write")
-async def set_spacing_scale(bench: Workbench, args: SpaceScale) -> Json:
+async def set_spacing_scale(buffer: DocumentBuffer, args: SpaceScale) -> Result:
     """Make the fluid --space-* tokens from a size and a ratio at two screen widths."""
     return await _set_scale(
-        bench, "space", args, [(end.size, end.scale_ratio) for end in (args.min, args.max)]
+        buffer, "space", args, [(end.size, end.scale_ratio) for end in (args.min, args.max)]
     )

@@ -2,17 +2,24 @@
 
 from pydantic import Field
 
-from storewright.ai.tools.kit.advice import binding_advice, with_advice
+from storewright.ai.tools.kit.advice import add_advice, binding_advice
 from storewright.ai.tools.kit.parts import part_index, split_text
-from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.ai.tools.templates.source_changes import SpanEdit, base_texts, edited, save_version
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.ai.tools.templates.source_changes import (
+    SavedVersion,
+    SourceEdit,
+    base_texts,
+    edited,
+    save_version,
+)
+from storewright.api.contracts import previews
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import LAYOUT
 from storewright.content.fields.declarations import with_built_ins
 from storewright.content.fields.records import FieldDeclaration
 from storewright.errors import ApiError
-from storewright.jsontext import Json, size_of
+from storewright.jsontext import size_of
 
 _SCHEMA_ID = "A collection's key, general/{collection}/{id} for one document's own template, or \"layout\"."
 _FOLDER = "templates/web/"
@@ -29,7 +36,7 @@ class WriteTemplate(Shape):
     schema_id: str = Field(description=_SCHEMA_ID)
     html: str | None = Field(default=None, description="The whole Handlebars fragment.")
     css: str | None = Field(default=None, description="The whole style sheet. Left out, it stays as it is.")
-    edits: list[SpanEdit] | None = Field(
+    edits: list[SourceEdit] | None = Field(
         default=None, min_length=1, description="Instead of html and css; all or nothing."
     )
     base_version: int | None = Field(
@@ -46,7 +53,7 @@ class RenderPage(Shape):
 
 
 @tool("readWebTemplate", "read", subject=("schemaId",))
-async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
+async def read_template(ctx: ToolContext, args: ReadTemplate) -> Result:
     """Read a web template's source and version."""
     stored = await ctx.store.read(template_path(args.schema_id), rev=args.version)
     if args.version is None:
@@ -62,7 +69,7 @@ async def read_template(ctx: ToolContext, args: ReadTemplate) -> Json:
 
 
 @tool("writeWebTemplate", "write", "templates.write", rehearsable=True, subject=("schemaId",))
-async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
+async def write_template(ctx: ToolContext, args: WriteTemplate) -> SavedVersion:
     """Write the Handlebars template that renders a collection's entries, one document, or the layout around
     them all. Read the handlebars-binding and css-scoping rules first. Prefer edits for small changes.
     Then check the result with renderPage."""
@@ -71,29 +78,35 @@ async def write_template(ctx: ToolContext, args: WriteTemplate) -> Json:
         ctx, template_path(args.schema_id), source, args.base_version or 0, "readWebTemplate"
     )
     fields = await _fields_shown(ctx, written["path"].removeprefix(_FOLDER))
-    return with_advice(written, await binding_advice(ctx, source["html"], fields))
+    add_advice(written, await binding_advice(ctx, source["html"], fields))
+    return written
 
 
 @tool("renderPage", "read", subject=("address",))
-async def render_page(ctx: ToolContext, args: RenderPage) -> Json:
+async def render_page(ctx: ToolContext, args: RenderPage) -> Result:
     """Render a page as a visitor would get it once published, to check your work. findings lists template
     errors with their line, bindings that gave nothing, dead internal links, missing images and missing
     alt text. Fix them before you finish."""
-    page = await ctx.store.ask("/project/render", address=args.address)
+    page = await ctx.store.call(previews.RENDER_PAGE, address=args.address)
     if rev := page.pop("rev", None):
         ctx.store.shown.part(page["path"], rev)
     parts = split_text(page["html"], _PAGE_PART_BYTES)
     index = part_index(args.part, len(parts))
-    return page | {"html": parts[index]} | ({"part": index + 1, "parts": len(parts)} if parts[1:] else {})
+    result: Result = {**page, "html": parts[index]}
+    if len(parts) > 1:
+        result |= {"part": index + 1, "parts": len(parts)}
+    return result
 
 
 def template_path(schema_id: str) -> str:
-    """A finding's path is taken as it stands."""
+    """The template's path. One that is a path already, as in a finding, stays as it is."""
     return _FOLDER + schema_id.strip("/").removeprefix(_FOLDER)
 
 
 async def _base(ctx: ToolContext, args: WriteTemplate) -> dict[str, str]:
-    if (args.edits is None) == (args.html is None and args.css is None):
+    has_edits = args.edits is not None
+    has_source = args.html is not None or args.css is not None
+    if has_edits == has_source:
         raise ApiError("invalid", 'Give either "html" (with "css" if it changes) or "edits".')
     return await base_texts(
         ctx, template_path(args.schema_id), ("html", "css"), args.base_version, args.edits
@@ -101,7 +114,7 @@ async def _base(ctx: ToolContext, args: WriteTemplate) -> dict[str, str]:
 
 
 async def _fields_shown(ctx: ToolContext, schema_id: str) -> list[FieldDeclaration]:
-    """An entry's own template shows its collection's fields unless the entry has its own schema too."""
+    """The fields that a template shows: its own schema's, or else those of the entry's collection."""
     if schema_id == LAYOUT:
         return with_built_ins([])
     for candidate in (schema_id, *schema_id.split("/")[1:2]):
