@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -9,11 +10,12 @@ from storewright.ai.prompts.guide import agent_guide
 from storewright.ai.prompts.rules import compose_rule, rule_names
 from storewright.ai.tools.documents.collections import list_collections
 from storewright.ai.tools.kit.tool import Result, Surface, ToolContext, tool
-from storewright.api.contracts import previews
-from storewright.api.contracts.previews import PageLink
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.jsontext import size_of
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.previews import PageLink
 
 # The built-in agent has its own instructions and context, and its person has the console.
 _OUTSIDE: tuple[Surface, ...] = ("mcp", "stdio", "api")
@@ -81,7 +83,9 @@ async def read_rule(ctx: ToolContext, args: ReadRule) -> Result:
 
 
 @tool("getPreviewLink", "read", only_on=_OUTSIDE, subject=("address",))
-async def preview_link(ctx: ToolContext, args: PreviewLink) -> PageLink:
+async def preview_link(ctx: ToolContext, args: PreviewLink) -> "PageLink":
     """A signed link that shows the working copy in a browser. Give it to the person, so that they can look
     before anything is published. To check a page yourself, use renderPage."""
+    from storewright.api.contracts import previews
+
     return await replace(ctx.store, env="demo").call(previews.MAKE_PAGE_LINK, address=args.address)

@@ -15,7 +15,6 @@ from storewright.ai.tools.templates import web as web_template
 from storewright.ai.tools.templates.elements import ElementChange, save_element
 from storewright.ai.tools.templates.mail import StoreTemplateChange, save_store_template
 from storewright.ai.tools.templates.source_changes import SavedVersion, SourceChange, edited, save_version
-from storewright.api.contracts import previews
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -109,6 +108,8 @@ async def write_element(ctx: ToolContext, args: OpenElementChange) -> Result:
 async def write_open_template(ctx: ToolContext, args: OpenTemplateChange) -> Result:
     """Change the open invoice or e-mail template. What is left out stays as it is. findings says what its
     sample then fails to show."""
+    from storewright.api.contracts import previews
+
     item = _OpenItem.of(ctx)
     change = await item.resolved(ctx, args, ("data", "subject"))
     written = _saved(await save_store_template(ctx, item.id, change, "readContext"), change)

@@ -1,11 +1,14 @@
 """Tools for change sets: list, undo, publish."""
 
+from typing import TYPE_CHECKING
+
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.contracts import history
-from storewright.api.contracts.history import ChangeDetails, ChangePage, Published, Undone
 from storewright.api.shapes import Shape
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.history import ChangeDetails, ChangePage, Published, Undone
 
 
 class ListChanges(Shape):
@@ -27,22 +30,28 @@ class PublishSite(Shape):
 
 
 @tool("listChanges", "read", subject=("changeId",))
-async def list_changes(ctx: ToolContext, args: ListChanges) -> ChangeDetails | ChangePage:
+async def list_changes(ctx: ToolContext, args: ListChanges) -> "ChangeDetails | ChangePage":
     """The store's changes, newest first: who, through what, which paths. With a changeId, its diff.
     A whole turn is one change."""
+    from storewright.api.contracts import history
+
     if args.change_id:
         return await ctx.store.call(history.READ_CHANGE, change_id=args.change_id, cursor=args.cursor)
     return await ctx.store.call(history.LIST_CHANGES, cursor=args.cursor)
 
 
 @tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",), written_in="restored")
-async def undo_change(ctx: ToolContext, args: UndoChange) -> Undone:
+async def undo_change(ctx: ToolContext, args: UndoChange) -> "Undone":
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
     The undo is itself a change that can be undone."""
+    from storewright.api.contracts import history
+
     return await ctx.store.call(history.UNDO, undo=args.change_id)
 
 
 @tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths", written_in="changes")
-async def publish_site(ctx: ToolContext, args: PublishSite) -> Published:
+async def publish_site(ctx: ToolContext, args: PublishSite) -> "Published":
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
+    from storewright.api.contracts import history
+
     return await ctx.store.call(history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force)

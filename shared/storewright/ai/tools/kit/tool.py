@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from storewright.ai.providers.types import Declaration, Step
 from storewright.ai.providers.usage import Usage
@@ -195,12 +195,14 @@ def tool(
     """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads.
 
     `python -m scripts.reference` then enters it in `tool_table.py`. `Tool` explains the options.
+    Every tool is loaded before a model's first step, so `run` itself imports the contracts that it calls.
     """
 
     def declare(run: Run[A]) -> Tool[A]:
         if not _NAME.fullmatch(name) or not run.__doc__:
             raise TypeError(f"The tool {name!r} needs a short plain name and a docstring.")
-        arguments = get_type_hints(run)["args"]
+        # Only this annotation is read: the others may name contracts that are not loaded yet.
+        arguments = inspect.get_annotations(run)["args"]
         description = " ".join(inspect.cleandoc(run.__doc__).split())
         declaration = Declaration(name, description, portable_schema(arguments))
         return Tool(

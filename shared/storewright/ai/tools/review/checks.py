@@ -8,7 +8,6 @@ from pydantic import Field
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
 from storewright.ai.tools.review.paging import FindingPage
 from storewright.ai.tools.review.survey import absent, documents_in, families_in, outline_of
-from storewright.api.contracts import console_settings
 from storewright.api.shapes import Shape
 from storewright.content.review.seo import SiteCheck, site_images
 
@@ -45,6 +44,7 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
 async def audit_project(ctx: ToolContext, args: AuditProject) -> Result:
     """Collect signs that the store will be hard to edit: in schemas, elements, templates, images, design,
     shared code and locales. They are signals with evidence, not verdicts: read the audit-website rule."""
+    from storewright.api.contracts import console_settings
     from storewright.content.review.audit import Audit
     from storewright.content.review.structure import menu_signals
     from storewright.content.review.units import SHARED_PATH, Unit

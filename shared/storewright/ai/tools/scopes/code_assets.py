@@ -12,7 +12,6 @@ from storewright.ai.tools.scopes.documents import TEMPLATES, open_document
 from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.site_reads import MaybeDocument, paged
 from storewright.ai.tools.scopes.snapshots import SiteSnapshot
-from storewright.api.contracts import files
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_TEXT_BYTES
 from storewright.content.documents.readings import ABSENT
@@ -99,6 +98,8 @@ async def _found(buffer: DocumentBuffer, named: NamedAsset) -> tuple[str, _Store
 
 
 async def _file_of(buffer: DocumentBuffer, asset: _StoredAsset) -> _File:
+    from storewright.api.contracts import files
+
     try:
         file = await buffer.ctx.store.call(files.READ_FILE, path=asset["url"])
     except ApiError as error:

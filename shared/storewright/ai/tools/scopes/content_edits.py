@@ -16,7 +16,6 @@ from storewright.ai.tools.scopes.entries import (
     require_collection,
 )
 from storewright.ai.tools.scopes.scope_tool import scope_tool
-from storewright.api.contracts import access, files
 from storewright.content.documents.merge import Merge, without_keys
 from storewright.content.fields.kinds import FieldKind, kind_of
 from storewright.content.fields.values import json_for
@@ -66,6 +65,8 @@ async def _set(buffer: DocumentBuffer, entry: ScopedEntry, given: Json) -> None:
 
 
 async def _value_for(buffer: DocumentBuffer, kind: FieldKind, value: Any) -> Any:
+    from storewright.api.contracts import files
+
     if kind.is_rich_text and isinstance(value, str):
         is_html = value.lstrip().startswith("<")
         return {
@@ -153,6 +154,8 @@ async def set_document_fields(buffer: DocumentBuffer, args: SetFields) -> Result
 @scope_tool("content_set_document_author", "write", "members.manage")
 async def set_document_author(buffer: DocumentBuffer, args: SetAuthor) -> Result:
     """Name a member as an entry's author."""
+    from storewright.api.contracts import access
+
     members = (await buffer.ctx.store.call(access.LIST_MEMBERS))["members"]
     if all(member["subject"] != args.user_id for member in members):
         raise ApiError("not_found", "There is no such member. content_list_users shows them.")

@@ -14,7 +14,7 @@ from storewright.ai.tools.scopes.entries import ScopedEntry, find_entry, require
 from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.site_reads import paged
 from storewright.ai.tools.scopes.snapshots import ContentSnapshot
-from storewright.api.contracts import access, documents, files
+from storewright.api.contracts import documents
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
 from storewright.content.documents.readings import REST, WHOLE
@@ -241,6 +241,8 @@ async def search_documents(buffer: DocumentBuffer, args: SearchEntries) -> Resul
 @scope_tool("content_list_users", "read", "members.manage", browser=False)
 async def list_users(buffer: DocumentBuffer, args: Shape) -> Result:
     """The store's members."""
+    from storewright.api.contracts import access
+
     members = (await buffer.ctx.store.call(access.LIST_MEMBERS))["members"]
     return {
         "users": [{"id": m["subject"], "displayName": m["subject"], "roleSlug": m["role"]} for m in members]
@@ -250,6 +252,8 @@ async def list_users(buffer: DocumentBuffer, args: Shape) -> Result:
 @scope_tool("content_list_media", "read", browser=False, subject=("query",))
 async def list_media(buffer: DocumentBuffer, args: ListMedia) -> Result:
     """The store's public files, by a part of their name. Put one in an image field as {"id": its id}."""
+    from storewright.api.contracts import files
+
     wanted = composed(args.query).lower()
     media: list[Result] = []
     async for file in buffer.ctx.store.rows(files.LIST_FILES, lambda page: page["files"], limit=500):

@@ -7,7 +7,6 @@ from urllib.parse import quote
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.tools.scopes.entries import name_from
-from storewright.api.clients.uploading import upload_file
 from storewright.errors import ApiError
 
 GOOGLE_FONTS = "https://fonts.googleapis.com/css2"
@@ -25,6 +24,8 @@ def _axis(variant: str) -> str:
 
 async def install_font(ctx: ToolContext, family: str, variants: list[str], subsets: list[str]) -> str:
     """Copies the font's files into the store, and returns its @font-face rules."""
+    from storewright.api.clients.uploading import upload_file
+
     axes = ";".join(sorted({_axis(variant) for variant in variants}))
     url = f"{GOOGLE_FONTS}?family={quote(family)}:ital,wght@{axes}&display=swap"
     sheet = await stoppable(

@@ -1,13 +1,17 @@
 """Tools for the earlier versions of web templates, store templates and elements."""
 
+from typing import TYPE_CHECKING
+
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.ai.tools.templates.source_changes import SavedVersion, as_version
-from storewright.api.contracts import documents, history
-from storewright.api.contracts.history import VersionPage
+from storewright.api.contracts import documents
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.history import VersionPage
 
 _PATH = "templates/web/{schemaId}, templates/store/{id} or elements/{id}"
 
@@ -30,8 +34,10 @@ def _template(ctx: ToolContext, text: str) -> str:
 
 
 @tool("listTemplateVersions", "read", toolset="templates", paths_in="path")
-async def list_versions(ctx: ToolContext, args: ListVersions) -> VersionPage:
+async def list_versions(ctx: ToolContext, args: ListVersions) -> "VersionPage":
     """A template's or element's versions, newest first: when, by whom, and which keys changed."""
+    from storewright.api.contracts import history
+
     return await ctx.store.call(history.LIST_VERSIONS, path=_template(ctx, args.path), cursor=args.cursor)
 
 

@@ -12,7 +12,6 @@ from storewright.ai.tools.templates.source_changes import (
     edited,
     save_version,
 )
-from storewright.api.contracts import previews
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import LAYOUT
@@ -87,6 +86,8 @@ async def render_page(ctx: ToolContext, args: RenderPage) -> Result:
     """Render a page as a visitor would get it once published, to check your work. findings lists template
     errors with their line, bindings that gave nothing, dead internal links, missing images and missing
     alt text. Fix them before you finish."""
+    from storewright.api.contracts import previews
+
     page = await ctx.store.call(previews.RENDER_PAGE, address=args.address)
     if rev := page.pop("rev", None):
         ctx.store.shown.part(page["path"], rev)
