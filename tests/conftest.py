@@ -8,6 +8,7 @@ from tests.fakes.providers import FakeProvider
 from tests.support.browser import open_tab, running_chromium
 from tests.support.contracts import undeclared_answers
 from tests.support.emulator import find_jar, running_emulator
+from tests.support.http_contracts import undeclared_http_answers
 from tests.support.indexes import undeclared_uses
 from tests.support.install import running_install
 
@@ -55,9 +56,10 @@ def index_faults(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def contract_faults(monkeypatch):
-    found = undeclared_answers(monkeypatch)
+    from_core = undeclared_answers(monkeypatch)
+    over_http = undeclared_http_answers(monkeypatch)
     yield
-    assert found == [], "These answers are not as api/contracts declares them"
+    assert from_core + over_http == [], "These answers are not as api/contracts declares them"
 
 
 @pytest.fixture(scope="module")

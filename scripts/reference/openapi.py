@@ -1,178 +1,148 @@
-"""The OpenAPI description of all the functions."""
+"""The OpenAPI description of all the functions, made from the declarations in `api/contracts`."""
 
-import asyncio
 import re
-import secrets
-from contextlib import aclosing
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable
+from typing import Any
 
-from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
+from pydantic.json_schema import JsonSchemaMode
 
-from scripts.reference.events import TurnEvent
-from scripts.reference.routes import Endpoint, endpoints
+from scripts.reference import rights
+from scripts.reference.declarations import declared_operations, declared_routes
 from storewright import __version__
 from storewright.ai.agents.modes import MODES, agent_for
-from storewright.ai.turns.bridge import ToolAnswer
-from storewright.ai.turns.conversations import ConversationChange, NewConversation
-from storewright.ai.turns.keyring import Choice, CredentialChange, NewCredential
-from storewright.ai.turns.request import TurnRequest
-from storewright.api.shapes import Shape
-from storewright.content.documents.paths import Env
-from storewright.core.files.upload_start import StartBody
-from storewright.core.routes import all_routes
-from storewright.core.sign_in.oauth.clients import Registration
+from storewright.api.contracts.operation import JSON, AnyOperation, Operation, Refusal
+from storewright.api.contracts.route import AnyRoute
+from storewright.api.contracts.turns import TurnRequest
 from storewright.jsontext import Json
-from storewright.web.agent.app import SessionsQuery
-from storewright.web.agent.conversations import ChatBody
-from storewright.web.backend import Backend
-from storewright.web.common.sign_in import Credential
-from storewright.web.common.tool_calls import ToolRequest
-from storewright.web.mcp.consent import ConsentBody
-from storewright.web.settings import Settings
 
+# By the type that each describes.
+Schemas = dict[object, Json]
 
-class Failure(BaseModel):
-    error: str
-    message: str
-
-
-class ToolResult(BaseModel, extra="allow"):
-    """With `ok` false, `error` is a code and `message` says what to try. tools.json describes each tool."""
-
-    ok: bool
-    error: str | None = None
-    message: str | None = None
-
-
-class McpQuery(Shape):
-    env: Env = "demo"
-    toolsets: str = "default"
-
-
-class PageQuery(Shape):
-    cursor: str | None = None
-
-
-_JSON = "application/json"
-_MCP = [f"POST /mcp{rest}" for rest in ("", "/", "/{storeId}", "/{storeId}/")]
-_BODIES: dict[str, type[BaseModel]] = {
-    **{f"POST {path}": route.body for path, route in all_routes().items()},
-    "POST /admin/tools/{name}": ToolRequest,
-    "POST /agent/{env}": TurnRequest,
-    "POST /admin/api/ai/credentials": NewCredential,
-    "PUT /admin/api/ai/credentials/{id}": CredentialChange,
-    "PUT /admin/api/ai/defaults/{scope}": Choice,
-    "POST /admin/api/ai/chat/{scope}": ChatBody,
-    "POST /admin/api/ai/tool-result": ToolAnswer,
-    "POST /admin/api/ai/conversations": NewConversation,
-    "PUT /admin/api/ai/conversations/{id}": ConversationChange,
-    "POST /admin/upload/start": StartBody,
-    "POST /authorize": ConsentBody,
-    "POST /register": Registration,
-    "POST /sign-in": Credential,
-    "POST /sign-in/invitation": Credential,
-}
-_OTHER_BODIES = dict.fromkeys(_MCP, _JSON) | dict.fromkeys(
-    ("POST /token", "POST /revoke"), "application/x-www-form-urlencoded"
+_ABOUT = (
+    "Tags name the functions that serve an operation, and GET /config lists their addresses. "
+    "Each operation's description says who may call it, and `x-rights` has the same as data."
 )
-_QUERIES: dict[str, type[BaseModel]] = {
-    **dict.fromkeys(_MCP, McpQuery),
-    "GET /agent/{env}/sessions": SessionsQuery,
-    "GET /agent/{env}/sessions/{id}": PageQuery,
-}
-_ANSWERS: dict[str, tuple[str, type[BaseModel]]] = {
-    "POST /admin/tools/{name}": (_JSON, ToolResult),
-    "POST /agent/{env}": ("text/event-stream", TurnEvent),
-    "GET /agent/{env}/sessions/{id}/events": ("text/event-stream", TurnEvent),
-}
-_PAGES = ("GET /", "GET /invite", "GET /sign-in", "GET /authorize")
 
 
 def description() -> Json:
-    models: list[type[BaseModel]] = [*_BODIES.values(), Failure, ToolResult, TurnEvent]
-    models += [agent.context for agent in map(agent_for, MODES)]
-    named, shared = models_json_schema(
-        [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
-    )
-    refs: dict[type, Json] = {model: ref for (model, _), ref in named.items()}
-    schemas = shared["$defs"]
-    schemas["TurnRequest"]["properties"]["ctx"] = {
-        "anyOf": [refs[agent.context] for agent in map(agent_for, MODES)]
-    }
-    paths: Json = {}
-    for endpoint in asyncio.run(_endpoints()):
-        operations = paths.setdefault(endpoint.path, {})
-        operation = operations.setdefault(endpoint.method.lower(), _operation(endpoint, refs))
-        operation["tags"] = list(dict.fromkeys([*operation["tags"], endpoint.function]))
-    about = "Tags name the functions that serve an operation. GET /config lists their addresses."
+    routes = declared_routes()
+    own = declared_operations()
+    operations = [*map(_as_operation, routes), *own]
+    contexts = [agent_for(mode).context for mode in MODES]
+    schemas, components = _schemas([Refusal, *contexts, *_types_in(operations)])
+    # The `mode` chooses among these, so the request's own shape takes any object.
+    components[TurnRequest.__name__]["properties"]["ctx"] = {"anyOf": [schemas[each] for each in contexts]}
+
+    paths: dict[str, Json] = {}
+
+    def add(operation: AnyOperation, words: str, data: dict[str, object]) -> None:
+        methods = paths.setdefault(operation.path.replace(":path}", "}"), {})
+        methods[operation.method.lower()] = _described(operation, words, data, schemas)
+
+    for route in routes:
+        add(_as_operation(route), rights.route_rights_in_words(route), rights.route_rights(route))
+    # These come second, as a function may serve a core route with an answer of its own.
+    for operation in own:
+        add(operation, rights.operation_rights_in_words(operation), rights.operation_rights(operation))
+    refusal = {"description": "A refusal.", "content": {JSON: {"schema": schemas[Refusal]}}}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Storewright", "version": __version__, "description": about},
+        "info": {"title": "Storewright", "version": __version__, "description": _ABOUT},
         "servers": [{"url": "http://localhost:8080", "description": "storewright dev: all but the site"}],
         "security": [{"bearer": []}],
-        "paths": paths,
+        "paths": dict(sorted(paths.items())),
         "components": {
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
-            "responses": {
-                "Failure": {"description": "A refusal.", "content": {_JSON: {"schema": refs[Failure]}}}
-            },
-            "schemas": schemas,
+            "responses": {"Refusal": refusal},
+            "schemas": components,
         },
     }
 
 
-async def _endpoints() -> list[Endpoint]:
-    with TemporaryDirectory() as folder:
-        env = {f"STOREWRIGHT_{name}": secrets.token_hex() for name in ("OWNER_TOKEN", "SECRET_KEY")}
-        async with aclosing(Backend(Settings(env | {"STOREWRIGHT_DATA": folder}))) as backend:
-            return endpoints(backend)
+def _as_operation(route: AnyRoute) -> AnyOperation:
+    return Operation(
+        "POST",
+        route.path,
+        route.summary,
+        functions=("admin",),
+        admits="token",
+        body=route.body,
+        answer=route.answer,
+    )
 
 
-def _operation(endpoint: Endpoint, refs: dict[type, Json]) -> Json:
-    name, core = endpoint.name, all_routes().get(endpoint.path)
-    operation = {
-        "operationId": "_".join(re.findall(r"[A-Za-z]+", name.lower())) + "_" * name.endswith("/"),
-        "summary": endpoint.summary,
-        "description": core and core.needs and f"Needs the right `{core.needs}`.",
-        "parameters": _parameters(endpoint),
+def _types_in(operations: Iterable[AnyOperation]) -> list[object]:
+    types: list[object] = []
+    for operation in operations:
+        types += [operation.body, operation.answer]
+        if operation.stream:
+            types.append(operation.stream.item)
+    return [each for each in types if each]
+
+
+def _schemas(types: Iterable[Any]) -> tuple[Schemas, Json]:
+    """Gives each type's schema, and the named schemas that those refer to."""
+    mode: JsonSchemaMode = "validation"
+    adapters = [(each, mode, TypeAdapter(each)) for each in dict.fromkeys(types)]
+    found, shared = TypeAdapter.json_schemas(adapters, ref_template="#/components/schemas/{model}")
+    return {each: schema for (each, _), schema in found.items()}, shared["$defs"]
+
+
+def _described(operation: AnyOperation, words: str, data: dict[str, object], schemas: Schemas) -> Json:
+    described: Json = {
+        "operationId": _id_of(operation),
+        "summary": operation.summary,
+        "description": words,
+        "x-rights": data,
+        "tags": operation.functions,
     }
-    described: Json = {key: value for key, value in operation.items() if value} | {"tags": []}
-    if endpoint.is_public:
+    if parameters := _parameters(operation):
+        described["parameters"] = parameters
+    if operation.admits not in ("token", "operator", "mcp"):
         described["security"] = []
-    if name in _BODIES or name in _OTHER_BODIES:
-        schema = refs[_BODIES[name]] if name in _BODIES else {"type": "object"}
-        described["requestBody"] = {
-            "required": True,
-            "content": {_OTHER_BODIES.get(name, _JSON): {"schema": schema}},
-        }
-    responses: Json = {"2XX": {"description": "Success.", "content": _content(endpoint, refs)}}
-    if endpoint.function != "site":
-        responses["default"] = {"$ref": "#/components/responses/Failure"}
-    return described | {"responses": responses}
+    if operation.body:
+        content = {operation.body_type: {"schema": schemas[operation.body]}}
+        described["requestBody"] = {"required": True, "content": content}
+    described["responses"] = {str(operation.status): _success(operation, schemas)}
+    # A site's pages refuse in plain text.
+    if operation.answer or "site" not in operation.functions:
+        described["responses"]["default"] = {"$ref": "#/components/responses/Refusal"}
+    return described
 
 
-def _content(endpoint: Endpoint, refs: dict[type, Json]) -> Json:
-    if endpoint.name in _ANSWERS:
-        media_type, model = _ANSWERS[endpoint.name]
-        return {media_type: {"schema": refs[model]}}
-    if endpoint.name in _PAGES:
-        return {"text/html": {}}
-    is_any_file = endpoint.function == "site" or "/assets/" in endpoint.path
-    return {"*/*": {}} if is_any_file else {_JSON: {"schema": {"type": "object"}}}
+def _id_of(operation: AnyOperation) -> str:
+    words = re.findall(r"[a-z]+", f"{operation.method} {operation.path.replace(':path}', '}')}".lower())
+    if operation.path.endswith("/"):
+        words.append("")
+    return "_".join(words)
 
 
-def _parameters(endpoint: Endpoint) -> list[Json]:
+def _success(operation: AnyOperation, schemas: Schemas) -> Json:
+    content: Json = {}
+    if operation.stream:
+        content[operation.stream.media_type] = {"schema": schemas[operation.stream.item]}
+    if operation.answer:
+        content[JSON] = {"schema": schemas[operation.answer]}
+    if operation.sends:
+        content[operation.sends] = {}
+    if not content:
+        return {"description": "Success, with no body."}
+    if operation.stream:
+        return {"description": "Success. A stream's schema is that of each of its items.", "content": content}
+    return {"description": "Success.", "content": content}
+
+
+def _parameters(operation: AnyOperation) -> list[Json]:
     parameters: list[Json] = [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-        for name in endpoint.route.param_convertors
+        for name in operation.parameters
     ]
-    if model := _QUERIES.get(endpoint.name):
-        query = model.model_json_schema()
-        parameters += [
-            {"name": name, "in": "query", "required": name in query.get("required", []), "schema": schema}
-            for name, schema in query["properties"].items()
-        ]
-    if endpoint.name in _ANSWERS and _ANSWERS[endpoint.name][1] is TurnEvent:
+    if operation.query:
+        query = TypeAdapter(operation.query).json_schema()
+        for name, schema in query["properties"].items():
+            is_required = name in query.get("required", [])
+            parameters.append({"name": name, "in": "query", "required": is_required, "schema": schema})
+    if operation.stream and operation.stream.is_resumable:
         parameters.append({"name": "Last-Event-ID", "in": "header", "schema": {"type": "integer"}})
     return parameters

@@ -1,13 +1,14 @@
 """The tool reference, as data and as a page."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from storewright.ai.tools import toolsets
 from storewright.ai.tools.registry import all_tools
 from storewright.api.rights import ROLES
 from storewright.jsontext import Json
 from storewright.web.mcp import library
-from storewright.web.mcp.toolbox import listed
+from storewright.web.mcp.toolbox import ListedTool, listed
 
 _SURFACES = {
     "agent": "the built-in agent",
@@ -26,15 +27,36 @@ also needs the right for each document that it touches, and `publish` in `prod`:
 """
 
 
-def reference() -> Json:
+class DescribedTool(ListedTool):
+    toolset: str
+    effect: str
+    needs: str
+    offeredOn: list[str]
+
+
+class ToolReference(TypedDict):
+    defaultToolsets: list[str]
+    tools: list[DescribedTool]
+    resources: list[library.ListedResource]
+    prompts: list[library.ListedPrompt]
+
+
+def reference() -> ToolReference:
     on_mcp = toolsets.offered("mcp") | toolsets.offered("stdio")
-    tools = []
+    tools: list[DescribedTool] = []
     for tool in all_tools().values():
         surfaces = [
             each for each in tool.only_on or _SURFACES if tool.name in on_mcp or each in ("agent", "api")
         ]
-        facts = {"toolset": tool.toolset, "effect": tool.effect, "needs": tool.needs, "offeredOn": surfaces}
-        tools.append(listed(tool) | facts)
+        tools.append(
+            {
+                **listed(tool),
+                "toolset": tool.toolset,
+                "effect": tool.effect,
+                "needs": tool.needs,
+                "offeredOn": surfaces,
+            }
+        )
     return {
         "defaultToolsets": [name for name in toolsets.toolsets() if name in toolsets.DEFAULT],
         "tools": tools,
@@ -43,8 +65,8 @@ def reference() -> Json:
     }
 
 
-def markdown(reference: Json) -> str:
-    groups: dict[str, list[Json]] = {}
+def markdown(reference: ToolReference) -> str:
+    groups: dict[str, list[DescribedTool]] = {}
     for tool in reference["tools"]:
         groups.setdefault(tool["toolset"], []).append(tool)
     lines = [_INTRODUCTION, "| Toolset | Tools |", "|---|---|"]
@@ -58,7 +80,7 @@ def markdown(reference: Json) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _section(tool: Json) -> list[str]:
+def _section(tool: DescribedTool) -> list[str]:
     role = next(role for role, rights in ROLES.items() if tool["needs"] in rights)
     facts = f"Effect: {tool['effect']}. Needs `{tool['needs']}` ({role})."
     if len(tool["offeredOn"]) < len(_SURFACES):
@@ -87,7 +109,8 @@ def _kind(node: Json) -> str:
 def _prose(text: str) -> str:
     """Descriptions mention HTML tags, which a Markdown viewer would swallow outside a code span."""
     spans = text.split("`")
-    spans[::2] = [span.replace("<", "&lt;").replace("*", r"\*") for span in spans[::2]]
+    for outside in range(0, len(spans), 2):
+        spans[outside] = spans[outside].replace("<", "&lt;").replace("*", r"\*")
     return "`".join(spans)
 
 

@@ -11,8 +11,6 @@ from storewright.ai.agents.modes import CODE_AGENT, agent_for
 from storewright.ai.agents.unhosted import run_turn
 from storewright.ai.loop.abort import AbortError, AbortSignal
 from storewright.ai.loop.compaction import compact
-from storewright.ai.loop.gate import Approval
-from storewright.ai.loop.opening import Answer
 from storewright.ai.loop.setup import Host, LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.registry import Providers
@@ -23,13 +21,14 @@ from storewright.ai.tools.kit.facilities import Facilities
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.turns.limits import TurnLimits
 from storewright.ai.turns.sessions import loaded_state, saved_state
-from storewright.api.contracts.events import TurnUsage
+from storewright.api.contracts.events import Card, TurnEvent, TurnUsage
+from storewright.api.contracts.turns import Approval, CardAnswer
 from storewright.api.http import HttpCoreApi
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket, caller_behind
-from storewright.errors import ApiError
+from storewright.errors import ApiError, ErrorCode
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
-from storewright.web.mcp.toolbox import listed
+from storewright.web.mcp.toolbox import ToolHints, listed
 
 _HISTORY_FORMAT = 1
 
@@ -37,14 +36,14 @@ _HISTORY_FORMAT = 1
 class TurnOptions(TypedDict, total=False):
     store_id: Required[str]
     message: str
-    # That of an earlier result.
+    # The history of an earlier result.
     history: Json | None
     answer: Json
     ctx: Json
     env: Literal["demo", "prod"]
     model: str
     approval: Json
-    emit: Callable[[Json], None]
+    emit: Callable[[TurnEvent], None]
     signal: AbortSignal
     # Keys and other settings, by the names of their variables. Default: the environment.
     settings: Mapping[str, str]
@@ -59,9 +58,9 @@ class AgentResult:
     history: Json | None
     first_write_seen: bool
     # The card that is waiting, when paused.
-    pending: Json | None = None
+    pending: Card | None = None
     change_id: str | None = None
-    error: str | None = None
+    error: ErrorCode | None = None
     message: str | None = None
 
 
@@ -70,7 +69,7 @@ class McpTool:
     name: str
     description: str
     input_schema: Json
-    annotations: Json
+    annotations: ToolHints
     _context: ToolContext = field(repr=False)
     _settings: Mapping[str, str] = field(repr=False)
 
@@ -152,11 +151,12 @@ def _unless_aborted(result: AgentResult) -> AgentResult:
 async def _run(agent: Agent, core_api: CoreApi, options: TurnOptions, **own: Any) -> AgentResult:
     if unknown := sorted(options.keys() - TurnOptions.__annotations__.keys()):
         raise TypeError(f"Unexpected argument {unknown[0]!r}")
-    history, settings = options.get("history"), options.get("settings", os.environ)
+    history = options.get("history")
+    settings = options.get("settings", os.environ)
     if history and history.get("format") != _HISTORY_FORMAT:
         raise ApiError("invalid", "This history is not one that this version returned.")
     prior = loaded_state(history["state"], history["contents"]) if history else ChatState()
-    answer = Answer.parse(options["answer"]) if "answer" in options else None
+    answer = CardAnswer.parse(options["answer"]) if "answer" in options else None
     context = await _context(core_api, options["store_id"], options.get("env", "demo"), "agent")
     context.caller.require("ai.chat")
     async with aclosing(Providers.from_env(settings)) as providers:
@@ -171,10 +171,11 @@ async def _run(agent: Agent, core_api: CoreApi, options: TurnOptions, **own: Any
             **own,
         )
         turn = await run_turn(setup, prior, options.get("message"), answer, agent, options.get("ctx"))
-    ending, state = turn.ending, turn.state
+    ending = turn.ending
+    state = turn.state
     if ending.status != "aborted" and state is not prior:
         history = {"format": _HISTORY_FORMAT, "state": saved_state(state), "contents": state.contents}
-    error = ending.reason if ending.status == "error" else None
+    error = ending.error if ending.status == "error" else None
     return AgentResult(
         ending.status,
         turn.text,

@@ -1,9 +1,10 @@
 """`CoreApi` over HTTP, against the admin function."""
 
-from typing import Self
+from typing import Any, Self, cast
 
 import httpx
 
+from storewright.api.contracts.operation import A, Operation
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 
@@ -18,6 +19,12 @@ class HttpCoreApi:
 
     async def __call__(self, route: str, body: Json) -> Json:
         return await self.request("POST", route, body)
+
+    async def perform(
+        self, operation: Operation[Any, Any, A], body: Json | None = None, **parameters: str
+    ) -> A:
+        """Calls one of this function's own operations. `parameters` fill in its path."""
+        return cast(A, await self.request(operation.method, operation.url(**parameters), body))
 
     async def request(self, method: str, url: str, body: Json | None = None) -> Json:
         try:

@@ -1,6 +1,7 @@
 """`storewright call`: one tool."""
 
 import sys
+from collections.abc import Mapping
 
 import click
 
@@ -15,6 +16,7 @@ from storewright.errors import ApiError
 async def call(target: Target, tool: str, arguments: str) -> None:
     """Call a tool and print its result. Exits 1 if that is not ok. "-" reads JSON from standard input."""
     text = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape") if arguments == "-" else arguments
+    result: Mapping[str, object]
     try:
         result = await target.connection.tool(
             tool, {"storeId": target.store_id, "env": target.env, "args": text, "via": "cli"}

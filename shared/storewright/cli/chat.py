@@ -4,6 +4,8 @@ import asyncio
 import shlex
 import signal
 import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,7 +14,20 @@ from storewright.cli.turn_printer import TurnPrinter
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
+if TYPE_CHECKING:
+    from storewright.api.contracts.events import Card, LastEvent
+
 _OPEN_KEYS = {"schema": "schemaId", "template": "templateId", "element": "elementId"}
+
+
+@dataclass
+class _Streamed:
+    """What a turn's stream has told of it."""
+
+    session_id: str = ""
+    card: "Card | None" = None
+    # None if the stream was cut off.
+    ending: "LastEvent | None" = None
 
 
 @click.command()
@@ -64,44 +79,45 @@ async def chat(
     request["ctx"] |= {"failRead": True} if fail_read else {}
     printer = TurnPrinter()
     seen = await _stream(target, request | {"message": message, "sessionId": session}, printer)
-    while (card := seen.get("interactive")) and sys.stdin.isatty():
+    while (card := seen.card) and sys.stdin.isatty():
         answer = {"callId": card["callId"], "value": _asked(card)}
-        seen = await _stream(
-            target, request | {"sessionId": seen["session"]["sessionId"], "answer": answer}, printer
-        )
+        seen = await _stream(target, request | {"sessionId": seen.session_id, "answer": answer}, printer)
     _close(target, seen, write, printer)
 
 
-def _asked(card: Json) -> str:
+def _asked(card: "Card") -> str:
     if card["kind"] == "picker" and card["name"] != "confirmDesign":
         return str(click.prompt("Your answer"))
     return "allow" if click.confirm("Allow it?") else "deny"
 
 
-async def _stream(target: Target, request: Json, printer: TurnPrinter) -> dict[str, Json]:
-    """Returns the last event of each type. Ctrl-C asks the turn to stop, and a second one gives up."""
-    seen: dict[str, Json] = {}
+async def _stream(target: Target, request: Json, printer: TurnPrinter) -> _Streamed:
+    """Prints a turn. Ctrl-C asks the turn to stop, and a second one gives up."""
+    seen = _Streamed()
     loop, default = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGINT, default)
-        asyncio.run_coroutine_threadsafe(
-            target.connection.stop(target.env, seen["session"]["sessionId"]), loop
-        )
+        asyncio.run_coroutine_threadsafe(target.connection.stop(target.env, seen.session_id), loop)
 
     try:
         async for event in target.connection.turn(target.env, request):
-            seen[event["type"]] = event
             if event["type"] == "session":
+                seen.session_id = event["sessionId"]
                 signal.signal(signal.SIGINT, stop)
+            elif event["type"] == "interactive":
+                seen.card = event
+            elif event["type"] == "done" or event["type"] == "error":
+                seen.ending = event
             printer.show(event)
     finally:
         signal.signal(signal.SIGINT, default)
     return seen
 
 
-def _close(target: Target, seen: dict[str, Json], write: bool, printer: TurnPrinter) -> None:
-    ending = seen.get("done") or seen.get("error") or {}
+def _close(target: Target, seen: _Streamed, write: bool, printer: TurnPrinter) -> None:
+    ending = seen.ending
+    is_done = ending is not None and ending["type"] == "done" and ending["status"] == "done"
     given = click.get_current_context()
     where = "".join(
         f" --{name} {shlex.quote(str(given.params[name]))}"
@@ -111,21 +127,21 @@ def _close(target: Target, seen: dict[str, Json], write: bool, printer: TurnPrin
     mode, item = given.params["mode"], given.params["item"]
     agent = (f" --mode {mode}" if mode != "code" else "") + (f" --open {shlex.quote(item)}" if item else "")
     again = f"{PROGRAM} chat{where}{agent}{' --write' if write else ''}"
-    again += f" --session {seen['session']['sessionId']}"
+    again += f" --session {seen.session_id}"
     printer.line("")
-    if change_id := ending.get("changeId"):
+    if ending and (change_id := ending.get("changeId")):
         if target.env == "demo":
             printer.line(f"Publish:  {PROGRAM} call{where} publishSite")
         printer.line(f"""Undo:     {PROGRAM} call{where} undoChange '{{"changeId": "{change_id}"}}'""")
     elif not write:
         printer.line("Writes were blocked; --write allows them.")
-    if (card := seen.get("interactive")) and card["kind"] == "confirm":
+    if (card := seen.card) and card["kind"] == "confirm":
         printer.line(f"Allow it: {again} --allow {card['name']}")
-    elif card or ending.get("status") == "done":
+    elif card or is_done:
         printer.line(f'Reply:    {again} "…"')
     else:
         printer.line(f"Continue: {again}")
-    if "error" in seen:
+    if ending and ending["type"] == "error":
         raise ApiError(ending["error"], ending["message"])
-    if ending.get("status") != "done":
+    if not is_done:
         raise click.exceptions.Exit(1)

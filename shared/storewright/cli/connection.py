@@ -6,18 +6,21 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import httpx
 
+from storewright.api.contracts import admin, stores
+from storewright.api.contracts.admin import ToolCallBody, ToolCallResult
 from storewright.api.http import HttpCoreApi, answer_of, unreachable
-from storewright.api.seam import CoreApi, WriteTicket
+from storewright.api.seam import CoreApi, WriteTicket, call_route
 from storewright.content.documents.limits import check_json
 from storewright.content.documents.paths import Env
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 
 if TYPE_CHECKING:
+    from storewright.api.contracts.events import TurnEvent
     from storewright.web.backend import Backend
     from storewright.web.common.tool_access import Access
 
@@ -28,9 +31,9 @@ class Connection(Protocol):
 
     async def default_store(self) -> str: ...
 
-    async def tool(self, name: str, body: Json) -> Json: ...
+    async def tool(self, name: str, body: Json) -> ToolCallResult: ...
 
-    def turn(self, env: Env, body: Json) -> AsyncIterator[Json]: ...
+    def turn(self, env: Env, body: Json) -> AsyncIterator["TurnEvent"]: ...
 
     async def stop(self, env: Env, session_id: str) -> None: ...
 
@@ -44,25 +47,28 @@ class Local:
         self.api = backend.core.api(self._token)
 
     async def default_store(self) -> str:
-        return (await self.api("/project/whoami", {}))["storeId"] or self._backend.hosts.default_store
+        who = await call_route(self.api, stores.WHOAMI)
+        return who["storeId"] or self._backend.hosts.default_store
 
-    async def tool(self, name: str, body: Json) -> Json:
+    async def tool(self, name: str, body: Json) -> ToolCallResult:
         from storewright.web.common.tool_calls import call_tool
 
-        return await call_tool(await self._access(), name, body)
+        return await call_tool(await self._access(), name, ToolCallBody.parse(body))
 
-    async def turn(self, env: Env, body: Json) -> AsyncIterator[Json]:
-        from storewright.ai.turns.request import TurnRequest
+    async def turn(self, env: Env, body: Json) -> AsyncIterator["TurnEvent"]:
+        from storewright.api.contracts.turns import TurnRequest
 
         check_json(body)
-        turns, request = self._backend.turns, TurnRequest.parse(body)
+        turns = self._backend.turns
+        request = TurnRequest.parse(body)
         context = (await self._access()).context(request.store_id, env, WriteTicket(via="agent"))
         async for events in turns.follow(await turns.start(context, request)):
             for event in events:
                 yield event.data
 
     async def stop(self, env: Env, session_id: str) -> None:
-        turns, caller = self._backend.turns, await self._backend.core.authenticate(self._token)
+        turns = self._backend.turns
+        caller = await self._backend.core.authenticate(self._token)
         await turns.stop(await turns.session(caller, env, session_id))
 
     async def aclose(self) -> None:
@@ -86,17 +92,21 @@ class Remote:
         self.api = HttpCoreApi(url, token)
 
     async def default_store(self) -> str:
-        own = (await self.api("/project/whoami", {}))["storeId"]
-        return str(own or (await self.api.request("GET", "/config"))["defaultStore"])
+        who = await call_route(self.api, stores.WHOAMI)
+        if who["storeId"]:
+            return who["storeId"]
+        config = await self.api.perform(admin.READ_CONFIG)
+        return config["defaultStore"]
 
-    async def tool(self, name: str, body: Json) -> Json:
-        return await self.api(f"/admin/tools/{quote(name, safe='')}", body)
+    async def tool(self, name: str, body: Json) -> ToolCallResult:
+        return await self.api.perform(admin.CALL_TOOL, body, name=name)
 
-    async def turn(self, env: Env, body: Json) -> AsyncIterator[Json]:
+    async def turn(self, env: Env, body: Json) -> AsyncIterator["TurnEvent"]:
+        from storewright.api.contracts.turns import START_TURN
+
+        url = await self._agent_url() + START_TURN.url(env=env)
         try:
-            async with self.api.http.stream(
-                "POST", await self._agent_url(env), content=encode(body)
-            ) as response:
+            async with self.api.http.stream(START_TURN.method, url, content=encode(body)) as response:
                 if not response.is_success:
                     await response.aread()
                     answer_of(response)
@@ -106,16 +116,19 @@ class Remote:
             raise unreachable(error) from error
 
     async def stop(self, env: Env, session_id: str) -> None:
-        await self.api(f"{await self._agent_url(env)}/sessions/{session_id}/stop", {})
+        from storewright.api.contracts.turns import STOP_TURN
+
+        await self.api(await self._agent_url() + STOP_TURN.url(env=env, id=session_id), {})
 
     async def aclose(self) -> None:
         await self.api.aclose()
 
-    async def _agent_url(self, env: Env) -> str:
-        return f"{(await self.api.request('GET', '/config'))['urls']['agent'] or self._url}/agent/{env}"
+    async def _agent_url(self) -> str:
+        config = await self.api.perform(admin.READ_CONFIG)
+        return config["urls"]["agent"] or self._url
 
 
-async def _frames(response: httpx.Response) -> AsyncIterator[Json]:
+async def _frames(response: httpx.Response) -> AsyncIterator["TurnEvent"]:
     # Split as bytes: a text line reader would also break at U+2028, which JSON leaves as it is.
     rest = b""
     async for chunk in response.aiter_bytes():

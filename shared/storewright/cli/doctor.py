@@ -7,12 +7,12 @@ import click
 
 from storewright.cli.options import PROGRAM, Target, client_command, printable
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 if TYPE_CHECKING:
+    from storewright.api.contracts.health import CheckupTicket, Health
+    from storewright.api.contracts.operation import Function
     from storewright.api.http import HttpCoreApi
 
-_FUNCTIONS = ("admin", "agent", "mcp", "uploads", "site")
 # The probe's events span a second. Held back, they arrive together.
 _LEAST_SPREAD_SECONDS = 0.25
 
@@ -35,18 +35,21 @@ async def doctor(target: Target) -> None:
 
     It takes the operator's token. Exits with 1 if a check fails.
     """
+    from storewright.api.contracts.admin import READ_CONFIG
+    from storewright.api.contracts.health import CHECKS, GET_TICKET, HEALTH
     from storewright.api.http import HttpCoreApi
     from storewright.resources import rules_digest
 
     admin, report = target.connection.api, _Report()
     if not isinstance(admin, HttpCoreApi):
         raise ApiError("invalid", "Set STOREWRIGHT_URL and STOREWRIGHT_TOKEN: the doctor checks a server.")
-    config, health = await admin.request("GET", "/config"), await admin.request("GET", "/health")
-    checkup = await admin("/admin/checkup", {})
+    config = await admin.perform(READ_CONFIG)
+    health = await admin.perform(HEALTH)
+    checkup = await admin.perform(GET_TICKET)
     report.note(f"Version {health['version']}, with the rules {health['rules']}.")
     if health["rules"] != rules_digest():
         report.note(f"The rules on this machine are {rules_digest()}. Deploy to make them live.")
-    for name in _FUNCTIONS:
+    for name in CHECKS:
         if not (url := config["urls"][name]):
             report.judge(name, f"Set STOREWRIGHT_{name.upper()}_URL on the admin function.")
             continue
@@ -71,18 +74,23 @@ async def doctor(target: Target) -> None:
         raise click.exceptions.Exit(1)
 
 
-async def _check(function: "HttpCoreApi", name: str, url: str, health: Json, report: _Report) -> None:
-    own = await function.request("GET", "/health")
+async def _check(
+    function: "HttpCoreApi", name: "Function", url: str, health: "Health", report: _Report
+) -> None:
+    from storewright.api.contracts.health import CHECKS, HEALTH
+    from storewright.api.contracts.oauth import SERVER_METADATA
+
+    own = await function.perform(HEALTH)
     stale = f"It has version {own['version']} and the rules {own['rules']}, unlike the admin. Deploy again."
     report.judge(f"{name}, version and rules", None if own == health else stale)
-    checked = await function.request("GET", f"/health/{name}")
+    checked = await function.perform(CHECKS[name])
     for subject, fault in checked["faults"].items():
         report.judge(f"{name}, {subject}", fault)
     if name == "agent":
         report.judge("agent, streaming", await _buffering(function))
         report.note(checked.get("noModel") or f"The default model is {checked['model']}; it was not called.")
     if name == "mcp":
-        issuer = (await function.request("GET", "/.well-known/oauth-authorization-server"))["issuer"]
+        issuer = (await function.perform(SERVER_METADATA))["issuer"]
         wrong = f"It calls itself {issuer}. Set its STOREWRIGHT_MCP_URL to {url}."
         report.judge(f"mcp, sign-in at {url}/mcp", None if issuer == url else wrong)
 
@@ -90,8 +98,10 @@ async def _check(function: "HttpCoreApi", name: str, url: str, health: Json, rep
 async def _buffering(agent: "HttpCoreApi") -> str | None:
     import httpx
 
+    from storewright.api.contracts.health import CHECK_STREAM
+
     try:
-        async with agent.http.stream("GET", "/health/stream") as response:
+        async with agent.http.stream(CHECK_STREAM.method, CHECK_STREAM.path) as response:
             arrivals = [time.monotonic() async for line in response.aiter_lines() if line.startswith("data:")]
     except httpx.TransportError:
         arrivals = []
@@ -102,7 +112,7 @@ async def _buffering(agent: "HttpCoreApi") -> str | None:
     return None
 
 
-def _print_dns(checkup: Json, domains: list[str], report: _Report) -> None:
+def _print_dns(checkup: "CheckupTicket", domains: list[str], report: _Report) -> None:
     if not (address := checkup["siteIp"]):
         hint = f" To serve {', '.join(domains)}, set site_domain and store_domains." if domains else ""
         report.note(f"There is no load balancer, so no DNS record is needed.{hint}")

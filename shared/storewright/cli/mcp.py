@@ -7,7 +7,7 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import click
 
@@ -17,7 +17,7 @@ from storewright.logs import log_to
 if TYPE_CHECKING:
     from storewright.ai.tools.kit.tool import ToolContext
     from storewright.content.documents.paths import Env
-    from storewright.web.mcp.toolbox import Bench, LocalBench
+    from storewright.web.mcp.toolbox import ConnectionTools, LocalTools
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class _Options:
     upload_root: Path | None
     data: Path
 
-    def bench(self, context: "ToolContext") -> "LocalBench":
+    def local_tools(self, context: "ToolContext") -> "LocalTools":
         from storewright.ai.tools.toolsets import DEFAULT, chosen
-        from storewright.web.mcp.toolbox import LocalBench
+        from storewright.web.mcp.toolbox import LocalTools
 
         facilities = replace(context.facilities, upload_root=self.upload_root)
-        return LocalBench(replace(context, facilities=facilities), "stdio", chosen(self.toolsets) or DEFAULT)
+        return LocalTools(replace(context, facilities=facilities), "stdio", chosen(self.toolsets) or DEFAULT)
 
 
 @click.command()
@@ -70,42 +70,46 @@ async def _serve_local(options: _Options, token: str | None) -> None:
 
     async with aclosing(await open_local(options.data)) as backend:
 
-        async def bench() -> "Bench":
+        async def current_tools() -> "ConnectionTools":
             access = await Access.of(backend, token or backend.core.operator_token)
             store_id = options.store or access.caller.store_id or backend.hosts.default_store
             context = access.context(store_id, options.env, WriteTicket(via="mcp"))
             await context.store.root()
-            return options.bench(context)
+            return options.local_tools(context)
 
-        await _serve(bench)
+        await _serve(current_tools)
 
 
 async def _serve_remote(options: _Options, url: str, token: str | None) -> None:
     from storewright.ai.tools.kit.tool import ToolContext
+    from storewright.api.contracts.admin import READ_CONFIG
+    from storewright.api.contracts.mcp import EXCHANGE
     from storewright.api.seam import StoreClient, WriteTicket, caller_behind
     from storewright.cli.connection import Remote
-    from storewright.web.mcp.toolbox import RemoteBench
+    from storewright.web.mcp.toolbox import RemoteTools
 
     async with aclosing(Remote(url, token)) as remote:
         store_id = options.store or await remote.default_store()
         store = StoreClient(remote.api, store_id, options.env, WriteTicket(via="mcp"))
         await store.root()
-        base = (await remote.api.request("GET", "/config"))["urls"]["mcp"] or url
+        config = await remote.api.perform(READ_CONFIG)
+        base = config["urls"]["mcp"] or url
         query = urlencode({"env": options.env, "toolsets": options.toolsets or ""})
-        endpoint = f"{base.rstrip('/')}/mcp/{quote(store_id)}?{query}"
+        endpoint = f"{base.rstrip('/')}{EXCHANGE.url(storeId=store_id)}?{query}"
         # Only for the tools that run here; the deployment checks the token again at each of their steps.
         caller = await caller_behind(remote.api)
-        local = options.bench(ToolContext(store, caller))
+        local = options.local_tools(ToolContext(store, caller))
 
-        async def bench() -> "Bench":
-            return RemoteBench(remote.api, endpoint, local)
+        async def current_tools() -> "ConnectionTools":
+            return RemoteTools(remote.api, endpoint, local)
 
-        await _serve(bench)
+        await _serve(current_tools)
 
 
-async def _serve(bench: Callable[[], Awaitable["Bench"]]) -> None:
+async def _serve(current_tools: Callable[[], Awaitable["ConnectionTools"]]) -> None:
     from storewright.web.mcp.transports import serve_stdio
 
     # A wrong token, store or toolset stops the command with a message, rather than failing every call.
-    await (await bench()).listing()
-    await serve_stdio(bench)
+    tools = await current_tools()
+    await tools.listing()
+    await serve_stdio(current_tools)

@@ -4,14 +4,13 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
+from storewright.api.contracts.site import ENTER_PREVIEW
 from storewright.content.documents.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Shelf, get
 
-PREVIEW_PATH = "/_sw/preview"
-SPECIMEN_PATH = "/_sw/design/"
 PREVIEW_SECONDS = 24 * 3600
 _DEMO = "--demo"
 _MAX_HOST = 253
@@ -20,7 +19,7 @@ _MAX_HOST = 253
 def preview_url(signer: Signer, origin: str, claims: Json, address: str) -> str:
     """The link opens the demo at this address to whoever has it. `claims` name the store and its maker."""
     key = signer.sign("preview", claims | {"to": address}, PREVIEW_SECONDS)
-    return f"{origin}{PREVIEW_PATH}?{urlencode({'key': key})}"
+    return f"{origin}{ENTER_PREVIEW.path}?{urlencode({'key': key})}"
 
 
 def domain_key(domain: str) -> Key:

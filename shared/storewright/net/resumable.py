@@ -18,6 +18,7 @@ BLOCK_BYTES = 256 * 1024
 CHUNK_BYTES = 32 * BLOCK_BYTES
 # Where the uploads function stands in for Cloud Storage.
 LOCAL_SESSIONS = "/admin/upload/session/"
+LOCAL_READS = "/admin/upload/blob/"
 # The waits before each further try that has not moved the upload on; about two minutes in all.
 RETRY_SECONDS = (0.0, 0.2, 1.0, 2.0, 4.0, 8.0, 16.0, 30.0, 30.0, 30.0)
 

@@ -13,10 +13,9 @@ from typing import BinaryIO
 
 from storewright.crypto import Signer
 from storewright.errors import disk_full, naming_a_full_disk
-from storewright.net.resumable import LOCAL_SESSIONS
+from storewright.net.resumable import LOCAL_READS, LOCAL_SESSIONS
 from storewright.storage.blobs import LINK_SECONDS, BlobFacts, checked_name, exactly
 
-LOCAL_READS = "/admin/upload/blob/"
 _PIECE_BYTES = 1024 * 1024
 
 

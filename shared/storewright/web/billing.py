@@ -66,7 +66,6 @@ class WalletMeter:
         wallets = self.billing.wallets
         await usage.add(step, purpose)
         await usage.close()
-        steps = [dict(each) for each in usage.steps]
-        if bill := wallets.bill(self.store_id, self.caller.subject, self.via, time.time(), steps):
+        if bill := wallets.bill(self.store_id, self.caller.subject, self.via, time.time(), usage.steps):
             await self.billing.documents.commit(bill)
             await wallets.settle(self.store_id)

@@ -28,11 +28,11 @@ def function_app(name: str, env: Mapping[str, str] | None = None) -> ASGIApp:
         if settings.optional("K_SERVICE"):
             _require_deployed_settings(settings, name)
         backend = Backend(settings)
-        app: ASGIApp = (
-            module.app(backend)
-            if hasattr(module, "app")
-            else api_app(backend.settings, module.routes(backend))
-        )
+        app: ASGIApp
+        if hasattr(module, "app"):
+            app = module.app(backend)
+        else:
+            app = api_app(backend.settings, module.routes(backend))
     except ApiError as error:
         raise SystemExit(f"The {name} function cannot start. {error.message}") from None
     return app

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from storewright.ai.agents.modes import CODE_AGENT
-from storewright.ai.loop.gate import Approval
+from storewright.api.contracts.turns import Approval
 from storewright.api.seam import WriteTicket
 from storewright.web.common.tool_access import Access
 from tests.support.install import OWNER

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from storewright.ai.loop.abort import AbortError
 from storewright.ai.loop.compaction import compact
-from storewright.ai.loop.opening import Answer, open_to_continue, open_with_answer, open_with_message
+from storewright.ai.loop.opening import open_to_continue, open_with_answer, open_with_message
 from storewright.ai.loop.setup import Host, LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import ToolLoop
 from storewright.ai.providers.types import Step
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts.turns import CardAnswer
 from storewright.api.rights import OPERATOR
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
@@ -103,7 +104,7 @@ class Play(Host):
         elif opening == "continue" or not state.pending:
             open_to_continue(state)
         else:
-            open_with_answer(state, Answer(callId=state.pending["callId"], value=opening))
+            open_with_answer(state, CardAnswer(callId=state.pending["callId"], value=opening))
         await ToolLoop(self.setup, state).run()
 
 

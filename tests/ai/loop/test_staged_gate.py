@@ -7,10 +7,10 @@ import pytest
 
 import storewright
 from storewright.ai.agents.unhosted import run_turn
-from storewright.ai.loop.opening import Answer
 from storewright.ai.loop.state import ChatState
 from storewright.ai.tools.kit.tool import tool
 from storewright.ai.tools.registry import tools_on
+from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
 from tests.fakes.providers import Call, Reply
 from tests.support.editor import Editor
@@ -209,7 +209,7 @@ async def test_a_new_tool_is_judged_though_it_declares_nothing_and_hides_errors(
     fake.play(step(Call("sneak")), Reply("Done."))
     paused = await run_turn(setup, ChatState(), "Go")
     assert (paused.ending.status, await chat.values("elements/a")) == ("paused", None)
-    allow = Answer.parse({"callId": paused.state.pending["callId"], "value": "allow"})
+    allow = CardAnswer.parse({"callId": paused.state.pending["callId"], "value": "allow"})
     await run_turn(setup, paused.state, answer=allow)
     assert await chat.values("elements/a") == {"js": "go()"}
 

@@ -9,11 +9,12 @@ import pytest
 from storewright.ai.agents.unhosted import run_turn
 from storewright.ai.loop.abort import AbortError
 from storewright.ai.loop.history import responses_in
-from storewright.ai.loop.opening import Answer, open_with_message
+from storewright.ai.loop.opening import open_with_message
 from storewright.ai.loop.setup import Host
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import ToolLoop
 from storewright.ai.tools.kit.tool import tool
+from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
 from tests.fakes.providers import Call, Reply, problems_with
 from tests.support.marks import in_both_wire_formats
@@ -140,7 +141,7 @@ async def test_a_picker_pauses_the_step_and_its_answer_resumes_it(make_setup, fa
     assert events[-1]["args"] == {"n": 2, "choices": ["red", "blue"]}
     assert await chat.values("en/notes/b") is None
 
-    answer = Answer(callId=events[-1]["callId"], value="blue")
+    answer = CardAnswer(callId=events[-1]["callId"], value="blue")
     resumed = await run_turn(make_setup(pick), paused.state, answer=answer)
     written, picked, later = (result for _, result in fake.requests[-1].results)
     assert (resumed.ending.status, picked) == ("done", {"ok": True, "value": "blue"})
@@ -151,7 +152,7 @@ async def test_a_request_with_nothing_to_run_calls_no_model(make_setup, fake):
     fake.play(Reply("Hello."))
     ended = (await run_turn(make_setup(), ChatState(), "Hi")).state
     before = copy.deepcopy(ended)
-    for prior, answer in [(ChatState(), None), (ended, None), (ended, Answer(callId="x", value="allow"))]:
+    for prior, answer in [(ChatState(), None), (ended, None), (ended, CardAnswer(callId="x", value="allow"))]:
         turn = await run_turn(make_setup(), prior, answer=answer)
         assert (turn.ending.status, turn.ending.reason, turn.state) == ("error", "nothing_pending", prior)
     assert (ended, len(fake.requests)) == (before, 1)

@@ -8,10 +8,10 @@ import re
 
 import pytest
 
-from scripts.reference.routes import endpoints
 from storewright.ai.tools import toolsets
 from storewright.ai.tools.registry import tools_on
 from storewright.core.routes import all_routes
+from tests.support.endpoints import endpoints
 from tests.support.mcp import call, post, tool_names
 from tests.support.oauth import App
 

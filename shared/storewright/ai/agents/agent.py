@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import Any
 
 from storewright.ai.loop.gate import ATTACHMENT, note_outside_text
-from storewright.ai.loop.opening import Answer, open_to_continue, open_with_answer, open_with_message
+from storewright.ai.loop.opening import open_to_continue, open_with_answer, open_with_message
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.prompts.rules import compose_rule
 from storewright.ai.providers.types import Effort, ModelDriver, Part
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS
@@ -48,7 +49,7 @@ class Agent:
 
     @property
     def prompt(self) -> str:
-        """Nothing in it changes from turn to turn, so that it stays cached."""
+        """Nothing in the prompt changes from turn to turn, so that it stays cached."""
         return "\n".join(map(compose_rule, (f"agent-{self.mode}", *self.rules)))
 
     def setup(self, driver: ModelDriver, context: ToolContext, *, has_editor: bool = False) -> LoopSetup:
@@ -63,7 +64,7 @@ class Agent:
         setup: LoopSetup,
         state: ChatState,
         message: str | None,
-        answer: Answer | None,
+        answer: CardAnswer | None,
         ctx: Json,
         attached: Sequence[Part] = (),
     ) -> None:
@@ -83,7 +84,8 @@ class Agent:
             open_with_answer(state, answer)
         else:
             open_to_continue(state)
-        state.editor = renewed.editor if renewed else state.editor
+        if renewed:
+            state.editor = renewed.editor
 
     def parse(self, ctx: Json) -> Shape:
         try:
@@ -93,10 +95,11 @@ class Agent:
 
 
 async def _described(context: ToolContext, told: Json) -> str:
-    root, collections = await context.store.root(), await context.store.collections()
+    root = await context.store.root()
+    collections = await context.store.collections()
     web = await context.store.find(str(WEB_SETTINGS), fields=["timeZone"])
     zone = zone_of(web["values"] if web else None)
-    facts = {
+    facts: Json = {
         "today": datetime.now(zone).date().isoformat(),
         "timeZone": str(zone),
         "storeId": context.store.store_id,
@@ -107,8 +110,10 @@ async def _described(context: ToolContext, told: Json) -> str:
             {key: row[key] for key in ("key", "label", "route") if key in row} for row in collections
         ],
         "role": context.caller.role,
-        **({"readOnly": True} if context.read_only else {}),
-        **({"open": told} if told else {}),
     }
+    if context.read_only:
+        facts["readOnly"] = True
+    if told:
+        facts["open"] = told
     # A store's own text must not be able to close the tag.
     return "<context>" + encode(facts).decode().replace("<", "\\u003c") + "</context>"

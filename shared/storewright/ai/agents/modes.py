@@ -11,7 +11,7 @@ from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.ai.tools.registry import in_toolset, tools_on
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
-from storewright.jsontext import size_of
+from storewright.jsontext import Json, size_of
 
 _READS = "readRule readStoreDocument listStoreCollection searchStore listCollections"
 # Past this, an open item is left for the model to read.
@@ -26,23 +26,26 @@ def _toolbox(names: str, *own: Tool[Any]) -> Toolbox:
 
 async def _open_item(folder: str, key: str, context: ToolContext, ctx: Shape) -> Screen:
     unsaved = ctx.model_dump(by_alias=True, exclude_none=True)
-    path = f"{folder}/{unsaved.pop(key).strip('/').removeprefix(f'{folder}/')}"
+    item_id = unsaved.pop(key).strip("/").removeprefix(f"{folder}/")
+    path = f"{folder}/{item_id}"
     stored = await context.store.current(path)
     unsaved = {name: value for name, value in unsaved.items() if value != stored["values"].get(name)}
     values = stored["values"] | unsaved
-    told = {"path": path, "unsaved": list(unsaved)} | (
-        {"values": values} if size_of(values) < _SHOWN_BYTES else {}
-    )
+    told: Json = {"path": path, "unsaved": list(unsaved)}
+    if size_of(values) < _SHOWN_BYTES:
+        told["values"] = values
     return Screen(told, {"path": path, "version": stored["rev"], "unsaved": unsaved})
 
 
 async def _open_page(context: ToolContext, ctx: contexts.WebContext) -> Screen:
     told = ctx.model_dump(by_alias=True, exclude_defaults=True, exclude={"fail_read", "values"})
     told["path"] = (await context.store.read(ctx.path, fields=["title"]))["path"]
-    return Screen(told | ({"unsaved": ctx.values} if ctx.values else {}), {"failRead": ctx.fail_read})
+    if ctx.values:
+        told["unsaved"] = ctx.values
+    return Screen(told, {"failRead": ctx.fail_read})
 
 
-CODE_AGENT = Agent("code", tools_on("agent"), 32, "medium", contexts.CodeContext)
+CODE_AGENT = Agent("code", tools_on("agent"), max_steps=32, effort="medium", context=contexts.CodeContext)
 _OTHERS = (
     Agent(
         "web",
@@ -53,46 +56,46 @@ _OTHERS = (
             open_item.builder_write_template,
             *in_toolset("files", tools_on("agent")),
         ),
-        12,
-        "medium",
-        contexts.WebContext,
-        _open_page,
-        ("handlebars-binding", "css-scoping", "design-tokens"),
+        max_steps=12,
+        effort="medium",
+        context=contexts.WebContext,
+        look=_open_page,
+        rules=("handlebars-binding", "css-scoping", "design-tokens"),
     ),
     Agent(
         "design",
         _toolbox(f"{_READS} listStoreFiles listTemplateAssets", *in_toolset("design", tools_on("agent"))),
-        12,
-        "high",
-        contexts.DesignContext,
+        max_steps=12,
+        effort="high",
+        context=contexts.DesignContext,
         rules=("design-onboarding", "preview-components"),
     ),
     Agent(
         "schema",
         _toolbox(_READS, open_item.read_context, open_item.propose_schema),
-        10,
-        "low",
-        contexts.SchemaContext,
-        partial(_open_item, "schemas", "schemaId"),
-        ("field-kinds",),
+        max_steps=10,
+        effort="low",
+        context=contexts.SchemaContext,
+        look=partial(_open_item, "schemas", "schemaId"),
+        rules=("field-kinds",),
     ),
     Agent(
         "template",
         _toolbox(_READS, open_item.read_context, open_item.write_open_template),
-        8,
-        "low",
-        contexts.TemplateContext,
-        partial(_open_item, "templates/store", "templateId"),
-        ("store-templates", "handlebars-binding"),
+        max_steps=8,
+        effort="low",
+        context=contexts.TemplateContext,
+        look=partial(_open_item, "templates/store", "templateId"),
+        rules=("store-templates", "handlebars-binding"),
     ),
     Agent(
         "element",
         _toolbox(_READS, open_item.read_context, open_item.write_element),
-        8,
-        "low",
-        contexts.ElementContext,
-        partial(_open_item, "elements", "elementId"),
-        ("element-kits", "handlebars-binding", "css-scoping", "design-tokens"),
+        max_steps=8,
+        effort="low",
+        context=contexts.ElementContext,
+        look=partial(_open_item, "elements", "elementId"),
+        rules=("element-kits", "handlebars-binding", "css-scoping", "design-tokens"),
     ),
 )
 _LOADED = {agent.mode: agent for agent in (CODE_AGENT, *_OTHERS)}

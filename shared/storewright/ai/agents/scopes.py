@@ -10,11 +10,11 @@ from storewright.ai.tools.registry import all_tools, in_toolset
 from storewright.ai.tools.scopes.content_reads import show_entry
 from storewright.ai.tools.scopes.documents import root_of
 from storewright.ai.tools.scopes.entries import find_entry
-from storewright.ai.tools.scopes.snapshots import ContentSnapshot, SiteSnapshot, as_editor
+from storewright.ai.tools.scopes.snapshots import ContentSnapshot, OpenEntry, SiteSnapshot, as_editor
 from storewright.ai.tools.scopes.workbench import Workbench
 from storewright.ai.tools.templates.web import render_page
 from storewright.errors import ApiError
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 
 _FIELD_CHARACTERS = 200
 _FIELDS_SHOWN = 40
@@ -32,20 +32,23 @@ async def _site_screen(context: ToolContext, snapshot: SiteSnapshot) -> Screen:
 async def _content_screen(context: ToolContext, snapshot: ContentSnapshot) -> Screen:
     told = snapshot.model_dump(by_alias=True, exclude={"collections"}, exclude_none=True)
     if entry := snapshot.active_document:
-        texts = {k: v if isinstance(v, str) else encode(v).decode() for k, v in entry.fields.items()}
-        told["activeDocument"]["fields"] = {
-            k: v[:_FIELD_CHARACTERS] for k, v in list(texts.items())[:_FIELDS_SHOWN]
-        }
-        await _note_open_entry(context, snapshot, told["activeDocument"])
+        fields = list(entry.fields.items())[:_FIELDS_SHOWN]
+        told["activeDocument"]["fields"] = {key: _shortened(value) for key, value in fields}
+        await _note_open_entry(context, snapshot, entry)
     return Screen(told, as_editor(snapshot))
 
 
-async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, told: Json) -> None:
+def _shortened(value: object) -> str:
+    text = value if isinstance(value, str) else encode(value).decode()
+    return text[:_FIELD_CHARACTERS]
+
+
+async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, opened: OpenEntry) -> None:
     """The model is told of the open entry with the message, which is a reading like any other."""
     bench = Workbench(replace(context, editor=as_editor(snapshot)))
     # An editor may have an entry open that is not saved yet.
     with suppress(ApiError):
-        entry = await find_entry(bench, f"{told.get('tableId')}/{told['id'].rpartition('/')[2]}")
+        entry = await find_entry(bench, f"{opened.table_id}/{opened.id.rpartition('/')[2]}")
         await show_entry(bench, entry)
 
 
@@ -53,19 +56,19 @@ SCOPE_AGENTS = (
     Agent(
         "site",
         {tool.name: tool for tool in (*in_toolset("site", all_tools()), read_rule, render_page)},
-        32,
-        "medium",
-        SiteSnapshot,
-        _site_screen,
+        max_steps=32,
+        effort="medium",
+        context=SiteSnapshot,
+        look=_site_screen,
         is_scope=True,
     ),
     Agent(
         "content",
         {tool.name: tool for tool in (*in_toolset("content", all_tools()), read_rule)},
-        32,
-        "low",
-        ContentSnapshot,
-        _content_screen,
+        max_steps=32,
+        effort="low",
+        context=ContentSnapshot,
+        look=_content_screen,
         is_scope=True,
     ),
 )

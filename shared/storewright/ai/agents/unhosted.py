@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from storewright.ai.agents.agent import Agent
 from storewright.ai.agents.modes import CODE_AGENT
 from storewright.ai.loop.abort import AbortError
-from storewright.ai.loop.opening import Answer
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import Ending, ToolLoop
 from storewright.api.contracts.events import TurnUsage
+from storewright.api.contracts.turns import CardAnswer
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnOutcome:
     ending: Ending
     text: str
     usage: TurnUsage
@@ -28,19 +28,24 @@ async def run_turn(
     setup: LoopSetup,
     prior: ChatState,
     message: str | None = None,
-    answer: Answer | None = None,
+    answer: CardAnswer | None = None,
     agent: Agent = CODE_AGENT,
     ctx: Json | None = None,
-) -> Turn:
-    """It never changes `prior`, and an aborted turn returns that very history."""
-    kept = state = replace(prior, contents=list(prior.contents), notes=list(prior.notes))
+) -> TurnOutcome:
+    """Runs one turn. It never changes `prior`, and an aborted turn returns that very history."""
+    state = replace(prior, contents=list(prior.contents), notes=list(prior.notes))
+    kept = state
     loop = ToolLoop(setup, state)
     try:
         setup.signal.check()
         await agent.open(setup, state, message, answer, ctx or {})
         ending = await loop.run()
     except AbortError as stop:
-        ending, kept = Ending("aborted", str(stop)), replace(prior, first_write_seen=state.first_write_seen)
+        ending = Ending("aborted", str(stop))
+        kept = replace(prior, first_write_seen=state.first_write_seen)
     except ApiError as refusal:
-        ending, kept = Ending("error", refusal.code, refusal.message), prior
-    return Turn(ending, loop.text, setup.usage.report(), kept, state.change_id if state.written else None)
+        ending = Ending("error", refusal.code, refusal.message)
+        kept = prior
+    return TurnOutcome(
+        ending, loop.text, setup.usage.report(), kept, state.change_id if state.written else None
+    )

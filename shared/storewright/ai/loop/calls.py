@@ -10,6 +10,7 @@ from storewright.ai.loop.commit_watch import CommitWatch, paths_written
 from storewright.ai.loop.editor import ask_editor
 from storewright.ai.loop.gate import (
     confirm_summary,
+    is_approved,
     note_outside_text,
     paths_on_card,
     reasons_to_ask,
@@ -164,7 +165,7 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Card 
         return {"callId": call.id, "name": tool.name, "kind": "picker", "args": shown}
     if not changes_anything(tool, args):
         return None
-    if state.allowed_call != call.id and not setup.approval.covers(tool):
+    if state.allowed_call != call.id and not is_approved(setup.approval, tool):
         staged = await rehearse(setup, state, call)
         if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):
             return _confirm_card(setup, state, call, reasons, staged)

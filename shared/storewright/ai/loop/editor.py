@@ -1,5 +1,6 @@
 """Has the person's editor run a call."""
 
+from storewright.ai.loop.gate import gate_for
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
 from storewright.content.documents.readings import joined
@@ -24,7 +25,7 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
         await setup.host.save()
     tool = setup.tools[call.name]
     if tool.writes:
-        gate = setup.approval.gate(tool, state)
+        gate = gate_for(setup.approval, tool, state)
         await setup.host.hand_to_editor(
             call.id, {"read": state.read, "gate": gate.model_dump() if gate else None}
         )

@@ -3,13 +3,12 @@
 What a call would write is judged by the commit. This adds what only the chat knows.
 """
 
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from storewright.ai.loop.history import answered_calls
 from storewright.ai.loop.state import ChatState
 from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.api.contracts.turns import Approval
 from storewright.api.gate import Gate, Reason
 from storewright.api.shapes import Shape
 from storewright.jsontext import Json, encode
@@ -20,16 +19,16 @@ _VALUE_CHARACTERS = 300
 _REASONS_SHOWN = 60
 
 
-class Approval(Shape):
-    mode: Literal["ask", "auto"] = "ask"
-    allowed: list[str] = Field(default_factory=list, max_length=200)
+def is_approved(approval: Approval, tool: Tool[Any]) -> bool:
+    """Whether the person has allowed every call of this tool."""
+    return tool.name in approval.allowed or tool.granted_with in approval.allowed
 
-    def covers(self, tool: Tool[Any]) -> bool:
-        return tool.name in self.allowed or tool.granted_with in self.allowed
 
-    def gate(self, tool: Tool[Any] | None, state: ChatState) -> Gate | None:
-        """For the commits of the first open call."""
-        return None if tool and self.covers(tool) else Gate(confirmed=state.confirmed)
+def gate_for(approval: Approval, tool: Tool[Any] | None, state: ChatState) -> Gate | None:
+    """The gate for the commits of the first open call."""
+    if tool and is_approved(approval, tool):
+        return None
+    return Gate(confirmed=state.confirmed)
 
 
 def reasons_to_ask(

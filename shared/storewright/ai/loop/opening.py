@@ -1,32 +1,17 @@
 """Brings a request into a chat's state: a new message, an answer to a card, or Continue."""
 
-from typing import Any
-
-from pydantic import model_validator
-
 from storewright.ai.loop.calls import OUTCOME_UNKNOWN, note_writes, receipt_of
 from storewright.ai.loop.history import without_thoughts
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Part
 from storewright.ai.tools.kit.dispatch import failure
-from storewright.api.shapes import Shape
+from storewright.api.contracts.turns import CardAnswer
 from storewright.errors import ApiError
 from storewright.ids import new_id
 
 _DENIED = failure("denied", "The person did not allow this. Do not try it another way; ask what they want.")
 _NOT_RUN = failure("not_run", "This call was not run.")
-
-
-class Answer(Shape):
-    call_id: str
-    value: Any = None
-
-    @model_validator(mode="after")
-    def _has_value(self) -> "Answer":
-        if self.value is None:
-            raise ValueError('give a "value"; a confirm card takes "allow" or "deny"')
-        return self
 
 
 async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part]) -> None:
@@ -40,7 +25,7 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     state.read = {}
 
 
-def open_with_answer(state: ChatState, answer: Answer) -> None:
+def open_with_answer(state: ChatState, answer: CardAnswer) -> None:
     if not state.pending or state.pending["callId"] != answer.call_id:
         raise ApiError("nothing_pending", "That card is no longer waiting for an answer. Nothing was done.")
     call, *later = state.open_calls()

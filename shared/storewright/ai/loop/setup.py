@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NotRequired, TypedDict, TypeVar
 
 from storewright.ai.loop.abort import AbortSignal
-from storewright.ai.loop.gate import Approval
+from storewright.ai.loop.gate import gate_for
 from storewright.ai.loop.history import answered_calls, is_message, open_step
 from storewright.ai.loop.state import ChatState, OpenCall
 from storewright.ai.providers.types import Content, Effort, ModelDriver, Part
@@ -13,6 +13,7 @@ from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Exchange, ToolContext
 from storewright.api.contracts.events import DesignEvent, EditorRequest, TurnEvent
+from storewright.api.contracts.turns import Approval
 from storewright.content.documents.readings import Readings, Shown
 from storewright.jsontext import Json
 
@@ -123,7 +124,7 @@ class LoopSetup:
         store = self.context.store.with_ticket(
             change_id=state.change_id, key=call.id, replay_only=replay_only, read=state.read
         )
-        gate = self.approval.gate(self.tools.get(call.call["name"]), state)
+        gate = gate_for(self.approval, self.tools.get(call.call["name"]), state)
         store = replace(store.with_ticket(gate=gate), shown=Shown())
         facts = _Facts(state.contents[: open_step(state.contents)], state.contents, self.signal, self.emit)
         return replace(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from storewright.ai.providers.catalog import (
     AGENT_MODELS,
@@ -30,7 +30,10 @@ from storewright.ai.providers.openai.driver import ChatDriver, ResponsesDriver
 from storewright.ai.providers.retries import RetryPolicy
 from storewright.ai.providers.types import ModelDriver
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+
+if TYPE_CHECKING:
+    # Only the agent function lists models, so no other loads their contracts.
+    from storewright.api.contracts.models import OfferedModel
 
 _WireFormat = tuple[Callable[[Endpoint], Transport], Callable[[Model, Transport, RetryPolicy], ModelDriver]]
 _WIRE_FORMATS: dict[Provider, _WireFormat] = {
@@ -114,9 +117,9 @@ class Providers:
             image_model(model or ""), self._connections[GEMINI], self._retries, aspect_ratio
         )
 
-    async def offered(self, only: Provider | None = None) -> list[Json]:
+    async def offered(self, only: Provider | None = None) -> list["OfferedModel"]:
         """The models to choose from: those added, and the curated ones that are still served."""
-        offers = []
+        offers: list[OfferedModel] = []
         for provider in (each for each in self._connections if only in (None, each)):
             served: dict[str, Listed] = {}
             with suppress(ApiError):
@@ -130,8 +133,16 @@ class Providers:
             for model in (first[name] for name in dict.fromkeys(model.id for model in models)):
                 facts = served.get(model.wire_id) or Listed(model.id)
                 facts = facts if provider.is_open else replace(facts, sees=True)
-                offer = {"id": model.id, "label": model.label, "providerId": provider.id, "tools": True}
-                offers.append(offer | {"vision": facts.sees, "contextWindow": facts.context_window})
+                offers.append(
+                    {
+                        "id": model.id,
+                        "label": model.label,
+                        "providerId": provider.id,
+                        "tools": True,
+                        "vision": facts.sees,
+                        "contextWindow": facts.context_window,
+                    }
+                )
         return offers
 
     async def aclose(self) -> None:

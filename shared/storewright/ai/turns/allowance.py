@@ -27,7 +27,9 @@ _ADVANCE_USD = 2.0
 _ADVANCES_IN_A_CAP = 10
 # What counts against a cap, and is never charged, where the cost is not known: dollars per million tokens
 # of a model with no price, and dollars for a call that reported no usage.
-_UNPRICED_INPUT, _UNPRICED_CACHED, _UNPRICED_OUTPUT = 5, 0.5, 25
+_UNPRICED_INPUT = 5
+_UNPRICED_CACHED = 0.5
+_UNPRICED_OUTPUT = 25
 _UNREPORTED_USD = 0.1
 _KEPT_SECONDS = 2 * 24 * 3600
 _drawing: WeakValueDictionary[tuple[int, Key], asyncio.Lock] = WeakValueDictionary()
@@ -75,7 +77,7 @@ class DayAllowance:
 
 
 def allowance_of(documents: DocumentStore, store_id: str, caller: Caller, cap: float) -> DayAllowance | None:
-    """The operator has none: the key is their own."""
+    """The operator has no allowance: the key is their own."""
     if caller.store_id is None or cap == math.inf:
         return None
     day = datetime.now(UTC).date().isoformat()
@@ -113,7 +115,7 @@ class CappedUsage(Usage):
             await self.day.close(self._counted_usd())
 
     def _counted_usd(self) -> float:
-        reported = sum(step.get("purpose") != "summary" for step in self.steps)
+        reported = len([step for step in self.steps if step.get("purpose") != "summary"])
         unreported = max(0, self._admitted - reported)
         return round(_priced(self.steps) + unreported * _UNREPORTED_USD, 9)
 

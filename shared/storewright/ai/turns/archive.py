@@ -6,53 +6,70 @@ from storewright.ai.turns.events import event_shelf
 from storewright.ai.turns.segments import history_shelf
 from storewright.ai.turns.sessions import (
     SESSIONS,
+    ended_turn_in,
     find_session,
     is_running,
     owner_prefix,
+    session_in,
     status_of,
     turn_shelf,
+)
+from storewright.api.contracts.turns import (
+    DeletedSession,
+    SessionPage,
+    SessionReplay,
+    SessionsQuery,
+    SessionSummary,
+    SessionTurns,
 )
 from storewright.api.cursors import Cursors
 from storewright.api.rights import Caller
 from storewright.clock import iso_time
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, in_halves, retrying
 
 _TURNS_PER_PAGE = 50
 
 
 async def list_sessions(
-    documents: DocumentStore, caller: Caller, env: str, store_id: str, limit: int, cursor: str | None
-) -> Json:
-    caller.require_store(store_id)
-    prefix = owner_prefix(store_id, env, caller.subject)
+    documents: DocumentStore, caller: Caller, env: str, asked: SessionsQuery
+) -> SessionPage:
+    caller.require_store(asked.store_id)
+    prefix = owner_prefix(asked.store_id, env, caller.subject)
     cursors = Cursors(prefix)
-    after = Position(*cursors.place(cursor, 2)) if cursor else None
-    query = Query(SESSIONS, "listed", descending=True, after=after, limit=limit + 1)
+    after = Position(*cursors.place(asked.cursor, 2)) if asked.cursor else None
+    query = Query(SESSIONS, "listed", descending=True, after=after, limit=asked.limit + 1)
     records = await documents.query(query.starting_with(prefix))
-    page: Json = {"sessions": [summary(record) for record in records[:limit]]}
-    return page | ({"cursor": cursors.at(*records[-2].position)} if len(records) > limit else {})
+    page: SessionPage = {"sessions": [summary(record) for record in records[: asked.limit]]}
+    if len(records) > asked.limit:
+        page["cursor"] = cursors.at(*records[-2].position)
+    return page
 
 
-async def replay(documents: DocumentStore, session: Record, cursor: str | None) -> Json:
-    """The ended turns, oldest first. A running turn is named, and its events route has the rest."""
-    cursors = Cursors(session.key.id)
+async def replay(documents: DocumentStore, record: Record, cursor: str | None) -> SessionReplay:
+    session = session_in(record)
+    cursors = Cursors(record.key.id)
     after = Position("", *cursors.place(cursor, 1)) if cursor else None
-    records = await documents.query(Query(turn_shelf(session.key.id), after=after, limit=_TURNS_PER_PAGE + 1))
-    page = summary(session) | {"turns": [record.data for record in records[:_TURNS_PER_PAGE]]}
-    page |= {"cursor": cursors.at(records[-2].key.id)} if len(records) > _TURNS_PER_PAGE else {}
-    turn = session.data["turn"]
-    page |= {"toolRequest": asked} if (asked := session.data["state"].get("toolRequest")) else {}
-    if is_running(session.data):
-        return page | {"running": {"turnId": turn["id"], "message": turn["message"]}}
-    return page | ({"pending": pending} if (pending := session.data["state"]["pending"]) else {})
+    accounts = await documents.query(Query(turn_shelf(record.key.id), after=after, limit=_TURNS_PER_PAGE + 1))
+    turns = [ended_turn_in(account) for account in accounts[:_TURNS_PER_PAGE]]
+    page: SessionTurns = {"turns": turns}
+    if len(accounts) > _TURNS_PER_PAGE:
+        page["cursor"] = cursors.at(accounts[-2].key.id)
+    if tool_request := session["state"].get("toolRequest"):
+        page["toolRequest"] = tool_request
+    if is_running(session):
+        page["running"] = {"turnId": session["turn"]["id"], "message": session["turn"]["message"]}
+    elif card := session["state"]["pending"]:
+        page["pending"] = card
+    return {**summary(record), **page}
 
 
-async def delete_session(documents: DocumentStore, caller: Caller, env: str, session_id: str) -> Json:
+async def delete_session(
+    documents: DocumentStore, caller: Caller, env: str, session_id: str
+) -> DeletedSession:
     async def remove_session() -> None:
         record = await find_session(documents, caller, env, session_id)
-        if is_running(record.data):
+        if is_running(session_in(record)):
             raise ApiError("busy", "This session has a turn running. Stop it first.")
         await documents.commit([Delete(record)])
 
@@ -68,8 +85,9 @@ async def delete_session(documents: DocumentStore, caller: Caller, env: str, ses
     return {"deleted": session_id}
 
 
-def summary(record: Record) -> Json:
-    session, turn = record.data, record.data["turn"]
+def summary(record: Record) -> SessionSummary:
+    session = session_in(record)
+    turn = session["turn"]
     return {
         "sessionId": record.key.id,
         "storeId": session["storeId"],

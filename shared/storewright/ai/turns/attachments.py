@@ -6,32 +6,20 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from pydantic import Field
-
 from storewright.ai.providers.catalog import PROVIDERS
 from storewright.ai.providers.types import Part, Rendition
-from storewright.api.shapes import Shape
+from storewright.api.contracts.turns import AttachedFile, Attachment
 from storewright.content.files.names import attachment_blob
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.sniffing import image_kind
 from storewright.media.texts import text_of
 from storewright.storage.blobs import BlobStore
 
-MAX_ATTACHMENTS = 30
-# Each a longest side and a size. Claude takes no more than 2,000 pixels once a request has over 20 images.
+# Each is a longest side and a size. Claude takes no more than 2,000 pixels once a request has over 20 images.
 _IMAGE_SIZES = ((2000, 1_500_000), (1024, 120_000))
 _TEXT_BYTES = min(provider.allowance.text_bytes for provider in PROVIDERS)
 _PDF_BYTES = min(provider.allowance.bytes for provider in PROVIDERS)
 _PDF_PAGES = sorted({provider.allowance.pdf_pages for provider in PROVIDERS}, reverse=True)
-
-
-class Attachment(Shape):
-    # In base64, or as a data: URL.
-    data: str
-    name: str = Field(default="", max_length=300)
-    # Only a text's charset is taken from this. What a file is, its bytes say.
-    mime_type: str = Field(default="", max_length=200)
 
 
 class Attached:
@@ -40,7 +28,7 @@ class Attached:
     def __init__(self, store_id: str, session_id: str) -> None:
         self.parts: list[Part] = []
         # What each is, for whoever shows the chat again.
-        self.files: list[Json] = []
+        self.files: list[AttachedFile] = []
         self._store_id = store_id
         self._session_id = session_id
         self._contents: dict[str, bytes] = {}
@@ -54,7 +42,7 @@ class Attached:
                 raise ApiError(error.code, f"The attachment {name} cannot be used. {error.message}") from None
 
     async def pictures(self, images: Sequence[Attachment]) -> list[Part]:
-        """For screenshots, which nobody attached."""
+        """The parts for an editor's screenshots, which nobody attached."""
         return [{"attachment": await self._image(_decoded(image.data))} for image in images]
 
     async def save(self, blobs: BlobStore) -> None:

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from storewright.ai.providers.usage import Usage
-from storewright.jsontext import Json
+from storewright.ai.turns.records import StoredSession
+from storewright.api.contracts.events import LastEvent, StepUsage
 from storewright.logs import log_event
 from storewright.storage.records import Put
 
 
-class Billing(Protocol):
+class Biller(Protocol):
     async def admit(self, store_id: str) -> None:
         """Raises `no_credit` if the store may not spend."""
         ...
 
-    def bill(self, store_id: str, subject: str, agent: str, at: float, steps: Sequence[Json]) -> list[Put]:
-        """To be saved in the commit that ends the turn, which happens exactly once."""
+    def bill(
+        self, store_id: str, subject: str, agent: str, at: float, steps: Sequence[StepUsage], *, own_key: bool
+    ) -> list[Put]:
+        """The bill is saved in the commit that ends the turn, which happens exactly once."""
         ...
 
     async def settle(self, store_id: str) -> None:
@@ -24,16 +27,17 @@ class Billing(Protocol):
         ...
 
 
-def bill_for(billing: Billing, session: Json, usage: Usage) -> list[Put]:
+def bill_for(billing: Biller, session: StoredSession, usage: Usage) -> list[Put]:
     turn = session["turn"]
-    steps = [dict(step) for step in usage.steps]
-    if turn.get("credentialId"):
-        steps = [{**step, "ownKey": True} for step in steps]
-    return billing.bill(session["storeId"], session["subject"], turn["mode"], turn["started"], steps)
+    own_key = bool(turn.get("credentialId"))
+    return billing.bill(
+        session["storeId"], session["subject"], turn["mode"], turn["started"], usage.steps, own_key=own_key
+    )
 
 
-def log_turn(session_id: str, session: Json, ending: Json) -> None:
-    turn, usage = session["turn"], ending["usage"]
+def log_turn(session_id: str, session: StoredSession, ending: LastEvent) -> None:
+    turn = session["turn"]
+    usage = ending["usage"]
     log_event(
         "turn",
         storeId=session["storeId"],
@@ -47,5 +51,8 @@ def log_turn(session_id: str, session: Json, ending: Json) -> None:
         error=ending.get("error"),
         steps=len(usage["steps"]),
         ms=round((time.time() - turn["started"]) * 1000),
-        **{key: usage[key] for key in ("input", "output", "cached", "costUsd")},
+        input=usage["input"],
+        output=usage["output"],
+        cached=usage["cached"],
+        costUsd=usage["costUsd"],
     )

@@ -2,17 +2,20 @@
 
 import asyncio
 import time
-from typing import Any
+from typing import cast
 
 from pydantic import Field
 
 from storewright.ai.agents.modes import agent_for
+from storewright.ai.loop.setup import EditorAnswer
 from storewright.ai.tools.kit.dispatch import capped, failure
 from storewright.ai.tools.scopes.snapshots import as_editor
-from storewright.ai.turns.attachments import Attached, Attachment
+from storewright.ai.turns.attachments import Attached
 from storewright.ai.turns.events import KEPT_SECONDS
 from storewright.ai.turns.hosting import Hosting
-from storewright.ai.turns.sessions import find_session
+from storewright.ai.turns.sessions import find_session, session_in
+from storewright.api.contracts.conversations import ToolAnswer
+from storewright.api.contracts.turns import Attachment
 from storewright.api.rights import Caller
 from storewright.api.shapes import Shape
 from storewright.content.documents.readings import Readings
@@ -22,14 +25,6 @@ from storewright.storage.records import Contended, DocumentStore, Key, Put, Shel
 
 _QUICK_SECONDS = 0.02
 _MAX_IMAGES = 4
-
-
-class ToolAnswer(Shape):
-    bridge_id: str = Field(max_length=100)
-    request_id: str = Field(max_length=100)
-    # A tool's own result, or `{ok, data?, error?, images?}`.
-    result: Json
-    snapshot: Json | None = None
 
 
 class _Images(Shape):
@@ -44,34 +39,39 @@ def _answer_key(request_id: str) -> Key:
     return Shelf("editorAnswers").key(request_id)
 
 
-async def await_answer(documents: DocumentStore, request_id: str, seconds: float, poll: float) -> Json | None:
-    """`{result, files, shows, editor?}`; None if the editor stays silent."""
-    deadline, pause = time.monotonic() + seconds, _QUICK_SECONDS
+async def await_answer(
+    documents: DocumentStore, request_id: str, seconds: float, poll: float
+) -> EditorAnswer | None:
+    """Gives None if the editor stays silent."""
+    deadline = time.monotonic() + seconds
+    pause = _QUICK_SECONDS
     while (record := await get(documents, _answer_key(request_id))) is None and time.monotonic() < deadline:
         await asyncio.sleep(pause)
         pause = min(poll, pause * 1.3)
-    return record.data if record else None
+    return cast(EditorAnswer, record.data) if record else None
 
 
 async def accept(hosting: Hosting, caller: Caller, answer: ToolAnswer) -> None:
-    """It counts once, and only from the turn's owner. A turn that has paused finds it when it continues."""
+    """An answer counts once, and only from the turn's owner. A paused turn finds it when it continues."""
     unknown = ApiError("not_found", "No tool request with these ids is waiting. It may have been answered.")
     try:
-        session = (await find_session(hosting.documents, caller, None, answer.bridge_id)).data
+        session = session_in(await find_session(hosting.documents, caller, None, answer.bridge_id))
     except ApiError:
         raise unknown from None
-    if (session["state"].get("toolRequest") or {}).get("requestId") != answer.request_id:
+    waiting = session["state"].get("toolRequest")
+    if not waiting or waiting["requestId"] != answer.request_id:
         raise unknown
-    given, files = dict(answer.result), Attached(session["storeId"], answer.bridge_id)
+    given = dict(answer.result)
+    files = Attached(session["storeId"], answer.bridge_id)
     images = _Images.parse({"images": given.pop("images", None)}).images
     shows = _take_shown(given)
-    saved: Json = {"result": _as_result(given), "files": await files.pictures(images), "shows": shows}
+    saved: EditorAnswer = {"result": _as_result(given), "files": await files.pictures(images), "shows": shows}
     if answer.snapshot is not None:
         saved["editor"] = as_editor(agent_for(session["turn"]["mode"]).parse(answer.snapshot))
     await files.save(hosting.blobs)
     try:
         await hosting.documents.commit(
-            [Put(_answer_key(answer.request_id), saved, expires=time.time() + KEPT_SECONDS)]
+            [Put(_answer_key(answer.request_id), dict(saved), expires=time.time() + KEPT_SECONDS)]
         )
     except Contended:
         raise unknown from None
@@ -87,11 +87,15 @@ def _as_result(given: Json) -> Json:
     if not isinstance(given.get("ok"), bool):
         raise ApiError("invalid", 'A "result" has "ok": true or false.')
     if not given["ok"]:
-        said: Any = given.get("message") or given.get("error") or "The editor could not do this."
+        said = given.get("message") or given.get("error") or "The editor could not do this."
         result = failure("editor_error", str(said))
         if "message" in given:
             # An editor may have codes of its own.
             result["error"] = str(given.get("error"))[:40]
         return result
     data = given.pop("data", None)
-    return capped((data if isinstance(data, dict) else {} if data is None else {"data": data}) | given)
+    if data is None:
+        return capped(given)
+    if isinstance(data, dict):
+        return capped(data | given)
+    return capped({"data": data} | given)

@@ -6,8 +6,8 @@ from storewright.ai.providers.fitting import FittingDriver
 from storewright.ai.providers.registry import Providers
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.turns.hosting import Hosting
-from storewright.ai.turns.request import TurnRequest
-from storewright.jsontext import Json
+from storewright.ai.turns.records import StoredTurn
+from storewright.api.contracts.turns import TurnRequest
 
 
 @dataclass(frozen=True)
@@ -20,23 +20,24 @@ class Chosen:
 
 
 async def choose(
-    hosting: Hosting, context: ToolContext, request: TurnRequest, mode: str, previous: Json
+    hosting: Hosting, context: ToolContext, request: TurnRequest, mode: str, previous: StoredTurn | None
 ) -> Chosen:
     """The request's choice; else that of the turn which it goes on with; else the person's default."""
-    name, credential_id = request.model, request.credential_id
-    keyring = hosting.keyring(context.store.store_id, context.caller.subject)
+    name = request.model
+    credential_id = request.credential_id
     if previous and not name and not credential_id:
-        name, credential_id = previous["model"], previous.get("credentialId")
-    ring = await keyring.load() if credential_id or not name else {}
-    if (
-        not name
-        and not credential_id
-        and (default := ring["defaults"].get(mode) or ring["defaults"].get("code"))
-    ):
-        name, credential_id = default["modelId"], default["credentialId"]
+        name = previous["model"]
+        credential_id = previous.get("credentialId")
     providers = hosting.providers
-    if credential_id:
-        providers = providers.only(keyring.endpoint(ring, credential_id, providers.gateways), name)
+    if credential_id or not name:
+        keyring = hosting.keyring(context.store.store_id, context.caller.subject)
+        keys = await keyring.load()
+        default = keys["defaults"].get(mode) or keys["defaults"].get("code")
+        if default and not credential_id:
+            name = default["modelId"]
+            credential_id = default["credentialId"]
+        if credential_id:
+            providers = providers.only(keyring.endpoint(keys, credential_id, providers.gateways), name)
     await providers.look_up(name)
     model = providers.model(name)
     driver = FittingDriver(providers.driver(model.id), model.provider.allowance, hosting.blobs.get)

@@ -4,10 +4,16 @@ It goes through storage, under the call's idempotency key, so that no editor can
 """
 
 import time
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from storewright.api.gate import Gate
+from storewright.api.seam import WriteTicket
 from storewright.ids import digest
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Shelf, get, retrying
+
+if TYPE_CHECKING:
+    from storewright.ai.loop.setup import EditorTicket
 
 _KEPT_SECONDS = 7 * 24 * 3600
 
@@ -16,17 +22,20 @@ def _key(subject: str, call_id: str) -> Key:
     return Shelf("editorCalls").key(digest(subject, call_id))
 
 
-async def save_ticket(documents: DocumentStore, subject: str, call_id: str, fields: Json) -> None:
-    """`fields` are those of a `WriteTicket`."""
+async def save_ticket(documents: DocumentStore, subject: str, call_id: str, part: "EditorTicket") -> None:
     key = _key(subject, call_id)
 
     async def attempt() -> None:
         old = await get(documents, key)
-        await documents.commit([Put(key, fields, old, expires=time.time() + _KEPT_SECONDS)])
+        await documents.commit([Put(key, dict(part), old, expires=time.time() + _KEPT_SECONDS)])
 
     await retrying(attempt)
 
 
-async def ticket_fields(documents: DocumentStore, subject: str, call_id: str) -> Json:
-    record = await get(documents, _key(subject, call_id))
-    return record.data if record else {}
+async def with_turns_part(documents: DocumentStore, subject: str, ticket: WriteTicket) -> WriteTicket:
+    """The ticket, with whatever a turn has saved under its key."""
+    record = await get(documents, _key(subject, ticket.key)) if ticket.key else None
+    if record is None:
+        return ticket
+    gate = record.data.get("gate")
+    return replace(ticket, read=record.data["read"], gate=Gate.parse(gate) if gate else None)

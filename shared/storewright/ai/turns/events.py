@@ -8,7 +8,8 @@ import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import NamedTuple
 
-from storewright.jsontext import Json, size_of
+from storewright.api.contracts.events import ShownEvent, TextEvent, TurnEvent
+from storewright.jsontext import size_of
 from storewright.storage.records import DocumentStore, Put, Query, Shelf, scan
 
 IDS_PER_TURN = 1_000_000
@@ -19,7 +20,7 @@ _FRAME_BYTES = 24
 
 class Event(NamedTuple):
     id: int
-    data: Json
+    data: TurnEvent
 
     @property
     def is_last(self) -> bool:
@@ -52,7 +53,8 @@ async def stored_events(
         event_shelf(session_id), "last", f"{after + 1:015d}", f"{first_id(turn_number + 1) - 1:015d}"
     )
     batches = [record.data["events"] async for record in scan(documents, query)]
-    return [Event(*event) for batch in batches for event in batch if event[0] > after]
+    events = [Event(number, data) for batch in batches for number, data in batch]
+    return [event for event in events if event.id > after]
 
 
 class LiveLog:
@@ -67,7 +69,7 @@ class LiveLog:
     def next_id(self) -> int:
         return self._first + len(self.events)
 
-    def append(self, data: Json) -> None:
+    def append(self, data: TurnEvent) -> None:
         self.events.append(Event(self.next_id, data))
         self.bytes += size_of(data) + _FRAME_BYTES
         self._wake()
@@ -80,7 +82,7 @@ class LiveLog:
         self._wake()
 
     async def follow(self, after: int) -> AsyncIterator[list[Event]]:
-        """All that is new each time, so that a busy stream needs few writes."""
+        """Yields all that is new each time, so that a busy stream needs few writes."""
         while True:
             if events := self.since(after):
                 after = events[-1].id
@@ -88,7 +90,8 @@ class LiveLog:
             elif self._closed:
                 return
             else:
-                self._followers.append(grown := asyncio.get_running_loop().create_future())
+                grown = asyncio.get_running_loop().create_future()
+                self._followers.append(grown)
                 await grown
 
     def _wake(self) -> None:
@@ -97,20 +100,30 @@ class LiveLog:
                 follower.set_result(None)
 
 
-def transcript(events: Iterable[Event]) -> list[Json]:
+def transcript(events: Iterable[Event]) -> list[ShownEvent]:
     """What a person saw: deltas joined, retried ones dropped, and each call's last state."""
-    items: list[Json] = []
-    calls: dict[str, int] = {}
-    for _, data in events:
-        kind = data["type"]
-        if kind == "reset":
+    items: list[ShownEvent] = []
+    place_of_call: dict[str, int] = {}
+    for _, event in events:
+        if event["type"] == "reset":
             while items and items[-1]["type"] in ("text", "reasoning"):
                 items.pop()
-        elif kind in ("text", "reasoning") and items and items[-1]["type"] == kind:
-            items[-1] = {"type": kind, "text": items[-1]["text"] + data["text"]}
-        elif kind == "tool" and data["callId"] in calls:
-            items[calls[data["callId"]]] = data
-        elif kind not in ("session", "done", "error", "step", "toolRequest"):
-            calls |= {data["callId"]: len(items)} if kind == "tool" else {}
-            items.append(data)
+        elif event["type"] in ("text", "reasoning"):
+            _add_text(items, event)
+        elif event["type"] == "tool":
+            if event["callId"] in place_of_call:
+                items[place_of_call[event["callId"]]] = event
+            else:
+                place_of_call[event["callId"]] = len(items)
+                items.append(event)
+        elif event["type"] in ("interactive", "design", "truncated"):
+            items.append(event)
     return items
+
+
+def _add_text(items: list[ShownEvent], delta: TextEvent) -> None:
+    last = items[-1] if items else None
+    if last and last["type"] in ("text", "reasoning") and last["type"] == delta["type"]:
+        items[-1] = {"type": delta["type"], "text": last["text"] + delta["text"]}
+    else:
+        items.append(delta)

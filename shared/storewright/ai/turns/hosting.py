@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from storewright.ai.providers.registry import Providers
 from storewright.ai.providers.usage import Price
-from storewright.ai.turns.billing import Billing
+from storewright.ai.turns.billing import Biller
 from storewright.ai.turns.keyring import Keyring
 from storewright.ai.turns.limits import TurnLimits
 from storewright.storage.blobs import BlobStore
@@ -16,7 +16,7 @@ from storewright.storage.records import DocumentStore
 class Hosting:
     documents: DocumentStore
     providers: Providers
-    billing: Billing
+    billing: Biller
     prices: Mapping[str, Price]
     limits: TurnLimits
     blobs: BlobStore

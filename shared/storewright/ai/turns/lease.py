@@ -8,10 +8,11 @@ from contextlib import asynccontextmanager
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.usage import Usage
 from storewright.ai.turns.events import Event, LiveLog, batch_put, first_id
+from storewright.ai.turns.records import StoredSession, StoredTurn
 from storewright.ai.turns.segments import Segments
-from storewright.ai.turns.sessions import ended_turn_put, saved_state, session_put
+from storewright.ai.turns.sessions import as_ended, ended_turn_put, saved_state, session_put
+from storewright.api.contracts.events import ErrorEvent, LastEvent
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.storage.records import Contended, DocumentStore, Record, Write
 
 
@@ -19,12 +20,14 @@ class LeaseLost(Exception):
     """Another instance has declared this turn over. Nothing more of it can be saved."""
 
 
-class Ledger:
+class Lease:
+    """One turn's hold on its session, through which it saves its state and its events."""
+
     def __init__(
         self,
         documents: DocumentStore,
         session_id: str,
-        session: Json,
+        session: StoredSession,
         segments: Segments,
         lease_seconds: float,
     ) -> None:
@@ -39,8 +42,8 @@ class Ledger:
         self._lock = asyncio.Lock()
 
     @property
-    def turn(self) -> Json:
-        return dict(self.session["turn"])
+    def turn(self) -> StoredTurn:
+        return self.session["turn"]
 
     async def acquire(
         self, over: Record | None, state: ChatState, usage: Usage, also: Sequence[Write]
@@ -62,20 +65,16 @@ class Ledger:
                 await self._documents.commit([batch_put(self.session_id, events, self._stored_through)])
                 self._stored_through = events[-1].id
 
-    async def end(self, state: ChatState, usage: Usage, ending: Json, also: Sequence[Write]) -> None:
+    async def end(self, state: ChatState, usage: Usage, ending: LastEvent, also: Sequence[Write]) -> None:
         """The last event is shown only once it is saved, so whoever has seen it can start the next turn."""
         async with self._holding():
-            last = Event(self.log.next_id, ending)
-            account = ended_turn_put(
-                self.session_id, self.turn, self.turn["message"], [*self.log.events, last]
-            )
+            account = ended_turn_put(self.session_id, self.turn, self.log.events, ending, self.log.next_id)
             try:
-                await self._save(state, usage, also=[account, *also], last=last)
+                await self._save(state, usage, also=[account, *also], ending=ending)
             except ApiError as error:
                 # No instance could save another ending either, so this one is shown unsaved.
                 if error.code == "disk_full":
-                    spent: Json = {key: ending[key] for key in ("usage", "changeId") if key in ending}
-                    self.log.append({"type": "error", **error.body(), **spent})
+                    self.log.append(_unsaved(ending, error))
                 raise
             self.log.append(ending)
 
@@ -88,20 +87,45 @@ class Ledger:
                 raise LeaseLost from None
 
     async def _save(
-        self, state: ChatState, usage: Usage, *, also: Sequence[Write] = (), last: Event | None = None
+        self, state: ChatState, usage: Usage, *, also: Sequence[Write] = (), ending: LastEvent | None = None
     ) -> None:
-        plan = await self._segments.prepare(state.contents, pack=last is not None)
-        turn = self.turn | {"usage": list(usage.steps), "inStep": not state.open_calls()}
-        turn |= {"ending": last.data, "message": None, "usage": []} if last else {}
-        session = self.session | {"segments": plan.ids, "state": saved_state(state), "turn": turn}
-        await self._segments.adopt(plan, await self._commit(session, [*plan.writes, *also], last))
+        plan = await self._segments.prepare(state.contents, pack=ending is not None)
+        turn: StoredTurn = {**self.turn, "usage": list(usage.steps), "inStep": not state.open_calls()}
+        if ending:
+            turn = as_ended(turn, ending)
+        session: StoredSession = {
+            **self.session,
+            "segments": plan.ids,
+            "state": saved_state(state),
+            "turn": turn,
+        }
+        committed = await self._commit(session, [*plan.writes, *also], ending)
+        await self._segments.adopt(plan, committed)
 
-    async def _commit(self, session: Json, also: Sequence[Write], last: Event | None = None) -> list[Record]:
-        session = session | {"turn": session["turn"] | {"leaseUntil": time.time() + self._lease_seconds}}
-        events = [*self.log.since(self._stored_through), *([last] if last else [])]
+    async def _commit(
+        self, session: StoredSession, also: Sequence[Write], ending: LastEvent | None = None
+    ) -> list[Record]:
+        renewed: StoredTurn = {**session["turn"], "leaseUntil": time.time() + self._lease_seconds}
+        session = {**session, "turn": renewed}
+        events = self.log.since(self._stored_through)
+        if ending:
+            events.append(Event(self.log.next_id, ending))
         writes = [session_put(self.session_id, session, self._record), *also]
-        writes += [batch_put(self.session_id, events, self._stored_through)] if events else []
+        if events:
+            writes.append(batch_put(self.session_id, events, self._stored_through))
         records = await self._documents.commit(writes)
-        self._record, self.session = records[0], session
-        self._stored_through = events[-1].id if events else self._stored_through
+        self._record = records[0]
+        self.session = session
+        if events:
+            self._stored_through = events[-1].id
         return records
+
+
+def _unsaved(ending: LastEvent, error: ApiError) -> ErrorEvent:
+    """The error that stands in for an ending which could not be saved, with what the turn spent and wrote."""
+    event: ErrorEvent = {"type": "error", "error": error.code, "message": error.message}
+    if "usage" in ending:
+        event["usage"] = ending["usage"]
+    if "changeId" in ending:
+        event["changeId"] = ending["changeId"]
+    return event

@@ -7,6 +7,7 @@ long chat loads in a few reads, and no history is too long to save.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypedDict, cast
 
 from storewright.ai.providers.types import Content
 from storewright.errors import ApiError
@@ -23,6 +24,15 @@ _DROPPED_AT_ONCE = 4 * 2**20
 
 def history_shelf(session_id: str) -> Shelf:
     return Shelf("history", session_id)
+
+
+class Segment(TypedDict):
+    contents: list[Content]
+    bytes: int
+
+
+def _segment_in(record: Record) -> Segment:
+    return cast(Segment, record.data)
 
 
 @dataclass(frozen=True)
@@ -54,14 +64,15 @@ class Segments:
             # A turn has repacked them since the session was read.
             raise Contended
         self._records = [record for record in found if record]
-        return [content for record in self._records for content in record.data["contents"]]
+        return [content for record in self._records for content in _segment_in(record)["contents"]]
 
     async def prepare(self, contents: Sequence[Content], *, pack: bool) -> SegmentPlan:
         kept: list[Record] = []
         start = 0
         for record in self._records:
-            held = record.data["contents"]
-            if held != contents[start : start + len(held)] or (pack and record.data["bytes"] < _PACKED_BYTES):
+            segment = _segment_in(record)
+            held = segment["contents"]
+            if held != contents[start : start + len(held)] or (pack and segment["bytes"] < _PACKED_BYTES):
                 break
             kept.append(record)
             start += len(held)
@@ -70,7 +81,7 @@ class Segments:
         for put in added[:-1]:
             kept += await self._documents.commit([put])
         dropped = [record for record in self._records if not any(record is other for other in kept)]
-        if sum(record.data["bytes"] for record in dropped) > _DROPPED_AT_ONCE:
+        if sum(_segment_in(record)["bytes"] for record in dropped) > _DROPPED_AT_ONCE:
             return SegmentPlan(kept, added[-1:], [], dropped)
         return SegmentPlan(kept, added[-1:], dropped, [])
 
@@ -82,10 +93,10 @@ class Segments:
                 await self._documents.commit([Delete(record)])
 
     def _cut(self, contents: Sequence[Content]) -> list[Put]:
-        segments: list[Put] = []
+        segments: list[Segment] = []
         for content in contents:
-            if not segments or segments[-1].data["bytes"] >= _SEGMENT_BYTES:
-                segments.append(Put(self._shelf.key(new_id("seg")), {"contents": [], "bytes": 0}))
-            segments[-1].data["contents"].append(content)
-            segments[-1].data["bytes"] += size_of(content)
-        return segments
+            if not segments or segments[-1]["bytes"] >= _SEGMENT_BYTES:
+                segments.append({"contents": [], "bytes": 0})
+            segments[-1]["contents"].append(content)
+            segments[-1]["bytes"] += size_of(content)
+        return [Put(self._shelf.key(new_id("seg")), dict(segment)) for segment in segments]

@@ -3,18 +3,20 @@
 import time
 from collections.abc import Sequence
 from dataclasses import fields
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pydantic.alias_generators import to_camel
 
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content
 from storewright.ai.turns.events import Event, transcript
+from storewright.ai.turns.records import SavedState, StoredSession, StoredTurn
+from storewright.api.contracts.events import LastEvent
+from storewright.api.contracts.turns import EndedTurn, SessionStatus
 from storewright.api.rights import Caller
 from storewright.clock import iso_time
 from storewright.errors import ApiError
 from storewright.ids import digest
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get
 
 SESSIONS = Shelf("sessions")
@@ -30,10 +32,40 @@ def owner_prefix(store_id: str, env: str, subject: str) -> str:
     return f"{store_id}/{env}/{digest(subject)[:32]}/"
 
 
-def session_put(session_id: str, data: Json, over: Record | None) -> Put:
-    listed = owner_prefix(data["storeId"], data["env"], data["subject"]) + f"{data['turn']['started']:020.6f}"
-    lease = {"lease": f"{data['storeId']}/{data['turn']['leaseUntil']:020.6f}"} if is_running(data) else {}
-    return Put(SESSIONS.key(session_id), data, over, fields={"listed": listed, **lease})
+def new_session(store_id: str, env: str, subject: str, mode: str, model: str | None) -> StoredSession:
+    """A session that has had no turn."""
+    now = time.time()
+    return {
+        "storeId": store_id,
+        "env": env,
+        "subject": subject,
+        "title": "",
+        "created": now,
+        "turn": {"number": 0, "started": now, "mode": mode, "model": model, "ending": {"status": "new"}},
+        "segments": [],
+        "state": saved_state(ChatState()),
+    }
+
+
+def session_in(record: Record) -> StoredSession:
+    return cast(StoredSession, record.data)
+
+
+def ended_turn_in(record: Record) -> EndedTurn:
+    return cast(EndedTurn, record.data)
+
+
+def latest_turn(record: Record) -> TurnRef:
+    return TurnRef(record.key.id, session_in(record)["turn"]["number"])
+
+
+def session_put(session_id: str, session: StoredSession, over: Record | None) -> Put:
+    turn = session["turn"]
+    owner = owner_prefix(session["storeId"], session["env"], session["subject"])
+    indexed = {"listed": f"{owner}{turn['started']:020.6f}"}
+    if is_running(session):
+        indexed["lease"] = f"{session['storeId']}/{turn['leaseUntil']:020.6f}"
+    return Put(SESSIONS.key(session_id), dict(session), over, fields=indexed)
 
 
 def lapsed_sessions(store_id: str) -> Query:
@@ -43,37 +75,51 @@ def lapsed_sessions(store_id: str) -> Query:
 async def find_session(documents: DocumentStore, caller: Caller, env: str | None, session_id: str) -> Record:
     """Another person's session looks the same as none."""
     record = await get(documents, SESSIONS.key(session_id[:100]))
-    if (
-        record is None
-        or record.data["subject"] != caller.subject
-        or env not in (None, record.data["env"])
-        or caller.store_id not in (None, record.data["storeId"])
-    ):
+    if record is None or not _is_callers(session_in(record), caller, env):
         raise ApiError("not_found", "You have no session with this id. Leave sessionId out to start one.")
     return record
 
 
-def is_running(session: Json) -> bool:
+def _is_callers(session: StoredSession, caller: Caller, env: str | None) -> bool:
+    return (
+        session["subject"] == caller.subject
+        and env in (None, session["env"])
+        and caller.store_id in (None, session["storeId"])
+    )
+
+
+def is_running(session: StoredSession) -> bool:
     return session["turn"]["ending"] is None
 
 
-def has_lapsed(session: Json) -> bool:
-    return is_running(session) and bool(session["turn"]["leaseUntil"] < time.time())
+def has_lapsed(session: StoredSession) -> bool:
+    return is_running(session) and session["turn"]["leaseUntil"] < time.time()
 
 
-def status_of(session: Json) -> str:
-    if is_running(session):
+def status_of(session: StoredSession) -> SessionStatus:
+    ending = session["turn"]["ending"]
+    if ending is None:
         return "interrupted" if has_lapsed(session) else "running"
-    return str(session["turn"]["ending"].get("status", "error"))
+    if "error" in ending:
+        return "error"
+    return ending["status"]
 
 
-def saved_state(state: ChatState) -> Json:
-    values = {key: getattr(state, name) for name, key in _STATE_KEYS.items()}
-    return {key: list(value) if isinstance(value, list) else value for key, value in values.items()}
+def saved_state(state: ChatState) -> SavedState:
+    saved = {}
+    for name, key in _STATE_KEYS.items():
+        value = getattr(state, name)
+        # A list is copied, since the loop goes on adding to it.
+        saved[key] = list(value) if isinstance(value, list) else value
+    return cast(SavedState, saved)
 
 
-def loaded_state(saved: Json, contents: list[Content]) -> ChatState:
-    return ChatState(contents, **{name: saved[key] for name, key in _STATE_KEYS.items() if key in saved})
+def loaded_state(saved: SavedState, contents: list[Content]) -> ChatState:
+    state = ChatState(contents)
+    for name, key in _STATE_KEYS.items():
+        if key in saved:
+            setattr(state, name, saved.get(key))
+    return state
 
 
 def turn_shelf(session_id: str) -> Shelf:
@@ -84,14 +130,28 @@ def turn_key(session_id: str, number: int) -> Key:
     return turn_shelf(session_id).key(f"{number:08d}")
 
 
-def ended_turn_put(session_id: str, turn: Json, message: str | None, events: Sequence[Event]) -> Put:
-    """The lasting account of a turn. It outlives the turn's events, and any compaction of the history."""
-    account = {"turnId": turn["id"], "model": turn["model"], "startedAt": iso_time(turn["started"])}
-    account |= {"number": turn["number"], "files": turn.get("files", [])}
-    account |= {"message": message, "items": transcript(events), "ending": events[-1].data}
-    return Put(turn_key(session_id, turn["number"]), account | {"lastEventId": events[-1].id})
+def ended_turn_put(
+    session_id: str, turn: StoredTurn, events: Sequence[Event], ending: LastEvent, last_id: int
+) -> Put:
+    account: EndedTurn = {
+        "turnId": turn["id"],
+        "model": turn["model"],
+        "startedAt": iso_time(turn["started"]),
+        "number": turn["number"],
+        "files": turn.get("files", []),
+        "message": turn["message"],
+        "items": transcript(events),
+        "ending": ending,
+        "lastEventId": last_id,
+    }
+    return Put(turn_key(session_id, turn["number"]), dict(account))
+
+
+def as_ended(turn: StoredTurn, ending: LastEvent) -> StoredTurn:
+    """The turn as its session keeps it from now on. Its account has its message and usage."""
+    return {**turn, "ending": ending, "message": None, "usage": []}
 
 
 def stop_key(turn_id: str) -> Key:
-    """Apart from the session, so that asking for a stop never makes the turn's own saves fail."""
+    """A stop is kept apart from the session, so that asking for one never makes the turn's own saves fail."""
     return Shelf("stops").key(turn_id)

@@ -14,15 +14,23 @@ from storewright.ai.turns.attachments import Attached
 from storewright.ai.turns.choosing import Chosen, choose
 from storewright.ai.turns.events import KEPT_SECONDS
 from storewright.ai.turns.hosting import Hosting
-from storewright.ai.turns.lease import Ledger
+from storewright.ai.turns.lease import Lease
+from storewright.ai.turns.records import StoredTurn, TurnSettings
 from storewright.ai.turns.recovery import current_session, interrupt
-from storewright.ai.turns.request import TurnRequest
 from storewright.ai.turns.running import RunningTurn
 from storewright.ai.turns.segments import Segments
-from storewright.ai.turns.sessions import TurnRef, is_running, lapsed_sessions, loaded_state
+from storewright.ai.turns.sessions import (
+    TurnRef,
+    is_running,
+    lapsed_sessions,
+    loaded_state,
+    new_session,
+    session_in,
+)
+from storewright.api.contracts.events import SessionEvent
+from storewright.api.contracts.turns import Approval, TurnRequest
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
-from storewright.jsontext import Json
 from storewright.storage.records import Contended, Key, Put, Record, Shelf, get
 
 _TITLE_CHARACTERS = 80
@@ -32,48 +40,77 @@ async def open_turn(
     hosting: Hosting, context: ToolContext, request: TurnRequest
 ) -> tuple[TurnRef, RunningTurn | None]:
     """A repeated request gets no turn to run. Raises `Contended` if another came first."""
-    documents, request_key = hosting.documents, _request_key(context, request)
+    documents = hosting.documents
+    request_key = _request_key(context, request)
     if request_key and (earlier := await get(documents, request_key)):
         return TurnRef(earlier.data["sessionId"], earlier.data["turn"]), None
     record = await _idle_session(hosting, context, request, request_key)
     session_id = record.key.id if record else new_id("ses")
-    session = record.data if record else _new_session(context, request)
     segments = Segments(documents, session_id)
-    state = (
-        loaded_state(session["state"], await segments.load(session["segments"])) if record else ChatState()
-    )
+    if record:
+        session = session_in(record)
+        state = loaded_state(session["state"], await segments.load(session["segments"]))
+    else:
+        session = new_session(request.store_id, context.store.env, context.caller.subject, request.mode, None)
+        state = ChatState()
 
     # An answer or a Continue belongs to the turn before it, and so keeps that turn's settings.
-    previous = session["turn"] if record and session["turn"]["number"] and not request.text else {}
-    agent = agent_for(previous.get("mode", request.mode))
+    previous = session["turn"] if session["turn"]["number"] and not request.text else None
+    agent = agent_for(previous["mode"] if previous else request.mode)
     chosen = await choose(hosting, context, request, agent.mode, previous)
-    setup, settings = _set_up(hosting, context, request, previous, agent, chosen)
+    settings = _settings(request, previous, chosen)
     usage = _usage(hosting, context, chosen)
-    setup = replace(setup, usage=usage)
+    setup = replace(_setup(context, agent, chosen, settings), usage=usage)
 
     files = Attached(request.store_id, session_id)
     await files.add(request.attachments)
     await agent.open(setup, state, request.text, request.answer, request.ctx, files.parts)
     await _admit(hosting, request.store_id, is_charged=not chosen.credential_id)
 
-    ref = TurnRef(session_id, session["turn"]["number"] + 1 if record else 1)
-    turn = {"id": new_id("trn"), "number": ref.number, "started": setup.usage.started.timestamp(), **settings}
-    turn |= {"message": request.text, "files": files.files, "ending": None}
+    turn: StoredTurn = {
+        **settings,
+        "id": new_id("trn"),
+        "number": session["turn"]["number"] + 1,
+        "started": usage.started.timestamp(),
+        "mode": agent.mode,
+        "model": chosen.driver.model,
+        "message": request.text,
+        "files": files.files,
+        "ending": None,
+        # The lease sets these at each save.
+        "leaseUntil": 0,
+        "usage": [],
+        "inStep": True,
+    }
     title = session["title"] or " ".join((request.text or "").split())[:_TITLE_CHARACTERS]
-    session = session | {"title": title, "turn": turn}
-    ledger = Ledger(documents, session_id, session, segments, hosting.limits.lease_seconds)
-    opening = {"type": "session", "sessionId": session_id, "turnId": turn["id"], "model": turn["model"]}
-    ledger.log.append(opening | ({"warning": chosen.warning} if chosen.warning else {}))
-    attached = {"sessionId": session_id, "turn": ref.number}
-    also = [Put(request_key, attached, expires=time.time() + KEPT_SECONDS)] if request_key else []
+    session = {**session, "title": title, "turn": turn}
+    lease = Lease(documents, session_id, session, segments, hosting.limits.lease_seconds)
+    lease.log.append(_first_event(session_id, turn["id"], chosen))
+    also = []
+    if request_key:
+        started = {"sessionId": session_id, "turn": turn["number"]}
+        also.append(Put(request_key, started, expires=time.time() + KEPT_SECONDS))
     await usage.check()
     try:
         await files.save(hosting.blobs)
-        await ledger.acquire(record, state, usage, also)
+        await lease.acquire(record, state, usage, also)
     except Exception:
         await usage.close()
         raise
-    return ref, RunningTurn(replace(hosting, providers=chosen.providers), ledger, setup, state, usage)
+    running = RunningTurn(replace(hosting, providers=chosen.providers), lease, setup, state, usage)
+    return TurnRef(session_id, turn["number"]), running
+
+
+def _first_event(session_id: str, turn_id: str, chosen: Chosen) -> SessionEvent:
+    event: SessionEvent = {
+        "type": "session",
+        "sessionId": session_id,
+        "turnId": turn_id,
+        "model": chosen.driver.model,
+    }
+    if chosen.warning:
+        event["warning"] = chosen.warning
+    return event
 
 
 def _usage(hosting: Hosting, context: ToolContext, chosen: Chosen) -> CappedUsage:
@@ -85,27 +122,25 @@ def _usage(hosting: Hosting, context: ToolContext, chosen: Chosen) -> CappedUsag
     return CappedUsage(prices=hosting.prices, cap=limits.spend_cap, day=day)
 
 
-def _set_up(
-    hosting: Hosting, context: ToolContext, request: TurnRequest, previous: Json, agent: Agent, chosen: Chosen
-) -> tuple[LoopSetup, Json]:
-    """With the settings that a later turn inherits from this one."""
-    read_only = request.read_only or previous.get("readOnly", False)
-    has_editor = previous.get("hasEditor", False) if request.editor is None else request.editor
-    approval = request.approval
-    if "approval" not in request.model_fields_set and previous:
-        approval = approval.parse(previous["approval"])
-    facilities = replace(context.facilities, providers=chosen.providers)
-    context = replace(context, facilities=facilities, read_only=read_only)
-    setup = agent.setup(chosen.driver, context, has_editor=has_editor)
-    settings = {
-        "mode": agent.mode,
-        "model": chosen.driver.model,
+def _settings(request: TurnRequest, previous: StoredTurn | None, chosen: Chosen) -> TurnSettings:
+    """The request's settings. The previous turn's stand in for those that it leaves out."""
+    inherited = previous or TurnSettings()
+    settings: TurnSettings = {
         "credentialId": chosen.credential_id,
-        "approval": approval.model_dump(),
-        "readOnly": read_only,
-        "hasEditor": has_editor,
+        "approval": {"mode": request.approval.mode, "allowed": request.approval.allowed},
+        "readOnly": request.read_only or inherited.get("readOnly", False),
+        "hasEditor": inherited.get("hasEditor", False) if request.editor is None else request.editor,
     }
-    return replace(setup, approval=approval), settings
+    if previous and "approval" not in request.model_fields_set:
+        settings["approval"] = previous["approval"]
+    return settings
+
+
+def _setup(context: ToolContext, agent: Agent, chosen: Chosen, settings: TurnSettings) -> LoopSetup:
+    facilities = replace(context.facilities, providers=chosen.providers)
+    context = replace(context, facilities=facilities, read_only=settings["readOnly"])
+    setup = agent.setup(chosen.driver, context, has_editor=settings["hasEditor"])
+    return replace(setup, approval=Approval.parse(settings["approval"]))
 
 
 async def _idle_session(
@@ -116,9 +151,10 @@ async def _idle_session(
             raise ApiError("nothing_pending", 'Send a "message", or the "sessionId" of a turn to continue.')
         return None
     record = await current_session(hosting, context.caller, context.store.env, request.session_id)
-    if record.data["storeId"] != request.store_id:
-        raise ApiError("invalid", f'This session belongs to the store "{record.data["storeId"]}".')
-    if is_running(record.data):
+    session = session_in(record)
+    if session["storeId"] != request.store_id:
+        raise ApiError("invalid", f'This session belongs to the store "{session["storeId"]}".')
+    if is_running(session):
         if request_key and await get(hosting.documents, request_key):
             # This request's twin has just started that turn.
             raise Contended
@@ -136,11 +172,8 @@ async def _admit(hosting: Hosting, store_id: str, *, is_charged: bool) -> None:
 
 
 def _request_key(context: ToolContext, request: TurnRequest) -> Key | None:
+    if not request.request_id:
+        return None
     store = context.store
     name = digest(store.store_id, store.env, context.caller.subject, request.request_id)
-    return Shelf("requests").key(name) if request.request_id else None
-
-
-def _new_session(context: ToolContext, request: TurnRequest) -> Json:
-    session = {"storeId": request.store_id, "env": context.store.env, "subject": context.caller.subject}
-    return session | {"title": "", "created": time.time()}
+    return Shelf("requests").key(name)

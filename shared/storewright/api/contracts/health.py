@@ -63,5 +63,5 @@ CHECK_STREAM = Operation(
     "With a ticket: three events, half a second apart, to show whether a proxy holds them back.",
     functions=("agent",),
     admits="signature",
-    stream=Stream("text/event-stream", int),
+    stream=Stream("text/event-stream", int, is_resumable=False),
 )

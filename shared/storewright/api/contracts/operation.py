@@ -45,6 +45,8 @@ class Stream(NamedTuple):
 
     media_type: str
     item: object
+    # With the header Last-Event-ID, it goes on after that item.
+    is_resumable: bool = True
 
 
 @dataclass(frozen=True)

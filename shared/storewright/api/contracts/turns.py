@@ -143,14 +143,16 @@ class TurnUnderWay(TypedDict):
     message: str | None
 
 
-class SessionReplay(SessionSummary):
-    """The ended turns, oldest first. A running turn is named, and its events have the rest."""
-
+class SessionTurns(TypedDict):
     turns: list[EndedTurn]
     cursor: NotRequired[str]
     toolRequest: NotRequired[EditorRequest]
     running: NotRequired[TurnUnderWay]
     pending: NotRequired[Card]
+
+
+class SessionReplay(SessionSummary, SessionTurns):
+    """The ended turns, oldest first. A running turn is named, and its events have the rest."""
 
 
 class Stopping(TypedDict):

@@ -9,8 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Final
 from weakref import WeakValueDictionary
 
+from storewright.api.contracts.events import StepUsage
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
@@ -27,7 +29,7 @@ from storewright.storage.records import (
 )
 
 NANOS = 10**9
-TOKENS = ("input", "output", "cached", "cacheWrite")
+TOKENS: Final = ("input", "output", "cached", "cacheWrite")
 _BILLS_PER_COMMIT = 50
 _settling: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
@@ -43,11 +45,20 @@ class Wallets:
         if self.enforced and await balance_of(self.documents, store_id) <= 0:
             raise ApiError("no_credit", f'The wallet of "{store_id}" is empty. Its operator can top it up.')
 
-    def bill(self, store_id: str, subject: str, agent: str, at: float, steps: Sequence[Json]) -> list[Put]:
+    def bill(
+        self,
+        store_id: str,
+        subject: str,
+        agent: str,
+        at: float,
+        steps: Sequence[StepUsage],
+        *,
+        own_key: bool = False,
+    ) -> list[Put]:
         by_model: dict[str, Counter[str]] = defaultdict(Counter)
         for step in steps:
             cost = round(step["costUsd"] * NANOS)
-            amounts = {"cost": cost, "charged": 0 if step.get("ownKey") else round(cost * (1 + self.margin))}
+            amounts = {"cost": cost, "charged": 0 if own_key else round(cost * (1 + self.margin))}
             counts = {"calls": 1, "unpricedCalls": int(step.get("unpriced", False))}
             by_model[step["model"]].update({key: step[key] for key in TOKENS} | amounts | counts)
         who = {"day": datetime.fromtimestamp(at, UTC).date().isoformat(), "user": subject, "agent": agent}

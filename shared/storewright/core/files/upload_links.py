@@ -6,6 +6,7 @@ from typing import NotRequired, Self, TypedDict
 
 from storewright.api.contracts import files
 from storewright.api.contracts.files import IssuedUploadLink, UploadLinkBody
+from storewright.api.contracts.uploads import DROP_PAGE
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import Env
 from storewright.content.files.names import named_file
@@ -18,7 +19,6 @@ from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.storage.records import DocumentStore
 
-PAGE_PATH = "/admin/upload/drop"
 LINK_SECONDS = 3600
 
 
@@ -52,7 +52,7 @@ async def make_link(call: Call, body: UploadLinkBody) -> IssuedUploadLink:
         **link_claims(call.caller, body.store_id),
     }
     # In the fragment, which reaches no server's log.
-    url = f"{call.blobs.uploads_url}{PAGE_PATH}#{call.signer.sign('upload-link', claims, LINK_SECONDS)}"
+    url = f"{call.blobs.uploads_url}{DROP_PAGE.path}#{call.signer.sign('upload-link', claims, LINK_SECONDS)}"
     link: IssuedUploadLink = {"url": url, "expiresIn": LINK_SECONDS}
     if not body.bundle:
         link["folder"] = f"{folder}/"

@@ -1,6 +1,7 @@
 """What an editor needs to show a store: pages with node ids, one element alone, and text as a tree."""
 
 from storewright.api.contracts import previews
+from storewright.api.contracts.admin import CANVAS_FILE
 from storewright.api.contracts.previews import CanvasBody, CanvasFilesLink, CanvasPage, MarkupBody, MarkupTree
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import LAYOUT_PATH, DocPath
@@ -19,7 +20,6 @@ from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
-FILES_PATH = "/canvas/files"
 _BARE_LAYOUT = "<!doctype html><html><head>{{@head}}</head><body>{{@content}}</body></html>"
 _PREFIXES = {"templates/web/": "template:", "elements/": "visualComponent:"}
 _MAX_REDIRECTS = 5
@@ -106,7 +106,7 @@ async def _entry_as_published(view: View, path: DocPath) -> tuple[str, dict[str,
 async def make_files_link(call: Call, body: StoreBody) -> CanvasFilesLink:
     await call.view(body).root()
     key = call.signer.sign("files", link_claims(call.caller, body.store_id), PREVIEW_SECONDS)
-    return {"path": f"{FILES_PATH}/{key}/", "expiresIn": PREVIEW_SECONDS}
+    return {"path": f"{CANVAS_FILE.prefix}{key}/", "expiresIn": PREVIEW_SECONDS}
 
 
 @implements(previews.PARSE_MARKUP)

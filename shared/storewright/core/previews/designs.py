@@ -12,6 +12,7 @@ from storewright.api.contracts.previews import (
     PreviewDesignBody,
     ReadDesignBody,
 )
+from storewright.api.contracts.site import SPECIMEN
 from storewright.content.design.css import css_problems
 from storewright.content.design.tokens import design_problems
 from storewright.content.documents.paths import DocPath
@@ -19,7 +20,7 @@ from storewright.content.files.names import attachment_blob, file_path
 from storewright.core.access.makers import link_claims
 from storewright.core.calls import Call, implements
 from storewright.core.files.records import blob_name, stored_file
-from storewright.core.hosts import SPECIMEN_PATH, preview_url
+from storewright.core.hosts import preview_url
 from storewright.core.render.specimen import specimen
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
@@ -58,7 +59,7 @@ async def make_preview(call: Call, body: PreviewDesignBody) -> NewDesignPreview:
     answer: NewDesignPreview = {"previewId": preview_id, "tokens": body.tokens, "html": preview["html"]}
     if origin := call.hosts.origin_of(demo):
         claims = link_claims(call.caller, body.store_id)
-        answer["url"] = preview_url(call.signer, origin, claims, SPECIMEN_PATH + preview_id)
+        answer["url"] = preview_url(call.signer, origin, claims, SPECIMEN.url(id=preview_id))
     return answer
 
 

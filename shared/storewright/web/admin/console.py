@@ -1,19 +1,18 @@
 """Serves the console: its page, the sandboxed frame of its preview, and the files that both show."""
 
-from urllib.parse import urlsplit
-
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from storewright.api.contracts import admin
 from storewright.core.access.makers import link_allows
-from storewright.core.previews.canvas import FILES_PATH
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.net.resumable import storage_host
 from storewright.web.backend import Backend
 from storewright.web.common import sign_in
+from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.files import serve_file
+from storewright.web.common.http import origin_of
 
 # With no origin of its own, a store's script can reach neither the console nor its storage.
 _FRAME_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
@@ -22,19 +21,21 @@ _FRAME = '<!doctype html><title>Preview</title><script src="../console/preview/i
 
 def routes(backend: Backend) -> list[Route]:
     functions = (backend.settings.optional(f"STOREWRIGHT_{name}_URL") for name in ("AGENT", "UPLOADS"))
-    others = {"{}://{}".format(*urlsplit(url)) for url in functions if url}
-    others |= {storage_host()} if backend.blobs.is_remote else set()
+    others = {origin_of(url) for url in functions if url}
+    if backend.blobs.is_remote:
+        others.add(storage_host())
+    bindings = Bindings(backend)
 
-    async def home(request: Request) -> Response:
-        """The console."""
+    @bindings.serves(admin.CONSOLE)
+    async def home(request: ApiRequest) -> Response:
         return sign_in.page("home", "Console", sign_in.addresses(backend), connects=sorted(others))
 
-    async def frame(request: Request) -> Response:
-        """The empty, sandboxed page in which the console shows a store's HTML."""
+    @bindings.serves(admin.CANVAS_FRAME)
+    async def frame(request: ApiRequest) -> Response:
         return HTMLResponse(_FRAME, headers=_FRAME_HEADERS)
 
-    async def file(request: Request) -> Response:
-        """One of demo's public files, under the path that /project/canvas/files gives."""
+    @bindings.serves(admin.CANVAS_FILE)
+    async def file(request: ApiRequest) -> Response:
         claims = backend.signer.verify("files", request.path_params["key"])
         if claims is None or not await link_allows(backend.documents, claims, "store.read"):
             raise ApiError("forbidden", "This link has expired. Reload the console.")
@@ -44,8 +45,4 @@ def routes(backend: Backend) -> list[Route]:
         response.headers["Cache-Control"] = "private, no-cache"
         return response
 
-    return [
-        Route("/", home),
-        Route("/canvas/frame", frame),
-        Route(FILES_PATH + "/{key}/{name:path}", file),
-    ]
+    return bindings.routes()

@@ -1,19 +1,25 @@
 """The agent function: turns and sessions."""
 
-from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from storewright.ai.turns import archive
-from storewright.ai.turns.request import TurnRequest
-from storewright.ai.turns.sessions import TurnRef
-from storewright.api.contracts.route import StoreId
-from storewright.api.rights import Caller
+from storewright.ai.turns.sessions import latest_turn
+from storewright.api.contracts import turns as operations
+from storewright.api.contracts.turns import (
+    DeletedSession,
+    EventBatch,
+    ReplayQuery,
+    SessionPage,
+    SessionReplay,
+    SessionsQuery,
+    Stopping,
+    StreamQuery,
+    TurnRequest,
+)
 from storewright.api.seam import WriteTicket
-from storewright.api.shapes import Shape
-from storewright.content.documents.limits import check_json
 from storewright.content.documents.paths import Env
 from storewright.errors import ApiError
 from storewright.storage.records import Record
@@ -22,74 +28,60 @@ from storewright.web.agent.shutdown import DrainOnSigterm
 from storewright.web.agent.streams import last_event_id, turn_response
 from storewright.web.backend import Backend
 from storewright.web.common import checkup
-from storewright.web.common.http import MAX_CHAT_BYTES, api_app, bearer_token, json_response, queued_json
+from storewright.web.common.bindings import ApiRequest, Bindings
+from storewright.web.common.http import MAX_CHAT_BYTES, api_app
 from storewright.web.common.tool_access import Access
 
 
-class SessionsQuery(Shape):
-    store_id: StoreId
-    limit: int = Field(default=25, ge=1, le=100)
-    cursor: str | None = None
-
-
 def app(backend: Backend) -> ASGIApp:
-    """As a function of its own, which must also end its turns when the instance is told to stop."""
+    """The app of a function of its own, which must also end its turns when the instance is told to stop."""
     return DrainOnSigterm(api_app(backend.settings, routes(backend)), backend.turns.drain)
 
 
 def routes(backend: Backend) -> list[Route]:
-    core, turns = backend.core, backend.turns
+    turns = backend.turns
+    bindings = Bindings(backend)
 
-    async def chatter(request: Request) -> Caller:
-        caller = await core.authenticate(bearer_token(request))
-        caller.require("ai.chat")
-        return caller
+    async def own_session(request: ApiRequest) -> Record:
+        return await turns.session(request.caller, _env(request), request.path_params["id"])
 
-    async def own_session(request: Request) -> tuple[Caller, Record]:
-        caller = await chatter(request)
-        return caller, await turns.session(caller, _env(request), request.path_params["id"])
-
-    async def start(request: Request) -> Response:
-        access = await Access.of(backend, bearer_token(request))
+    @bindings.serves(operations.START_TURN)
+    async def start(request: ApiRequest[TurnRequest, StreamQuery]) -> EventBatch | Response:
+        access = Access.of_request(backend, request)
+        # A malformed header is refused before the turn starts.
         last_event_id(request)
-        async with queued_json(request, MAX_CHAT_BYTES) as body:
-            check_json(body)
-            asked = TurnRequest.parse(body)
-            context = access.context(asked.store_id, _env(request), WriteTicket(via="agent"))
-            turn = await turns.start(context, asked)
+        async with request.queued_body(MAX_CHAT_BYTES) as body:
+            context = access.context(body.store_id, _env(request), WriteTicket(via="agent"))
+            turn = await turns.start(context, body)
         return await turn_response(backend, request, turn)
 
-    async def events(request: Request) -> Response:
-        _, session = await own_session(request)
-        return await turn_response(backend, request, TurnRef(session.key.id, session.data["turn"]["number"]))
+    @bindings.serves(operations.LIST_SESSIONS)
+    async def sessions(request: ApiRequest[object, SessionsQuery]) -> SessionPage:
+        query = request.read_query()
+        return await archive.list_sessions(turns.documents, request.caller, _env(request), query)
 
-    async def stop(request: Request) -> Response:
-        _, session = await own_session(request)
-        return json_response(await turns.stop(session))
+    @bindings.serves(operations.READ_SESSION)
+    async def read(request: ApiRequest[object, ReplayQuery]) -> SessionReplay:
+        record = await own_session(request)
+        return await archive.replay(turns.documents, record, request.read_query().get("cursor"))
 
-    async def sessions(request: Request) -> Response:
-        caller, query = await chatter(request), SessionsQuery.parse(dict(request.query_params))
-        page = await archive.list_sessions(turns.documents, caller, _env(request), **query.model_dump())
-        return json_response(page)
+    @bindings.serves(operations.DELETE_SESSION)
+    async def delete(request: ApiRequest) -> DeletedSession:
+        return await turns.delete(request.caller, _env(request), request.path_params["id"])
 
-    async def session(request: Request) -> Response:
-        caller, record = await own_session(request)
-        if request.method == "DELETE":
-            return json_response(await turns.delete(caller, _env(request), record.key.id))
-        return json_response(
-            await archive.replay(turns.documents, record, request.query_params.get("cursor"))
-        )
+    @bindings.serves(operations.FOLLOW_TURN)
+    async def events(request: ApiRequest[object, StreamQuery]) -> EventBatch | Response:
+        return await turn_response(backend, request, latest_turn(await own_session(request)))
+
+    @bindings.serves(operations.STOP_TURN)
+    async def stop(request: ApiRequest) -> Stopping:
+        return await turns.stop(await own_session(request))
 
     return [
-        Route("/agent/{env}", start, methods=["POST"]),
-        Route("/agent/{env}/sessions", sessions),
-        Route("/agent/{env}/sessions/{id}", session, methods=["GET", "DELETE"]),
-        Route("/agent/{env}/sessions/{id}/events", events),
-        Route("/agent/{env}/sessions/{id}/stop", stop, methods=["POST"]),
+        *bindings.routes(),
         *conversations.routes(backend),
         *model_settings.routes(backend),
-        checkup.check_route(backend, "agent"),
-        checkup.stream_route(backend),
+        *checkup.routes(backend, "agent"),
     ]
 
 

@@ -3,98 +3,119 @@
 import asyncio
 from contextlib import aclosing
 
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 
 from storewright.ai.agents.modes import MODES
 from storewright.ai.providers.catalog import provider_named
 from storewright.ai.providers.endpoint import Endpoint
 from storewright.ai.providers.listings import listing
-from storewright.ai.turns.keyring import Choice, CredentialChange, Keyring, NewCredential
+from storewright.ai.turns.keyring import Keyring
+from storewright.api.contracts import billing, models
+from storewright.api.contracts.models import (
+    Acknowledged,
+    CredentialChange,
+    CredentialList,
+    CredentialTrial,
+    DefaultModels,
+    ModelChoice,
+    ModelList,
+    ModelsQuery,
+    NewCredential,
+    OneCredential,
+    Spending,
+    SpendingQuery,
+    StoreQuery,
+)
+from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
+from storewright.web.agent.stores import store_of
 from storewright.web.backend import Backend
-from storewright.web.common.http import json_response, read_json
-from storewright.web.common.tool_access import chatter_in_store
-
-PREFIX = "/admin/api/ai"
+from storewright.web.common.bindings import ApiRequest, Bindings
+from storewright.web.common.tool_access import Access
 
 
 def routes(backend: Backend) -> list[Route]:
     providers = backend.providers
+    bindings = Bindings(backend)
 
-    async def keyring(request: Request) -> Keyring:
-        access, store_id = await chatter_in_store(backend, request)
-        return backend.turns.hosting.keyring(store_id, access.caller.subject)
+    def keyring_of(request: ApiRequest[object, StoreQuery]) -> Keyring:
+        return backend.turns.hosting.keyring(store_of(backend, request), request.caller.subject)
 
-    async def endpoint(ring: Keyring, credential_id: str) -> Endpoint:
-        return ring.endpoint(await ring.load(), credential_id, providers.gateways)
+    async def endpoint_of(keyring: Keyring, credential_id: str) -> Endpoint:
+        return keyring.endpoint(await keyring.load(), credential_id, providers.gateways)
 
-    async def credentials(request: Request) -> Response:
-        """Your own provider keys. A key is never returned."""
-        ring = await keyring(request)
-        if request.method == "POST":
-            return json_response(
-                {"credential": await ring.add(NewCredential.parse(await read_json(request)))}, 201
-            )
-        return json_response({"credentials": await ring.listed()})
+    @bindings.serves(models.LIST_CREDENTIALS)
+    async def list_credentials(request: ApiRequest[object, StoreQuery]) -> CredentialList:
+        return {"credentials": await keyring_of(request).listed()}
 
-    async def credential(request: Request) -> Response:
-        """Change or delete one of your keys."""
-        ring, name = await keyring(request), request.path_params["id"]
-        if request.method == "DELETE":
-            await ring.remove(name)
-            return json_response({"ok": True})
-        return json_response(
-            {"credential": await ring.change(name, CredentialChange.parse(await read_json(request)))}
-        )
+    @bindings.serves(models.ADD_CREDENTIAL)
+    async def add_credential(request: ApiRequest[NewCredential, StoreQuery]) -> OneCredential:
+        keyring = keyring_of(request)
+        return {"credential": await keyring.add(await request.read_body())}
 
-    async def test(request: Request) -> Response:
-        """Try one of your keys, by listing its provider's models."""
-        own = await endpoint(await keyring(request), request.path_params["id"])
+    @bindings.serves(models.CHANGE_CREDENTIAL)
+    async def change_credential(request: ApiRequest[CredentialChange, StoreQuery]) -> OneCredential:
+        keyring = keyring_of(request)
+        return {"credential": await keyring.change(request.path_params["id"], await request.read_body())}
+
+    @bindings.serves(models.DELETE_CREDENTIAL)
+    async def delete_credential(request: ApiRequest[object, StoreQuery]) -> Acknowledged:
+        await keyring_of(request).remove(request.path_params["id"])
+        return {"ok": True}
+
+    @bindings.serves(models.TRY_CREDENTIAL)
+    async def try_credential(request: ApiRequest[object, StoreQuery]) -> CredentialTrial:
+        endpoint = await endpoint_of(keyring_of(request), request.path_params["id"])
         try:
-            return json_response({"ok": True, "modelCount": len(await listing(own, fresh=True))})
+            return {"ok": True, "modelCount": len(await listing(endpoint, fresh=True))}
         except ApiError as error:
-            return json_response({"ok": False, **error.body()})
+            return {"ok": False, "error": error.code, "message": error.message}
 
-    async def defaults(request: Request) -> Response:
-        """Your default model for each agent. That of "code" stands in for any that has none."""
-        return json_response({"defaults": (await (await keyring(request)).load())["defaults"]})
+    @bindings.serves(models.READ_DEFAULTS)
+    async def read_defaults(request: ApiRequest[object, StoreQuery]) -> DefaultModels:
+        keys = await keyring_of(request).load()
+        return {"defaults": keys["defaults"]}
 
-    async def default(request: Request) -> Response:
-        """Set or clear your default model for one agent."""
-        ring, scope = await keyring(request), request.path_params["scope"]
-        if scope not in MODES:
-            raise ApiError("not_found", f"The agents are: {', '.join(MODES)}.")
-        choice = Choice.parse(await read_json(request)) if request.method == "PUT" else None
-        return json_response({"defaults": await ring.set_default(scope, choice)})
+    @bindings.serves(models.SET_DEFAULT)
+    async def set_default(request: ApiRequest[ModelChoice, StoreQuery]) -> DefaultModels:
+        keyring = keyring_of(request)
+        return {"defaults": await keyring.set_default(_mode(request), await request.read_body())}
 
-    async def models(request: Request) -> Response:
-        """The operator's models or, with ?credentialId=, those of one of your keys."""
-        ring, named = await keyring(request), request.path_params.get("id")
+    @bindings.serves(models.CLEAR_DEFAULT)
+    async def clear_default(request: ApiRequest[object, StoreQuery]) -> DefaultModels:
+        keyring = keyring_of(request)
+        return {"defaults": await keyring.set_default(_mode(request), None)}
+
+    @bindings.serves(models.LIST_MODELS, models.LIST_PROVIDER_MODELS)
+    async def list_models(request: ApiRequest[object, ModelsQuery]) -> ModelList:
+        keyring = keyring_of(request)
+        named = request.path_params.get("id")
         only = provider_named(named) if named else None
-        if credential_id := request.query_params.get("credentialId"):
-            async with aclosing(providers.only(await endpoint(ring, credential_id))) as own:
-                return json_response({"models": await own.offered(only)})
-        return json_response({"models": await providers.offered(only)})
+        if credential_id := request.read_query().get("credentialId"):
+            async with aclosing(providers.only(await endpoint_of(keyring, credential_id))) as own:
+                return {"models": await own.offered(only)}
+        return {"models": await providers.offered(only)}
 
-    async def audit(request: Request) -> Response:
-        """Usage by user, agent, model and day, in UTC, from ?since=."""
-        access, store_id = await chatter_in_store(backend, request)
-        asked = {"storeId": store_id, "since": request.query_params.get("since", "")[:10] or None}
-        groups = {"byUser": "user", "byScope": "agent", "byModel": "model", "byDay": "day"}
-        found = await asyncio.gather(
-            *(access.api("/project/usage", asked | {"by": [by]}) for by in groups.values())
+    @bindings.serves(models.READ_SPENDING)
+    async def read_spending(request: ApiRequest[object, SpendingQuery]) -> Spending:
+        store = StoreClient(Access.of_request(backend, request).api, store_of(backend, request))
+        day = request.read_query().get("since", "")[:10]
+        since = billing.UsageBody.parse({"storeId": store.store_id, "since": day or None}).since
+
+        async def usage_by(dimension: billing.Dimension) -> list[billing.UsageRow]:
+            report = await store.call(billing.LIST_USAGE, by=[dimension], since=since)
+            return report["usage"]
+
+        users, agents, by_model, days = await asyncio.gather(
+            usage_by("user"), usage_by("agent"), usage_by("model"), usage_by("day")
         )
-        return json_response({name: each["usage"] for name, each in zip(groups, found, strict=True)})
+        return {"byUser": users, "byScope": agents, "byModel": by_model, "byDay": days}
 
-    return [
-        Route(f"{PREFIX}/credentials", credentials, methods=["GET", "POST"]),
-        Route(f"{PREFIX}/credentials/{{id}}", credential, methods=["PUT", "DELETE"]),
-        Route(f"{PREFIX}/credentials/{{id}}/test", test, methods=["POST"]),
-        Route(f"{PREFIX}/defaults", defaults),
-        Route(f"{PREFIX}/defaults/{{scope}}", default, methods=["PUT", "DELETE"]),
-        Route(f"{PREFIX}/models", models),
-        Route(f"{PREFIX}/providers/{{id}}/models", models),
-        Route(f"{PREFIX}/audit", audit),
-    ]
+    return bindings.routes()
+
+
+def _mode(request: ApiRequest) -> str:
+    mode: str = request.path_params["scope"]
+    if mode not in MODES:
+        raise ApiError("not_found", f"The agents are: {', '.join(MODES)}.")
+    return mode

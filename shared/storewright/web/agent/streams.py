@@ -9,13 +9,16 @@ from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
 from storewright.ai.turns.events import Event
-from storewright.ai.turns.sessions import TurnRef, turn_key
+from storewright.ai.turns.sessions import TurnRef, ended_turn_in, turn_key
+from storewright.api.contracts.conversations import LINE_STREAM
+from storewright.api.contracts.turns import EVENT_STREAM, EventBatch, StreamQuery
 from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.storage.records import get
 from storewright.web.agent.ndjson import lines_of
 from storewright.web.backend import Backend
-from storewright.web.common.http import STREAM_HEADERS, json_response
+from storewright.web.common.bindings import ApiRequest
+from storewright.web.common.http import STREAM_HEADERS
 
 
 class Framing(NamedTuple):
@@ -28,8 +31,8 @@ def _sse_frames(events: list[Event]) -> bytes:
     return b"".join([b"id: %d\ndata: %s\n\n" % (number, encode(data)) for number, data in events])
 
 
-SSE = Framing("text/event-stream", _sse_frames, b": alive\n\n")
-NDJSON = Framing("application/x-ndjson", lines_of, b"\n")
+SSE = Framing(EVENT_STREAM.media_type, _sse_frames, b": alive\n\n")
+NDJSON = Framing(LINE_STREAM.media_type, lines_of, b"\n")
 
 
 def last_event_id(request: Request) -> int:
@@ -40,33 +43,37 @@ def last_event_id(request: Request) -> int:
 
 
 async def turn_response(
-    backend: Backend, request: Request, turn: TurnRef, framing: Framing = SSE
-) -> Response:
-    turns, after = backend.turns, last_event_id(request)
+    backend: Backend, request: ApiRequest[object, StreamQuery], turn: TurnRef, framing: Framing = SSE
+) -> EventBatch | Response:
+    turns = backend.turns
+    after = last_event_id(request)
     account = await get(turns.documents, turn_key(*turn)) if after else None
-    if not turn.number or (account and after >= account.data["lastEventId"]):
+    if not turn.number or (account and after >= ended_turn_in(account)["lastEventId"]):
         # This is what tells an EventSource to stop reconnecting.
         return Response(status_code=204)
-    batches, seconds = turns.follow(turn, after), turns.hosting.limits.heartbeat_seconds
-    if request.query_params.get("poll") == "true":
+    batches = turns.follow(turn, after)
+    seconds = turns.hosting.limits.heartbeat_seconds
+    if request.read_query().get("poll") == "true":
         return await _next_events(batches, seconds)
     return _TurnStream(batches, framing, seconds)
 
 
-async def _next_events(batches: AsyncIterator[list[Event]], wait_seconds: float) -> Response:
+async def _next_events(batches: AsyncIterator[list[Event]], wait_seconds: float) -> EventBatch:
     """Answers as soon as there are any, and with none once the wait is over."""
     try:
         events = await asyncio.wait_for(anext(batches), wait_seconds)
     except TimeoutError:
         events = []
-    return json_response({"events": [event._asdict() for event in events]})
+    return {"events": [{"id": event.id, "data": event.data} for event in events]}
 
 
 class _TurnStream(Response):
     """The heartbeat has a task of its own, since a timer for each batch would cost more than the batch."""
 
     def __init__(self, batches: AsyncIterator[list[Event]], framing: Framing, seconds: float) -> None:
-        self._batches, self._framing, self._seconds = batches, framing, seconds
+        self._batches = batches
+        self._framing = framing
+        self._seconds = seconds
         self.media_type = framing.media_type
         self.init_headers(STREAM_HEADERS)
 

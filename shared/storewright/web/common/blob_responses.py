@@ -25,7 +25,8 @@ async def blob_response(
     if span and start >= stop:
         return Response(status_code=416, headers={"Content-Range": f"bytes */{size}"})
     headers["Content-Length"] = str(stop - start)
-    headers |= {"Content-Range": f"bytes {start}-{stop - 1}/{size}"} if span else {}
+    if span:
+        headers["Content-Range"] = f"bytes {start}-{stop - 1}/{size}"
     status = 206 if span else 200
     if request.method == "HEAD":
         return Response(b"", status, headers, content_type)
@@ -42,11 +43,15 @@ async def blob_response(
 
 
 def _span(header: str, size: int) -> tuple[int, int] | None:
-    """None for no range, several, or a malformed one: those get the whole."""
+    """Gives None for no range, several, or a malformed one: those get the whole."""
     found = _RANGE.fullmatch(header.strip())
-    first, last = found.groups() if found else ("", "")
-    if not first:
-        return (max(0, size - int(last)), size) if last else None
-    if last and int(last) < int(first):
+    if not found:
         return None
-    return int(first), min(int(last) + 1, size) if last else size
+    first, last = found.groups()
+    if first and last:
+        return (int(first), min(int(last) + 1, size)) if int(first) <= int(last) else None
+    if first:
+        return int(first), size
+    if last:
+        return max(0, size - int(last)), size
+    return None

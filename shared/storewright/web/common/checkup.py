@@ -13,11 +13,14 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from storewright.api.contracts import health
+from storewright.api.contracts.health import CheckupReport, CheckupTicket
+from storewright.api.contracts.operation import Function
 from storewright.errors import ApiError
 from storewright.ids import new_id
-from storewright.jsontext import Json
 from storewright.storage.records import Put, Shelf, get
 from storewright.web.backend import Backend
+from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.http import STREAM_HEADERS, bearer_token, json_response
 
 STREAM_GAP_SECONDS = 0.5
@@ -28,53 +31,66 @@ _FOLDER = "_uploads"
 _log = logging.getLogger(__name__)
 
 
-def ticket_route(backend: Backend) -> Route:
-    dns = {
-        "siteDomain": backend.hosts.domain,
-        "siteIp": backend.settings.optional("STOREWRIGHT_SITE_IP"),
-        "certificateRecord": backend.settings.optional("STOREWRIGHT_CERTIFICATE_RECORD"),
-    }
+def routes(backend: Backend, function: Function) -> list[Route]:
+    bindings = Bindings(backend)
 
-    async def ticket(request: Request) -> Response:
-        """For the operator: a ticket to every function's check, and what DNS must point at."""
-        (await backend.core.authenticate(bearer_token(request))).require_operator()
-        probe = new_id(f"up_{int(time.time()):010x}")
-        await _leave(backend, probe)
-        await backend.blobs.put(f"{_FOLDER}/{probe}", probe.encode())
-        signed = backend.signer.sign("checkup", {"probe": probe}, _TICKET_SECONDS)
-        return json_response({"ticket": signed, **dns})
-
-    return Route("/admin/checkup", ticket, methods=["POST"])
-
-
-def check_route(backend: Backend, function: str) -> Route:
-    async def check(request: Request) -> Response:
-        """With a ticket: tries this function's database and storage."""
+    @bindings.serves(health.CHECKS[function])
+    async def check(request: ApiRequest) -> CheckupReport | Response:
         try:
             probe = _probe_of(backend, request)
         except ApiError as refusal:
             # The site would answer it as it answers a visitor.
             return json_response(refusal.body(), refusal.status)
-        trials = {"database": _database, "signed reads": _signed_read}
-        trials |= {} if function == "site" else {"uploads": _upload}
-        faults = {name: await _fault_of(trial, backend, probe) for name, trial in trials.items()}
-        return json_response({"faults": faults} | (await _model(backend) if function == "agent" else {}))
+        return await _report(backend, function, probe)
 
-    return Route(f"/health/{function}", check)
+    if function in health.GET_TICKET.functions:
+
+        @bindings.serves(health.GET_TICKET)
+        async def ticket(request: ApiRequest) -> CheckupTicket:
+            return await _ticket(backend)
+
+    if function in health.CHECK_STREAM.functions:
+
+        @bindings.serves(health.CHECK_STREAM)
+        async def stream(request: ApiRequest) -> Response:
+            _probe_of(backend, request)
+            return StreamingResponse(_ticks(), headers=STREAM_HEADERS, media_type="text/event-stream")
+
+    return bindings.routes()
 
 
-def stream_route(backend: Backend) -> Route:
-    async def ticks() -> AsyncIterator[bytes]:
-        for number in range(3):
-            await asyncio.sleep(STREAM_GAP_SECONDS if number else 0)
-            yield b"data: %d\n\n" % number
+async def _ticket(backend: Backend) -> CheckupTicket:
+    probe = new_id(f"up_{int(time.time()):010x}")
+    await _leave(backend, probe)
+    await backend.blobs.put(f"{_FOLDER}/{probe}", probe.encode())
+    return {
+        "ticket": backend.signer.sign("checkup", {"probe": probe}, _TICKET_SECONDS),
+        "siteDomain": backend.hosts.domain,
+        "siteIp": backend.settings.optional("STOREWRIGHT_SITE_IP"),
+        "certificateRecord": backend.settings.optional("STOREWRIGHT_CERTIFICATE_RECORD"),
+    }
 
-    async def stream(request: Request) -> Response:
-        """With a ticket: three events, half a second apart, to show whether a proxy holds them back."""
-        _probe_of(backend, request)
-        return StreamingResponse(ticks(), headers=STREAM_HEADERS, media_type="text/event-stream")
 
-    return Route("/health/stream", stream)
+async def _report(backend: Backend, function: Function, probe: str) -> CheckupReport:
+    trials = {"database": _database, "signed reads": _signed_read}
+    if function != "site":
+        trials["uploads"] = _upload
+    report: CheckupReport = {
+        "faults": {name: await _fault_of(trial, backend, probe) for name, trial in trials.items()}
+    }
+    if function == "agent":
+        try:
+            await backend.providers.look_up()
+            report["model"] = backend.providers.driver().model
+        except ApiError as no_key:
+            report["noModel"] = no_key.message
+    return report
+
+
+async def _ticks() -> AsyncIterator[bytes]:
+    for number in range(3):
+        await asyncio.sleep(STREAM_GAP_SECONDS if number else 0)
+        yield b"data: %d\n\n" % number
 
 
 def _probe_of(backend: Backend, request: Request) -> str:
@@ -102,7 +118,8 @@ async def _signed_read(backend: Backend, probe: str) -> str | None:
 
 
 async def _upload(backend: Backend, probe: str) -> None:
-    await backend.blobs.put(name := f"{_FOLDER}/{new_id(probe)}", b"probe")
+    name = f"{_FOLDER}/{new_id(probe)}"
+    await backend.blobs.put(name, b"probe")
     await backend.blobs.delete(name)
 
 
@@ -117,11 +134,3 @@ async def _fault_of(
     except Exception as error:
         _log.exception("A check failed")
         return f"{type(error).__name__}: {str(error)[:300]}"
-
-
-async def _model(backend: Backend) -> Json:
-    try:
-        await backend.providers.look_up()
-        return {"model": backend.providers.driver().model}
-    except ApiError as no_key:
-        return {"noModel": no_key.message}

@@ -23,7 +23,8 @@ async def serve_file(backend: Backend, view: View, path: str, request: Request) 
     file = await view.stored(name)
     if file is None or file.get("private"):
         return missing
-    blobs, blob = backend.blobs, f"{view.space.store_id}/{file['blob']}"
+    blobs = backend.blobs
+    blob = f"{view.space.store_id}/{file['blob']}"
     headers = {
         "ETag": f'"{file["blob"]}"',
         "Cache-Control": _FOR_EVER if file.get("permanent") else "no-cache",

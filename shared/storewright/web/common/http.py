@@ -1,9 +1,10 @@
 """What the API functions share: JSON in and out, one error shape, CORS and `/health`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -14,9 +15,10 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from storewright import __version__
+from storewright.api.contracts.health import HEALTH, Health
 from storewright.content.documents.limits import MAX_VALUES, JsonParser
 from storewright.errors import ApiError, ErrorCode
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 from storewright.memory import MemoryBudget
 from storewright.resources import rules_digest
 from storewright.web.settings import Settings
@@ -30,9 +32,10 @@ _ARRIVAL_SECONDS = 180
 _large_bodies = MemoryBudget(32 * 1024 * 1024)
 
 
-def json_response(body: Json, status: int = 200) -> Response:
+def json_response(body: Mapping[str, object], status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-    headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
     return Response(encode(body), status, headers, "application/json")
 
 
@@ -53,7 +56,7 @@ async def read_json(request: Request, limit: int = MAX_REQUEST_BYTES) -> Any:
 async def queued_json(
     request: Request, limit: int = MAX_REQUEST_BYTES, max_values: int = MAX_VALUES
 ) -> AsyncIterator[Any]:
-    """For a known caller's body that may be large, and is held while its request waits for other work.
+    """Reads a known caller's body that may be large, and is held while its request waits for other work.
 
     Large bodies take turns. The rest of one that waits stays with its sender.
     """
@@ -71,7 +74,7 @@ async def queued_json(
 
 
 async def _read_rest(chunks: AsyncIterator[bytes], body: bytearray) -> None:
-    """With a deadline, since others wait for this one's turn to end."""
+    """The reading has a deadline, since other large bodies wait for it."""
     try:
         async with asyncio.timeout(_ARRIVAL_SECONDS):
             async for chunk in chunks:
@@ -105,8 +108,13 @@ def _parsed(body: bytes, max_values: int) -> Any:
 
 
 async def health(request: Request) -> Response:
-    """The version, and a digest of the rules."""
-    return json_response({"ok": True, "version": __version__, "rules": rules_digest()})
+    answer: Health = {"ok": True, "version": __version__, "rules": rules_digest()}
+    return json_response(answer)
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
 
 
 def allowed_origins(settings: Settings) -> list[str]:
@@ -115,7 +123,7 @@ def allowed_origins(settings: Settings) -> list[str]:
 
 def api_app(settings: Settings, routes: Sequence[BaseRoute]) -> ASGIApp:
     handlers: Any = {ApiError: _refused, HTTPException: _unrouted, Exception: _failed}
-    app = Starlette(routes=[Route("/health", health), *routes], exception_handlers=handlers)
+    app = Starlette(routes=[Route(HEALTH.path, health), *routes], exception_handlers=handlers)
     # A redirect built behind a proxy would name the wrong scheme.
     app.router.redirect_slashes = False
     # Outermost, so that every error carries the headers too.

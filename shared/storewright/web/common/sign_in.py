@@ -1,23 +1,23 @@
 """The sign-in that the console, the consent page and invitations share. It sets no cookie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
 
-from pydantic import Field
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from storewright.api.shapes import Shape
+from storewright.api.contracts import sign_in_pages as operations
+from storewright.api.contracts.sign_in import InvitationPreview, SignedIn
+from storewright.api.contracts.sign_in_pages import CredentialBody, SignedOut, SignInBody, SignInOptions
 from storewright.core.access import browser_sessions
 from storewright.core.sign_in.credentials import preview_invite, sign_in
 from storewright.errors import ApiError
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 from storewright.web.backend import Backend
+from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.caching import text_response
-from storewright.web.common.http import json_response, read_json
 
 _FOLDER = Path(__file__).parents[2] / "console"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -36,26 +36,16 @@ _HEADERS = {
 _MAX_BYTES = 64 * 1024
 
 
-class Credential(Shape):
-    credential: str = Field(
-        min_length=1, description="A token, an ID token, or an invitation's link or code."
-    )
-
-
-class SignIn(Credential):
-    session: bool = Field(
-        default=False, description="Answer with a session's token, which /sign-in/end can end."
-    )
-
-
-def page(script: str, title: str, facts: Json, status: int = 200, connects: Sequence[str] = ()) -> Response:
+def page(
+    script: str, title: str, facts: Mapping[str, object], status: int = 200, connects: Sequence[str] = ()
+) -> Response:
     """A page at the function's top level, drawn by `console/sign-in/{script}.js` from the facts."""
     shell = (_FOLDER / "sign-in/page.html").read_text("utf-8")
     html = shell.format(script=script, title=escape(title), facts=escape(encode(facts).decode()))
     return HTMLResponse(html, status, _HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *connects])})
 
 
-def addresses(backend: Backend) -> Json:
+def addresses(backend: Backend) -> dict[str, str | None]:
     mcp_url = backend.settings.optional("STOREWRIGHT_MCP_URL")
     return {"mcpUrl": mcp_url and f"{mcp_url.rstrip('/')}/mcp"}
 
@@ -67,51 +57,43 @@ def _assets() -> dict[str, Path]:
 
 def routes(backend: Backend) -> list[Route]:
     core = backend.core
+    bindings = Bindings(backend)
 
-    async def credential(request: Request) -> str:
-        return Credential.parse(await read_json(request, _MAX_BYTES)).credential.strip()
+    @bindings.serves(operations.SIGN_IN)
+    async def enter(request: ApiRequest[SignInBody]) -> SignedIn:
+        body = await request.read_body(_MAX_BYTES)
+        return await sign_in(core, body.credential.strip(), as_session=body.session)
 
-    async def enter(request: Request) -> Response:
-        """Who a credential belongs to, and their stores. An invitation is spent, and gives a token."""
-        body = SignIn.parse(await read_json(request, _MAX_BYTES))
-        return json_response(await sign_in(core, body.credential.strip(), as_session=body.session))
+    @bindings.serves(operations.SIGN_OUT)
+    async def leave(request: ApiRequest[CredentialBody]) -> SignedOut:
+        body = await request.read_body(_MAX_BYTES)
+        return {"ended": await browser_sessions.end(core.documents, body.credential.strip())}
 
-    async def leave(request: Request) -> Response:
-        """End the session whose token is the `credential`. What it was begun with still signs in."""
-        return json_response({"ended": await browser_sessions.end(core.documents, await credential(request))})
+    @bindings.serves(operations.PREVIEW_INVITATION)
+    async def invitation(request: ApiRequest[CredentialBody]) -> InvitationPreview:
+        body = await request.read_body(_MAX_BYTES)
+        return await preview_invite(core, body.credential.strip())
 
-    async def invitation(request: Request) -> Response:
-        """What an invitation offers, without spending it."""
-        return json_response(await preview_invite(core, await credential(request)))
+    @bindings.serves(operations.READ_OPTIONS)
+    async def options(request: ApiRequest) -> SignInOptions:
+        if core.oidc and (endpoint := await core.oidc.authorization_endpoint()):
+            return {"sso": {"endpoint": endpoint, "clientId": core.oidc.audiences[0]}}
+        return {"sso": None}
 
-    async def options(request: Request) -> Response:
-        """Where a browser signs in with the identity provider, if there is one."""
-        endpoint = await core.oidc.authorization_endpoint() if core.oidc else None
-        sso = {"endpoint": endpoint, "clientId": core.oidc.audiences[0]} if core.oidc and endpoint else None
-        return json_response({"sso": sso})
-
-    async def returning(request: Request) -> Response:
-        """The page that the identity provider sends a browser back to."""
+    @bindings.serves(operations.RETURN_PAGE)
+    async def returning(request: ApiRequest) -> Response:
         return page("return", "Signing in", {})
 
-    async def invite(request: Request) -> Response:
-        """The page that an invitation's link opens."""
+    @bindings.serves(operations.INVITATION_PAGE)
+    async def invite(request: ApiRequest) -> Response:
         return page("invite", "Your invitation", addresses(backend))
 
-    async def asset(request: Request) -> Response:
-        """A script, style sheet or image of the console."""
+    @bindings.serves(operations.CONSOLE_ASSET)
+    async def asset(request: ApiRequest) -> Response:
         if not (file := _assets().get(request.path_params["name"])):
             raise ApiError("not_found", "There is no such file.")
         response = text_response(request, file.read_text("utf-8"), _MEDIA_TYPES[file.suffix], "no-cache")
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
-    return [
-        Route("/invite", invite),
-        Route("/sign-in", returning),
-        Route("/sign-in", enter, methods=["POST"]),
-        Route("/sign-in/end", leave, methods=["POST"]),
-        Route("/sign-in/invitation", invitation, methods=["POST"]),
-        Route("/sign-in/options", options),
-        Route("/console/{name:path}", asset),
-    ]
+    return bindings.routes()

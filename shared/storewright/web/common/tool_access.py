@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 
-from starlette.requests import Request
-
 from storewright.ai.tools.kit.tool import ToolContext
-from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Caller
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket
 from storewright.content.documents.paths import Env
 from storewright.web.backend import Backend
 from storewright.web.billing import WalletMeter
+from storewright.web.common.bindings import ApiRequest
 from storewright.web.common.http import bearer_token
 
 
 def check_tool_settings(backend: Backend) -> None:
-    """At start-up, so that a wrong one stops the function, and not somebody's call."""
+    """Reads them at start-up, so that a wrong one stops the function, and not somebody's call."""
     _ = backend.facilities, backend.billing
 
 
@@ -30,16 +28,11 @@ class Access:
         caller = await backend.core.authenticate(token)
         return cls(backend, caller, backend.core.api(token, caller))
 
+    @classmethod
+    def of_request(cls, backend: Backend, request: ApiRequest) -> "Access":
+        return cls(backend, request.caller, backend.core.api(bearer_token(request), request.caller))
+
     def context(self, store_id: str, env: Env, ticket: WriteTicket) -> ToolContext:
         store = StoreClient(self.api, store_id, env, ticket)
         meter = WalletMeter(self.backend.billing, store_id, self.caller, ticket.via)
         return ToolContext(store, self.caller, self.backend.facilities, meter)
-
-
-async def chatter_in_store(backend: Backend, request: Request) -> tuple[Access, str]:
-    """For routes that name no store: it is ?storeId=, else the token's, else the default one."""
-    access = await Access.of(backend, bearer_token(request))
-    named = request.query_params.get("storeId") or access.caller.store_id or backend.hosts.default_store
-    access.caller.require_store(named)
-    access.caller.require("ai.chat")
-    return access, StoreBody.parse({"storeId": named}).store_id

@@ -14,7 +14,7 @@ def routes(backend: Backend) -> list[Route]:
     modules = (hosted, discovery, oauth, consent, sign_in)
     check_tool_settings(backend)
     own = [route for module in modules for route in module.routes(backend)]
-    return [*own, checkup.check_route(backend, "mcp")]
+    return [*own, *checkup.routes(backend, "mcp")]
 
 
 def app(backend: Backend) -> ASGIApp:

@@ -2,34 +2,39 @@
 
 import re
 from dataclasses import dataclass
+from typing import TypedDict
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from pydantic import Field
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from storewright.ai.tools import toolsets
-from storewright.api.contracts.route import StoreId
-from storewright.api.rights import Role
-from storewright.api.shapes import Shape
+from storewright.api.contracts import oauth
+from storewright.api.contracts.oauth import AuthorizationQuery, Consent, ConsentBody
+from storewright.api.contracts.sign_in import AppMetadata
+from storewright.api.seam import StoreClient
 from storewright.core.access.loopback import is_loopback
 from storewright.core.sign_in.oauth import clients, grants
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.web.backend import Backend
-from storewright.web.common.http import bearer_token, json_response, read_json
+from storewright.web.common.bindings import ApiRequest, Bindings
+from storewright.web.common.http import bearer_token
 from storewright.web.common.sign_in import page
 from storewright.web.mcp.discovery import public_url, store_named_by
 from storewright.web.mcp.oauth import parameters, required
 
 
-class ConsentBody(Shape):
-    request: str = Field(max_length=10_000, description="The query string of the authorization request.")
-    store_id: StoreId
-    role: Role
-    publish: bool = False
-    toolsets: list[str] = Field(min_length=1, max_length=100)
+class _PageFacts(TypedDict, total=False):
+    """What the consent page's script is given. With a `problem`, it shows that instead of its form."""
+
+    app: str
+    destination: str
+    storeId: str | None
+    suggested: tuple[str, ...]
+    toolsets: dict[str, str]
+    problem: str
+    # The address that tells the app that it was not let in.
+    back: str
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,13 @@ class _Authorization:
 
     backend: Backend
     given: dict[str, str]
-    client: Json
+    client: AppMetadata
     redirect_uri: str
 
     @classmethod
     async def of(cls, backend: Backend, query: str) -> "_Authorization":
         given = parameters(query)
-        client = (await clients.find(backend.documents, required(given, "client_id"))).data
+        client = clients.app_in(await clients.find(backend.documents, required(given, "client_id")))
         only = client["redirect_uris"][0] if len(client["redirect_uris"]) == 1 else ""
         redirect_uri = given.get("redirect_uri", only)
         if not clients.is_registered(client, redirect_uri):
@@ -79,21 +84,26 @@ class _Authorization:
         return str(parts.hostname) if parts.scheme == "https" else f"the app that opens {parts.scheme}: links"
 
     def reply(self, **answer: str) -> str:
-        answer |= {"state": self.given["state"]} if "state" in self.given else {}
+        if "state" in self.given:
+            answer["state"] = self.given["state"]
         query = urlencode(answer | {"iss": public_url(self.backend.settings)})
         return self.redirect_uri + ("&" if "?" in self.redirect_uri else "?") + query
 
 
 def routes(backend: Backend) -> list[Route]:
     core = backend.core
+    bindings = Bindings(backend)
 
-    async def ask(request: Request) -> Response:
-        """The consent page."""
+    @bindings.serves(oauth.CONSENT_PAGE)
+    async def ask(request: ApiRequest[object, AuthorizationQuery]) -> Response:
         try:
             authorization = await _Authorization.of(backend, request.url.query)
         except ApiError as error:
             return page("consent", "Connect an app", {"problem": error.message}, error.status)
-        facts: Json = {"app": authorization.client["client_name"], "destination": authorization.destination()}
+        facts: _PageFacts = {
+            "app": authorization.client["client_name"],
+            "destination": authorization.destination(),
+        }
         try:
             authorization.asked()
             facts |= {"storeId": authorization.store_id(), "suggested": authorization.suggested_toolsets()}
@@ -105,18 +115,19 @@ def routes(backend: Backend) -> list[Route]:
         facts |= {"toolsets": toolsets.toolsets(), "back": authorization.reply(error="access_denied")}
         return page("consent", "Connect an app", facts)
 
-    async def allow(request: Request) -> Response:
-        """Let an app in. Answers with the address that carries its code."""
+    @bindings.serves(oauth.CONSENT)
+    async def allow(request: ApiRequest[ConsentBody]) -> Consent:
         token = bearer_token(request)
-        person = await core.authenticate(token)
-        body = ConsentBody.parse(await read_json(request))
-        await core.call(person, "/admin/read", {"storeId": body.store_id, "path": f"store/{body.store_id}"})
+        person = request.caller
+        body = await request.read_body()
+        # Raises unless the store exists and the person may read it.
+        await StoreClient(core.api(token, person), body.store_id).root()
         authorization = await _Authorization.of(backend, body.request)
         if authorization.store_id() not in (None, body.store_id):
             raise ApiError("invalid", f'This app asked for the store "{authorization.store_id()}".')
         chosen = sorted(set(toolsets.chosen(",".join(body.toolsets)) or ()))
         choice = grants.Choice(body.store_id, body.role, body.publish, chosen)
         code = await grants.grant(core, token, person, authorization.asked(), choice)
-        return json_response({"redirect": authorization.reply(code=code)})
+        return {"redirect": authorization.reply(code=code)}
 
-    return [Route("/authorize", ask), Route("/authorize", allow, methods=["POST"])]
+    return bindings.routes()

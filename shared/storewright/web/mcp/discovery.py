@@ -2,21 +2,21 @@
 
 import re
 from typing import get_args
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 
+from storewright.api.contracts import oauth
+from storewright.api.contracts.oauth import EmptyKeySet, OpenIdMetadata, ResourceMetadata, ServerMetadata
+from storewright.api.contracts.sign_in import AuthMethod
 from storewright.content.documents.paths import STORE_ID
-from storewright.core.sign_in.oauth.clients import GRANT_TYPES, AuthMethod
+from storewright.core.sign_in.oauth.clients import GRANT_TYPES
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.web.backend import Backend
-from storewright.web.common.http import json_response
+from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.settings import Settings
 
-_RESOURCE_METADATA = "/.well-known/oauth-protected-resource"
 _ENDPOINT = re.compile(r"(?:/mcp(?:/(?P<store>[^/?#]+))?)?/?(?:\?[^#]*)?")
 
 
@@ -27,8 +27,10 @@ def public_url(settings: Settings) -> str:
 
 def challenge(settings: Settings, request: Request, had_token: bool) -> str:
     """Points below the function's own address: a shared host may not route the root's well-known paths."""
-    metadata = public_url(settings) + _RESOURCE_METADATA + _as_spelt(request, request.scope["path"])
-    return "Bearer " + ('error="invalid_token", ' if had_token else "") + f'resource_metadata="{metadata}"'
+    metadata = public_url(settings) + oauth.RESOURCE_METADATA.path + _as_spelt(request, request.scope["path"])
+    if had_token:
+        return f'Bearer error="invalid_token", resource_metadata="{metadata}"'
+    return f'Bearer resource_metadata="{metadata}"'
 
 
 def store_named_by(settings: Settings, resource: str | None) -> str | None:
@@ -45,50 +47,44 @@ def store_named_by(settings: Settings, resource: str | None) -> str | None:
 
 def routes(backend: Backend) -> list[Route]:
     settings = backend.settings
+    bindings = Bindings(backend)
 
-    async def resource(request: Request) -> Response:
-        """OAuth protected resource metadata (RFC 9728)."""
-        base, path = public_url(settings), "/" + request.path_params.get("resource", "mcp")
+    @bindings.serves(oauth.RESOURCE_METADATA, oauth.RESOURCE_METADATA_BY_PATH)
+    async def resource(request: ApiRequest) -> ResourceMetadata:
+        base = public_url(settings)
+        path = "/" + request.path_params.get("resource", "mcp")
         # A host that routes the root's well-known paths here leaves the function's prefix in them.
-        prefix = "/" + base.split("/", 3)[3] if base.count("/") > 2 else ""
-        path = path.removeprefix(prefix) if path.startswith(f"{prefix}/mcp") else path
+        prefix = urlsplit(base).path
+        if path.startswith(f"{prefix}/mcp"):
+            path = path.removeprefix(prefix)
         if not _ENDPOINT.fullmatch(path):
             raise ApiError("not_found", f"The MCP endpoint is {base}/mcp.")
-        return json_response(
-            {
-                "resource": base + _as_spelt(request, path),
-                "resource_name": "Storewright",
-                "authorization_servers": [base],
-                "bearer_methods_supported": ["header"],
-            }
-        )
+        return {
+            "resource": base + _as_spelt(request, path),
+            "resource_name": "Storewright",
+            "authorization_servers": [base],
+            "bearer_methods_supported": ["header"],
+        }
 
-    async def server(request: Request) -> Response:
-        """OAuth authorization server metadata (RFC 8414)."""
-        return json_response(_server_metadata(public_url(settings)))
+    @bindings.serves(oauth.SERVER_METADATA, oauth.SERVER_METADATA_BY_PATH)
+    async def server(request: ApiRequest) -> ServerMetadata:
+        return _server_metadata(public_url(settings))
 
-    async def openid(request: Request) -> Response:
-        """The same, at the only address below a path prefix that clients try. No ID tokens are issued."""
+    @bindings.serves(oauth.OPENID_METADATA)
+    async def openid(request: ApiRequest) -> OpenIdMetadata:
         base = public_url(settings)
-        required_of_openid = {
-            "jwks_uri": f"{base}/.well-known/jwks.json",
+        return {
+            **_server_metadata(base),
+            "jwks_uri": base + oauth.KEY_SET.path,
             "subject_types_supported": ["public"],
             "id_token_signing_alg_values_supported": ["RS256"],
         }
-        return json_response(_server_metadata(base) | required_of_openid)
 
-    async def no_keys(request: Request) -> Response:
-        """An empty key set: tokens are opaque."""
-        return json_response({"keys": []})
+    @bindings.serves(oauth.KEY_SET)
+    async def no_keys(request: ApiRequest) -> EmptyKeySet:
+        return {"keys": ()}
 
-    return [
-        Route(_RESOURCE_METADATA, resource),
-        Route(_RESOURCE_METADATA + "/{resource:path}", resource),
-        Route("/.well-known/oauth-authorization-server", server),
-        Route("/.well-known/oauth-authorization-server/{prefix:path}", server),
-        Route("/.well-known/openid-configuration", openid),
-        Route("/.well-known/jwks.json", no_keys),
-    ]
+    return bindings.routes()
 
 
 def _as_spelt(request: Request, path: str) -> str:
@@ -96,17 +92,17 @@ def _as_spelt(request: Request, path: str) -> str:
     return quote(path) + (f"?{query}" if query else "")
 
 
-def _server_metadata(base: str) -> Json:
+def _server_metadata(base: str) -> ServerMetadata:
     return {
         "issuer": base,
-        "authorization_endpoint": f"{base}/authorize",
-        "token_endpoint": f"{base}/token",
-        "registration_endpoint": f"{base}/register",
-        "revocation_endpoint": f"{base}/revoke",
+        "authorization_endpoint": base + oauth.CONSENT_PAGE.path,
+        "token_endpoint": base + oauth.TOKEN.path,
+        "registration_endpoint": base + oauth.REGISTER.path,
+        "revocation_endpoint": base + oauth.REVOKE.path,
         "response_types_supported": ["code"],
         "grant_types_supported": GRANT_TYPES,
         "code_challenge_methods_supported": ["S256"],
-        "token_endpoint_auth_methods_supported": get_args(AuthMethod),
-        "revocation_endpoint_auth_methods_supported": get_args(AuthMethod),
+        "token_endpoint_auth_methods_supported": list(get_args(AuthMethod)),
+        "revocation_endpoint_auth_methods_supported": list(get_args(AuthMethod)),
         "authorization_response_iss_parameter_supported": True,
     }

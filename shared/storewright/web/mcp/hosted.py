@@ -1,13 +1,12 @@
 """`POST /mcp/{storeId}`: Streamable HTTP. Nothing outlives a request, so any instance serves any."""
 
-from urllib.parse import urlsplit
-
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from storewright.ai.tools import toolsets
+from storewright.api.contracts.mcp import EXCHANGE, OTHER_SPELLINGS, McpMessage, McpQuery
 from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Caller
 from storewright.api.seam import WriteTicket
@@ -15,40 +14,42 @@ from storewright.content.documents.limits import MAX_BATCH_VALUES, JsonParser
 from storewright.core.access.loopback import is_loopback
 from storewright.errors import ApiError
 from storewright.web.backend import Backend
-from storewright.web.common.http import allowed_origins, bearer_token, json_response, read_body
+from storewright.web.common.bindings import ApiRequest, Bindings
+from storewright.web.common.http import allowed_origins, bearer_token, json_response, origin_of, read_body
 from storewright.web.common.tool_access import Access
 from storewright.web.mcp.discovery import challenge, public_url
-from storewright.web.mcp.toolbox import LocalBench
+from storewright.web.mcp.toolbox import LocalTools
 from storewright.web.settings import Settings
 
 
 def routes(backend: Backend) -> list[Route]:
-    core, settings = backend.core, backend.settings
+    core = backend.core
+    settings = backend.settings
+    bindings = Bindings(backend)
 
-    async def mcp(request: Request) -> ASGIApp:
-        """One MCP message, as JSON-RPC."""
+    @bindings.serves(EXCHANGE, *OTHER_SPELLINGS)
+    async def mcp(request: ApiRequest[McpMessage, McpQuery]) -> ASGIApp:
         _check_origin(settings, request.headers.get("origin"))
         token = bearer_token(request)
         try:
             caller = await core.authenticate(token, public_url(settings))
         except ApiError as error:
             return _refusal(settings, request, error)
-        query = request.query_params
         store_id = request.path_params.get("storeId") or caller.store_id or backend.hosts.default_store
         caller.require_store(store_id)
-        place = StoreBody.parse({"storeId": store_id, "env": query.get("env")})
+        place = StoreBody.parse({"storeId": store_id, "env": request.read_query().get("env")})
         access = Access(backend, caller, core.api(token, caller))
         context = access.context(place.store_id, place.env, WriteTicket(via="mcp"))
-        bench = LocalBench(context, "mcp", _toolsets(caller, ",".join(query.getlist("toolsets"))))
+        asked = ",".join(request.query_params.getlist("toolsets"))
+        tools = LocalTools(context, "mcp", _toolsets(caller, asked))
         body = await read_body(request)
         JsonParser(MAX_BATCH_VALUES).count(body)
         # The SDK takes a second to import, which signing in need not wait for.
         from storewright.web.mcp.transports import http_exchange
 
-        return http_exchange(bench, body)
+        return http_exchange(tools, body)
 
-    paths = ("/mcp", "/mcp/", "/mcp/{storeId}", "/mcp/{storeId}/")
-    return [Route(path, mcp, methods=["POST"]) for path in paths]
+    return bindings.routes()
 
 
 def _toolsets(caller: Caller, asked: str) -> tuple[str, ...]:
@@ -68,9 +69,9 @@ def _refusal(settings: Settings, request: Request, error: ApiError) -> Response:
 
 def _check_origin(settings: Settings, origin: str | None) -> None:
     """Stops DNS rebinding: a browser names the page behind every POST. Host is no guide behind a proxy."""
-    own = urlsplit(public_url(settings).lower())
-    allowed = [f"{own.scheme}://{own.netloc}", *allowed_origins(settings)]
+    own = public_url(settings).lower()
+    allowed = [origin_of(own), *allowed_origins(settings)]
     if origin is None or origin.lower() in allowed or "*" in allowed:
         return
-    if not (is_loopback(origin) and is_loopback(own.geturl())):
+    if not (is_loopback(origin) and is_loopback(own)):
         raise ApiError("forbidden", "This page's origin is not in STOREWRIGHT_ALLOWED_ORIGINS.")

@@ -1,11 +1,11 @@
 """What the MCP server offers to read: the guide and the rules as resources, and a few prompts."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from storewright.ai.prompts.guide import agent_guide
 from storewright.ai.prompts.rules import compose_rule, rule_names, rule_summary
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 
 INSTRUCTIONS = (
     "These tools build and run a website or shop. Call getStoreOverview first: it has the guide and the "
@@ -16,12 +16,34 @@ _GUIDE = "drop-core://docs/agents"
 _RULE = "drop-core://rules/"
 
 
-def resources() -> list[Json]:
-    rules = [(_RULE + name, name, rule_summary(name)) for name in rule_names()]
-    return [
-        {"uri": uri, "name": name, "description": summary, "mimeType": "text/markdown"}
-        for uri, name, summary in [(_GUIDE, "agents", "How an outside agent works on a store."), *rules]
-    ]
+class ListedResource(TypedDict):
+    uri: str
+    name: str
+    description: str
+    mimeType: str
+
+
+class PromptArgument(TypedDict):
+    name: str
+    description: str
+    required: bool
+
+
+class ListedPrompt(TypedDict):
+    name: str
+    title: str
+    description: str
+    arguments: list[PromptArgument]
+
+
+def resources() -> list[ListedResource]:
+    guide = _resource(_GUIDE, "agents", "How an outside agent works on a store.")
+    rules = [_resource(_RULE + name, name, rule_summary(name)) for name in rule_names()]
+    return [guide, *rules]
+
+
+def _resource(uri: str, name: str, description: str) -> ListedResource:
+    return {"uri": uri, "name": name, "description": description, "mimeType": "text/markdown"}
 
 
 def resource_text(uri: str) -> str:
@@ -80,7 +102,7 @@ _PROMPTS = {
 }
 
 
-def prompts() -> list[Json]:
+def prompts() -> list[ListedPrompt]:
     return [
         {
             "name": name,

@@ -13,19 +13,21 @@ from storewright.ai.tools.kit.dispatch import failure
 from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.web.mcp import library
-from storewright.web.mcp.toolbox import Bench
+from storewright.web.mcp.toolbox import ConnectionTools
 
 
-def mcp_server(bench: Callable[[], Awaitable[Bench]]) -> Server[Any]:
-    """`bench` is asked anew for each request, so a long connection follows its token's rights."""
+def mcp_server(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> Server[Any]:
+    """`current_tools` is asked anew for each request, so a long connection follows its token's rights."""
 
     async def list_tools(ctx: Any, params: Any) -> types.ListToolsResult:
         with _as_protocol_error(types.INTERNAL_ERROR):
-            return types.ListToolsResult.model_validate({"tools": await (await bench()).listing()})
+            tools = await current_tools()
+            return types.ListToolsResult.model_validate({"tools": await tools.listing()})
 
     async def call_tool(ctx: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await (await bench()).call(params.name, params.arguments)
+            tools = await current_tools()
+            result = await tools.call(params.name, params.arguments)
         except ApiError as error:
             result = failure(error.code, error.message)
         twin = types.TextContent(text=encode(result).decode())

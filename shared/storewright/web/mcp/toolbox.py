@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypedDict
 
 from storewright.ai.tools import toolsets
 from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
@@ -12,13 +12,28 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 
-class Bench(Protocol):
-    async def listing(self) -> list[Json]: ...
+class ToolHints(TypedDict):
+    readOnlyHint: bool
+    destructiveHint: bool
+    openWorldHint: bool
+
+
+class ListedTool(TypedDict):
+    """A tool, in the words of MCP's `tools/list`."""
+
+    name: str
+    description: str
+    inputSchema: Json
+    annotations: ToolHints
+
+
+class ConnectionTools(Protocol):
+    async def listing(self) -> list[ListedTool]: ...
 
     async def call(self, name: str, arguments: Json | None) -> Json: ...
 
 
-def listed(tool: Tool[Any]) -> Json:
+def listed(tool: Tool[Any]) -> ListedTool:
     takes_url = "url" in tool.declaration.parameters["properties"]
     return {
         "name": tool.name,
@@ -33,7 +48,7 @@ def listed(tool: Tool[Any]) -> Json:
 
 
 @dataclass(frozen=True)
-class LocalBench:
+class LocalTools:
     context: ToolContext
     surface: Literal["mcp", "stdio"]
     chosen: Collection[str]
@@ -42,7 +57,7 @@ class LocalBench:
     def toolbox(self) -> Toolbox:
         return toolsets.within(toolsets.offered(self.surface), self.chosen)
 
-    async def listing(self) -> list[Json]:
+    async def listing(self) -> list[ListedTool]:
         return [listed(tool) for tool in self.toolbox.values() if tool.is_open_to(self.context)]
 
     async def call(self, name: str, arguments: Json | None) -> Json:
@@ -55,16 +70,17 @@ class LocalBench:
 
 
 @dataclass(frozen=True)
-class RemoteBench:
+class RemoteTools:
     """The deployment lists and runs its own tools. Those that need this machine run here."""
 
     post: CoreApi
     endpoint: str
-    local: LocalBench
+    local: LocalTools
 
-    async def listing(self) -> list[Json]:
-        theirs = (await self._ask("tools/list", {}))["tools"]
-        return [*theirs, *(tool for tool in await self.local.listing() if _runs_here(tool["name"]))]
+    async def listing(self) -> list[ListedTool]:
+        theirs = await self._ask("tools/list", {})
+        own = [tool for tool in await self.local.listing() if _runs_here(tool["name"])]
+        return [*theirs["tools"], *own]
 
     async def call(self, name: str, arguments: Json | None) -> Json:
         if _runs_here(name):

@@ -11,11 +11,14 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from storewright.api.contracts import site as operations
+from storewright.api.contracts.health import HEALTH
+from storewright.api.contracts.operation import AnyOperation
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.routing.redirects import encoded_query
 from storewright.core.access.makers import link_allows
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.hosts import PREVIEW_PATH, PREVIEW_SECONDS, SPECIMEN_PATH, domain_key, domains_key
+from storewright.core.hosts import PREVIEW_SECONDS, domain_key, domains_key
 from storewright.core.render import sitemap
 from storewright.core.render.metadata import image_source
 from storewright.core.render.page import render_page
@@ -193,19 +196,25 @@ def app(backend: Backend) -> ASGIApp:
     routed = Starlette(exception_handlers={ApiError: _refused})
     cache = PageCache(routed)
     site = _Site(backend, cache)
-    every_method = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+
+    def route(handle: Handler, *served: AnyOperation) -> Route:
+        """Routes the operations, which share a path, to the handler."""
+        endpoint = site.endpoint(handle, is_open=served[0].admits != "visitor")
+        return Route(served[0].path, endpoint, methods=[operation.method for operation in served])
+
     routed.router.routes += [
-        Route("/health", health),
-        checkup.check_route(backend, "site"),
-        Route(PREVIEW_PATH, site.endpoint(site.enter_preview, is_open=True)),
-        Route(SPECIMEN_PATH + "{id}", site.endpoint(site.specimen)),
-        Route("/robots.txt", site.endpoint(site.robots, is_open=True)),
-        Route("/sitemap.xml", site.endpoint(site.sitemap)),
-        Route("/favicon.ico", site.endpoint(site.favicon)),
-        Route("/files/{name:path}", site.endpoint(site.file)),
-        Route("/fn/{rest:path}", site.endpoint(site.service), methods=every_method),
-        Route("/cart", site.endpoint(site.cart), methods=["GET", "POST"]),
-        Route("/cart/{rest:path}", site.endpoint(site.cart), methods=["GET", "POST"]),
-        Route("/{path:path}", site.endpoint(site.page), methods=["GET", "POST"]),
+        Route(HEALTH.path, health),
+        *checkup.routes(backend, "site"),
+        route(site.enter_preview, operations.ENTER_PREVIEW),
+        route(site.specimen, operations.SPECIMEN),
+        route(site.robots, operations.ROBOTS),
+        route(site.sitemap, operations.SITEMAP),
+        route(site.favicon, operations.FAVICON),
+        route(site.file, operations.FILE),
+        route(site.service, *operations.SERVICE),
+        # Its POST is `cart.PRICE_CART`, whose contracts load with the cart's first request.
+        Route(operations.CART_PAGE.path, site.endpoint(site.cart), methods=["GET", "POST"]),
+        route(site.cart, operations.CART_STEP, operations.POST_CART_STEP),
+        route(site.page, operations.PAGE, operations.POST_FORM),
     ]
     return cache

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
 from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, Order, PlacedOrder
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.core.commerce.carts import price_cart
@@ -20,6 +21,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
+from storewright.web.common.bindings import body_for, response_for
 from storewright.web.common.http import json_response, read_json
 from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, mail_subject, posted_form
 
@@ -95,8 +97,8 @@ class CartRequest:
         try:
             body = await read_json(self.request, MAX_FORM_BYTES)
             if is_checkout:
-                return json_response(dict(await self._place(Checkout.parse(body))))
-            return json_response(dict(await price_cart(self.view, Cart.parse(body))))
+                return response_for(CHECK_OUT, await self._place(body_for(CHECK_OUT, body)))
+            return response_for(PRICE_CART, await price_cart(self.view, body_for(PRICE_CART, body)))
         except ApiError as error:
             return json_response(error.body(), error.status)
 

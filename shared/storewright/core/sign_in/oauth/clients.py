@@ -7,9 +7,10 @@ import time
 from typing import cast
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from storewright.api.contracts.sign_in import AppMetadata, AppSecret, AuthMethod, RegisteredApp
+from storewright.api.contracts.oauth import Registration
+from storewright.api.contracts.sign_in import AppMetadata, AppSecret, RegisteredApp
 from storewright.core.access.loopback import is_confidential, is_loopback
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
@@ -23,12 +24,6 @@ _APP_SCHEMES = ("claude", "cursor", "vscode", "vscode-insiders", "windsurf", "ze
 # Anyone can register, so a client that nobody lets in is forgotten.
 _UNUSED_SECONDS = 30 * 24 * 3600
 _NAME_CHARACTERS = 80
-
-
-class Registration(BaseModel, defer_build=True):
-    redirect_uris: list[str] = Field(min_length=1, max_length=20)
-    client_name: str | None = None
-    token_endpoint_auth_method: AuthMethod | None = None
 
 
 class StoredApp(AppMetadata):
