@@ -1,6 +1,7 @@
 // A document as the person is editing it. Their typing and anyone else's write both survive.
 
 import { announce, core, newId } from "../lib/api.js";
+import { showWarning } from "../lib/ui.js";
 import { merged, same } from "./merge.js";
 
 const AUTOSAVE_MS = 600;
@@ -95,7 +96,10 @@ export class Draft {
 
   async #send(values) {
     const body = { path: this.path, values, whole: Object.keys(values), changeId: this.#changeId, via: "console" };
-    this.#rev = (await core("/admin/create", this.autosaves ? { ...body, rev: this.#rev } : body)).rev;
+    const answer = await core("/admin/create", this.autosaves ? { ...body, rev: this.#rev } : body);
+    this.#rev = answer.rev;
+    // Hiding can take the front page away. Other warnings would come again with each pause in typing.
+    if (values.status === "draft") showWarning(answer);
     [this.stored, this.exists] = [{ ...this.stored, ...values }, true];
   }
 

@@ -124,9 +124,7 @@ function file(label, isImage, value, set, place) {
     draw();
   };
   const choose = () =>
-    pickFile(isImage ? place : null, (chosen) =>
-      change(isImage ? { ...chosen, alt: value?.alt ?? "" } : chosen),
-    );
+    pickFile(isImage ? place : null, (chosen) => change(isImage ? { ...chosen, alt: value?.alt ?? "" } : chosen));
   const alt = () =>
     field(
       "Description, for people who cannot see it",
@@ -134,9 +132,7 @@ function file(label, isImage, value, set, place) {
     );
   const draw = () => {
     const picture =
-      isImage &&
-      fileUrl(value?.src) &&
-      h("img", { className: "thumb large", src: fileUrl(value.src), alt: "" });
+      isImage && fileUrl(value?.src) && h("img", { className: "thumb large", src: fileUrl(value.src), alt: "" });
     fill(
       element,
       row(
@@ -206,7 +202,8 @@ export function control(declaration, value, set, place) {
     return [plain(box, hint), problem];
   };
   if (controlName === "richText") return richText(label, value, set);
-  if (controlName === "checkbox") return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
+  if (controlName === "checkbox")
+    return checkbox(label, { checked: value, oninput: ({ target }) => set(target.checked) });
   if (controlName === "select")
     return plain(
       select([...(required ? [] : [["", "None"]]), ...declaration.options], {
@@ -234,10 +231,14 @@ export function control(declaration, value, set, place) {
   if (controlName === "reference" && declaration.collection_ref)
     return reference(label, declaration.collection_ref, value, set);
   if (controlName === "seo") return group(label, members(SEO, value, set, place));
-  if (controlName === "object" && declaration.fields) return group(label, members(declaration.fields, value, set, place));
-  if (controlName === "list" && (declaration.of || declaration.fields)) return list(label, declaration, value, set, place);
+  if (controlName === "object" && declaration.fields)
+    return group(label, members(declaration.fields, value, set, place));
+  if (controlName === "list" && (declaration.of || declaration.fields))
+    return list(label, declaration, value, set, place);
   if (controlName === "json" || controlName === "object" || controlName === "list") return json(label, value, set);
   return plain(
-    typed("input", { type: controlName === "email" ? "email" : "text", value: value ?? "" }, (box) => set(box.value || null)),
+    typed("input", { type: controlName === "email" ? "email" : "text", value: value ?? "" }, (box) =>
+      set(box.value || null),
+    ),
   );
 }

@@ -26,6 +26,11 @@ export function toast(message, kind = "") {
   setTimeout(() => note.remove(), kind ? 10_000 : 4000);
 }
 
+/** Shows the warning in a write's answer, such as that what it removed is still in use. */
+export function showWarning({ warning }) {
+  if (warning) toast(warning, "notice");
+}
+
 /** Runs `work`, and tells the person if it fails. */
 export async function attempt(work) {
   try {

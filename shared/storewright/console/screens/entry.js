@@ -4,7 +4,7 @@ import { Draft } from "../forms/draft.js";
 import { formOf } from "../forms/form.js";
 import { announce, app, can, core, newId, read } from "../lib/api.js";
 import { reviewAndPublish } from "../lib/publish.js";
-import { button, confirmThen, dialog, h, iconButton, link, route, row, spread, stack } from "../lib/ui.js";
+import { button, confirmThen, dialog, h, iconButton, link, route, row, showWarning, spread, stack } from "../lib/ui.js";
 import { preview } from "../preview/preview.js";
 import { localeTabs } from "./listing.js";
 import { editStock } from "./stock.js";
@@ -59,8 +59,9 @@ export async function entryEditor({ key, label }, locale, id) {
   };
   const remove = async () => {
     const changeId = newId("chg");
-    for (const each of isTranslation ? [path] : await documents())
-      await core("/admin/delete", { path: each, changeId, via: "console" });
+    // The original goes last, so that its answer does not warn of translations that are left.
+    for (const each of isTranslation ? [path] : (await documents()).reverse())
+      showWarning(await core("/admin/delete", { path: each, changeId, via: "console" }));
     announce();
     location.hash = route("content", key);
   };

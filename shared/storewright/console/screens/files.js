@@ -1,6 +1,20 @@
 import { isImage, loadFiles, thumbnail } from "../forms/file-picker.js";
 import { can, core, fileUrl, tool } from "../lib/api.js";
-import { button, confirmThen, dialog, empty, field, fill, h, muted, outLink, page, row, stack } from "../lib/ui.js";
+import {
+  button,
+  confirmThen,
+  dialog,
+  empty,
+  field,
+  fill,
+  h,
+  muted,
+  outLink,
+  page,
+  row,
+  showWarning,
+  stack,
+} from "../lib/ui.js";
 import { chooseFiles, onDrop, upload } from "../lib/upload.js";
 import { paged, view } from "../lib/view.js";
 
@@ -8,7 +22,7 @@ const sizeOf = (bytes) => (bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `
 
 async function details(file) {
   const remove = async () => {
-    await tool("deleteStoreDocument", { path: file.path });
+    showWarning(await tool("deleteStoreDocument", { path: file.path }));
     element.close();
   };
   const href = file.private ? (await core("/project/files/read", { path: file.path })).downloadUrl : fileUrl(file.url);
