@@ -40,6 +40,13 @@ class Provider:
     is_open: bool = False
 
     @property
+    def credential_variables(self) -> str:
+        """The settings that a refused key may be due to, as a message names them."""
+        if self.workspace_variable:
+            return f"{self.key_variable} and {self.workspace_variable}"
+        return self.key_variable
+
+    @property
     def enabled_by(self) -> str:
         return self.key_variable if self.default_url else self.url_variable
 

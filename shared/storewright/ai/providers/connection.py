@@ -36,7 +36,7 @@ class Transport(Protocol):
     async def aclose(self) -> None: ...
 
 
-class Connection(ABC):
+class SdkConnection(ABC):
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self._http: httpx2.AsyncClient | None = None
@@ -67,7 +67,9 @@ class Connection(ABC):
             raise self.endpoint.unreachable(error.__cause__ or error) from error
 
     async def aclose(self) -> None:
-        http, self._http, self._send = self._http, None, None
+        http = self._http
+        self._http = None
+        self._send = None
         if http is not None:
             await http.aclose()
 
@@ -99,7 +101,7 @@ class Connection(ABC):
 
 @functools.cache
 def tls_context() -> ssl.SSLContext:
-    """Made once: left alone, the SDKs read the trust store up to three times for each client."""
+    """The one TLS context. Left alone, the SDKs read the trust store up to three times a client."""
     import httpx2
 
     return httpx2.create_ssl_context()

@@ -81,7 +81,8 @@ class StreamingDriver(ABC):
             step = Step("end", usage=usage, dummy_signatures=wire.dummy_signatures)
             failure = await self._attempt(request, wire, answer, display)
             usage += answer.usage()
-            step.raw_stop, step.thinking_dropped = answer.raw_stop, answer.thinking_dropped
+            step.raw_stop = answer.raw_stop
+            step.thinking_dropped = answer.thinking_dropped
             if failure is None:
                 step.parts = answer.parts()
                 if any("functionCall" in part for part in step.parts):
@@ -90,11 +91,15 @@ class StreamingDriver(ABC):
 
             message = self._connection.endpoint.explain(failure)
             if self._adjust(wire, failure):
-                wire, wait = self._wire_request(request), 0.0
+                wire = self._wire_request(request)
+                wait = 0.0
             elif (back_off := self._retries.wait_after(failure, attempt)) is not None:
-                attempt, wait = attempt + 1, back_off
+                attempt += 1
+                wait = back_off
             else:
-                step.stop, step.error, step.message = failure.stop, failure.code, message
+                step.stop = failure.stop
+                step.error = failure.code
+                step.message = message
                 step.parts = [part for part in answer.parts() if "functionCall" not in part]
                 return step
             log.info("Trying %s again in %.1f s. %s", self.model, wait, message)

@@ -70,12 +70,8 @@ class Endpoint:
     def explain(self, failure: Failure) -> str:
         message = failure.message(self.provider, self.key)
         if self.is_personal:
-            variables = " and ".join(
-                filter(None, (self.provider.key_variable, self.provider.workspace_variable))
-            )
-            return message.replace(variables, "your saved key").replace(
-                self.provider.url_variable, "its address"
-            )
+            message = message.replace(self.provider.credential_variables, "your saved key")
+            message = message.replace(self.provider.url_variable, "its address")
         return message
 
     @asynccontextmanager
@@ -102,7 +98,7 @@ class Endpoint:
         return Failure("could not be reached, or the connection broke", advice, detail, retry=True)
 
     def http_client(self) -> "httpx.AsyncClient":
-        """For calls that go through no SDK. Use it inside `failing_clearly`, and a time limit."""
+        """A client for calls that go through no SDK. Use it inside `failing_clearly` and a time limit."""
         import httpx
 
         self.check()
@@ -111,7 +107,8 @@ class Endpoint:
             headers = {"x-goog-api-key": self.key}
         elif self.provider == ANTHROPIC:
             headers["anthropic-version"] = _ANTHROPIC_VERSION
-            headers |= {"anthropic-workspace-id": self.workspace} if self.workspace else {}
+            if self.workspace:
+                headers["anthropic-workspace-id"] = self.workspace
         return httpx.AsyncClient(
             # Compressed, a small answer could inflate to any size.
             headers=headers | {"Accept-Encoding": "identity"},

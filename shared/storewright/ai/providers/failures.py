@@ -21,7 +21,7 @@ _NO_CREDIT = re.compile(r"credit balance|enable billing", re.I)
 
 @dataclass(eq=False)
 class Failure(Exception):
-    """Raised inside a driver, which turns it into a retry or a `Step`."""
+    """Why an attempt failed. It is raised inside a driver, which makes it a retry or a `Step`."""
 
     # Completes a sentence that starts with the provider's name.
     cause: str
@@ -36,10 +36,10 @@ class Failure(Exception):
 
     def message(self, provider: Provider, key: str) -> str:
         # A gateway may quote the request's headers. Scrub before cutting, or half a key could stay.
-        detail = " ".join((self.detail.replace(key, "[key]") if key else self.detail).split())[
-            :_DETAIL_LIMIT
-        ].rstrip(".")
-        return f"{provider.label} {self.cause}{f': {detail}' if detail else ''}. {self.advice}"
+        detail = self.detail.replace(key, "[key]") if key else self.detail
+        detail = " ".join(detail.split())[:_DETAIL_LIMIT].rstrip(".")
+        cause = f"{self.cause}: {detail}" if detail else self.cause
+        return f"{provider.label} {cause}. {self.advice}"
 
 
 def cut_off() -> Failure:
@@ -83,10 +83,10 @@ def unknown_ending(reason: str) -> Failure:
 
 
 def rejected(provider: Provider, status: int, detail: str, retry_after: float = 0.0) -> Failure:
-    """For an HTTP error, or an error inside a 200 stream, given as the status that it stands for."""
+    """The failure for an HTTP status, or for the status that an error inside a 200 stream stands for."""
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(detail)):
-        variables = " and ".join(filter(None, (provider.key_variable, provider.workspace_variable)))
-        return Failure("did not accept the key", f"Check {variables}.", detail, code="provider_auth")
+        advice = f"Check {provider.credential_variables}."
+        return Failure("did not accept the key", advice, detail, code="provider_auth")
     if status == 402 or (status == 400 and _NO_CREDIT.search(detail)):
         advice = "Add credit to the provider account, or choose another model."
         return Failure("wants payment", advice, detail, code="provider_billing")

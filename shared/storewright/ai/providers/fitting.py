@@ -8,15 +8,19 @@ from dataclasses import replace
 from storewright.ai.providers.catalog import Allowance
 from storewright.ai.providers.types import Content, ModelDriver, ModelRequest, OnDelta, Part, Rendition, Step
 
+# Places in an attachment's list of renditions.
+_BEST = 0
+_SMALLEST = -1
 _LEFT_OUT = "(This attachment cannot be shown with this request. If it is needed, ask for it again.)"
 
 
 def fit(attachments: Sequence[Sequence[Rendition]], allowance: Allowance) -> list[Rendition | None]:
-    """The newest come first: as many as fit at their smallest, then each at its best while there is room."""
+    """Chooses renditions, newest first: as many as fit at their smallest, then each at its best."""
     chosen: list[Rendition | None] = [None] * len(attachments)
-    for preference in (-1, 0):
+    for preference in (_SMALLEST, _BEST):
         for index in reversed(range(len(attachments))):
-            trial = [*chosen[:index], attachments[index][preference], *chosen[index + 1 :]]
+            trial = chosen.copy()
+            trial[index] = attachments[index][preference]
             if _is_within([each for each in trial if each], allowance):
                 chosen = trial
     return chosen
@@ -26,13 +30,13 @@ def _is_within(files: list[Rendition], allowance: Allowance) -> bool:
     return (
         sum(file["size"] for file in files) <= allowance.bytes
         and sum(file["size"] for file in files if file["mimeType"] == "text/plain") <= allowance.text_bytes
-        and sum(file["mimeType"].startswith("image/") for file in files) <= allowance.images
+        and sum(1 for file in files if file["mimeType"].startswith("image/")) <= allowance.images
         and sum(file.get("pages", 0) for file in files) <= allowance.pdf_pages
     )
 
 
 class FittingDriver:
-    """For one turn: it keeps what its last request carried, so that each step does not read it again."""
+    """One turn's driver. It keeps what its last request carried, so that no step reads it again."""
 
     def __init__(
         self, driver: ModelDriver, allowance: Allowance, read: Callable[[str], Awaitable[bytes | None]]
@@ -57,17 +61,16 @@ class FittingDriver:
         loaded = await asyncio.gather(*map(self._encoded, names))
         self._loaded = dict(zip(names, loaded, strict=True))
         files = iter(chosen)
-        return [
-            {
-                "role": content["role"],
-                "parts": [
-                    new
-                    for part in content["parts"]
-                    for new in (self._parts(next(files)) if "attachment" in part else [part])
-                ],
-            }
-            for content in contents
-        ]
+        inlined: list[Content] = []
+        for content in contents:
+            parts: list[Part] = []
+            for part in content["parts"]:
+                if "attachment" in part:
+                    parts += self._parts(next(files))
+                else:
+                    parts.append(part)
+            inlined.append({"role": content["role"], "parts": parts})
+        return inlined
 
     async def _encoded(self, name: str) -> str:
         return self._loaded.get(name) or base64.b64encode(await self._read(name) or b"").decode()

@@ -48,7 +48,7 @@ def is_results(turn: Content) -> bool:
 
 
 def with_handovers(turns: list[Content]) -> list[Content]:
-    """For an API that refuses a user's turn straight after tool results, or reads it as part of those."""
+    """Puts a model's turn after tool results, for an API that takes no user's turn straight after."""
     spaced: list[Content] = []
     for turn in turns:
         if turn["role"] == "user" and spaced and is_results(spaced[-1]):
@@ -58,7 +58,7 @@ def with_handovers(turns: list[Content]) -> list[Content]:
 
 
 def portable_name(name: str) -> str:
-    """Another model may have called a tool that does not exist, under a name that this API would refuse."""
+    """A tool's name as any API takes it: another model may have called one that does not exist."""
     return _NOT_IN_NAMES.sub("_", name)[:64] or "_"
 
 
@@ -75,7 +75,8 @@ class CallIds:
         call_id = own if own and not _NOT_IN_NAMES.search(own) else f"call{len(self._used):05d}"
         spare = len(self._used)
         while call_id in self._used:
-            call_id, spare = f"call{spare:05d}", spare + 1
+            call_id = f"call{spare:05d}"
+            spare += 1
         self._used.add(call_id)
         self._unanswered.append(call_id)
         return call_id
@@ -85,7 +86,7 @@ class CallIds:
 
 
 def _results(content: Content, previous: Content) -> list[Part]:
-    """Pairs by position, as the loop answers in call order and ids may be absent or repeated."""
+    """A turn's results, paired with their calls by position, since ids may be absent or repeated."""
     responses = [part["functionResponse"] for part in content["parts"] if "functionResponse" in part]
     if not responses:
         return []
@@ -128,7 +129,7 @@ def _usable_parts(content: Content, issuer: str, takes: Callable[[str], bool]) -
 
 
 def _attachment(file: InlineData, takes: Callable[[str], bool]) -> Part:
-    """A file that cannot be sent becomes a note, or it would fail every later turn of the chat."""
+    """A file as a part. One that cannot be sent becomes a note, or every later turn would fail."""
     media_type = file["mimeType"].partition(";")[0].strip().lower().replace("image/jpg", "image/jpeg")
     if takes(media_type) and file["data"]:
         return {"inlineData": {"mimeType": media_type, "data": file["data"]}}

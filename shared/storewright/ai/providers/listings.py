@@ -36,12 +36,13 @@ _known: dict[str, tuple[float, list[Listed]]] = {}
 
 
 async def listing(endpoint: Endpoint, *, fresh: bool = False) -> list[Listed]:
-    """Only models that can call tools, where the endpoint says which. `fresh` really asks, or raises."""
+    """The models that can call tools, where the endpoint says which. `fresh` really asks, or raises."""
     key = digest(endpoint.provider.id, endpoint.url, endpoint.key, endpoint.workspace)
     until, models = _known.get(key, (0.0, []))
     if fresh or until <= time.time():
         try:
-            models, until = await _fetch(endpoint, fresh), time.time() + FRESH_SECONDS
+            models = await _fetch(endpoint, fresh)
+            until = time.time() + FRESH_SECONDS
         except Failure as failure:
             if fresh or key not in _known:
                 raise ApiError(endpoint.provider.unavailable_code, endpoint.explain(failure)) from None
@@ -57,7 +58,8 @@ async def _fetch(endpoint: Endpoint, test_key: bool) -> list[Listed]:
     provider = endpoint.provider
 
     async def ask(path: str, body: Json | None = None) -> Json:
-        url, received = endpoint.url.rstrip("/") + path, bytearray()
+        url = endpoint.url.rstrip("/") + path
+        received = bytearray()
         async with http.stream(
             "POST" if body else "GET", url, content=encode(body) if body else None
         ) as response:

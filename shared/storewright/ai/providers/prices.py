@@ -8,7 +8,7 @@ from storewright.ai.providers.types import CallUsage
 
 
 def cost_usd(usage: CallUsage, at: datetime) -> Decimal | None:
-    """None means unpriced, which is not free: the price list lacks the model, or the counts are absurd."""
+    """The call's cost. None is unpriced, not free: the model is not listed, or the counts are absurd."""
     if isinstance(usage.billed_usd, int | float) and usage.billed_usd >= 0:
         return Decimal(str(usage.billed_usd))
     provider = _provider_of(usage.model)
@@ -16,13 +16,14 @@ def cost_usd(usage: CallUsage, at: datetime) -> Decimal | None:
         return Decimal(0) if provider == OLLAMA else None
     from genai_prices import Usage, calc_price
 
+    image_tokens = {"output_image_tokens": usage.image_output} if usage.image_output else {}
     try:
         tokens = Usage(
             input_tokens=usage.input,
             output_tokens=usage.output,
             cache_read_tokens=usage.cached,
             cache_write_tokens=usage.cache_write,
-            **({"output_image_tokens": usage.image_output} if usage.image_output else {}),
+            **image_tokens,
         )
         model = usage.model.removeprefix(f"{provider.id}/") if provider else usage.model
         price_list = provider.price_list if provider else None
@@ -32,7 +33,12 @@ def cost_usd(usage: CallUsage, at: datetime) -> Decimal | None:
 
 
 def _provider_of(model: str) -> Provider | None:
+    for provider in PROVIDERS:
+        if model.startswith(f"{provider.id}/"):
+            return provider
     # By family, since fallbacks and rolling aliases answer under ids that the catalogue lacks.
     family = model.partition("-")[0]
-    by_family = (p for p in PROVIDERS if not p.is_open and p.default_model.startswith(f"{family}-"))
-    return next((p for p in PROVIDERS if model.startswith(f"{p.id}/")), None) or next(by_family, None)
+    for provider in PROVIDERS:
+        if not provider.is_open and provider.default_model.startswith(f"{family}-"):
+            return provider
+    return None

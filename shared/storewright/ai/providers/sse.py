@@ -13,7 +13,7 @@ _IGNORED_FIELDS = (b"event:", b":", b"id:", b"retry:")
 
 
 def _finite(text: str) -> float:
-    """NaN or 1e999 in a call's arguments could never be sent back, so the chat would end there."""
+    """Reads a number. NaN or 1e999 in a call's arguments could never be sent back, ending the chat."""
     if not math.isfinite(number := float(text)):
         raise ValueError(f"{text} is not a JSON number")
     return number
@@ -35,7 +35,7 @@ def parse_object(text: str) -> Json | None:
 
 
 class EventSplitter:
-    """Works on bytes, since a chunk may end inside a character and text may hold U+2028."""
+    """Splits one stream. It works on bytes: a chunk may end inside a character, or hold U+2028."""
 
     def __init__(self) -> None:
         self._open_line = bytearray()
@@ -67,5 +67,6 @@ class EventSplitter:
             raise failures.ended_early() from None
 
     def _take(self) -> str:
-        data, self._data = self._data, []
+        data = self._data
+        self._data = []
         return b"\n".join(data).decode("utf-8", "replace").strip()

@@ -46,10 +46,10 @@ class Usage:
     prices: Mapping[str, Price] = field(default_factory=dict)
 
     async def admit(self) -> None:
-        """A turn is admitted as a whole, when it starts."""
+        """Does nothing: a turn is admitted as a whole, when it starts."""
 
     async def add(self, step: Step, purpose: str | None = None) -> None:
-        """`purpose` marks a call that is not a step of the loop, such as a summary."""
+        """Records a step. `purpose` marks a call that is not a step of the loop, such as a summary."""
         if not step.usage:
             return
         # Off the event loop, since the first price loads the catalogue.
@@ -73,7 +73,7 @@ class Usage:
         self.steps.append(entry)
 
     async def estimate(self, model: str, sent_bytes: int, received_characters: int) -> None:
-        """For a step that was cancelled: the provider bills it, but never says how much."""
+        """Records a step that was cancelled: the provider bills it, but never says how much."""
         tokens_in = sent_bytes // _BYTES_PER_TOKEN
         earlier = [step["input"] for step in self.steps if "purpose" not in step]
         cached = min(tokens_in, earlier[-1] if earlier else 0)

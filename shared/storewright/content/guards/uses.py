@@ -11,6 +11,7 @@ from storewright.content.documents.spelling import composed, spellings
 from storewright.content.fields.typed import is_placement
 from storewright.content.fields.values import walk
 from storewright.content.routing.addresses import PAGES
+from storewright.content.routing.records import rows_of
 from storewright.jsontext import Json
 
 Kind = Literal[
@@ -115,7 +116,7 @@ def _listed_in(path: DocPath, values: Json) -> Iterator[Thing]:
     if path != REGISTRY:
         yield from (Thing("locale", locale) for locale in values.get("locales") or ())
         return
-    for row in values.get("collections") or ():
+    for row in rows_of(values):
         # Pages need no row.
         if row["key"] != PAGES:
             yield Thing("collection", row["key"])

@@ -26,7 +26,7 @@ _EXTRA: list[FieldDeclaration] = [
 
 
 @dataclass
-class _Column:
+class _SheetColumn:
     """One column, whose cells together show how its numbers and dates are written."""
 
     plan: Plan
@@ -56,7 +56,7 @@ class _Column:
 class _Cell(NamedTuple):
     """The `Cell` that a kind of field reads its value from."""
 
-    column: _Column
+    column: _SheetColumn
     written: str
     line: int
 
@@ -115,7 +115,7 @@ def read_sheet(
     plan.collections.append(Collection(collection, fields))
     columns = _columns(plan, table, fields_by_column(fields), mapped)
     readers = {
-        key: _Column(plan, field, table.column(key), decimal, date_order).read
+        key: _SheetColumn(plan, field, table.column(key), decimal, date_order).read
         for key, field in columns.items()
     }
     seen: Counter[str] = Counter()

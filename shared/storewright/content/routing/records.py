@@ -33,6 +33,13 @@ class RegistryGroup(TypedDict):
     name: str
 
 
+class FormerHolder(TypedDict, total=False):
+    """What last had a slug: an entry, by its id, or a category, by its key."""
+
+    entry: str
+    category: str
+
+
 def rows_of(registry: Json | None) -> list[RegistryRow]:
     """The collections in the values of `setup/data`."""
     return (registry or {}).get("collections") or []

@@ -49,7 +49,7 @@ class _References(HTMLParser):
 
 
 async def audit(site: Site, html: str, address: str, origin: str, path: str, findings: Findings) -> None:
-    """`address` and `path` are those of the page. Other sites are not asked."""
+    """Checks the page at `address`, which shows the document `path`. Other sites are not asked."""
     found = await asyncio.to_thread(_References, html)
     base = urlsplit(origin)._replace(path=address, query="", fragment="")
 
@@ -64,7 +64,8 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
             return await _file_problem(site, local)
         if local.strip("/").partition("/")[0] in RESERVED_SEGMENTS:
             return None
-        answers = await follow(site, local + "".join(href.partition("#")[0].partition("?")[1:]))
+        _, mark, query = href.partition("#")[0].partition("?")
+        answers = await follow(site, local + mark + query)
         return answers[-1].target.reason if answers else "Its redirects go round in a loop."
 
     async def image_problem(source: str) -> str | None:

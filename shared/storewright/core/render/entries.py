@@ -15,8 +15,9 @@ from storewright.core.render.reader import Entry, SiteReader
 async def visible_entry(
     reader: SiteReader, locale: str, collection: str, entry_id: str, *, default: str, now: datetime
 ) -> Entry | None:
-    """The document in the `default` locale, the original, decides whether the entry is shown at all.
+    """The entry as visitors see it in `locale`, if they do.
 
+    The document in the `default` locale, the original, decides whether the entry is shown at all.
     It stands in for a translation that is missing or held back, and gives any other its general values.
     An entry that never had an original is shown in its own locales only.
     """
@@ -33,8 +34,9 @@ async def _document_shown(
     name = f"{collection}/{entry_id}"
     if locale == default:
         values = await reader.read(f"{default}/{name}")
-        is_shown = values is not None and is_visible(values, now)
-        return Entry(default, collection, entry_id, values or {}) if is_shown else None
+        if values is None or not is_visible(values, now):
+            return None
+        return Entry(default, collection, entry_id, values)
     own, original, schema = await asyncio.gather(
         reader.read(f"{locale}/{name}"),
         reader.read(f"{default}/{name}"),
@@ -57,7 +59,7 @@ async def _document_shown(
 
 
 async def why_hidden(reader: SiteReader, locale: str, name: str, *, default: str, now: datetime) -> str:
-    """For an entry, `{collection}/{id}`, that `visible_entry` does not show. Empty if it has no document."""
+    """Why `visible_entry` does not show the entry `{collection}/{id}`; empty if it has no document."""
     for path in (f"{default}/{name}", f"{locale}/{name}"):
         values = await reader.read(path)
         if values is None and locale != default and await reader.is_deleted(path):

@@ -43,7 +43,7 @@ ERROR_PAGE = """<!doctype html>
 
 
 def entry_context(entry: Entry) -> Json:
-    """Only what is plainly meant for visitors: other fields may hold a cost or an address."""
+    """What the plain template shows of an entry. Its other fields may hold a cost or an address."""
     parts = [
         value
         for key, value in entry.values.items()
@@ -63,7 +63,7 @@ def not_found_locale(site: Site, locale: str) -> str:
     return locale if locale.partition("-")[0] == "en" else "en"
 
 
-def not_found_context(site: Site, locale: str) -> Json:
+def not_found_context(site: Site, locale: str) -> dict[str, str]:
     return {
         key: site.translation(locale, f"notFound.{key}") or text for key, text in _NOT_FOUND_TEXTS.items()
     }

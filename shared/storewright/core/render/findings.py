@@ -6,7 +6,7 @@ MAX_PER_CHECK = 10
 
 
 class Findings:
-    """Without repeats, and capped by check, so that one noisy kind cannot hide the others."""
+    """One render's findings, without repeats. Each check is capped, so that none hides the others."""
 
     def __init__(self) -> None:
         self._by_check: dict[str, list[RenderFinding]] = {}

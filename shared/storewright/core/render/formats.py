@@ -4,11 +4,10 @@ import re
 from datetime import tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from storewright.content.documents.moments import moment_of, offset_of
 from storewright.core.render.values import UnusableValueError
-from storewright.jsontext import is_number
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -29,22 +28,22 @@ def _known_locale(code: str) -> "Locale | None":
 
 
 def language_name(code: str) -> str:
-    """In that language itself, as a switcher shows it."""
+    """A language's name in that language itself, as a switcher shows it."""
     locale = _known_locale(code)
     name = locale.get_display_name() if locale else None
     return name[0].upper() + name[1:] if name else code
 
 
-def _decimal(value: Any) -> Decimal:
+def _decimal(value: object) -> Decimal:
     # The amounts of a cart or an order are text, which keeps them exact.
     if isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,4})?", value):
         return Decimal(value)
-    if not is_number(value) or not abs(value) < 1e18:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e18:
         raise UnusableValueError("needs a number, such as 12.5, of at most 18 digits")
     return Decimal(str(value))
 
 
-def format_money(value: Any, currency: str, locale: str) -> str:
+def format_money(value: object, currency: str, locale: str) -> str:
     from babel.numbers import format_currency, get_currency_precision
 
     # Babel rounds half to even; a till rounds half up.
@@ -52,14 +51,14 @@ def format_money(value: Any, currency: str, locale: str) -> str:
     return format_currency(amount, currency, locale=_known_locale(locale) or "en")
 
 
-def format_number(value: Any, locale: str) -> str:
+def format_number(value: object, locale: str) -> str:
     from babel.numbers import format_decimal
 
     return format_decimal(_decimal(value), locale=_known_locale(locale) or "en")
 
 
-def format_date(value: Any, style: str, locale: str, zone: tzinfo | None) -> str:
-    """`style` is a named length or a CLDR pattern.
+def format_date(value: object, style: str, locale: str, zone: tzinfo | None) -> str:
+    """Formats a date or a time. `style` is a named length or a CLDR pattern.
 
     A time is shown as the clocks of `zone` show it or, with no zone, in the offset that it was written in.
     """

@@ -16,7 +16,7 @@ _WRAPPER_CSS = f":where([{SCOPE_ATTRIBUTE}]){{display:contents}}"
 
 
 async def styles_and_scripts(page: PageState, layout: Template, page_id: str | None) -> list[str]:
-    """Only for the fragments that this page showed, so it is called after they have all rendered."""
+    """The tags for the fragments that this page showed. Call it once they have all rendered."""
     elements = [template for template in page.used.values() if template.path.startswith("elements/")]
     shared = (await page.site.reader.read("setup/elements") if elements else None) or {}
     sheets = [
@@ -60,11 +60,12 @@ def _asset_tags(page: PageState, page_id: str | None) -> Iterator[str]:
         else:
             # Deferred, a script runs as it would at the end of the body.
             waits = (runtime.placement, runtime.timing) != ("head", "immediate")
-            yield f'<script type="{kind}" src="{asset.url}"{" defer" if waits else ""}{marks}></script>'
+            defer = " defer" if waits else ""
+            yield f'<script type="{kind}" src="{asset.url}"{defer}{marks}></script>'
 
 
 def _per_placement(element: Template) -> str:
-    """Runs once for each placement, those that "load more" brings included."""
+    """An element's script, run once for each placement, those that "load more" brings included."""
     return (
         "((seen, run) => {\n"
         f"const start = () => document.querySelectorAll({json.dumps(scope_selector(element.path))})"
@@ -75,6 +76,6 @@ def _per_placement(element: Template) -> str:
 
 
 def _script_tag(script: str) -> str:
-    """A module, so that it waits for the document and its names and errors stay its own."""
+    """A script as a module, so that it waits for the document and its names and errors are its own."""
     safe = _SCRIPT_BREAKERS.sub(r"\\x3C", script)
     return f'<script type="module">{safe}</script>'

@@ -31,9 +31,11 @@ def direction_of(locale: str) -> str:
 
 
 def language_attributes(locale: str, around: str) -> str:
-    """For an element whose text is in `locale`, inside one whose text is in `around`."""
-    differs = direction_of(locale) != direction_of(around)
-    return f' lang="{escape(locale)}"' + (f' dir="{direction_of(locale)}"' if differs else "")
+    """The attributes of an element whose text is in `locale`, inside one whose text is in `around`."""
+    attributes = f' lang="{escape(locale)}"'
+    if direction_of(locale) != direction_of(around):
+        attributes += f' dir="{direction_of(locale)}"'
+    return attributes
 
 
 def with_language(html: str, locale: str, locales: tuple[str, ...], tag: str = "html") -> str:

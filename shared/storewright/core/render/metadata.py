@@ -22,7 +22,7 @@ _URL_KEYS = frozenset(
 _SCRIPT_SAFE = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
-def image_source(value: Any) -> str:
+def image_source(value: object) -> str:
     """The address in an image, or the address itself; empty if there is none that is safe."""
     source = value.get("src") if isinstance(value, dict) else value
     return source if isinstance(source, str) and not runs_script(source) else ""
@@ -34,7 +34,7 @@ def _meta(attribute: str, name: str, content: str) -> str:
 
 @dataclass(frozen=True)
 class Metadata:
-    """`versions` is what each locale shows here; it is empty on an error page. `fields` are the schema's."""
+    """A page's tags. `versions`, empty on an error page, is what each locale shows here."""
 
     site: Site
     target: Target
@@ -45,7 +45,8 @@ class Metadata:
     origin: str
 
     def tags(self) -> Iterator[str]:
-        title, description = self._title(), self._description()
+        title = self._title()
+        description = self._description()
         yield '<meta charset="utf-8">'
         yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
         yield f"<title>{escape(title)}</title>"
@@ -70,13 +71,18 @@ class Metadata:
         return self.origin + quote(address, safe="%/?#=&:@+,;", errors="replace") if is_local else address
 
     def _title(self) -> str:
-        site, target, own = self.site, self.target, text_of(self.values.get("title"))
-        title = text_of(self._seo("title")) or (
-            f"{own} · {site.name}" if own not in ("", site.name) else site.name
-        )
+        site = self.site
+        target = self.target
+        title = text_of(self._seo("title"))
+        if not title:
+            own = text_of(self.values.get("title"))
+            title = site.name if own in ("", site.name) else f"{own} · {site.name}"
         if target.category:
-            title = f"{site.category_item(target.locale, target.listed, target.category)['label']} · {title}"
-        return title + (f" ({self.paging.number})" if self.paging.number > 1 else "")
+            category = site.category_item(target.locale, target.listed, target.category)
+            title = f"{category['label']} · {title}"
+        if self.paging.number > 1:
+            title += f" ({self.paging.number})"
+        return title
 
     def _description(self) -> str:
         entry = self.target.entry
@@ -85,7 +91,7 @@ class Metadata:
         return text_of(self._seo("description")) or self.site.localized(fallback, self.target.locale)
 
     def _canonical(self) -> str:
-        """An untranslated entry's is the one that it stands in for."""
+        """The page's canonical address. An untranslated entry's is that of its original."""
         assert self.target.entry
         original = self.versions.get(self.target.entry.locale, self.target)
         return self.origin + original.address + self.paging.query()
@@ -97,25 +103,27 @@ class Metadata:
             if version.entry and version.entry.locale == locale
         }
         if len(translated) > 1 and self.target.locale in translated and self.paging.number == 1:
-            default = translated.get(self.site.routing.default_locale)
-            for code, address in (translated | ({"x-default": default} if default else {})).items():
+            if default := translated.get(self.site.routing.default_locale):
+                translated["x-default"] = default
+            for code, address in translated.items():
                 href = escape(self.origin + address)
                 yield f'<link rel="alternate" hreflang="{escape(code)}" href="{href}">'
-        for relation, key in (("prev", "previous"), ("next", "next")):
-            if neighbour := self.paging.links.get(key):
+        links = self.paging.links
+        for relation, neighbour in (("prev", links.get("previous")), ("next", links.get("next"))):
+            if neighbour:
                 yield f'<link rel="{relation}" href="{escape(self.origin + neighbour)}">'
 
     def _share_image(self) -> Any:
         own = [self.values.get(field["key"]) for field in self.fields if kind_of(field).is_picture]
         # Link previews do not show SVG.
         own = [image for image in own if not image_source(image).lower().endswith(".svg")]
-        return next(
-            filter(image_source, (self._seo("image"), *own, self.site.setup["web"].get("shareImage"))), None
-        )
+        candidates = [self._seo("image"), *own, self.site.setup["web"].get("shareImage")]
+        return next((image for image in candidates if image_source(image)), None)
 
     def _open_graph(self, title: str, description: str, canonical: str) -> Iterator[str]:
         assert self.target.entry
-        image, entry = self._share_image(), self.target.entry
+        image = self._share_image()
+        entry = self.target.entry
         properties = {
             "type": "article" if entry.collection != PAGES and self.values.get("date") else "website",
             "title": title,
@@ -125,13 +133,13 @@ class Metadata:
             "locale": entry.locale.replace("-", "_"),
             "image": self._absolute(image_source(image)),
             "image:alt": member(image, "alt"),
-            **{
-                f"image:{side}": image[side] for side in ("width", "height") if is_number(member(image, side))
-            },
         }
-        yield from (
-            _meta("property", f"og:{name}", text_of(value)) for name, value in properties.items() if value
-        )
+        for side in ("width", "height"):
+            if is_number(member(image, side)):
+                properties[f"image:{side}"] = image[side]
+        for name, value in properties.items():
+            if value:
+                yield _meta("property", f"og:{name}", text_of(value))
         yield _meta("name", "twitter:card", "summary_large_image" if image else "summary")
 
     def _structured_data(self) -> Iterator[str]:

@@ -6,6 +6,7 @@ import re
 from storewright.content.routing.addresses import PAGES
 from storewright.core.render.findings import Findings
 from storewright.core.render.formats import language_name
+from storewright.core.render.items import LanguageItem, NavItem
 from storewright.core.render.site import Site, Target
 from storewright.core.render.values import text_of
 from storewright.jsontext import Json, is_number
@@ -25,7 +26,7 @@ async def localized_href(site: Site, locale: str, href: str) -> str:
     return href
 
 
-async def nav_items(site: Site, target: Target, findings: Findings) -> list[Json]:
+async def nav_items(site: Site, target: Target, findings: Findings) -> list[NavItem]:
     """`@nav`, from the map `nav` of `setup/web`."""
     nav = site.setup["web"].get("nav") or {}
     if not isinstance(nav, dict):
@@ -45,7 +46,7 @@ async def nav_items(site: Site, target: Target, findings: Findings) -> list[Json
     return [item for item in items if item]
 
 
-async def _nav_item(site: Site, target: Target, row: Json) -> Json | None:
+async def _nav_item(site: Site, target: Target, row: Json) -> NavItem | None:
     label = site.localized(row.get("label"), target.locale)
     if page := await site.entry(target.locale, PAGES, text_of(row.get("page"))):
         url = site.address_of(page, target.locale) or ""
@@ -69,13 +70,16 @@ async def versions_of(site: Site, target: Target) -> dict[str, Target]:
         if target.category:
             return await site.category_target(locale, target.listed, target.category)
         entry = await site.entry(locale, target.entry.collection, target.entry.id)
-        return Target(locale, entry, (entry and site.address_of(entry, locale)) or "")
+        address = site.address_of(entry, locale) if entry else None
+        return Target(locale, entry, address or "")
 
-    found = await asyncio.gather(*map(version, site.routing.locales if target.entry else ()))
+    if target.entry is None:
+        return {}
+    found = await asyncio.gather(*map(version, site.routing.locales))
     return {each.locale: each for each in found if each.entry}
 
 
-def language_items(site: Site, current: str, versions: dict[str, Target]) -> list[Json]:
+def language_items(site: Site, current: str, versions: dict[str, Target]) -> list[LanguageItem]:
     """`@languages`: this page in each locale, or else that locale's front page. Empty with one locale."""
     if len(site.routing.locales) < 2:
         return []

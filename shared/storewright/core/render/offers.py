@@ -15,13 +15,15 @@ def with_offers(record: Any, product: Json, currency: str, *, is_member: bool = 
     """The JSON-LD record, in which the product's own offers have today's prices and keep all else."""
     if not isinstance(record, dict):
         return record
-    nested = {key: record[key] for key in ("@graph", "mainEntity", "hasVariant") if key in record}
-    record = record | {
-        key: [with_offers(each, product, currency, is_member=key == "hasVariant") for each in inner]
-        if isinstance(inner, list)
-        else with_offers(inner, product, currency)
-        for key, inner in nested.items()
-    }
+    record = dict(record)
+    for key in ("@graph", "mainEntity", "hasVariant"):
+        if isinstance(record.get(key), list):
+            are_members = key == "hasVariant"
+            record[key] = [
+                with_offers(each, product, currency, is_member=are_members) for each in record[key]
+            ]
+        elif key in record:
+            record[key] = with_offers(record[key], product, currency)
     types = record.get("@type")
     types = types if isinstance(types, list) else [types]
     if "Product" not in types and not ("ProductGroup" in types and "offers" in record):
@@ -42,13 +44,15 @@ def _offers(stored: Any, variants: list[Json], currency: str) -> Any:
     if isinstance(stored, list):
         by_sku = {str(each["sku"]): _without(each, *_PRICE_KEYS) for each in given if "sku" in each}
         # An offer that names its SKU says nothing of the others.
-        shared = {} if by_sku else shared
-        return [
-            {"@type": "Offer", "sku": variant.get("sku")}
-            | by_sku.get(str(variant.get("sku")), shared)
-            | {"price": _charged(variant, currency), **in_currency}
-            for variant in variants
-        ]
+        if by_sku:
+            shared = {}
+        offers = []
+        for variant in variants:
+            sku = variant.get("sku")
+            kept = by_sku.get(str(sku), shared)
+            price = _charged(variant, currency)
+            offers.append({"@type": "Offer", "sku": sku, **kept, "price": price, **in_currency})
+        return offers
     prices = [_charged(variant, currency) for variant in variants]
     if len(prices) == 1:
         return {"@type": "Offer", **shared, **in_currency, "price": prices[0]}

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from storewright.content.documents.paths import LAYOUT_PATH
@@ -35,7 +36,7 @@ _FIXED_WORD = re.compile(r"\{\{~?\s*t\s")
 
 @dataclass(frozen=True)
 class PageResponse:
-    """`location` goes with a redirect. `path` is the document shown, and `received` what was posted to it."""
+    """A page, or a redirect to `location`. `path` is the document shown, `received` what was posted."""
 
     status: int
     html: str = ""
@@ -43,6 +44,11 @@ class PageResponse:
     findings: list[RenderFinding] = field(default_factory=list)
     path: str | None = None
     received: Received | None = None
+
+
+class _Located(NamedTuple):
+    path: str
+    values: Json
 
 
 async def render_page(
@@ -72,7 +78,8 @@ async def render_page(
         try:
             html = await _document(page, target, origin.rstrip("/"))
         except PastTheEndError:
-            path, target = None, Target(target.locale, reason=f"The listing has no page {paging.wanted}.")
+            path = None
+            target = Target(target.locale, reason=f"The listing has no page {paging.wanted}.")
             page = PageState(site, target.locale, Findings(), {})
             html = await _document(page, target, origin.rstrip("/"))
     except TemplateError as error:
@@ -84,7 +91,7 @@ async def render_page(
 
 
 async def _first_answer(site: Site, address: str) -> Resolution:
-    """Redirects can come to form a loop after they were set, as when a page is deleted. That is a 404."""
+    """What is at an address. A loop of redirects, as a page's deletion can make, is a 404."""
     if answers := await follow(site, address):
         return answers[0]
     reason = "Its redirects go round in a loop. resolveAddress shows each step."
@@ -92,7 +99,9 @@ async def _first_answer(site: Site, address: str) -> Resolution:
 
 
 async def _document(page: PageState, target: Target, origin: str) -> str:
-    site, locale, findings = page.site, page.locale, page.findings
+    site = page.site
+    locale = page.locale
+    findings = page.findings
     if target.entry is None:
         findings.add("not_found", target.reason)
     entry = target.entry or await site.entry(locale, PAGES, NOT_FOUND)
@@ -104,7 +113,8 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
         _own_or_shared(site, "templates/web", entry),
     )
     page.variables |= site.variables(locale, origin)
-    page.variables |= {"nav": nav, "languages": language_items(site, locale, versions)}
+    page.variables["nav"] = nav
+    page.variables["languages"] = language_items(site, locale, versions)
     page.variables["paging"] = page.paging.links
     if entry:
         values = entry.values
@@ -126,45 +136,42 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
     mark = secrets.token_hex(16)
     html = await render_template(page, layout, values, {"content": content, "head": Markup(mark)})
     html = _in_its_language(page, html, entry, stored_layout or defaults.LAYOUT)
-    _check_paging(page, html, template[0] if template else None)
-    fields = schema[1]["fields"] if schema else []
-    tags = [
-        *Metadata(site, target, values, fields, versions, page.paging, origin).tags(),
-        *await head.styles_and_scripts(
-            page, layout, entry.id if entry and entry.collection == PAGES else None
-        ),
-    ]
+    _check_paging(page, html, template.path if template else None)
+    fields = schema.values["fields"] if schema else []
+    page_id = entry.id if entry and entry.collection == PAGES else None
+    tags = list(Metadata(site, target, values, fields, versions, page.paging, origin).tags())
+    tags += await head.styles_and_scripts(page, layout, page_id)
     encoded = html.replace(mark, "\n".join(tags), 1).replace(mark, "").encode("utf-8", "replace")
     check_output_size(len(encoded))
     return encoded.decode()
 
 
 def _in_its_language(page: PageState, html: str, entry: Entry | None, layout: Json) -> str:
-    """The page is in the language of its entry. The layout around it may be in the visitor's."""
-    site, locales = page.site, page.site.routing.locales
+    """Declares the entry's language for the page. The layout around it may be in the visitor's."""
+    site = page.site
+    locales = site.routing.locales
     shown = entry.locale if entry else fallbacks.not_found_locale(site, page.locale)
     html = with_language(html, shown, locales)
-    is_translated = site.setup["translations"].get(page.locale) and _FIXED_WORD.search(
-        text_of(layout.get("html"))
-    )
-    if shown != page.locale and is_translated:
+    if shown == page.locale or not site.setup["translations"].get(page.locale):
+        return html
+    if _FIXED_WORD.search(text_of(layout.get("html"))):
         return with_language(html, page.locale, locales, "body")
     return html
 
 
-async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> tuple[str, Json] | None:
-    """The path and values of the entry's own schema or template, or else of its collection's."""
+async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> _Located | None:
+    """The entry's own schema or template, or else its collection's."""
     if entry is None:
         return None
     paths = [f"{folder}/general/{entry.collection}/{entry.id}", f"{folder}/{entry.collection}"]
     found = zip(paths, await asyncio.gather(*map(site.reader.read, paths)), strict=True)
-    return next(((path, values) for path, values in found if values is not None), None)
+    return next((_Located(path, values) for path, values in found if values is not None), None)
 
 
-async def _entry_content(page: PageState, entry: Entry, stored: tuple[str, Json] | None) -> Markup:
+async def _entry_content(page: PageState, entry: Entry, stored: _Located | None) -> Markup:
     lang = entry.locale if entry.locale != page.locale else None
     if stored:
-        return await render_fragment(page, await Template.of(*stored), entry.values, lang)
+        return await render_fragment(page, await Template.of(stored.path, stored.values), entry.values, lang)
     page.findings.add(
         "missing_template",
         f'This entry has no template, so a plain one is used. Write the web template "{entry.collection}", '

@@ -34,7 +34,7 @@ class SiteReader(Protocol):
         ...
 
     async def former_holder(self, locale: str, collection: str, slug: str) -> Json | None:
-        """What last had this slug: {"entry": id} or {"category": key}."""
+        """What last had this slug."""
         ...
 
     async def former_collection(self, route: str) -> str | None:

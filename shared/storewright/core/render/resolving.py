@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 from urllib.parse import unquote
 
 from storewright.content.documents.spelling import same_text
 from storewright.content.routing.addresses import PAGES
+from storewright.content.routing.records import RedirectRule
 from storewright.content.routing.redirects import WILDCARD, Address, encoded_query
 from storewright.core.render.navigation import localized_href
 from storewright.core.render.site import Site, Target
-from storewright.jsontext import Json
 
 MAX_HOPS = 10
 _MAX_ROUTE_DEPTH = 8
@@ -19,13 +19,13 @@ _MAX_ROUTE_DEPTH = 8
 
 @dataclass(frozen=True)
 class Resolution:
-    """`moved` is a former address of `target`, and `alias` another spelling of its present one."""
+    """What is at an address. `moved` is a former address of `target`, `alias` another spelling."""
 
     kind: Literal["page", "alias", "moved", "redirect", "none"]
     target: Target
     location: str | None = None
     # The stored redirect, for that kind.
-    rule: Json | None = None
+    rule: RedirectRule | None = None
 
     @property
     def status(self) -> int:
@@ -35,20 +35,20 @@ class Resolution:
 
 
 async def answer_at(site: Site, url: str) -> Resolution:
-    """`url` is a percent-encoded path, perhaps with a query.
+    """What is at `url`, a percent-encoded path that may have a query.
 
     In order: a redirect with a query or one that overrides the page, the page, a redirect of exactly
     this path, a former address, a wildcard.
     """
     path, _, query = url.partition("#")[0].partition("?")
-    address, kept = Address.parse(url), encoded_query(query)
+    address = Address.parse(url)
+    kept = encoded_query(query)
     bare = Address(address.segments)
     locale = site.routing.split(unquote(bare.path))[0]
     # A rule for "/old" also covers "/fr/old", unless that has a rule of its own.
-    forms = [
-        address,
-        *([Address(address.segments[1:], address.query)] if site.routing.prefix(locale) else []),
-    ]
+    forms = [address]
+    if site.routing.prefix(locale):
+        forms.append(Address(address.segments[1:], address.query))
     target, queried, exact = await asyncio.gather(
         site.resolve(path),
         _redirect(
@@ -58,7 +58,7 @@ async def answer_at(site: Site, url: str) -> Resolution:
     )
     if queried:
         return queried
-    if exact and (target.entry is None or (exact.rule or {}).get("overridePage")):
+    if exact and (target.entry is None or (exact.rule and exact.rule.get("overridePage"))):
         return exact
     if target.entry:
         is_proper = same_text(unquote(target.address), unquote(path))
@@ -94,7 +94,8 @@ async def _redirect(
     """The first stored rule among `sources`, each given with the address that it would match."""
     pairs = list(sources)
     rules = await asyncio.gather(*(site.reader.read(str(source.rule_path)) for _, source in pairs))
-    for (address, source), rule in zip(pairs, rules, strict=True):
+    for (address, source), stored in zip(pairs, rules, strict=True):
+        rule = cast("RedirectRule | None", stored)
         if not rule or not (location := rule.get("redirect") or (rule.get("redirects") or {}).get(locale)):
             continue
         if location.endswith(f"/{WILDCARD}"):
@@ -125,12 +126,14 @@ async def _holder(site: Site, locale: str, collection: str, slug: str) -> Target
     if not slug:
         entry = await site.index_page(locale, collection) if collection != PAGES else None
         return Target(locale, entry, site.address_of(entry, locale) or "") if entry else None
-    entry_id, category = await site.locate(locale, collection, slug), None
-    if not entry_id and not (category := site.routing.category_at(locale, collection, slug)):
+    entry_id = await site.locate(locale, collection, slug)
+    category = None if entry_id else site.routing.category_at(locale, collection, slug)
+    if not entry_id and not category:
         sources = site.with_fallback(locale)
         notes = await asyncio.gather(*(site.reader.former_holder(each, collection, slug) for each in sources))
-        note = next(filter(None, notes), {})
-        entry_id, category = note.get("entry"), site.routing.category(collection, note.get("category"))
+        if note := next(filter(None, notes), None):
+            entry_id = note.get("entry")
+            category = site.routing.category(collection, note.get("category"))
     if category:
         return await site.category_target(locale, collection, category)
     entry = await site.entry(locale, collection, entry_id or "")

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from itertools import product
-from typing import Any
 from urllib.parse import unquote
 
 from storewright.content.documents.keys import value_at
@@ -13,6 +12,7 @@ from storewright.content.documents.spelling import spellings
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
 from storewright.core.render.entries import visible_entry, why_hidden
+from storewright.core.render.items import CategoryItem
 from storewright.core.render.language import direction_of
 from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.values import text_of
@@ -70,7 +70,7 @@ class Site:
     def has_collection(self, key: str) -> bool:
         return key == PAGES or bool(self.collection(key))
 
-    def category_item(self, locale: str, collection: str, category: Category) -> Json:
+    def category_item(self, locale: str, collection: str, category: Category) -> CategoryItem:
         """A category as templates see it."""
         label = (category.get("labels") or {}).get(locale) or category.get("label") or category["key"]
         url = self.routing.category_address(locale, collection, category)
@@ -81,7 +81,7 @@ class Site:
         route = self.routing.routes.get(collection, "")
         return await self.entry(locale, PAGES, await self.locate(locale, PAGES, route) or collection)
 
-    def localized(self, value: Any, locale: str) -> str:
+    def localized(self, value: object, locale: str) -> str:
         """A setting that is either one text or a text per locale."""
         if isinstance(value, dict):
             value = value.get(locale) or value.get(self.routing.default_locale)
@@ -124,23 +124,25 @@ class Site:
         return list(dict.fromkeys((locale, self.routing.default_locale)))
 
     async def resolve(self, path: str) -> Target:
-        """`path` is percent-encoded, with no query."""
+        """What is at `path`, which is percent-encoded and has no query."""
         locale, rest = self.routing.split(unquote(path))
         hidden = ""
         for collection, slug in self.routing.candidates(rest):
             entry_id = await self.locate(locale, collection, slug) if rest else HOME
-            entry_id = None if (collection, entry_id) == (PAGES, NOT_FOUND) else entry_id
+            if collection == PAGES and entry_id == NOT_FOUND:
+                entry_id = None
             if entry_id and (entry := await self.entry(locale, collection, entry_id)):
                 return Target(locale, entry, await self._address_served(entry, locale, slug))
             if entry_id and not hidden:
-                name, default = f"{collection}/{entry_id}", self.routing.default_locale
+                name = f"{collection}/{entry_id}"
+                default = self.routing.default_locale
                 hidden = await why_hidden(self.reader, locale, name, default=default, now=self.now)
             if category := self.routing.category_at(locale, collection, slug):
                 return await self.category_target(locale, collection, category)
         return Target(locale, reason=hidden or self._why_absent(locale, rest))
 
     async def _address_served(self, entry: Entry, locale: str, slug: str) -> str:
-        """A held-back translation's address shows the original: browsers would remember a redirect."""
+        """The entry's address. A held-back translation keeps its own: browsers remember a redirect."""
         if entry.locale != locale and await self.reader.locate(locale, entry.collection, slug) == entry.id:
             return self.routing.address(locale, entry.collection, entry.id, {"slug": slug}) or ""
         return self.address_of(entry, locale) or ""

@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator
 from html import escape
+from typing import cast
 
 from storewright.content.routing.addresses import NOT_FOUND, PAGES
+from storewright.content.routing.records import RedirectRule
 from storewright.content.routing.redirects import Address
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site
 from storewright.core.render.values import member
-from storewright.jsontext import Json
 
 # The most that the sitemap protocol allows in one file.
 MAX_URLS = 50_000
@@ -21,7 +22,7 @@ def robots(origin: str) -> str:
 
 async def sitemap(site: Site, origin: str) -> str:
     overrides = {
-        rule["from"]: rule
+        rule["from"]: cast(RedirectRule, rule)
         async for _, rule in site.reader.everything_in("redirects")
         if rule.get("overridePage")
     }
@@ -37,21 +38,22 @@ async def sitemap(site: Site, origin: str) -> str:
     )
 
 
-def _is_overridden(overrides: dict[str, Json], site: Site, locale: str, address: str) -> bool:
-    paths = (address, address.removeprefix(site.routing.prefix(locale)))
-    rules = (overrides.get(Address.parse(path).path, {}) for path in paths)
-    return any(rule.get("redirect") or locale in rule.get("redirects", ()) for rule in rules)
+def _is_overridden(overrides: dict[str, RedirectRule], site: Site, locale: str, address: str) -> bool:
+    for path in (address, address.removeprefix(site.routing.prefix(locale))):
+        rule = overrides.get(Address.parse(path).path)
+        if rule and (rule.get("redirect") or locale in rule.get("redirects", ())):
+            return True
+    return False
 
 
 def _is_indexed(entry: Entry) -> bool:
-    return member(entry.values.get("seo"), "noindex") is not True and (entry.collection, entry.id) != (
-        PAGES,
-        NOT_FOUND,
-    )
+    if entry.collection == PAGES and entry.id == NOT_FOUND:
+        return False
+    return member(entry.values.get("seo"), "noindex") is not True
 
 
 async def _addresses(site: Site) -> AsyncIterator[tuple[str, str]]:
-    """Canonical addresses only, so an untranslated entry is listed once."""
+    """Each canonical address with its locale, so that an untranslated entry is listed once."""
     routing = site.routing
     chosen = member(site.setup["web"].get("sitemap"), "collections")
     for collection in (PAGES, *(key for key in routing.routes if chosen is None or key in chosen)):

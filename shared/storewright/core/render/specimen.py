@@ -52,12 +52,12 @@ _STANDARD = """
 
 def specimen(design: Json, name: str, html: str | None = None, css: str = "") -> str:
     body = clean_html(html) if html else _STANDARD.format(name=escape(name))
-    tokens, ramps = resolved_tokens(design, "light"), ""
+    tokens = resolved_tokens(design, "light")
+    ramps = ""
     for colour in ("primary", "accent", "neutral"):
         steps = (token for token in tokens if token.removeprefix(f"--color-{colour}-").isdigit())
-        ramps += (
-            '<div class="ramp">' + "".join(f'<i style="background:var({s})"></i>' for s in steps) + "</div>"
-        )
+        swatches = "".join(f'<i style="background:var({step})"></i>' for step in steps)
+        ramps += f'<div class="ramp">{swatches}</div>'
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     head += f"<title>{escape(name)}</title>{style_tag(token_sheet(design) + CSS + css)}"
     return f'<!doctype html><html lang="en">{head}{body}<section class="section">{ramps}</section></html>'

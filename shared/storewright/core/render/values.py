@@ -49,19 +49,19 @@ def member(value: Any, key: str) -> Any:
     return None
 
 
-def is_placement(value: Any) -> bool:
+def is_placement(value: object) -> bool:
     return isinstance(value, dict) and value.get("type") == "element"
 
 
-def is_true(value: Any) -> bool:
-    """As `{{#if}}` judges: an empty list is false and an empty map true. Blank rich text is false."""
+def is_true(value: object) -> bool:
+    """Whether `{{#if}}` holds: an empty list and blank rich text are false, and an empty map true."""
     if isinstance(value, dict):
         return not is_rich_text(value) or bool(text_of(value.get("value")).strip())
     return bool(value)
 
 
-def text_of(value: Any) -> str:
-    """A map has no text."""
+def text_of(value: object) -> str:
+    """A value as JavaScript would print it, except that a map has no text."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool):

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.forms.definitions import input_kind
+from storewright.content.forms.records import FormInput
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
 from storewright.core.render.engine.form_state import HONEYPOT, Received
@@ -121,7 +122,7 @@ def mail_subject(view: View, subject: str) -> str:
     return f"[demo] {subject}" if view.space.env == "demo" else subject
 
 
-def _shown(field: Json, value: object) -> Json:
+def _shown(field: FormInput, value: object) -> Json:
     text = str(value)
     if isinstance(value, bool):
         text = "✓" if value else "✗"

@@ -138,7 +138,7 @@ class ClaudeAnswer(StreamedAnswer):
         return ()
 
     def _hand_over(self, fallback: Json) -> list[Delta]:
-        """Another model takes over. Of the one that declined, only finished text stands."""
+        """Lets another model take over. Of the one that declined, only finished text stands."""
         self.model = fallback["to"]["model"]
         before = self._blocks
         self._blocks = [block for block in before if block.complete and block.type in ("text", "fallback")]
@@ -148,7 +148,7 @@ class ClaudeAnswer(StreamedAnswer):
 
     def _account(self, message: Json) -> None:
         if (changes := message.get("input_transformations")) is not None:
-            self.thinking_dropped = sum(change["type"] == "thinking_dropped" for change in changes)
+            self.thinking_dropped = sum(1 for change in changes if change["type"] == "thinking_dropped")
         # Counts are running totals, and a later event may leave some out.
         reported = message.get("usage") or {}
         self._counts.update({name: count for name, count in reported.items() if count is not None})

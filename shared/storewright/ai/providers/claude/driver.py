@@ -6,7 +6,7 @@ from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import ANTHROPIC
 from storewright.ai.providers.claude.answer import ClaudeAnswer
 from storewright.ai.providers.claude.request import BETAS, build_request
-from storewright.ai.providers.connection import Connection, Send
+from storewright.ai.providers.connection import SdkConnection, Send
 from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.types import ModelRequest
 
@@ -22,7 +22,7 @@ class ClaudeDriver(StreamingDriver):
         return ClaudeAnswer(self.model)
 
 
-class ClaudeConnection(Connection):
+class ClaudeConnection(SdkConnection):
     def _sender(self, http: "httpx2.AsyncClient") -> Send:
         import anthropic
         import httpx2

@@ -14,9 +14,19 @@ from storewright.jsontext import Json
 _CUT_OFF = {"MAX_TOKENS", "CONTINUATION"}
 _GARBLED = {"MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL"}
 _BLOCKED = {
-    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"),
-    *("IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION", "NO_IMAGE"),
-    *("ESCALATION", "PUP_LIMITED_DISABLED", "MODEL_ARMOR"),
+    "SAFETY",
+    "RECITATION",
+    "LANGUAGE",
+    "BLOCKLIST",
+    "PROHIBITED_CONTENT",
+    "SPII",
+    "IMAGE_SAFETY",
+    "IMAGE_PROHIBITED_CONTENT",
+    "IMAGE_RECITATION",
+    "NO_IMAGE",
+    "ESCALATION",
+    "PUP_LIMITED_DISABLED",
+    "MODEL_ARMOR",
 }
 _RETRY_DELAY = re.compile(r"'retryDelay': '(\d{1,9}(?:\.\d+)?)s'")
 
@@ -83,7 +93,8 @@ class GeminiAnswer(StreamedAnswer):
 
     def _add(self, part: Part, raw: Json) -> None:
         if raw.get("thought") and "functionCall" not in part:
-            part["thought"], part["issuer"] = True, GEMINI.id
+            part["thought"] = True
+            part["issuer"] = GEMINI.id
         _keep_signature(part, raw)
         self._parts.append(part)
 
@@ -103,7 +114,8 @@ class GeminiAnswer(StreamedAnswer):
 
     def _add_text(self, raw: Json) -> None:
         """Chunks of one kind make one part, until a second signature shows that another has begun."""
-        text, signed = raw.get("text", ""), bool(raw.get("thoughtSignature"))
+        text = raw.get("text", "")
+        signed = bool(raw.get("thoughtSignature"))
         last: Part = self._parts[-1] if self._parts else {}
         same_kind = "text" in last and last.get("thought", False) == bool(raw.get("thought"))
         if same_kind and not (signed and "thoughtSignature" in last):
@@ -130,4 +142,5 @@ class GeminiAnswer(StreamedAnswer):
 
 def _keep_signature(part: Part, raw: Json) -> None:
     if signature := raw.get("thoughtSignature"):
-        part["thoughtSignature"], part["issuer"] = signature, GEMINI.id
+        part["thoughtSignature"] = signature
+        part["issuer"] = GEMINI.id

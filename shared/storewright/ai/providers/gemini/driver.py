@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from storewright.ai.providers import failures
 from storewright.ai.providers.catalog import Model
-from storewright.ai.providers.connection import Connection, Send, Transport, tls_context
+from storewright.ai.providers.connection import SdkConnection, Send, Transport, tls_context
 from storewright.ai.providers.driver import StreamedAnswer, StreamingDriver, WireRequest
 from storewright.ai.providers.gemini.answer import GeminiAnswer, rejection
 from storewright.ai.providers.gemini.request import build_request, thinking_level
@@ -38,7 +38,7 @@ class GeminiDriver(StreamingDriver):
         return True
 
 
-class GeminiConnection(Connection):
+class GeminiConnection(SdkConnection):
     def _sender(self, http: "httpx2.AsyncClient") -> Send:
         import httpx2
         from google.genai import Client, errors, types
@@ -59,7 +59,8 @@ class GeminiConnection(Connection):
             api = client._api_client
             request: Any = api._build_request("post", f"models/{model}:streamGenerateContent?alt=sse", {})
             # The SDK's own time-out option would also be sent as a deadline for the whole answer.
-            request.data, request.timeout = body, http.timeout
+            request.timeout = http.timeout
+            request.data = body
             try:
                 response = await api._async_request(request, stream=True)
             except errors.APIError as error:

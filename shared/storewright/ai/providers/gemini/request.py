@@ -62,14 +62,14 @@ def _turns(contents: Sequence[Content]) -> list[Content]:
 
 
 def _quote_references(result: FunctionResponse) -> None:
-    """Gemini takes a `$ref` key in a result for the name of an attached file, and refuses the request."""
+    """Sends a result that has a `$ref` key as text, or Gemini takes it for a file's name."""
     text = as_text(result["response"])
     if '"$ref":' in text:
         result["response"] = {"output": text}
 
 
 def _sign_current_turn(turns: list[Content]) -> int:
-    """Since the person last spoke, each step's first call needs a signature. Counts the stand-ins."""
+    """Signs each step's first call since the person last spoke, and counts the stand-ins."""
     added = 0
     for turn in reversed(turns):
         if turn["role"] == "user" and not is_results(turn):

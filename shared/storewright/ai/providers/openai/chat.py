@@ -23,10 +23,12 @@ SIGNS = MEDIA_SIGNS | {
 
 def build_body(model: Model, request: ModelRequest, quirks: Collection[str] = ()) -> Json:
     body: Json = {"model": model.wire_id, "stream": True}
-    body |= {} if "no usage option" in quirks else {"stream_options": {"include_usage": True}}
+    if "no usage option" not in quirks:
+        body["stream_options"] = {"include_usage": True}
     if model.provider == OPENROUTER:
         body["reasoning"] = {"effort": effort_for(model, request.effort)}
-        body |= {"cache_control": {"type": "ephemeral"}} if model.wire_id.startswith("anthropic/") else {}
+        if model.wire_id.startswith("anthropic/"):
+            body["cache_control"] = {"type": "ephemeral"}
     if request.tools:
         declared = (
             {"name": t.name, "description": t.description, "parameters": t.parameters} for t in request.tools
@@ -34,9 +36,15 @@ def build_body(model: Model, request: ModelRequest, quirks: Collection[str] = ()
         body["tools"] = [{"type": "function", "function": function} for function in declared]
     takes = media_types({*quirks, NO_PDFS} if model.provider == OLLAMA else quirks)
     # Behind one address there may be many models, so the model itself is the issuer.
-    ids, turns = CallIds(), with_handovers(adapt(request.contents, model.id, takes.__contains__))
-    system = [{"role": "system", "content": request.system}] if request.system.strip() else []
-    return body | {"messages": [*system, *(each for turn in turns for each in _messages(turn, ids, quirks))]}
+    turns = with_handovers(adapt(request.contents, model.id, takes.__contains__))
+    ids = CallIds()
+    messages: list[Json] = []
+    if request.system.strip():
+        messages.append({"role": "system", "content": request.system})
+    for turn in turns:
+        messages += _messages(turn, ids, quirks)
+    body["messages"] = messages
+    return body
 
 
 def _messages(turn: Content, ids: CallIds, quirks: Collection[str]) -> Iterator[Json]:
@@ -54,12 +62,19 @@ def _messages(turn: Content, ids: CallIds, quirks: Collection[str]) -> Iterator[
         message: Json = {"role": "assistant", "content": text}
         if calls := [part["functionCall"] for part in parts if "functionCall" in part]:
             message["tool_calls"] = [
-                {"id": ids.for_call(call.get("id", "")), "type": "function"}
-                | {"function": {"name": portable_name(call["name"]), "arguments": as_text(call["args"])}}
+                {
+                    "id": ids.for_call(call.get("id", "")),
+                    "type": "function",
+                    "function": {"name": portable_name(call["name"]), "arguments": as_text(call["args"])},
+                }
                 for call in calls
             ]
-            message |= {"reasoning_content": ""} if "reasoning on every call" in quirks else {}
-        yield message | {key: value for part in parts for key, value in part.get("opaque", {}).items()}
+            if "reasoning on every call" in quirks:
+                message["reasoning_content"] = ""
+        for part in parts:
+            if "opaque" in part:
+                message.update(part["opaque"])
+        yield message
 
 
 def _input(part: Part) -> Json:

@@ -27,6 +27,12 @@ class _Call:
     def args(self) -> Json | None:
         return parse_object("".join(self.pieces).strip() or "{}")
 
+    def is_ended_by(self, call_id: str, name: str | None) -> bool:
+        """Whether a piece at this call's index, with this id and name, starts another call."""
+        if call_id:
+            return call_id != self.id
+        return bool(name and self.pieces) and self.args is not None
+
 
 class ChatAnswer(StreamedAnswer):
     def __init__(self, model: Model) -> None:
@@ -58,7 +64,10 @@ class ChatAnswer(StreamedAnswer):
             if text := delta.get(key):
                 # Adding fails, as it should, on anything but text.
                 self._said[key].append("" + text)
-                shown += [] if key == "refusal" else [("text" if key == "content" else "reasoning", text)]
+                if key == "content":
+                    shown.append(("text", text))
+                elif key != "refusal":
+                    shown.append(("reasoning", text))
         for detail in delta.get("reasoning_details") or ():
             self._add_detail(detail)
         for piece in delta.get("tool_calls") or ():
@@ -71,18 +80,20 @@ class ChatAnswer(StreamedAnswer):
             self._details.append(dict(detail))
             return
         for key, value in detail.items():
-            if value:
-                last[key] = (last.get(key) or "") + value if key in _JOINED else value
+            if value and key in _JOINED:
+                last[key] = (last.get(key) or "") + value
+            elif value:
+                last[key] = value
 
     def _add_to_call(self, piece: Json) -> None:
-        """Some servers give no index, or one index to all calls, or no id."""
-        index, call_id, function = piece.get("index"), piece.get("id") or "", piece.get("function") or {}
+        """Adds a piece to its call. Some servers give no index, or one index to all calls, or no id."""
+        index = piece.get("index")
+        call_id = piece.get("id") or ""
+        function = piece.get("function") or {}
         call = next((each for each in reversed(self._calls) if each.index == index), None)
-        is_another = call and (
-            call_id != call.id if call_id else function.get("name") and call.pieces and call.args is not None
-        )
-        if call is None or is_another:
-            self._calls.append(call := _Call(index, call_id))
+        if call is None or call.is_ended_by(call_id, function.get("name")):
+            call = _Call(index, call_id)
+            self._calls.append(call)
         call.name = call.name or function.get("name") or ""
         if arguments := function.get("arguments"):
             call.pieces.append(arguments if isinstance(arguments, str) else as_text(arguments))
@@ -99,9 +110,9 @@ class ChatAnswer(StreamedAnswer):
             raise failures.unknown_ending(self.raw_stop)
 
     def parts(self) -> list[Part]:
-        text, reasoning, echoed = (
-            "".join(self._said[key]) for key in ("content", "reasoning", "reasoning_content")
-        )
+        text = "".join(self._said["content"])
+        reasoning = "".join(self._said["reasoning"])
+        echoed = "".join(self._said["reasoning_content"])
         # What the server wants back with this message.
         opaque = {"reasoning_details": self._details, "reasoning_content": echoed}
         parts: list[Part] = []
@@ -109,7 +120,8 @@ class ChatAnswer(StreamedAnswer):
             parts.append({"thought": True, "text": reasoning + echoed, "issuer": self.model})
         if opaque := {key: value for key, value in opaque.items() if value}:
             parts.append({"thought": True, "opaque": opaque, "issuer": self.model})
-        parts += [{"text": text}] if text else []
+        if text:
+            parts.append({"text": text})
         for call in self._calls:
             if (args := call.args) is not None:
                 parts.append(

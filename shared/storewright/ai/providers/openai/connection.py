@@ -30,7 +30,9 @@ class HttpConnection:
         endpoint = self.endpoint
         headers = {"Content-Type": "application/json"}
         async with endpoint.failing_clearly(), endpoint.unless_silent() as heard:
-            http = self._http = self._http or endpoint.http_client()
+            if self._http is None:
+                self._http = endpoint.http_client()
+            http = self._http
             async with http.stream("POST", self._url, content=encode_body(body), headers=headers) as response:
                 if response.status_code != 200:
                     said = (await anext(response.aiter_bytes(), b"")).decode(errors="replace")
@@ -44,15 +46,19 @@ class HttpConnection:
                     yield chunk
 
     async def aclose(self) -> None:
-        http, self._http = self._http, None
+        http = self._http
+        self._http = None
         if http is not None:
             await http.aclose()
 
 
 def rejection(provider: Provider, error: Any, status: int | None = None, wait: float = 0) -> Failure:
-    """For an error's body. Inside a 200 stream there is no `status`, and the body says what it stands for."""
+    """The failure for an error's body, which inside a 200 stream also gives the `status`."""
     error = error if isinstance(error, dict) else {"message": error}
     labels = [error.get(key) for key in ("status_code", "code", "type")]
     named = (label if isinstance(label, int) else _STATUS_OF.get(str(label)) for label in labels)
-    status = 402 if "insufficient_quota" in labels else status or next(filter(None, named), 500)
+    if "insufficient_quota" in labels:
+        status = 402
+    elif not status:
+        status = next(filter(None, named), 500)
     return failures.rejected(provider, status, str(error.get("message") or ""), wait)

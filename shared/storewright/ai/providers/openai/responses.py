@@ -19,20 +19,30 @@ SIGNS = MEDIA_SIGNS | {
 
 def build_body(model: Model, request: ModelRequest, quirks: Collection[str] = ()) -> Json:
     tools = [
-        {"type": "function", "name": t.name, "description": t.description, "parameters": t.parameters}
-        | {"strict": False}
-        for t in request.tools
+        {
+            "type": "function",
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": tool.parameters,
+            "strict": False,
+        }
+        for tool in request.tools
     ]
     body: Json = {"model": model.wire_id, "stream": True, "store": False}
     body["prompt_cache_key"] = digest(request.system, [tool.name for tool in request.tools])[:32]
     if "no reasoning" not in quirks:
-        summary = {} if "no summaries" in quirks else {"summary": "auto"}
-        body["reasoning"] = {"effort": effort_for(model, request.effort), **summary}
+        body["reasoning"] = {"effort": effort_for(model, request.effort)}
+        if "no summaries" not in quirks:
+            body["reasoning"]["summary"] = "auto"
         body["include"] = ["reasoning.encrypted_content"]
-    body |= {"instructions": request.system} if request.system.strip() else {}
-    body |= {"tools": tools} if tools else {}
-    ids, turns = CallIds(), adapt(request.contents, OPENAI.id, media_types(quirks).__contains__)
-    return body | {"input": [item for turn in turns for item in _items(turn, ids, quirks)]}
+    if request.system.strip():
+        body["instructions"] = request.system
+    if tools:
+        body["tools"] = tools
+    ids = CallIds()
+    turns = adapt(request.contents, OPENAI.id, media_types(quirks).__contains__)
+    body["input"] = [item for turn in turns for item in _items(turn, ids, quirks)]
+    return body
 
 
 def _items(turn: Content, ids: CallIds, quirks: Collection[str]) -> Iterator[Json]:
@@ -56,7 +66,9 @@ def _items(turn: Content, ids: CallIds, quirks: Collection[str]) -> Iterator[Jso
             yield {"type": "reasoning", "summary": summary, "encrypted_content": part["thoughtSignature"]}
         elif is_visible(part):
             said = {"role": "assistant", "content": part["text"]}
-            yield said if "no phases" in quirks else said | {"phase": phase}
+            if "no phases" not in quirks:
+                said["phase"] = phase
+            yield said
 
 
 def _input(part: Part) -> Json:

@@ -19,7 +19,8 @@ class ResponsesAnswer(StreamedAnswer):
         super().__init__(model)
         self._parts: list[Part] = []
         self._usage: list[CallUsage] = []
-        self._incomplete = self._refusal = ""
+        self._incomplete = ""
+        self._refusal = ""
         self._has_broken_call = False
 
     def feed(self, event: Json) -> Sequence[Delta]:
@@ -43,10 +44,10 @@ class ResponsesAnswer(StreamedAnswer):
     def _take(self, item: Json) -> None:
         if item["type"] == "reasoning":
             text = "\n\n".join(each["text"] for each in item.get("summary") or ())
-            signed: Part = (
-                {"thoughtSignature": item["encrypted_content"]} if item.get("encrypted_content") else {}
-            )
-            self._parts.append({"thought": True, "text": text, "issuer": OPENAI.id, **signed})
+            thought: Part = {"thought": True, "text": text, "issuer": OPENAI.id}
+            if signature := item.get("encrypted_content"):
+                thought["thoughtSignature"] = signature
+            self._parts.append(thought)
         elif item["type"] == "message":
             self._refusal += "".join(each.get("refusal", "") for each in item["content"])
             if text := "".join(each.get("text", "") for each in item["content"]):

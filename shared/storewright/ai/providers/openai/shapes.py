@@ -5,7 +5,8 @@ from collections.abc import Collection
 from storewright.ai.providers.types import CallUsage, InlineData
 from storewright.jsontext import Json
 
-NO_IMAGES, NO_PDFS = "no images", "no PDFs"
+NO_IMAGES = "no images"
+NO_PDFS = "no PDFs"
 _REFUSED = r"(support|unknown variant|invalid (message|content) (type|format)|multimodal|vision)"
 MEDIA_SIGNS = {
     NO_IMAGES: rf"image.*{_REFUSED}|{_REFUSED}.*image",
@@ -16,7 +17,12 @@ PDF = "application/pdf"
 
 
 def media_types(quirks: Collection[str]) -> frozenset[str]:
-    return (frozenset() if NO_IMAGES in quirks else _IMAGES) | (set() if NO_PDFS in quirks else {PDF})
+    taken: set[str] = set()
+    if NO_IMAGES not in quirks:
+        taken |= _IMAGES
+    if NO_PDFS not in quirks:
+        taken.add(PDF)
+    return frozenset(taken)
 
 
 def data_url(file: InlineData) -> str:
@@ -24,7 +30,7 @@ def data_url(file: InlineData) -> str:
 
 
 def usage_of(model: str, usage: Json, sent: str, received: str) -> CallUsage:
-    """`sent` and `received` are the format's words for input and output."""
+    """One call's usage. `sent` and `received` are the format's words for input and output."""
     cache = usage.get(f"{sent}_tokens_details") or {}
     return CallUsage(
         model,

@@ -35,7 +35,7 @@ def entry_variables(page: PageState, entry: Entry) -> Json:
     return {
         "id": entry.id,
         "url": site.address_of(entry, page.locale),
-        "category": category and site.category_item(page.locale, entry.collection, category),
+        "category": site.category_item(page.locale, entry.collection, category) if category else None,
     }
 
 
@@ -114,7 +114,8 @@ async def _unanswerable(page: PageState, name: str, selection: Selection, shown:
 
 
 async def _list(call: Invocation) -> Iterable[Pass]:
-    page, name = call.page, call.arguments[0]
+    page = call.page
+    name = call.arguments[0]
     if not isinstance(name, str) or not name or "/" in name:
         raise TemplateError('{{#list}} takes a collection\'s key in quotes, as in {{#list "articles"}}.')
     selection = _selection(call, name)
@@ -122,10 +123,16 @@ async def _list(call: Invocation) -> Iterable[Pass]:
     limit = DEFAULT_LIMIT if limit is None else limit
     if not is_number(limit) or not 1 <= limit <= MAX_LIMIT:
         raise TemplateError(f"The limit of {{{{#list}}}} is a number from 1 to {MAX_LIMIT}, without quotes.")
-    limit, left_out, is_paged = int(limit), call.options.get("except"), is_true(call.options.get("paged"))
+    limit = int(limit)
+    left_out = call.options.get("except")
+    is_paged = is_true(call.options.get("paged"))
     start = _skipped(page, limit) if is_paged else 0
-    # One more makes up for the one left out, and another tells whether the list goes on.
-    wanted = start + limit + (left_out is not None) + (is_paged or "limit" not in call.options)
+    wanted = start + limit
+    if left_out is not None:
+        wanted += 1
+    if is_paged or "limit" not in call.options:
+        # One more tells whether the list goes on.
+        wanted += 1
     page.count_listing(repr((name, selection, wanted)))
     try:
         found = await page.site.reader.select(page.locale, name, selection, wanted)

@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 
 class Budget:
-    """Steps are the limit that templates meet; the clock catches steps that are dear, on huge values."""
+    """What a render may still spend. Templates meet the limit on steps; the clock catches dear ones."""
 
     def __init__(self) -> None:
         self._steps = 0
@@ -30,7 +30,7 @@ class Budget:
         self._deadline = self._yielded + MAX_SECONDS
 
     def spend(self, steps: int = 1) -> bool:
-        """True when it is time to `pause`."""
+        """Counts these steps, and says whether it is time to `pause`."""
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise TemplateError(
@@ -52,7 +52,7 @@ def check_output_size(size: int) -> None:
 
 
 async def off_loop_if_large(work: Callable[..., Result], source: str, *rest: object) -> Result:
-    """Parsing cannot pause, so a long source is parsed in a thread."""
+    """Runs `work` on a source: in a thread if it is long, since parsing cannot pause."""
     if len(source) <= _SMALL_SOURCE:
         return work(source, *rest)
     return await asyncio.to_thread(work, source, *rest)

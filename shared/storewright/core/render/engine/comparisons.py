@@ -14,7 +14,7 @@ Comparison = Callable[[Invocation], Awaitable[bool]]
 
 
 async def _equal(call: Invocation) -> bool:
-    """Like `===`: lists and maps equal only themselves."""
+    """Compares as `===` does: lists and maps equal only themselves."""
     left, right = call.arguments
     if isinstance(left, list | dict) or isinstance(right, list | dict):
         return left is right

@@ -11,6 +11,7 @@ from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.comparisons import COMPARISONS
 from storewright.core.render.engine.forms import form
 from storewright.core.render.engine.invocation import Invocation
+from storewright.core.render.items import CategoryItem
 from storewright.core.render.navigation import localized_href
 from storewright.core.render.values import Markup, UnusableValueError, escape, text_of
 from storewright.jsontext import Json, is_number
@@ -20,7 +21,8 @@ _CURRENCY = re.compile("[A-Z]{3}")
 
 
 async def _t(call: Invocation) -> str:
-    page, key = call.page, ".".join(map(text_of, call.arguments))
+    page = call.page
+    key = ".".join(map(text_of, call.arguments))
     text = page.site.translation(page.locale, key)
     if text is None:
         call.report("empty_binding", f'has no text. Write "{page.locale}.{key[:80]}" in setup/translations')
@@ -31,7 +33,8 @@ async def _t(call: Invocation) -> str:
 
 
 async def _link(call: Invocation) -> str | None:
-    page, names = call.page, [text_of(argument) for argument in call.arguments]
+    page = call.page
+    names = [text_of(argument) for argument in call.arguments]
     if not all(names):
         return None
     page.count_read(*names)
@@ -69,7 +72,7 @@ async def _image(call: Invocation) -> Markup | None:
     return Markup(f"<img {written}>")
 
 
-def _responsive(image: Json, options: Json) -> Json:
+def _responsive(image: Json, options: Json) -> dict[str, str]:
     if not (srcset := image.get("srcset")) or not isinstance(srcset, str):
         return {}
     if not is_number(width := image.get("width")):
@@ -79,15 +82,18 @@ def _responsive(image: Json, options: Json) -> Json:
     return {"srcset": srcset, "sizes": f"{measured}(min-width: {width}px) {width}px, 100vw"}
 
 
-async def _categories(call: Invocation) -> list[Json]:
-    page, collection = call.page, text_of(call.arguments[0])
+async def _categories(call: Invocation) -> list[CategoryItem]:
+    page = call.page
+    collection = text_of(call.arguments[0])
     if not page.site.has_collection(collection):
         call.report("empty_binding", "names no registered collection. Check its key with listCollections")
     items = [
         page.site.category_item(page.locale, collection, category)
         for category in page.site.routing.categories.get(collection, ())
     ]
-    return [item | {"current": item == page.variables.get("category")} for item in items]
+    for item in items:
+        item["current"] = item == page.variables.get("category")
+    return items
 
 
 async def _money(call: Invocation) -> str | None:
@@ -110,7 +116,8 @@ async def _number(call: Invocation) -> str | None:
 
 
 async def _date(call: Invocation) -> str | None:
-    value, style = call.arguments[0], text_of(call.options.get("format")) or "long"
+    value = call.arguments[0]
+    style = text_of(call.options.get("format")) or "long"
     if value is None:
         return None
     zone = zone_named(call.page.site.setup["web"].get("timeZone"))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from storewright.jsontext import Json
+from storewright.core.render.items import PagingLinks
 
 # No page reaches further into a listing than this.
 MAX_PAGED_ENTRIES = 5000
@@ -49,11 +49,11 @@ class PastTheEndError(Exception):
 
 @dataclass
 class Paging:
-    """`links` is `@paging`: every template holds this same map, which the listing fills in."""
+    """A page's paging. Every template holds the same `links`, which the listing fills in."""
 
     address: str = ""
     wanted: int = 1
-    links: Json = field(default_factory=dict)
+    links: PagingLinks = field(default_factory=lambda: PagingLinks())
 
     @classmethod
     def of(cls, address: str, page: str) -> "Paging":
@@ -61,7 +61,7 @@ class Paging:
 
     @property
     def number(self) -> int:
-        """1 on a page that has no paged listing, whatever was asked for."""
+        """The page's number: 1 if it has no paged listing, whatever was asked for."""
         return self.wanted if self.links else 1
 
     def query(self, number: int | None = None) -> str:

@@ -77,7 +77,8 @@ class _TemplateRun:
         self.parts.append(text)
 
     async def nodes(self, nodes: Sequence[Node], scope: Scope) -> None:
-        page, budget = self.page, self.page.budget
+        page = self.page
+        budget = page.budget
         page.depth += 1
         if page.depth > MAX_DEPTH:
             raise TemplateError(f"Blocks and elements nest more than {MAX_DEPTH} deep. Flatten them.")
@@ -90,13 +91,16 @@ class _TemplateRun:
                 self.write(node.text)
             elif isinstance(node, UrlEdge):
                 self.url_edge(node)
+            elif isinstance(node, Output):
+                self.line = node.line
+                await self.output(node, scope)
             else:
                 self.line = node.line
-                await (self.output(node, scope) if isinstance(node, Output) else self.block(node, scope))
+                await self.block(node, scope)
         page.depth -= 1
 
     def url_edge(self, edge: UrlEdge) -> None:
-        """The whole attribute is judged, since a scheme could be pieced together from several values."""
+        """Judges a URL attribute whole, since a scheme could be pieced together from several values."""
         if edge.opens:
             self.url_start = len(self.parts)
         elif runs_script(html.unescape("".join(self.parts[self.url_start :]))):
@@ -109,9 +113,10 @@ class _TemplateRun:
         if block.call.name in ("if", "unless"):
             value = call.arguments[0]
             holds = is_true(value) or (is_number(value) and is_true(call.options.get("includeZero")))
-            await self.nodes(
-                block.body if holds == (block.call.name == "if") else block.otherwise or (), scope
-            )
+            if block.call.name == "unless":
+                holds = not holds
+            branch = block.body if holds else block.otherwise
+            await self.nodes(branch or (), scope)
             return
         ran = False
         for context, variables, values in await CONTEXT_BLOCKS[block.call.name](call):
@@ -145,12 +150,16 @@ class _TemplateRun:
             return ""
 
     async def element(self, call: Invocation) -> Markup | None:
-        page, placement = self.page, call.arguments[0]
+        page = self.page
+        placement = call.arguments[0]
         if placement is None:
             return None
         if not isinstance(placement, dict):
             placement = {"id": placement}
-        path, data = f"elements/{text_of(placement.get('id'))}", placement.get("data")
+        path = f"elements/{text_of(placement.get('id'))}"
+        data = placement.get("data")
+        if not isinstance(data, dict):
+            data = {}
         if (template := page.used.get(path)) is None:
             page.count_read(path)
             if (values := await page.site.reader.read(path)) is None:
@@ -160,9 +169,7 @@ class _TemplateRun:
         page.element_depth += 1
         if page.element_depth > MAX_ELEMENT_DEPTH:
             raise TemplateError(f"Elements nest more than {MAX_ELEMENT_DEPTH} deep. Does one place itself?")
-        markup = await render_fragment(
-            page, template, (data if isinstance(data, dict) else {}) | call.options
-        )
+        markup = await render_fragment(page, template, data | call.options)
         page.element_depth -= 1
         return markup
 
@@ -197,7 +204,8 @@ class _TemplateRun:
 
 
 def _advice(node: Output, scope: Scope) -> str:
-    path, context = node.expression, scope.contexts[0]
+    path = node.expression
+    context = scope.contexts[0]
     name = path.source if isinstance(path, Path) else ""
     if name == "@url":
         return "Only the entries of a collection with a route have an address: see registerCollection."

@@ -24,8 +24,9 @@ class Scope:
         # As in handlebars.js, `../` skips a block that kept the context.
         current = self.contexts[0]
         kept = context is current or (isinstance(context, str | int | float) and context == current)
+        outer = self.contexts[1:] if kept else self.contexts
         return Scope(
-            (context, *self.contexts[kept:]),
+            (context, *outer),
             self.frames if variables is None else ({**self.frames[0], **variables}, *self.frames),
             {**self.parameters, **parameters} if parameters else self.parameters,
         )

@@ -26,9 +26,9 @@ class Template:
 
     @classmethod
     async def of(cls, path: str, values: Json, *, scoped: bool = True) -> "Template":
-        html, css, js = (text_of(values.get(key)) for key in ("html", "css", "js"))
-        nodes = await off_loop_if_large(_compiled, html, path)
-        return cls(path, nodes, await off_loop_if_large(_sheet, css, path, scoped), js)
+        nodes = await off_loop_if_large(_compiled, text_of(values.get("html")), path)
+        css = await off_loop_if_large(_sheet, text_of(values.get("css")), path, scoped)
+        return cls(path, nodes, css, text_of(values.get("js")))
 
 
 @lru_cache(maxsize=128)
@@ -50,7 +50,7 @@ def _sheet(css: str, path: str, scoped: bool) -> str:
 
 @dataclass
 class PageState:
-    """`variables` are the `@` names that every template sees; `used` the fragments shown, by path."""
+    """One page's render. `variables` are its `@` names, and `used` the fragments shown, by path."""
 
     site: Site
     locale: str
@@ -68,7 +68,7 @@ class PageState:
     _listings: set[str] = field(default_factory=set)
 
     def count_read(self, *key: str) -> None:
-        """Repeats are free, since the reader remembers them."""
+        """Counts a read towards the limit. Repeats are free, since the reader remembers them."""
         self._reads.add(key)
         if len(self._reads) > MAX_READS:
             raise TemplateError(f"The page refers to more than {MAX_READS} documents. Show less on it.")
