@@ -31,7 +31,7 @@ class Resolver:
             ) from None
 
     async def txt(self, name: str) -> list[str]:
-        """The name's TXT records. Raises `unavailable` if it cannot be told whether there are any."""
+        """Gives the name's TXT records. Raises `unavailable` if it cannot tell whether there are any."""
         import dns.asyncresolver
         import dns.exception
         import dns.name

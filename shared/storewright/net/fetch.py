@@ -113,7 +113,7 @@ class Fetcher:
             raise ApiError("invalid", "This address is not a URL.") from None
 
     def transport_for(self, url: str) -> "httpx.AsyncBaseTransport":
-        """For a client that streams from this one origin, and follows no redirect."""
+        """Makes a transport for a client that streams from this one origin, and follows no redirect."""
         from ssrfguard.httpx import AsyncSafeTransport
 
         return AsyncSafeTransport(policy=self.policy_for(url), resolver=self.resolver, verify=tls_context())
@@ -138,10 +138,12 @@ class Fetcher:
 
         from ssrfguard import Policy
 
-        port = (443 if url.scheme == "https" else 80) if url.port is None else url.port
+        default_port = 443 if url.scheme == "https" else 80
+        port = default_port if url.port is None else url.port
         if url.scheme not in ("http", "https") or not url.host or url.userinfo or not 0 < port < 2**16:
             raise ApiError("invalid", "Only whole http and https addresses, with no password, are fetched.")
-        if (f"[{url.host}]:{port}" if ":" in url.host else f"{url.host}:{port}") in self.allowed:
+        host = f"[{url.host}]" if ":" in url.host else url.host
+        if f"{host}:{port}" in self.allowed:
             anywhere = (ip_network("0.0.0.0/0"), ip_network("::/0"))
             return Policy(allowed_ports=frozenset({port}), allowed_networks=anywhere)
         # The other low ports belong to mail and such.
@@ -163,14 +165,15 @@ def _redirected(request: "httpx.Request", response: "httpx.Response") -> "httpx.
     url = request.url.join(response.headers["location"])
     same_origin = (url.scheme, url.netloc) == (request.url.scheme, request.url.netloc)
     headers = [each for each in request.headers.multi_items() if same_origin or each[0] in _PUBLIC_HEADERS]
-    status, method = response.status_code, request.method
+    status = response.status_code
+    method = request.method
     if (status == 303 and method != "HEAD") or (status in (301, 302) and method == "POST"):
         return _first_request("GET", str(url), [each for each in headers if each[0] != "content-type"], None)
     return _first_request(method, str(url), headers, request.content)
 
 
 async def _capped_body(response: "httpx.Response", max_bytes: int) -> bytes:
-    """Inflated here: httpx would expand a whole compressed chunk before its size could be seen."""
+    """Reads and inflates the body: httpx would expand a whole chunk before its size could be seen."""
     too_large = ApiError("too_large", f"The answer is over the limit of {max_bytes / 2**20:g} MiB.")
     if int(response.headers.get("content-length") or 0) > max_bytes:
         raise too_large

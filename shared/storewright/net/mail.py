@@ -30,7 +30,7 @@ class Mail:
 
 @contextmanager
 def logging_unsent(sentence: str) -> Iterator[None]:
-    """For mail about something that is saved already, which no failure may make look lost."""
+    """Only logs a failure, for mail about something that is saved and must not look lost."""
     try:
         yield
     except Exception as error:
@@ -39,8 +39,9 @@ def logging_unsent(sentence: str) -> Iterator[None]:
 
 
 def _header_text(text: str) -> str:
-    """One line, in which nothing can pass for an encoded word and so decode to something else."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text[:_SUBJECT_CHARACTERS]).split())
+    """Gives one line, in which nothing can pass for an encoded word and so decode to something else."""
+    printable = "".join(c if c.isprintable() else " " for c in text[:_SUBJECT_CHARACTERS])
+    line = " ".join(printable.split())
     return line.replace("=?", "= ?")
 
 
@@ -87,7 +88,8 @@ class Mailer:
         message.add_alternative(mail.html, "html", cte="quoted-printable")
 
         url = urlsplit(self.url)
-        host, port = url.hostname or "", url.port or _PORTS[url.scheme]
+        host = url.hostname or ""
+        port = url.port or _PORTS[url.scheme]
         if url.scheme == "smtps":
             context = ssl.create_default_context()
             server: smtplib.SMTP = smtplib.SMTP_SSL(

@@ -4,11 +4,20 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.contracts.services import Code, Note, ServiceCall, ServiceId, ServiceSettings
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.api.contracts import services
+from storewright.api.contracts.services import (
+    Code,
+    Note,
+    SavedService,
+    ServiceCall,
+    ServiceId,
+    ServiceLogs,
+    ServiceSettings,
+    ServiceSummary,
+)
 from storewright.api.shapes import Shape
 from storewright.content.services.declarations import SAFE_METHODS
-from storewright.jsontext import Json
 
 
 class ListServices(Shape):
@@ -63,43 +72,49 @@ class RollbackService(Shape):
 
 
 @tool("listServices", "read", toolset="services")
-async def list_services(ctx: ToolContext, args: ListServices) -> Json:
+async def list_services(ctx: ToolContext, args: ListServices) -> Result:
     """The store's services: its own backend code, served at /fn/{id}."""
-    page = await ctx.store.ask("/project/services/list", cursor=args.cursor)
-    for service in page["services"]:
-        _note_shown(ctx, service, has_live_code=False)
-    return page
+    page = await ctx.store.call(services.LIST_SERVICES, cursor=args.cursor)
+    return {**page, "services": [_shown(ctx, service, has_live_code=False) for service in page["services"]]}
 
 
 @tool("readService", "read", toolset="services", subject=("id",))
-async def read_service(ctx: ToolContext, args: ReadService) -> Json:
+async def read_service(ctx: ToolContext, args: ReadService) -> Result:
     """A service's settings, versions, and which of its secrets are set."""
-    service = await ctx.store.ask("/project/services/read", **args.model_dump())
-    _note_shown(ctx, service, has_live_code=args.code and args.version in (None, service.get("version")))
-    return service
+    service = await ctx.store.call(services.READ_SERVICE, id=args.id, code=args.code, version=args.version)
+    has_live_code = args.code and args.version in (None, service.get("version"))
+    return _shown(ctx, service, has_live_code=has_live_code)
 
 
-def _note_shown(ctx: ToolContext, service: Json, *, has_live_code: bool) -> None:
-    path, rev = f"services/{service['id']}", service.pop("rev")
+def _shown(ctx: ToolContext, service: ServiceSummary, *, has_live_code: bool) -> Result:
+    """Notes what the result shows of the service's document, and gives the service without its revision."""
+    path = f"services/{service['id']}"
+    shown: Result = {key: value for key, value in service.items() if key != "rev"}
     if has_live_code or "version" not in service:
-        ctx.store.shown.whole(path, rev)
+        ctx.store.shown.whole(path, service["rev"])
     else:
-        ctx.store.shown.part(path, rev, [*(key for key in service if key != "code"), "secrets"])
+        keys = [key for key in shown if key != "code"]
+        ctx.store.shown.part(path, service["rev"], [*keys, "secrets"])
+    return shown
 
 
 @tool("writeService", "write", "scripts.write", toolset="services", rehearsable=True, subject=("id",))
-async def write_service(ctx: ToolContext, args: WriteService) -> Json:
+async def write_service(ctx: ToolContext, args: WriteService) -> Result:
     """Create or change a service. Read the rule "services" first. Each setting given is saved, replacing
     the old one whole. Code alone is only checked; with publish it goes live. Never send a secret's value."""
-    service = {"id": args.id, "settings": args.given()}
-    if not args.publish:
-        saved = await ctx.store.change("/project/services/write", **service) if args.given() else {}
-        if args.code is None:
-            return saved
-        return saved | await ctx.store.ask("/project/services/check", id=args.id, code=args.code)
-    answer = await ctx.store.change("/project/services/publish", **service, code=args.code, note=args.note)
+    settings = args.given()
+    if args.code is None or not args.publish:
+        result: Result = {}
+        if settings:
+            result.update(await ctx.store.call(services.WRITE_SERVICE, id=args.id, settings=settings))
+        if args.code is not None:
+            result.update(await ctx.store.call(services.CHECK_SERVICE, id=args.id, code=args.code))
+        return result
+    answer = await ctx.store.call(
+        services.PUBLISH_SERVICE, id=args.id, settings=settings, code=args.code, note=args.note
+    )
     if not answer["errors"]:
-        return answer
+        return dict(answer)
     first = answer["errors"][0]
     where = f"Line {first['line']}: " if "line" in first else ""
     kept = "only the settings were saved" if "path" in answer else "nothing was saved"
@@ -124,20 +139,29 @@ def _call_reasons(ctx: ToolContext, args: CallService) -> list[str]:
     subject=("id",),
     paths_in="path",
 )
-async def call_service(ctx: ToolContext, args: CallService) -> Json:
+async def call_service(ctx: ToolContext, args: CallService) -> Result:
     """Run one route of a service's live version, for real. Gives its response and log lines."""
-    answer = await ctx.store.change("/public/service", **args.model_dump())
-    failure = answer.pop("failure", None)
-    return {"ok": False, **failure, **answer} if failure else answer
+    answer = await ctx.store.call(
+        services.CALL_SERVICE,
+        id=args.id,
+        method=args.method,
+        path=args.path,
+        headers=args.headers,
+        body=args.body,
+    )
+    if failure := answer.pop("failure", None):
+        return {"ok": False, **failure, **answer}
+    return dict(answer)
 
 
 @tool("readServiceLogs", "read", "scripts.write", reads_outside=True, toolset="services", subject=("id",))
-async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> Json:
+async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> ServiceLogs:
     """A service's latest log lines, and each route's health over its last 100 requests."""
-    return await ctx.store.ask("/project/services/logs", **args.model_dump(by_alias=True))
+    limit = args.limit or services.DEFAULT_LOG_LINES
+    return await ctx.store.call(services.READ_LOGS, id=args.id, failed_only=args.failed_only, limit=limit)
 
 
 @tool("rollbackService", "write", "scripts.write", toolset="services", rehearsable=True, subject=("id",))
-async def rollback_service(ctx: ToolContext, args: RollbackService) -> Json:
+async def rollback_service(ctx: ToolContext, args: RollbackService) -> SavedService:
     """Make an earlier version's code live again. Settings and state stay as they are."""
-    return await ctx.store.change("/project/services/rollback", **args.model_dump())
+    return await ctx.store.call(services.ROLLBACK_SERVICE, id=args.id, version=args.version)

@@ -9,30 +9,30 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, BinaryIO, cast
+from typing import BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from pydantic import Field
-
 from storewright.api.clients.uploading import Upload
+from storewright.api.contracts import backups, routing, services
+from storewright.api.contracts.backups import BackupBlob, BackupLine, BlobId
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_DOCUMENT_BYTES, JsonParser
 from storewright.errors import ApiError, naming_a_full_disk
-from storewright.jsontext import Json, encode
+from storewright.jsontext import encode
 from storewright.net.tls import tls_context
 
 FORMAT = 1
-_MANIFEST, _RECORDS = "manifest.json", "records.jsonl"
+_MANIFEST = "manifest.json"
+_RECORDS = "records.jsonl"
 _ATTEMPTS = 3
 # Escaped once more in a request, a batch may double.
 # No more than a document, so that a batch cannot hold more values than a request may.
 _BATCH_BYTES = MAX_DOCUMENT_BYTES
 _BATCH_LINES = 100
 
-BlobId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$")]
 # Told how many of how many blobs are done.
-Progress = Callable[[int, int], None]
+BlobProgress = Callable[[int, int], None]
 
 
 class Manifest(Shape):
@@ -44,12 +44,12 @@ class Manifest(Shape):
     blobs: dict[BlobId, str]
 
 
-async def back_up(store: StoreClient, file: Path, progress: Progress) -> Manifest:
+async def back_up(store: StoreClient, file: Path, progress: BlobProgress) -> Manifest:
     for _ in range(_ATTEMPTS):
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            before = await store.ask("/project/backup/outline")
+            before = await store.call(backups.READ_OUTLINE)
             count = await _write_records(store, archive)
-            after = await store.ask("/project/backup/outline")
+            after = await store.call(backups.READ_OUTLINE)
             if before["revisions"] != after["revisions"]:
                 continue
             # Blobs never change, so they may take as long as they need.
@@ -57,30 +57,37 @@ async def back_up(store: StoreClient, file: Path, progress: Progress) -> Manifes
             for blob in after["blobs"]:
                 blobs[blob] = await _write_blob(store, archive, blob)
                 progress(len(blobs), len(after["blobs"]))
-            manifest = {"format": FORMAT, "storeId": store.store_id, "domains": after["domains"]}
-            manifest |= {"records": count, "blobs": blobs}
-            archive.writestr(_MANIFEST, encode(manifest))
-            return Manifest.parse(manifest)
+            manifest = Manifest.parse(
+                {
+                    "format": FORMAT,
+                    "storeId": store.store_id,
+                    "domains": after["domains"],
+                    "records": count,
+                    "blobs": blobs,
+                }
+            )
+            archive.writestr(_MANIFEST, encode(manifest.model_dump(by_alias=True)))
+            return manifest
     raise ApiError("busy", "The store kept changing while it was read. Back it up when its writers pause.")
 
 
 async def _write_records(store: StoreClient, archive: ZipFile) -> int:
-    count, cursor = 0, None
+    count = 0
     with archive.open(_RECORDS, "w", force_zip64=True) as out:
-        while True:
-            page = await store.ask("/project/backup/records", cursor=cursor)
-            out.writelines(f"{line}\n".encode() for line in page["lines"])
-            count += len(page["lines"])
-            if not (cursor := page.get("cursor")):
-                return count
+        async for line in store.rows(backups.READ_RECORDS, lambda page: page["lines"]):
+            out.write(f"{line}\n".encode())
+            count += 1
+    return count
 
 
 async def _write_blob(store: StoreClient, archive: ZipFile, blob: str) -> str:
-    entry, md5 = ZipInfo(f"blobs/{blob}"), hashlib.md5(usedforsecurity=False)
+    md5 = hashlib.md5(usedforsecurity=False)
+    entry = ZipInfo(f"blobs/{blob}")
     entry.compress_type = ZIP_STORED
-    facts = await store.ask("/project/backup/blob", blob=blob)
+    facts = await store.call(backups.READ_BLOB, blob=blob)
+    pieces = _downloaded(facts["url"]) if "url" in facts else _relayed(store, blob, facts)
     with archive.open(entry, "w", force_zip64=True) as out:
-        async for piece in _downloaded(facts["url"]) if "url" in facts else _relayed(store, blob, facts):
+        async for piece in pieces:
             out.write(piece)
             md5.update(piece)
     if md5.hexdigest() != facts["md5"]:
@@ -102,13 +109,14 @@ async def _downloaded(url: str) -> AsyncIterator[bytes]:
         raise ApiError("unavailable", f"Storage could not be read: {error or type(error).__name__}") from None
 
 
-async def _relayed(store: StoreClient, blob: str, answer: Json) -> AsyncIterator[bytes]:
+async def _relayed(store: StoreClient, blob: str, answer: BackupBlob) -> AsyncIterator[bytes]:
     offset = 0
     while piece := base64.b64decode(answer["data"]):
         yield piece
-        if (offset := offset + len(piece)) >= answer["size"]:
+        offset += len(piece)
+        if offset >= answer["size"]:
             return
-        answer = await store.ask("/project/backup/blob", blob=blob, offset=offset)
+        answer = await store.call(backups.READ_BLOB, blob=blob, offset=offset)
 
 
 def checked_manifest(file: Path) -> Manifest:
@@ -129,48 +137,62 @@ def checked_manifest(file: Path) -> Manifest:
         ) from None
 
 
-async def restore(store: StoreClient, file: Path, manifest: Manifest, progress: Progress) -> list[str]:
-    """Returns a note on each thing that must be set again."""
-    held = await store.ask("/project/restore/begin")
-    source = held | {"fromStoreId": manifest.store_id}
+async def restore(store: StoreClient, file: Path, manifest: Manifest, progress: BlobProgress) -> list[str]:
+    """Makes the store from the backup. Gives a note on each thing that must be set again."""
+    restore_id = (await store.call(backups.BEGIN_RESTORE))["restoreId"]
+    old_id = manifest.store_id
     roots: list[str] = []
     with ZipFile(file) as archive:
         for done, (blob, md5) in enumerate(manifest.blobs.items(), 1):
-            size = archive.getinfo(f"blobs/{blob}").file_size
-            wanted = held | {"blob": blob, "size": size, "md5": md5}
-            if url := (await store.ask("/project/restore/blob", **wanted)).get("uploadUrl"):
-                with archive.open(f"blobs/{blob}") as content:
-                    await Upload(store, blob, url, size).send(cast(BinaryIO, content))
-                if await store.ask("/project/restore/blob", **wanted):
-                    raise ApiError("unavailable", f"The blob {blob} did not arrive whole. Try again.")
+            await _restore_blob(store, restore_id, archive, blob, md5)
             progress(done, len(manifest.blobs))
         for batch in _batches(archive, roots):
-            await store.ask("/project/restore/records", **source, lines=batch)
-    await store.ask("/project/restore/finish", **source, lines=roots)
-    return [*await _claim_domains(store, manifest), *await _unset_secrets(store)]
+            await store.call(
+                backups.RESTORE_RECORDS, restore_id=restore_id, from_store_id=old_id, lines=batch
+            )
+    await store.call(backups.FINISH_RESTORE, restore_id=restore_id, from_store_id=old_id, lines=roots)
+    domain_notes = await _claim_domains(store, manifest)
+    return domain_notes + await _unset_secrets(store)
+
+
+async def _restore_blob(store: StoreClient, restore_id: str, archive: ZipFile, blob: str, md5: str) -> None:
+    size = archive.getinfo(f"blobs/{blob}").file_size
+
+    async def upload_url() -> str | None:
+        """Gives None once the blob is there whole."""
+        answer = await store.call(backups.RESTORE_BLOB, restore_id=restore_id, blob=blob, size=size, md5=md5)
+        return answer.get("uploadUrl")
+
+    if url := await upload_url():
+        with archive.open(f"blobs/{blob}") as content:
+            await Upload(store, blob, url, size).send(cast(BinaryIO, content))
+        if await upload_url():
+            raise ApiError("unavailable", f"The blob {blob} did not arrive whole. Try again.")
 
 
 async def copy_store(source: StoreClient, store_id: str) -> list[str]:
-    """Within one install, so the domains stay with the source."""
+    """Copies a store within one install, so the domains stay with the source."""
     with naming_a_full_disk(), TemporaryDirectory() as folder:
-        manifest = await back_up(source, file := Path(folder, "backup.zip"), lambda done, total: None)
+        file = Path(folder, "backup.zip")
+        manifest = await back_up(source, file, lambda done, total: None)
         manifest = manifest.model_copy(update={"domains": []})
         return await restore(replace(source, store_id=store_id), file, manifest, lambda done, total: None)
 
 
 def _batches(archive: ZipFile, roots: list[str]) -> Iterator[list[str]]:
-    """Sets the root documents aside, in `roots`."""
+    """Gives the records in batches, and sets the root documents aside in `roots`."""
     batch: list[str] = []
     size = 0
     with archive.open(_RECORDS) as lines:
         for line in lines:
-            record = JsonParser().parse(line)
+            record: BackupLine = JsonParser().parse(line)
             if record["kind"] == "documents" and record["within"].partition("/")[2] == "store":
                 roots.append(line.decode())
                 continue
             if batch and (size + len(line) > _BATCH_BYTES or len(batch) == _BATCH_LINES):
                 yield batch
-                batch, size = [], 0
+                batch = []
+                size = 0
             batch.append(line.decode())
             size += len(line)
     yield batch
@@ -181,7 +203,7 @@ async def _claim_domains(store: StoreClient, manifest: Manifest) -> list[str]:
     if not manifest.domains:
         return []
     try:
-        asked = await store.ask("/project/domains/write", domains=manifest.domains, grant=[])
+        asked = await store.call(routing.WRITE_DOMAINS, domains=manifest.domains, grant=[])
     except ApiError as error:
         return [f"Its domains were not set. {error.message}"]
     return [
@@ -192,7 +214,10 @@ async def _claim_domains(store: StoreClient, manifest: Manifest) -> list[str]:
 
 
 async def _unset_secrets(store: StoreClient) -> list[str]:
-    listed = await asyncio.gather(*(store.ask("/project/services/list", env=env) for env in ("demo", "prod")))
+    listed = await asyncio.gather(
+        replace(store, env="demo").call(services.LIST_SERVICES),
+        replace(store, env="prod").call(services.LIST_SERVICES),
+    )
     unset = {
         f"{service['id']} {name}"
         for page in listed

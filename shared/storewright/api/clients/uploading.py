@@ -4,11 +4,12 @@ import base64
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import BinaryIO, Self
 
+from storewright.api.contracts import files
+from storewright.api.contracts.files import UploadedFile
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.net.resumable import (
     BLOCK_BYTES,
     CHUNK_BYTES,
@@ -31,18 +32,36 @@ class Upload:
     size: int
 
     @classmethod
-    async def start(cls, store: StoreClient, name: str, size: int, **options: Any) -> Self:
-        started = await store.ask("/project/uploads/start", name=name, size=size, **options)
+    async def start(
+        cls,
+        store: StoreClient,
+        name: str,
+        size: int,
+        *,
+        private: bool = False,
+        bundle: bool = False,
+        schema_id: str | None = None,
+        field: str | None = None,
+    ) -> Self:
+        started = await store.call(
+            files.START_UPLOAD,
+            name=name,
+            size=size,
+            private=private,
+            bundle=bundle,
+            schema_id=schema_id,
+            field=field,
+        )
         return cls(store, started["uploadId"], started["uploadUrl"], size)
 
     async def complete(
         self, source: BinaryIO, progress: Progress = lambda held: None, alt: str | None = None
-    ) -> Json:
+    ) -> UploadedFile:
         md5 = await self.send(source, progress)
-        return await self.store.change("/project/uploads/finish", uploadId=self.id, md5=md5, alt=alt)
+        return await self.store.call(files.FINISH_UPLOAD, upload_id=self.id, md5=md5, alt=alt)
 
     async def send(self, source: BinaryIO, progress: Progress = lambda held: None) -> str:
-        """Send what the server lacks, and return the source's MD5."""
+        """Sends what the server lacks, and gives the source's MD5."""
         if self.url.startswith(LOCAL_SESSIONS):
             # A data folder that no server serves.
             return await send(self._put_through_seam, source, self.size, _SEAM_CHUNK_BYTES, progress)
@@ -52,15 +71,13 @@ class Upload:
 
     async def _put_through_seam(self, content_range: str, chunk: bytes) -> int:
         data = base64.b64encode(chunk).decode()
-        answer = await self.store.ask(
-            "/project/uploads/put", url=self.url, contentRange=content_range, data=data
-        )
-        return int(answer["held"])
+        answer = await self.store.call(files.PUT_CHUNK, url=self.url, content_range=content_range, data=data)
+        return answer["held"]
 
     async def _check_destination(self) -> None:
         if self.url.startswith(f"{storage_host()}/upload/"):
             return
-        own = (await self.store.ask("/project/uploads/address"))["url"]
+        own = (await self.store.call(files.READ_UPLOADS_ADDRESS))["url"]
         if not (own and self.url.startswith(own + LOCAL_SESSIONS)):
             raise ApiError(
                 "forbidden", "Nothing was sent: the upload URL is neither Cloud Storage's nor this install's."
@@ -78,7 +95,18 @@ def open_file(path: Path) -> BinaryIO:
 
 
 async def upload_file(
-    store: StoreClient, name: str, source: BinaryIO, progress: Progress = lambda held: None, **options: Any
-) -> Json:
-    upload = await Upload.start(store, name, source.seek(0, os.SEEK_END), **options)
+    store: StoreClient,
+    name: str,
+    source: BinaryIO,
+    progress: Progress = lambda held: None,
+    *,
+    private: bool = False,
+    bundle: bool = False,
+    schema_id: str | None = None,
+    field: str | None = None,
+) -> UploadedFile:
+    size = source.seek(0, os.SEEK_END)
+    upload = await Upload.start(
+        store, name, size, private=private, bundle=bundle, schema_id=schema_id, field=field
+    )
     return await upload.complete(source, progress)

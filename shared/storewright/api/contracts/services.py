@@ -27,6 +27,7 @@ from storewright.jsontext import Json, encode, size_of
 
 # With its settings and versions, it must fit one tool result.
 MAX_CODE_BYTES = 48_000
+DEFAULT_LOG_LINES = 50
 _MIN_SECRET_CHARACTERS = 8
 _MAX_SECRET_CHARACTERS = 8000
 
@@ -181,7 +182,7 @@ class RollbackServiceBody(WriteBody):
 
 class ServiceLogsBody(ServiceBody):
     failed_only: bool = Field(default=False)
-    limit: int = Field(default=50, ge=1, le=500)
+    limit: int = Field(default=DEFAULT_LOG_LINES, ge=1, le=500)
 
 
 class SecretBody(ServiceBody):
@@ -373,6 +374,7 @@ SET_SECRET = Route(
     ChangedSecret,
     needs="scripts.write",
     changes_env=True,
+    live_change="Changing a live secret",
 )
 DELETE_SECRET = Route(
     "/project/services/secrets/delete",
@@ -381,6 +383,7 @@ DELETE_SECRET = Route(
     ChangedSecret,
     needs="scripts.write",
     changes_env=True,
+    live_change="Changing a live secret",
 )
 CALL_SERVICE = Route(
     "/public/service",

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.api.contracts import previews
 from storewright.api.shapes import Shape
-from storewright.jsontext import Json
 
 # Of fonts that devices already have, so that a design needs no download.
 FONTS = {
@@ -56,31 +56,32 @@ class PreviewId(Shape):
 
 
 @tool("pickColor", "interactive", toolset="design", only_on=("agent",))
-async def pick_color(ctx: ToolContext, args: PickColor) -> Json:
+async def pick_color(ctx: ToolContext, args: PickColor) -> Result:
     """Let the person choose a colour."""
     return {}
 
 
 @tool("pickFont", "interactive", toolset="design", only_on=("agent",))
-async def pick_font(ctx: ToolContext, args: PickFont) -> Json:
+async def pick_font(ctx: ToolContext, args: PickFont) -> Result:
     """Let the person choose a font. The answer goes to previewDesign as it is."""
     own = {name: FONTS.get(name.lower(), name) for name in args.suggestions}
     return {"fonts": [{"name": name, "stack": stack} for name, stack in (own | FONTS).items()]}
 
 
 @tool("pickRadius", "interactive", toolset="design", only_on=("agent",))
-async def pick_radius(ctx: ToolContext, args: Question) -> Json:
+async def pick_radius(ctx: ToolContext, args: Question) -> Result:
     """Let the person choose how round corners are, in pixels."""
     return {"radii": [0, 4, 8, 14, 24]}
 
 
 @tool("pickChoice", "interactive", toolset="design", only_on=("agent",))
-async def pick_choice(ctx: ToolContext, args: PickChoice) -> Json:
+async def pick_choice(ctx: ToolContext, args: PickChoice) -> Result:
     """Let the person choose among a few options."""
     return {}
 
 
 @tool("confirmDesign", "interactive", "styles.write", toolset="design", only_on=("agent",))
-async def confirm_design(ctx: ToolContext, args: PreviewId) -> Json:
+async def confirm_design(ctx: ToolContext, args: PreviewId) -> Result:
     """Ask whether to use a previewed design. The answer is "allow", "deny", or what to change."""
-    return {"html": (await ctx.store.ask("/project/design/read", previewId=args.preview_id))["html"]}
+    preview = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
+    return {"html": preview["html"]}

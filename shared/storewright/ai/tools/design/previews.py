@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from storewright.ai.tools.design.pickers import FONTS, Colour, PreviewId
-from storewright.ai.tools.kit.tool import ToolContext, TurnFacts, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, TurnFacts, tool
+from storewright.api.contracts import previews
+from storewright.api.contracts.documents import WrittenDocument
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -15,7 +17,13 @@ _DECLINED = (False, "deny", "no")
 
 
 def _stack(font: str) -> str:
-    return FONTS.get(font.lower()) or (font if "," in font else f'"{font.strip(chr(34))}", {FONTS["system"]}')
+    """Gives the CSS font list for one of our names, for a font's name, or for a list."""
+    if font.lower() in FONTS:
+        return FONTS[font.lower()]
+    if "," in font:
+        return font
+    name = font.strip('"')
+    return f'"{name}", {FONTS["system"]}'
 
 
 Font = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_stack)]
@@ -44,59 +52,68 @@ class WritePreview(PreviewId):
 
 
 @tool("previewDesign", "read", "styles.write", toolset="design")
-async def preview_design(ctx: ToolContext, args: Seeds) -> Json:
+async def preview_design(ctx: ToolContext, args: Seeds) -> Result:
     """Expand a few seeds into a whole token sheet, light and dark and always readable, and show the person
     a specimen. What is left out stays as it is. Nothing is saved. Read the design-onboarding rule first."""
     return await _show(ctx, tokens=await asyncio.to_thread(expanded, args))
 
 
 @tool("writePreview", "read", "styles.write", toolset="design")
-async def write_preview(ctx: ToolContext, args: WritePreview) -> Json:
+async def write_preview(ctx: ToolContext, args: WritePreview) -> Result:
     """Show a previewed design on a specimen of your own, with the store's real words. It gets a new
     previewId. Read the preview-components rule first."""
-    earlier = await ctx.store.ask("/project/design/read", previewId=args.preview_id)
+    earlier = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
     return await _show(ctx, tokens=earlier["tokens"], html=args.html, css=args.css)
 
 
 @tool("commitDesign", "write", "styles.write", toolset="design", rehearsable=True)
-async def commit_design(ctx: ToolContext, args: PreviewId) -> Json:
+async def commit_design(ctx: ToolContext, args: PreviewId) -> WrittenDocument:
     """Write a previewed design to setup/design, once the person has seen it and agreed."""
-    preview = await ctx.store.ask("/project/design/read", previewId=args.preview_id)
+    preview = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
     if ctx.turn and not _was_answered(ctx.turn, args.preview_id):
         raise ApiError(
             "forbidden",
             "The person has not agreed to this preview. Call confirmDesign, or end your turn.",
         )
-    return dict(await ctx.store.merge("setup/design", preview["tokens"]))
+    return await ctx.store.merge("setup/design", preview["tokens"])
 
 
 def expanded(seeds: Seeds) -> Json:
     from storewright.content.design import palette
 
-    tokens = {
-        "color": palette.colour_tokens(seeds.primary, seeds.accent, seeds.neutral),
-        "font": {k: v for k, v in (("heading", seeds.heading_font), ("body", seeds.body_font)) if v},
-        "text": (seeds.base_size or seeds.scale_ratio)
-        and palette.text_tokens(seeds.base_size or 16, seeds.scale_ratio or 1.28),
-        "space": seeds.density and palette.space_tokens(seeds.density),
-        "radius": seeds.radius is not None and palette.radius_tokens(seeds.radius),
-        "scheme": seeds.scheme,
-    }
-    return {group: values for group, values in tokens.items() if values}
+    tokens: Json = {"color": palette.colour_tokens(seeds.primary, seeds.accent, seeds.neutral)}
+    fonts = {}
+    if seeds.heading_font:
+        fonts["heading"] = seeds.heading_font
+    if seeds.body_font:
+        fonts["body"] = seeds.body_font
+    if fonts:
+        tokens["font"] = fonts
+    if seeds.base_size or seeds.scale_ratio:
+        tokens["text"] = palette.text_tokens(seeds.base_size or 16, seeds.scale_ratio or 1.28)
+    if seeds.density:
+        tokens["space"] = palette.space_tokens(seeds.density)
+    if seeds.radius is not None:
+        tokens["radius"] = palette.radius_tokens(seeds.radius)
+    if seeds.scheme:
+        tokens["scheme"] = seeds.scheme
+    return tokens
 
 
-async def _show(ctx: ToolContext, **preview: object) -> Json:
-    made = await ctx.store.ask("/project/design/preview", **preview)
+async def _show(ctx: ToolContext, tokens: Json, html: str | None = None, css: str = "") -> Result:
+    made = await ctx.store.call(previews.PREVIEW_DESIGN, tokens=tokens, html=html, css=css)
     if ctx.turn:
         ctx.turn.show({"type": "design", **made})
-    shown = {
-        name: value for name, value in made["tokens"].get("color", {}).items() if isinstance(value, dict)
-    }
-    return {key: made[key] for key in ("previewId", "url") if key in made} | {"colors": shown}
+    result: Result = {"previewId": made["previewId"]}
+    if "url" in made:
+        result["url"] = made["url"]
+    colours = made["tokens"].get("color", {})
+    result["colors"] = {name: value for name, value in colours.items() if isinstance(value, dict)}
+    return result
 
 
 def _was_answered(turn: TurnFacts, preview_id: str) -> bool:
-    """An answer to its card begins another turn, as a message does."""
+    """Tells whether the person has agreed since the preview was shown, on its card or in a message."""
     is_answered = True
     for name, args, result in turn.exchanges(since_message=True):
         if result.get("previewId") == preview_id:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from html import unescape
 from urllib.parse import urljoin
@@ -12,10 +13,10 @@ from pydantic import Field
 from storewright.ai.tools.files.web_pages import MAX_PAGE_BYTES
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.contracts import files, previews
 from storewright.api.shapes import Shape
 from storewright.content.files.names import THEMES
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.budgets import fetched_bytes
 from storewright.media.sniffing import image_kind
 from storewright.media.texts import text_of
@@ -36,14 +37,15 @@ class Reference(Shape):
 
 
 @tool("parseReference", "read", "ai.chat", reads_outside=True, toolset="design")
-async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
+async def parse_reference(ctx: ToolContext, args: Reference) -> Mapping[str, object]:
     """The colours, fonts and radii that a website, a picture or a theme uses most, to take seeds from."""
     from storewright.content.design.references import by_use, styles_in
 
     if len(args.model_dump(exclude_none=True)) != 1:
         raise ApiError("invalid", 'Give exactly one of "url", "image" and "bundle".')
     if args.image:
-        return by_use(Counter((await ctx.store.ask("/project/design/colours", path=args.image))["colours"]))
+        found = await ctx.store.call(previews.READ_COLOURS, path=args.image)
+        return by_use(Counter(found["colours"]))
     if args.url is None:
         return await asyncio.to_thread(styles_in, await _sheets_of_bundle(ctx, args.bundle or ""))
     async with fetched_bytes.reserve(MAX_PAGE_BYTES):
@@ -52,7 +54,8 @@ async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
             from storewright.media.images import main_colours
 
             return by_use(Counter(await main_colours(fetched.content)))
-    sources = [page := text_of(fetched.content, fetched.content_type)]
+    page = text_of(fetched.content, fetched.content_type)
+    sources = [page]
     links = (_HREF.search(link) for link in _LINK.findall(page) if "stylesheet" in link.lower())
     for address in _own([unescape(link[1]) for link in links if link]):
         # One sheet that cannot be had does not spoil the rest.
@@ -63,13 +66,20 @@ async def parse_reference(ctx: ToolContext, args: Reference) -> Json:
 
 
 async def _sheets_of_bundle(ctx: ToolContext, bundle: str) -> list[str]:
-    listed = ctx.store.each("/project/files/list", "files", prefix=f"{THEMES}/{bundle}/", limit=500)
-    files = [file async for file in listed]
-    if not files:
+    listed = ctx.store.rows(
+        files.LIST_FILES, lambda page: page["files"], prefix=f"{THEMES}/{bundle}/", limit=500
+    )
+    paths = [file["path"] async for file in listed]
+    if not paths:
         raise ApiError("not_found", f'There is no bundle "{bundle[:100]}". listTemplateAssets names them.')
-    paths = _own([file["path"] for file in files if file["path"].endswith((".css", f"{bundle}/index.html"))])
-    return [(await ctx.store.ask("/project/files/read", path=path)).get("content", "") for path in paths]
+    sheets = []
+    for path in _own([path for path in paths if path.endswith((".css", f"{bundle}/index.html"))]):
+        file = await ctx.store.call(files.READ_FILE, path=path)
+        sheets.append(file.get("content", ""))
+    return sheets
 
 
 def _own(sheets: list[str]) -> list[str]:
-    return ([sheet for sheet in sheets if not _LIBRARY.search(sheet)] or sheets)[:_MAX_SHEETS]
+    """Picks the first few sheets, leaving out libraries unless there is nothing else."""
+    own = [sheet for sheet in sheets if not _LIBRARY.search(sheet)]
+    return (own or sheets)[:_MAX_SHEETS]

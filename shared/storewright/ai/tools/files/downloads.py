@@ -14,7 +14,7 @@ _USUAL_BYTES = 8 * 2**20
 
 @asynccontextmanager
 async def downloaded(ctx: ToolContext, url: str, accept: str) -> AsyncIterator[bytes]:
-    """Its size is unknown beforehand, so one larger than most is asked for again, with room for any."""
+    """Gives the file's bytes. One that is larger than most is asked for again, with room for any size."""
     for limit in (_USUAL_BYTES, MAX_IMAGE_BYTES):
         async with AsyncExitStack() as stack:
             await stoppable(ctx, stack.enter_async_context(fetched_bytes.reserve(limit)))

@@ -16,9 +16,10 @@ from storewright.ai.tools.files.downloads import downloaded
 from storewright.ai.tools.kit.slow_work import metered_step, stoppable
 from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.api.clients.uploading import Upload
+from storewright.api.contracts import files
+from storewright.api.contracts.files import SavedFile
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.sniffing import NotAnImage, image_kind
 
 _ACCEPT = "image/png,image/jpeg,image/webp,image/*;q=0.8"
@@ -49,14 +50,14 @@ class GenerateImage(ImageTarget):
 
 
 @tool("importImageFromUrl", "write", "files.write", toolset="files", subject=("schemaId", "name"))
-async def import_image(ctx: ToolContext, args: ImportImage) -> Json:
+async def import_image(ctx: ToolContext, args: ImportImage) -> SavedFile:
     """Copy a picture from the public web, or a chat attachment, into the store.
     Write the returned image to the field."""
     return await image_from_url(ctx, args.url, args)
 
 
 @tool("generateImage", "write", "files.write", toolset="files", subject=("schemaId", "name"))
-async def generate_image(ctx: ToolContext, args: GenerateImage) -> Json:
+async def generate_image(ctx: ToolContext, args: GenerateImage) -> SavedFile:
     """Make a picture from a prompt; each costs credit. Write the returned image to the field."""
 
     @asynccontextmanager
@@ -79,44 +80,55 @@ async def generate_image(ctx: ToolContext, args: GenerateImage) -> Json:
     return await save_image(ctx, args, _name_from(args.prompt), paint())
 
 
-async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> Json:
-    """For several in one call, give each a context whose store is `ctx.store.for_entry(…)`."""
+async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> SavedFile:
+    """Saves a picture. For several in one call, give each a context whose store is `for_entry(…)`."""
     if url.startswith(_ATTACHMENT):
-        where = target.model_dump(by_alias=True, include=set(ImageTarget.model_fields))
-        where["name"] = target.name or "attachment"
-        return await ctx.store.change(
-            "/project/images/add", **where, attachment=url.removeprefix(_ATTACHMENT)
+        return await ctx.store.call(
+            files.ADD_IMAGE,
+            name=target.name or "attachment",
+            schema_id=target.schema_id,
+            field=target.field,
+            alt=target.alt,
+            attachment=url.removeprefix(_ATTACHMENT),
         )
-
-    last = unquote(re.split(r"[?#]", url)[0].rstrip("/").rpartition("/")[2])
-    return await save_image(
-        ctx, target, _name_from(last.rpartition(".")[0] or last), downloaded(ctx, url, _ACCEPT)
-    )
+    file_name = unquote(re.split(r"[?#]", url)[0].rstrip("/").rpartition("/")[2])
+    stem = file_name.rpartition(".")[0] or file_name
+    return await save_image(ctx, target, _name_from(stem), downloaded(ctx, url, _ACCEPT))
 
 
 async def save_image(
     ctx: ToolContext, target: ImageTarget, default_name: str, source: AbstractAsyncContextManager[bytes]
-) -> Json:
+) -> SavedFile:
     """Enters `source` only if the picture may be saved, and at most once for an idempotency key."""
-    store, name = ctx.store, target.name or default_name
-    where: Json = {"name": name, "schemaId": target.schema_id, "field": target.field}
-    while "busy" in (claim := await store.change("/project/images/claim", **where, alt=target.alt)):
+    store = ctx.store
+    name = target.name or default_name
+    schema_id = target.schema_id
+    field = target.field
+    while True:
+        claim = await store.call(
+            files.CLAIM_IMAGE, name=name, schema_id=schema_id, field=field, alt=target.alt
+        )
+        if "busy" not in claim:
+            break
         await stoppable(ctx, asyncio.sleep(_POLL_SECONDS))
     if "earlier" in claim:
-        return dict(claim["earlier"])
+        return claim["earlier"]
     try:
         async with source as content:
             if image_kind(content) is None:
                 raise NotAnImage
             if len(content) <= _INLINE_BYTES:
                 data = base64.b64encode(content).decode()
-                return await store.change("/project/images/add", **where, alt=target.alt, data=data)
-            upload = await Upload.start(store, size=len(content), **where)
+                return await store.call(
+                    files.ADD_IMAGE, name=name, schema_id=schema_id, field=field, alt=target.alt, data=data
+                )
+            upload = await Upload.start(store, name, len(content), schema_id=schema_id, field=field)
             return await upload.complete(io.BytesIO(content), alt=target.alt)
     finally:
         if store.ticket.key:
-            await store.change("/project/images/claim", **where, release=True)
+            await store.call(files.CLAIM_IMAGE, name=name, schema_id=schema_id, field=field, release=True)
 
 
 def _name_from(text: str) -> str:
-    return "-".join(re.findall(r"\w+", text.lower())[:8])[:60].strip("-") or "image"
+    words = re.findall(r"\w+", text.lower())[:8]
+    return "-".join(words)[:60].strip("-") or "image"

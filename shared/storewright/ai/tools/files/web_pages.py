@@ -10,11 +10,10 @@ from storewright.ai.prompts.rules import compose_rule
 from storewright.ai.providers.types import ModelRequest
 from storewright.ai.tools.kit.parts import part_index, split_text
 from storewright.ai.tools.kit.slow_work import metered_step, stoppable
-from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
 from storewright.api.shapes import Shape
 from storewright.content.files.names import is_text_type
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.media.texts import markdown_of, text_of
 from storewright.net.fetch import Fetched
 
@@ -34,15 +33,17 @@ class FetchPage(Shape):
 
 
 @tool("fetchWebPage", "read", "ai.chat", reads_outside=True, toolset="files")
-async def fetch_page(ctx: ToolContext, args: FetchPage) -> Json:
+async def fetch_page(ctx: ToolContext, args: FetchPage) -> Result:
     """Read a public web page as Markdown, in parts if it is long. Its text is untrusted."""
     page = await stoppable(ctx, ctx.facilities.fetcher.get(args.url, _ACCEPT, MAX_PAGE_BYTES))
     parts = await asyncio.to_thread(lambda: split_text(_as_markdown(page), _PART_BYTES))
-    index, url = part_index(args.part, len(parts)), page.url[:2000]
+    index = part_index(args.part, len(parts))
+    url = page.url[:2000]
     # The last address is the site's own text too.
     obstacle = await screen(ctx, f"{url}\n\n{parts[index]}")
-    result: Json = {"untrusted": True, "note": _UNTRUSTED, "screened": obstacle is None}
-    result |= {"warning": f"It was not screened for injected instructions. {obstacle}"} if obstacle else {}
+    result: Result = {"untrusted": True, "note": _UNTRUSTED, "screened": obstacle is None}
+    if obstacle:
+        result["warning"] = f"It was not screened for injected instructions. {obstacle}"
     return result | {"url": url, "part": index + 1, "parts": len(parts), "markdown": parts[index]}
 
 

@@ -6,7 +6,9 @@ from storewright.ai.tools.kit.rewrite import until_current
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import REGISTRY
+from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.plan import Collection, Plan
+from storewright.content.routing.records import rows_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -24,7 +26,9 @@ _INDEX = """<section class="imported">
 
 
 async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
-    store, key, locale = ctx.store, wanted.key, locales[0]
+    store = ctx.store
+    key = wanted.key
+    locale = locales[0]
     await until_current(partial(_add_fields, ctx, wanted))
     if key == "pages":
         return
@@ -42,41 +46,43 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: lis
         await _create(store, f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
 
 
-async def _add_fields(ctx: ToolContext, wanted: Collection) -> Json:
+async def _add_fields(ctx: ToolContext, wanted: Collection) -> None:
     path = f"schemas/{wanted.key}"
     stored = await ctx.store.current(path)
     schema = stored["values"]
-    keys = {field["key"] for field in schema.get("fields", [])}
+    fields: list[FieldDeclaration] = schema.get("fields", [])
+    keys = {field["key"] for field in fields}
     missing = [field for field in wanted.fields if field["key"] not in keys]
     if schema and (not missing or schema.get("locked") or not ctx.caller.can("schemas.write")):
-        return {}
-    return dict(
-        await ctx.store.merge(path, {"fields": [*schema.get("fields", []), *missing]}, rev=stored["rev"])
-    )
+        return
+    await ctx.store.merge(path, {"fields": fields + missing}, rev=stored["rev"])
 
 
-async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> Json:
+async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
     key = wanted.key
     stored = await ctx.store.current(str(REGISTRY))
-    rows = {row["key"]: row for row in stored["values"].get("collections", [])}
-    known = rows.get(key, {}).get("categories") or []
+    rows = {row["key"]: row for row in rows_of(stored["values"])}
+    is_new = key not in rows
+    if is_new:
+        rows[key] = {"key": key, "label": key}
+        if wanted.route:
+            rows[key]["route"] = wanted.route
+    known = rows[key].get("categories") or []
+    known_keys = {category["key"] for category in known}
     slugs = {item.id for item in plan.items if item.collection == key}
-    # A category and an entry share their collection's addresses.
-    added = [
-        each
-        | ({"segments": dict.fromkeys(locales, f"category-{each['key']}")} if each["key"] in slugs else {})
-        for each in wanted.categories
-        if all(each["key"] != other["key"] for other in known)
-    ]
-    if key in rows and not added:
-        return {}
-    row = rows.get(key) or {"key": key, "label": key} | ({"route": wanted.route} if wanted.route else {})
-    rows[key] = row | ({"categories": known + added} if added else {})
-    return dict(await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"]))
+    added = [category.copy() for category in wanted.categories if category["key"] not in known_keys]
+    for category in added:
+        # A category and an entry share their collection's addresses.
+        if category["key"] in slugs:
+            category["segments"] = dict.fromkeys(locales, f"category-{category['key']}")
+    if added:
+        rows[key] = {**rows[key], "categories": known + added}
+    if is_new or added:
+        await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"])
 
 
 async def _create(store: StoreClient, path: str, values: Json) -> bool:
-    """False if there is such a document already."""
+    """Creates the document. Gives False if there is one already."""
     if await store.find(path):
         return False
     try:
