@@ -36,7 +36,9 @@ def _on_the_wire(route: AnyRoute, body: Json) -> Json:
 def _plain(value: Any) -> Any:
     if isinstance(value, Shape):
         return value.model_dump(by_alias=True, exclude_unset=True)
-    if isinstance(value, list) and value and isinstance(value[0], Shape):
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, list) and value and isinstance(value[0], Shape | tuple):
         return [_plain(item) for item in value]
     return value
 

@@ -88,4 +88,4 @@ def _require_rights(caller: Caller, route: AnyRoute, *, is_dry_run: bool) -> Non
         if not any(map(caller.can, route.or_needs)):
             caller.require(route.needs)
         for right in route.also_needs:
-            caller.require(right)
+            caller.require(right, route.action)

@@ -95,6 +95,7 @@ READ_RECORDS = Route(
     BackupRecords,
     needs="settings.write",
     also_needs=("members.manage",),
+    action="A backup",
 )
 READ_BLOB = Route(
     "/project/backup/blob", "Read one of a store's blobs.", BackupBlobBody, BackupBlob, needs="settings.write"

@@ -168,6 +168,8 @@ class IssuedUploadLink(TypedDict):
     folder: NotRequired[str]
 
 
+_BUNDLE_RIGHTS = "A `bundle` also needs `templates.write`, `styles.write` and `scripts.write`."
+
 LIST_FILES = Route(
     "/project/files/list",
     "List files, without images' variants.",
@@ -222,6 +224,7 @@ START_UPLOAD = Route(
     StartUploadBody,
     StartedUpload,
     needs="files.write",
+    further_rights=_BUNDLE_RIGHTS,
     changes_env=True,
     writes_documents=True,
 )
@@ -238,6 +241,7 @@ FINISH_UPLOAD = Route(
     FinishUploadBody,
     UploadedFile,
     needs="files.write",
+    further_rights=_BUNDLE_RIGHTS,
     changes_env=True,
     writes_documents=True,
 )
@@ -254,5 +258,6 @@ MAKE_UPLOAD_LINK = Route(
     UploadLinkBody,
     IssuedUploadLink,
     needs="files.write",
+    further_rights=_BUNDLE_RIGHTS,
     changes_env=True,
 )

@@ -47,6 +47,8 @@ class Route(Generic[P, B, A]):
     # Any one of these will do in place of `needs`.
     or_needs: tuple[Capability, ...] = ()
     also_needs: tuple[Capability, ...] = ()
+    # What the refusal of one of those calls the request.
+    action: str = "This"
     # With `dryRun`, this right is enough.
     dry_run_needs: Capability | None = None
     # It changes its environment, so in `prod` it also needs `publish`.
@@ -56,6 +58,8 @@ class Route(Generic[P, B, A]):
     # The commit also asks for the right to change each document that is staged.
     writes_documents: bool = False
     operator_only: bool = False
+    # For OpenAPI: the rights that depend on the body in any other way. The handler checks these.
+    further_rights: str = ""
 
     @property
     def body(self) -> type[B]:

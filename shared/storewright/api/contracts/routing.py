@@ -141,6 +141,7 @@ SET_REDIRECTS = Route(
     RedirectResults,
     needs="store.read",
     also_needs=("content.write",),
+    action="Changing redirects",
     changes_env=True,
 )
 RETIRE_ADDRESS = Route(
@@ -150,6 +151,7 @@ RETIRE_ADDRESS = Route(
     RetiredAddress,
     needs="store.read",
     also_needs=("content.write",),
+    action="Changing redirects",
     changes_env=True,
 )
 READ_DOMAINS = Route(
@@ -166,6 +168,8 @@ WRITE_DOMAINS = Route(
     StoreDomains,
     needs="settings.write",
     also_needs=("publish",),
+    action="Changing the live site's domains",
+    further_rights="To name any domain in `grant` takes the operator's token.",
 )
 VERIFY_DOMAINS = Route(
     "/project/domains/verify",
@@ -174,6 +178,7 @@ VERIFY_DOMAINS = Route(
     StoreDomains,
     needs="settings.write",
     also_needs=("publish",),
+    action="Changing the live site's domains",
 )
 REVOKE_DOMAIN = Route(
     "/project/domains/revoke",

@@ -391,4 +391,5 @@ CALL_SERVICE = Route(
     CallServiceBody,
     ServiceAnswer,
     needs="scripts.write",
+    further_rights="In `prod`, any method but GET and HEAD also needs `publish`.",
 )
