@@ -14,6 +14,7 @@ from storewright.ids import new_id
 from storewright.jsontext import Json
 
 if TYPE_CHECKING:
+    from storewright.api.contracts.files import UploadedFile
     from storewright.api.seam import StoreClient
 
 
@@ -40,7 +41,7 @@ async def upload(
     for file, name in files:
         try:
             result = await _send(
-                store, file, f"{to.strip('/')}/{name}".lstrip("/"), options | {"schemaId": schema}
+                store, file, f"{to.strip('/')}/{name}".lstrip("/"), options | {"schema_id": schema}
             )
         except ApiError as error:
             if error.code in ("unauthorized", "unavailable", "disk_full"):
@@ -49,7 +50,7 @@ async def upload(
             click.echo(printable(f"{file}: {error.message}"), err=True)
             continue
         added += not result.get("unchanged")
-        click.echo(result.get("bundle", result)["url"])
+        click.echo(result["bundle"]["url"] if "bundle" in result else result["url"])
         if "warning" in result:
             click.echo(printable(f"{file}: {result['warning']}"), err=True)
     tally = {"added": added, "there already": len(files) - added - failed, "failed": failed}
@@ -59,7 +60,7 @@ async def upload(
         raise click.exceptions.Exit(1)
 
 
-async def _send(store: "StoreClient", file: Path, name: str, options: Json) -> Json:
+async def _send(store: "StoreClient", file: Path, name: str, options: Json) -> "UploadedFile":
     from storewright.api.clients.uploading import open_file, upload_file
 
     if name != name.encode(errors="replace").decode():

@@ -23,7 +23,7 @@ LOCAL_READS = "/admin/upload/blob/"
 RETRY_SECONDS = (0.0, 0.2, 1.0, 2.0, 4.0, 8.0, 16.0, 30.0, 30.0, 30.0)
 
 # Sends a Content-Range and its bytes; gives the number of bytes that the server holds.
-Put = Callable[[str, bytes], Awaitable[int]]
+PutChunk = Callable[[str, bytes], Awaitable[int]]
 Progress = Callable[[int], None]
 
 
@@ -32,18 +32,20 @@ class Interrupted(Exception):
 
 
 def storage_host() -> str:
-    """Cloud Storage's origin, found as Google's client finds it."""
+    """Gives Cloud Storage's origin, found as Google's client finds it."""
     return os.environ.get("STORAGE_EMULATOR_HOST", "").rstrip("/") or "https://storage.googleapis.com"
 
 
-async def send(put: Put, source: BinaryIO, size: int, chunk_bytes: int, progress: Progress) -> str:
-    """Bring the session to its end from wherever it is, and return the source's MD5."""
-    md5, hashed = hashlib.md5(usedforsecurity=False), 0
+async def send(put: PutChunk, source: BinaryIO, size: int, chunk_bytes: int, progress: Progress) -> str:
+    """Brings the session to its end from wherever it is, and gives the source's MD5."""
+    md5 = hashlib.md5(usedforsecurity=False)
+    hashed = 0
 
     def read(start: int) -> bytes:
         nonlocal hashed
         source.seek(start)
-        chunk = source.read(wanted := min(chunk_bytes, size - start))
+        wanted = min(chunk_bytes, size - start)
+        chunk = source.read(wanted)
         if len(chunk) < wanted:
             raise ApiError("conflict", "The file shrank while it was being sent. Upload it again.")
         if start <= hashed < start + len(chunk):
@@ -53,7 +55,8 @@ async def send(put: Put, source: BinaryIO, size: int, chunk_bytes: int, progress
 
     # None while the server must be asked: only its word says where to go on.
     held: int | None = None
-    furthest, waits = 0, iter(RETRY_SECONDS)
+    furthest = 0
+    waits = iter(RETRY_SECONDS)
     while held != size:
         chunk = b"" if held is None else await asyncio.to_thread(read, held)
         span = "*" if held is None else f"{held}-{held + len(chunk) - 1}"
@@ -61,7 +64,8 @@ async def send(put: Put, source: BinaryIO, size: int, chunk_bytes: int, progress
             held = await put(f"bytes {span}/{size}", chunk)
             progress(held)
             if held > furthest:
-                furthest, waits = held, iter(RETRY_SECONDS)
+                furthest = held
+                waits = iter(RETRY_SECONDS)
             elif chunk:
                 raise Interrupted("the server keeps none of what it is sent")
         except Interrupted as cause:
@@ -77,7 +81,7 @@ async def send(put: Put, source: BinaryIO, size: int, chunk_bytes: int, progress
 
 
 @asynccontextmanager
-async def session_at(url: str, size: int) -> AsyncIterator[Put]:
+async def session_at(url: str, size: int) -> AsyncIterator[PutChunk]:
     import httpx
 
     async def put(content_range: str, chunk: bytes) -> int:
@@ -99,7 +103,8 @@ async def session_at(url: str, size: int) -> AsyncIterator[Put]:
         if status == 308:
             # No Range means that nothing has arrived.
             last = re.fullmatch(r"bytes=0-(\d{1,15})", response.headers.get("range", ""))
-            if (held := int(last[1]) + 1 if last else 0) < size:
+            held = int(last[1]) + 1 if last else 0
+            if held < size:
                 return held
         if status == HTTPStatus.INSUFFICIENT_STORAGE:
             raise disk_full()

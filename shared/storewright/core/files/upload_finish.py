@@ -31,8 +31,6 @@ _ANSWER_SECONDS = 30 * 24 * 3600
 # TIFF and BMP are converted only for a field. Otherwise they are originals, such as a camera's raw files.
 _WEB_IMAGES = ("jpeg", "png", "gif", "webp", "avif", "heic", "svg")
 
-FinishBody = FinishUploadBody
-
 
 async def find_upload(call: Call, upload_id: object) -> UploadRecord:
     """Finds an upload for whoever started it, and for nobody else."""

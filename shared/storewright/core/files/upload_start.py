@@ -39,8 +39,6 @@ UPLOAD_SECONDS = 24 * 3600
 _SWEEP_SECONDS = 3600
 _swept: WeakKeyDictionary[BlobStore, float] = WeakKeyDictionary()
 
-StartBody = StartUploadBody
-
 
 class UploadRecord(TypedDict):
     """An upload that was started. It gains its `answer` when it is finished."""
