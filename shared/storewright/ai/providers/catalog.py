@@ -10,7 +10,7 @@ MODEL_NAME = re.compile(r"[^\s?#]{1,200}")
 
 
 @dataclass(frozen=True)
-class Allowance:
+class AttachmentLimits:
     """What one request's attachments may add up to, with room left for the rest of it."""
 
     # Before base64, which adds a third.
@@ -28,7 +28,7 @@ class Provider:
     key_variable: str
     url_variable: str
     unavailable_code: ErrorCode
-    allowance: Allowance
+    allowance: AttachmentLimits
     # These four are empty for a server that its user runs.
     default_url: str = ""
     default_model: str = ""
@@ -75,7 +75,7 @@ GEMINI = Provider(
     cheap_model="gemini-flash-lite-latest",
     price_list="google",
     # A request is at most 20 MB.
-    allowance=Allowance(13_000_000, images=100, pdf_pages=1000),
+    allowance=AttachmentLimits(13_000_000, images=100, pdf_pages=1000),
 )
 ANTHROPIC = Provider(
     id="anthropic",
@@ -88,7 +88,7 @@ ANTHROPIC = Provider(
     cheap_model="claude-haiku-5-5",
     price_list="anthropic",
     # A request is at most 32 MB.
-    allowance=Allowance(21_000_000, images=100, pdf_pages=100),
+    allowance=AttachmentLimits(21_000_000, images=100, pdf_pages=100),
     workspace_variable="ANTHROPIC_WORKSPACE_ID",
 )
 OPENAI = Provider(
@@ -101,10 +101,10 @@ OPENAI = Provider(
     default_model="gpt-6.2-sol",
     cheap_model="gpt-6-luna",
     price_list="openai",
-    allowance=Allowance(21_000_000, images=100, pdf_pages=100),
+    allowance=AttachmentLimits(21_000_000, images=100, pdf_pages=100),
 )
 # What any model behind these is likely to take.
-_MODEST = Allowance(13_000_000, images=20, pdf_pages=100)
+_MODEST = AttachmentLimits(13_000_000, images=20, pdf_pages=100)
 OPENROUTER = Provider(
     id="openrouter",
     label="OpenRouter",

@@ -5,8 +5,16 @@ import base64
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from storewright.ai.providers.catalog import Allowance
-from storewright.ai.providers.types import Content, ModelDriver, ModelRequest, OnDelta, Part, Rendition, Step
+from storewright.ai.providers.catalog import AttachmentLimits
+from storewright.ai.providers.types import (
+    AttachmentRendition,
+    Content,
+    ModelDriver,
+    ModelRequest,
+    OnDelta,
+    Part,
+    Step,
+)
 
 # Places in an attachment's list of renditions.
 _BEST = 0
@@ -14,9 +22,11 @@ _SMALLEST = -1
 _LEFT_OUT = "(This attachment cannot be shown with this request. If it is needed, ask for it again.)"
 
 
-def fit(attachments: Sequence[Sequence[Rendition]], allowance: Allowance) -> list[Rendition | None]:
+def fit(
+    attachments: Sequence[Sequence[AttachmentRendition]], allowance: AttachmentLimits
+) -> list[AttachmentRendition | None]:
     """Chooses renditions, newest first: as many as fit at their smallest, then each at its best."""
-    chosen: list[Rendition | None] = [None] * len(attachments)
+    chosen: list[AttachmentRendition | None] = [None] * len(attachments)
     for preference in (_SMALLEST, _BEST):
         for index in reversed(range(len(attachments))):
             trial = chosen.copy()
@@ -26,7 +36,7 @@ def fit(attachments: Sequence[Sequence[Rendition]], allowance: Allowance) -> lis
     return chosen
 
 
-def _is_within(files: list[Rendition], allowance: Allowance) -> bool:
+def _is_within(files: list[AttachmentRendition], allowance: AttachmentLimits) -> bool:
     return (
         sum(file["size"] for file in files) <= allowance.bytes
         and sum(file["size"] for file in files if file["mimeType"] == "text/plain") <= allowance.text_bytes
@@ -39,7 +49,7 @@ class FittingDriver:
     """One turn's driver. It keeps what its last request carried, so that no step reads it again."""
 
     def __init__(
-        self, driver: ModelDriver, allowance: Allowance, read: Callable[[str], Awaitable[bytes | None]]
+        self, driver: ModelDriver, allowance: AttachmentLimits, read: Callable[[str], Awaitable[bytes | None]]
     ) -> None:
         self.model = driver.model
         self._driver = driver
@@ -55,7 +65,9 @@ class FittingDriver:
             request = replace(request, contents=await self._inlined(request.contents, attached))
         return await self._driver.step(request, on_delta)
 
-    async def _inlined(self, contents: Sequence[Content], attached: list[list[Rendition]]) -> list[Content]:
+    async def _inlined(
+        self, contents: Sequence[Content], attached: list[list[AttachmentRendition]]
+    ) -> list[Content]:
         chosen = fit(attached, self._allowance)
         names = list(dict.fromkeys(file["blob"] for file in chosen if file))
         loaded = await asyncio.gather(*map(self._encoded, names))
@@ -75,7 +87,7 @@ class FittingDriver:
     async def _encoded(self, name: str) -> str:
         return self._loaded.get(name) or base64.b64encode(await self._read(name) or b"").decode()
 
-    def _parts(self, file: Rendition | None) -> list[Part]:
+    def _parts(self, file: AttachmentRendition | None) -> list[Part]:
         if file is None or not self._loaded[file["blob"]]:
             return [{"text": _LEFT_OUT}]
         inline: Part = {"inlineData": {"mimeType": file["mimeType"], "data": self._loaded[file["blob"]]}}

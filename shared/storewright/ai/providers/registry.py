@@ -50,7 +50,10 @@ class Providers:
     def __init__(
         self, endpoints: Iterable[Endpoint], retries: RetryPolicy, added: Sequence[Model] = ()
     ) -> None:
-        self._connections = {e.provider: _WIRE_FORMATS[e.provider][0](e) for e in endpoints}
+        self._connections: dict[Provider, Transport] = {}
+        for endpoint in endpoints:
+            connect, _ = _WIRE_FORMATS[endpoint.provider]
+            self._connections[endpoint.provider] = connect(endpoint)
         self._retries = retries
         # Where the operator's own calls go, which is where a person's key for that provider goes too.
         self.gateways: dict[str, str] = {}
@@ -71,7 +74,7 @@ class Providers:
         return providers
 
     def only(self, endpoint: Endpoint, name: str | None = None) -> "Providers":
-        """For a person's own key, with which they may name any model. The caller closes it."""
+        """A registry for a person's own key, with which any model may be named. The caller closes it."""
         own = [model for model in self._added if model.provider == endpoint.provider]
         known = self._find(name or "")
         if name and (known not in AGENT_MODELS or (known and known.provider != endpoint.provider)):
@@ -79,13 +82,14 @@ class Providers:
         return Providers([endpoint], self._retries, own)
 
     async def look_up(self, name: str | None = None) -> None:
-        """Call before choosing a model: one that is neither curated nor added is known only by a listing."""
+        """Fetches the listings needed to find this model, or the default. Call it before `model`."""
         name = (name or "").strip().lower()
         is_fixed = any(name in (each.id.lower(), *each.aliases) for each in (*self._added, *AGENT_MODELS))
         wanted = [p for p in self._connections if p.is_open and name.startswith(f"{p.id}/") and not is_fixed]
-        for provider in list(self._connections)[:1]:
-            has_default = provider.default_model or any(each.provider == provider for each in self._added)
-            wanted += [] if has_default else [provider]
+        if self._connections:
+            preferred = self._preferred()
+            if not preferred.default_model and not any(each.provider == preferred for each in self._added):
+                wanted.append(preferred)
         for provider in dict.fromkeys(wanted):
             served = await listing(self._connections[provider].endpoint)
             self._listed[provider] = [model_of(provider, each.id) for each in served]
@@ -95,7 +99,7 @@ class Providers:
         return self._find(name) is not None
 
     def model(self, name: str | None = None) -> Model:
-        """With no name or an unknown one, the default model."""
+        """The model of this name or, with no name or an unknown one, the default model."""
         provider = self._preferred()
         if model := self._find(name or "") or self._default_of(provider):
             return model
@@ -120,30 +124,35 @@ class Providers:
     async def offered(self, only: Provider | None = None) -> list["OfferedModel"]:
         """The models to choose from: those added, and the curated ones that are still served."""
         offers: list[OfferedModel] = []
-        for provider in (each for each in self._connections if only in (None, each)):
-            served: dict[str, Listed] = {}
-            with suppress(ApiError):
-                served = {each.id: each for each in await listing(self._connections[provider].endpoint)}
-            models = [model for model in self._added if model.provider == provider]
-            models += [
-                m for m in AGENT_MODELS if m.provider == provider and (m.wire_id in served or not served)
-            ]
-            models += [model_of(provider, each) for each in served if provider.is_open]
-            first = {model.id: model for model in reversed(models)}
-            for model in (first[name] for name in dict.fromkeys(model.id for model in models)):
-                facts = served.get(model.wire_id) or Listed(model.id)
-                facts = facts if provider.is_open else replace(facts, sees=True)
-                offers.append(
-                    {
-                        "id": model.id,
-                        "label": model.label,
-                        "providerId": provider.id,
-                        "tools": True,
-                        "vision": facts.sees,
-                        "contextWindow": facts.context_window,
-                    }
-                )
+        for provider in self._connections:
+            if only in (None, provider):
+                offers += await self._offered_by(provider)
         return offers
+
+    async def _offered_by(self, provider: Provider) -> list["OfferedModel"]:
+        served: dict[str, Listed] = {}
+        with suppress(ApiError):
+            served = {each.id: each for each in await listing(self._connections[provider].endpoint)}
+        models = [model for model in self._added if model.provider == provider]
+        for model in AGENT_MODELS:
+            if model.provider == provider and (model.wire_id in served or not served):
+                models.append(model)
+        if provider.is_open:
+            models += [model_of(provider, name) for name in served]
+        offers: dict[str, OfferedModel] = {}
+        for model in models:
+            if model.id in offers:
+                continue
+            facts = served.get(model.wire_id) or Listed(model.id)
+            offers[model.id] = {
+                "id": model.id,
+                "label": model.label,
+                "providerId": provider.id,
+                "tools": True,
+                "vision": facts.sees if provider.is_open else True,
+                "contextWindow": facts.context_window,
+            }
+        return list(offers.values())
 
     async def aclose(self) -> None:
         for connection in self._connections.values():
@@ -177,7 +186,7 @@ class Providers:
                 f"{model.label} needs a key. Set {provider.enabled_by}, or choose another model.",
             )
         if model not in self._drivers:
-            make_driver = _WIRE_FORMATS[provider][1]
+            _, make_driver = _WIRE_FORMATS[provider]
             self._drivers[model] = make_driver(model, self._connections[provider], self._retries)
         return self._drivers[model]
 

@@ -25,7 +25,7 @@ class InlineData(TypedDict):
     data: str
 
 
-class Rendition(TypedDict):
+class AttachmentRendition(TypedDict):
     """One form of an attached file, kept as a blob."""
 
     blob: str
@@ -45,7 +45,7 @@ class Part(TypedDict, total=False):
     functionResponse: FunctionResponse
     inlineData: InlineData
     # From the best to the smallest. Each request carries the one that fits, as `inlineData`.
-    attachment: list[Rendition]
+    attachment: list[AttachmentRendition]
     thoughtSignature: str
     # A provider's block that has no Gemini shape, such as Claude's redacted thinking.
     opaque: Json

@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 
 from storewright.ai.providers.catalog import PROVIDERS
-from storewright.ai.providers.types import Part, Rendition
+from storewright.ai.providers.types import AttachmentRendition, Part
 from storewright.api.contracts.turns import AttachedFile, Attachment
 from storewright.content.files.names import attachment_blob
 from storewright.errors import ApiError
@@ -67,7 +67,7 @@ class Attached:
             label += f' To put it in the store, give importImageFromUrl "attachment:{self._keep(content)}".'
         return [{"text": f"<note>{label}</note>"}, {"attachment": renditions}]
 
-    async def _image(self, content: bytes) -> list[Rendition]:
+    async def _image(self, content: bytes) -> list[AttachmentRendition]:
         from storewright.media.images import still_within
 
         renditions = []
@@ -77,7 +77,7 @@ class Attached:
             renditions.append(self._rendition(content, f"image/{still.format}"))
         return renditions
 
-    def _pdf(self, content: bytes) -> list[Rendition]:
+    def _pdf(self, content: bytes) -> list[AttachmentRendition]:
         from storewright.media.pdfs import first_pages
 
         if len(content) > _PDF_BYTES:
@@ -93,7 +93,7 @@ class Attached:
                 renditions[-1]["note"] = f"These are only the first {limit} of its {count} pages."
         return renditions
 
-    def _text(self, content: bytes, declared: str) -> Rendition:
+    def _text(self, content: bytes, declared: str) -> AttachmentRendition:
         text = text_of(content, declared)
         if "\0" in text or text.count("\ufffd") > len(text) / 5:
             raise ApiError("invalid", "Attach images, PDFs or text. Any other file can be uploaded instead.")
@@ -103,7 +103,7 @@ class Attached:
             rendition["note"] = f"These are only the first {_TEXT_BYTES} of its {len(whole)} bytes."
         return rendition
 
-    def _rendition(self, content: bytes, mime_type: str) -> Rendition:
+    def _rendition(self, content: bytes, mime_type: str) -> AttachmentRendition:
         return {"blob": self._blob(self._keep(content)), "mimeType": mime_type, "size": len(content)}
 
     def _keep(self, content: bytes) -> str:

@@ -7,9 +7,9 @@ from storewright.content.fields.declarations import item_field, with_built_ins
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.templates.handlebars.nodes import (
-    Block,
-    Call,
+    BlockTag,
     Expression,
+    HelperCall,
     Literal,
     Node,
     Output,
@@ -26,7 +26,7 @@ _RICH_SOURCE: ValueDeclaration = {"kind": "html source"}
 class Binding(NamedTuple):
     """A path in a tag. `field` declares what it names, and `parent` what holds that; None if unknown."""
 
-    tag: Output | Block
+    tag: Output | BlockTag
     path: Path
     field: ValueDeclaration | None
     parent: ValueDeclaration | None
@@ -58,13 +58,13 @@ class _Declared(NamedTuple):
         return field, parent
 
 
-def calls_in(nodes: Sequence[Node]) -> Iterator[tuple[Output | Block, Call]]:
+def calls_in(nodes: Sequence[Node]) -> Iterator[tuple[Output | BlockTag, HelperCall]]:
     """Every helper call, subexpressions included."""
     for tag in tags_in(nodes):
-        yield from ((tag, part) for part in _parts(_head(tag)) if isinstance(part, Call))
+        yield from ((tag, part) for part in _parts(_head(tag)) if isinstance(part, HelperCall))
 
 
-def literal_of(call: Call, position: int = 0) -> str | None:
+def literal_of(call: HelperCall, position: int = 0) -> str | None:
     """The call's argument, if it is a text in quotes."""
     given = call.arguments[position] if position < len(call.arguments) else None
     return given.value if isinstance(given, Literal) and isinstance(given.value, str) else None
@@ -102,7 +102,7 @@ def _advice(binding: Binding) -> str | None:
     key = binding.path.source
     kind = kind_of(binding.field)
     name = binding.field["kind"]
-    if isinstance(tag, Block):
+    if isinstance(tag, BlockTag):
         repeats = tag.call.name == "each" and tag.call.arguments[0] is binding.path
         return f"repeats nothing: its field is {name}, not a list" if repeats and kind.is_plain else None
     if tag.expression is not binding.path:
@@ -122,17 +122,17 @@ def _bindings(
     nodes: Sequence[Node], scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]
 ) -> Iterator[Binding]:
     for node in nodes:
-        if isinstance(node, Output | Block):
+        if isinstance(node, Output | BlockTag):
             for part in _parts(_head(node)):
                 if isinstance(part, Path):
                     field, parent = scope.at(part)
                     yield Binding(node, part, field, parent, scope.in_loop)
-        if isinstance(node, Block):
+        if isinstance(node, BlockTag):
             yield from _bindings(node.body, _inside(node, scope, schemas), schemas)
             yield from _bindings(node.otherwise or (), scope, schemas)
 
 
-def _inside(block: Block, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]) -> _Declared:
+def _inside(block: BlockTag, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]) -> _Declared:
     name = block.call.name
     if name in ("if", "unless"):
         return scope
@@ -145,7 +145,7 @@ def _inside(block: Block, scope: _Declared, schemas: Mapping[str, list[FieldDecl
 
 
 def _context_of(
-    call: Call, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]
+    call: HelperCall, scope: _Declared, schemas: Mapping[str, list[FieldDeclaration]]
 ) -> ValueDeclaration | None:
     if call.name in ("list", "entry"):
         return _holding(with_built_ins(schemas.get(literal_of(call) or "", [])))
@@ -175,12 +175,12 @@ def _member(field: ValueDeclaration | None, key: str) -> ValueDeclaration | None
     return None
 
 
-def _head(tag: Output | Block) -> Expression:
-    return tag.call if isinstance(tag, Block) else tag.expression
+def _head(tag: Output | BlockTag) -> Expression:
+    return tag.call if isinstance(tag, BlockTag) else tag.expression
 
 
 def _parts(expression: Expression) -> Iterator[Expression]:
     yield expression
-    if isinstance(expression, Call):
+    if isinstance(expression, HelperCall):
         for inner in (*expression.arguments, *(value for _, value in expression.options)):
             yield from _parts(inner)

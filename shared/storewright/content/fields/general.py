@@ -76,6 +76,7 @@ def _members(field: ValueDeclaration) -> list[FieldDeclaration]:
 
 
 def _with_key(values: Json, key: str, value: Any) -> Json:
+    """The values with this key set or, for `MISSING`, removed."""
     if value is MISSING:
         return {name: each for name, each in values.items() if name != key}
     return values | {key: value}

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.files.names import content_type_of, is_script
-from storewright.content.templates.handlebars.nodes import Block, Node, Output, TemplateError, Text
+from storewright.content.templates.handlebars.nodes import BlockTag, Node, Output, TemplateError, Text
 from storewright.content.templates.handlebars.parser import parse
 from storewright.ids import digest
 from storewright.jsontext import Json, encode
@@ -139,10 +139,10 @@ def _flattened(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, Text):
             yield node.text
-        elif isinstance(node, Output | Block):
+        elif isinstance(node, Output | BlockTag):
             marker = digest(node.source)[:16].translate(_MARKER_DIGITS)
             yield marker
-            if isinstance(node, Block):
+            if isinstance(node, BlockTag):
                 for branch in (node.body, node.otherwise or ()):
                     yield from _flattened(branch)
                     yield marker

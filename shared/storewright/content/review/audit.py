@@ -12,7 +12,7 @@ from storewright.content.review.code import code_signals
 from storewright.content.review.collection import Columns
 from storewright.content.review.design import design_facts, design_signals
 from storewright.content.review.json_ld import stale_json_ld
-from storewright.content.review.outline import Entry, Finding, Outline, Tally, line_of, named
+from storewright.content.review.outline import Finding, Outline, ReviewedEntry, Tally, line_of, named
 from storewright.content.review.records import AuditFacts, ElementUses
 from storewright.content.review.structure import structure_signals
 from storewright.content.review.units import CLASS_ATTRIBUTE, Unit, image_of
@@ -44,7 +44,7 @@ class Audit:
         # Who holds large images, with sizes to choose from or without, by the identity of their field.
         self._heavy: defaultdict[tuple[int, bool], Tally] = defaultdict(Tally)
 
-    def family(self, entries: Sequence[Entry]) -> Iterator[Finding]:
+    def family(self, entries: Sequence[ReviewedEntry]) -> Iterator[Finding]:
         """Audits one entry in each of its locales."""
         schema = self._outline.schema_of(*entries[0].path.schema_ids)
         if schema.path not in self._columns:

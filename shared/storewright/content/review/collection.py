@@ -11,7 +11,7 @@ from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.markup import words_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import is_rich_text
-from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
+from storewright.content.review.outline import Finding, Outline, ReviewedEntry, Schema, Tally, line_of, quoted
 from storewright.ids import digest
 from storewright.jsontext import same
 
@@ -39,7 +39,7 @@ class _Column:
     translated: Tally = field(default_factory=Tally)
     differing: int = 0
 
-    def add(self, entry: Entry, value: object) -> None:
+    def add(self, entry: ReviewedEntry, value: object) -> None:
         self.filled.add(entry.path)
         if len(self.distinct) < _ENOUGH:
             self.distinct.add(digest(value))
@@ -68,7 +68,7 @@ class Columns:
         self._entries = Tally()
         self._columns: defaultdict[str, _Column] = defaultdict(_Column)
 
-    def family(self, entries: Sequence[Entry]) -> Iterator[Finding]:
+    def family(self, entries: Sequence[ReviewedEntry]) -> Iterator[Finding]:
         """Takes in one entry in each of its locales, in the store's order."""
         first, *translations = entries
         self._entries.add(first.path)

@@ -9,7 +9,7 @@ from storewright.content.documents.keys import value_at
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.values import walk
-from storewright.content.review.outline import Entry, Finding, line_of, named
+from storewright.content.review.outline import Finding, ReviewedEntry, line_of, named
 from storewright.content.routing.addresses import Routing
 from storewright.jsontext import Json
 
@@ -17,7 +17,9 @@ from storewright.jsontext import Json
 _OWN_TYPES = ("Product", "Article", "BlogPosting", "NewsArticle", "Event", "Recipe", "WebPage", "Course")
 
 
-def stale_json_ld(entry: Entry, fields: list[FieldDeclaration], routing: Routing) -> Iterator[Finding]:
+def stale_json_ld(
+    entry: ReviewedEntry, fields: list[FieldDeclaration], routing: Routing
+) -> Iterator[Finding]:
     for key in {"jsonld", *(field["key"] for field in fields if kind_of(field).is_structured_data)}:
         stored = entry.values.get(key)
         records = stored.get("@graph", stored) if isinstance(stored, dict) else stored
@@ -33,7 +35,7 @@ def stale_json_ld(entry: Entry, fields: list[FieldDeclaration], routing: Routing
             )
 
 
-def _stale(record: Json, entry: Entry, routing: Routing) -> Iterator[str]:
+def _stale(record: Json, entry: ReviewedEntry, routing: Routing) -> Iterator[str]:
     path, values = entry
     titles = [line_of(values.get("title")), line_of(value_at(values, ["seo", "title"]))]
     yield from (key for key in ("name", "headline") if key in record and line_of(record[key]) not in titles)

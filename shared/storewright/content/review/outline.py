@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     excerpt: Callable[[], str] | None = None
 
 
-class Entry(NamedTuple):
+class ReviewedEntry(NamedTuple):
     path: DocPath
     values: Json
 

@@ -11,7 +11,7 @@ from storewright.content.fields.markup import words_of
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.fields.typed import is_rich_text, typed_values
 from storewright.content.review.first_seen import FirstSeen
-from storewright.content.review.outline import Entry, Finding, Outline, Schema, Tally, line_of, quoted
+from storewright.content.review.outline import Finding, Outline, ReviewedEntry, Schema, Tally, line_of, quoted
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES
 from storewright.jsontext import Json
 
@@ -35,7 +35,7 @@ class SiteCheck:
         self._indexed: defaultdict[str, Tally] = defaultdict(Tally)
         self._with_slug: defaultdict[str, Tally] = defaultdict(Tally)
 
-    def entry(self, entry: Entry) -> Iterator[Finding]:
+    def entry(self, entry: ReviewedEntry) -> Iterator[Finding]:
         path, values = entry
         if values.get("status") == "draft" or (path.collection, path.id) == (PAGES, NOT_FOUND):
             return
@@ -57,7 +57,7 @@ class SiteCheck:
             for check, key, label in self._texts_of(entry, is_page):
                 yield Finding(check, str(path), label, key, excerpt=excerpt)
 
-    def _texts_of(self, entry: Entry, is_page: bool) -> Iterator[tuple[str, str, str]]:
+    def _texts_of(self, entry: ReviewedEntry, is_page: bool) -> Iterator[tuple[str, str, str]]:
         path, values = entry
         key = "seo.description"
         title = line_of(value_at(values, ["seo", "title"])) or line_of(values.get("title"))
@@ -88,12 +88,12 @@ class SiteCheck:
             wanted = f"write {MIN_DESCRIPTION} to {MAX_DESCRIPTION}"
             yield check, key, f"{name} has a description of {len(description)} characters; {wanted}."
 
-    def _earlier(self, entry: Entry, kind: str, text: str) -> str | None:
+    def _earlier(self, entry: ReviewedEntry, kind: str, text: str) -> str | None:
         return self._texts.earlier_holder(
             f"{entry.path.locale} {kind} {composed(text).casefold()}", str(entry.path)
         )
 
-    def _site_description(self, entry: Entry) -> str:
+    def _site_description(self, entry: ReviewedEntry) -> str:
         """The site's own description, for the front page, which falls back to it."""
         if (entry.path.collection, entry.path.id) != (PAGES, HOME):
             return ""
@@ -142,7 +142,7 @@ def _plain(text: str) -> str:
     return composed(text).casefold().rstrip(".!")
 
 
-def _cover(entry: Entry, schema: Schema) -> Iterator[Finding]:
+def _cover(entry: ReviewedEntry, schema: Schema) -> Iterator[Finding]:
     keys = [field["key"] for field in schema.fields if kind_of(field).is_picture]
     if "cover" in keys:
         key = "cover"
@@ -155,7 +155,7 @@ def _cover(entry: Entry, schema: Schema) -> Iterator[Finding]:
         yield Finding("cover", str(entry.path), f"{name} has no cover image.", key)
 
 
-def _structured_data(entry: Entry, schema: Schema) -> Iterator[Finding]:
+def _structured_data(entry: ReviewedEntry, schema: Schema) -> Iterator[Finding]:
     keys = _structured_data_keys(schema)
     if keys and entry.path.collection != PAGES and not any(map(entry.values.get, (*keys, "jsonld"))):
         name = quoted(line_of(entry.values.get("title")) or entry.path.id)

@@ -12,7 +12,15 @@ from storewright.content.fields.records import FieldDeclaration, ValueDeclaratio
 from storewright.content.review.outline import Outline, line_of
 from storewright.content.review.sheets import Rule, classes_in, rules_of
 from storewright.content.templates.handlebars.compiler import compile_template
-from storewright.content.templates.handlebars.nodes import Block, Call, Node, Output, Path, Text, excerpt
+from storewright.content.templates.handlebars.nodes import (
+    BlockTag,
+    HelperCall,
+    Node,
+    Output,
+    Path,
+    Text,
+    excerpt,
+)
 from storewright.jsontext import Json
 
 SHARED_PATH = "setup/elements"
@@ -94,7 +102,7 @@ class Unit:
         self.classes |= {word for text in strings for word in re.findall(r"[\w-]+", text)}
         self.globals = set(_GLOBAL.findall(self.js))
 
-    def _read_call(self, tag: Output | Block, call: Call) -> None:
+    def _read_call(self, tag: Output | BlockTag, call: HelperCall) -> None:
         literals = [literal_of(call, position) for position in range(len(call.arguments))]
         if call.name == "element" and literals[0]:
             self.placed.add(literals[0])
@@ -103,7 +111,7 @@ class Unit:
             key = ".".join(map(str, known))
             self.texts.add(f"{key}." if known and None in literals else key)
         elif call.name == "image":
-            options = Call("", tuple(value for key, value in call.options if key == "class"), ())
+            options = HelperCall("", tuple(value for key, value in call.options if key == "class"), ())
             self.classes |= set((literal_of(options) or "").split())
         compares_id = any(isinstance(given, Path) and given.source == "@id" for given in call.arguments)
         if (call.name == "entry" and literals[1]) or (
@@ -131,7 +139,7 @@ def _fixed_text(nodes: Sequence[Node]) -> Iterator[str]:
             yield node.text
         elif isinstance(node, Output):
             yield HOLE
-        elif isinstance(node, Block):
+        elif isinstance(node, BlockTag):
             for branch in (node.body, node.otherwise or ()):
                 yield " "
                 yield from _fixed_text(branch)

@@ -1,4 +1,4 @@
-"""Redirects and the registry of collections, `setup/data`, as they are stored."""
+"""Redirects, former slugs and the registry of collections, `setup/data`, as they are stored."""
 
 from typing import Required, TypedDict
 

@@ -27,7 +27,7 @@ _HEAD = re.compile(r"\A.*?</head>", re.IGNORECASE | re.DOTALL)
 
 @dataclass(frozen=True)
 class Rendered:
-    """`subject` is one line of plain text, and `text` the body for mail clients that show no HTML."""
+    """An e-mail. `subject` is one line of plain text, and `text` is for clients that show no HTML."""
 
     subject: str
     html: str
@@ -51,23 +51,26 @@ async def render_store_template(
     fallback: Json | None = None,
     now: datetime | None = None,
 ) -> Rendered:
-    """Without `variables`, the template's sample is shown. `fallback` stands in for a missing template.
+    """Renders a store template with `variables` or, without them, with its sample.
 
+    `fallback` stands in for a missing template.
     Links and images on the site are made absolute with `origin`. `now` is the moment to render for.
     """
-    site, path = await Site.load(reader), f"templates/store/{template_id}"
+    site = await Site.load(reader)
+    path = f"templates/store/{template_id}"
     if now:
         site = replace(site, now=now.astimezone(site.time_zone))
     if (stored := await reader.read(path) or fallback) is None:
         raise ApiError("not_found", f'There is no {path}. List "templates/store" to see what there is.')
     locale = locale if locale and locale in site.routing.locales else site.routing.default_locale
     page = PageState(site, locale, Findings(), site.variables(locale, origin))
-    context = stored.get("sample") or {} if variables is None else variables
+    if variables is None:
+        variables = stored.get("sample") or {}
     parts = {}
     for key in ("subject", "data"):
         try:
             template = await Template.of(path, {"html": stored.get(key)})
-            parts[key] = well_formed(await render_template(page, template, context, {}))
+            parts[key] = well_formed(await render_template(page, template, variables, {}))
         except TemplateError as error:
             raise ApiError("invalid", f'"{key}" of {path} cannot be rendered: {error}') from None
     body = _SITE_PATH.sub(lambda found: f"{found[1]}{escape(origin)}/", parts["data"])

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from storewright.content.documents.spelling import same_text
 from storewright.content.routing.addresses import PAGES
-from storewright.content.routing.records import RedirectRule
+from storewright.content.routing.records import FormerHolder, RedirectRule
 from storewright.content.routing.redirects import WILDCARD, Address, encoded_query
 from storewright.core.render.navigation import localized_href
 from storewright.core.render.site import Site, Target
@@ -131,7 +131,7 @@ async def _holder(site: Site, locale: str, collection: str, slug: str) -> Target
     if not entry_id and not category:
         sources = site.with_fallback(locale)
         notes = await asyncio.gather(*(site.reader.former_holder(each, collection, slug) for each in sources))
-        if note := next(filter(None, notes), None):
+        if note := cast("FormerHolder | None", next(filter(None, notes), None)):
             entry_id = note.get("entry")
             category = site.routing.category(collection, note.get("category"))
     if category:

@@ -7,19 +7,21 @@ from typing import cast
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.records import SchemaValues
-from storewright.content.review.outline import Entry, Outline
+from storewright.content.review.outline import Outline, ReviewedEntry
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 
-async def documents_in(store: StoreClient, folder: str, *, stored: bool = False) -> AsyncIterator[Entry]:
+async def documents_in(
+    store: StoreClient, folder: str, *, stored: bool = False
+) -> AsyncIterator[ReviewedEntry]:
     """Yields a folder by id. Unless wanted as `stored`, translations of hidden entries are drafts."""
     async for document in store.everything_in(folder, stored=stored):
         values = document["values"]
         if document.get("entryStatus") in ("draft", "deleted"):
             values = values | {"status": "draft"}
         store.shown.part(document["path"], document["rev"])
-        yield Entry(DocPath.stored(document["path"]), values)
+        yield ReviewedEntry(DocPath.stored(document["path"]), values)
 
 
 async def outline_of(store: StoreClient) -> Outline:
@@ -32,7 +34,7 @@ async def outline_of(store: StoreClient) -> Outline:
 
 async def families_in(
     store: StoreClient, outline: Outline, *, stored: bool = False
-) -> AsyncIterator[list[Entry]]:
+) -> AsyncIterator[list[ReviewedEntry]]:
     """Each entry in all of its locales, by reading the locales side by side."""
     for collection in outline.collections:
         streams = [

@@ -10,7 +10,7 @@ from storewright.content.documents.merge import Merge
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.handlebars.expressions import output_of
-from storewright.content.templates.handlebars.nodes import Call, Literal, Path
+from storewright.content.templates.handlebars.nodes import HelperCall, Literal, Path
 from storewright.content.templates.handlebars.scanner import Tag
 from storewright.content.templates.nodes.intake import as_source, runs_code, taken_in
 from storewright.content.templates.nodes.tree import Tree
@@ -90,7 +90,7 @@ async def _write_bound(
     marker, *others = _markers_in(document, span)
     bound = parsed.source[start:end].strip()
     expression = output_of(marker) if marker.kind in ("output", "raw") and bound == marker.source else None
-    if isinstance(expression, Call) and len(expression.arguments) == 1 and not expression.options:
+    if isinstance(expression, HelperCall) and len(expression.arguments) == 1 and not expression.options:
         (argument,) = expression.arguments
         if expression.name == "t" and isinstance(argument, Literal):
             locale = entry.locale if entry else await buffer.locale()

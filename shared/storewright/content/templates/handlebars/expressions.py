@@ -4,8 +4,8 @@ import re
 from collections import deque
 
 from storewright.content.templates.handlebars.nodes import (
-    Call,
     Expression,
+    HelperCall,
     Literal,
     Path,
     TemplateError,
@@ -30,7 +30,7 @@ def output_of(tag: Tag) -> Expression:
     return Path(text, (key,))
 
 
-def block_of(tag: Tag) -> tuple[Call, tuple[str, ...]]:
+def block_of(tag: Tag) -> tuple[HelperCall, tuple[str, ...]]:
     """A block's call and the names in its `as |…|`."""
     reader = _Reader(tag)
     call = reader.call(0)
@@ -53,14 +53,14 @@ class _Reader:
     def next_is(self, kind: str) -> bool:
         return bool(self.words) and self.words[0].kind == kind
 
-    def finish(self, call: Call) -> Call:
+    def finish(self, call: HelperCall) -> HelperCall:
         if self.words:
             raise self.error(
                 f'has an unexpected "{excerpt(self.words[0].text)}"; key=value options come last'
             )
         return call
 
-    def call(self, depth: int) -> Call:
+    def call(self, depth: int) -> HelperCall:
         if depth > MAX_SUBEXPRESSION_DEPTH:
             raise self.error(f"nests more than {MAX_SUBEXPRESSION_DEPTH} subexpressions")
         if not self.next_is("path"):
@@ -75,7 +75,7 @@ class _Reader:
             if not self.starts_value():
                 raise self.error(f'gives no value for "{key}"')
             options.append((key, self.value(depth)))
-        return Call(name, tuple(arguments), tuple(options))
+        return HelperCall(name, tuple(arguments), tuple(options))
 
     def starts_value(self) -> bool:
         return bool(self.words) and (

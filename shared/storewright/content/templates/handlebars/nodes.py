@@ -31,13 +31,13 @@ class Path:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class HelperCall:
     name: str
     arguments: tuple["Expression", ...]
     options: tuple[tuple[str, "Expression"], ...]
 
 
-Expression = Literal | Path | Call
+Expression = Literal | Path | HelperCall
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +61,10 @@ class Output:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class BlockTag:
     """`{{#x}}…{{/x}}`. `source` is the opening tag. `otherwise` is None without an `{{else}}`."""
 
-    call: Call
+    call: HelperCall
     parameters: tuple[str, ...]
     body: tuple["Node", ...]
     otherwise: tuple["Node", ...] | None
@@ -81,15 +81,15 @@ class UrlEdge:
     opens: bool
 
 
-Node = Text | Output | Block | UrlEdge
+Node = Text | Output | BlockTag | UrlEdge
 
 
-def tags_in(nodes: Sequence[Node]) -> Iterator[Output | Block]:
+def tags_in(nodes: Sequence[Node]) -> Iterator[Output | BlockTag]:
     """Every output and block, in source order."""
     for node in nodes:
-        if isinstance(node, Output | Block):
+        if isinstance(node, Output | BlockTag):
             yield node
-        if isinstance(node, Block):
+        if isinstance(node, BlockTag):
             yield from tags_in((*node.body, *(node.otherwise or ())))
 
 

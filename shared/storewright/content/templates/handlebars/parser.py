@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from storewright.content.templates.handlebars.expressions import block_of, output_of
-from storewright.content.templates.handlebars.nodes import Block, Node, Output, TemplateError, Text, excerpt
+from storewright.content.templates.handlebars.nodes import (
+    BlockTag,
+    Node,
+    Output,
+    TemplateError,
+    Text,
+    excerpt,
+)
 from storewright.content.templates.handlebars.scanner import Tag, scan
 
 MAX_BLOCK_DEPTH = 48
@@ -34,7 +41,7 @@ def _until_boundary(pieces: Iterator[Text | Tag], depth: int) -> tuple[tuple[Nod
     return tuple(nodes), None
 
 
-def _block(tag: Tag, first: Tag, pieces: Iterator[Text | Tag], depth: int) -> Block:
+def _block(tag: Tag, first: Tag, pieces: Iterator[Text | Tag], depth: int) -> BlockTag:
     """Reads a block. `first` opened the chain that `tag` may continue, as `{{else if …}}` does."""
     if depth > MAX_BLOCK_DEPTH:
         raise TemplateError(f"Blocks nest more than {MAX_BLOCK_DEPTH} deep. Flatten them.", tag.line)
@@ -43,7 +50,7 @@ def _block(tag: Tag, first: Tag, pieces: Iterator[Text | Tag], depth: int) -> Bl
     otherwise: tuple[Node, ...] | None = None
     if boundary and boundary.kind == "else" and boundary.words:
         chained = _block(boundary, first, pieces, depth + 1)
-        return Block(call, parameters, body, (chained,), tag.source, tag.line, tag.start, chained.end)
+        return BlockTag(call, parameters, body, (chained,), tag.source, tag.line, tag.start, chained.end)
     if boundary and boundary.kind == "else":
         otherwise, boundary = _until_boundary(pieces, depth)
     name = first.words[0].text
@@ -55,4 +62,4 @@ def _block(tag: Tag, first: Tag, pieces: Iterator[Text | Tag], depth: int) -> Bl
             f"{excerpt(first.source)} of line {first.line}.",
             boundary.line,
         )
-    return Block(call, parameters, body, otherwise, tag.source, tag.line, tag.start, boundary.end)
+    return BlockTag(call, parameters, body, otherwise, tag.source, tag.line, tag.start, boundary.end)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from storewright.content.templates.handlebars.nodes import (
-    Block,
+    BlockTag,
     Node,
     Output,
     TemplateError,
@@ -102,15 +102,15 @@ class _Walker:
                 if hazard := self.place.hazard():
                     self.refuse(node, f"is {hazard}")
                 placed.append(node if self.place.mode is _Mode.TEXT else replace(node, markup=False))
-            elif isinstance(node, Block):
+            elif isinstance(node, BlockTag):
                 otherwise = None if node.otherwise is None else self.branch(node, node.otherwise)
                 placed.append(replace(node, body=self.branch(node, node.body), otherwise=otherwise))
         return tuple(placed)
 
-    def refuse(self, node: Output | Block, problem: str) -> None:
+    def refuse(self, node: Output | BlockTag, problem: str) -> None:
         self.found.errors.append(TemplateError(f"{excerpt(node.source)} {problem}.", node.line))
 
-    def branch(self, block: Block, nodes: Sequence[Node]) -> tuple[Node, ...]:
+    def branch(self, block: BlockTag, nodes: Sequence[Node]) -> tuple[Node, ...]:
         """Walks a branch. It may run any number of times, so it must leave the HTML where it was."""
         start = self.place
         placed = self.walk(nodes)

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from storewright.content.templates.handlebars.nodes import Block, Call, Node, TemplateError, excerpt, tags_in
+from storewright.content.templates.handlebars.nodes import (
+    BlockTag,
+    HelperCall,
+    Node,
+    TemplateError,
+    excerpt,
+    tags_in,
+)
 
 
 @dataclass(frozen=True)
@@ -55,13 +62,13 @@ HELPERS = {
 
 def call_errors(nodes: Sequence[Node]) -> Iterator[TemplateError]:
     for tag in tags_in(nodes):
-        call = tag.call if isinstance(tag, Block) else tag.expression
-        if isinstance(call, Call):
-            for problem in _problems(call, block=isinstance(tag, Block)):
+        call = tag.call if isinstance(tag, BlockTag) else tag.expression
+        if isinstance(call, HelperCall):
+            for problem in _problems(call, block=isinstance(tag, BlockTag)):
                 yield TemplateError(f"{excerpt(tag.source)}: {problem}", tag.line)
 
 
-def _problems(call: Call, *, block: bool) -> Iterator[str]:
+def _problems(call: HelperCall, *, block: bool) -> Iterator[str]:
     known = BLOCKS if block else HELPERS
     if signature := known.get(call.name):
         count = len(call.arguments)
@@ -78,5 +85,5 @@ def _problems(call: Call, *, block: bool) -> Iterator[str]:
         kind = "block helper" if block else "helper"
         yield f'unknown {kind} "{excerpt(call.name)}". The {kind}s are {", ".join(known)}.'
     for inner in (*call.arguments, *(value for _, value in call.options)):
-        if isinstance(inner, Call):
+        if isinstance(inner, HelperCall):
             yield from _problems(inner, block=False)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from storewright.content.documents.spelling import same_text
 from storewright.content.fields.questions import SelectionDoubts
 from storewright.content.fields.selection import Condition, Selection
-from storewright.content.templates.handlebars.nodes import Block, TemplateError
+from storewright.content.templates.handlebars.nodes import BlockTag, TemplateError
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.paging import MAX_PAGED_ENTRIES, PastTheEndError
 from storewright.core.render.engine.state import PageState
@@ -44,7 +44,7 @@ def _position(index: int, key: int | str, items: Sequence[Any] | Json) -> Json:
 
 
 def _report_unless_handled(call: Invocation, problem: str) -> None:
-    if isinstance(call.tag, Block) and call.tag.otherwise is None:
+    if isinstance(call.tag, BlockTag) and call.tag.otherwise is None:
         call.report("empty_binding", f"{problem}, or add an {{{{else}}}}")
 
 

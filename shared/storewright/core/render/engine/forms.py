@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from storewright.content.forms.answers import check_answers
 from storewright.content.forms.definitions import NAME, form_problems, input_kind, max_length
 from storewright.content.forms.records import FormDefinition, FormInput
-from storewright.content.templates.handlebars.nodes import Call, Output, Path
+from storewright.content.templates.handlebars.nodes import HelperCall, Output, Path
 from storewright.core.render.engine.form_state import FORM_INPUT, HONEYPOT, Received
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.state import PageState
@@ -67,7 +67,7 @@ def _tag(name: str, attributes: _Attributes, inner: str | None = None) -> str:
 def _field_name(call: Invocation) -> str:
     """The key under which the template found the definition."""
     expression = call.tag.expression if isinstance(call.tag, Output) else None
-    argument = expression.arguments[0] if isinstance(expression, Call) else None
+    argument = expression.arguments[0] if isinstance(expression, HelperCall) else None
     key = argument.segments[-1] if isinstance(argument, Path) and argument.segments else ""
     return key if NAME.fullmatch(key) else "form"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from storewright.content.templates.handlebars.nodes import Block, Output, excerpt
+from storewright.content.templates.handlebars.nodes import BlockTag, Output, excerpt
 from storewright.core.render.engine.state import PageState
 from storewright.jsontext import Json
 
@@ -12,7 +12,7 @@ from storewright.jsontext import Json
 class Invocation:
     page: PageState
     template_path: str
-    tag: Output | Block
+    tag: Output | BlockTag
     arguments: list[Any]
     options: Json
 

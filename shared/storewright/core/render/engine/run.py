@@ -7,9 +7,9 @@ from typing import Any
 from storewright.content.design.css import SCOPE_ATTRIBUTE
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.handlebars.nodes import (
-    Block,
-    Call,
+    BlockTag,
     Expression,
+    HelperCall,
     Literal,
     Node,
     Output,
@@ -108,7 +108,7 @@ class _TemplateRun:
             message = "A javascript: or data: URL was blocked. Use a site path, or an https: address."
             self.page.findings.add("unsafe_url", message, self.path, self.line)
 
-    async def block(self, block: Block, scope: Scope) -> None:
+    async def block(self, block: BlockTag, scope: Scope) -> None:
         call = await self.invocation(block.call, block, scope)
         if block.call.name in ("if", "unless"):
             value = call.arguments[0]
@@ -126,14 +126,14 @@ class _TemplateRun:
         if not ran and block.otherwise:
             await self.nodes(block.otherwise, scope)
 
-    async def invocation(self, call: Call, tag: Output | Block, scope: Scope) -> Invocation:
+    async def invocation(self, call: HelperCall, tag: Output | BlockTag, scope: Scope) -> Invocation:
         if self.page.budget.spend(len(call.arguments) + len(call.options)):
             await self.page.budget.pause()
         arguments = [await self.evaluate(argument, tag, scope) for argument in call.arguments]
         options = {key: await self.evaluate(value, tag, scope) for key, value in call.options}
         return Invocation(self.page, self.path, tag, arguments, options)
 
-    async def evaluate(self, expression: Expression, tag: Output | Block, scope: Scope) -> Any:
+    async def evaluate(self, expression: Expression, tag: Output | BlockTag, scope: Scope) -> Any:
         if isinstance(expression, Path):
             return scope.look_up(expression)
         if isinstance(expression, Literal):
