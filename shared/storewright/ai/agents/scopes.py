@@ -8,10 +8,10 @@ from storewright.ai.tools.guidance import read_rule
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.tools.registry import all_tools, in_toolset
 from storewright.ai.tools.scopes.content_reads import show_entry
+from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import root_of
 from storewright.ai.tools.scopes.entries import find_entry
 from storewright.ai.tools.scopes.snapshots import ContentSnapshot, OpenEntry, SiteSnapshot, as_editor
-from storewright.ai.tools.scopes.workbench import Workbench
 from storewright.ai.tools.templates.web import render_page
 from storewright.errors import ApiError
 from storewright.jsontext import encode
@@ -45,11 +45,11 @@ def _shortened(value: object) -> str:
 
 async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, opened: OpenEntry) -> None:
     """The model is told of the open entry with the message, which is a reading like any other."""
-    bench = Workbench(replace(context, editor=as_editor(snapshot)))
+    buffer = DocumentBuffer(replace(context, editor=as_editor(snapshot)))
     # An editor may have an entry open that is not saved yet.
     with suppress(ApiError):
-        entry = await find_entry(bench, f"{opened.table_id}/{opened.id.rpartition('/')[2]}")
-        await show_entry(bench, entry)
+        entry = await find_entry(buffer, f"{opened.table_id}/{opened.id.rpartition('/')[2]}")
+        await show_entry(buffer, entry)
 
 
 SCOPE_AGENTS = (
