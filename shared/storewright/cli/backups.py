@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import Target, client_command, printable
+from storewright.cli.options import CommandContext, client_command, printable
 from storewright.errors import ApiError
 
 if TYPE_CHECKING:
@@ -20,26 +20,27 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @client_command
-async def backup(target: Target, file: Path) -> None:
+async def backup(ctx: CommandContext, file: Path) -> None:
     """Save a whole store, in both environments and with its files and history, as a zip."""
     try:
         # Made beside its place, so that a failure leaves an earlier backup whole.
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-            await _back_up(target.connection, target.store_id, draft := Path(folder, "backup.zip"))
+            draft = Path(folder, "backup.zip")
+            await _back_up(ctx.connection, ctx.store.store_id, draft)
             draft.chmod(0o600)
             draft.replace(file)
     except OSError as error:
         raise ApiError("invalid", f"{file} cannot be written: {error.strerror}.") from None
-    click.echo(f'Saved "{target.store_id}" in {file}.')
+    click.echo(f'Saved "{ctx.store.store_id}" in {file}.')
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--as", "store_id", metavar="STORE_ID", help="Default: the id that it had.")
 @client_command
-async def restore(target: Target, file: Path, store_id: str | None) -> None:
+async def restore(ctx: CommandContext, file: Path, store_id: str | None) -> None:
     """Make a new store from a backup. No store is ever overwritten."""
-    await _restore(target.connection, store_id, file)
+    await _restore(ctx.connection, store_id, file)
 
 
 @click.command()
@@ -47,38 +48,43 @@ async def restore(target: Target, file: Path, store_id: str | None) -> None:
 @click.option("--from-local", is_flag=True, help="From the data folder to STOREWRIGHT_URL.")
 @click.option("--to-local", is_flag=True, help="From STOREWRIGHT_URL to the data folder.")
 @client_command
-async def copy(target: Target, store_id: str, from_local: bool, to_local: bool) -> None:
+async def copy(ctx: CommandContext, store_id: str, from_local: bool, to_local: bool) -> None:
     """Copy the store that --store names to a new one, STORE_ID."""
     from storewright.cli.connection import Local
     from storewright.cli.local import open_local
 
     async def between(source: "Connection", destination: "Connection") -> None:
         with tempfile.TemporaryDirectory() as folder:
-            await _back_up(source, target.store_id, file := Path(folder, "backup.zip"))
+            file = Path(folder, "backup.zip")
+            await _back_up(source, ctx.store.store_id, file)
             await _restore(destination, store_id, file)
 
     if not from_local and not to_local:
-        return await between(target.connection, target.connection)
+        await between(ctx.connection, ctx.connection)
+        return
     if from_local == to_local or not os.environ.get("STOREWRIGHT_URL"):
         raise ApiError("invalid", "Give one of --from-local and --to-local, and set STOREWRIGHT_URL.")
-    async with aclosing(Local(await open_local(target.data), None)) as local:
-        return await (between(local, target.connection) if from_local else between(target.connection, local))
+    async with aclosing(Local(await open_local(ctx.data), None)) as local:
+        if from_local:
+            await between(local, ctx.connection)
+        else:
+            await between(ctx.connection, local)
 
 
 async def _back_up(connection: "Connection", store_id: str, file: Path) -> None:
     from storewright.api.clients import backups
-    from storewright.api.seam import StoreClient, WriteTicket
+    from storewright.api.seam import StoreClient
 
     with _bar("Reading") as progress:
-        await backups.back_up(StoreClient(connection.api, store_id, "demo", WriteTicket()), file, progress)
+        await backups.back_up(StoreClient(connection.api, store_id), file, progress)
 
 
 async def _restore(connection: "Connection", store_id: str | None, file: Path) -> None:
     from storewright.api.clients import backups
-    from storewright.api.seam import StoreClient, WriteTicket
+    from storewright.api.seam import StoreClient
 
     manifest = backups.checked_manifest(file)
-    store = StoreClient(connection.api, store_id or manifest.store_id, "demo", WriteTicket())
+    store = StoreClient(connection.api, store_id or manifest.store_id)
     with _bar("Writing") as progress:
         notes = await backups.restore(store, file, manifest, progress)
     made = f'Made "{store.store_id}", with {manifest.records} records and {len(manifest.blobs)} files.'

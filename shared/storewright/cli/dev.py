@@ -33,9 +33,8 @@ async def _serve(data: Path, port: int, site_port: int) -> None:
     from storewright.web.together import Together
 
     with _listen(port, "--port") as api_socket, _listen(site_port, "--site-port") as site_socket:
-        api_url, site_url = (
-            f"http://localhost:{each.getsockname()[1]}" for each in (api_socket, site_socket)
-        )
+        api_url = _url_of(api_socket)
+        site_url = _url_of(site_socket)
         urls = {f"STOREWRIGHT_{name}_URL": api_url for name in ("ADMIN", "AGENT", "MCP", "UPLOADS")}
         async with aclosing(await open_local(data, **urls, STOREWRIGHT_SITE_URL=site_url)) as backend:
             stopping = asyncio.Event()
@@ -45,6 +44,10 @@ async def _serve(data: Path, port: int, site_port: int) -> None:
             async with Together(backend, api_socket, site_socket):
                 click.echo(await _welcome(backend, api_url))
                 await stopping.wait()
+
+
+def _url_of(listening: socket.socket) -> str:
+    return f"http://localhost:{listening.getsockname()[1]}"
 
 
 def _listen(port: int, option: str) -> socket.socket:
@@ -57,13 +60,14 @@ def _listen(port: int, option: str) -> socket.socket:
 
 
 async def _welcome(backend: "Backend", api_url: str) -> str:
+    from storewright.api.contracts.previews import MAKE_PAGE_LINK
+    from storewright.api.seam import StoreClient
     from storewright.core.sign_in.credentials import operator_link
 
-    settings, core = backend.settings, backend.core
-    preview = await core.api(core.operator_token)(
-        "/project/preview", {"storeId": backend.hosts.default_store}
-    )
-    token_file = settings.data / "owner-token"
+    core = backend.core
+    store = StoreClient(core.api(core.operator_token), backend.hosts.default_store)
+    preview = await store.call(MAKE_PAGE_LINK)
+    token_file = backend.settings.data / "owner-token"
     is_kept = token_file.exists() and token_file.read_text().strip() == core.operator_token
     try:
         await backend.providers.look_up()

@@ -3,11 +3,10 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
 from storewright.errors import ApiError
 from storewright.ids import new_id
 
@@ -23,31 +22,43 @@ from storewright.ids import new_id
 @click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 @client_command
 async def import_file(
-    target: Target,
+    ctx: CommandContext,
     file: Path,
     dry_run: bool,
     no_images: bool,
+    collection: str | None,
     pairs: tuple[str, ...],
+    decimal: str | None,
     date_order: str | None,
-    **more: Any,
+    encoding: str | None,
 ) -> None:
     """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped."""
     from storewright.ai.tools.importing.job import ImportJob
     from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
     from storewright.ai.tools.kit.facilities import Facilities
     from storewright.ai.tools.kit.tool import ToolContext
-    from storewright.api.seam import StoreClient, WriteTicket, caller_behind
+    from storewright.api.seam import caller_behind
     from storewright.net.fetch import Fetcher
 
     if file.stat().st_size > MAX_SOURCE_BYTES:
         raise ApiError("too_large", "An import's file is at most 50 MiB. Split it.")
-    mapping = {column: key for column, _, key in (pair.rpartition("=") for pair in pairs)}
-    options = more | {"dryRun": dry_run, "images": not no_images, "mapping": mapping, "dateOrder": date_order}
-    api = target.connection.api
-    caller = await caller_behind(api)
-    store = StoreClient(api, target.store_id, target.env, WriteTicket(new_id("chg"), "cli"))
-    ctx = ToolContext(store, caller, Facilities(fetcher=Fetcher.from_env(os.environ)))
-    job = await ImportJob.read(ctx, file.read_bytes(), ImportOptions.parse(options))
+    mapping = {}
+    for pair in pairs:
+        column, _, key = pair.rpartition("=")
+        mapping[column] = key
+    options = {
+        "collection": collection,
+        "mapping": mapping,
+        "dryRun": dry_run,
+        "images": not no_images,
+        "decimal": decimal,
+        "dateOrder": date_order,
+        "encoding": encoding,
+    }
+    caller = await caller_behind(ctx.connection.api)
+    store = ctx.store.with_ticket(change_id=new_id("chg"), via="cli")
+    tool_context = ToolContext(store, caller, Facilities(fetcher=Fetcher.from_env(os.environ)))
+    job = await ImportJob.read(tool_context, file.read_bytes(), ImportOptions.parse(options))
     with click.progressbar(
         length=job.total, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:

@@ -4,9 +4,12 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+from storewright.api.contracts import stores
 from storewright.api.rights import OPERATOR
+from storewright.api.seam import StoreClient, call_route
 from storewright.errors import ApiError, naming_a_full_disk
 from storewright.web.backend import Backend
 from storewright.web.settings import Settings
@@ -24,9 +27,11 @@ async def open_local(data: Path, **overrides: str) -> Backend:
     except OSError as error:
         raise ApiError("invalid", f"{data} cannot be the data folder: {error.strerror}.") from None
     backend = Backend(Settings(env))
-    if not (await backend.core.call(OPERATOR, "/project/stores/list", {}))["stores"]:
+    api = partial(backend.core.call, OPERATOR)
+    listed = await call_route(api, stores.LIST)
+    if not listed["stores"]:
         try:
-            await backend.core.call(OPERATOR, "/project/stores/create", {"storeId": "sample", "sample": True})
+            await StoreClient(api, "sample").call(stores.CREATE, sample=True)
         except ApiError as error:
             # Another command may have made it in the same moment.
             if error.code != "conflict":
@@ -47,7 +52,10 @@ def _environment(data: Path, overrides: dict[str, str]) -> dict[str, str]:
         **{name: value for name, value in os.environ.items() if value},
         "STOREWRIGHT_DATA": str(data),
     }
-    return env | {name: _kept_secret(data / file) for name, file in _SECRET_FILES.items() if name not in env}
+    for name, file in _SECRET_FILES.items():
+        if name not in env:
+            env[name] = _kept_secret(data / file)
+    return env
 
 
 def _kept_secret(file: Path) -> str:

@@ -8,14 +8,14 @@ import re
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from storewright.errors import ApiError, naming_a_full_disk
-from storewright.jsontext import Json
 
 if TYPE_CHECKING:
+    from storewright.api.seam import StoreClient
     from storewright.cli.connection import Connection
     from storewright.content.documents.paths import Env
 
@@ -34,17 +34,22 @@ data_option = click.option(
 
 
 @dataclass(frozen=True)
-class Target:
+class CommandContext:
     connection: "Connection"
-    store_id: str
-    env: "Env"
+    # The store and the environment that --store and --env name.
+    store: "StoreClient"
     data: Path
 
-    async def ask(self, route: str, **body: Any) -> Json:
-        return await self.connection.api(route, {"storeId": self.store_id, "env": self.env, **body})
+
+def server_url() -> str | None:
+    return os.environ.get("STOREWRIGHT_URL", "").strip() or None
 
 
-def run(work: Coroutine[Any, Any, None]) -> None:
+def given_token() -> str | None:
+    return os.environ.get("STOREWRIGHT_TOKEN", "").strip() or None
+
+
+def run(work: Coroutine[object, object, None]) -> None:
     try:
         with naming_a_full_disk():
             asyncio.run(work)
@@ -53,7 +58,7 @@ def run(work: Coroutine[Any, Any, None]) -> None:
 
 
 def client_command(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
-    """Gives a command --store, --env and --data, and calls it with a connected `Target`."""
+    """Gives a command --store, --env and --data, and calls it with a connected `CommandContext`."""
 
     @click.option(
         "--store", envvar="STOREWRIGHT_STORE", help="The store's id. Default: the token's, or sample."
@@ -61,13 +66,15 @@ def client_command(command: Callable[..., Awaitable[None]]) -> Callable[..., Non
     @click.option("--env", type=click.Choice(["demo", "prod"]), default="demo", show_default=True)
     @data_option
     @functools.wraps(command)
-    def connected(store: str | None, env: "Env", data: Path, **arguments: Any) -> None:
+    def connected(store: str | None, env: "Env", data: Path, **arguments: object) -> None:
+        from storewright.api.seam import StoreClient
         from storewright.cli.connection import connect
 
         async def work() -> None:
             async with connect(data) as connection:
                 store_id = store or await connection.default_store()
-                await command(Target(connection, store_id, env, data), **arguments)
+                client = StoreClient(connection.api, store_id, env)
+                await command(CommandContext(connection, client, data), **arguments)
 
         run(work())
 
@@ -79,5 +86,5 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     click.echo(printable(json.dumps(value, ensure_ascii=False, indent=2)))

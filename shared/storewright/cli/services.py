@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
 
 
 @click.group()
@@ -27,31 +27,33 @@ def secret() -> None:
     help="A host that it may be sent to. Repeatable. With none, it serves only as an HMAC key.",
 )
 @client_command
-async def set_secret(target: Target, service_id: str, name: str, hosts: tuple[str, ...]) -> None:
+async def set_secret(ctx: CommandContext, service_id: str, name: str, hosts: tuple[str, ...]) -> None:
     """Set a secret. Its value is asked for, or read from standard input, so no shell history holds it."""
+    from storewright.api.contracts.services import SET_SECRET
+
     value = click.prompt(name, hide_input=True, err=True) if sys.stdin.isatty() else _piped()
-    print_json(
-        await target.ask(
-            "/project/services/secrets/set", id=service_id, name=name, value=value, hosts=list(hosts)
-        )
-    )
+    print_json(await ctx.store.call(SET_SECRET, id=service_id, name=name, value=value, hosts=list(hosts)))
 
 
 @secret.command("list")
 @click.argument("service_id", metavar="SERVICE")
 @client_command
-async def list_secrets(target: Target, service_id: str) -> None:
+async def list_secrets(ctx: CommandContext, service_id: str) -> None:
     """Show which secrets are set, by whom, and for which hosts. Values are never shown."""
-    print_json(await target.ask("/project/services/secrets/list", id=service_id))
+    from storewright.api.contracts.services import LIST_SECRETS
+
+    print_json(await ctx.store.call(LIST_SECRETS, id=service_id))
 
 
 @secret.command("delete")
 @click.argument("service_id", metavar="SERVICE")
 @click.argument("name")
 @client_command
-async def delete_secret(target: Target, service_id: str, name: str) -> None:
+async def delete_secret(ctx: CommandContext, service_id: str, name: str) -> None:
     """Delete a secret's value."""
-    print_json(await target.ask("/project/services/secrets/delete", id=service_id, name=name))
+    from storewright.api.contracts.services import DELETE_SECRET
+
+    print_json(await ctx.store.call(DELETE_SECRET, id=service_id, name=name))
 
 
 def _piped() -> str:

@@ -1,9 +1,11 @@
 """`storewright store`: create, list, copy and back up stores."""
 
+from dataclasses import replace
+
 import click
 
 from storewright.cli.backups import backup, copy, restore
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
 
 
 @click.group(commands=[backup, restore, copy])
@@ -20,18 +22,23 @@ def store() -> None:
 @click.option("--sample", is_flag=True, help="Start from the sample shop instead of an empty home page.")
 @client_command
 async def create(
-    target: Target, store_id: str, name: str | None, locales: tuple[str, ...], sample: bool
+    ctx: CommandContext, store_id: str, name: str | None, locales: tuple[str, ...], sample: bool
 ) -> None:
     """Create a store, published."""
-    body = {"storeId": store_id, "name": name, "locales": list(locales) or None, "sample": sample}
-    print_json(await target.ask("/project/stores/create", **body))
+    from storewright.api.contracts import stores
+
+    new_store = replace(ctx.store, store_id=store_id)
+    print_json(await new_store.call(stores.CREATE, name=name, locales=list(locales) or None, sample=sample))
 
 
 @store.command("list")
 @client_command
-async def list_stores(target: Target) -> None:
+async def list_stores(ctx: CommandContext) -> None:
     """List the stores that the token can reach."""
-    print_json(await target.connection.api("/project/stores/list", {}))
+    from storewright.api.contracts import stores
+    from storewright.api.seam import call_route
+
+    print_json(await call_route(ctx.connection.api, stores.LIST))
 
 
 @store.command()
@@ -41,23 +48,26 @@ async def list_stores(target: Target) -> None:
 @click.option("--take-back", metavar="DOMAIN", help="For the operator: take it from whichever store has it.")
 @client_command
 async def domains(
-    target: Target, names: tuple[str, ...], clear: bool, verify: bool, take_back: str | None
+    ctx: CommandContext, names: tuple[str, ...], clear: bool, verify: bool, take_back: str | None
 ) -> None:
     """Show a store's own domains, or set them all. The first is canonical, and the rest redirect to it.
 
     Those that the operator sets are served at once. An owner's are pending until DNS proves them.
     """
+    from storewright.api.contracts import routing
+    from storewright.api.seam import call_route
+
     if take_back:
         if names or clear or verify:
             raise click.UsageError("Give --take-back by itself.")
-        print_json(await target.connection.api("/project/domains/revoke", {"domain": take_back}))
+        print_json(await call_route(ctx.connection.api, routing.REVOKE_DOMAIN, domain=take_back))
         return
     if names or clear:
-        answer = await target.ask("/project/domains/write", domains=list(names))
+        answer = await ctx.store.call(routing.WRITE_DOMAINS, domains=list(names))
     else:
-        answer = await target.ask("/project/domains/read")
+        answer = await ctx.store.call(routing.READ_DOMAINS)
     if verify:
-        answer = await target.ask("/project/domains/verify")
+        answer = await ctx.store.call(routing.VERIFY_DOMAINS)
     print_json(answer)
     if verify and "pending" in answer:
         raise click.exceptions.Exit(1)
@@ -66,6 +76,9 @@ async def domains(
 @store.command()
 @click.argument("address", default="/")
 @client_command
-async def link(target: Target, address: str) -> None:
+async def link(ctx: CommandContext, address: str) -> None:
     """Print a link to a page: a signed one for demo, the public one with --env prod."""
-    click.echo((await target.ask("/project/preview", address=address))["url"])
+    from storewright.api.contracts.previews import MAKE_PAGE_LINK
+
+    made = await ctx.store.call(MAKE_PAGE_LINK, address=address)
+    click.echo(made["url"])

@@ -1,8 +1,13 @@
 """`storewright token`: make, list and revoke a store's tokens."""
 
+from typing import TYPE_CHECKING
+
 import click
 
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
+
+if TYPE_CHECKING:
+    from storewright.api.rights import Capability, Role
 
 
 @click.group()
@@ -23,23 +28,41 @@ def token() -> None:
 @click.option("--expires-in", type=int, metavar="SECONDS", help="Default: never.")
 @client_command
 async def create(
-    target: Target, subject: str, role: str, publish: bool, only: tuple[str, ...], expires_in: int | None
+    ctx: CommandContext,
+    subject: str,
+    role: "Role",
+    publish: bool,
+    only: tuple["Capability", ...],
+    expires_in: int | None,
 ) -> None:
     """Make a token for a person or a program. It is shown only this once."""
-    grant = {"subject": subject, "role": role, "publish": publish, "capabilities": list(only) or None}
-    print_json(await target.ask("/admin/tokens", **grant, expiresIn=expires_in))
+    from storewright.api.contracts.access import CREATE_TOKEN
+
+    made = await ctx.store.call(
+        CREATE_TOKEN,
+        subject=subject,
+        role=role,
+        publish=publish,
+        capabilities=list(only) or None,
+        expires_in=expires_in,
+    )
+    print_json(made)
 
 
 @token.command("list")
 @client_command
-async def list_tokens(target: Target) -> None:
+async def list_tokens(ctx: CommandContext) -> None:
     """List the tokens that work."""
-    print_json(await target.ask("/admin/tokens/list"))
+    from storewright.api.contracts.access import LIST_TOKENS
+
+    print_json(await ctx.store.call(LIST_TOKENS))
 
 
 @token.command()
 @click.argument("token_id")
 @client_command
-async def revoke(target: Target, token_id: str) -> None:
+async def revoke(ctx: CommandContext, token_id: str) -> None:
     """Revoke a token, by the tokenId that `list` shows."""
-    print_json(await target.ask("/admin/tokens/revoke", tokenId=token_id))
+    from storewright.api.contracts.access import REVOKE_TOKEN
+
+    print_json(await ctx.store.call(REVOKE_TOKEN, token_id=token_id))

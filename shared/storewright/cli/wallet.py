@@ -1,8 +1,16 @@
 """`storewright wallet`: a store's credit and usage."""
 
+from typing import TYPE_CHECKING, cast
+
 import click
 
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
+
+if TYPE_CHECKING:
+    from datetime import date
+    from decimal import Decimal
+
+    from storewright.api.contracts.billing import Dimension
 
 
 @click.group()
@@ -12,9 +20,11 @@ def wallet() -> None:
 
 @wallet.command()
 @client_command
-async def balance(target: Target) -> None:
+async def balance(ctx: CommandContext) -> None:
     """Show the balance, in US dollars."""
-    print_json(await target.ask("/project/wallet/read"))
+    from storewright.api.contracts.billing import READ_WALLET
+
+    print_json(await ctx.store.call(READ_WALLET))
 
 
 @wallet.command(context_settings={"ignore_unknown_options": True})
@@ -23,9 +33,12 @@ async def balance(target: Target) -> None:
     "--reference", help="Such as a payment's id. Repeating a top-up with the same one adds nothing."
 )
 @client_command
-async def topup(target: Target, usd: str, reference: str | None) -> None:
+async def topup(ctx: CommandContext, usd: str, reference: str | None) -> None:
     """Add US dollars; a negative amount takes them back. For the operator."""
-    print_json(await target.ask("/project/wallet/topup", amountUsd=usd, idempotencyKey=reference))
+    from storewright.api.contracts.billing import TOP_UP
+
+    # The amount goes as it was typed: core reads it, and words any refusal.
+    print_json(await ctx.store.with_ticket(key=reference).call(TOP_UP, amount_usd=cast("Decimal", usd)))
 
 
 @wallet.command()
@@ -35,6 +48,13 @@ async def topup(target: Target, usd: str, reference: str | None) -> None:
 @click.option("--since", metavar="YYYY-MM-DD")
 @click.option("--until", metavar="YYYY-MM-DD")
 @client_command
-async def usage(target: Target, by: tuple[str, ...], since: str | None, until: str | None) -> None:
+async def usage(
+    ctx: CommandContext, by: tuple["Dimension", ...], since: str | None, until: str | None
+) -> None:
     """List tokens and cost."""
-    print_json(await target.ask("/project/usage", by=list(by), since=since, until=until))
+    from storewright.api.contracts.billing import LIST_USAGE
+
+    # The days go as they were typed: core reads them, and words any refusal.
+    first_day = cast("date | None", since)
+    last_day = cast("date | None", until)
+    print_json(await ctx.store.call(LIST_USAGE, by=list(by), since=first_day, until=last_day))
