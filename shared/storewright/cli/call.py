@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import click
 
-from storewright.cli.options import Target, client_command, print_json
+from storewright.cli.options import CommandContext, client_command, print_json
 from storewright.errors import ApiError
 
 
@@ -13,13 +13,13 @@ from storewright.errors import ApiError
 @click.argument("tool")
 @click.argument("arguments", metavar="[JSON]", default="{}")
 @client_command
-async def call(target: Target, tool: str, arguments: str) -> None:
+async def call(ctx: CommandContext, tool: str, arguments: str) -> None:
     """Call a tool and print its result. Exits 1 if that is not ok. "-" reads JSON from standard input."""
     text = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape") if arguments == "-" else arguments
     result: Mapping[str, object]
     try:
-        result = await target.connection.tool(
-            tool, {"storeId": target.store_id, "env": target.env, "args": text, "via": "cli"}
+        result = await ctx.connection.tool(
+            tool, {"storeId": ctx.store.store_id, "env": ctx.store.env, "args": text, "via": "cli"}
         )
     except ApiError as refusal:
         result = {"ok": False, **refusal.body()}

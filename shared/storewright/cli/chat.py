@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import PROGRAM, Target, client_command
+from storewright.cli.options import PROGRAM, CommandContext, client_command
 from storewright.cli.turn_printer import TurnPrinter
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -55,7 +55,7 @@ class _Streamed:
 @click.option("--session", help="Go on with this chat. With no message, continue its last turn.")
 @client_command
 async def chat(
-    target: Target,
+    ctx: CommandContext,
     message: str | None,
     mode: str,
     model: str | None,
@@ -68,21 +68,30 @@ async def chat(
     """Ask an agent for something. Shows each tool call, then each step's usage and cost."""
     if not (message or "").strip() and not session:
         raise click.UsageError("Give a MESSAGE, or --session to continue a turn.")
-    request: Json = {"storeId": target.store_id, "mode": mode, "model": model, "readOnly": not write}
-    request["approval"] = {"mode": "auto", "allowed": list(allow)}
     if fail_read and mode == "code":
-        request["mode"] = mode = "web"
+        mode = "web"
     if mode == "web" and not item:
-        root = await target.ask("/admin/read", path=f"store/{target.store_id}")
-        item = f"{root['values']['locales'][0]}/pages/home"
-    request["ctx"] = {_OPEN_KEYS.get(mode, "path"): item} if item else {}
-    request["ctx"] |= {"failRead": True} if fail_read else {}
+        default_locale = (await ctx.store.root())["locales"][0]
+        item = f"{default_locale}/pages/home"
+    opened: dict[str, str | bool] = {}
+    if item:
+        opened[_OPEN_KEYS.get(mode, "path")] = item
+    if fail_read:
+        opened["failRead"] = True
+    request: Json = {
+        "storeId": ctx.store.store_id,
+        "mode": mode,
+        "model": model,
+        "readOnly": not write,
+        "approval": {"mode": "auto", "allowed": list(allow)},
+        "ctx": opened,
+    }
     printer = TurnPrinter()
-    seen = await _stream(target, request | {"message": message, "sessionId": session}, printer)
+    seen = await _stream(ctx, request | {"message": message, "sessionId": session}, printer)
     while (card := seen.card) and sys.stdin.isatty():
         answer = {"callId": card["callId"], "value": _asked(card)}
-        seen = await _stream(target, request | {"sessionId": seen.session_id, "answer": answer}, printer)
-    _close(target, seen, write, printer)
+        seen = await _stream(ctx, request | {"sessionId": seen.session_id, "answer": answer}, printer)
+    _close(ctx, seen, write, printer)
 
 
 def _asked(card: "Card") -> str:
@@ -91,17 +100,18 @@ def _asked(card: "Card") -> str:
     return "allow" if click.confirm("Allow it?") else "deny"
 
 
-async def _stream(target: Target, request: Json, printer: TurnPrinter) -> _Streamed:
+async def _stream(ctx: CommandContext, request: Json, printer: TurnPrinter) -> _Streamed:
     """Prints a turn. Ctrl-C asks the turn to stop, and a second one gives up."""
     seen = _Streamed()
-    loop, default = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
+    loop = asyncio.get_running_loop()
+    default = signal.getsignal(signal.SIGINT)
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGINT, default)
-        asyncio.run_coroutine_threadsafe(target.connection.stop(target.env, seen.session_id), loop)
+        asyncio.run_coroutine_threadsafe(ctx.connection.stop(ctx.store.env, seen.session_id), loop)
 
     try:
-        async for event in target.connection.turn(target.env, request):
+        async for event in ctx.connection.turn(ctx.store.env, request):
             if event["type"] == "session":
                 seen.session_id = event["sessionId"]
                 signal.signal(signal.SIGINT, stop)
@@ -115,22 +125,36 @@ async def _stream(target: Target, request: Json, printer: TurnPrinter) -> _Strea
     return seen
 
 
-def _close(target: Target, seen: _Streamed, write: bool, printer: TurnPrinter) -> None:
-    ending = seen.ending
-    is_done = ending is not None and ending["type"] == "done" and ending["status"] == "done"
+def _store_options() -> str:
+    """The options that were typed to name the store, for the commands that are suggested."""
     given = click.get_current_context()
-    where = "".join(
+    return "".join(
         f" --{name} {shlex.quote(str(given.params[name]))}"
         for name in ("store", "env", "data")
         if given.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
     )
-    mode, item = given.params["mode"], given.params["item"]
-    agent = (f" --mode {mode}" if mode != "code" else "") + (f" --open {shlex.quote(item)}" if item else "")
-    again = f"{PROGRAM} chat{where}{agent}{' --write' if write else ''}"
-    again += f" --session {seen.session_id}"
+
+
+def _command_to_go_on(session_id: str) -> str:
+    typed = click.get_current_context().params
+    command = f"{PROGRAM} chat{_store_options()}"
+    if typed["mode"] != "code":
+        command += f" --mode {typed['mode']}"
+    if typed["item"]:
+        command += f" --open {shlex.quote(typed['item'])}"
+    if typed["write"]:
+        command += " --write"
+    return f"{command} --session {session_id}"
+
+
+def _close(ctx: CommandContext, seen: _Streamed, write: bool, printer: TurnPrinter) -> None:
+    ending = seen.ending
+    is_done = ending is not None and ending["type"] == "done" and ending["status"] == "done"
+    where = _store_options()
+    again = _command_to_go_on(seen.session_id)
     printer.line("")
     if ending and (change_id := ending.get("changeId")):
-        if target.env == "demo":
+        if ctx.store.env == "demo":
             printer.line(f"Publish:  {PROGRAM} call{where} publishSite")
         printer.line(f"""Undo:     {PROGRAM} call{where} undoChange '{{"changeId": "{change_id}"}}'""")
     elif not write:

@@ -1,7 +1,6 @@
 """How a client command reaches a store: at STOREWRIGHT_URL, or else in the local data folder."""
 
 import json
-import os
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from storewright.api.contracts import admin, stores
 from storewright.api.contracts.admin import ToolCallBody, ToolCallResult
 from storewright.api.http import HttpCoreApi, answer_of, unreachable
 from storewright.api.seam import CoreApi, WriteTicket, call_route
+from storewright.cli.options import given_token, server_url
 from storewright.content.documents.limits import check_json
 from storewright.content.documents.paths import Env
 from storewright.errors import ApiError
@@ -140,9 +140,8 @@ async def _frames(response: httpx.Response) -> AsyncIterator["TurnEvent"]:
 
 @asynccontextmanager
 async def connect(data: Path) -> AsyncIterator[Connection]:
-    url, token = (
-        os.environ.get(name, "").strip() or None for name in ("STOREWRIGHT_URL", "STOREWRIGHT_TOKEN")
-    )
+    url = server_url()
+    token = given_token()
     connection: Connection
     if url:
         connection = Remote(url, token)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import PROGRAM, Target, client_command, printable
+from storewright.cli.options import PROGRAM, CommandContext, client_command, printable
 from storewright.errors import ApiError
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ class _Report:
     failed = False
 
     def judge(self, subject: str, fault: str | None) -> None:
-        self.failed |= bool(fault)
+        if fault:
+            self.failed = True
         click.echo(printable(f"FAIL  {subject}: {fault}" if fault else f"ok    {subject}"))
 
     def note(self, text: str) -> None:
@@ -30,17 +31,21 @@ class _Report:
 
 @click.command()
 @client_command
-async def doctor(target: Target) -> None:
+async def doctor(ctx: CommandContext) -> None:
     """Check the deployment at STOREWRIGHT_URL, and print the DNS records that it needs.
 
     It takes the operator's token. Exits with 1 if a check fails.
     """
     from storewright.api.contracts.admin import READ_CONFIG
     from storewright.api.contracts.health import CHECKS, GET_TICKET, HEALTH
+    from storewright.api.contracts.routing import READ_DOMAINS
+    from storewright.api.contracts.stores import LIST
     from storewright.api.http import HttpCoreApi
+    from storewright.api.seam import StoreClient, call_route
     from storewright.resources import rules_digest
 
-    admin, report = target.connection.api, _Report()
+    admin = ctx.connection.api
+    report = _Report()
     if not isinstance(admin, HttpCoreApi):
         raise ApiError("invalid", "Set STOREWRIGHT_URL and STOREWRIGHT_TOKEN: the doctor checks a server.")
     config = await admin.perform(READ_CONFIG)
@@ -60,12 +65,13 @@ async def doctor(target: Target) -> None:
             report.judge(name, error.message)
         finally:
             await function.aclose()
-    stores = [store["storeId"] for store in (await admin("/project/stores/list", {}))["stores"]]
+    listed = await call_route(admin, LIST)
+    stores = [store["storeId"] for store in listed["stores"]]
     if (default := config["defaultStore"]) not in stores:
         report.note(f"The default store does not exist yet. Run: {PROGRAM} store create {default} --sample")
     domains: list[str] = []
     for store_id in stores:
-        own = await admin("/project/domains/read", {"storeId": store_id})
+        own = await StoreClient(admin, store_id).call(READ_DOMAINS)
         domains += own["domains"]
         for pending in own.get("pending", ()):
             report.note(f"{store_id} has asked for {pending['domain']}, which is neither proved nor granted.")
@@ -118,7 +124,9 @@ def _print_dns(checkup: "CheckupTicket", domains: list[str], report: _Report) ->
         report.note(f"There is no load balancer, so no DNS record is needed.{hint}")
         return
     names = [checkup["siteDomain"], f"*.{checkup['siteDomain']}", *domains]
-    records = [*(f"{name}. A {address}" for name in names), *filter(None, [checkup["certificateRecord"]])]
+    records = [f"{name}. A {address}" for name in names]
+    if checkup["certificateRecord"]:
+        records.append(checkup["certificateRecord"])
     click.echo(printable("\nDNS records:\n" + "\n".join(f"  {record}" for record in records)))
     if domains:
         click.echo("Each store's domain must also be in store_domains, to get its certificate.")

@@ -1,6 +1,5 @@
 """`storewright mcp`: the MCP server over stdio."""
 
-import os
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
@@ -11,7 +10,7 @@ from urllib.parse import urlencode
 
 import click
 
-from storewright.cli.options import data_option, run
+from storewright.cli.options import data_option, given_token, run, server_url
 from storewright.logs import log_to
 
 if TYPE_CHECKING:
@@ -52,7 +51,8 @@ def mcp(store: str | None, env: "Env", toolsets: str | None, upload_root: Path |
     """Serve the tools to an MCP client over standard input and output."""
     options = _Options(store, env, toolsets, upload_root or _working_folder(), data)
     log_to(sys.stderr)
-    url, token = (os.environ.get(f"STOREWRIGHT_{name}", "").strip() or None for name in ("URL", "TOKEN"))
+    url = server_url()
+    token = given_token()
     with suppress(KeyboardInterrupt):
         run(_serve_remote(options, url, token) if url else _serve_local(options, token))
 

@@ -1,6 +1,6 @@
 """Which store and environment a host name shows, and the reverse."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
@@ -8,7 +8,6 @@ from storewright.api.contracts.site import ENTER_PREVIEW
 from storewright.content.documents.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Shelf, get
 
 PREVIEW_SECONDS = 24 * 3600
@@ -16,9 +15,9 @@ _DEMO = "--demo"
 _MAX_HOST = 253
 
 
-def preview_url(signer: Signer, origin: str, claims: Json, address: str) -> str:
+def preview_url(signer: Signer, origin: str, claims: Mapping[str, object], address: str) -> str:
     """The link opens the demo at this address to whoever has it. `claims` name the store and its maker."""
-    key = signer.sign("preview", claims | {"to": address}, PREVIEW_SECONDS)
+    key = signer.sign("preview", {**claims, "to": address}, PREVIEW_SECONDS)
     return f"{origin}{ENTER_PREVIEW.path}?{urlencode({'key': key})}"
 
 
@@ -70,7 +69,7 @@ class Hosts:
         return bool(self.domain) and f".{hostname}".endswith(f".{self.domain}")
 
     def outside(self, domains: Iterable[str]) -> list[str]:
-        """Those that are not in the site domain, which is never a store's own, whatever is stored."""
+        """The domains that are not in the site domain, which is never a store's own, whatever is stored."""
         return [domain for domain in domains if not self.is_in_site_domain(domain)]
 
     def origin_of(self, space: Space, domains: Sequence[str] = ()) -> str | None:
@@ -84,4 +83,5 @@ class Hosts:
             return None
         site = urlsplit(self.site_url)
         label = space.store_id + (_DEMO if space.env == "demo" else "")
-        return f"{site.scheme or 'https'}://{label}.{self.domain}" + (f":{site.port}" if site.port else "")
+        port = f":{site.port}" if site.port else ""
+        return f"{site.scheme or 'https'}://{label}.{self.domain}{port}"

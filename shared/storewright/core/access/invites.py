@@ -2,7 +2,7 @@
 
 from storewright.api.contracts.sign_in import InvitationSummary
 from storewright.clock import iso_time
-from storewright.core.access.allowances import has_expired, rights_of
+from storewright.core.access.entitlements import has_expired, rights_of
 from storewright.core.access.makers import maker_keys, makers_stand
 from storewright.core.access.members import admission
 from storewright.core.access.records import INVITES, Grant, Invitation, invitation_in, token_put

@@ -2,12 +2,20 @@
 
 import time
 from collections.abc import Sequence
+from typing import NotRequired, TypedDict
 
 from storewright.api.rights import ROLES, Caller, Capability, Maker
-from storewright.core.access.allowances import rights_of
+from storewright.core.access.entitlements import rights_of
 from storewright.core.access.records import Grant, Member, StoredMaker, member_in, member_key
-from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, get
+
+
+class LinkClaims(TypedDict):
+    """What every signed link says of its origin."""
+
+    store: str
+    # Its maker, or None for the operator. A link that names nobody allows nothing.
+    by: NotRequired[StoredMaker | None]
 
 
 def makers_of(grant: Grant) -> list[Maker]:
@@ -41,12 +49,12 @@ def makers_stand(grant: Grant, members: Sequence[Record | None]) -> bool:
     return True
 
 
-def link_claims(caller: Caller, store_id: str) -> Json:
+def link_claims(caller: Caller, store_id: str) -> LinkClaims:
     """What to sign in a link that the caller makes."""
-    return {"store": store_id, "by": list(caller.makers[-1]) if caller.makers else None}
+    return {"store": store_id, "by": caller.makers[-1] if caller.makers else None}
 
 
-async def link_rights(documents: DocumentStore, claims: Json) -> frozenset[Capability]:
+async def link_rights(documents: DocumentStore, claims: LinkClaims) -> frozenset[Capability]:
     """What the maker of a link with these claims may do now."""
     if "by" not in claims:
         return frozenset()
@@ -59,7 +67,7 @@ async def link_rights(documents: DocumentStore, claims: Json) -> frozenset[Capab
     return rights_of(member_in(member))
 
 
-async def link_allows(documents: DocumentStore, claims: Json, right: Capability) -> bool:
+async def link_allows(documents: DocumentStore, claims: LinkClaims, right: Capability) -> bool:
     return right in await link_rights(documents, claims)
 
 

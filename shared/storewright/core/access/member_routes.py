@@ -21,7 +21,7 @@ from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Role
 from storewright.clock import iso_time
 from storewright.core.access import invites
-from storewright.core.access.allowances import require_may_grant, rights_of
+from storewright.core.access.entitlements import require_may_grant, rights_of
 from storewright.core.access.makers import makers_to_keep
 from storewright.core.access.members import admission, saved_member, stored_subject
 from storewright.core.access.records import (

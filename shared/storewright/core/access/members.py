@@ -5,7 +5,7 @@ from typing import cast
 
 from storewright.api.rights import Caller, Maker
 from storewright.content.documents.spelling import composed, spellings
-from storewright.core.access.allowances import rank, rights_of
+from storewright.core.access.entitlements import rank, rights_of
 from storewright.core.access.records import (
     Grant,
     Member,

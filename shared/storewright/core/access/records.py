@@ -16,7 +16,7 @@ INVITES = Shelf("invites")
 StoredMaker = tuple[str, float, str | None, float | None]
 
 
-class Allowance(TypedDict):
+class Entitlement(TypedDict):
     """What a member, a token or an invitation allows."""
 
     role: Role
@@ -25,7 +25,7 @@ class Allowance(TypedDict):
     capabilities: NotRequired[list[Capability] | None]
 
 
-class Member(Allowance):
+class Member(Entitlement):
     since: float
     # The ids of their latest revoked tokens, which ends the links that were made with those.
     revoked: NotRequired[list[str]]
@@ -40,7 +40,7 @@ class Membership(TypedDict):
     subject: str
 
 
-class Grant(Allowance, Membership):
+class Grant(Entitlement, Membership):
     """What a token or an invitation gives, and to whom."""
 
     makers: NotRequired[list[StoredMaker]]

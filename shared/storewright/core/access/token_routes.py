@@ -13,7 +13,7 @@ from storewright.api.contracts.access import (
 from storewright.api.contracts.route import StoreBody
 from storewright.api.rights import Capability, Role
 from storewright.clock import iso_time
-from storewright.core.access.allowances import narrow, require_may_grant, rights_of
+from storewright.core.access.entitlements import narrow, require_may_grant, rights_of
 from storewright.core.access.makers import makers_of, makers_to_keep
 from storewright.core.access.member_routes import asked_grant
 from storewright.core.access.members import saved_member

@@ -7,11 +7,11 @@ import time
 from dataclasses import replace
 
 from storewright.api.rights import OPERATOR, Caller, Maker
-from storewright.core.access.allowances import has_expired, rank, rights_of
+from storewright.core.access.entitlements import has_expired, rank, rights_of
 from storewright.core.access.makers import maker_keys, makers_of, makers_stand
 from storewright.core.access.records import (
     TOKENS,
-    Allowance,
+    Entitlement,
     Grant,
     Member,
     Token,
@@ -94,7 +94,7 @@ async def _member_behind(documents: DocumentStore, token: Token, parent: str | N
     return member_in(record) if makers_stand(token, makers) else None
 
 
-def _caller(token: Token, bound: Allowance, makers: tuple[Maker, ...]) -> Caller:
+def _caller(token: Token, bound: Entitlement, makers: tuple[Maker, ...]) -> Caller:
     role = min(token["role"], bound["role"], key=rank)
     rights = rights_of(token) & rights_of(bound)
     caller = Caller(token["subject"], role, rights, token["storeId"], makers=makers)

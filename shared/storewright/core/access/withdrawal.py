@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from storewright.api.rights import Maker
-from storewright.core.access.allowances import has_expired, narrow, rank, rights_of
+from storewright.core.access.entitlements import has_expired, narrow, rank, rights_of
 from storewright.core.access.makers import makers_of
 from storewright.core.access.records import (
     INVITES,

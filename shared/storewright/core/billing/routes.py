@@ -6,11 +6,19 @@ from datetime import date
 from storewright.api.contracts import billing
 from storewright.api.contracts.billing import Balance, Dimension, TopUpBody, UsageBody, UsageReport, UsageRow
 from storewright.api.contracts.route import StoreBody
-from storewright.core.billing.wallet import NANOS, balance_of, settle_bills, wallet_key
+from storewright.core.billing.wallet import (
+    NANOS,
+    Total,
+    balance_in,
+    balance_of,
+    settle_bills,
+    usage_in,
+    wallet_key,
+    wallet_put,
+)
 from storewright.core.calls import Call, implements
 from storewright.core.commits.receipts import Receipt
 from storewright.storage.records import (
-    Put,
     Query,
     Shelf,
     retrying,
@@ -32,13 +40,12 @@ async def top_up(call: Call, body: TopUpBody) -> Balance:
 
     async def attempt() -> Balance:
         view = call.view(body)
-        key = wallet_key(body.store_id)
         if (earlier := await receipt.earlier_answer(view, Balance)) is not None:
             return earlier
-        wallet = await view.record(key)
-        balance = (wallet.data["balance"] if wallet else 0) + int(body.amount_usd * NANOS)
+        wallet = await view.record(wallet_key(body.store_id))
+        balance = balance_in(wallet) + int(body.amount_usd * NANOS)
         answer: Balance = {"storeId": body.store_id, "balanceUsd": balance / NANOS}
-        await call.documents.commit([receipt.saving(answer), Put(key, {"balance": balance}, wallet)])
+        await call.documents.commit([receipt.saving(answer), wallet_put(body.store_id, balance, wallet)])
         return answer
 
     return await retrying(attempt)
@@ -51,16 +58,16 @@ async def list_usage(call: Call, body: UsageBody) -> UsageReport:
     days = Query(
         Shelf("usage", body.store_id), low=f"{body.since or date.min}/", high=f"{body.until or date.max}/~"
     )
-    groups: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    groups: dict[tuple[str, ...], Counter[Total]] = defaultdict(Counter)
     async for record in scan(call.documents, days):
-        row = record.data
-        if call.caller.can("members.manage") or row["of"]["user"] == call.caller.subject:
-            groups[tuple(row["of"][dimension] for dimension in body.by)].update(row["totals"])
+        line = usage_in(record)
+        if call.caller.can("members.manage") or line["of"]["user"] == call.caller.subject:
+            groups[tuple(line["of"][dimension] for dimension in body.by)].update(line["totals"])
     rows = [_row(dict(zip(body.by, group, strict=True)), groups[group]) for group in sorted(groups)]
     return {"usage": rows}
 
 
-def _row(group: dict[Dimension, str], totals: Counter[str]) -> UsageRow:
+def _row(group: dict[Dimension, str], totals: Counter[Total]) -> UsageRow:
     row: UsageRow = {
         "calls": totals["calls"],
         "unpricedCalls": totals["unpricedCalls"],

@@ -19,7 +19,7 @@ _LAPSED_COMMITS_PER_REQUEST = 10
 # What an order holds for the shop's own use.
 _PRIVATE = ("asked", "heldUnits")
 
-Step = Callable[[Order, Reservations], Awaitable[None]]
+_OrderChange = Callable[[Order, Reservations], Awaitable[None]]
 
 
 class AddressedOrder(Order):
@@ -65,7 +65,7 @@ async def find_order(view: View, order_id: str) -> Record:
     return record
 
 
-async def _change(view: View, order_id: str, step: Step) -> Order:
+async def _change(view: View, order_id: str, step: _OrderChange) -> Order:
     """`step` changes the order in place."""
 
     async def attempt(documents: GuardedStore) -> Order:

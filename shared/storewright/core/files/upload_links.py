@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import NotRequired, Self, TypedDict
+from typing import NotRequired, Self, TypedDict, cast
 
 from storewright.api.contracts import files
 from storewright.api.contracts.files import IssuedUploadLink, UploadLinkBody
@@ -10,7 +10,7 @@ from storewright.api.contracts.uploads import DROP_PAGE
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import Env
 from storewright.content.files.names import named_file
-from storewright.core.access.makers import link_claims, link_rights
+from storewright.core.access.makers import LinkClaims, link_claims, link_rights
 from storewright.core.calls import Call, implements
 from storewright.core.files.records import authorise_file
 from storewright.core.files.upload_start import checked_field
@@ -87,7 +87,7 @@ class UploadLink:
         rights = frozenset({"files.write", "styles.write", "publish"})
         if options.get("bundle"):
             rights |= {"templates.write", "scripts.write"}
-        rights &= await link_rights(documents, claims)
+        rights &= await link_rights(documents, cast(LinkClaims, claims))
         if "files.write" not in rights or (options["env"] == "prod" and "publish" not in rights):
             raise ApiError("forbidden", "This link has ended with its maker's access. Ask for a new one.")
         caller = Caller(claims["subject"], "editor", rights, options["storeId"])

@@ -1,10 +1,12 @@
 """Serves the console: its page, the sandboxed frame of its preview, and the files that both show."""
 
+from typing import cast
+
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from storewright.api.contracts import admin
-from storewright.core.access.makers import link_allows
+from storewright.core.access.makers import LinkClaims, link_allows
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.net.resumable import storage_host
@@ -36,7 +38,7 @@ def routes(backend: Backend) -> list[Route]:
 
     @bindings.serves(admin.CANVAS_FILE)
     async def file(request: ApiRequest) -> Response:
-        claims = backend.signer.verify("files", request.path_params["key"])
+        claims = cast(LinkClaims | None, backend.signer.verify("files", request.path_params["key"]))
         if claims is None or not await link_allows(backend.documents, claims, "store.read"):
             raise ApiError("forbidden", "This link has expired. Reload the console.")
         view = View(backend.documents, Space(claims["store"], "demo"))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import cast
 from urllib.parse import quote
 
 from starlette.applications import Starlette
@@ -16,7 +17,7 @@ from storewright.api.contracts.health import HEALTH
 from storewright.api.contracts.operation import AnyOperation
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.routing.redirects import encoded_query
-from storewright.core.access.makers import link_allows
+from storewright.core.access.makers import LinkClaims, link_allows
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS, domain_key, domains_key
 from storewright.core.render import sitemap
@@ -26,7 +27,6 @@ from storewright.core.render.resolving import follow
 from storewright.core.render.site import SETUP, Site
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
 from storewright.web.backend import Backend
 from storewright.web.common import checkup
 from storewright.web.common.caching import shared_for, text_response, with_site_headers
@@ -44,6 +44,11 @@ _EVERY_PAGE_NEEDS = (
 _log = logging.getLogger(__name__)
 
 
+class _PreviewClaims(LinkClaims):
+    # The address that the link opens.
+    to: str
+
+
 @dataclass(frozen=True)
 class Visit:
     request: Request
@@ -54,7 +59,7 @@ class Visit:
     origin: str
 
 
-Handler = Callable[[Visit], Awaitable[Response]]
+_VisitHandler = Callable[[Visit], Awaitable[Response]]
 
 
 class _Site:
@@ -70,7 +75,9 @@ class _Site:
         self._forms = FormReceiver(backend)
         self._page_cache = cache
 
-    def endpoint(self, handle: Handler, *, is_open: bool = False) -> Callable[[Request], Awaitable[Response]]:
+    def endpoint(
+        self, handle: _VisitHandler, *, is_open: bool = False
+    ) -> Callable[[Request], Awaitable[Response]]:
         """On demo, all but an open endpoint need the preview cookie."""
 
         async def respond(request: Request) -> Response:
@@ -95,8 +102,8 @@ class _Site:
 
         return respond
 
-    async def _preview_claims(self, space: Space, key: str) -> Json:
-        claims = self._backend.signer.verify("preview", key)
+    async def _preview_claims(self, space: Space, key: str) -> _PreviewClaims:
+        claims = cast(_PreviewClaims | None, self._backend.signer.verify("preview", key))
         if claims is None or Space(claims["store"], "demo") != space:
             raise ApiError(
                 "forbidden", "This is a working copy. Open it with a preview link that has not expired."
@@ -197,7 +204,7 @@ def app(backend: Backend) -> ASGIApp:
     cache = PageCache(routed)
     site = _Site(backend, cache)
 
-    def route(handle: Handler, *served: AnyOperation) -> Route:
+    def route(handle: _VisitHandler, *served: AnyOperation) -> Route:
         """Routes the operations, which share a path, to the handler."""
         endpoint = site.endpoint(handle, is_open=served[0].admits != "visitor")
         return Route(served[0].path, endpoint, methods=[operation.method for operation in served])

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 from storewright.api.contracts.sign_in import OAuthTokens
 from storewright.api.rights import OPERATOR, ROLES, Caller, Role
-from storewright.core.access.allowances import rank
 from storewright.core.access.browser_sessions import credential_behind
+from storewright.core.access.entitlements import rank
 from storewright.core.access.makers import makers_to_keep
 from storewright.core.access.records import TOKENS, AppGrant, app_grant_in, token_put
 from storewright.core.access.tokens import grant_named_by, holder
