@@ -4,14 +4,13 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from storewright.cli.options import Target, client_command, printable
+from storewright.cli.options import CommandContext, client_command, printable
 from storewright.errors import ApiError
 from storewright.ids import new_id
-from storewright.jsontext import Json
 
 if TYPE_CHECKING:
     from storewright.api.contracts.files import UploadedFile
@@ -27,40 +26,55 @@ if TYPE_CHECKING:
 @click.option("--field", metavar="KEY", help="The image field whose format and variants to make.")
 @client_command
 async def upload(
-    target: Target, paths: tuple[Path, ...], to: str, schema: str | None, **options: Any
+    ctx: CommandContext,
+    paths: tuple[Path, ...],
+    to: str,
+    private: bool,
+    bundle: bool,
+    schema: str | None,
+    field: str | None,
 ) -> None:
     """Upload files, or folders with all that is in them but hidden files and links. Nothing is replaced."""
-    from storewright.api.seam import StoreClient, WriteTicket
-
     change_id = new_id("chg")
-    store = StoreClient(target.connection.api, target.store_id, target.env, WriteTicket(change_id, "cli"))
+    store = ctx.store.with_ticket(change_id=change_id, via="cli")
     files = [found for path in paths for found in _files_in(path)]
     if not files:
         raise ApiError("invalid", "There is no file to upload there.")
-    added = failed = 0
-    for file, name in files:
+    tally = {"added": 0, "there already": 0, "failed": 0}
+    for file, own_name in files:
+        name = f"{to.strip('/')}/{own_name}".lstrip("/")
         try:
             result = await _send(
-                store, file, f"{to.strip('/')}/{name}".lstrip("/"), options | {"schema_id": schema}
+                store, file, name, private=private, bundle=bundle, schema=schema, field=field
             )
         except ApiError as error:
             if error.code in ("unauthorized", "unavailable", "disk_full"):
                 raise
-            failed += 1
+            tally["failed"] += 1
             click.echo(printable(f"{file}: {error.message}"), err=True)
             continue
-        added += not result.get("unchanged")
+        tally["there already" if result.get("unchanged") else "added"] += 1
         click.echo(result["bundle"]["url"] if "bundle" in result else result["url"])
         if "warning" in result:
             click.echo(printable(f"{file}: {result['warning']}"), err=True)
-    tally = {"added": added, "there already": len(files) - added - failed, "failed": failed}
-    summary = ", ".join(f"{count} {what}" for what, count in tally.items() if count)
-    click.echo(f"{summary}." + (f" The change is {change_id}, in {target.env}." if added else ""), err=True)
-    if failed:
+    summary = ", ".join(f"{count} {what}" for what, count in tally.items() if count) + "."
+    if tally["added"]:
+        summary += f" The change is {change_id}, in {store.env}."
+    click.echo(summary, err=True)
+    if tally["failed"]:
         raise click.exceptions.Exit(1)
 
 
-async def _send(store: "StoreClient", file: Path, name: str, options: Json) -> "UploadedFile":
+async def _send(
+    store: "StoreClient",
+    file: Path,
+    name: str,
+    *,
+    private: bool,
+    bundle: bool,
+    schema: str | None,
+    field: str | None,
+) -> "UploadedFile":
     from storewright.api.clients.uploading import open_file, upload_file
 
     if name != name.encode(errors="replace").decode():
@@ -69,7 +83,16 @@ async def _send(store: "StoreClient", file: Path, name: str, options: Json) -> "
         size = source.seek(0, os.SEEK_END)
         hidden = not sys.stderr.isatty()
         with click.progressbar(length=size, label=printable(name), file=sys.stderr, hidden=hidden) as bar:
-            return await upload_file(store, name, source, lambda held: bar.update(held - bar.pos), **options)
+            return await upload_file(
+                store,
+                name,
+                source,
+                lambda held: bar.update(held - bar.pos),
+                private=private,
+                bundle=bundle,
+                schema_id=schema,
+                field=field,
+            )
 
 
 def _files_in(path: Path) -> Iterator[tuple[Path, str]]:

@@ -7,7 +7,7 @@ from typing import NotRequired, Self, TypedDict, cast
 from storewright.api.contracts import files
 from storewright.api.contracts.files import IssuedUploadLink, UploadLinkBody
 from storewright.api.contracts.uploads import DROP_PAGE
-from storewright.api.rights import Caller
+from storewright.api.rights import Caller, Capability
 from storewright.content.documents.paths import Env
 from storewright.content.files.names import named_file
 from storewright.core.access.makers import LinkClaims, link_claims, link_rights
@@ -84,9 +84,9 @@ class UploadLink:
         if (claims := signer.verify("upload-link", key)) is None:
             raise ApiError("forbidden", "This link has expired, or was not copied whole. Ask for a new one.")
         options: LinkOptions = claims["options"]
-        rights = frozenset({"files.write", "styles.write", "publish"})
+        rights: frozenset[Capability] = frozenset({"files.write", "styles.write", "publish"})
         if options.get("bundle"):
-            rights |= {"templates.write", "scripts.write"}
+            rights = rights.union(["templates.write", "scripts.write"])
         rights &= await link_rights(documents, cast(LinkClaims, claims))
         if "files.write" not in rights or (options["env"] == "prod" and "publish" not in rights):
             raise ApiError("forbidden", "This link has ended with its maker's access. Ask for a new one.")
