@@ -111,3 +111,10 @@ async def test_a_replace_takes_only_paths_as_also_written(store):
     response = await store.send("POST", "/admin/replace", body)
     assert response.status_code == 400
     assert "must be a list of paths" in response.json()["message"]
+
+
+async def test_a_replace_takes_only_a_text_as_its_warning(shop):
+    writes = [{"path": "elements/hero", "rev": 1, "values": None}]
+    body = {"storeId": "sample", "writes": writes, "answer": {"warning": 1}}
+    response = await shop.send("POST", "/admin/replace", body)
+    assert (response.status_code, "must be a text" in response.text) == (400, True)

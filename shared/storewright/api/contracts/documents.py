@@ -106,9 +106,11 @@ class ReplaceDocumentsBody(WriteBody):
 
     @field_validator("answer")
     @classmethod
-    def _lists_paths(cls, answer: Json) -> Json:
+    def _can_be_added_to(cls, answer: Json) -> Json:
         if not are_texts(answer.get("alsoWritten", [])):
             raise ValueError('its "alsoWritten" must be a list of paths')
+        if not isinstance(answer.get("warning", ""), str):
+            raise ValueError('its "warning" must be a text')
         return answer
 
 

@@ -12,7 +12,7 @@ from storewright.jsontext import Json
 _BLOCK = re.compile(
     r"</?(?:p|div|h\d|[uod]l|li|d[dt]|t(?:able|head|body|foot|[rdh])|pre|figure|blockquote|hr|address)\b"
 )
-_PRE = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
+_PRE = re.compile(r"(<pre\b.*?(?:</pre>|\Z))", re.DOTALL)
 
 
 def id_from(text: str) -> str:
@@ -29,7 +29,7 @@ def rich_text(source: str, plan: Plan) -> Json | None:
     """Makes sanitised rich text. Outside any block a blank line parts paragraphs, as in WordPress."""
     if not re.search(r"<[a-zA-Z/!]|&#?\w+;", source):
         source = escape(source, quote=False)
-    uncommented = re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL)
+    uncommented = re.sub(r"<!--.*?(?:-->|\Z)", "", source, flags=re.DOTALL)
     pieces: list[str] = []
     for number, part in enumerate(_PRE.split(uncommented)):
         is_preformatted = number % 2 == 1

@@ -1,5 +1,7 @@
 """What an editor needs to show a store: pages with node ids, one element alone, and text as a tree."""
 
+import asyncio
+
 from storewright.api.contracts import previews
 from storewright.api.contracts.admin import CANVAS_FILE
 from storewright.api.contracts.previews import CanvasBody, CanvasFilesLink, CanvasPage, MarkupBody, MarkupTree
@@ -111,6 +113,11 @@ async def make_files_link(call: Call, body: StoreBody) -> CanvasFilesLink:
 
 @implements(previews.PARSE_MARKUP)
 async def parse_markup(call: Call, body: MarkupBody) -> MarkupTree:
+    # A long text takes seconds to parse.
+    return await asyncio.to_thread(_tree_of, body)
+
+
+def _tree_of(body: MarkupBody) -> MarkupTree:
     source = html_of(body.markdown) if body.html is None else body.html
     answer: MarkupTree = {"nodes": markup_tree(source)}
     if lost := left_out_of(source):

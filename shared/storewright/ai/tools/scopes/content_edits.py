@@ -1,5 +1,6 @@
 """The Content scope's writes."""
 
+import asyncio
 from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
@@ -64,15 +65,16 @@ async def _set(buffer: DocumentBuffer, entry: ScopedEntry, given: Json) -> None:
     await buffer.put(entry.path, Merge().apply(kept, values))
 
 
+def _as_html(text: str) -> str:
+    is_html = text.lstrip().startswith("<")
+    return taken_in(text, is_template=False).html if is_html else html_of(text)
+
+
 async def _value_for(buffer: DocumentBuffer, kind: FieldKind, value: Any) -> Any:
     from storewright.api.contracts import files
 
     if kind.is_rich_text and isinstance(value, str):
-        is_html = value.lstrip().startswith("<")
-        return {
-            "type": "html",
-            "value": taken_in(value, is_template=False).html if is_html else html_of(value),
-        }
+        return {"type": "html", "value": await asyncio.to_thread(_as_html, value)}
     value = json_for(kind, value)
     if kind.is_stored_file and isinstance(value, dict) and "id" in value:
         file = await buffer.ctx.store.call(files.READ_FILE, path=str(value["id"]))
