@@ -25,16 +25,16 @@ class Price(Shape):
     cache_write: Decimal | None = Field(default=None, ge=0)
 
     def of(self, call: CallUsage) -> Decimal:
-        rates = [
-            (call.input - call.cached - call.cache_write, self.input),
-            (call.cached, self.cached),
-            (call.cache_write, self.cache_write),
-            (call.output, self.output),
-        ]
-        return (
-            Decimal(sum(tokens * (self.input if rate is None else rate) for tokens, rate in rates))
-            / 1_000_000
+        cached_price = self.input if self.cached is None else self.cached
+        cache_write_price = self.input if self.cache_write is None else self.cache_write
+        uncached = call.input - call.cached - call.cache_write
+        cost = (
+            uncached * self.input
+            + call.cached * cached_price
+            + call.cache_write * cache_write_price
+            + call.output * self.output
         )
+        return cost / 1_000_000
 
 
 @dataclass

@@ -37,7 +37,8 @@ def styles_in(sources: Iterable[str]) -> UsedStyles:
     for source in sources:
         for name, value in _DECLARATION.findall(source):
             if "radius" in name and (length := _LENGTH.match(value)):
-                radii[round(float(length[1]) * (1 if length[2] == "px" else 16))] += 1
+                pixels_per_unit = 1 if length[2] == "px" else 16
+                radii[round(float(length[1]) * pixels_per_unit)] += 1
             elif name == "font-family" or name.startswith("--font-"):
                 found = _FONT_NAME.match(value)
                 if found and not _NOT_A_FONT.fullmatch(found[1]):

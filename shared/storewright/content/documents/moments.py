@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime, tzinfo
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from storewright.jsontext import Json
@@ -13,7 +12,7 @@ _TIME = re.compile(rf"{_DAY.pattern}(?:[Tt ][0-9][0-9:.,+Zz -]{{1,40}})?")
 _ZONE_NAME = re.compile(r"[A-Z][\w+-]{0,30}(/[A-Z][\w+-]{0,30}){0,2}", re.ASCII)
 
 
-def zone_named(name: Any) -> ZoneInfo | None:
+def zone_named(name: object) -> ZoneInfo | None:
     """The zone with this IANA name; None if there is none."""
     if not isinstance(name, str) or not _ZONE_NAME.fullmatch(name):
         return None
@@ -28,12 +27,12 @@ def zone_of(web_settings: Json | None) -> tzinfo:
     return zone_named((web_settings or {}).get("timeZone")) or UTC
 
 
-def is_day(value: Any) -> bool:
+def is_day(value: object) -> bool:
     """Whether the value is a date with no time."""
     return isinstance(value, str) and bool(_DAY.fullmatch(value))
 
 
-def _as_written(value: Any) -> datetime | None:
+def _as_written(value: object) -> datetime | None:
     if not isinstance(value, str) or not _TIME.fullmatch(value):
         return None
     try:
@@ -42,13 +41,13 @@ def _as_written(value: Any) -> datetime | None:
         return None
 
 
-def offset_of(value: Any) -> tzinfo:
+def offset_of(value: object) -> tzinfo:
     """The offset that a time is written with; UTC if it has none."""
     written = _as_written(value)
     return written.tzinfo if written and written.tzinfo else UTC
 
 
-def moment_of(value: Any, zone: tzinfo) -> datetime | None:
+def moment_of(value: object, zone: tzinfo) -> datetime | None:
     """The moment that an ISO text names, on the clocks of `zone`; None for any other value.
 
     A time with no offset is in `zone`, and a date is its first moment there. Compare results by
@@ -64,7 +63,9 @@ def moment_of(value: Any, zone: tzinfo) -> datetime | None:
         return moment
 
 
-def comparable_times(left: Any, right: Any, zone: tzinfo) -> tuple[float, float] | tuple[date, date] | None:
+def comparable_times(
+    left: object, right: object, zone: tzinfo
+) -> tuple[float, float] | tuple[date, date] | None:
     """Two values that compare as these two times do; None unless both are times.
 
     A date stands for its whole day, so against a date a time counts as its day in `zone`.

@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Literal
 
 from storewright.jsontext import same
 
@@ -79,18 +79,18 @@ def _may_join(character: str) -> bool:
     return unicodedata.category(character).startswith("M") or "\u1161" <= character <= "\u11c2"
 
 
-def same_text(left: Any, right: Any) -> bool:
+def same_text(left: object, right: object) -> bool:
     """JSON equality, in which two forms of one text are equal."""
     if not isinstance(left, str | list | dict):
         return same(left, right)
     return same(_all_composed(left), _all_composed(right))
 
 
-def is_among(value: Any, texts: Iterable[str]) -> bool:
+def is_among(value: object, texts: Iterable[str]) -> bool:
     return isinstance(value, str) and composed(value) in map(composed, texts)
 
 
-def _all_composed(value: Any) -> Any:
+def _all_composed(value: object) -> object:
     if isinstance(value, str):
         return composed(value)
     if isinstance(value, list):

@@ -153,7 +153,7 @@ def _by_plain_key(fields: list[FieldDeclaration]) -> dict[str, ValueDeclaration]
     return found
 
 
-def _plain_keys(value: Any, prefix: str = "") -> Iterator[str]:
+def _plain_keys(value: object, prefix: str = "") -> Iterator[str]:
     if isinstance(value, list):
         for item in value[:1]:
             yield from _plain_keys(item, prefix)

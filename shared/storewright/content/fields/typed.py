@@ -21,11 +21,11 @@ class Typed(NamedTuple):
     field: ValueDeclaration | None
 
 
-def is_rich_text(value: Any) -> bool:
+def is_rich_text(value: object) -> bool:
     return isinstance(value, dict) and value.get("type") == "html"
 
 
-def is_placement(value: Any) -> bool:
+def is_placement(value: object) -> bool:
     return isinstance(value, dict) and value.get("type") == "element" and isinstance(value.get("id"), str)
 
 

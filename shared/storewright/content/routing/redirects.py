@@ -44,7 +44,9 @@ class Address:
         return self.segments[-1:] == (WILDCARD,)
 
     def __str__(self) -> str:
-        return self.path + (f"?{urlencode(self.query, errors='replace')}" if self.query else "")
+        if not self.query:
+            return self.path
+        return f"{self.path}?{urlencode(self.query, errors='replace')}"
 
     @property
     def rule_path(self) -> DocPath:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storewright.content.commerce.settings import COMMERCE_KEYS
 from storewright.content.design.tokens import DEFAULTS
@@ -14,8 +14,15 @@ _ROOT = "the store's root document, store/{storeId}"
 _KEYS: dict[str, tuple[str, ...]] = {
     _ROOT: ("name", "locales"),
     "setup/web": (
-        *("description", "favicon", "shareImage", "nav", "sitemap"),
-        *("headTags", "codeAssets", "notify", "timeZone"),
+        "description",
+        "favicon",
+        "shareImage",
+        "nav",
+        "sitemap",
+        "headTags",
+        "codeAssets",
+        "notify",
+        "timeZone",
     ),
     "setup/commerce": COMMERCE_KEYS,
     "setup/design": ("scheme", *DEFAULTS),
@@ -51,8 +58,21 @@ _NAV_ITEM = ("page", "href", "label", "order")
 _COLLECTION = ("key", "label", "route", "columns", "reorder", "groups", "categories")
 _CATEGORY = ("key", "label", "labels", "segments")
 _FIELD = (
-    *("key", "kind", "label", "required", "general", "literal", "options", "of", "fields", "collection_ref"),
-    *("format", "maxWidth", "maxHeight", "quality", "variants"),
+    "key",
+    "kind",
+    "label",
+    "required",
+    "general",
+    "literal",
+    "options",
+    "of",
+    "fields",
+    "collection_ref",
+    "format",
+    "maxWidth",
+    "maxHeight",
+    "quality",
+    "variants",
 )
 
 
@@ -77,7 +97,7 @@ def home_of(key: str, document: str = "") -> str | None:
 
 
 def strays_in(path: DocPath, values: Json, locales: list[str]) -> list[Stray]:
-    """For a document under `setup/`, a schema or an element. A null is no setting, and so never a stray."""
+    """The stray keys of a setting, a schema or an element. A null is no setting, and so no stray."""
     if path.folder != "setup":
         return list(_in_fields(values.get("fields"), "fields"))
     given = {key: value for key, value in values.items() if value is not None}
@@ -109,7 +129,9 @@ def _unknown(values: Json, document: str) -> Iterator[Stray]:
             yield Stray(key, home_of(key, document) or f"It takes {', '.join(_KEYS[document])}.", True)
 
 
-def _unknown_within(value: Any, where: str, known: Collection[str], *, is_refused: bool) -> Iterator[Stray]:
+def _unknown_within(
+    value: object, where: str, known: Collection[str], *, is_refused: bool
+) -> Iterator[Stray]:
     for key, item in _members(value).items():
         if key not in known and item is not None:
             meant = _closest(key, known)
@@ -117,19 +139,19 @@ def _unknown_within(value: Any, where: str, known: Collection[str], *, is_refuse
             yield Stray(f"{where}.{key}", advice, is_refused)
 
 
-def _other_locales(value: Any, where: str, locales: list[str]) -> Iterator[Stray]:
-    """Only a warning, since a language's texts may be written before it is added."""
+def _other_locales(value: object, where: str, locales: list[str]) -> Iterator[Stray]:
+    """Warns of locales that the store lacks. A language's texts may be written before it is added."""
     for key, item in _members(value).items():
         if key not in locales and item is not None:
             advice = f'The store\'s locales are {", ".join(locales)}; they are "locales" in {_ROOT}.'
             yield Stray(f"{where}.{key}".lstrip("."), advice, False)
 
 
-def _members(value: Any) -> Json:
+def _members(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _rows(value: Any) -> list[Json]:
+def _rows(value: object) -> list[Json]:
     return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
 
 
@@ -156,7 +178,7 @@ def _in_translations(values: Json, locales: list[str]) -> Iterator[Stray]:
 
 
 def _in_registry(values: Json, locales: list[str]) -> Iterator[Stray]:
-    """Rows are named by their keys, so that moving one does not make its old strays look new."""
+    """The registry's strays. Rows are named by key, so that moving one does not make them look new."""
     for group in _rows(values.get("groups")):
         yield from _unknown_within(group, f"groups.{group.get('id')}", ("id", "name"), is_refused=True)
     for row in _rows(values.get("collections")):
@@ -169,8 +191,8 @@ def _in_registry(values: Json, locales: list[str]) -> Iterator[Stray]:
                 yield from _other_locales(category.get(name), f"{within}.{name}", locales)
 
 
-def _in_fields(fields: Any, where: str) -> Iterator[Stray]:
-    """A declaration may carry keys for a client of the store's own, so only a near miss is named."""
+def _in_fields(fields: object, where: str) -> Iterator[Stray]:
+    """Declarations' strays. They may have keys for a store's own client, so only near misses count."""
     for field in _rows(fields):
         within = f"{where}.{field.get('key', 'of')}"
         for key in field:
@@ -180,7 +202,7 @@ def _in_fields(fields: Any, where: str) -> Iterator[Stray]:
 
 
 def _in_design(values: Json) -> Iterator[Stray]:
-    """A store may add tokens of its own, such as "primary-soft" or "accent2"."""
+    """Tokens that are near misses. A store may add its own, such as "primary-soft" or "accent2"."""
     for group, defaults in DEFAULTS.items():
         for name in _members(values.get(group)):
             if not any(known in name for known in defaults) and (meant := _closest(name, defaults)):

@@ -104,7 +104,8 @@ async def _redirect(
         if is_shared and site.routing.prefix(locale) and site.routing.split(location)[0] != locale:
             location = await localized_href(site, locale, location)
         before, mark, fragment = location.partition("#")
-        location = before + ("" if "?" in before else query) + mark + fragment
+        if "?" not in before:
+            location = before + query + mark + fragment
         return Resolution("redirect", Target(locale), location, rule)
     return None
 

@@ -66,10 +66,11 @@ class ResponsesAnswer(StreamedAnswer):
 
     def _end(self, response: Json) -> None:
         self._incomplete = (response.get("incomplete_details") or {}).get("reason", "")
-        self.raw_stop = response["status"] + (f":{self._incomplete}" if self._incomplete else "")
+        status: str = response["status"]
+        self.raw_stop = f"{status}:{self._incomplete}" if self._incomplete else status
         if usage := response.get("usage"):
             self._usage = [usage_of(response.get("model") or self.model, usage, "input", "output")]
-        if response["status"] == "failed":
+        if status == "failed":
             raise rejection(OPENAI, response.get("error"))
 
     def check_ending(self) -> None:

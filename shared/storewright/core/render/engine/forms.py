@@ -61,7 +61,9 @@ def _tag(name: str, attributes: _Attributes, inner: str | None = None) -> str:
         for key, value in attributes.items()
         if value is not None and value is not False
     )
-    return f"<{name}{written}>" + ("" if inner is None else f"{inner}</{name}>")
+    if inner is None:
+        return f"<{name}{written}>"
+    return f"<{name}{written}>{inner}</{name}>"
 
 
 def _field_name(call: Invocation) -> str:
