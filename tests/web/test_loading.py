@@ -31,3 +31,10 @@ def test_a_function_leaves_these_for_later(function, later, tmp_path):
     loaded = subprocess.check_output([sys.executable, "-c", STARTING, function], env=env, text=True).split()
     assert f"storewright.web.{function}.app" in loaded
     assert [name for name in loaded if name.startswith(later)] == []
+
+
+def test_loading_every_tool_leaves_the_routes_that_they_call_for_later():
+    code = "import sys; from storewright.ai.tools.registry import all_tools; all_tools(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    contracts = {name.rpartition(".")[2] for name in loaded if name.startswith("storewright.api.contracts.")}
+    assert contracts <= {"route", "documents", "stores", "events", "routing_shapes", "service_shapes"}

@@ -1,17 +1,19 @@
 """Stock counts, which are outside documents, publishing and undo."""
 
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.contracts.stock import READ_STOCK, SET_STOCK, StockCount, StockLeft
 from storewright.api.shapes import Shape
 from storewright.content.commerce.products import variants_by_sku
 from storewright.content.documents.readings import UNCOUNTED, WHOLE
 from storewright.content.documents.spelling import composed
 from storewright.errors import ApiError
 from storewright.jsontext import Json
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.stock import StockLeft
 
 
 class ReadStock(Shape):
@@ -46,8 +48,10 @@ async def _variants(ctx: ToolContext, product: str) -> dict[str, Json]:
 
 
 @tool("readStock", "read", toolset="commerce")
-async def read_stock(ctx: ToolContext, args: ReadStock) -> StockLeft:
+async def read_stock(ctx: ToolContext, args: ReadStock) -> "StockLeft":
     """How many of each counted variant are left in this environment."""
+    from storewright.api.contracts.stock import READ_STOCK
+
     answer = await ctx.store.call(READ_STOCK, product=args.product)
     if not answer["stock"]:
         # No counts means that it never runs out, which must not be said of a misspelt id.
@@ -63,6 +67,8 @@ async def read_stock(ctx: ToolContext, args: ReadStock) -> StockLeft:
 )
 async def set_stock(ctx: ToolContext, args: SetStock) -> StockSet:
     """Set a variant's stock in this environment. It is never published or undone."""
+    from storewright.api.contracts.stock import READ_STOCK, SET_STOCK, StockCount
+
     skus = await _variants(ctx, args.product)
     if (variant := skus.get(composed(args.sku))) is None:
         raise ApiError("not_found", f"This product's SKUs are: {', '.join(skus)}.")

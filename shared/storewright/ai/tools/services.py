@@ -1,23 +1,16 @@
 """Tools for a store's services."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, model_validator
 
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
-from storewright.api.contracts import services
-from storewright.api.contracts.services import (
-    Code,
-    Note,
-    SavedService,
-    ServiceCall,
-    ServiceId,
-    ServiceLogs,
-    ServiceSettings,
-    ServiceSummary,
-)
+from storewright.api.contracts.service_shapes import Code, Note, ServiceCall, ServiceId, ServiceSettings
 from storewright.api.shapes import Shape
 from storewright.content.services.declarations import SAFE_METHODS
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.services import SavedService, ServiceLogs, ServiceSummary
 
 
 class ListServices(Shape):
@@ -74,6 +67,8 @@ class RollbackService(Shape):
 @tool("listServices", "read", toolset="services")
 async def list_services(ctx: ToolContext, args: ListServices) -> Result:
     """The store's services: its own backend code, served at /fn/{id}."""
+    from storewright.api.contracts import services
+
     page = await ctx.store.call(services.LIST_SERVICES, cursor=args.cursor)
     return {**page, "services": [_shown(ctx, service, has_live_code=False) for service in page["services"]]}
 
@@ -81,12 +76,14 @@ async def list_services(ctx: ToolContext, args: ListServices) -> Result:
 @tool("readService", "read", toolset="services", subject=("id",))
 async def read_service(ctx: ToolContext, args: ReadService) -> Result:
     """A service's settings, versions, and which of its secrets are set."""
+    from storewright.api.contracts import services
+
     service = await ctx.store.call(services.READ_SERVICE, id=args.id, code=args.code, version=args.version)
     has_live_code = args.code and args.version in (None, service.get("version"))
     return _shown(ctx, service, has_live_code=has_live_code)
 
 
-def _shown(ctx: ToolContext, service: ServiceSummary, *, has_live_code: bool) -> Result:
+def _shown(ctx: ToolContext, service: "ServiceSummary", *, has_live_code: bool) -> Result:
     """Notes what the result shows of the service's document, and gives the service without its revision."""
     path = f"services/{service['id']}"
     shown: Result = {key: value for key, value in service.items() if key != "rev"}
@@ -102,6 +99,8 @@ def _shown(ctx: ToolContext, service: ServiceSummary, *, has_live_code: bool) ->
 async def write_service(ctx: ToolContext, args: WriteService) -> Result:
     """Create or change a service. Read the rule "services" first. Each setting given is saved, replacing
     the old one whole. Code alone is only checked; with publish it goes live. Never send a secret's value."""
+    from storewright.api.contracts import services
+
     settings = args.given()
     if args.code is None or not args.publish:
         result: Result = {}
@@ -141,6 +140,8 @@ def _call_reasons(ctx: ToolContext, args: CallService) -> list[str]:
 )
 async def call_service(ctx: ToolContext, args: CallService) -> Result:
     """Run one route of a service's live version, for real. Gives its response and log lines."""
+    from storewright.api.contracts import services
+
     answer = await ctx.store.call(
         services.CALL_SERVICE,
         id=args.id,
@@ -155,13 +156,17 @@ async def call_service(ctx: ToolContext, args: CallService) -> Result:
 
 
 @tool("readServiceLogs", "read", "scripts.write", reads_outside=True, toolset="services", subject=("id",))
-async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> ServiceLogs:
+async def read_service_logs(ctx: ToolContext, args: ReadServiceLogs) -> "ServiceLogs":
     """A service's latest log lines, and each route's health over its last 100 requests."""
+    from storewright.api.contracts import services
+
     limit = args.limit or services.DEFAULT_LOG_LINES
     return await ctx.store.call(services.READ_LOGS, id=args.id, failed_only=args.failed_only, limit=limit)
 
 
 @tool("rollbackService", "write", "scripts.write", toolset="services", rehearsable=True, subject=("id",))
-async def rollback_service(ctx: ToolContext, args: RollbackService) -> SavedService:
+async def rollback_service(ctx: ToolContext, args: RollbackService) -> "SavedService":
     """Make an earlier version's code live again. Settings and state stay as they are."""
+    from storewright.api.contracts import services
+
     return await ctx.store.call(services.ROLLBACK_SERVICE, id=args.id, version=args.version)

@@ -1,30 +1,17 @@
 """Where a store answers: what is at an address, redirects, and the store's own domains."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.documents import Written
 from storewright.api.contracts.route import Route, StoreBody, WriteBody
+from storewright.api.contracts.routing_shapes import Redirect, Url
 from storewright.api.shapes import Shape
-from storewright.content.routing.redirects import MAX_ADDRESS
 
 MAX_REDIRECTS = 200
 MAX_DOMAINS = 20
-
-Url = Annotated[str, Field(max_length=MAX_ADDRESS)]
-
-
-class Redirect(Shape):
-    source: Url = Field(alias="from", description='The old address: "/old", "/?p=12" or "/blog/*".')
-    redirect: Url | None = Field(
-        default=None, description='The target in every language: a path, "/new/*" after a wildcard, or a URL.'
-    )
-    redirects: dict[str, Url] | None = Field(default=None, description="Instead, a target per locale.")
-    temporary: bool = Field(default=False, description="302 instead of 301.")
-    override_page: bool = Field(default=False, description="Redirect although a page is live there.")
-    clear: bool = Field(default=False, description="Remove the redirect.")
 
 
 class ResolveAddressBody(StoreBody):

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from storewright.api.contracts import routing
 from storewright.api.contracts.routing import (
     MAX_REDIRECTS,
-    Redirect,
     RedirectResult,
     RedirectResults,
     RetireAddressBody,
     RetiredAddress,
     SetRedirectsBody,
 )
+from storewright.api.contracts.routing_shapes import Redirect
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.selection import sort_key
 from storewright.content.routing.addresses import RESERVED_SEGMENTS

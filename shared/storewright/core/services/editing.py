@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from storewright.api.contracts import services
 from storewright.api.contracts.route import WriteBody
+from storewright.api.contracts.service_shapes import ServiceSettings
 from storewright.api.contracts.services import (
     CheckServiceBody,
     PublishServiceBody,
@@ -11,7 +12,6 @@ from storewright.api.contracts.services import (
     SavedService,
     ServiceChange,
     ServiceReport,
-    ServiceSettings,
     WithSettings,
     WriteServiceBody,
 )

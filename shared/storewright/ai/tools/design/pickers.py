@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
-from storewright.api.contracts import previews
 from storewright.api.shapes import Shape
 
 # Of fonts that devices already have, so that a design needs no download.
@@ -83,5 +82,7 @@ async def pick_choice(ctx: ToolContext, args: PickChoice) -> Result:
 @tool("confirmDesign", "interactive", "styles.write", toolset="design", only_on=("agent",))
 async def confirm_design(ctx: ToolContext, args: PreviewId) -> Result:
     """Ask whether to use a previewed design. The answer is "allow", "deny", or what to change."""
+    from storewright.api.contracts import previews
+
     preview = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
     return {"html": preview["html"]}

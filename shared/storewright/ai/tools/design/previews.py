@@ -7,7 +7,6 @@ from pydantic import AfterValidator, Field
 
 from storewright.ai.tools.design.pickers import FONTS, Colour, PreviewId
 from storewright.ai.tools.kit.tool import Result, ToolContext, TurnFacts, tool
-from storewright.api.contracts import previews
 from storewright.api.contracts.documents import WrittenDocument
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
@@ -62,6 +61,8 @@ async def preview_design(ctx: ToolContext, args: Seeds) -> Result:
 async def write_preview(ctx: ToolContext, args: WritePreview) -> Result:
     """Show a previewed design on a specimen of your own, with the store's real words. It gets a new
     previewId. Read the preview-components rule first."""
+    from storewright.api.contracts import previews
+
     earlier = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
     return await _show(ctx, tokens=earlier["tokens"], html=args.html, css=args.css)
 
@@ -69,6 +70,8 @@ async def write_preview(ctx: ToolContext, args: WritePreview) -> Result:
 @tool("commitDesign", "write", "styles.write", toolset="design", rehearsable=True)
 async def commit_design(ctx: ToolContext, args: PreviewId) -> WrittenDocument:
     """Write a previewed design to setup/design, once the person has seen it and agreed."""
+    from storewright.api.contracts import previews
+
     preview = await ctx.store.call(previews.READ_DESIGN, preview_id=args.preview_id)
     if ctx.turn and not _was_answered(ctx.turn, args.preview_id):
         raise ApiError(
@@ -101,6 +104,8 @@ def expanded(seeds: Seeds) -> Json:
 
 
 async def _show(ctx: ToolContext, tokens: Json, html: str | None = None, css: str = "") -> Result:
+    from storewright.api.contracts import previews
+
     made = await ctx.store.call(previews.PREVIEW_DESIGN, tokens=tokens, html=html, css=css)
     if ctx.turn:
         ctx.turn.show({"type": "design", **made})

@@ -13,7 +13,6 @@ from pydantic import Field
 from storewright.ai.tools.files.web_pages import MAX_PAGE_BYTES
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.contracts import files, previews
 from storewright.api.shapes import Shape
 from storewright.content.files.names import THEMES
 from storewright.errors import ApiError
@@ -39,6 +38,7 @@ class Reference(Shape):
 @tool("parseReference", "read", "ai.chat", reads_outside=True, toolset="design")
 async def parse_reference(ctx: ToolContext, args: Reference) -> Mapping[str, object]:
     """The colours, fonts and radii that a website, a picture or a theme uses most, to take seeds from."""
+    from storewright.api.contracts import previews
     from storewright.content.design.references import by_use, styles_in
 
     if len(args.model_dump(exclude_none=True)) != 1:
@@ -66,6 +66,8 @@ async def parse_reference(ctx: ToolContext, args: Reference) -> Mapping[str, obj
 
 
 async def _sheets_of_bundle(ctx: ToolContext, bundle: str) -> list[str]:
+    from storewright.api.contracts import files
+
     listed = ctx.store.rows(
         files.LIST_FILES, lambda page: page["files"], prefix=f"{THEMES}/{bundle}/", limit=500
     )

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import unquote
 
 from pydantic import Field
@@ -15,12 +15,12 @@ from storewright.ai.providers.types import ModelRequest
 from storewright.ai.tools.files.downloads import downloaded
 from storewright.ai.tools.kit.slow_work import metered_step, stoppable
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.clients.uploading import Upload
-from storewright.api.contracts import files
-from storewright.api.contracts.files import SavedFile
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.media.sniffing import NotAnImage, image_kind
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.files import SavedFile
 
 _ACCEPT = "image/png,image/jpeg,image/webp,image/*;q=0.8"
 _ATTACHMENT = "attachment:"
@@ -49,15 +49,20 @@ class GenerateImage(ImageTarget):
     model: str | None = Field(default=None, description='"lite" (default) or "pro".')
 
 
+def attachment_hint(address: str) -> str:
+    """Tells a model how to store the picture that is attached to its chat at this address."""
+    return f'To put it in the store, give {import_image.name} "attachment:{address}".'
+
+
 @tool("importImageFromUrl", "write", "files.write", toolset="files", subject=("schemaId", "name"))
-async def import_image(ctx: ToolContext, args: ImportImage) -> SavedFile:
+async def import_image(ctx: ToolContext, args: ImportImage) -> "SavedFile":
     """Copy a picture from the public web, or a chat attachment, into the store.
     Write the returned image to the field."""
     return await image_from_url(ctx, args.url, args)
 
 
 @tool("generateImage", "write", "files.write", toolset="files", subject=("schemaId", "name"))
-async def generate_image(ctx: ToolContext, args: GenerateImage) -> SavedFile:
+async def generate_image(ctx: ToolContext, args: GenerateImage) -> "SavedFile":
     """Make a picture from a prompt; each costs credit. Write the returned image to the field."""
 
     @asynccontextmanager
@@ -80,8 +85,10 @@ async def generate_image(ctx: ToolContext, args: GenerateImage) -> SavedFile:
     return await save_image(ctx, args, _name_from(args.prompt), paint())
 
 
-async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> SavedFile:
+async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> "SavedFile":
     """Saves a picture. For several in one call, give each a context whose store is `for_entry(…)`."""
+    from storewright.api.contracts import files
+
     if url.startswith(_ATTACHMENT):
         return await ctx.store.call(
             files.ADD_IMAGE,
@@ -98,8 +105,11 @@ async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> Sav
 
 async def save_image(
     ctx: ToolContext, target: ImageTarget, default_name: str, source: AbstractAsyncContextManager[bytes]
-) -> SavedFile:
+) -> "SavedFile":
     """Enters `source` only if the picture may be saved, and at most once for an idempotency key."""
+    from storewright.api.clients.uploading import Upload
+    from storewright.api.contracts import files
+
     store = ctx.store
     name = target.name or default_name
     schema_id = target.schema_id

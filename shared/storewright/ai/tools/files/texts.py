@@ -1,24 +1,21 @@
 """Tools that list, read and write a store's files, and those of its template bundles."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from storewright.ai.tools.kit.parts import part_index, split_text
+from storewright.ai.tools.kit.span_edits import SpanEdit, as_pairs
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
-from storewright.api.contracts import files
-from storewright.api.contracts.files import ListedFile, SavedFile
 from storewright.api.shapes import Shape
 from storewright.content.files.names import BUNDLES, THEMES
 from storewright.errors import ApiError
 
+if TYPE_CHECKING:
+    from storewright.api.contracts.files import ListedFile, SavedFile
+
 Part = Annotated[int | None, Field(ge=1, description="For a long text: which part.")]
 BundleName = Annotated[str, Field(pattern=r"^[^/]+$")]
-
-
-class SpanEdit(Shape):
-    search: str = Field(description="Must occur exactly once.")
-    replace: str
 
 
 class ListFiles(Shape):
@@ -60,6 +57,8 @@ class WriteAsset(WriteText):
 @tool("listStoreFiles", "read", toolset="files")
 async def list_files(ctx: ToolContext, args: ListFiles) -> Result:
     """List files, by name. A picture comes with the value to put in an image field."""
+    from storewright.api.contracts import files
+
     page = await ctx.store.call(files.LIST_FILES, prefix=args.prefix, limit=args.limit, cursor=args.cursor)
     return {**page, "files": [_shown(ctx, file, file["path"]) for file in page["files"]]}
 
@@ -71,7 +70,7 @@ async def read_file(ctx: ToolContext, args: ReadFile) -> Result:
 
 
 @tool("writeStoreFile", "write", "files.write", toolset="files", rehearsable=True, paths_in="path")
-async def write_file(ctx: ToolContext, args: WriteFile) -> SavedFile:
+async def write_file(ctx: ToolContext, args: WriteFile) -> "SavedFile":
     """Create or change a text file (CSS, SVG, JSON…), served at the returned url."""
     return await _write(ctx, args.path, args, private=args.private)
 
@@ -79,6 +78,8 @@ async def write_file(ctx: ToolContext, args: WriteFile) -> SavedFile:
 @tool("listTemplateAssets", "read", toolset="files")
 async def list_assets(ctx: ToolContext, args: ListAssets) -> Result:
     """List the uploaded template bundles (zipped HTML themes) or, given one, its files."""
+    from storewright.api.contracts import files
+
     prefix = f"{THEMES}/{args.bundle}/" if args.bundle else f"{BUNDLES}/"
     page = await ctx.store.call(files.LIST_FILES, prefix=prefix, limit=500, cursor=args.cursor)
     assets = [_shown(ctx, file, file["path"].removeprefix(f"files/{prefix}")) for file in page["files"]]
@@ -101,8 +102,10 @@ async def read_asset(ctx: ToolContext, args: ReadAsset) -> Result:
 
 
 @tool("writeTemplateAsset", "write", "templates.write", toolset="files", rehearsable=True, paths_in="path")
-async def write_asset(ctx: ToolContext, args: WriteAsset) -> SavedFile:
+async def write_asset(ctx: ToolContext, args: WriteAsset) -> "SavedFile":
     """Create or change one text file of a template bundle."""
+    from storewright.api.contracts import files
+
     page = await ctx.store.call(files.LIST_FILES, prefix=f"{THEMES}/{args.bundle}/", limit=1)
     if not page["files"]:
         raise _no_bundle(args.bundle)
@@ -114,7 +117,7 @@ def asset_path(bundle: str, path: str) -> str:
     return folder + path.removeprefix("./").lstrip("/").removeprefix(folder)
 
 
-def _shown(ctx: ToolContext, file: ListedFile, as_path: str) -> Result:
+def _shown(ctx: ToolContext, file: "ListedFile", as_path: str) -> Result:
     """Notes what a listing shows of the file, and gives the file without its revision."""
     ctx.store.shown.part(file["path"], file["rev"], ["private"])
     shown: Result = {**file, "path": as_path}
@@ -123,6 +126,8 @@ def _shown(ctx: ToolContext, file: ListedFile, as_path: str) -> Result:
 
 
 async def _read(ctx: ToolContext, path: str, part: int | None) -> Result:
+    from storewright.api.contracts import files
+
     file = await ctx.store.call(files.READ_FILE, path=path)
     ctx.store.shown.whole(file["path"], file["rev"])
     result: Result = dict(file)
@@ -136,8 +141,10 @@ async def _read(ctx: ToolContext, path: str, part: int | None) -> Result:
     return result
 
 
-async def _write(ctx: ToolContext, path: str, args: WriteText, private: bool | None = None) -> SavedFile:
-    edits = [(edit.search, edit.replace) for edit in args.edits]
+async def _write(ctx: ToolContext, path: str, args: WriteText, private: bool | None = None) -> "SavedFile":
+    from storewright.api.contracts import files
+
+    edits = as_pairs(args.edits)
     return await ctx.store.call(
         files.WRITE_FILE, path=path, content=args.content, edits=edits, private=private
     )

@@ -4,16 +4,17 @@ import asyncio
 import os
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from storewright.ai.tools.files.images import ForField
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
-from storewright.api.clients.uploading import open_file, upload_file
-from storewright.api.contracts import files
-from storewright.api.contracts.files import IssuedUploadLink, UploadedFile
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.files import IssuedUploadLink, UploadedFile
 
 
 class UploadArguments(ForField):
@@ -49,8 +50,10 @@ class RequestUpload(UploadArguments):
     subject=("schemaId", "name"),
     paths_in="path",
 )
-async def upload_local(ctx: ToolContext, args: UploadLocal) -> UploadedFile:
+async def upload_local(ctx: ToolContext, args: UploadLocal) -> "UploadedFile":
     """Upload one local file of any kind, up to 1 GiB. It never replaces another."""
+    from storewright.api.clients.uploading import open_file, upload_file
+
     if ctx.facilities.upload_root is None:
         raise ApiError("forbidden", "This server has no upload root. Use requestUpload.")
     path = await asyncio.to_thread(_inside_root, ctx.facilities.upload_root, args.path)
@@ -70,6 +73,8 @@ async def upload_local(ctx: ToolContext, args: UploadLocal) -> UploadedFile:
 async def start_upload(ctx: ToolContext, args: StartUpload) -> Result:
     """Upload a file that your shell can reach, up to 1 GiB: run the returned curl command,
     then call finishUpload."""
+    from storewright.api.contracts import files
+
     started = await ctx.store.call(
         files.START_UPLOAD,
         name=args.name,
@@ -88,15 +93,19 @@ async def start_upload(ctx: ToolContext, args: StartUpload) -> Result:
 
 
 @tool("finishUpload", "write", "files.write", toolset="files", only_on=("mcp",))
-async def finish_upload(ctx: ToolContext, args: FinishUpload) -> UploadedFile:
+async def finish_upload(ctx: ToolContext, args: FinishUpload) -> "UploadedFile":
     """Register a file once startUpload's command has succeeded. Safe to repeat."""
+    from storewright.api.contracts import files
+
     return await ctx.store.call(files.FINISH_UPLOAD, upload_id=args.upload_id, md5=args.md5)
 
 
 @tool("requestUpload", "write", "files.write", toolset="files", subject=("schemaId",))
-async def request_upload(ctx: ToolContext, args: RequestUpload) -> IssuedUploadLink:
+async def request_upload(ctx: ToolContext, args: RequestUpload) -> "IssuedUploadLink":
     """Get a link to a page where the person drops files. Show it to them whole; once they say that
     they are done, list the returned folder."""
+    from storewright.api.contracts import files
+
     if ctx.store.ticket.replay_only:
         raise ApiError("not_run", "This call was interrupted. Repeat it if still needed.")
     return await ctx.store.call(

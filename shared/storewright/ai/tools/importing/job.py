@@ -16,7 +16,8 @@ from storewright.ai.tools.importing.structure import ORIGIN, prepare
 from storewright.ai.tools.kit.rewrite import until_current
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext
-from storewright.api.contracts.routing import SET_REDIRECTS, Redirect
+from storewright.api.contracts.routing import SET_REDIRECTS
+from storewright.api.contracts.routing_shapes import Redirect
 from storewright.api.contracts.stock import SET_STOCK, StockCount
 from storewright.content.commerce.products import is_products_folder, price_problems
 from storewright.content.documents.limits import MAX_BATCH

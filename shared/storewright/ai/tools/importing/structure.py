@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from storewright.ai.tools.kit.rewrite import until_current
+from storewright.ai.tools.kit.rewrite import rewrite
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import REGISTRY
@@ -29,11 +29,11 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: lis
     store = ctx.store
     key = wanted.key
     locale = locales[0]
-    await until_current(partial(_add_fields, ctx, wanted))
+    await rewrite(store, f"schemas/{key}", partial(_added_fields, ctx, wanted))
     if key == "pages":
         return
     was_registered = any(row["key"] == key for row in await store.collections())
-    await until_current(partial(_register, ctx, plan, wanted, locales))
+    await rewrite(store, str(REGISTRY), partial(_registered, plan, wanted, locales))
     if not wanted.template:
         return
     if not await _create(store, f"templates/web/{key}", {"html": wanted.template, "css": _CSS}):
@@ -46,22 +46,20 @@ async def prepare(ctx: ToolContext, plan: Plan, wanted: Collection, locales: lis
         await _create(store, f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
 
 
-async def _add_fields(ctx: ToolContext, wanted: Collection) -> None:
-    path = f"schemas/{wanted.key}"
-    stored = await ctx.store.current(path)
-    schema = stored["values"]
+def _added_fields(ctx: ToolContext, wanted: Collection, schema: Json) -> Json | None:
+    """What to merge into the schema, or None if it stays as it is."""
     fields: list[FieldDeclaration] = schema.get("fields", [])
     keys = {field["key"] for field in fields}
     missing = [field for field in wanted.fields if field["key"] not in keys]
     if schema and (not missing or schema.get("locked") or not ctx.caller.can("schemas.write")):
-        return
-    await ctx.store.merge(path, {"fields": fields + missing}, rev=stored["rev"])
+        return None
+    return {"fields": fields + missing}
 
 
-async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: list[str]) -> None:
+def _registered(plan: Plan, wanted: Collection, locales: list[str], registry: Json) -> Json | None:
+    """What to merge into the registry, or None if it has the collection and its categories."""
     key = wanted.key
-    stored = await ctx.store.current(str(REGISTRY))
-    rows = {row["key"]: row for row in rows_of(stored["values"])}
+    rows = {row["key"]: row for row in rows_of(registry)}
     is_new = key not in rows
     if is_new:
         rows[key] = {"key": key, "label": key}
@@ -78,7 +76,8 @@ async def _register(ctx: ToolContext, plan: Plan, wanted: Collection, locales: l
     if added:
         rows[key] = {**rows[key], "categories": known + added}
     if is_new or added:
-        await ctx.store.merge(str(REGISTRY), {"collections": list(rows.values())}, rev=stored["rev"])
+        return {"collections": list(rows.values())}
+    return None
 
 
 async def _create(store: StoreClient, path: str, values: Json) -> bool:

@@ -9,7 +9,6 @@ from pydantic import Field
 from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
 from storewright.ai.tools.importing.report import ImportReport
 from storewright.ai.tools.kit.tool import ToolContext, tool
-from storewright.api.contracts import files
 from storewright.api.cursors import Cursors
 from storewright.api.seam import WriteTicket
 from storewright.api.shapes import Shape
@@ -61,6 +60,8 @@ async def import_content(ctx: ToolContext, args: ImportContent) -> ImportReport:
 
 
 async def _source(ctx: ToolContext, path: str, is_dry: bool) -> bytes:
+    from storewright.api.contracts import files
+
     content = bytearray()
     while True:
         piece = await ctx.store.call(files.READ_BYTES, path=path, offset=len(content))
