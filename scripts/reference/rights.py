@@ -46,11 +46,13 @@ def route_rights_in_words(route: AnyRoute) -> str:
         sentences.append("In `prod` it also needs `publish`.")
     if route.writes_documents:
         sentences.append("Each document that it changes needs the right to change that document.")
+    if route.further_rights:
+        sentences.append(route.further_rights)
     return " ".join(sentences)
 
 
 def operation_rights(operation: AnyOperation) -> dict[str, object]:
-    rights = {"admits": operation.admits, "needs": operation.needs, "further": operation.further_rights}
+    rights = {"admits": operation.admits, "needs": operation.needs, "furtherRights": operation.further_rights}
     return {key: value for key, value in rights.items() if value}
 
 

@@ -16,8 +16,24 @@ from tests.support import team_story
 from tests.support.endpoints import endpoints
 from tests.support.install import running_install
 
-# The only keys of an answer that may hold any object, and why.
-ANY_OBJECT = {}
+# The only keys of an answer that may hold any object or value.
+ANY_OBJECT = {
+    # A document's values, a design's tokens and a product's options.
+    "values",
+    "before",
+    "after",
+    "tokens",
+    "options",
+    # A tool's arguments, as the model wrote them.
+    "args",
+    "input",
+    # A store's own service: its settings, and what it answered.
+    "env",
+    "body",
+    # What MCP defines for each of its methods.
+    "result",
+    "data",
+}
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,10 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from storewright.api.contracts.route import AnyRoute
 from storewright.api.rights import OPERATOR, Caller
-from storewright.api.seam import CoreApi
 from storewright.content.documents.limits import MAX_DEPTH, check_request
 from storewright.core.access import browser_sessions, members, tokens
 from storewright.core.access.oidc import ID_TOKEN, Oidc
@@ -17,6 +17,9 @@ from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
+
+if TYPE_CHECKING:
+    from storewright.api.seam import CoreApi
 
 # A long turn notices within this time that its token has been revoked.
 _RECHECK_SECONDS = 2.0
@@ -67,7 +70,7 @@ class Core:
     def acting_as(self, caller: Caller) -> Call:
         return Call(self.documents, self.blobs, self.signer, self.hosts, self.fetcher, caller)
 
-    def api(self, token: str, caller: Caller | None = None) -> CoreApi:
+    def api(self, token: str, caller: Caller | None = None) -> "CoreApi":
         """The seam, in process, as this token. `caller` is what it has just been found to be."""
         checked = time.monotonic()
 

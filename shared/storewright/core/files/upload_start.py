@@ -21,8 +21,6 @@ from storewright.content.documents.paths import Env
 from storewright.content.fields.records import ValueDeclaration
 from storewright.content.files.names import BYTES, content_type_of, named_file
 from storewright.core.calls import Call, implements
-from storewright.core.files.images import decoded
-from storewright.core.files.intake import image_field
 from storewright.core.files.records import authorise_file
 from storewright.errors import ApiError
 from storewright.ids import new_id
@@ -65,6 +63,10 @@ async def checked_field(call: Call, body: UploadOptions) -> ValueDeclaration | N
     authorise_upload(call, body.env, body.bundle)
     if body.bundle and body.field:
         raise ApiError("invalid", 'An upload is a "bundle" or is for an image "field", not both.')
+    if body.schema_id is None and body.field is None:
+        return None
+    from storewright.core.files.intake import image_field
+
     return await image_field(view, body.schema_id, body.field)
 
 
@@ -121,6 +123,7 @@ async def start(
 
 @implements(files.PUT_CHUNK)
 async def put_chunk(call: Call, body: PutChunkBody) -> UploadProgress:
+    from storewright.core.files.images import decoded
     from storewright.storage.folder_sessions import FolderSession
 
     session = FolderSession.signed_as(call.blobs, call.signer, body.url.removeprefix(LOCAL_SESSIONS))

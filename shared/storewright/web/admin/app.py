@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from storewright.api.clients.backups import copy_store
 from storewright.api.contracts import admin
 from storewright.api.contracts.access import InviteBody, NewInvitation
 from storewright.api.contracts.admin import (
@@ -64,6 +63,8 @@ def routes(backend: Backend) -> list[Route]:
 
     @bindings.serves(admin.COPY_STORE)
     async def copy(request: ApiRequest[CopyBody]) -> CopiedStore:
+        from storewright.api.clients.backups import copy_store
+
         access = Access.of_request(backend, request)
         body = await request.read_body()
         source = StoreClient(access.api, body.store_id)

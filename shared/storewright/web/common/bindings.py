@@ -2,24 +2,27 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from typing import Any, Generic, cast
+from typing import TYPE_CHECKING, Any, Generic, cast
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
-from typing_extensions import TypeVar
+from typing_extensions import TypeVar, is_typeddict
 
 from storewright.api.contracts.operation import A, AnyOperation, Operation
 from storewright.api.rights import Caller
-from storewright.api.shapes import Shape
 from storewright.content.documents.limits import check_json
 from storewright.web.backend import Backend
 from storewright.web.common.http import MAX_REQUEST_BYTES, bearer_token, json_response, queued_json, read_json
 
+if TYPE_CHECKING:
+    # The site starts without pydantic.
+    from storewright.api.shapes import Shape
+
 B = TypeVar("B", covariant=True, default=object)
 Q = TypeVar("Q", covariant=True, default=object)
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound="Shape")
 
 
 def body_for(operation: Operation[S, object, Any], data: object) -> S:
@@ -57,9 +60,9 @@ class ApiRequest(Request, Generic[B, Q]):
     def read_query(self) -> Q:
         declared = self._operation.query
         given = dict(self.query_params)
-        if declared and issubclass(declared, Shape):
-            return declared.parse(given)
-        return cast(Q, given)
+        if is_typeddict(declared):
+            return cast(Q, given)
+        return cast(Q, cast("type[Shape]", declared).parse(given))
 
 
 # It gives the declared answer, or else a response of its own: a page, a file or a stream.

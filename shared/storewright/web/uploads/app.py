@@ -16,7 +16,6 @@ from storewright.api.contracts.files import (
 )
 from storewright.api.contracts.uploads import DropDescription, DroppedFile, DropToFinish
 from storewright.content.documents.limits import check_json
-from storewright.core.files.upload_finish import find_upload, finish
 from storewright.core.files.upload_links import UploadLink
 from storewright.core.files.upload_start import start
 from storewright.errors import ApiError
@@ -53,6 +52,9 @@ def routes(backend: Backend) -> list[Route]:
 
     @bindings.serves(uploads.FINISH)
     async def finished(request: ApiRequest[FinishUploadBody]) -> UploadedFile:
+        # Starting an upload needs none of what commits.
+        from storewright.core.files.upload_finish import find_upload, finish
+
         call = core.acting_as(request.caller)
         given = await _body(request)
         upload = await find_upload(call, given.get("uploadId"))
@@ -80,6 +82,8 @@ def routes(backend: Backend) -> list[Route]:
 
     @bindings.serves(uploads.FINISH_DROP)
     async def drop_finished(request: ApiRequest[DropToFinish]) -> UploadedFile:
+        from storewright.core.files.upload_finish import find_upload, finish
+
         link = await link_of(request)
         given = await _body(request)
         call = core.acting_as(link.caller)
