@@ -8,8 +8,9 @@ from pydantic.alias_generators import to_camel
 from storewright.api.contracts.operation import Admission, AnyOperation
 from storewright.api.contracts.route import AnyRoute, Route
 
-# Every keyword of `Route` is about rights, but for this one, which only words a refusal.
-ROUTE_RIGHTS = [field.name for field in fields(Route) if field.kw_only and field.name != "live_change"]
+# Every keyword of `Route` is about rights, but for these, which only word a refusal.
+_WORDINGS = ("action", "live_change")
+ROUTE_RIGHTS = [field.name for field in fields(Route) if field.kw_only and field.name not in _WORDINGS]
 _ADMISSIONS: dict[Admission, str] = {
     "anyone": "Anyone may call it.",
     "token": "It needs a valid token.",
