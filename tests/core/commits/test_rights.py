@@ -55,6 +55,32 @@ async def test_a_token_can_be_narrower_than_its_role_but_never_wider_than_its_ma
     assert await status(store, await store.token("owner"), "/project/stores/create", storeId="plain") == 403
 
 
+async def test_a_token_narrowed_to_one_kind_of_document_writes_and_undoes_only_that(store):
+    token = await store.token("designer", capabilities=["store.read", "templates.write"])
+    box = {"path": "elements/box", "values": {"html": "<p></p>"}}
+    assert await status(store, token, "/admin/create", **box, changeId="box") == 200
+    assert await status(store, token, "/admin/create", path="en/notes/a", values={"n": 1}) == 403
+    assert await status(store, await store.token("viewer"), "/project/changes/undo", undo="box") == 403
+    # The change is demo's, whichever environment the request names.
+    assert await status(store, token, "/project/changes/undo", undo="box", env="prod") == 200
+    assert await store.values("elements/box") is None
+
+
+async def test_the_right_to_publish_is_enough_to_take_a_publish_back(store):
+    await store.write("en/notes/a", {"n": 1})
+    token = await store.token("owner", capabilities=["store.read", "publish"])
+    published = await store.api("/project/publish", token, storeId="plain")
+    assert await status(store, token, "/project/changes/undo", undo=published["changeId"]) == 200
+    assert await store.values("en/notes/a", "prod") is None
+
+
+async def test_a_viewer_may_ask_what_a_publish_would_do(store):
+    token = await store.token("viewer")
+    assert await status(store, token, "/project/publish", dryRun=True) == 200
+    assert await status(store, token, "/project/publish", dryRun="false") in (400, 403)
+    assert await status(store, token, "/project/publish") == 403
+
+
 @on_both_back_ends
 async def test_a_token_ends_when_revoked_or_expired(store, monkeypatch):
     kept, brief = [
