@@ -19,14 +19,15 @@ from storewright.api.contracts.console_settings import (
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.routing.addresses import PAGES
+from storewright.content.routing.records import rows_of
 from storewright.content.settings.console import MENU, OVERVIEW, VOCABULARY, Setting
 from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
-from storewright.core.documents.writes import check_rev
+from storewright.core.documents.staging import check_rev
 from storewright.core.journal import ChangeSet
-from storewright.core.space import View, document_in
+from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -48,10 +49,9 @@ async def read(call: Call, body: StoreBody) -> ConsoleSettings:
 
 async def _stored(view: View, setting: Setting) -> Json:
     """The setting's rows under its key, with its `rev`."""
-    record = await view.record(view.space.document(_path(setting)))
-    if record is None:
+    document = await view.document(_path(setting))
+    if document is None:
         return {setting.key: list(setting.default), "rev": 0}
-    document = document_in(record)
     return {**document["values"], "rev": document["rev"]}
 
 
@@ -88,7 +88,7 @@ async def _resolved(draft: Draft, row: Json) -> Json:
         if await draft.values(path) is None:
             raise ApiError("invalid", f"Nothing was saved: there is no {path} to pin.")
         return row | {"path": str(path)}
-    registered = (await draft.values(REGISTRY) or {}).get("collections", [])
+    registered = rows_of(await draft.values(REGISTRY))
     if row.get("collection", PAGES) not in (PAGES, *(other["key"] for other in registered)):
         raise ApiError(
             "invalid", f'Nothing was saved: "{row["collection"]}" is not a collection. See listCollections.'

@@ -2,7 +2,8 @@
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict, cast
 
 from storewright.api.contracts.route import WriteBody
@@ -65,12 +66,12 @@ class ChangeSet:
 
     @classmethod
     def of(cls, caller: Caller, body: WriteBody, env: Env | None = None) -> "ChangeSet":
-        """A set belongs to one environment, so a caller's id is extended for work in the other."""
-        change = cls(body.change_id or new_id("chg"), Space(body.store_id, body.env), caller, body.via)
-        change = replace(change, read=body.read, gate=body.gate)
-        if env in (None, body.env):
-            return change
-        return replace(change, id=f"{change.id[:90]}-{env}", space=Space(body.store_id, env or body.env))
+        """The request's change set. A set has one environment, so its id is extended for the other's."""
+        change_id = body.change_id or new_id("chg")
+        env = env or body.env
+        if env != body.env:
+            change_id = f"{change_id[:90]}-{env}"
+        return cls(change_id, Space(body.store_id, env), caller, body.via, read=body.read, gate=body.gate)
 
     @property
     def key(self) -> Key:
@@ -79,26 +80,24 @@ class ChangeSet:
     def opening(self, existing: Record | None) -> list[Put]:
         """The record that lists this set, unless an earlier commit has written it."""
         if existing:
-            if (existing.data["env"], existing.data["subject"]) != (self.space.env, self.caller.subject):
+            opened = header_in(existing)
+            if opened["env"] != self.space.env or opened["subject"] != self.caller.subject:
                 raise ApiError(
                     "invalid",
                     f'The change id "{self.id}" belongs to another person or environment. Use a new one.',
                 )
             return []
-        now = time.time()
-        header = {"env": self.space.env, "subject": self.caller.subject, "via": self.via, "at": now}
-        header |= {"undoes": self.undoes} if self.undoes else {}
-        return [Put(self.key, header, fields=change_fields(header))]
+        header = ChangeHeader(env=self.space.env, subject=self.caller.subject, via=self.via, at=time.time())
+        if self.undoes:
+            header["undoes"] = self.undoes
+        data = dict(header)
+        return [Put(self.key, data, fields=change_fields(data))]
 
     def revision(self, path: DocPath, rev: int, values: Json | None) -> Put:
-        data = {
-            "path": str(path),
-            "rev": rev,
-            "values": values,
-            "changeId": self.id,
-            "published": self.publishes,
-            "at": time.time(),
-        }
+        revision = Revision(
+            path=str(path), rev=rev, values=values, changeId=self.id, published=self.publishes, at=time.time()
+        )
+        data = dict(revision)
         return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
 
 
@@ -112,10 +111,12 @@ class Span:
 
 
 def change_fields(header: Json) -> dict[str, str]:
+    """The index fields of a `ChangeHeader`, which may come from a backup."""
     return {"at": str(sort_key(header["at"]))}
 
 
 def revision_fields(revision: Json) -> dict[str, str]:
+    """The index fields of a `Revision`, which may come from a backup."""
     return {"change": revision["changeId"]}
 
 
@@ -139,6 +140,34 @@ async def values_at(view: View, path: DocPath, rev: int) -> Json:
     return revision["values"]
 
 
+async def recent_revisions(
+    view: View, path: DocPath, limit: int, at_once: int = 1
+) -> AsyncIterator[Revision]:
+    """The document's last revisions, newest first, read `at_once` at a time as they are asked for."""
+    newest = await view.latest_rev(path)
+    numbers = range(newest, max(0, newest - limit), -1)
+    for start in range(0, len(numbers), at_once):
+        keys = [revision_key(view.space, path, rev) for rev in numbers[start : start + at_once]]
+        for record in filter(None, await view.fetch(keys)):
+            yield revision_in(record)
+
+
+async def find_header(view: View, change_id: str) -> ChangeHeader | None:
+    record = await view.record(change_shelf(view.space.store_id).key(change_id))
+    return header_in(record) if record else None
+
+
+async def start_of(view: View, change_id: str) -> float:
+    """When a change began. A store's creation is no listed change, and comes before everything."""
+    header = await find_header(view, change_id)
+    return header["at"] if header else 0
+
+
+async def time_of(view: View, revision: Revision) -> float:
+    """When a revision was saved or, for one with no time of its own, when its change began."""
+    return revision.get("at") or await start_of(view, revision["changeId"])
+
+
 def revisions_of(space: Space, change_id: str) -> Query:
     return Query(space.shelf("journal"), "change", change_id, change_id)
 
@@ -157,18 +186,20 @@ async def revisions_by_path(
 ) -> dict[DocPath, list[int]]:
     revisions: dict[DocPath, list[int]] = defaultdict(list)
     async for record in scan(documents, revisions_of(space, change_id)):
-        revisions[DocPath.stored(record.data["path"])].append(record.data["rev"])
+        revision = revision_in(record)
+        revisions[DocPath.stored(revision["path"])].append(revision["rev"])
     return revisions
 
 
 async def spans_of(view: View, path: DocPath, revisions: list[int]) -> list[Span]:
-    """Oldest first. Someone else's revision in between starts a new span."""
+    """The spans of these revisions, oldest first. Someone else's revision in between starts a new one."""
     ours = set(revisions)
     befores = [rev - 1 for rev in revisions if rev - 1 not in ours]
     afters = [rev for rev in revisions if rev + 1 not in ours]
-    records = await view.fetch(revision_key(view.space, path, rev) for rev in befores + afters)
-    return [
-        Span(before.data["values"] if before else None, after.data["values"], after.data["published"])
-        for before, after in zip(records[: len(befores)], records[len(befores) :], strict=True)
-        if after
-    ]
+    await view.fetch(revision_key(view.space, path, rev) for rev in befores + afters)
+    spans = []
+    for before_rev, after_rev in zip(befores, afters, strict=True):
+        before = await find_revision(view, path, before_rev)
+        if after := await find_revision(view, path, after_rev):
+            spans.append(Span(before["values"] if before else None, after["values"], after["published"]))
+    return spans

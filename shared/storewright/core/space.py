@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import NotRequired, TypedDict, cast
 
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import (
@@ -18,21 +17,10 @@ from storewright.content.documents.paths import (
 from storewright.content.documents.spelling import composed, spellings
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.addresses import Routing
+from storewright.core.stored import Deletion, StoredDocument, deletion_in, document_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
-
-
-class StoredDocument(TypedDict):
-    rev: int
-    values: Json
-    created: float
-    # An older record has none.
-    updated: NotRequired[float]
-
-
-def document_in(record: Record) -> StoredDocument:
-    return cast(StoredDocument, record.data)
 
 
 @dataclass(frozen=True)
@@ -55,15 +43,19 @@ class Space:
 
     @property
     def stamp(self) -> Key:
-        """Rewritten by every commit to prod, so that one read tells whether a kept page still holds."""
+        """The record that every commit to prod rewrites, so one read tells whether a kept page holds."""
         return self.shelf("stamps").key("documents")
 
-    def grave(self, path: DocPath) -> Key:
-        """Holds a deleted document's last revision, so that a new one never repeats a number."""
-        return self.shelf("graves").key(str(path))
+    @property
+    def deletions(self) -> Shelf:
+        return self.shelf("graves")
+
+    def deletion(self, path: DocPath) -> Key:
+        """The key of the document's `Deletion`, which is there while the document is deleted."""
+        return self.deletions.key(str(path))
 
     def unpublished(self, path: DocPath) -> Key:
-        """Marks a demo document as differing from its `base`, the values last published."""
+        """The key of a demo document's `UnpublishedMark`."""
         return self.shelf("unpublished").key(str(path))
 
     def search_entry(self, path: DocPath) -> Key:
@@ -73,16 +65,16 @@ class Space:
         return self.shelf("slugs", locale, collection).key(slug)
 
     def former_slug(self, locale: str, collection: str, slug: str) -> Key:
-        """Names the `entry` or the `category` that last had this slug."""
+        """The record that names the `entry` or the `category` that last had this slug."""
         return self.shelf("formerSlugs", locale, collection).key(slug)
 
     def former_route(self, route: str) -> Key:
-        """Names the `collection` that last had this route."""
+        """The record that names the `collection` that last had this route."""
         return self.shelf("formerRoutes").key(route)
 
 
 class View:
-    """Reads for one request, or for one attempt at a commit."""
+    """A reader of one environment, for one request or one attempt at a commit."""
 
     def __init__(self, documents: DocumentStore, space: Space) -> None:
         self.documents = documents
@@ -120,11 +112,30 @@ class View:
     async def record(self, key: Key) -> Record | None:
         return (await self.fetch([key]))[0]
 
-    async def stored(self, path: DocPath) -> Json | None:
+    async def document(self, path: DocPath) -> StoredDocument | None:
         record = await self.record(self.space.document(path))
-        return record.data["values"] if record else None
+        return document_in(record) if record else None
+
+    async def deletion(self, path: DocPath) -> Deletion | None:
+        record = await self.record(self.space.deletion(path))
+        return deletion_in(record) if record else None
+
+    async def latest_rev(self, path: DocPath) -> int:
+        """The number of the document's last saved revision, which may be its deletion; 0 if it has none."""
+        latest = await self.document(path) or await self.deletion(path)
+        return latest["rev"] if latest else 0
+
+    async def has_had(self, *paths: DocPath) -> bool:
+        """Whether any of these documents exists, or did once."""
+        keys = [key for path in paths for key in (self.space.document(path), self.space.deletion(path))]
+        return any(await self.fetch(keys))
+
+    async def stored(self, path: DocPath) -> Json | None:
+        document = await self.document(path)
+        return document["values"] if document else None
 
     async def values(self, path: DocPath) -> Json | None:
+        """The values that this view shows. A subclass shows others than those that are `stored`."""
         return await self.stored(path)
 
     async def root(self) -> Json:
@@ -140,6 +151,9 @@ class View:
     async def locales(self) -> list[str]:
         return list((await self.root())["locales"])
 
+    async def default_locale(self) -> str:
+        return (await self.locales())[0]
+
     async def time_zone(self) -> tzinfo:
         return zone_of(await self.values(WEB_SETTINGS))
 
@@ -151,7 +165,7 @@ class View:
         return Routing.of(await self.root(), await self.values(REGISTRY))
 
     async def path(self, text: str) -> DocPath:
-        """A new document's id is composed. One that was stored in another Unicode form keeps that."""
+        """The path that the text names. A new id is composed; a stored one keeps its Unicode form."""
         locales = await self.locales()
         paths: dict[str, DocPath] = {}
         for form in spellings(text):
@@ -159,20 +173,20 @@ class View:
                 paths[form] = parse_document(form, self.space.store_id, locales)
         if not paths:
             return parse_document(composed(text), self.space.store_id, locales)
-        for path in paths.values() if len(paths) > 1 else ():
-            if await self._has_had(path, locales):
-                return path
+        if len(paths) > 1:
+            for path in paths.values():
+                if await self._is_id_used(path, locales):
+                    return path
         return paths.get(composed(text)) or next(iter(paths.values()))
 
-    async def _has_had(self, path: DocPath, locales: list[str]) -> bool:
+    async def _is_id_used(self, path: DocPath, locales: list[str]) -> bool:
         """Whether this id is or was in use. An entry shares its id with its translations and own schema."""
         family = [path]
         if path.is_content:
             family += map(path.in_locale, locales)
         elif path.folder != "files" and path.id.startswith("general/"):
             family += [DocPath.stored(locale + path.id.removeprefix("general")) for locale in locales]
-        keys = [key for each in family for key in (self.space.document(each), self.space.grave(each))]
-        return any(await self.fetch(keys))
+        return await self.has_had(*family)
 
     async def folder(self, text: str) -> str:
         return parse_folder(text, self.space.store_id, await self.locales())

@@ -12,7 +12,7 @@ LINK_SECONDS = 3600
 
 @dataclass(frozen=True)
 class BlobFacts:
-    """The checksums are in hexadecimal."""
+    """A blob's size, and its checksums in hexadecimal."""
 
     size: int
     md5: str
@@ -26,7 +26,7 @@ class BlobStore(Protocol):
     uploads_url: str
 
     async def put(self, name: str, content: bytes) -> None:
-        """Store the blob. One that exists already stays as it is."""
+        """Stores the blob. One that exists already stays as it is."""
         ...
 
     async def put_stream(self, name: str, size: int, pieces: AsyncIterator[bytes]) -> None:
@@ -42,17 +42,17 @@ class BlobStore(Protocol):
     async def facts(self, name: str) -> BlobFacts | None: ...
 
     async def names(self, folder: str) -> list[str]:
-        """Of the blobs named `{folder}/{id}`, in order."""
+        """The names of the blobs at `{folder}/{id}`, in order."""
         ...
 
     async def copy(self, source: str, target: str) -> None:
-        """Without moving bytes through this process. Like `put`, it never replaces a blob."""
+        """Copies a blob without moving its bytes through this process. It never replaces one."""
         ...
 
     async def delete(self, name: str) -> None: ...
 
     async def delete_folder(self, folder: str, before: str | None = None) -> None:
-        """Delete the blobs named `{folder}/{id}`: all, or those whose id sorts before `before`."""
+        """Deletes the blobs named `{folder}/{id}`: all, or those whose id sorts before `before`."""
         ...
 
     async def read_link(self, name: str, content_type: str) -> str:
@@ -82,7 +82,8 @@ def is_passive(content_type: str) -> bool:
 
 async def exactly(size: int, pieces: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     """Holds the last piece back until the count is known, so a wrong stream never completes a blob."""
-    count, last = 0, b""
+    count = 0
+    last = b""
     async for piece in pieces:
         if piece:
             count += len(piece)

@@ -141,7 +141,8 @@ class FirestoreStore:
     async def _record(self, key: Key, snapshot: Any, field: str | None = None) -> Record | None:
         if not snapshot.exists:
             return None
-        text, parts = snapshot.get("json"), snapshot.get("parts")
+        text = snapshot.get("json")
+        parts = snapshot.get("parts")
         if parts:
             references = [_part(snapshot.reference, number) for number in range(parts)]
             found = await self._snapshots(references)
@@ -155,7 +156,7 @@ class FirestoreStore:
         return Record(key, decode(text, snapshot.get("format")), version, sorted_as)
 
     def _stage(self, batch: Any, write: Write) -> int:
-        """Add the write to the batch, its own document first. Returns its number of extra parts."""
+        """Adds the write to the batch, its own document first. Returns its number of extra parts."""
         reference = self._reference(write.key)
         old = _replaced(write)
         unchanged = self._client.write_option(last_update_time=old.updated) if write.over else None
@@ -165,7 +166,7 @@ class FirestoreStore:
             # The stamp ties the parts to this write, and makes an identical write move `update_time`.
             shared = {
                 "stamp": secrets.token_hex(8),
-                "expires": write.expires and datetime.fromtimestamp(write.expires, UTC),
+                "expires": datetime.fromtimestamp(write.expires, UTC) if write.expires else None,
             }
             body = shared | {
                 "format": FORMAT,

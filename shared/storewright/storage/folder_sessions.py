@@ -29,7 +29,7 @@ class FolderSession:
         return cls(blobs, claims["name"], claims["session"], claims["size"])
 
     async def put(self, content_range: str | None, length: int | None, body: AsyncIterator[bytes]) -> int:
-        """Take one request, and return how many bytes are held. Of a broken one, whole blocks are kept."""
+        """Takes one request, and returns how many bytes are held. Of a broken one, whole blocks are kept."""
         held = await self._append(0, b"")
         start, stop = self._span(content_range, length)
         if start > held:

@@ -55,13 +55,15 @@ class GcsBlobs:
 
     async def put_stream(self, name: str, size: int, pieces: AsyncIterator[bytes]) -> None:
         if not size:
-            return await self.put(name, b"".join([piece async for piece in exactly(0, pieces)]))
+            await self.put(name, b"".join([piece async for piece in exactly(0, pieces)]))
+            return
         headers = {"x-goog-if-generation-match": "0"}
         url = await self._signed(name, method="PUT", headers=dict(headers))
         headers["Content-Length"] = str(size)
         request = self._http.build_request("PUT", url, headers=headers, content=exactly(size, pieces))
         # A stream cannot be sent twice.
-        return await (await self._send(request, 412, attempts=1)).aclose()
+        response = await self._send(request, 412, attempts=1)
+        await response.aclose()
 
     async def get(self, name: str) -> bytes | None:
         try:
@@ -123,7 +125,7 @@ class GcsBlobs:
         return link
 
     async def open_upload(self, name: str, size: int, origin: str | None, lifetime: int) -> str:
-        """Cloud Storage ends a session after a week, whatever the lifetime."""
+        """Opens a session, which Cloud Storage ends after a week, whatever the lifetime."""
         return await self._in_thread(
             lambda bucket, retry: str(
                 bucket.blob(checked_name(name)).create_resumable_upload_session(
@@ -173,7 +175,7 @@ class GcsBlobs:
         return await self._in_thread(sign)
 
     def _signing(self) -> dict[str, str]:
-        """Cloud Run's credentials hold no key, so IAM signs for them."""
+        """The options with which IAM signs for credentials that hold no key, such as Cloud Run's."""
         from google.auth.credentials import Signing
         from google.auth.transport.requests import Request
 

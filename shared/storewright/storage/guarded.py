@@ -54,10 +54,11 @@ class GuardedStore:
 
     async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
         written = {write.key: write.over for write in writes if isinstance(write, Write)}
-        if self._saw_a_change or any(
-            key in self._versions and self._versions[key] != _version(over) for key, over in written.items()
-        ):
+        if self._saw_a_change:
             raise Contended
+        for key, over in written.items():
+            if key in self._versions and self._versions[key] != _version(over):
+                raise Contended
         # A write is its own guard.
         guards = [SameVersion(key, version) for key, version in self._versions.items() if key not in written]
         records = await self.unguarded.commit([*writes, *guards, *self._queries])
@@ -88,6 +89,11 @@ class GuardedStore:
     def _note(self, key: Key, record: Record | None) -> None:
         if self._versions.setdefault(key, _version(record)) != _version(record):
             self._saw_a_change = True
+
+
+def unguarded(documents: DocumentStore) -> DocumentStore:
+    """The store underneath a guarded one; any other store itself."""
+    return documents.unguarded if isinstance(documents, GuardedStore) else documents
 
 
 async def guarding(documents: DocumentStore, attempt: Callable[[GuardedStore], Awaitable[T]]) -> T:

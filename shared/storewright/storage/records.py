@@ -54,7 +54,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Put:
-    """Replace the record `over`; without one, create a record that must not exist."""
+    """A write that replaces the record `over` or, without one, creates a record that must not exist."""
 
     key: Key
     data: Json
@@ -99,7 +99,7 @@ class Query:
     limit: int = 100
 
     def __post_init__(self) -> None:
-        if self.terms if self.field else self.descending:
+        if (self.field and self.terms) or (not self.field and self.descending):
             raise ValueError("This query would need a composite index.")
 
     def starting_with(self, prefix: str) -> "Query":
@@ -176,7 +176,7 @@ async def scan(store: DocumentStore, query: Query) -> AsyncIterator[Record]:
 
 
 async def retrying(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Run a read-and-commit until it is not contended."""
+    """Runs a read-and-commit until it is not contended."""
     for tried in range(_ATTEMPTS):
         try:
             return await attempt()

@@ -87,7 +87,7 @@ def _stored_bytes(shell: int, footprint: Footprint) -> int:
 
 
 def _index_bytes(entry: int, fields: Collection[tuple[str, str]], terms: Collection[str]) -> int:
-    """`entry` is what each entry takes before its field's name and its value."""
+    """The size of these index entries. Each takes `entry` bytes before its field's name and its value."""
     ordered = sum(len(name) + min(len(value.encode()) + 1, _INDEXED_BYTES) for name, value in fields)
     ordered += len(fields) * (entry + len("ix.") + 1)
     return _DIRECTIONS * ordered + len(terms) * (entry + len("terms") + 1) + _total(terms)

@@ -68,16 +68,17 @@ class SqliteStore:
 
     async def query(self, query: Query) -> list[Record]:
         source, order, parameters = _source(query)
-        sql = f"SELECT r.id, r.json, r.format, r.version, {'e.value' if query.field else repr('')} {source}"
-        sql += f" ORDER BY {order} LIMIT ?"
-        return await self._run(
-            lambda: [
+        sorted_as = "e.value" if query.field else "''"
+        sql = f"SELECT r.id, r.json, r.format, r.version, {sorted_as} {source} ORDER BY {order} LIMIT ?"
+
+        def read() -> list[Record]:
+            rows = self._db.execute(sql, [*parameters, query.limit])
+            return [
                 Record(query.shelf.key(record_id), decode(text, written_as), version, value)
-                for record_id, text, written_as, version, value in self._db.execute(
-                    sql, [*parameters, query.limit]
-                )
+                for record_id, text, written_as, version, value in rows
             ]
-        )
+
+        return await self._run(read)
 
     async def count(self, query: Query) -> int:
         return await self._run(lambda: self._count(query))
@@ -124,7 +125,7 @@ class SqliteStore:
 
     @cached_property
     def _reader(self) -> sqlite3.Connection:
-        """For the event loop's own thread. With a write-ahead log, no writer makes it wait."""
+        """The connection for the event loop's thread. With a write-ahead log, no writer makes it wait."""
         return sqlite3.connect(self._file, timeout=30, isolation_level=None)
 
     def _count(self, query: Query) -> int:
@@ -181,7 +182,8 @@ class SqliteStore:
             raise Contended
 
     def _insert(self, put: Put) -> Record:
-        shelf, version = _name(put.key.shelf), secrets.randbits(63)
+        shelf = _name(put.key.shelf)
+        version = secrets.randbits(63)
         inserted = self._db.execute(
             "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             (shelf, put.key.id, FORMAT, version, put.expires, put.encoded.decode()),
@@ -214,9 +216,12 @@ def _source(query: Query) -> tuple[str, str, list[str]]:
     shelf = _name(query.shelf)
     if query.field:
         source = "FROM entries e CROSS JOIN records r USING (shelf, id) WHERE e.shelf = ? AND e.name = ?"
-        parameters, columns = [shelf, f".{query.field}"], ["e.value", "e.id"]
+        parameters = [shelf, f".{query.field}"]
+        columns = ["e.value", "e.id"]
     else:
-        source, parameters, columns = "FROM records r WHERE r.shelf = ?", [shelf], ["r.id"]
+        source = "FROM records r WHERE r.shelf = ?"
+        parameters = [shelf]
+        columns = ["r.id"]
     if query.terms:
         marks = ", ".join("?" * len(query.terms))
         source += f" AND r.id IN (SELECT id FROM entries WHERE shelf = ? AND name = ? AND value IN ({marks}))"

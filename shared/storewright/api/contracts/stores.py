@@ -4,6 +4,7 @@ from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody
+from storewright.api.rights import Capability, Role
 from storewright.api.shapes import Shape
 
 
@@ -29,8 +30,8 @@ class StoreList(TypedDict):
 
 class TokenHolder(TypedDict):
     subject: str
-    role: str
-    capabilities: list[str]
+    role: Role
+    capabilities: list[Capability]
     # Null for the operator, whose token is good for every store.
     storeId: str | None
 

@@ -1,7 +1,6 @@
 """Why a person must allow what a draft has staged. No tool is asked: only the writes count."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from os.path import commonprefix
 
@@ -10,7 +9,8 @@ from storewright.content.documents.paths import LAYOUT, DocPath
 from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import InUse
-from storewright.core.journal import ChangeSet, revision_key
+from storewright.core.commits.template_tags import quoted_names, tags_in
+from storewright.core.journal import ChangeSet, find_revision
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -19,12 +19,10 @@ from storewright.jsontext import Json
 _LAYOUT = DocPath("templates/web", LAYOUT)
 _EXCERPT_CHARACTERS = 160
 _EXCERPTS = 5
-_TAG = re.compile(r"\{\{[^{}]*\}\}")
-_QUOTED_NAME = re.compile(r"""["'](\w[\w.-]{0,127})["']""")
 
 
 async def unconfirmed_reasons(draft: Draft, findings: Sequence[InUse] = ()) -> list[Reason]:
-    """Empty for a write that has no gate: nobody is there to ask."""
+    """The reasons that the person has yet to allow. A write with no gate has none: nobody can be asked."""
     if draft.change.gate is None:
         return []
     confirmed = set(draft.change.gate.confirmed)
@@ -76,7 +74,8 @@ def _is_deletion(change: ChangeSet, path: DocPath) -> bool:
 
 
 def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after: Json) -> Iterator[Reason]:
-    old, new = scripts_of(path, before), scripts_of(path, after)
+    old = scripts_of(path, before)
+    new = scripts_of(path, after)
     added = sorted(new - old)
     if path.folder == "services":
         where = f"/fn/{path.id} in {change.space.env}"
@@ -91,8 +90,12 @@ def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after
     elif added and path.folder == "files":
         yield _reason(path, f"It writes {path}, a script that any page may load.", added)
     elif added:
-        place = "the layout, which is on every page" if path == _LAYOUT else str(path)
-        place = "a redirect" if path.folder == "redirects" else place
+        if path == _LAYOUT:
+            place = "the layout, which is on every page"
+        elif path.folder == "redirects":
+            place = "a redirect"
+        else:
+            place = str(path)
         excerpts = [_excerpt(script, list(old - new)) for script in added[:_EXCERPTS]]
         if added[_EXCERPTS:]:
             excerpts.append(f"and {len(added) - _EXCERPTS} more")
@@ -113,7 +116,7 @@ def _new_reach(before: Json, after: Json) -> list[str]:
 
 
 def _excerpt(script: str, replaced: list[str]) -> str:
-    """A long script is shown from just before the place where it was changed."""
+    """A part of a long script, from just before the place where it was changed."""
     line = readable(script)
     shared = (commonprefix([line, readable(old)]) for old in replaced)  # noqa: RUF071 (texts, not paths)
     unchanged = max(map(len, shared), default=0)
@@ -135,11 +138,11 @@ async def _newly_placed_in(draft: Draft, host: DocPath) -> AsyncIterator[Reason]
 
 
 async def _was_created_by_this_change(draft: Draft, path: DocPath) -> bool:
-    """Then each of its scripts has a card in this turn, and was written to be placed."""
+    """Whether the element is new in this turn, in which each of its scripts then has a card already."""
     if await draft.stored(path) is None:
         return True
-    first = await draft.record(revision_key(draft.space, path, 1))
-    return first is not None and first.data["changeId"] == draft.change.id
+    first = await find_revision(draft, path, 1)
+    return first is not None and first["changeId"] == draft.change.id
 
 
 async def _newly_placed_scripts(draft: Draft, host: DocPath) -> AsyncIterator[tuple[DocPath, list[str]]]:
@@ -157,7 +160,7 @@ async def _placed_in(view: View, host: DocPath) -> set[DocPath]:
     while frontier:
         await view.fetch(map(view.space.document, frontier))
         sources = [(await view.values(path) or {}).get("html", "") for path in frontier]
-        tags = (tag for source in sources for tag in _TAG.findall(source) if "element" in tag)
-        frontier = {DocPath("elements", name) for tag in tags for name in _QUOTED_NAME.findall(tag)} - found
+        tags = (tag for source in sources for tag in tags_in(source) if "element" in tag)
+        frontier = {DocPath("elements", name) for tag in tags for name in quoted_names(tag)} - found
         found |= frontier
     return found

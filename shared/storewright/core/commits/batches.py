@@ -21,7 +21,7 @@ from storewright.core.commits.in_use import InUse, Removals, add_warning, remove
 from storewright.core.commits.locale_changes import follow_locales
 from storewright.core.commits.locales import fetch_entries, keep_general_equal
 from storewright.core.commits.receipts import Receipt
-from storewright.core.commits.rehearsal import rehearse
+from storewright.core.commits.rehearsal import concerns_one_family, rehearse
 from storewright.core.commits.saving import document_writes
 from storewright.core.journal import ChangeSet
 from storewright.core.space import View
@@ -40,7 +40,7 @@ W = TypeVar("W", bound=Written)
 
 
 @dataclass
-class Outcome:
+class JobOutcome:
     changed: list[ChangedDocument] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     in_use: list[InUse] = field(default_factory=list)
@@ -76,17 +76,17 @@ class BatchJob:
         self._plan = plan
         self._dry_run = dry_run
         self._diff = diff
+        # By family: an entry's documents in all its locales, or else a single document.
         self._pending: dict[str, list[DocPath]] = defaultdict(list)
-        self._outcome = Outcome()
+        self._outcome = JobOutcome()
         self._removals = Removals(is_undo=bool(change.undoes))
 
-    async def run(self, paths: Iterable[DocPath], last: Container[DocPath] = ()) -> Outcome:
-        """`last` are those that take something away. They follow whatever stops using it."""
+    async def run(self, paths: Iterable[DocPath], last: Container[DocPath] = ()) -> JobOutcome:
+        """Commits these documents. Those in `last` take something away, so they follow all the others."""
         ranked = sorted(paths, key=_rank)
-        for path in [
-            *(each for each in ranked if each not in last),
-            *filter(last.__contains__, ranked[::-1]),
-        ]:
+        others = [path for path in ranked if path not in last]
+        removing = [path for path in reversed(ranked) if path in last]
+        for path in others + removing:
             self._pending[path.family].append(path)
         await rehearse(self._documents, self._change, self._plan, self._pending.values())
         if self._change.gate and self._change.gate.rehearsal:
@@ -96,7 +96,8 @@ class BatchJob:
             try:
                 await self._commit(batch, divisible=True)
             except ApiError as error:
-                _raise_unless_refusal(error)
+                if not concerns_one_family(error):
+                    raise
                 for family in batch:
                     if family in self._pending:
                         await self._commit_alone([family])
@@ -116,7 +117,8 @@ class BatchJob:
         try:
             await self._commit(families)
         except ApiError as error:
-            _raise_unless_refusal(error)
+            if not concerns_one_family(error):
+                raise
             holder = DocPath.stored(error.details["holder"]).family if "holder" in error.details else None
             if holder in self._pending and holder not in families:
                 # The entry that holds a wanted slug may be about to give it up.
@@ -157,6 +159,11 @@ class BatchJob:
             del self._pending[family]
 
 
+def conflict_at(path: DocPath, keys: list[str]) -> Conflict:
+    """The conflict of a three-way merge, in which the empty key stands for the whole document."""
+    return {"path": str(path), "keys": [key for key in keys if key]}
+
+
 def _with_few_keys(conflict: Conflict) -> Conflict:
     """The conflict, cut short: every row of a long list can conflict."""
     more = len(conflict["keys"]) - _REPORTED
@@ -169,10 +176,6 @@ async def _described(draft: Draft, path: DocPath, diff: bool) -> ChangedDocument
     return changed_document(path, [(await draft.stored(path), draft.changed[path])], with_diff=diff)
 
 
-def _raise_unless_refusal(error: ApiError) -> None:
-    if error.code not in ("conflict", "too_large"):
-        raise error
-
-
 def _rank(path: DocPath) -> tuple[int, str]:
-    return (_ORDER.index(path.folder) if path.folder in _ORDER else len(_ORDER), path.family)
+    place = _ORDER.index(path.folder) if path.folder in _ORDER else len(_ORDER)
+    return place, path.family

@@ -1,8 +1,20 @@
 """The one write path. Whatever changes a document stages it in a `Draft`, and `commit` saves it.
 
-One atomic commit holds the documents, their slugs, index fields and search terms, the journal,
-the marks for publishing and the receipt. It is saved only if all that the plan read through
-`draft.documents` is still so. On any race the plan runs again on fresh reads.
+A commit applies its rules in this order. If any of them refuses, nothing is saved.
+
+1. A repeat of a request gets its earlier answer, and ends here (`receipts`).
+2. The route's plan stages documents. For each one, `Draft.stage` checks the caller's rights (`permissions`),
+   the limits on its size, and that the writer had seen what it replaces (`stale_reads`). What only a direct
+   write must pass, such as its schema, is in the plan (`core.documents.staging`).
+3. The commit stages what follows from those: the same general values in each of an entry's locales
+   (`locales`), and the end of a vacated address's retirement (`former_addresses`).
+4. It builds the records (`saving`). Two entries at one address are refused here (`slugs`).
+5. The answer warns of what is removed while something still uses it (`in_use`).
+6. Under a gate, what the person has yet to allow is refused (`approval`).
+7. The records and the receipt are saved at once, if all that was read through the draft is still so.
+   On any race the steps run again, on fresh reads.
+
+Publishing and undo make several commits (`batches`), and judge the whole job before the first (`rehearsal`).
 """
 
 import asyncio
@@ -10,19 +22,21 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 from weakref import WeakValueDictionary
 
-from storewright.api.contracts.documents import Written
+from storewright.api.contracts.documents import UnconfirmedReason, Written
 from storewright.api.contracts.route import A, WriteBody
 from storewright.core.calls import Call
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft
+from storewright.core.commits.former_addresses import VacatedAddresses
 from storewright.core.commits.in_use import add_warning, in_use
+from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
-from storewright.core.commits.saving import all_writes
+from storewright.core.commits.saving import change_writes, document_writes
 from storewright.core.commits.search_entries import commit_with_search
 from storewright.core.journal import ChangeSet
-from storewright.jsontext import Json
+from storewright.core.stock.renames import stock_writes
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import DocumentStore
+from storewright.storage.records import DocumentStore, Write
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
@@ -36,29 +50,35 @@ async def commit(
     queue: str = "",
     is_whole_change: bool = True,
 ) -> A:
-    """Save what `plan` stages, and return its answer. This process's commits in one `queue` take turns.
+    """Saves what `plan` stages, and returns its answer. This process's commits in one `queue` take turns.
 
-    The answer warns of what it removes that is in use. A job of several commits does so at its end.
-    Under a gate, nothing is saved that the person has yet to allow.
+    One of a job's several commits is not the whole change: the job says what is left in use, at its end.
     """
 
-    async def attempt(guarded: GuardedStore) -> Json:
+    async def attempt(guarded: GuardedStore) -> Written:
         draft = Draft(guarded, change)
-        await draft.fetch(
-            [change.key, draft.space.document(draft.space.root), *([receipt.key] if receipt else [])]
-        )
-        if receipt and (earlier := await receipt.earlier_answer(draft, dict)) is not None:
+        always_read = [change.key, draft.space.document(draft.space.root)]
+        if receipt:
+            always_read.append(receipt.key)
+        await draft.fetch(always_read)
+        if receipt and (earlier := await receipt.earlier_answer(draft, Written)) is not None:
             return earlier
-        answer: Json = dict(await plan(draft))
-        writes = await all_writes(draft)
+
+        answer = cast(Written, dict(await plan(draft)))
+        writes = await _completed_writes(draft) if draft.changed else list(draft.also)
+
         findings = await in_use(draft.unguarded(), draft.changed, stored=draft) if is_whole_change else []
-        add_warning(cast(Written, answer), findings)
+        add_warning(answer, findings)
+
         reasons = await unconfirmed_reasons(draft, findings)
         if change.gate and change.gate.rehearsal:
-            return answer | {"reasons": [reason.model_dump() for reason in reasons]}
+            answer["reasons"] = [UnconfirmedReason(id=r.id, path=r.path, text=r.text) for r in reasons]
+            return answer
         if reasons:
             raise refusal(reasons)
-        writes = [receipt.saving(answer), *writes] if receipt else writes
+
+        if receipt:
+            writes.insert(0, receipt.saving(answer))
         if writes:
             await commit_with_search(guarded, writes)
         return answer
@@ -70,6 +90,23 @@ async def commit(
 async def commit_request(
     call: Call, body: WriteBody, plan: Callable[[Draft], Awaitable[A]], queue: str = ""
 ) -> A:
-    """In the request's own change set, and with its receipt."""
-    change, receipt = ChangeSet.of(call.caller, body), Receipt.of(call.caller, body)
+    """Commits in the request's own change set, and with its receipt."""
+    change = ChangeSet.of(call.caller, body)
+    receipt = Receipt.of(call.caller, body)
     return await commit(call.documents, change, plan, receipt=receipt, queue=queue)
+
+
+async def _completed_writes(draft: Draft) -> list[Write]:
+    """Stages what follows from the plan's documents, and then builds every record that saves them."""
+    await keep_general_equal(draft)
+    vacated = await VacatedAddresses.of(draft, draft.changed)
+    # Not through `stage`: whoever may move the page needs no further right for this.
+    for retirement in await vacated.outdated_retirements():
+        draft.changed[retirement] = None
+
+    writes = await document_writes(draft)
+    writes += await vacated.writes()
+    writes += draft.also
+    writes += await stock_writes(draft, draft.changed)
+    writes += await change_writes(draft)
+    return writes

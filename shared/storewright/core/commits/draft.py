@@ -11,8 +11,8 @@ from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
-from storewright.storage.guarded import GuardedStore
-from storewright.storage.records import Delete, DocumentStore, Put, Write
+from storewright.storage.guarded import unguarded
+from storewright.storage.records import DocumentStore, Write
 
 
 class Draft(View):
@@ -23,7 +23,9 @@ class Draft(View):
         self.change = change
         # It will be judged and never saved, so what only saving needs is not read.
         self.is_rehearsal = False
+        # The staged documents. None is a deletion.
         self.changed: dict[DocPath, Json | None] = {}
+        # Records other than documents that are saved in the same commit.
         self.also: list[Write] = []
 
     async def values(self, path: DocPath) -> Json | None:
@@ -31,24 +33,27 @@ class Draft(View):
 
     def unguarded(self) -> View:
         """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
-        documents = self.documents
-        return View(documents.unguarded if isinstance(documents, GuardedStore) else documents, self.space)
+        return View(unguarded(self.documents), self.space)
 
     async def prepare(self, paths: Iterable[DocPath]) -> None:
-        """Fetch, in one round trip, what changing these documents will need."""
-        space, keys = self.space, []
+        """Fetches, in one round trip, what changing these documents will need."""
+        space = self.space
+        keys = []
         for path in paths:
-            keys += [space.document(path)]
+            keys.append(space.document(path))
             if path.is_content:
                 keys += [space.document(DocPath("schemas", schema_id)) for schema_id in path.schema_ids]
-            if not self.is_rehearsal:
-                keys += [space.grave(path), entry_key(space, path)]
-                keys += [space.unpublished(path)] if space.env == "demo" else []
-                keys += [space.search_entry(path)] if path.is_content else []
+            if self.is_rehearsal:
+                continue
+            keys += [space.deletion(path), entry_key(space, path)]
+            if space.env == "demo":
+                keys.append(space.unpublished(path))
+            if path.is_content:
+                keys.append(space.search_entry(path))
         await self.fetch(keys)
 
     async def stage(self, path: DocPath, values: Json | None) -> None:
-        """None deletes the document."""
+        """Stages the document's new values, or with None its deletion, if the rules for one write allow."""
         authorise(self.change, path)
         if values is None and path == self.space.root:
             raise ApiError("forbidden", "The store's root document cannot be deleted.")
@@ -63,22 +68,5 @@ class Draft(View):
 
     async def rev(self, path: DocPath) -> int:
         """The revision that the document has once this draft is saved; 0 if it never existed."""
-        record = await self.record(self.space.document(path)) or await self.record(self.space.grave(path))
-        return (int(record.data["rev"]) if record else 0) + (path in self.changed)
-
-
-async def published_base(demo: View, path: DocPath) -> Json | None:
-    """The values that this demo document had when it was last published."""
-    mark, _ = await demo.fetch([demo.space.unpublished(path), demo.space.document(path)])
-    return mark.data["base"] if mark else await demo.stored(path)
-
-
-async def rebase(demo: View, path: DocPath, base: Json | None, current: Json | None) -> list[Write]:
-    """Keep a document marked as unpublished exactly while it differs from its base.
-
-    An unchanged mark is still rewritten: that makes a publish which read the older values try again.
-    """
-    mark = await demo.record(demo.space.unpublished(path))
-    if not same(base, current):
-        return [Put(demo.space.unpublished(path), {"base": base}, mark)]
-    return [Delete(mark)] if mark else []
+        saved = await self.latest_rev(path)
+        return saved + 1 if path in self.changed else saved

@@ -9,7 +9,7 @@ from storewright.api.contracts.documents import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing, removed_by
 from storewright.content.routing.addresses import HOME, PAGES
-from storewright.core.commits.users_of import Staged, users_of
+from storewright.core.commits.users_of import UnsavedWrites, users_of
 from storewright.core.space import View
 from storewright.jsontext import Json
 
@@ -37,17 +37,18 @@ class Removals:
 
     is_undo: bool = False
     things: dict[Thing, None] = field(default_factory=dict)
-    unsaved: Staged = field(default_factory=Staged)
+    unsaved: UnsavedWrites = field(default_factory=UnsavedWrites)
 
     async def note(self, view: View, changed: Mapping[DocPath, Json | None]) -> None:
-        """Call it before the writes are saved."""
+        """Notes what these writes take away. Call it before they are saved."""
         self.things |= dict.fromkeys(await removed_things(view, changed))
 
     async def in_use(self, view: View) -> list[InUse]:
         # An entry whose own template is undone only goes back to its collection's.
         things = [thing for thing in self.things if not (self.is_undo and _is_own_template(thing))]
         # The first goes alone, since it may have an index to build.
-        groups = [things[:1], *(things[at : at + _AT_ONCE] for at in range(1, len(things), _AT_ONCE))]
+        groups = [things[:1]]
+        groups += [things[at : at + _AT_ONCE] for at in range(1, len(things), _AT_ONCE)]
         findings = []
         for group in groups:
             findings += await asyncio.gather(*(self._finding(view, thing) for thing in group))
@@ -73,25 +74,25 @@ async def removed_things(view: View, changed: Mapping[DocPath, Json | None]) -> 
     things = []
     for path, after in changed.items():
         if after is None or not path.is_content:
-            things += removed_by(path, await view.stored(path), after, (await view.locales())[0])
+            things += removed_by(path, await view.stored(path), after, await view.default_locale())
         elif await _hides_front_page(view, path, after):
             things.append(Thing("page", HOME))
     return things
 
 
 async def _hides_front_page(view: View, path: DocPath, after: Json) -> bool:
-    """To visitors that is the same as deleting it."""
+    """Whether the write makes the front page a draft, which to visitors is the same as deleting it."""
     if path.id != HOME or after.get("status") != "draft":
         return False
     before = await view.stored(path)
-    is_original = path.folder == f"{(await view.locales())[0]}/{PAGES}"
+    is_original = path.folder == f"{await view.default_locale()}/{PAGES}"
     return is_original and before is not None and before.get("status") != "draft"
 
 
 async def in_use(
     view: View, changed: Mapping[DocPath, Json | None], stored: View | None = None
 ) -> list[InUse]:
-    """For the writes of one commit, before they are saved. `stored` may have fetched what they replace."""
+    """What one commit's unsaved writes remove that is in use. `stored` may hold what they replace."""
     removals = Removals()
     await removals.note(stored or view, changed)
     if removals.things:

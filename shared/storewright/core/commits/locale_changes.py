@@ -1,21 +1,22 @@
-"""Keeps each entry what it was when the store's locales change, or what is general in a schema.
+"""Keeps each entry what it was when the store's locales change.
 
 A locale that comes back catches up with the general values. When another locale becomes the default,
 its documents take over what the originals decided: the general values, and whether the entry is shown.
 """
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.status import is_visible, rescheduled, schedule_of
-from storewright.content.fields.declarations import declarations
-from storewright.content.fields.general import unshareable, with_general
+from storewright.content.fields.general import with_general
 from storewright.content.fields.records import FieldDeclaration
-from storewright.core.commits.draft import Draft, rebase
-from storewright.core.commits.originals import ENTRY_REMAINS, is_deleted
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.entry_scan import PATHS_NAMED, first_few, scan_entries
+from storewright.core.commits.originals import is_deleted
+from storewright.core.commits.unpublished import mark_writes
 from storewright.core.space import View
+from storewright.core.stored import deletion_in, document_in, mark_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
 from storewright.storage.records import Put, Query, Write
@@ -23,12 +24,10 @@ from storewright.storage.records import Put, Query, Write
 # What fits in the commit that changes the locales.
 MAX_REWRITTEN = 200
 _MAX_REWRITTEN_BYTES = 768 * 1024
-_PAGE = 200
-_NAMED = 5
 
 
 async def follow_locales(draft: Draft) -> list[str]:
-    """Call this once, after the store's root document may have been staged. Returns warnings."""
+    """Stages what a staged change of the store's locales takes, and returns warnings. Call it once."""
     root = draft.space.root
     if root not in draft.changed or (stored := await draft.stored(root)) is None:
         return []
@@ -37,43 +36,12 @@ async def follow_locales(draft: Draft) -> list[str]:
         # The scan is too wide to guard record by record. Any change to a document moves this count.
         await draft.documents.count(Query(draft.space.shelf("journal")))
     staged = {path.family for path in draft.changed}
-    async for view, entry in _entries(draft, change.searched, [change.old[0], *change.new, *change.old[1:]]):
+    async for view, entry in scan_entries(
+        draft, change.searched, [change.old[0], *change.new, *change.old[1:]]
+    ):
         if entry.family not in staged:
             await change.consider(view, entry)
     return await change.stage()
-
-
-async def newly_general(draft: Draft, schema: DocPath) -> list[str]:
-    """Warns of the translations whose own values a staged schema puts out of sight. It rewrites none."""
-    if schema.folder != "schemas" or (after := await draft.values(schema)) is None:
-        return []
-    fields: list[FieldDeclaration] = after["fields"]
-    warnings = [
-        f'"{key}" is not shared: its list\'s rows need a "key", "id" or "sku" to be matched by.'
-        for key in unshareable(fields)
-    ]
-    earlier = (await draft.stored(schema) or {}).get("fields", [])
-    if not _general_keys(fields) - _general_keys(earlier):
-        return warnings
-    default, *others = await draft.locales()
-    collection, _, only = schema.id.removeprefix("general/").partition("/")
-    differing: list[DocPath] = []
-    async for view, path in _entries(draft, others, [default, *others], collection):
-        original = await view.stored(path.in_locale(default))
-        uses_it = (
-            path.id == only if only else await view.stored(DocPath("schemas", path.schema_ids[0])) is None
-        )
-        for translation in map(path.in_locale, others if uses_it else ()):
-            if original is not None and (values := await view.stored(translation)) is not None:
-                shown = with_general(values, original, earlier)
-                differing += [] if same(shown, with_general(shown, original, fields)) else [translation]
-    if differing:
-        warnings.append(f'What is now general differed in {_named(differing)}. The "{default}" value holds.')
-    return warnings
-
-
-def _general_keys(fields: list[FieldDeclaration]) -> set[str]:
-    return {key for key, field in declarations(fields) if field.get("general")}
 
 
 @dataclass
@@ -88,8 +56,9 @@ class _LocaleChange:
     held_back: list[DocPath] = field(default_factory=list)
     untranslated: list[DocPath] = field(default_factory=list)
     # What tells demo that a document's schedule is now published.
-    rebased: dict[DocPath, list[Write]] = field(default_factory=dict)
-    revived: list[DocPath] = field(default_factory=list)
+    marks: dict[DocPath, list[Write]] = field(default_factory=dict)
+    # Deleted documents in the new default locale, which must not come to hide their entries.
+    deleted_translations: list[DocPath] = field(default_factory=list)
 
     @property
     def has_new_default(self) -> bool:
@@ -103,8 +72,9 @@ class _LocaleChange:
         return [locale for locale in self.new if locale not in self.old]
 
     async def consider(self, view: View, entry: DocPath) -> None:
-        former, heir = entry.in_locale(self.old[0]), entry.in_locale(self.new[0])
-        paths = (entry.in_locale(locale) for locale in self.searched if locale != former.locale)
+        old_original = entry.in_locale(self.old[0])
+        new_original = entry.in_locale(self.new[0])
+        paths = (entry.in_locale(locale) for locale in self.searched if locale != old_original.locale)
         stored = {path: values for path in paths if (values := await view.stored(path)) is not None}
         wanted = dict(stored)
         listed = [await view.stored(entry.in_locale(locale)) for locale in (*self.old, *self.new)]
@@ -113,9 +83,14 @@ class _LocaleChange:
             # A category that was removed while this locale was away does not come back with it.
             earlier = None if path.locale in self.old else values
             wanted[path] = with_general(values, first, await self._fields(view, entry), earlier)
-        leading = [heir] if heir in stored else list(stored) if self.has_new_default else []
+        # The documents that no other will govern: the new original, or else each for itself.
+        leading: list[DocPath] = []
+        if new_original in stored:
+            leading = [new_original]
+        elif self.has_new_default:
+            leading = list(stored)
         if self.has_new_default:
-            await self._hand_over(view, former, heir, leading, wanted)
+            await self._pass_on_status(view, old_original, new_original, leading, wanted)
         for path, values in wanted.items():
             if not same(values, await view.stored(path)):
                 self._note(self.needed if path in leading else self.tidied, path, values)
@@ -131,29 +106,40 @@ class _LocaleChange:
         if len(writes) <= MAX_REWRITTEN:
             writes[path] = values
 
-    async def _hand_over(
-        self, view: View, former: DocPath, heir: DocPath, leading: list[DocPath], wanted: dict[DocPath, Json]
+    async def _pass_on_status(
+        self,
+        view: View,
+        old_original: DocPath,
+        new_original: DocPath,
+        leading: list[DocPath],
+        wanted: dict[DocPath, Json],
     ) -> None:
-        """`leading` are the documents that no other will govern: the heir, or else each for itself."""
-        original = await view.stored(former)
+        """Gives the `leading` documents the status that the old original gave the entry."""
+        original = await view.stored(old_original)
         if original is not None:
             schedule = {} if is_visible(original, self.now) else schedule_of(original)
         else:
-            schedule = {"status": "draft"} if await is_deleted(view, former) else {}
-        if heir not in wanted:
-            self.untranslated += [former] if original is not None else []
-            # An undo goes on to take the draft status off translations that only this grave hides.
-            if not (schedule and self.draft.change.undoes) and await is_deleted(view, heir):
-                self.revived.append(heir)
+            schedule = {"status": "draft"} if await is_deleted(view, old_original) else {}
+        if new_original not in wanted:
+            if original is not None:
+                self.untranslated.append(old_original)
+            # An undo goes on to take the draft status off translations that only this deletion hides.
+            if not (schedule and self.draft.change.undoes) and await is_deleted(view, new_original):
+                self.deleted_translations.append(new_original)
         for path in leading:
             if (decided := await self._decided_in_demo(path)) is not None:
                 wanted[path] = rescheduled(wanted[path], decided)
             elif is_visible(wanted[path], self.now) or schedule.get("status") == "draft":
-                wanted[path] = rescheduled(wanted[path], schedule) if schedule else wanted[path]
-            elif path == heir and original is not None and not same(schedule_of(wanted[path]), schedule):
-                self.held_back.append(heir)
-        if original is not None and schedule and heir in wanted:
-            wanted[former] = rescheduled(original, await self._decided_in_demo(former) or {})
+                if schedule:
+                    wanted[path] = rescheduled(wanted[path], schedule)
+            elif (
+                path == new_original
+                and original is not None
+                and not same(schedule_of(wanted[path]), schedule)
+            ):
+                self.held_back.append(new_original)
+        if original is not None and schedule and new_original in wanted:
+            wanted[old_original] = rescheduled(original, await self._decided_in_demo(old_original) or {})
 
     async def _decided_in_demo(self, path: DocPath) -> Json | None:
         """The schedule that this publish, or a later one, brings. Any other would then be a conflict."""
@@ -161,32 +147,33 @@ class _LocaleChange:
             return None
         demo = self.draft.in_env("demo")
         mark, record = await demo.fetch([demo.space.unpublished(path), demo.space.document(path)])
-        if (
-            not mark
-            or not record
-            or same(schedule_of(mark.data["base"] or {}), schedule_of(record.data["values"]))
-        ):
+        if not mark or not record:
             return None
-        schedule = schedule_of(record.data["values"])
-        if mark.data["base"] is not None:
-            base = rescheduled(mark.data["base"], schedule)
-            self.rebased[path] = await rebase(demo, path, base, record.data["values"])
+        base = mark_in(mark)["base"]
+        values = document_in(record)["values"]
+        schedule = schedule_of(values)
+        if same(schedule_of(base or {}), schedule):
+            return None
+        if base is not None:
+            self.marks[path] = await mark_writes(demo, path, rescheduled(base, schedule), values)
         return schedule
 
     async def stage(self) -> list[str]:
-        draft, default = self.draft, self.new[0]
+        draft = self.draft
+        default = self.new[0]
         if self.held_back:
             raise ApiError(
                 "conflict",
                 f'"{default}" cannot be the default locale yet. These translations are held back, and would '
-                f"hide their entries: {_named(self.held_back)}. Publish or delete them first.",
+                f"hide their entries: {first_few(self.held_back)}. Publish or delete them first.",
             )
         if len(self.needed) > MAX_REWRITTEN:
+            examples = first_few(list(self.needed)[:PATHS_NAMED])
             raise ApiError(
                 "conflict",
                 f'"{default}" cannot be the default locale yet. Over {MAX_REWRITTEN} of its documents would '
                 f'have to take over a status or general values from "{self.old[0]}", such as '
-                f"{_named(list(self.needed)[:_NAMED])}. First write to each the status that its entry has.",
+                f"{examples}. First write to each the status that its entry has.",
             )
         writes = dict(self.needed)
         size = sum(map(size_of, writes.values()))
@@ -198,52 +185,15 @@ class _LocaleChange:
         await draft.prepare(writes)
         for path, values in writes.items():
             await draft.stage(path, values)
-            draft.also += self.rebased.get(path, [])
-        for grave in filter(None, await draft.fetch(map(draft.space.grave, self.revived))):
-            draft.also.append(Put(grave.key, grave.data | {ENTRY_REMAINS: True}, grave))
+            draft.also += self.marks.get(path, [])
+        for record in filter(None, await draft.fetch(map(draft.space.deletion, self.deleted_translations))):
+            deletion = deletion_in(record).copy()
+            deletion["entryRemains"] = True
+            draft.also.append(Put(record.key, dict(deletion), record))
         if not self.untranslated:
             return []
         where = f"only under /{self.old[0]}" if self.old[0] in self.new else "nowhere"
         return [
             f'These have no document in "{default}", the new default locale, and until they do are shown '
-            f"{where}: {_named(self.untranslated)}."
+            f"{where}: {first_few(self.untranslated)}."
         ]
-
-
-def _named(paths: list[DocPath]) -> str:
-    more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
-    return ", ".join(map(str, paths[:_NAMED])) + more
-
-
-async def _entries(
-    draft: Draft, searched: list[str], read: list[str], collection: str | None = None
-) -> AsyncIterator[tuple[View, DocPath]]:
-    """Each entry in a `searched` locale, with a view that has fetched it in the locales to `read`."""
-    seen: set[str] = set()
-    for locale in searched:
-        async for folder in _folders(draft.unguarded(), locale):
-            if collection not in (None, folder.partition("/")[2]):
-                continue
-            query = Query(draft.space.folder(folder), limit=_PAGE)
-            while records := await (view := draft.unguarded()).documents.query(query):
-                for record in records:
-                    view.remember(record)
-                paths = [DocPath(folder, record.key.id) for record in records]
-                paths = [path for path in paths if path.family not in seen]
-                seen.update(path.family for path in paths)
-                family = [path.in_locale(each) for path in paths for each in read]
-                schemas = [DocPath("schemas", name) for path in paths for name in path.schema_ids]
-                graves = [view.space.grave(path.in_locale(each)) for path in paths for each in read[:2]]
-                await view.fetch([*map(view.space.document, family + schemas), *graves])
-                for path in paths:
-                    yield view, path
-                query = replace(query, after=records[-1].position)
-
-
-async def _folders(view: View, locale: str) -> AsyncIterator[str]:
-    """The locale's collections, registered or not, at one read for each."""
-    query = Query(view.space.shelf("search"), limit=1).starting_with(f"{locale}/")
-    while found := await view.documents.query(query):
-        folder = DocPath.stored(found[0].key.id).folder
-        yield folder
-        query = replace(query, low=f"{folder}/\U0010ffff")

@@ -9,22 +9,20 @@ from storewright.content.fields.general import with_general
 from storewright.core.space import View
 from storewright.jsontext import Json
 
-# In a grave: only this document was removed, not its entry.
-ENTRY_REMAINS = "entryRemains"
-
 
 async def original_of(view: View, path: DocPath) -> DocPath:
-    return path.in_locale((await view.locales())[0])
+    return path.in_locale(await view.default_locale())
 
 
 async def is_deleted(view: View, original: DocPath) -> bool:
     """Whether the entry was deleted, rather than never written in this locale."""
-    _, grave = await view.fetch([view.space.document(original), view.space.grave(original)])
-    return grave is not None and not grave.data.get(ENTRY_REMAINS) and await view.values(original) is None
+    await view.fetch([view.space.document(original), view.space.deletion(original)])
+    deletion = await view.deletion(original)
+    return deletion is not None and not deletion.get("entryRemains") and await view.values(original) is None
 
 
 async def entry_status(view: View, path: DocPath) -> EntryStatus | None:
-    """For a translation whose entry is not simply published: "draft", "scheduled" or "deleted"."""
+    """The status of a translation's entry; None if that is simply published."""
     if not path.is_content or (original := await original_of(view, path)) == path:
         return None
     if (values := await view.stored(original)) is None:
@@ -34,7 +32,7 @@ async def entry_status(view: View, path: DocPath) -> EntryStatus | None:
 
 async def fetch_originals(view: View, paths: Iterable[DocPath]) -> None:
     """Fetches, in one round trip, what `as_read` needs for these documents."""
-    default = (await view.locales())[0]
+    default = await view.default_locale()
     needed: list[DocPath] = []
     for path in paths:
         if path.is_content and path.locale != default:

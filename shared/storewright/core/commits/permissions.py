@@ -8,7 +8,7 @@ from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import outline
 from storewright.content.files.names import BUNDLES, THEMES, content_type_of, is_script
 from storewright.content.guards.scripts import may_hold_scripts, scripts_of
-from storewright.core.journal import ChangeSet, change_shelf
+from storewright.core.journal import ChangeSet, find_header
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
@@ -36,7 +36,7 @@ _BY_WEB_SETTING: dict[str, Capability] = {
 
 
 def authorise(change: ChangeSet, path: DocPath) -> None:
-    """What the path alone decides."""
+    """Requires the rights that follow from the path alone."""
     change.caller.require_in(change.space.env)
     if not change.publishes:
         needed = _BY_PATH.get(str(path)) or _BY_PATH.get(path.folder, "content.write")
@@ -46,16 +46,17 @@ def authorise(change: ChangeSet, path: DocPath) -> None:
 
 
 async def authorise_values(view: View, change: ChangeSet, path: DocPath, after: Json | None) -> None:
-    """What the old and the new values decide. Removing a thing takes the same right as writing it."""
+    """Requires the rights that follow from the values. Removing a thing takes the right to write it."""
     before = await view.stored(path)
-    if path.is_content or same(before, after) or await _is_only_carried(view, change):
+    if path.is_content or same(before, after) or await _was_authorised_in_demo(view, change):
         return
     caller = change.caller
     if path.folder == "files":
         for values in filter(None, (before, after)):
             require_file_rights(caller, path, str(values.get("contentType")))
     elif may_hold_scripts(path) and not caller.can("scripts.write"):
-        old, new = await asyncio.to_thread(lambda: (scripts_of(path, before), scripts_of(path, after)))
+        old = await asyncio.to_thread(scripts_of, path, before)
+        new = await asyncio.to_thread(scripts_of, path, after)
         if old != new:
             caller.require("scripts.write", f"Adding, changing or removing a script in {path}")
     if path.folder == "redirects" and any(map(_answers_for_stylesheet, filter(None, (before, after)))):
@@ -84,12 +85,14 @@ def _answers_for_stylesheet(redirect: Json) -> bool:
     return content_type_of(unquote(str(redirect.get("from")).partition("?")[0])) == "text/css"
 
 
-async def _is_only_carried(view: View, change: ChangeSet) -> bool:
+async def _was_authorised_in_demo(view: View, change: ChangeSet) -> bool:
     """A publish carries what was written with the right to, and its maker may take it back."""
-    if not (change.publishes and change.undoes):
-        return change.publishes
-    undone = await view.record(change_shelf(change.space.store_id).key(change.undoes))
-    return undone is not None and undone.data["subject"] == change.caller.subject
+    if not change.publishes:
+        return False
+    if not change.undoes:
+        return True
+    undone = await find_header(view, change.undoes)
+    return undone is not None and undone["subject"] == change.caller.subject
 
 
 async def _check_lock(
@@ -100,12 +103,9 @@ async def _check_lock(
     # An undo that deletes it takes back the very write that locked it, or else meets a conflict.
     if after is None and not change.undoes:
         raise ApiError("invalid", f'{path} is locked. If the person agrees, first write "locked": false.')
-    if (
-        after
-        and after.get("locked")
-        and change.undoes
-        and outline(before["fields"]) != outline(after["fields"])
-    ):
+    if not change.undoes or not after or not after.get("locked"):
+        return
+    if outline(before["fields"]) != outline(after["fields"]):
         raise ApiError(
             "invalid",
             f"Nothing was undone: that would change the structure of {path}, which is locked. "

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import cast
+from typing import TypedDict, cast
 
 from storewright.api.contracts.route import A, WriteBody
 from storewright.api.rights import Caller
@@ -13,6 +13,11 @@ from storewright.ids import digest, new_id
 from storewright.storage.records import Key, Put
 
 _KEPT_SECONDS = 30 * 24 * 3600
+
+
+class _StoredReceipt(TypedDict):
+    fingerprint: str
+    answer: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Receipt:
         # A write with no key gets one too: a commit whose answer was lost is then not made twice.
         name = digest(caller.subject, body.idempotency_key or new_id("once"))
         key = Space(body.store_id, body.env).shelf("receipts").key(name)
+        # By the fields' own names: renaming one would make a repeat look like a different call.
         request = body.model_dump(mode="json", exclude=set(WriteBody.model_fields))
         return cls(key, body.fingerprint or digest(request), body.replay_only)
 
@@ -38,11 +44,11 @@ class Receipt:
                     "not_run", "This call was interrupted before it finished. Repeat it if still needed."
                 )
             return None
-        if record.data["fingerprint"] != self.fingerprint:
+        stored = cast(_StoredReceipt, record.data)
+        if stored["fingerprint"] != self.fingerprint:
             raise ApiError("conflict", "This idempotency key was used for a different call. Use a new key.")
-        return cast(A, dict(record.data["answer"]))
+        return cast(A, dict(stored["answer"]))
 
     def saving(self, answer: Mapping[str, object]) -> Put:
-        return Put(
-            self.key, {"fingerprint": self.fingerprint, "answer": answer}, expires=time.time() + _KEPT_SECONDS
-        )
+        stored = _StoredReceipt(fingerprint=self.fingerprint, answer=answer)
+        return Put(self.key, dict(stored), expires=time.time() + _KEPT_SECONDS)

@@ -14,6 +14,11 @@ from storewright.storage.records import DocumentStore
 _FAMILIES_AT_ONCE = 50
 
 
+def concerns_one_family(error: ApiError) -> bool:
+    """Whether a job reports this refusal for the documents that it met, and goes on with the others."""
+    return error.code in ("conflict", "too_large")
+
+
 async def rehearse(
     documents: DocumentStore,
     change: ChangeSet,
@@ -37,8 +42,7 @@ async def rehearse(
             try:
                 await plan(draft, family)
             except ApiError as error:
-                # The job reports these for each family, and goes on.
-                if error.code not in ("conflict", "too_large"):
+                if not concerns_one_family(error):
                     raise
         reasons += await unconfirmed_reasons(draft)
         if finds_uses:

@@ -7,19 +7,21 @@ from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.documents.spelling import composed, spellings
 from storewright.content.routing.addresses import PAGES, Routing, segment_of, slug_of
 from storewright.core.space import View
+from storewright.core.stored import SlugClaim, claim_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, Key, Put, Query, Write, scan
 
 
 async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> list[Write]:
-    """Release and claim slugs, refusing two entries at one address. Swaps within a commit are fine."""
+    """Releases and claims slugs, refusing two entries at one address. Swaps within a commit are fine."""
     released: set[Key] = set()
     claimed: dict[Key, DocPath] = {}
     for path, after in changed.items():
         if not path.is_content:
             continue
-        old, new = (_slug(path, values) for values in (await view.stored(path), after))
+        old = _slug(path, await view.stored(path))
+        new = _slug(path, after)
         if old and old != new:
             released.update(await _held(view, path, old))
         if new and old != new:
@@ -35,19 +37,19 @@ async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> lis
             if rival != key and rival in claimed:
                 raise _clash(path, key.id, str(claimed[rival]))
             if rival not in released and (holder := await view.record(rival)):
-                raise _clash(path, key.id, holder.data["path"])
+                raise _clash(path, key.id, claim_in(holder)["path"])
     if REGISTRY in changed:
         await _check_new_routes(view, routing)
         await _check_new_categories(view, routing, released)
     writes: list[Write] = [
-        Put(key, {"path": str(path)}, await view.record(key)) for key, path in claimed.items()
+        Put(key, dict(SlugClaim(path=str(path))), await view.record(key)) for key, path in claimed.items()
     ]
     return writes + [Delete(record) for record in await view.fetch(released - claimed.keys()) if record]
 
 
 async def locate(view: View, locale: str, collection: str, slug: str) -> DocPath | None:
     record = next(filter(None, await view.fetch(_keys(view, locale, collection, slug))), None)
-    return DocPath.stored(record.data["path"]) if record else None
+    return DocPath.stored(claim_in(record)["path"]) if record else None
 
 
 def _slug(path: DocPath, values: Json | None) -> str | None:
@@ -55,7 +57,7 @@ def _slug(path: DocPath, values: Json | None) -> str | None:
 
 
 def _keys(view: View, locale: str, collection: str, slug: str) -> list[Key]:
-    """A slug is claimed in its composed form. Older claims are in whichever form was typed."""
+    """Where a claim of the slug may be: in its composed form, or for an older one as it was typed."""
     return [view.space.slug(locale, collection, spelling) for spelling in spellings(slug)]
 
 
@@ -64,7 +66,7 @@ async def _held(view: View, path: DocPath, slug: str) -> list[Key]:
     keys = _keys(view, path.locale, path.collection, slug)
     if len(keys) == 1:
         return keys
-    return [claim.key for claim in await view.fetch(keys) if claim and claim.data["path"] == str(path)]
+    return [claim.key for claim in await view.fetch(keys) if claim and claim_in(claim)["path"] == str(path)]
 
 
 def _same_address(view: View, routing: Routing, path: DocPath, slug: str) -> list[Key]:
@@ -83,7 +85,7 @@ async def _check_new_routes(view: View, routing: Routing) -> None:
             pages = Query(view.space.shelf("slugs", locale, PAGES)).starting_with(f"{spelling}/")
             async for page in scan(view.documents, pages):
                 if entry := await locate(view, locale, collection, page.key.id[len(spelling) + 1 :]):
-                    raise _clash(entry, page.key.id, page.data["path"])
+                    raise _clash(entry, page.key.id, claim_in(page)["path"])
 
 
 def _check_categories(routing: Routing, path: DocPath, slug: str) -> None:
@@ -91,29 +93,30 @@ def _check_categories(routing: Routing, path: DocPath, slug: str) -> None:
     # The default locale's entry stands in for any that is untranslated.
     locales = routing.locales if path.locale == routing.default_locale else [path.locale]
     for collection, segment in places:
-        for locale in locales if collection in routing.routes else ():
+        if collection not in routing.routes:
+            continue
+        for locale in locales:
             if category := routing.category_at(locale, collection, segment):
                 message = f'{path} cannot have the address "{slug}": the category "{category["key"]}" has it.'
                 raise ApiError("conflict", f"{message} Choose another slug.")
 
 
 async def _check_new_categories(view: View, routing: Routing, released: set[Key]) -> None:
-    wanted = {
-        key: category["key"]
-        for collection, route in routing.routes.items()
-        for category in routing.categories.get(collection, ())
-        for locale in routing.locales
-        for source in (locale, routing.default_locale)
-        for candidate in routing.candidates(f"{route}/{segment_of(category, locale)}")
-        for key in _keys(view, source, *candidate)
-    }
+    """A category must not take the address of an entry that is already there."""
+    wanted: dict[Key, str] = {}
+    for collection, route in routing.routes.items():
+        for category, locale in product(routing.categories.get(collection, ()), routing.locales):
+            candidates = routing.candidates(f"{route}/{segment_of(category, locale)}")
+            for source, candidate in product((locale, routing.default_locale), candidates):
+                for key in _keys(view, source, *candidate):
+                    wanted[key] = category["key"]
     for holder in await view.fetch(key for key in wanted if key not in released):
         if holder:
             raise ApiError(
                 "conflict",
                 f'The category "{wanted[holder.key]}" cannot have the segment "{holder.key.id}": '
-                f"{holder.data['path']} has that address. Choose another segment.",
-                holder=holder.data["path"],
+                f"{claim_in(holder)['path']} has that address. Choose another segment.",
+                holder=claim_in(holder)["path"],
             )
 
 

@@ -6,7 +6,16 @@ from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.readings import ABSENT, WHOLE, Mark, covers, rev_of
 from storewright.content.guards.overwriting import Step, overwritten_keys
-from storewright.core.journal import ChangeSet, revision_key
+from storewright.core.journal import (
+    ChangeSet,
+    Revision,
+    find_header,
+    find_revision,
+    recent_revisions,
+    revision_in,
+    revision_key,
+    time_of,
+)
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
@@ -17,7 +26,8 @@ _KEYS_NAMED = 10
 
 
 async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Json | None) -> None:
-    """An undo and a publish merge three-way, and report conflicts of their own."""
+    """Raises `conflict` if this write would undo a change that its writer has not seen."""
+    # An undo and a publish merge three-way, and report conflicts of their own.
     if change.undoes or change.publishes:
         return
     marks = change.read.get(str(path)) or await _own_write_as_reading(view, change, path)
@@ -45,19 +55,16 @@ async def _own_write_as_reading(view: View, change: ChangeSet, path: DocPath) ->
     """An agent knows what it wrote in this turn without reading it, and would write over what came after."""
     if change.via != "agent":
         return {}
-    opening, document = await view.fetch([change.key, view.space.document(path)])
-    if opening is None or document is None or document.data["updated"] < opening.data["at"]:
+    header = await find_header(view, change.id)
+    document = await view.document(path)
+    if header is None or document is None or document.get("updated", document["created"]) < header["at"]:
         return {}
     marks: dict[str, Mark] = {}
-    latest = document.data["rev"]
-    numbers = range(latest, max(0, latest - _MAX_REVISIONS), -1)
-    for start in range(0, len(numbers), _REVISIONS_AT_ONCE):
-        keys = [revision_key(view.space, path, rev) for rev in numbers[start : start + _REVISIONS_AT_ONCE]]
-        for revision in filter(None, await view.fetch(keys)):
-            if revision.data["changeId"] == change.id:
-                marks[WHOLE] = revision.data["rev"]
-            elif revision.data["at"] < opening.data["at"]:
-                return marks
+    async for revision in recent_revisions(view, path, _MAX_REVISIONS, _REVISIONS_AT_ONCE):
+        if revision["changeId"] == change.id:
+            marks[WHOLE] = revision["rev"]
+        elif await time_of(view, revision) < header["at"]:
+            break
     return marks
 
 
@@ -69,28 +76,27 @@ async def _was_seen_in_another_locale(view: View, change: ChangeSet, path: DocPa
     for other in map(path.in_locale, await view.locales()):
         marks = change.read.get(str(other), {}) if other != path else {}
         for rev in [rev_of(mark) for read_key, mark in marks.items() if covers(read_key, key)]:
-            revision = await view.record(revision_key(view.space, other, rev))
-            if revision and same(value_at(revision.data["values"], key.split(".")), stored):
+            revision = await find_revision(view, other, rev)
+            if revision and same(value_at(revision["values"], key.split(".")), stored):
                 return True
     return False
 
 
 async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: int) -> list[Step]:
-    record = await view.record(view.space.document(path))
-    if record is None and read_at == ABSENT:
+    if read_at == ABSENT and await view.document(path) is None:
         return []
-    record = record or await view.record(view.space.grave(path))
-    if record is None or record.data["rev"] <= read_at:
+    rev = await view.latest_rev(path)
+    if rev <= read_at:
         return []
-    rev = record.data["rev"]
     # Far behind, the oldest revisions count as one change by someone else.
     numbers = [read_at, *range(max(read_at + 1, rev - _MAX_REVISIONS), rev + 1)]
     records = await view.fetch(revision_key(view.space, path, number) for number in numbers)
-    history = [each.data for each in records if each]
+    history = [revision_in(record) for record in records if record]
     if read_at == ABSENT:
-        # Its earlier lives ended before it was found missing.
+        # The writer found it missing, so only what came after its last deletion is news.
         deletions = [each for each in history if each["values"] is None]
-        gone: Json = deletions[-1] if deletions else {"rev": ABSENT, "values": None}
+        never_written = Revision(path=str(path), rev=ABSENT, values=None, changeId="", published=False)
+        gone = deletions[-1] if deletions else never_written
         history = [gone, *(each for each in history if each["rev"] > gone["rev"])]
     return [
         Step(

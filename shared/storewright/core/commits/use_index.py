@@ -6,10 +6,12 @@ It is derived, so no backup holds it. A store that lacks it gets it when it is f
 from collections.abc import AsyncIterator, Collection
 from dataclasses import replace
 from functools import partial
+from typing import NotRequired, TypedDict, cast
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing, named_by
 from storewright.core.space import Space, View
+from storewright.core.stored import document_in
 from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import (
@@ -32,13 +34,21 @@ _PAGE = 100
 _FIRST_PAGE = 10
 
 
+class _BuildProgress(TypedDict):
+    """The stored record of how far the index has been built."""
+
+    done: bool
+    # The folder and the id of the last document that was indexed.
+    after: NotRequired[list[str]]
+
+
 def entry_key(space: Space, path: DocPath) -> Key:
     return space.shelf("uses").key(str(path))
 
 
 def complete(space: Space) -> Put:
-    """Says that a new store's index holds all of its documents."""
-    return Put(_progress_key(space), {"done": True})
+    """The record which says that a new store's index holds all of its documents."""
+    return Put(_progress_key(space), dict(_BuildProgress(done=True)))
 
 
 async def index_writes(view: View, path: DocPath, values: Json | None) -> list[Write]:
@@ -59,7 +69,7 @@ async def candidates(documents: DocumentStore, space: Space, thing: Thing) -> As
 
 
 async def scan_from_few(documents: DocumentStore, query: Query) -> AsyncIterator[Record]:
-    """Most callers stop within the query's own small limit. One that goes on gets larger pages."""
+    """Every match: first the query's own few, within which most callers stop, and then larger pages."""
     first = await documents.query(query)
     for record in first:
         yield record
@@ -70,7 +80,7 @@ async def scan_from_few(documents: DocumentStore, query: Query) -> AsyncIterator
 
 async def is_built(view: View) -> bool:
     progress = await view.record(_progress_key(view.space))
-    return bool(progress and progress.data["done"])
+    return progress is not None and _progress_in(progress)["done"]
 
 
 async def build(documents: DocumentStore, space: Space) -> None:
@@ -80,26 +90,32 @@ async def build(documents: DocumentStore, space: Space) -> None:
 
 
 def path_of(record: Record) -> DocPath:
-    """Of a record on one of the documents' shelves."""
+    """The path of a record on one of the documents' shelves."""
     return DocPath(record.key.shelf.scope.split("/", 2)[2], record.key.id)
 
 
 async def _build_more(documents: DocumentStore, space: Space) -> bool:
     progress = await get(documents, _progress_key(space))
-    if progress and progress.data["done"]:
+    if progress and _progress_in(progress)["done"]:
         return True
-    after = space.document(DocPath(*progress.data["after"])) if progress else None
+    after = space.document(DocPath(*_progress_in(progress)["after"])) if progress else None
     records = await documents.below(space.shelf("documents"), after, _PAGE)
     paths = [path_of(record) for record in records]
     entries = await documents.get_many([entry_key(space, path) for path in paths])
     writes: list[Write] = []
     for path, record, entry in zip(paths, records, entries, strict=True):
         # An entry that is there already came from a commit, and is no older than this reading.
-        if entry is None and (terms := _terms(named_by(path, record.data["values"]))):
+        if entry is None and (terms := _terms(named_by(path, document_in(record)["values"]))):
             writes.append(_put(entry_key(space, path), terms, None))
-    state: Json = {"done": False, "after": [paths[-1].folder, paths[-1].id]} if paths else {"done": True}
-    await documents.commit([*writes, Put(_progress_key(space), state, progress)])
+    state = _BuildProgress(done=not paths)
+    if paths:
+        state["after"] = [paths[-1].folder, paths[-1].id]
+    await documents.commit([*writes, Put(_progress_key(space), dict(state), progress)])
     return not paths
+
+
+def _progress_in(record: Record) -> _BuildProgress:
+    return cast(_BuildProgress, record.data)
 
 
 def _progress_key(space: Space) -> Key:
@@ -111,5 +127,5 @@ def _put(key: Key, terms: list[str], over: Record | None) -> Put:
 
 
 def _terms(things: Collection[Thing]) -> list[str]:
-    """Digests, since a name can be long and Firestore counts each term against a commit's size."""
+    """The things as digests: a name can be long, and Firestore counts each term in a commit's size."""
     return [_OVERFLOW] if len(things) > _MAX_TERMS else sorted({digest(each.term)[:12] for each in things})

@@ -10,9 +10,10 @@ from storewright.content.guards.uses import Thing, named_by
 from storewright.content.routing.addresses import PAGES
 from storewright.core.commits import use_index
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.jsontext import Json
-from storewright.storage.guarded import GuardedStore
-from storewright.storage.records import DocumentStore, Query, Record, get
+from storewright.storage.guarded import unguarded
+from storewright.storage.records import Query, Record, get
 
 _FETCHED_AT_ONCE = 20
 
@@ -20,7 +21,7 @@ _FETCHED_AT_ONCE = 20
 _BY_PLACE = ("locale", "collection", "schema", "template")
 
 
-class Staged:
+class UnsavedWrites:
     """Writes that are not saved, and that an answer must allow for. Their values are not kept."""
 
     def __init__(self, changed: Mapping[DocPath, Json | None] | None = None) -> None:
@@ -42,7 +43,7 @@ class Staged:
 async def users_of(
     view: View,
     thing: Thing,
-    staged: Staged,
+    staged: UnsavedWrites,
     *,
     updated_since: float | None = None,
     ignoring: Callable[[DocPath], bool] = lambda path: False,
@@ -57,31 +58,28 @@ async def users_of(
         if path in staged.named or ignoring(path):
             continue
         record = found if isinstance(found, Record) else await get(view.documents, view.space.document(path))
-        if record and await lookup.is_user(path, named_by(path, record.data["values"])):
+        if record and await lookup.is_user(path, named_by(path, document_in(record)["values"])):
             yield path
     for path in staged.candidates(thing):
         if (named := staged.named[path]) is not None and await lookup.is_user(path, named):
             yield path
 
 
-def _unguarded(documents: DocumentStore) -> DocumentStore:
-    """A commit cannot guard a read across shelves, and the index is built in commits of its own."""
-    return documents.unguarded if isinstance(documents, GuardedStore) else documents
-
-
 @dataclass(frozen=True)
 class _Lookup:
     view: View
     thing: Thing
-    staged: Staged
+    staged: UnsavedWrites
     updated_since: float | None
 
     async def candidates(self) -> AsyncIterator[Record | DocPath]:
-        documents, space = self.view.documents, self.view.space
+        documents = self.view.documents
+        space = self.view.space
         kind, name = self.thing
         if kind == "locale":
             shelf = space.folder(name)
-            everywhere = _unguarded(documents)
+            # A commit cannot guard a read across shelves.
+            everywhere = unguarded(documents)
             page = await everywhere.below(shelf, None, _FETCHED_AT_ONCE)
             while page:
                 for record in page:
@@ -93,7 +91,8 @@ class _Lookup:
                     yield record
         else:
             if not await use_index.is_built(self.view):
-                await use_index.build(_unguarded(documents), space)
+                # The index is built in commits of its own.
+                await use_index.build(unguarded(documents), space)
             async for path in use_index.candidates(documents, space, self.thing):
                 yield path
 
@@ -110,10 +109,11 @@ class _Lookup:
             return name == shared
         if name == shared:
             return not await self._exists(DocPath("schemas" if kind == "schema" else "templates/web", own))
-        return name == own or (name, path.collection) == (LAYOUT, PAGES)
+        return name == own or (name == LAYOUT and path.collection == PAGES)
 
     async def _entries_in(self, locale: str) -> AsyncIterator[Record]:
-        documents, space = self.view.documents, self.view.space
+        documents = self.view.documents
+        space = self.view.space
         name = PAGES if self.thing.name == LAYOUT else self.thing.name
         if name.startswith("general/"):
             _, collection, entry_id = name.split("/")

@@ -10,9 +10,13 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.documents.status import rescheduled, schedule_of, with_schedule_of
 from storewright.content.fields.general import alts_left_behind, category_of, with_general
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.locales import documents_of, grave_note, share
+from storewright.core.commits.entry_deletion import entry_remains
+from storewright.core.commits.locales import documents_of, share
 from storewright.core.commits.originals import as_read, is_deleted, original_of
-from storewright.core.journal import change_shelf, revision_key
+from storewright.core.journal import (
+    recent_revisions,
+    start_of,
+)
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 
@@ -22,7 +26,7 @@ _REVISIONS_AT_ONCE = 10
 
 @dataclass(frozen=True)
 class EntryWrite:
-    """`start` is what the writer edits: the document as it is read, or else its entry's general values."""
+    """One such write. The writer edits `start`: the document as read, or its entry's general values."""
 
     draft: Draft
     path: DocPath
@@ -64,8 +68,9 @@ class EntryWrite:
         return with_schedule_of(values, self.others.get(self.original, {}))
 
     async def reach_others(self, warnings: list[str]) -> list[DocPath]:
-        """Call this once the write is staged. Returns the other documents that it has changed."""
-        draft, path = self.draft, self.path
+        """Brings the staged write to the entry's other documents, and returns those that it changes."""
+        draft = self.draft
+        path = self.path
         after = await draft.values(path)
         if after is None:
             warnings += await self._deletion_warnings()
@@ -101,8 +106,8 @@ class EntryWrite:
         if not differing:
             return after
         outdated: set[str] = set()
-        async for revision in _revisions(self.draft, source_path):
-            then = with_general(after, revision["values"], fields, after)
+        async for _, earlier in _revisions(self.draft, source_path):
+            then = with_general(after, earlier, fields, after)
             outdated |= {key for key in differing if same(after[key], then.get(key, MISSING))}
             if outdated == differing:
                 break
@@ -111,9 +116,9 @@ class EntryWrite:
                 f"All languages share {', '.join(sorted(outdated))}, and you sent what {source_path} had "
                 "earlier. Its present value is kept. Write it again to change it in every language."
             )
-        return {key: value for key, value in after.items() if key not in outdated} | {
-            key: current[key] for key in outdated if key in current
-        }
+        meant = {key: value for key, value in after.items() if key not in outdated}
+        meant.update({key: current[key] for key in outdated if key in current})
+        return meant
 
     async def _release_copies(self, after: Json) -> None:
         """Translations that were hidden only because their entry was go on following it."""
@@ -128,32 +133,32 @@ class EntryWrite:
     async def _is_copy(self, translation: DocPath, schedule: Json) -> bool:
         """Whether it got the schedule in the same change as its entry, or began with the entry's."""
         draft = self.draft
-        record = await draft.record(draft.space.document(translation))
+        document = await draft.document(translation)
         own, _ = await _scheduling(draft, self.path, schedule)
         theirs, is_first = await _scheduling(draft, translation, schedule)
-        if not record or not own or not theirs:
+        if not document or not own or not theirs:
             return False
         if own == theirs:
             return True
-        header = await draft.record(change_shelf(draft.space.store_id).key(own))
-        return is_first and (header is None or header.data["at"] <= record.data["created"])
+        return is_first and await start_of(draft, own) <= document["created"]
 
     async def _deletion_warnings(self) -> list[str]:
         if self.path != self.original or self.is_new or not self.others:
             return []
         translations = ", ".join(map(str, self.others))
-        if await grave_note(self.draft, self.path):
+        if await entry_remains(self.draft, self.path):
             return [f"The entry was live without this document, and stays so: {translations}."]
         return [f"This deletes the entry in every language. Hidden, but kept until deleted: {translations}."]
 
     async def _visibility_warnings(self, after: Json) -> list[str]:
-        draft, original = self.draft, self.original
+        draft = self.draft
+        original = self.original
         if self.path == original:
             goes_live = schedule_of(self.start) and after.get("status") != "draft"
             held = [str(each) for each in self.others if schedule_of(await draft.values(each) or {})]
             if held and goes_live and not same(schedule_of(self.start), schedule_of(after)):
                 return [f"Held back by a status of their own: {', '.join(held)}."]
-            if self.is_new and self.others and await draft.record(draft.space.grave(original)):
+            if self.is_new and self.others and await draft.deletion(original):
                 return [f"Its earlier translations belong to it again: {', '.join(map(str, self.others))}."]
         elif original not in self.others:
             if await is_deleted(draft, original):
@@ -167,24 +172,23 @@ class EntryWrite:
         return []
 
 
-async def _revisions(view: View, path: DocPath) -> AsyncIterator[Json]:
-    """The stored document's revisions, newest first, back to when it was created."""
-    record = await view.record(view.space.document(path))
-    newest = record.data["rev"] if record else 0
-    numbers = range(newest, max(0, newest - _REVISIONS_SEARCHED), -1)
-    for at in range(0, len(numbers), _REVISIONS_AT_ONCE):
-        keys = [revision_key(view.space, path, rev) for rev in numbers[at : at + _REVISIONS_AT_ONCE]]
-        for revision in await view.documents.get_many(keys):
-            if revision is None or revision.data["values"] is None:
-                return
-            yield revision.data
+async def _revisions(view: View, path: DocPath) -> AsyncIterator[tuple[str, Json]]:
+    """The change and the values of each of the document's revisions, newest first, back to its creation."""
+    if await view.document(path) is None:
+        return
+    # A view of its own, so that the draft does not go on holding them.
+    reader = view.only([view.space.document(path)])
+    async for revision in recent_revisions(reader, path, _REVISIONS_SEARCHED, _REVISIONS_AT_ONCE):
+        if revision["values"] is None:
+            return
+        yield revision["changeId"], revision["values"]
 
 
 async def _scheduling(view: View, path: DocPath, schedule: Json) -> tuple[str | None, bool]:
     """The change since which the document has had this schedule, and whether it never had another."""
     change_id = None
-    async for revision in _revisions(view, path):
-        if not same(schedule_of(revision["values"]), schedule):
+    async for made_by, values in _revisions(view, path):
+        if not same(schedule_of(values), schedule):
             return change_id, False
-        change_id = revision["changeId"]
+        change_id = made_by
     return change_id, True

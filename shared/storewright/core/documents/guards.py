@@ -15,11 +15,11 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 MAX_PLACED_ELEMENTS = 200
-_REGISTRIES = ("slugs", "redirects")
+_ADDRESS_REGISTRIES = ("slugs", "redirects")
 
 
 def refuse_registry(text: str, store_id: str) -> None:
-    if text.strip("/").removeprefix(f"store/{store_id}/").partition("/")[0] in _REGISTRIES:
+    if text.strip("/").removeprefix(f"store/{store_id}/").partition("/")[0] in _ADDRESS_REGISTRIES:
         raise ApiError(
             "forbidden",
             'The registry of addresses is not written directly. To move a page, change its "slug"; '

@@ -7,7 +7,9 @@ from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
 from storewright.content.fields.questions import SelectionDoubts
 from storewright.content.fields.selection import Selection
 from storewright.content.routing.addresses import PAGES
+from storewright.content.routing.records import rows_of
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.storage.records import Query, scan
 
@@ -28,14 +30,16 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
     if folder not in FOLDERS:
         collection = folder.partition("/")[2]
         schema = await view.values(DocPath("schemas", collection))
-        folders = list(dict.fromkeys((folder, f"{(await view.locales())[0]}/{collection}")))
+        folders = list(dict.fromkeys((folder, f"{await view.default_locale()}/{collection}")))
     question = SelectionDoubts(selection, schema["fields"] if schema else None)
     shelves = [view.space.folder(each) for each in folders]
     # The index finds a top-level key in any entry, however few have it.
     indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]
     for query in indexed:
-        for record in await view.documents.query(query) if question.doubts else ():
-            question.consider(with_derived(folder, record.data["values"]))
+        if not question.doubts:
+            break
+        for record in await view.documents.query(query):
+            question.consider(with_derived(folder, document_in(record)["values"]))
     has_entries = False
     for shelf in shelves:
         if not question.doubts:
@@ -44,7 +48,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
         async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
             has_entries = True
             considered += 1
-            question.consider(with_derived(folder, record.data["values"]))
+            question.consider(with_derived(folder, document_in(record)["values"]))
             if not question.doubts or considered == _MAX_CONSIDERED:
                 break
     if not (schema or has_entries) or (problem := question.problem()) is None:
@@ -55,7 +59,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
 
 
 async def check_collection(view: View, folder: str) -> str | None:
-    """For a collection that the store never had: `not_found` if it looks like a misspelling, else a warning.
+    """Warns of a collection that the store never had, or raises `not_found` if it looks misspelt.
 
     A collection needs no registering, so one that is about to get its first entry is truly empty.
     """
@@ -74,7 +78,7 @@ async def check_collection(view: View, folder: str) -> str | None:
 
 
 async def _registered(view: View) -> list[str]:
-    return [row["key"] for row in (await view.values(REGISTRY) or {}).get("collections") or []]
+    return [row["key"] for row in rows_of(await view.values(REGISTRY))]
 
 
 async def _knows(view: View, collection: str) -> bool:
@@ -82,7 +86,7 @@ async def _knows(view: View, collection: str) -> bool:
         return True
     for locale in (await view.values(view.space.root) or {}).get("locales", ()):
         present = Query(view.space.folder(f"{locale}/{collection}"), limit=1)
-        deleted = Query(view.space.shelf("graves"), limit=1).starting_with(f"{locale}/{collection}/")
+        deleted = Query(view.space.deletions, limit=1).starting_with(f"{locale}/{collection}/")
         if await view.documents.query(present) or await view.documents.query(deleted):
             return True
     return False

@@ -26,7 +26,8 @@ from storewright.core.commits.originals import as_read, entry_status, fetch_orig
 from storewright.core.documents.questions import check_collection, check_selection
 from storewright.core.documents.selecting import Place, candidates
 from storewright.core.journal import values_at
-from storewright.core.space import View, document_in, missing_document
+from storewright.core.space import View, missing_document
+from storewright.core.stored import document_in
 from storewright.jsontext import Json, size_of
 from storewright.storage.records import Position, Query, Record, scan
 
@@ -95,10 +96,11 @@ async def _with_originals(
     view: View, folder: str, found: AsyncIterator[tuple[Place, Record]], batch: int
 ) -> AsyncIterator[tuple[Place, Record]]:
     """The same records. The originals of a batch of translations are fetched together."""
-    is_translated = folder not in FOLDERS and folder.partition("/")[0] != (await view.locales())[0]
+    is_translated = folder not in FOLDERS and folder.partition("/")[0] != await view.default_locale()
+    at_once = batch if is_translated else 1
     while True:
         taken: list[tuple[Place, Record]] = []
-        while len(taken) < (batch if is_translated else 1) and (each := await anext(found, None)):
+        while len(taken) < at_once and (each := await anext(found, None)):
             taken.append(each)
         if not taken:
             return
@@ -152,8 +154,8 @@ async def _hit(view: View, path: DocPath, values: Json, excerpt: str) -> SearchH
     title = values.get("title")
     if not title and not path.is_content:
         title = values.get("name")
-    record = await view.record(view.space.document(path))
-    rev = document_in(record)["rev"] if record else 0
+    document = await view.document(path)
+    rev = document["rev"] if document else 0
     return {"path": str(path), "title": str(title or path.id)[:200], "excerpt": excerpt, "rev": rev}
 
 

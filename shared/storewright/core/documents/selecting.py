@@ -41,9 +41,8 @@ async def candidates(
         if is_bounded or await documents.count(ordered) == await documents.count(everything):
             return
         after = None
-    async for record in scan(
-        documents, replace(narrowed, after=after and Position(narrowed.low or "", after.id))
-    ):
+    start = Position(narrowed.low or "", after.id) if after else None
+    async for record in scan(documents, replace(narrowed, after=start)):
         if not selection.order or selection.order not in index_fields(record.data, shelf.scope):
             yield Place("", record.key.id), record
 
@@ -80,13 +79,10 @@ def _by_order(query: Query, selection: Selection) -> Query:
 
 def _sorted(records: list[Record], shelf: Shelf, selection: Selection) -> list[tuple[Place, Record]]:
     order = selection.order or ""
-    placed = [
-        (
-            place_of(index_fields(r.data, shelf.scope).get(order, ""), r.key.id, selection.zone),
-            r,
-        )
-        for r in sorted(records, key=lambda record: record.key.id)
-    ]
+    placed = []
+    for record in sorted(records, key=lambda record: record.key.id):
+        index_key = index_fields(record.data, shelf.scope).get(order, "")
+        placed.append((place_of(index_key, record.key.id, selection.zone), record))
     keyed = [pair for pair in placed if pair[0].value]
     keyed.sort(key=lambda pair: pair[0], reverse=selection.descending)
     return keyed + [pair for pair in placed if not pair[0].value]

@@ -15,7 +15,7 @@ _NAMED = 5
 
 
 async def check_settings(view: View, path: DocPath, before: Json | None, after: Json) -> list[str]:
-    """Returns the warnings. A stray key that the document already had does not block other edits."""
+    """Refuses a new stray key, and returns warnings. One that was there already blocks no edit."""
     if path.folder not in ("setup", "schemas", "elements"):
         return []
     locales = await view.locales()
@@ -45,7 +45,8 @@ def _unknown_currency(before: Json, after: Json) -> list[str]:
 
 
 async def _unknown_in_sitemap(view: View, before: Json, after: Json) -> list[str]:
-    old, listed = (value_at(values, ["sitemap", "collections"]) for values in (before, after))
+    old = value_at(before, ["sitemap", "collections"])
+    listed = value_at(after, ["sitemap", "collections"])
     if not are_texts(listed) or listed == old:
         return []
     routed = dict.fromkeys([PAGES, *(await view.routing()).routes])
@@ -63,7 +64,8 @@ def _described(strays: list[Stray]) -> str:
 
 
 async def _check_payment_service(view: View, before: Json, after: Json) -> None:
-    old, name = (value_at(values, ["payment", "service"]) for values in (before, after))
+    old = value_at(before, ["payment", "service"])
+    name = value_at(after, ["payment", "service"])
     if not isinstance(name, str) or not name or name == old:
         return
     if SERVICE_ID.fullmatch(name) and await view.values(DocPath("services", name)):

@@ -16,6 +16,7 @@ from storewright.core.documents.selecting import Place, candidates
 from storewright.core.render.entries import visible_entry
 from storewright.core.render.reader import Entry
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same
 from storewright.storage.records import Key, Query, Record, scan
@@ -32,7 +33,7 @@ def _fits(slug: str) -> bool:
 
 
 class StoreReader:
-    """Reads that are awaited together share one round trip."""
+    """A reader whose reads share one round trip when they are awaited together."""
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -52,7 +53,9 @@ class StoreReader:
     async def _fetch_wanted(self) -> None:
         for _ in range(_GATHERING_TURNS):
             await asyncio.sleep(0)
-        keys, self._wanted, self._trip = self._wanted, [], None
+        keys = self._wanted
+        self._wanted = []
+        self._trip = None
         await self._view.fetch(keys)
 
     async def _named(self, key_of: Callable[[str], Key], name: str) -> Json | None:
@@ -63,8 +66,9 @@ class StoreReader:
         return None
 
     async def read(self, path: str) -> Json | None:
-        """An entry's id is taken as spelt, since `Site.entry` must know which form it found."""
-        for spelling in spellings(path) if path.startswith(("files/", "elements/")) else [path]:
+        """A document's values. An entry's id is taken as spelt: `Site.entry` must know its form."""
+        forms = spellings(path) if path.startswith(("files/", "elements/")) else [path]
+        for spelling in forms:
             if (values := await self._read(spelling)) is not None:
                 return values
         return None
@@ -84,7 +88,7 @@ class StoreReader:
     async def is_deleted(self, path: str) -> bool:
         if await self.read(path) is not None or (parsed := self._paths.get(path)) is None:
             return False
-        await self._record(self._view.space.grave(parsed))
+        await self._record(self._view.space.deletion(parsed))
         return await is_deleted(self._view, parsed)
 
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
@@ -100,10 +104,10 @@ class StoreReader:
 
     async def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:
         async for record in scan(self._view.documents, Query(self._view.space.folder(folder), limit=500)):
-            yield record.key.id, record.data["values"]
+            yield record.key.id, document_in(record)["values"]
 
     async def entry(self, locale: str, collection: str, entry_id: str, now: datetime) -> Entry | None:
-        default = (await self._view.locales())[0]
+        default = await self._view.default_locale()
         return await visible_entry(self, locale, collection, entry_id, default=default, now=now)
 
     async def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
@@ -128,7 +132,8 @@ class StoreReader:
         view = self._view
         for record in records:
             view.remember(record)
-        if locale != (default := (await view.locales())[0]):
+        default = await view.default_locale()
+        if locale != default:
             needed = [
                 DocPath(f"{each}/{collection}", r.key.id) for r in records for each in (locale, default)
             ]
@@ -140,14 +145,14 @@ class StoreReader:
         await self._view.folder(f"{locale}/{collection}")
         selection = selection.in_zone(await self._view.time_zone())
         now = await self._view.now()
-        default = (await self._view.locales())[0]
+        default = await self._view.default_locale()
         scanned = 0
         entries: list[Entry] = []
         waiting: list[tuple[str, Record]] = []
         likely: set[str] = set()
         async for stored_in, record in self._in_order(locale, collection, selection, max(limit + 1, 20)):
             scanned += 1
-            values = with_derived(f"{stored_in}/{collection}", record.data["values"])
+            values = with_derived(f"{stored_in}/{collection}", document_in(record)["values"])
             if is_visible(values, now):
                 if selection.matches(values):
                     likely.add(record.key.id)
@@ -170,7 +175,7 @@ class StoreReader:
         found: list[tuple[str, Record]],
         now: datetime,
     ) -> list[Entry]:
-        """An entry is found once in each locale, and listed where one of its documents is."""
+        """The entries to list of those `found`. Each is found once in each locale, and listed once."""
         shown = await self._shown(locale, collection, [record for _, record in found], now)
         return [
             entry
@@ -196,7 +201,8 @@ class StoreReader:
         self, locale: str, collection: str, selection: Selection, batch: int
     ) -> AsyncIterator[tuple[str, Record]]:
         """The locale's documents and the default locale's, merged."""
-        space, default = self._view.space, (await self._view.locales())[0]
+        space = self._view.space
+        default = await self._view.default_locale()
         streams = {
             name: candidates(
                 self._view.documents, space.folder(f"{name}/{collection}"), selection, None, batch

@@ -24,19 +24,21 @@ _EPOCH_SHIFT = 10**11
 
 
 class Place(NamedTuple):
-    """`value` sorts as the entry does; it is empty for one that has no value, and those come last, by id."""
+    """An entry's place in an order. One with nothing to sort by has no `value`, and comes last, by id."""
 
     value: str
     id: str
 
     def precedes(self, other: "Place", descending: bool) -> bool:
-        if not self.value or not other.value:
-            return bool(self.value) or (not other.value and self.id < other.id)
+        if not self.value:
+            return not other.value and self.id < other.id
+        if not other.value:
+            return True
         return self > other if descending else self < other
 
 
 def place_of(index_key: str, entry_id: str, zone: tzinfo) -> Place:
-    """A time keeps a leading date, so that it stays among the texts that it is indexed with."""
+    """The place of an index key. A time keeps a leading date, to stay among the texts indexed with it."""
     if (moment := moment_of(index_key[1:], zone)) is None:
         return Place(index_key, entry_id)
     seconds = int(moment.replace(microsecond=0).timestamp()) + _EPOCH_SHIFT
@@ -80,13 +82,13 @@ async def in_order(
             if not resumed or resumed.precedes(place, descending):
                 yield place, record
         if not run.records:
-            start = resumed and Position(run.query.low or "", resumed.id)
+            start = Position(run.query.low or "", resumed.id) if resumed else None
             async for record in scan(documents, replace(run.query, after=start)):
                 yield Place(run.value, record.key.id), record
 
 
 async def _sorted_runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_Run]:
-    """A run of times waits until the walk is so far past it that nothing unread can come first."""
+    """The runs in order. One of times waits until nothing unread can come before it."""
     waiting: list[_Run] = []
     end = -1 if query.descending else 0
 
@@ -107,7 +109,7 @@ async def _sorted_runs(documents: DocumentStore, query: Query, zone: tzinfo) -> 
 
 
 async def _runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_Run]:
-    """In the index's order. Only a run of something other than times may come in several parts."""
+    """The runs in the index's order. Only a run of something other than times may come in several parts."""
     while True:
         page = await documents.query(query)
         groups = [(key, list(records)) for key, records in groupby(page, lambda record: record.sorted_as)]
@@ -139,4 +141,7 @@ def _starting_at(query: Query, key: str) -> Query:
 
 def _next_key(key: str, descending: bool) -> str:
     """A bound that leaves out this key, and no other printable one."""
-    return key[:-1] + chr(max(ord(key[-1]) - 1, 0)) + _LAST_CHARACTER if descending else key + "\x01"
+    if not descending:
+        return key + "\x01"
+    lowered = chr(max(ord(key[-1]) - 1, 0))
+    return key[:-1] + lowered + _LAST_CHARACTER

@@ -1,6 +1,5 @@
 """The routes that change one document: merge, delete keys, delete, restore."""
 
-from collections.abc import Callable
 from functools import partial, reduce
 from typing import cast
 
@@ -19,26 +18,20 @@ from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.merge import Merge, without_keys
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.readings import joined
-from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.files.names import file_path
 from storewright.content.settings.masks import masked_out
 from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import in_use
-from storewright.core.commits.locale_changes import follow_locales, newly_general
-from storewright.core.commits.locales import restamp, stamped
 from storewright.core.commits.permissions import authorise
-from storewright.core.documents.entry_writes import EntryWrite
-from storewright.core.documents.guards import refuse_registry, validate
+from storewright.core.documents.guards import refuse_registry
+from storewright.core.documents.staging import Edit, check_rev, stage_edit
 from storewright.core.files.texts import stage_text
 from storewright.core.journal import values_at
 from storewright.core.space import missing_document
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-
-# From a document's current values to its new ones, or None to delete; it may add warnings.
-Edit = Callable[[DocPath, Json, list[str]], Json | None]
 
 
 @implements(routes.CREATE)
@@ -70,7 +63,7 @@ async def delete(call: Call, body: DocumentBody) -> WrittenDocument:
 
 @implements(routes.RESTORE)
 async def restore(call: Call, body: RestoreDocumentBody) -> WrittenDocument:
-    """Save an earlier revision's values again, as a new revision."""
+    """Saves an earlier revision's values again, as a new revision."""
     refuse_registry(body.path, body.store_id)
     view = call.view(body)
     earlier = await values_at(view, await view.path(body.path), body.version)
@@ -104,7 +97,7 @@ def _merging(body: CreateDocumentBody) -> Edit:
 
 @implements(routes.REPLACE)
 async def replace_all(call: Call, body: ReplaceDocumentsBody) -> ReplacedDocuments:
-    """Replace or delete several documents in one commit, each only if it is still at its `rev`."""
+    """Replaces or deletes several documents in one commit, each only if it is still at its `rev`."""
 
     async def plan(draft: Draft) -> ReplacedDocuments:
         warnings: list[str] = []
@@ -120,7 +113,7 @@ async def replace_all(call: Call, body: ReplaceDocumentsBody) -> ReplacedDocumen
             await stage_text(call, draft, file_path(text.path, body.store_id), content=text.content)
         for write in body.writes:
             path = await draft.path(write.path)
-            await _stage(draft, path, partial(_replacing, write.values), warnings)
+            await stage_edit(draft, path, partial(_replacing, write.values), warnings)
         # The caller's own keys pass through, as `ReplacedDocuments` allows.
         answer = cast(ReplacedDocuments, dict(body.answer))
         answer["changeId"] = draft.change.id
@@ -138,40 +131,9 @@ async def replace_all(call: Call, body: ReplaceDocumentsBody) -> ReplacedDocumen
 
 def _replacing(values: Json | None, path: DocPath, old: Json, warnings: list[str]) -> Json | None:
     masked = masked_out(path, list(values or ()), warnings)
-    return values and {key: value for key, value in values.items() if key not in masked}
-
-
-async def _stage(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
-    """Returns the other documents that the write has reached."""
-    authorise(draft.change, path)
-    await draft.prepare([path])
-    if path.is_content:
-        return await _stage_entry(draft, path, edit, warnings)
-    before = await draft.stored(path)
-    after = edit(path, before or {}, warnings)
-    await draft.stage(path, after)
-    if path not in draft.changed:
-        return await restamp(draft, path)
-    warnings += await validate(draft, path, before, after)
-    if path == draft.space.root:
-        warnings += await follow_locales(draft)
-        return [other for other in draft.changed if other != path]
-    warnings += await newly_general(draft, path)
-    return await restamp(draft, path)
-
-
-async def _stage_entry(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
-    write = await EntryWrite.of(draft, path)
-    after = edit(path, write.start, warnings)
-    if after is not None:
-        after = await write.meant(after, warnings)
-        if write.is_new or SCHEMA_STAMP in after:
-            after = await stamped(draft, path, after)
-    await draft.stage(path, after)
-    if after is not None and path in draft.changed:
-        before = None if write.is_new else write.as_judged(write.start)
-        warnings += await validate(draft, path, before, write.as_judged(after))
-    return await write.reach_others(warnings)
+    if values is None:
+        return None
+    return {key: value for key, value in values.items() if key not in masked}
 
 
 async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = False) -> WrittenDocument:
@@ -185,7 +147,7 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
             raise missing_document(path)
         await check_rev(draft, path, body.rev)
         warnings: list[str] = []
-        spread_to = await _stage(draft, path, edit, warnings)
+        spread_to = await stage_edit(draft, path, edit, warnings)
         if isinstance(body, CreateDocumentBody) and body.unless_in_use:
             findings = await in_use(draft, draft.changed)
             if findings:
@@ -200,14 +162,3 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
         return answer
 
     return await commit_request(call, body, plan, body.path.rpartition("/")[2])
-
-
-async def check_rev(draft: Draft, path: DocPath, expected: int | None) -> None:
-    rev = 0 if await draft.stored(path) is None else await draft.rev(path)
-    if expected not in (None, rev):
-        state = f"is at rev {rev}" if rev else "does not exist"
-        raise ApiError(
-            "conflict",
-            f"{path} {state}, and you sent rev {expected}. Nothing was saved. Read it again first.",
-            currentRev=rev,
-        )

@@ -96,7 +96,7 @@ def with_suffix(path: DocPath, addition: str = "", extension: str | None = None)
 async def last_live(view: View, path: DocPath) -> FileRecord | None:
     """Gives the file that the site serves at this address or, if that was deleted, served last."""
     prod = View(view.documents, Space(view.space.store_id, "prod"))
-    record, deletion = await prod.fetch([prod.space.document(path), prod.space.grave(path)])
+    record, deletion = await prod.fetch([prod.space.document(path), prod.space.deletion(path)])
     if deletion:
         record = await prod.record(revision_key(prod.space, path, deletion.data["rev"] - 1))
     return cast(FileRecord | None, record.data["values"]) if record else None

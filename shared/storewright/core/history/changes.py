@@ -113,12 +113,12 @@ async def list_versions(call: Call, body: ListVersionsBody) -> VersionPage:
     """One document's revisions, newest first, each with its change and the keys that it touched."""
     view = call.view(body)
     path = await view.path(body.path)
-    latest = await view.record(view.space.document(path)) or await view.record(view.space.grave(path))
-    if latest is None:
+    if not await view.has_had(path):
         raise missing_document(path)
     cursors = Cursors("versions", str(path))
     below = list_index(cursors.place(body.cursor, 1)[0]) if body.cursor else None
-    newest = min(below or latest.data["rev"], latest.data["rev"])
+    latest = await view.latest_rev(path)
+    newest = min(below or latest, latest)
     oldest = max(1, newest - _VERSIONS_SHOWN + 1)
     records = await view.fetch(revision_key(view.space, path, rev) for rev in range(newest, oldest - 2, -1))
     revisions = [revision_in(record) if record else None for record in records]

@@ -1,6 +1,5 @@
 """What else must be published for chosen documents to look on the site as they do in demo."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
@@ -10,11 +9,9 @@ from storewright.content.guards.uses import files_named_in
 from storewright.content.routing.addresses import slug_of
 from storewright.core.commits.originals import original_of
 from storewright.core.commits.slugs import locate
+from storewright.core.commits.template_tags import quoted_names, tags_in
 from storewright.core.space import View
 from storewright.jsontext import Json
-
-_TAG = re.compile(r"\{\{[^{}]*\}\}")
-_QUOTED_NAME = re.compile(r"""["'](\w[\w.-]{0,127})["']""")
 
 
 async def with_dependencies(demo: View, prod: View, chosen: Iterable[DocPath]) -> set[DocPath]:
@@ -27,7 +24,8 @@ async def with_dependencies(demo: View, prod: View, chosen: Iterable[DocPath]) -
         for path in frontier:
             if (values := await demo.stored(path)) is not None:
                 found.update(_mentioned(values))
-                found.update(await _entry_needs(demo, prod, path, values) if path.is_content else ())
+                if path.is_content:
+                    found.update(await _entry_needs(demo, prod, path, values))
         frontier = found - needed
     return needed
 
@@ -36,7 +34,9 @@ async def _entry_needs(demo: View, prod: View, path: DocPath, values: Json) -> l
     needs = [REGISTRY]
     for folder in ("schemas", "templates/web"):
         own, shared = (DocPath(folder, schema_id) for schema_id in path.schema_ids)
-        needs += [own] if await demo.stored(own) else [own, shared]
+        needs.append(own)
+        if not await demo.stored(own):
+            needs.append(shared)
     if path.locale not in await prod.locales():
         needs.append(demo.space.root)
     # Without its original, a translation would be live even if its entry is a draft.
@@ -56,10 +56,10 @@ def _mentioned(values: Json) -> Iterator[DocPath]:
         elif isinstance(value, str):
             yield from (DocPath("files", name) for name in files_named_in(value))
             # A name in a template's tag that is no element finds no document, and so costs nothing.
-            for tag in _TAG.findall(value):
+            for tag in tags_in(value):
                 yield from _elements_in(tag)
 
 
 def _elements_in(text: str) -> Iterator[DocPath]:
     for spelling in spellings(text):
-        yield from (DocPath("elements", name) for name in _QUOTED_NAME.findall(spelling))
+        yield from (DocPath("elements", name) for name in quoted_names(spelling))

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.general import with_general
 from storewright.content.fields.records import FieldDeclaration
-from storewright.core.commits.draft import Draft, published_base
+from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of
 from storewright.core.commits.originals import is_deleted, original_of
+from storewright.core.commits.unpublished import published_base
 from storewright.core.space import View
+from storewright.core.stored import Deletion
 from storewright.jsontext import Json
 from storewright.storage.records import Put
 
 
 @dataclass
 class EntryPublish:
-    """`paths` are the documents to merge, in order. Any not `chosen` carries general values only."""
+    """One entry's publishing. It merges `paths` in order; any not `chosen` brings general values only."""
 
     chosen: list[DocPath]
     paths: list[DocPath]
@@ -25,7 +27,7 @@ class EntryPublish:
 
     @classmethod
     async def of(cls, demo: View, prod: Draft, chosen: list[DocPath]) -> "EntryPublish":
-        """Any other kind of document passes through unchanged."""
+        """The publishing of one family. A document that is no entry passes through unchanged."""
         locales = await prod.locales()
         if not chosen[0].is_content or len(locales) == 1:
             return cls(chosen, chosen, [])
@@ -50,7 +52,8 @@ class EntryPublish:
         """One side of a translation's merge. The first document has settled the general values."""
         if side is None or self.first is None:
             return side
-        return with_general(side, self.first[0], self.fields, self.first[1])
+        published, live = self.first
+        return with_general(side, published, self.fields, live)
 
     def merged(self, values: Json | None, live: Json | None) -> None:
         if self.first is None and values is not None:
@@ -64,6 +67,7 @@ class EntryPublish:
         if original in self.chosen or await prod.values(original) is not None:
             return
         if await is_deleted(demo, original) and not await is_deleted(prod, original):
-            key = prod.space.grave(original)
-            grave = await prod.record(key)
-            prod.also.append(Put(key, {"rev": grave.data["rev"] if grave else 0}, grave))
+            key = prod.space.deletion(original)
+            earlier = await prod.deletion(original)
+            deletion = Deletion(rev=earlier["rev"] if earlier else 0)
+            prod.also.append(Put(key, dict(deletion), await prod.record(key)))

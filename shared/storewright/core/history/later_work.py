@@ -9,12 +9,12 @@ from storewright.api.contracts.history import Conflict
 from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
 from storewright.content.fields.declarations import BUILT_IN_FIELDS
 from storewright.content.guards.uses import Thing, named_by, removed_by, thing_at
+from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.users_of import Staged, users_of
-from storewright.core.journal import Span, change_shelf, revision_key, spans_of
+from storewright.core.commits.users_of import UnsavedWrites, users_of
+from storewright.core.journal import Span, recent_revisions, revision_key, spans_of, time_of
 from storewright.core.space import View
 from storewright.jsontext import Json, same
-from storewright.storage.guarded import GuardedStore
 
 _BUILT_IN = {field["key"] for field in BUILT_IN_FIELDS}
 _FETCHED_AT_ONCE = 50
@@ -22,6 +22,8 @@ _MAX_LOOKED_BACK = 100
 
 
 class Need(NamedTuple):
+    """A thing that the undo would take away, and a document that has come to use it since."""
+
     thing: Thing
     user: DocPath
 
@@ -56,7 +58,7 @@ class LaterWork:
 
     async def needs(self, draft: Draft, path: DocPath, restored: Json | None) -> list[Need]:
         """What must stay of the things that restoring this document would take away."""
-        if _is_rehearsal(draft) and draft.change.gate is None:
+        if draft.is_rehearsal and draft.change.gate is None:
             # With nobody to ask, it checks only rights, and may assume that everything goes.
             return []
         stored = await draft.stored(path)
@@ -73,9 +75,9 @@ class LaterWork:
 
         def is_as_good_as_gone(path: DocPath) -> bool:
             """By now a real undo has deleted the entries that the change created."""
-            return _is_rehearsal(draft) and path.is_content and self.revisions.get(path, [0])[0] == 1
+            return draft.is_rehearsal and path.is_content and self.revisions.get(path, [0])[0] == 1
 
-        staged = Staged(draft.changed)
+        staged = UnsavedWrites(draft.changed)
         found = users_of(draft, thing, staged, updated_since=self.since, ignoring=is_as_good_as_gone)
         async with aclosing(found) as users:
             async for user in users:
@@ -111,7 +113,9 @@ class LaterWork:
     async def _translations(self, draft: Draft, entry: DocPath) -> list[Need]:
         """The translations that would outlast an entry that the change created, and be hidden without it."""
         default, *others = await draft.locales()
-        paths = [entry.in_locale(locale) for locale in others] if entry.locale == default else []
+        if entry.locale != default:
+            return []
+        paths = [entry.in_locale(locale) for locale in others]
         left = [path for path in paths if await self._remaining(draft, path) is not None]
         if any([await self._as_before(draft, path) is not None for path in left]):
             # The entry was there before the change, in that locale.
@@ -126,24 +130,20 @@ class LaterWork:
         return await _values_before(view, path, self.change_id, self.since)
 
 
-def _is_rehearsal(draft: Draft) -> bool:
-    """Only a draft that can be saved guards its reads."""
-    return not isinstance(draft.documents, GuardedStore)
-
-
 def keeping(path: DocPath, stored: Json | None, restored: Json | None, needs: list[Need]) -> Json | None:
     """`restored`, with the needed things as they are in `stored`."""
     if not needs or stored is None:
         return restored
     if path == REGISTRY:
-        return _with_rows(stored, restored or {}, {need.thing for need in needs})
+        return _registry_keeping(stored, restored or {}, {need.thing for need in needs})
     if path.folder == "store" and restored is not None:
         kept = [need.thing.name for need in needs if need.thing.name not in restored["locales"]]
         return restored | {"locales": [*restored["locales"], *kept]}
     return stored
 
 
-def conflict(path: DocPath, needs: list[Need]) -> Conflict:
+def kept_conflict(path: DocPath, needs: list[Need]) -> Conflict:
+    """The conflict that says what was kept of a document, and for which later work."""
     keys = []
     if path == REGISTRY:
         keys = ["collections"]
@@ -155,19 +155,15 @@ def conflict(path: DocPath, needs: list[Need]) -> Conflict:
 
 async def _values_before(view: View, path: DocPath, change_id: str, began: float) -> Json | None:
     """A document as it was when a change began. None if it was not there, or that is too far back to look."""
-    record = await view.record(view.space.document(path)) or await view.record(view.space.grave(path))
-    newest = record.data["rev"] if record else 0
-    for rev in range(newest, max(0, newest - _MAX_LOOKED_BACK), -1):
-        found = await view.record(revision_key(view.space, path, rev))
-        if record and found and found.data["changeId"] != change_id:
-            at = found.data.get("at") or (rev == newest and record.data.get("updated"))
-            if not at:
-                # Of an older revision only the start of its change is known. A store's creation has none.
-                header = await view.record(change_shelf(view.space.store_id).key(found.data["changeId"]))
-                at = header.data["at"] if header else 0
-            if at < began:
-                values: Json | None = found.data["values"]
-                return values
+    document = await view.document(path)
+    async for revision in recent_revisions(view, path, _MAX_LOOKED_BACK):
+        if revision["changeId"] == change_id:
+            continue
+        at = revision.get("at")
+        if not at and document and document["rev"] == revision["rev"]:
+            at = document.get("updated")
+        if (at or await time_of(view, revision)) < began:
+            return revision["values"]
     return None
 
 
@@ -177,9 +173,10 @@ async def _gained_fields(view: View, schema: Thing, earlier: Json, values: Json)
     return any(key in values and not same(values[key], earlier.get(key)) for key in keys)
 
 
-def _with_rows(stored: Json, restored: Json, needed: set[Thing]) -> Json:
-    rows = {row["key"]: row for row in restored.get("collections") or ()}
-    for row in stored.get("collections") or ():
+def _registry_keeping(stored: Json, restored: Json, needed: set[Thing]) -> Json:
+    """The restored registry, with the collections and categories that are needed, and their groups."""
+    rows = {row["key"]: row for row in rows_of(restored)}
+    for row in rows_of(stored):
         key = row["key"]
         categories = [
             c for c in row.get("categories") or () if Thing("category", f"{key}/{c['key']}") in needed
@@ -189,8 +186,11 @@ def _with_rows(stored: Json, restored: Json, needed: set[Thing]) -> Json:
         elif categories:
             left = rows[key].get("categories") or []
             added = [each for each in categories if all(each["key"] != other["key"] for other in left)]
-            rows[key] = rows[key] | {"categories": [*left, *added]}
-    groups = restored.get("groups") or []
-    wanted = {name for row in rows.values() for name in row.get("groups") or ()} - {g["id"] for g in groups}
-    missing = [group for group in stored.get("groups") or () if group["id"] in wanted]
-    return restored | {"collections": list(rows.values())} | ({"groups": groups + missing} if missing else {})
+            rows[key] = {**rows[key], "categories": [*left, *added]}
+    registry = restored | {"collections": list(rows.values())}
+    groups = groups_of(restored)
+    wanted = {name for row in rows.values() for name in row.get("groups") or ()}
+    wanted -= {group["id"] for group in groups}
+    if missing := [group for group in groups_of(stored) if group["id"] in wanted]:
+        registry["groups"] = groups + missing
+    return registry

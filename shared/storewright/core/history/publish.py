@@ -7,11 +7,13 @@ from storewright.api.contracts.history import Conflict, PublishBody, Published, 
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.calls import Call, implements
-from storewright.core.commits.batches import BatchJob
-from storewright.core.commits.draft import Draft, published_base, rebase
+from storewright.core.commits.batches import BatchJob, conflict_at
+from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import add_warning
 from storewright.core.commits.receipts import Receipt
+from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.dependencies import with_dependencies
 from storewright.core.history.entry_publish import EntryPublish
 from storewright.core.journal import ChangeSet
@@ -32,7 +34,7 @@ async def publish(call: Call, body: PublishBody) -> Published:
     paths, rows = await _choose(demo, prod, body.paths)
 
     async def plan(draft: Draft, family: list[DocPath]) -> list[Conflict]:
-        return await _carry(draft.in_env("demo"), draft, family, rows, body.force)
+        return await _stage_family(draft.in_env("demo"), draft, family, rows, body.force)
 
     # A dry run saves nothing, so whoever may read may ask for one.
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
@@ -54,7 +56,7 @@ async def publish(call: Call, body: PublishBody) -> Published:
 
 
 def _warning(conflicts: list[Conflict]) -> str:
-    refused = sum("message" in conflict for conflict in conflicts)
+    refused = len([conflict for conflict in conflicts if "message" in conflict])
     notes = []
     if edited := len(conflicts) - refused:
         notes.append(
@@ -92,7 +94,7 @@ async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[lis
                 raise not_a_document from None
             chosen |= {DocPath.stored(mark.key.id) async for mark in scan(demo.documents, folder)}
         else:
-            if not any(await demo.fetch([demo.space.document(path), demo.space.grave(path)])):
+            if not await demo.has_had(path):
                 raise missing_document(path)
             chosen.add(path)
     needed = await with_dependencies(demo, prod, chosen)
@@ -101,10 +103,10 @@ async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[lis
     return [DocPath.stored(mark.key.id) for mark in found if mark], rows
 
 
-async def _carry(
+async def _stage_family(
     demo: View, draft: Draft, family: list[DocPath], rows: set[str] | None, force: bool
 ) -> list[Conflict]:
-    """Stage the whole family or, if any of it conflicts, none."""
+    """Stages the whole family or, if any of it conflicts, none."""
     await demo.fetch(
         key for path in family for key in (demo.space.unpublished(path), demo.space.document(path))
     )
@@ -115,30 +117,31 @@ async def _carry(
         base = await published_base(demo, path)
         source = entry.source(path, base, await demo.stored(path))
         if path == REGISTRY and rows is not None:
-            source = _with_rows(base, source, rows)
+            source = _registry_to_publish(base, source, rows)
         was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
         # A conflict keeps the last argument's value.
         merged, keys = three_way(was, live, wanted) if force else three_way(was, wanted, live)
         entry.merged(merged, live)
         carried.append((path, source, merged))
         if keys and not force:
-            conflicts.append({"path": str(path), "keys": [key for key in keys if key]})
+            conflicts.append(conflict_at(path, keys))
     if conflicts:
         return conflicts
     for path, source, merged in carried:
         await draft.stage(path, merged)
-        draft.also += await rebase(demo, path, source, await demo.stored(path))
+        draft.also += await mark_writes(demo, path, source, await demo.stored(path))
     await entry.carry_deletion(demo, draft)
     return []
 
 
-def _with_rows(base: Json | None, source: Json | None, keys: set[str]) -> Json:
+def _registry_to_publish(base: Json | None, source: Json | None, keys: set[str]) -> Json:
     """The registry as last published, with only these collections brought up to date."""
-    rows = {row["key"]: row for row in (base or {}).get("collections", [])}
-    rows |= {row["key"]: row for row in (source or {}).get("collections", []) if row["key"] in keys}
-    groups = {group["id"]: group for side in (source, base) for group in (side or {}).get("groups") or []}
-    published = (base or {}).get("groups") or []
+    rows = {row["key"]: row for row in rows_of(base)}
+    rows |= {row["key"]: row for row in rows_of(source) if row["key"] in keys}
+    registry: Json = {**(base or {}), "collections": list(rows.values())}
+    published = groups_of(base)
+    groups = {group["id"]: group for group in groups_of(source) + published}
     used = dict.fromkeys(name for row in rows.values() for name in row.get("groups") or [])
-    added = [groups[name] for name in used if name in groups and groups[name] not in published]
-    registry = {**(base or {}), "collections": list(rows.values())}
-    return registry | ({"groups": published + added} if added else {})
+    if added := [groups[name] for name in used if name in groups and groups[name] not in published]:
+        registry["groups"] = published + added
+    return registry

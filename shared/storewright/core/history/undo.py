@@ -7,23 +7,26 @@ from storewright.api.contracts.history import Conflict, UndoBody, Undone
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
-from storewright.core.commits.batches import BatchJob
-from storewright.core.commits.draft import Draft, published_base, rebase
+from storewright.core.commits.batches import BatchJob, conflict_at
+from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of, share, values_before
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.receipts import Receipt
-from storewright.core.history.later_work import LaterWork, conflict, keeping
+from storewright.core.commits.unpublished import mark_writes, published_base
+from storewright.core.history.later_work import LaterWork, Need, keeping, kept_conflict
 from storewright.core.journal import (
     ChangeSet,
     Span,
     find_change,
+    find_revision,
     header_in,
-    revision_key,
     revisions_by_path,
     spans_of,
 )
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.jsontext import Json, same
+from storewright.storage.records import Write
 
 
 @implements(routes.UNDO)
@@ -34,10 +37,11 @@ async def undo(call: Call, body: UndoBody) -> Undone:
     header = header_in(await find_change(call.documents, body.store_id, body.undo))
     view = call.view(body, header["env"])
     revisions = await revisions_by_path(call.documents, view.space, body.undo)
-    first_path, (first_rev, *_) = next(iter(revisions.items()))
-    first = await view.record(revision_key(view.space, first_path, first_rev))
+    # Each revision of a publish says that it is one.
+    first_path = next(iter(revisions))
+    first = await find_revision(view, first_path, revisions[first_path][0])
     change = ChangeSet.of(call.caller, body, header["env"])
-    change = replace(change, undoes=body.undo, publishes=bool(first and first.data["published"]))
+    change = replace(change, undoes=body.undo, publishes=bool(first and first["published"]))
     # All or nothing: a caller who may restore only part of the change must not leave it half undone.
     for path in revisions:
         authorise(change, path)
@@ -54,15 +58,11 @@ async def undo(call: Call, body: UndoBody) -> Undone:
             needs = await later.needs(draft, path, restored)
             await draft.stage(path, keeping(path, stored, restored, needs))
             if needs:
-                conflicts.append(conflict(path, needs))
+                conflicts.append(kept_conflict(path, needs))
             if keys:
-                conflicts.append({"path": str(path), "keys": [key for key in keys if key]})
+                conflicts.append(conflict_at(path, keys))
             if header["env"] == "prod":
-                base, _ = _reversed(
-                    [span for span in spans if span.published], await published_base(other, path)
-                )
-                base = keeping(path, await published_base(other, path), base, needs)
-                draft.also += await rebase(other, path, base, await other.stored(path))
+                draft.also += await _marks_after_undo(other, path, spans, needs)
             elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
                 live.add(path)
         await _reach_newer_locales(draft, family, header["at"])
@@ -87,6 +87,7 @@ async def undo(call: Call, body: UndoBody) -> Undone:
 
 
 def _reversed(spans: list[Span], current: Json | None) -> tuple[Json | None, list[str]]:
+    """The values with these spans taken back, and the keys that were changed since and so stay."""
     if spans and same(current, spans[0].before):
         return current, []
     kept: list[str] = []
@@ -96,8 +97,15 @@ def _reversed(spans: list[Span], current: Json | None) -> tuple[Json | None, lis
     return current, list(dict.fromkeys(kept))
 
 
+async def _marks_after_undo(demo: View, path: DocPath, spans: list[Span], needs: list[Need]) -> list[Write]:
+    """The writes that make what an undone publish took live unpublished in demo again."""
+    base = await published_base(demo, path)
+    earlier, _ = _reversed([span for span in spans if span.published], base)
+    return await mark_writes(demo, path, keeping(path, base, earlier, needs), await demo.stored(path))
+
+
 async def _is_live(prod: View, path: DocPath, spans: list[Span]) -> bool:
-    if not any(await prod.fetch([prod.space.document(path), prod.space.grave(path)])):
+    if not await prod.has_had(path):
         return False
     values = await prod.stored(path)
     return not same(_reversed(spans, values)[0], values)
@@ -111,7 +119,7 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
             others = [other for other in await documents_of(draft, path) if other not in family]
             records = await draft.fetch(map(draft.space.document, others))
             for other, record in zip(others, records, strict=True):
-                is_newer = record and record.data["created"] > changed_at
+                is_newer = record and document_in(record)["created"] > changed_at
                 # One that an undo has brought back since is not new.
                 if is_newer and await values_before(draft, other, changed_at) is None:
                     await share(draft, path, other, before)
