@@ -1,11 +1,12 @@
-"""`CoreApi`, and the typed client that tools use over it."""
+"""`CoreApi`, and the typed client that tools use over it.
+
+Most functions import this as they start, so a feature's contracts are imported only where they are called.
+"""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from storewright.api.contracts import documents, stores
-from storewright.api.contracts.documents import DocumentPage, ShownDocument, WrittenDocument
 from storewright.api.contracts.route import A, AnyRoute, P, Route, WriteBody
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
@@ -15,6 +16,9 @@ from storewright.content.documents.readings import ABSENT, Readings, Shown, conc
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
+if TYPE_CHECKING:
+    from storewright.api.contracts.documents import DocumentPage, ShownDocument, WrittenDocument
+
 # `await core_api(route, body)` gives the route's answer or raises `ApiError`.
 CoreApi = Callable[[str, Json], Awaitable[Json]]
 
@@ -23,12 +27,12 @@ T = TypeVar("T")
 
 
 async def call_route(api: CoreApi, route: Route[P, Any, A], /, *_: P.args, **body: P.kwargs) -> A:
-    """For a route that names no store. Any other is called through a `StoreClient`."""
+    """Calls a route that names no store. Any other is called through a `StoreClient`."""
     return cast(A, await api(route.path, _on_the_wire(route, body)))
 
 
 def _on_the_wire(route: AnyRoute, body: Json) -> Json:
-    """The body is not validated here, as core does that for every client."""
+    """The body under its keys on the wire. It is not validated here, as core does that for every client."""
     fields = route.body.model_fields
     return {fields[name].alias: _plain(value) for name, value in body.items()}
 
@@ -44,6 +48,8 @@ def _plain(value: Any) -> Any:
 
 
 async def caller_behind(api: CoreApi) -> Caller:
+    from storewright.api.contracts import stores
+
     who = await call_route(api, stores.WHOAMI)
     return Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
 
@@ -65,17 +71,20 @@ class WriteTicket:
     gate: Gate | None = None
 
     def body(self, paths: Collection[str] = ()) -> Json:
-        """`paths` are those that the write names, if it names any."""
-        read = concerning(self.read, paths) if paths else self.read
-        return {
-            **({"read": read} if read else {}),
-            **({"gate": self.gate.model_dump()} if self.gate else {}),
+        """The ticket's keys in a request. `paths` are those that the write names, if it names any."""
+        body: Json = {
             "changeId": self.change_id,
             "via": self.via,
             "idempotencyKey": self.key,
             "fingerprint": self.fingerprint,
             "replayOnly": self.replay_only,
         }
+        read = concerning(self.read, paths) if paths else self.read
+        if read:
+            body["read"] = read
+        if self.gate:
+            body["gate"] = self.gate.model_dump()
+        return body
 
 
 @dataclass(frozen=True)
@@ -90,11 +99,11 @@ class StoreClient:
     shown: Shown = field(default_factory=Shown)
 
     def for_entry(self, entry: int | str) -> "StoreClient":
-        """For one of several commits that a single call makes: each needs a receipt of its own."""
-        return self.with_ticket(key=self.ticket.key and f"{self.ticket.key}:{entry}")
+        """A client for one of several commits that a single call makes: each needs a receipt of its own."""
+        return self.with_ticket(key=f"{self.ticket.key}:{entry}" if self.ticket.key else None)
 
     def without_receipts(self) -> "StoreClient":
-        """For writes that change nothing when they are repeated."""
+        """A client for writes that change nothing when they are repeated."""
         return self.with_ticket(key=None, fingerprint=None)
 
     def with_ticket(self, **changes: Any) -> "StoreClient":
@@ -146,12 +155,14 @@ class StoreClient:
 
     async def read(
         self, path: str, *, fields: list[str] | None = None, rev: int | None = None, editing: bool = False
-    ) -> ShownDocument:
+    ) -> "ShownDocument":
+        from storewright.api.contracts import documents
+
         return await self.call(documents.READ, path=path, fields=fields, rev=rev, editing=editing)
 
     async def find(
         self, path: str, *, fields: list[str] | None = None, rev: int | None = None, editing: bool = False
-    ) -> ShownDocument | None:
+    ) -> "ShownDocument | None":
         try:
             return await self.read(path, fields=fields, rev=rev, editing=editing)
         except ApiError as error:
@@ -159,7 +170,7 @@ class StoreClient:
                 return None
             raise
 
-    async def current(self, path: str) -> ShownDocument:
+    async def current(self, path: str) -> "ShownDocument":
         """The document or, if there is none, empty values at rev 0: what a write of it would start from."""
         return await self.find(path) or {"path": path, "rev": ABSENT, "values": {}}
 
@@ -186,7 +197,9 @@ class StoreClient:
         where: Json | None = None,
         stored: bool = False,
         editing: bool = False,
-    ) -> AsyncIterator[ShownDocument]:
+    ) -> "AsyncIterator[ShownDocument]":
+        from storewright.api.contracts import documents
+
         return self.rows(
             documents.LIST,
             lambda page: page["documents"],
@@ -205,11 +218,18 @@ class StoreClient:
         limit: int,
         fields: list[str] | None = None,
         where: Json | None = None,
-        max_bytes: int = documents.MAX_PAGE_BYTES,
-    ) -> DocumentPage:
+        max_bytes: int | None = None,
+    ) -> "DocumentPage":
         """The first page of a folder."""
+        from storewright.api.contracts import documents
+
         return await self.call(
-            documents.LIST, path=path, limit=limit, fields=fields, where=where, max_bytes=max_bytes
+            documents.LIST,
+            path=path,
+            limit=limit,
+            fields=fields,
+            where=where,
+            max_bytes=max_bytes or documents.MAX_PAGE_BYTES,
         )
 
     async def merge(
@@ -220,8 +240,10 @@ class StoreClient:
         rev: int | None = None,
         whole: Sequence[str] = (),
         unless_in_use: bool = False,
-    ) -> WrittenDocument:
+    ) -> "WrittenDocument":
         """Merges the values into the document, creating it if there is none."""
+        from storewright.api.contracts import documents
+
         return await self.call(
             documents.CREATE,
             path=path,

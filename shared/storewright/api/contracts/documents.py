@@ -6,7 +6,7 @@ from typing import Literal, NotRequired
 from pydantic import Field, field_validator, with_config
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.route import STRUCTURE_RIGHTS, A, B, P, Route, StoreBody, WriteBody
+from storewright.api.contracts.route import STRUCTURE_RIGHTS, A, B, P, Route, StoreBody, WriteBody, Written
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_EDITS, MAX_WRITES
 from storewright.content.documents.readings import Readings
@@ -147,22 +147,6 @@ class SearchPage(TypedDict):
     cursor: NotRequired[str]
     note: NotRequired[str]
     warning: NotRequired[str]
-
-
-class UnconfirmedReason(TypedDict):
-    """One staged thing that the person has yet to allow."""
-
-    id: str
-    path: str
-    text: str
-
-
-class Written(TypedDict):
-    """What the answer of any commit may gain."""
-
-    warning: NotRequired[str]
-    # Only in a gate's rehearsal, which saves nothing.
-    reasons: NotRequired[list[UnconfirmedReason]]
 
 
 class WrittenDocument(Written):

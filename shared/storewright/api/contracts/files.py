@@ -5,8 +5,7 @@ from typing import Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.documents import Written
-from storewright.api.contracts.route import Route, StoreBody, WriteBody
+from storewright.api.contracts.route import Route, StoreBody, WriteBody, Written
 from storewright.content.files.records import ImageValue
 
 

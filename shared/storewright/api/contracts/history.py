@@ -5,8 +5,7 @@ from typing import Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.documents import Written
-from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody
+from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody, Written
 from storewright.content.documents.paths import Env
 
 DocumentAction = Literal["created", "updated", "deleted"]

@@ -1,10 +1,11 @@
-"""The declaration of a core route, and the keys that many routes' bodies share."""
+"""The declaration of a core route, and the keys that many routes' bodies and answers share."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any, Generic, ParamSpec, TypeVar, cast
+from typing import Annotated, Any, Generic, NotRequired, ParamSpec, TypeVar, cast
 
 from pydantic import AfterValidator, Field
+from typing_extensions import TypedDict
 
 from storewright.api.gate import Gate
 from storewright.api.rights import Capability
@@ -97,3 +98,19 @@ class WriteBody(StoreBody):
         description="The revisions at which the writer read keys: {path: {key: rev}}.",
         init=False,
     )
+
+
+class UnconfirmedReason(TypedDict):
+    """One staged thing that the person has yet to allow."""
+
+    id: str
+    path: str
+    text: str
+
+
+class Written(TypedDict):
+    """What the answer of any commit may gain."""
+
+    warning: NotRequired[str]
+    # Only in a gate's rehearsal, which saves nothing.
+    reasons: NotRequired[list[UnconfirmedReason]]

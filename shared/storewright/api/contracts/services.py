@@ -5,8 +5,7 @@ from typing import Any, Literal, NotRequired
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.documents import Written
-from storewright.api.contracts.route import Route, StoreBody, WriteBody
+from storewright.api.contracts.route import Route, StoreBody, WriteBody, Written
 from storewright.api.contracts.service_shapes import (
     Code,
     Host,

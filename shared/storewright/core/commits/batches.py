@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypedDict, TypeVar
 
-from storewright.api.contracts.documents import Written
 from storewright.api.contracts.history import ChangedDocument, Conflict
+from storewright.api.contracts.route import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing
 from storewright.core.commits.commit import commit

@@ -22,8 +22,7 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 from weakref import WeakValueDictionary
 
-from storewright.api.contracts.documents import UnconfirmedReason, Written
-from storewright.api.contracts.route import A, WriteBody
+from storewright.api.contracts.route import A, UnconfirmedReason, WriteBody, Written
 from storewright.core.calls import Call
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft

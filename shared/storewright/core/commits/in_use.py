@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from storewright.api.contracts.documents import Written
+from storewright.api.contracts.route import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing, removed_by
 from storewright.content.routing.addresses import HOME, PAGES

@@ -1,13 +1,17 @@
 """An entry's original, its document in the default locale, as readers of the other locales need it."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from storewright.api.contracts.documents import EntryStatus
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.status import schedule_of
 from storewright.content.fields.general import with_general
 from storewright.core.space import View
 from storewright.jsontext import Json
+
+# The site reads originals, and starts without pydantic.
+if TYPE_CHECKING:
+    from storewright.api.contracts.documents import EntryStatus
 
 
 async def original_of(view: View, path: DocPath) -> DocPath:
@@ -21,7 +25,7 @@ async def is_deleted(view: View, original: DocPath) -> bool:
     return deletion is not None and not deletion.get("entryRemains") and await view.values(original) is None
 
 
-async def entry_status(view: View, path: DocPath) -> EntryStatus | None:
+async def entry_status(view: View, path: DocPath) -> "EntryStatus | None":
     """The status of a translation's entry; None if that is simply published."""
     if not path.is_content or (original := await original_of(view, path)) == path:
         return None

@@ -5,8 +5,8 @@ import re
 from functools import partial
 from pathlib import PurePosixPath
 
-from storewright.api.contracts.documents import Written
 from storewright.api.contracts.files import UploadedFile
+from storewright.api.contracts.route import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, THEMES, file_url, named_file
 from storewright.content.files.records import FileRecord

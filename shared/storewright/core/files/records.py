@@ -13,7 +13,6 @@ from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.files.records import FileRecord
-from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import require_file_rights
 from storewright.core.journal import revision_key
 from storewright.core.space import Space, View
@@ -22,6 +21,7 @@ from storewright.storage.blobs import BlobStore
 
 if TYPE_CHECKING:
     from storewright.api.contracts.files import FileChange, FileFacts, FileSummary, SavedFile
+    from storewright.core.commits.draft import Draft
 
 
 def blob_name(store_id: str, file: FileRecord) -> str:
@@ -71,7 +71,7 @@ def facts_of(path: DocPath, file: FileRecord) -> "FileFacts":
     return {**summary_of(path, file), "md5": file["md5"]}
 
 
-def saved_answer(draft: Draft, path: DocPath, file: FileRecord) -> "SavedFile":
+def saved_answer(draft: "Draft", path: DocPath, file: FileRecord) -> "SavedFile":
     change: FileChange = {"changeId": draft.change.id}
     if not draft.changed:
         change["unchanged"] = True
@@ -102,7 +102,7 @@ async def last_live(view: View, path: DocPath) -> FileRecord | None:
     return cast(FileRecord | None, record.data["values"]) if record else None
 
 
-async def stage_if_free(draft: Draft, files: Mapping[DocPath, FileRecord]) -> bool:
+async def stage_if_free(draft: "Draft", files: Mapping[DocPath, FileRecord]) -> bool:
     """Stages all the files, unless one's name belongs, or has belonged on the site, to another file."""
     await draft.prepare(files)
     demo = draft if draft.space.env == "demo" else View(draft.documents, Space(draft.space.store_id, "demo"))
@@ -118,7 +118,7 @@ async def stage_if_free(draft: Draft, files: Mapping[DocPath, FileRecord]) -> bo
     return True
 
 
-async def stage_missing(draft: Draft, files: Mapping[DocPath, FileRecord]) -> None:
+async def stage_missing(draft: "Draft", files: Mapping[DocPath, FileRecord]) -> None:
     """Stages each file that is not there. One that is there stays as it is."""
     await draft.prepare(files)
     for path, file in files.items():

@@ -9,7 +9,7 @@ from pydantic import Field
 from storewright.ai.tools.kit.rewrite import rewrite
 from storewright.ai.tools.kit.tool import Result, ToolContext, TurnFacts, tool
 from storewright.api.contracts import documents
-from storewright.api.contracts.documents import Written
+from storewright.api.contracts.route import Written
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, check_collection_key
 from storewright.content.fields.declarations import with_built_ins

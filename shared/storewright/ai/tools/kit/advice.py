@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from storewright.ai.tools.kit.tool import ToolContext
-from storewright.api.contracts.documents import Written
+from storewright.api.contracts.route import Written
 from storewright.content.documents.keys import overlap
 from storewright.content.fields.bindings import binding_warnings, listed_collections
 from storewright.content.fields.records import FieldDeclaration

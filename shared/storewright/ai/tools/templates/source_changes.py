@@ -7,7 +7,8 @@ from pydantic import Field
 
 from storewright.ai.tools.kit.span_edits import SpanEdit, as_pairs
 from storewright.ai.tools.kit.tool import ToolContext
-from storewright.api.contracts.documents import Written, WrittenDocument
+from storewright.api.contracts.documents import WrittenDocument
+from storewright.api.contracts.route import Written
 from storewright.api.shapes import Shape
 from storewright.content.documents.edits import apply_edits
 from storewright.errors import ApiError
