@@ -10,6 +10,7 @@ from storewright.api.contracts.access import InviteBody
 from storewright.api.contracts.operation import ANY_FILE, HTML, Operation
 from storewright.api.contracts.route import ChangeId, StoreBody
 from storewright.api.contracts.sign_in import InvitationSummary
+from storewright.content.services.records import ServiceFailureCode
 from storewright.errors import ErrorCode
 from storewright.jsontext import Json
 
@@ -54,7 +55,8 @@ class ToolCallResult(TypedDict):
     """Each tool, as tools.json describes it, adds keys of its own. A `message` says what to try."""
 
     ok: bool
-    error: NotRequired[ErrorCode]
+    # `callService` passes on why the service's own code failed.
+    error: NotRequired[ErrorCode | ServiceFailureCode]
     message: NotRequired[str]
 
 

@@ -70,10 +70,24 @@ class LoggedRequest(TypedDict):
     lines: list[LogLine]
 
 
+ServiceFailureCode = Literal[
+    "exception",
+    "no_handler",
+    "no_response",
+    "import",
+    "crashed",
+    "time_limit",
+    "memory_limit",
+    "stack_limit",
+    "size_limit",
+    "call_limit",
+]
+
+
 class ServiceFailure(TypedDict):
     """Why a service's code gave no answer."""
 
-    error: str
+    error: ServiceFailureCode
     message: str
     line: NotRequired[int]
 

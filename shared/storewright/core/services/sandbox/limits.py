@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from storewright.content.services.records import ServiceFailureCode
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -36,7 +38,7 @@ class Limits:
 class RunFailure(Exception):
     """A run ended with no answer. `line` is in the service's code."""
 
-    def __init__(self, code: str, message: str, line: int | None = None) -> None:
+    def __init__(self, code: ServiceFailureCode, message: str, line: int | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message

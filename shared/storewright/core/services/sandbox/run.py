@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from storewright.content.documents.limits import JsonParser
-from storewright.content.services.records import LogLine
+from storewright.content.services.records import LogLine, ServiceFailureCode
 from storewright.core.services.sandbox.limits import Limits, RunFailure
 from storewright.core.services.sandbox.machine import Machine
 from storewright.errors import ApiError
@@ -23,6 +23,7 @@ Operation = Callable[[list[Any]], Awaitable[Any]]
 
 _LINE_CHARACTERS = 2000
 _MAX_RANDOM_BYTES = 65536
+_PRELUDE_CODES: dict[str, ServiceFailureCode] = {"no_handler": "no_handler", "no_response": "no_response"}
 _LEVELS: dict[str, Literal["warn", "error"]] = {"warn": "warn", "error": "error"}
 # Not the loop's default pool, which storage needs in order to go on serving pages.
 _workers = ThreadPoolExecutor(16, "sandbox")
@@ -148,8 +149,11 @@ class Run:
         if text == "InternalError: out of memory" or (text == "null" and self._machine.is_nearly_full()):
             return self._limits.out_of_memory()
         line = re.search(r"service\.js:(\d{1,7})", stack)
-        code = code if code in ("no_handler", "no_response") else "exception"
-        return RunFailure(code, well_formed(text[:_LINE_CHARACTERS]), int(line[1]) if line else None)
+        return RunFailure(
+            _PRELUDE_CODES.get(code, "exception"),
+            well_formed(text[:_LINE_CHARACTERS]),
+            int(line[1]) if line else None,
+        )
 
 
 async def _sleep(arguments: list[Any]) -> None:
