@@ -14,6 +14,7 @@ from storewright.api.contracts import documents, turns
 from storewright.core.route_table import MODULE_OF
 from tests.support import team_story
 from tests.support.endpoints import endpoints
+from tests.support.http_contracts import undeclared_http_answers
 from tests.support.install import running_install
 
 # The only keys of an answer that may hold any object or value.
@@ -125,6 +126,16 @@ def test_each_right_that_a_route_can_declare_is_described(name):
     changed = replace(documents.READ, **{name: asking})
     assert rights.route_rights(changed) != rights.route_rights(documents.READ)
     assert rights.route_rights_in_words(changed) != rights.route_rights_in_words(documents.READ)
+
+
+async def test_an_answer_that_is_not_as_declared_is_noticed(store, monkeypatch):
+    monkeypatch.undo()
+    found = undeclared_http_answers(monkeypatch)
+    monkeypatch.setattr("storewright.web.common.http.rules_digest", lambda: 7)
+    await store.send("GET", "/health")
+    assert [line.partition(", in ")[0] for line in found] == [
+        "GET /health: ('rules',): Input should be a valid string"
+    ]
 
 
 def test_a_path_is_filled_in_with_its_parameters_escaped():
