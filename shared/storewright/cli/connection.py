@@ -13,7 +13,7 @@ from storewright.api.contracts import admin, stores
 from storewright.api.contracts.admin import ToolCallBody, ToolCallResult
 from storewright.api.http import HttpCoreApi, answer_of, unreachable
 from storewright.api.seam import CoreApi, WriteTicket, call_route
-from storewright.cli.options import given_token, server_url
+from storewright.cli.environment import given_token, server_url
 from storewright.content.documents.limits import check_json
 from storewright.content.documents.paths import Env
 from storewright.errors import ApiError

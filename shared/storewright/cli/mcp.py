@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 
 import click
 
-from storewright.cli.options import data_option, given_token, run, server_url
+from storewright.cli.environment import given_token, server_url
+from storewright.cli.options import data_option, run
 from storewright.logs import log_to
 
 if TYPE_CHECKING:

@@ -41,14 +41,6 @@ class CommandContext:
     data: Path
 
 
-def server_url() -> str | None:
-    return os.environ.get("STOREWRIGHT_URL", "").strip() or None
-
-
-def given_token() -> str | None:
-    return os.environ.get("STOREWRIGHT_TOKEN", "").strip() or None
-
-
 def run(work: Coroutine[object, object, None]) -> None:
     try:
         with naming_a_full_disk():
