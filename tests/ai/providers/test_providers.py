@@ -68,8 +68,8 @@ def test_a_bad_retry_delay_is_named(value):
 def test_choosing_drivers_imports_no_sdk():
     script = f"""
 import asyncio, sys
-import storewright.models.prices
-from storewright.models.providers import Providers
+import storewright.ai.providers.prices
+from storewright.ai.providers.registry import Providers
 providers = Providers.from_env({GEMINI | CLAUDE})
 providers.driver("opus"), providers.driver("pro"), providers.cheap_driver()
 asyncio.run(providers.aclose())

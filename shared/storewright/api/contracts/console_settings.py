@@ -6,6 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody, WriteBody, Written
+from storewright.content.settings.records import OverviewWidget, PinnedItem
 from storewright.jsontext import Json
 
 
@@ -18,22 +19,6 @@ class MenuBody(WriteBody):
 class OverviewBody(WriteBody):
     rev: int | None = Field(default=None, ge=0)
     widgets: list[Json]
-
-
-class PinnedItem(TypedDict):
-    kind: Literal["page", "collection", "document", "link"]
-    label: NotRequired[str]
-    page: NotRequired[str]
-    collection: NotRequired[str]
-    path: NotRequired[str]
-    url: NotRequired[str]
-
-
-class OverviewWidget(TypedDict):
-    kind: Literal["findings", "changes", "count", "latest", "forms", "orders", "usage"]
-    label: NotRequired[str]
-    collection: NotRequired[str]
-    days: NotRequired[int]
 
 
 class PinnedMenu(TypedDict):

@@ -17,7 +17,7 @@ from storewright.jsontext import Json, same
 
 
 @dataclass(frozen=True)
-class Step:
+class DocumentRevision:
     """One revision of a document. None is no document."""
 
     rev: int
@@ -40,7 +40,9 @@ class _Splice(NamedTuple):
     new_end: int
 
 
-def overwritten_keys(steps: Sequence[Step], written: Json | None, marks: Mapping[str, Mark]) -> list[str]:
+def overwritten_keys(
+    steps: Sequence[DocumentRevision], written: Json | None, marks: Mapping[str, Mark]
+) -> list[str]:
     """The keys whose changes `written` would take back; the empty key is the whole document.
 
     `steps` lead up to what `written` is to replace.
@@ -78,14 +80,14 @@ def _differences(before: Json | None, after: Json | None) -> Iterator[Difference
     return differences(without_node_ids(before or {}), without_node_ids(after))
 
 
-def _is_news(step: Step, key: str, marks: Mapping[str, Mark]) -> bool:
+def _is_news(step: DocumentRevision, key: str, marks: Mapping[str, Mark]) -> bool:
     return any(
         rev_of(mark) < step.rev and (isinstance(mark, int) or mark[1] != step.digests[key.partition(".")[0]])
         for mark in marks_at(marks, key)
     )
 
 
-def _survives(theirs: Difference, later: Sequence[Step], written: Json | None) -> bool:
+def _survives(theirs: Difference, later: Sequence[DocumentRevision], written: Json | None) -> bool:
     """Whether their change is kept, as when two people change different rows, or spans of one text."""
     segments = theirs.key.split(".")
     versions = [theirs.after, *(value_at(step.after, segments) for step in later)]

@@ -12,7 +12,7 @@ from storewright.content.review.outline import Finding, Outline, named
 from storewright.content.review.units import Unit
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import groups_of
-from storewright.jsontext import Json
+from storewright.content.settings.records import PinnedItem
 
 _NUMBER = re.compile(r"(?<=\D)\d{1,2}(?!\d)")
 _ADDRESS = re.compile(r"(.+?)[_-]?(?:url|href|link)", re.IGNORECASE)
@@ -37,7 +37,7 @@ def structure_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Findi
         yield Finding("groups.ungrouped", "setup/data", f"In no group: {named(loose)}.", "collections")
 
 
-def menu_signals(outline: Outline, items: list[Json], absent: set[str]) -> Iterator[Finding]:
+def menu_signals(outline: Outline, items: list[PinnedItem], absent: set[str]) -> Iterator[Finding]:
     """Finds pins that lead nowhere. `absent` are the pinned documents that no longer exist."""
     for item in items:
         if item.get("path") in absent or item.get("collection", PAGES) not in (PAGES, *outline.rows):

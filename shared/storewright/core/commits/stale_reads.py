@@ -5,7 +5,7 @@ from itertools import pairwise
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.readings import ABSENT, WHOLE, Mark, covers, rev_of
-from storewright.content.guards.overwriting import Step, overwritten_keys
+from storewright.content.guards.overwriting import DocumentRevision, overwritten_keys
 from storewright.core.journal import (
     ChangeSet,
     Revision,
@@ -82,7 +82,7 @@ async def _was_seen_in_another_locale(view: View, change: ChangeSet, path: DocPa
     return False
 
 
-async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: int) -> list[Step]:
+async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: int) -> list[DocumentRevision]:
     if read_at == ABSENT and await view.document(path) is None:
         return []
     rev = await view.latest_rev(path)
@@ -99,7 +99,7 @@ async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: in
         gone = deletions[-1] if deletions else never_written
         history = [gone, *(each for each in history if each["rev"] > gone["rev"])]
     return [
-        Step(
+        DocumentRevision(
             later["rev"],
             earlier["values"],
             later["values"],

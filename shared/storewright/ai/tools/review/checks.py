@@ -61,7 +61,7 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Result:
     await asyncio.to_thread(page.add, audit.conclude())
     menu = (await ctx.store.call(console_settings.READ))["menu"]["items"]
     gone = await absent(ctx.store, [item["path"] for item in menu if "path" in item])
-    page.add(menu_signals(outline, [dict(item) for item in menu], gone))
+    page.add(menu_signals(outline, menu, gone))
     if args.cursor:
         return page.result("signals", ctx.store.shown)
     return page.result("signals", ctx.store.shown, facts={**audit.facts(), "pinnedItems": len(menu)})
