@@ -141,7 +141,8 @@ async def test_a_busy_store_queues_then_refuses_and_holds_up_no_other(store, ups
 
 
 def test_the_sandbox_is_not_imported_until_a_service_runs():
-    modules = "web.site, storewright.web.admin, storewright.tools.registry, storewright.cli.main"
-    loaded = "[name for name in sys.modules if name.startswith(('wasmtime', 'storewright.sandbox'))]"
+    modules = "web.site.app, storewright.web.admin.app, storewright.ai.tools.registry, storewright.cli.main"
+    sandbox = ("wasmtime", "storewright.core.services.sandbox")
+    loaded = f"[name for name in sys.modules if name.startswith({sandbox})]"
     script = f"import sys, storewright.{modules}; print({loaded})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
