@@ -22,8 +22,11 @@ print(*sys.modules)
             "agent",
             ("anthropic", "google.genai", "storewright.core.render", "storewright.ai.tools.scopes.nodes"),
         ),
-        ("uploads", ("storewright.core.render", "storewright.ai.tools", "PIL")),
-        ("site", ("storewright.ai.tools", "storewright.ai.providers", "babel")),
+        (
+            "uploads",
+            ("storewright.core.render", "storewright.ai.tools", "storewright.core.commits.commit", "PIL"),
+        ),
+        ("site", ("storewright.ai.tools", "storewright.ai.providers", "babel", "pydantic.main")),
     ],
 )
 def test_a_function_leaves_these_for_later(function, later, tmp_path):

@@ -27,7 +27,7 @@ def drop_page(uploads_url: str) -> Response:
 def _page() -> tuple[str, str, str]:
     """The page, with the hashes of its style and its script."""
     html, style, script = ((_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
-    script = (_FOLDER.parents[1] / "console/lib/resumable.js").read_text("utf-8") + script
+    script = (_FOLDER.parents[2] / "console/lib/resumable.js").read_text("utf-8") + script
     html = html.replace("<style></style>", f"<style>{style}</style>")
     html = html.replace("></script>", f">{script}</script>")
     return html, _hash(style), _hash(script)
