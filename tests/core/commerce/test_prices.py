@@ -104,3 +104,8 @@ async def test_the_price_goes_with_the_last_variant(shop, locale):
         assert 'class="price"' not in (await shop.page(address)).text.partition("</article>")[0]
     await shop.write(path, {"price": 30})
     assert (await shop.values("en/products/morning-mug"))["price"] == 30
+
+
+async def test_two_variants_with_one_sku_are_pointed_out(shop):
+    written = await shop.write("en/products/everyday-bowl", {"variants.0.sku": "BOWL-M"})
+    assert 'Several variants have the SKU "BOWL-M"' in written["warning"]

@@ -1,6 +1,7 @@
 """A product's variants, and what follows from them: its lowest price, and which of them were renamed."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from storewright.content.commerce.pricing import MAX_PRICE, is_amount
@@ -111,6 +112,16 @@ def price_warnings(before: Json | None, after: Json) -> list[str]:
         'Writing "price" changes nothing: it is always that of the cheapest variant. '
         'Change the variants\' own, as in "variants.0.price".'
     ]
+
+
+def sku_warnings(product: Json) -> list[str]:
+    """Only a warning, since swapping two SKUs, or typing one, passes through such a state."""
+    skus = Counter(composed(each["sku"]) for each in variants_of(product) if isinstance(each.get("sku"), str))
+    repeated = [sku for sku, count in skus.items() if count > 1]
+    if not repeated:
+        return []
+    sku = repeated[0][:80]
+    return [f'Several variants have the SKU "{sku}", and only the first is sold. Give each its own.']
 
 
 def renamed_skus(before: dict[str, Json], after: dict[str, Json]) -> dict[str, str]:

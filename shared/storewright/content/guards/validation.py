@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from storewright.content.commerce.products import PRODUCTS, price_problems, price_warnings
+from storewright.content.commerce.products import PRODUCTS, price_problems, price_warnings, sku_warnings
 from storewright.content.documents.keys import pick, value_at
 from storewright.content.documents.paths import LAYOUT, LOCALE, DocPath
 from storewright.content.fields.declarations import (
@@ -97,7 +97,7 @@ def judge_entry(
         new.problems |= price_problems(after)
     verdict = new.since(old, before or {}, after)
     if path.collection == PRODUCTS:
-        verdict.warnings += price_warnings(before, after)
+        verdict.warnings += price_warnings(before, after) + sku_warnings(after)
     known = set(old.undeclared)
     if fields is None and before is None:
         verdict.warnings.append(f'"{path.collection}" has no schema; declare its fields with writeSchema.')
