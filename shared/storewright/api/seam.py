@@ -65,8 +65,9 @@ class WriteTicket:
     fingerprint: str | None = None
     # Only look for the receipt of an earlier attempt; never write.
     replay_only: bool = False
-    # What the model has read in this turn. A write over anything newer is a conflict.
+    # What the model has read. A write over anything newer is a conflict, unless its own chat wrote that.
     read: Readings = field(default_factory=dict)
+    earlier_changes: list[str] = field(default_factory=list)
     # Set where a person can be asked, as in a turn.
     gate: Gate | None = None
 
@@ -82,6 +83,7 @@ class WriteTicket:
         read = concerning(self.read, paths) if paths else self.read
         if read:
             body["read"] = read
+            body["earlierChanges"] = self.earlier_changes
         if self.gate:
             body["gate"] = self.gate.model_dump()
         return body

@@ -62,6 +62,8 @@ class ChangeSet:
     undoes: str | None = None
     # What its writer has read, and so may write over.
     read: Readings = field(default_factory=dict)
+    # The change sets that the same writer made before this one.
+    earlier: tuple[str, ...] = ()
     gate: Gate | None = None
 
     @classmethod
@@ -71,7 +73,15 @@ class ChangeSet:
         env = env or body.env
         if env != body.env:
             change_id = f"{change_id[:90]}-{env}"
-        return cls(change_id, Space(body.store_id, env), caller, body.via, read=body.read, gate=body.gate)
+        return cls(
+            change_id,
+            Space(body.store_id, env),
+            caller,
+            body.via,
+            read=body.read,
+            earlier=tuple(body.earlier_changes),
+            gate=body.gate,
+        )
 
     @property
     def key(self) -> Key:

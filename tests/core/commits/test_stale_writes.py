@@ -467,11 +467,22 @@ async def test_what_the_agent_wrote_counts_as_read(shop, fake, path):
     assert results[4]["values"]["title"] == "Typed"
 
 
-async def test_a_new_message_forgets_what_was_read(shop, fake):
-    fake.play(step(document("en/pages/about")), Reply("Read."))
-    first = await shop.turn("Read it")
-    await shop.write("en/pages/about", {"title": "Theirs"})
-    write = Call("updateStoreDocument", {"path": "en/pages/about", "values": {"title": "As asked"}})
-    fake.play(step(write), Reply("Done."))
-    await shop.turn("Now call it that", sessionId=first.session_id, approval=AUTO)
-    assert (await shop.values("en/pages/about"))["title"] == "As asked"
+async def test_what_was_read_for_an_earlier_message_is_not_written_over_a_persons_edit(shop, fake):
+    about = "en/pages/about"
+    session_id = None
+
+    async def message(*calls):
+        nonlocal session_id
+        fake.play(*map(step, calls), Reply("Done."))
+        session_id = (await shop.turn("Go on", sessionId=session_id, approval=AUTO)).session_id
+        return [result.get("error") for _, result in fake.requests[-1].results][-len(calls) :]
+
+    def retitle(title):
+        return Call("updateStoreDocument", {"path": about, "values": {"title": title}})
+
+    assert await message(document(about), retitle("First")) == [None, None]
+    assert await message(retitle("Second")) == [None]
+    await shop.write(about, {"title": "Typed"})
+    assert await message(retitle("Third")) == ["conflict"]
+    assert (await shop.values(about))["title"] == "Typed"
+    assert await message(document(about), retitle("Typed, and more")) == [None, None]

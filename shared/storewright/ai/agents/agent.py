@@ -17,7 +17,7 @@ from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS
-from storewright.content.documents.readings import Shown
+from storewright.content.documents.readings import Shown, joined
 from storewright.errors import ApiError
 from storewright.jsontext import Json, encode
 
@@ -77,7 +77,7 @@ class Agent:
             state.editor = screen.editor
             if attached:
                 note_outside_text(state, ATTACHMENT)
-            state.read = store.shown.readings
+            state.read = joined(state.read, store.shown.readings)
             return
         renewed = await self.look(setup.context, self.parse(ctx)) if ctx and self.is_scope else None
         if answer:

@@ -27,7 +27,12 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
     if tool.writes:
         gate = gate_for(setup.approval, tool, state)
         await setup.host.hand_to_editor(
-            call.id, {"read": state.read, "gate": gate.model_dump() if gate else None}
+            call.id,
+            {
+                "read": state.read,
+                "earlierChanges": state.earlier_changes,
+                "gate": gate.model_dump() if gate else None,
+            },
         )
     setup.emit({"type": "toolRequest", **state.tool_request})
     answer = await setup.signal.race(setup.host.ask_editor(state.tool_request))

@@ -8,7 +8,6 @@ from storewright.ai.providers.types import Part
 from storewright.ai.tools.kit.dispatch import failure
 from storewright.api.contracts.turns import CardAnswer
 from storewright.errors import ApiError
-from storewright.ids import new_id
 
 _DENIED = failure("denied", "The person did not allow this. Do not try it another way; ask what they want.")
 _NOT_RUN = failure("not_run", "This call was not run.")
@@ -19,10 +18,7 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     await _settle(setup, state)
     state.contents[:] = without_thoughts(state.contents)
     state.contents.append({"role": "user", "parts": [*_take_notes(state), *parts]})
-    state.change_id = new_id("chg")
-    state.steps = 0
-    state.written = []
-    state.read = {}
+    state.start_change()
 
 
 def open_with_answer(state: ChatState, answer: CardAnswer) -> None:

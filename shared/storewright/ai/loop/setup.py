@@ -25,6 +25,7 @@ class EditorTicket(TypedDict):
     """The part of a write's ticket that only the turn knows."""
 
     read: Readings
+    earlierChanges: list[str]
     # A `Gate`'s fields.
     gate: dict[str, object] | None
 
@@ -122,7 +123,11 @@ class LoopSetup:
 
     def context_for(self, state: ChatState, call: OpenCall, *, replay_only: bool = False) -> ToolContext:
         store = self.context.store.with_ticket(
-            change_id=state.change_id, key=call.id, replay_only=replay_only, read=state.read
+            change_id=state.change_id,
+            key=call.id,
+            replay_only=replay_only,
+            read=state.read,
+            earlier_changes=state.earlier_changes,
         )
         gate = gate_for(self.approval, self.tools.get(call.call["name"]), state)
         store = replace(store.with_ticket(gate=gate), shown=Shown())

@@ -11,6 +11,9 @@ from storewright.jsontext import Json
 
 # An import writes thousands, and the state is saved as one record.
 _WRITTEN_KEPT = 100
+# How much of the earlier messages' work a new message keeps track of.
+_READINGS_KEPT = 500
+_CHANGES_KEPT = 100
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,10 @@ class ChatState:
     tool_request: EditorRequest | None = None
     # Pictures that came with this step's results. They follow the last of them.
     pictures: list[Part] = field(default_factory=list)
-    # What the model has read since the person's message.
+    # What the model has read. It stays in the history, so it counts in later messages too.
     read: Readings = field(default_factory=dict)
+    # The change sets of earlier messages. What they wrote is no news to the model.
+    earlier_changes: list[str] = field(default_factory=list)
     # What this step's results show. Its calls were all made before the model saw any of that.
     read_in_step: Readings = field(default_factory=dict)
 
@@ -84,6 +89,15 @@ class ChatState:
             self.pictures = []
             self.read = joined(self.read, self.read_in_step)
             self.read_in_step = {}
+
+    def start_change(self) -> None:
+        """Starts the change set of a new message."""
+        if self.written:
+            self.earlier_changes = [*self.earlier_changes, self.change_id][-_CHANGES_KEPT:]
+        self.read = dict(list(self.read.items())[-_READINGS_KEPT:])
+        self.change_id = new_id("chg")
+        self.steps = 0
+        self.written = []
 
     def note_written(self, paths: list[str]) -> None:
         """Adds paths that this change set has written."""

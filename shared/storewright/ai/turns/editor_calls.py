@@ -38,4 +38,9 @@ async def with_turns_part(documents: DocumentStore, subject: str, ticket: WriteT
     if record is None:
         return ticket
     gate = record.data.get("gate")
-    return replace(ticket, read=record.data["read"], gate=Gate.parse(gate) if gate else None)
+    return replace(
+        ticket,
+        read=record.data["read"],
+        earlier_changes=record.data["earlierChanges"],
+        gate=Gate.parse(gate) if gate else None,
+    )

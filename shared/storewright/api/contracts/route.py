@@ -93,6 +93,12 @@ class WriteBody(StoreBody):
     fingerprint: str | None = Field(default=None, max_length=100, init=False)
     replay_only: bool = Field(default=False, init=False)
     gate: Gate | None = Field(default=None, init=False)
+    earlier_changes: list[ChangeId] = Field(
+        default_factory=list,
+        max_length=100,
+        description="The writer's own changes since those in `read`. What they wrote is no conflict.",
+        init=False,
+    )
     read: Readings = Field(
         default_factory=dict,
         description="The revisions at which the writer read keys: {path: {key: rev}}.",

@@ -65,6 +65,8 @@ def joined(earlier: Readings, later: Readings) -> Readings:
         new = dict(marks)
         if has_rest:
             new.pop(REST, None)
+        # The paths stay in the order in which they were last read.
+        readings.pop(path, None)
         readings[path] = old | new
     return readings
 

@@ -98,12 +98,13 @@ async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: in
         never_written = Revision(path=str(path), rev=ABSENT, values=None, changeId="", published=False)
         gone = deletions[-1] if deletions else never_written
         history = [gone, *(each for each in history if each["rev"] > gone["rev"])]
+    own = {change.id, *change.earlier}
     return [
         DocumentRevision(
             later["rev"],
             earlier["values"],
             later["values"],
-            is_own=later["changeId"] == change.id and later["rev"] == earlier["rev"] + 1,
+            is_own=later["changeId"] in own and later["rev"] == earlier["rev"] + 1,
         )
         for earlier, later in pairwise(history)
     ]
