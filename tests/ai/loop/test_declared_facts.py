@@ -89,3 +89,18 @@ async def test_a_tool_that_is_stopped_after_a_write_can_be_undone(chat, fake, ma
     assert (turn.ending.status, await chat.values("en/notes/a")) == ("aborted", {"title": "One"})
     await chat.ok("undoChange", {"changeId": turn.change_id})
     assert await chat.values("en/notes/a") is None
+
+
+async def test_a_stop_ends_a_tool_that_only_pauses_between_its_writes(chat, fake, make_setup):
+    @tool("writeMany", "write")
+    async def write_many(ctx, args: Shape):
+        """Writes row after row, as an import does."""
+        for name in "abc":
+            await ctx.store.for_entry(name).merge(f"en/notes/{name}", {"title": name})
+            setup.signal.fire()
+            await stoppable(ctx, asyncio.sleep(0))
+
+    setup = make_setup(write_many)
+    fake.play(step(Call("writeMany")))
+    assert (await run_turn(setup, ChatState(), "Go")).ending.status == "aborted"
+    assert (await chat.values("en/notes/a"), await chat.values("en/notes/b")) == ({"title": "a"}, None)

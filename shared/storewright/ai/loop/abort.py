@@ -37,6 +37,10 @@ class AbortSignal:
 
     async def race(self, work: Coroutine[Any, Any, T]) -> T:
         """Awaits work that is safe to cancel, and cancels it if the signal fires."""
+        if self.fired:
+            # Work that is quick enough would otherwise always win.
+            work.close()
+            raise AbortError(self.reason)
         working = asyncio.create_task(work)
         waiting = asyncio.create_task(self._fired.wait())
         try:
