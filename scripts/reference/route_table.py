@@ -14,9 +14,8 @@ MODULE_OF = {
 
 
 def source() -> str:
-    modules = {}
     for module in walk_packages(core.__path__, _PREFIX):
-        modules |= dict.fromkeys(getattr(import_module(module.name), "ROUTES", {}), module.name)
-    modules = {path: found.handle.__module__ for path, found in IMPLEMENTATIONS.items()} | modules
+        import_module(module.name)
+    modules = {path: found.handle.__module__ for path, found in IMPLEMENTATIONS.items()}
     rows = [f'    "{path}": "{modules[path].removeprefix(_PREFIX)}",\n' for path in sorted(modules)]
     return _HEAD + "".join(rows) + "}\n"

@@ -137,24 +137,6 @@ class StoreClient:
                 return
             body["cursor"] = page["cursor"]
 
-    async def ask(self, route: str, **body: Any) -> Json:
-        return await self.api(route, {"storeId": self.store_id, "env": self.env, **body})
-
-    async def each(self, route: str, key: str, **body: Any) -> AsyncIterator[Json]:
-        """What a route lists under `key`, through all of its pages."""
-        page: Json = {"cursor": None}
-        while "cursor" in page:
-            page = await self.ask(route, cursor=page["cursor"], **body)
-            # Handed over one by one, so that no two pages are held at once.
-            rows = page.pop(key)[::-1]
-            while rows:
-                yield rows.pop()
-
-    async def change(self, route: str, **body: Any) -> Json:
-        named = [body, *body.get("writes", ()), *body.get("texts", ())]
-        paths = [each["path"] for each in named if "path" in each]
-        return await self.ask(route, **self.ticket.body(paths), **body)
-
     async def read(
         self, path: str, *, fields: list[str] | None = None, rev: int | None = None, editing: bool = False
     ) -> "ShownDocument":

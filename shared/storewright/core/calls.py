@@ -2,17 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from storewright.api.contracts import route as contract
-from storewright.api.contracts.route import A, StoreBody
-from storewright.api.rights import Caller, Capability
-from storewright.api.shapes import Shape
+from storewright.api.contracts.route import A, AnyRoute, B, Route, StoreBody
+from storewright.api.rights import Caller
 from storewright.content.documents.paths import Env
 from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
-from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
@@ -31,15 +28,12 @@ class Call:
         return View(self.documents, Space(body.store_id, env or body.env))
 
 
-B = TypeVar("B", bound=Shape)
-
-
 Handler = Callable[[Call, B], Awaitable[A]]
 
 
 @dataclass(frozen=True)
 class Implementation:
-    route: contract.AnyRoute
+    route: AnyRoute
     handle: Handler[Any, Any]
 
 
@@ -47,7 +41,7 @@ class Implementation:
 IMPLEMENTATIONS: dict[str, Implementation] = {}
 
 
-def implements(route: contract.Route[..., B, A]) -> Callable[[Handler[B, A]], Handler[B, A]]:
+def implements(route: Route[..., B, A]) -> Callable[[Handler[B, A]], Handler[B, A]]:
     """Makes the function the route's handler. mypy holds it to the declared body and answer."""
 
     def register(handle: Handler[B, A]) -> Handler[B, A]:
@@ -57,15 +51,3 @@ def implements(route: contract.Route[..., B, A]) -> Callable[[Handler[B, A]], Ha
         return handle
 
     return register
-
-
-@dataclass(frozen=True)
-class Route(Generic[B]):
-    """`needs` is None where any valid token may call. A write also checks each path that it touches."""
-
-    body: type[B]
-    needs: Capability | None
-    handle: Callable[[Call, B], Awaitable[Json]]
-
-
-Routes = dict[str, Route[Any]]

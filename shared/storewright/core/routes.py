@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from storewright.api.contracts.route import AnyRoute, Route
+from storewright.api.contracts.route import AnyRoute
 from storewright.core.calls import IMPLEMENTATIONS, Implementation
 from storewright.core.route_table import MODULE_OF
 from storewright.errors import ApiError
@@ -12,11 +12,7 @@ def implementation_of(path: str) -> Implementation:
     if path not in IMPLEMENTATIONS:
         if path not in MODULE_OF:
             raise ApiError("not_found", f"There is no route {path}.")
-        module = import_module(f"storewright.core.{MODULE_OF[path]}")
-        for name, old in getattr(module, "ROUTES", {}).items():
-            IMPLEMENTATIONS[name] = Implementation(
-                Route(name, "", old.body, dict, needs=old.needs), old.handle
-            )
+        import_module(f"storewright.core.{MODULE_OF[path]}")
     return IMPLEMENTATIONS[path]
 
 

@@ -146,7 +146,7 @@ LISTINGS = {
     "content_list_documents": {"tableId": "products"},
     "content_search_documents": {"query": "mug"},
     "searchStore": {"query": "mug"},
-    "readStock": {"product": "morning-mug"},
+    "readStock": {"product": "everyday-bowl"},
     "publishSite": {"dryRun": True},
 }
 
