@@ -1,16 +1,3 @@
-import pytest
+from tests.support.online_shop import shop, web
 
-from tests.support.install import running_install
-from tests.support.material import Web
-
-
-@pytest.fixture
-def web():
-    with Web() as site:
-        yield site
-
-
-@pytest.fixture
-async def shop(storage_env, web):
-    async with running_install(storage_env | web.env) as install:
-        yield install
+__all__ = ["shop", "web"]

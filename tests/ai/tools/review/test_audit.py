@@ -3,7 +3,7 @@
 import re
 
 from storewright.ai.prompts.rules import compose_rule
-from tests.ai.tools.test_check_site import MENDS
+from tests.ai.tools.review.test_check_site import MENDS
 from tests.support.marks import on_both_back_ends
 from tests.support.reviews import plant, reported
 

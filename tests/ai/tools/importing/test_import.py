@@ -1,5 +1,8 @@
 """Real exports, and files as people save them."""
 
+# One line is one row of a spreadsheet.
+# ruff: noqa: E501
+
 import asyncio
 import csv
 import io
