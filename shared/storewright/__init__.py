@@ -55,7 +55,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """On first use, so that a function which needs none of these does not load them."""
+    """Imports an export on first use, so that a function which needs none does not load them."""
     if name not in __all__:
         raise AttributeError(f"module 'storewright' has no attribute {name!r}")
     return getattr(import_module(f"storewright.{_HOMES.get(name, 'embedding')}"), name)

@@ -20,7 +20,8 @@ class Cursors:
         try:
             question, *place = json.loads(base64.urlsafe_b64decode(cursor + "=="))
         except (ValueError, TypeError):
-            question, place = None, []
+            question = None
+            place = []
         if question != self._question or len(place) != length or not all(isinstance(p, str) for p in place):
             raise ApiError(
                 "invalid",

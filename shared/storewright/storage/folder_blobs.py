@@ -93,7 +93,8 @@ class FolderBlobs:
         """Nothing stays open."""
 
     def _append(self, name: str, session: str, size: int, start: int, content: bytes) -> int:
-        partial, blob = self._partial(name, session), self._file(name)
+        partial = self._partial(name, session)
+        blob = self._file(name)
         with self._appending, naming_a_full_disk(), partial.open("r+b") as file:
             # Only ever at the end: a resent chunk changes nothing, and nor can one sent after the last.
             held = file.seek(0, 2)
@@ -129,7 +130,7 @@ def _create(file: Path, content: bytes) -> None:
 
 @contextmanager
 def _creating(file: Path) -> Iterator[BinaryIO]:
-    """Linked into place at the end, so that nobody reads half a blob."""
+    """Opens a new blob, which is linked into place at the end, so that nobody reads half a blob."""
     draft = file.with_suffix(f".{secrets.token_hex(8)}.draft")
     try:
         with naming_a_full_disk():
@@ -164,10 +165,11 @@ def _delete_folder(folder: Path, before: str | None) -> None:
 
 @lru_cache(maxsize=64)
 def _facts(file: Path, modified: int) -> BlobFacts:
-    """Cached, since both an upload's last chunk and its finish ask."""
+    """A file's size and checksums. They are cached, since both an upload's last chunk and its finish ask."""
     import google_crc32c
 
-    md5, crc32c = hashlib.md5(usedforsecurity=False), 0
+    md5 = hashlib.md5(usedforsecurity=False)
+    crc32c = 0
     with file.open("rb") as opened:
         while piece := opened.read(_PIECE_BYTES):
             md5.update(piece)

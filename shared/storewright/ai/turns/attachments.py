@@ -24,7 +24,7 @@ _PDF_PAGES = sorted({provider.allowance.pdf_pages for provider in PROVIDERS}, re
 
 
 class Attached:
-    """Nothing is stored until `save`, so a refused message leaves nothing behind."""
+    """A message's files. Nothing is stored until `save`, so a refused message leaves nothing behind."""
 
     def __init__(self, store_id: str, session_id: str) -> None:
         self.parts: list[Part] = []

@@ -5,7 +5,7 @@ It goes through storage, under the call's idempotency key, so that no editor can
 
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from storewright.api.gate import Gate
 from storewright.api.seam import WriteTicket
@@ -37,10 +37,11 @@ async def with_turns_part(documents: DocumentStore, subject: str, ticket: WriteT
     record = await get(documents, _key(subject, ticket.key)) if ticket.key else None
     if record is None:
         return ticket
-    gate = record.data.get("gate")
+    part = cast("EditorTicket", record.data)
+    gate = part.get("gate")
     return replace(
         ticket,
-        read=record.data["read"],
-        earlier_changes=record.data["earlierChanges"],
+        read=part["read"],
+        earlier_changes=part["earlierChanges"],
         gate=Gate.parse(gate) if gate else None,
     )

@@ -1,4 +1,4 @@
-"""A session as it is stored."""
+"""A session as it is stored, and the receipt of a request that began a turn."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -52,6 +52,13 @@ class StoredTurn(TurnSettings):
     usage: NotRequired[list[StepUsage]]
     # Whether the last save was before a model's step, rather than among its calls.
     inStep: NotRequired[bool]
+
+
+class StartedTurn(TypedDict):
+    """The turn that a request began, kept so that a repeat of the request begins no other."""
+
+    sessionId: str
+    turn: int
 
 
 class ConversationChoice(TypedDict, total=False):

@@ -73,7 +73,7 @@ def lapsed_sessions(store_id: str) -> Query:
 
 
 async def find_session(documents: DocumentStore, caller: Caller, env: str | None, session_id: str) -> Record:
-    """Another person's session looks the same as none."""
+    """Finds the caller's session. Another person's looks the same as none."""
     record = await get(documents, SESSIONS.key(session_id[:100]))
     if record is None or not _is_callers(session_in(record), caller, env):
         raise ApiError("not_found", "You have no session with this id. Leave sessionId out to start one.")

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from storewright.ai.agents.agent import Agent
 from storewright.ai.agents.modes import agent_for
@@ -15,7 +16,7 @@ from storewright.ai.turns.choosing import Chosen, choose
 from storewright.ai.turns.events import KEPT_SECONDS
 from storewright.ai.turns.hosting import Hosting
 from storewright.ai.turns.lease import Lease
-from storewright.ai.turns.records import StoredTurn, TurnSettings
+from storewright.ai.turns.records import StartedTurn, StoredTurn, TurnSettings
 from storewright.ai.turns.recovery import current_session, interrupt
 from storewright.ai.turns.running import RunningTurn
 from storewright.ai.turns.segments import Segments
@@ -43,7 +44,8 @@ async def open_turn(
     documents = hosting.documents
     request_key = _request_key(context, request)
     if request_key and (earlier := await get(documents, request_key)):
-        return TurnRef(earlier.data["sessionId"], earlier.data["turn"]), None
+        first = cast(StartedTurn, earlier.data)
+        return TurnRef(first["sessionId"], first["turn"]), None
     record = await _idle_session(hosting, context, request, request_key)
     session_id = record.key.id if record else new_id("ses")
     segments = Segments(documents, session_id)
@@ -88,8 +90,8 @@ async def open_turn(
     lease.log.append(_first_event(session_id, turn["id"], chosen))
     also = []
     if request_key:
-        started = {"sessionId": session_id, "turn": turn["number"]}
-        also.append(Put(request_key, started, expires=time.time() + KEPT_SECONDS))
+        started: StartedTurn = {"sessionId": session_id, "turn": turn["number"]}
+        also.append(Put(request_key, dict(started), expires=time.time() + KEPT_SECONDS))
     await usage.check()
     try:
         await files.save(hosting.blobs)

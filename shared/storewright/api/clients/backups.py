@@ -199,7 +199,7 @@ def _batches(archive: ZipFile, roots: list[str]) -> Iterator[list[str]]:
 
 
 async def _claim_domains(store: StoreClient, manifest: Manifest) -> list[str]:
-    """Anyone can edit a backup, so its domains are only asked for."""
+    """Asks for the backup's domains without granting them, since anyone can edit a backup."""
     if not manifest.domains:
         return []
     try:

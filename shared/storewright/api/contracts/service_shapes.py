@@ -44,7 +44,7 @@ _NAME_ADVICE = "a name is capitals, digits and _, as in API_BASE"
 
 ServiceId = Annotated[str, _matching(rules.SERVICE_ID, "an id is up to 64 letters, digits, _ and -")]
 Name = Annotated[str, _matching(rules.NAME, _NAME_ADVICE)]
-Host = Annotated[
+EgressHost = Annotated[
     str,
     _matching(rules.HOST, 'give a whole host, as in "api.example.com", with no scheme, path or *', _address),
 ]
@@ -68,7 +68,9 @@ class ServiceSettings(Shape):
     routes: list[DeclaredRoute] | None = Field(
         default=None, max_length=30, description='Under /fn/{id}: "/hook", "/orders/:id".'
     )
-    egress: list[Host] | None = Field(default=None, max_length=20, description="The hosts that it may fetch.")
+    egress: list[EgressHost] | None = Field(
+        default=None, max_length=20, description="The hosts that it may fetch."
+    )
     env: Json | None = Field(default=None, description="Plain values, read as env.NAME.")
     origins: list[Origin] | None = Field(
         default=None, max_length=20, description="Other sites whose pages may call it."

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from storewright.api.contracts.route import Route, StoreBody, WriteBody, Written
 from storewright.api.contracts.service_shapes import (
     Code,
-    Host,
+    EgressHost,
     Name,
     Note,
     ServiceCall,
@@ -84,7 +84,7 @@ class SecretBody(ServiceBody):
 class SetSecretBody(SecretBody):
     value: str = Field(repr=False)
     # Given only with the value, so that nobody can point a secret that they do not know at their own host.
-    hosts: list[Host] = Field(default_factory=list, max_length=10)
+    hosts: list[EgressHost] = Field(default_factory=list, max_length=10)
 
     @field_validator("value")
     @classmethod

@@ -7,6 +7,9 @@ from typing_extensions import TypedDict
 
 from storewright.api.contracts.operation import ANY_FILE, FORM, HTML, Method, Operation
 
+# Where a store's own services answer.
+SERVICES_PREFIX = "/fn/"
+
 
 class PreviewQuery(TypedDict):
     key: str
@@ -48,7 +51,7 @@ FILE = Operation(
 )
 _SERVICE = Operation(
     "GET",
-    "/fn/{rest:path}",
+    SERVICES_PREFIX + "{rest:path}",
     "A route of one of the store's own services.",
     functions=("site",),
     admits="visitor",

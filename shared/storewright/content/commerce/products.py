@@ -115,7 +115,7 @@ def price_warnings(before: Json | None, after: Json) -> list[str]:
 
 
 def sku_warnings(product: Json) -> list[str]:
-    """Only a warning, since swapping two SKUs, or typing one, passes through such a state."""
+    """Warns of a repeated SKU. It is no refusal, since swapping two SKUs, or typing one, repeats one."""
     skus = Counter(composed(each["sku"]) for each in variants_of(product) if isinstance(each.get("sku"), str))
     repeated = [sku for sku, count in skus.items() if count > 1]
     if not repeated:

@@ -16,13 +16,13 @@ _CLASS = re.compile(r"\.(-?[_a-zA-Z][\w-]*)")
 
 
 @dataclass(eq=False)
-class _Rule:
+class _SheetPart:
     """A selector's rule, another at-rule, or what lies between rules. `inner` is set for a condition."""
 
     head: str
     text: str
     body: str | None = None
-    inner: list["_Rule"] | None = None
+    inner: list["_SheetPart"] | None = None
 
     def __str__(self) -> str:
         return self.text if self.inner is None else f"{self.text}{{{''.join(map(str, self.inner))}}}"
@@ -46,28 +46,30 @@ def _spaced(text: str) -> str:
     return re.sub(r": ", ":", " ".join(text.split()))
 
 
-def _rules(nodes: list[Any]) -> list[_Rule]:
+def _rules(nodes: list[Any]) -> list[_SheetPart]:
     rules = []
     for node in nodes:
         if node.type == "qualified-rule":
             head = " ".join(tinycss2.serialize(node.prelude).split())
-            rules.append(_Rule(head, node.serialize(), tinycss2.serialize(node.content)))
+            rules.append(_SheetPart(head, node.serialize(), tinycss2.serialize(node.content)))
         elif node.type == "at-rule":
             head = f"@{node.at_keyword}{tinycss2.serialize(node.prelude)}"
             if node.lower_at_keyword in _CONDITIONS and node.content is not None:
-                rules.append(_Rule(_spaced(head), head, inner=_rules(tinycss2.parse_rule_list(node.content))))
+                rules.append(
+                    _SheetPart(_spaced(head), head, inner=_rules(tinycss2.parse_rule_list(node.content)))
+                )
             else:
                 # Many have one head, as @font-face does, and differ only in their bodies.
                 is_named = "keyframes" in node.lower_at_keyword
-                rules.append(_Rule(_spaced(head if is_named else node.serialize()), node.serialize()))
+                rules.append(_SheetPart(_spaced(head if is_named else node.serialize()), node.serialize()))
         elif node.type == "error":
             raise ApiError("invalid", f"The CSS has a rule with no braces, on line {node.source_line}.")
         else:
-            rules.append(_Rule("", node.serialize()))
+            rules.append(_SheetPart("", node.serialize()))
     return rules
 
 
-def _each(rules: list[_Rule]) -> Iterator[tuple[list[_Rule], _Rule]]:
+def _each(rules: list[_SheetPart]) -> Iterator[tuple[list[_SheetPart], _SheetPart]]:
     for rule in list(rules):
         if rule.inner is None:
             yield rules, rule
@@ -77,7 +79,7 @@ def _each(rules: list[_Rule]) -> Iterator[tuple[list[_Rule], _Rule]]:
 
 @dataclass
 class Sheet:
-    rules: list[_Rule]
+    rules: list[_SheetPart]
     # What has been done, under the names that site_apply_css reports.
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -102,7 +104,7 @@ class Sheet:
     def relevant_to(self, classes: Collection[str]) -> str:
         """The sheet's text, without the rules that need a class which is not among these."""
 
-        def kept(rules: list[_Rule]) -> Iterator[str]:
+        def kept(rules: list[_SheetPart]) -> Iterator[str]:
             for rule in rules:
                 if rule.inner is not None:
                     if inner := " ".join(kept(rule.inner)):
@@ -124,13 +126,13 @@ class Sheet:
                     rule.text = ""
         self._apply(self.rules, wanted, existing)
 
-    def _apply(self, rules: list[_Rule], wanted: list[_Rule], existing: str) -> None:
+    def _apply(self, rules: list[_SheetPart], wanted: list[_SheetPart], existing: str) -> None:
         for new in (rule for rule in wanted if rule.head):
             old = next((rule for rule in reversed(rules) if rule.head == new.head), None)
             if old is None:
                 # An @import counts only at the top.
                 at = 0 if new.head.startswith("@import") else len(rules)
-                rules[at:at] = [_Rule("", "\n"), new]
+                rules[at:at] = [_SheetPart("", "\n"), new]
                 self.counts["cssRulesCreated"] += sum(1 for _, rule in _each([new]) if rule.head)
             elif old.inner is not None:
                 self._apply(old.inner, new.inner or [], existing)
@@ -155,7 +157,7 @@ class Sheet:
                 rule.rewrite({name: text for name, text in before.items() if name not in removed})
                 self.counts.update(cssPropertiesRemoved=len(removed), cssRulesUpdated=1)
 
-    def _matching(self, selectors: list[str]) -> list[tuple[list[_Rule], _Rule]]:
+    def _matching(self, selectors: list[str]) -> list[tuple[list[_SheetPart], _SheetPart]]:
         wanted = {" ".join(selector.split()) for selector in selectors}
         found = [
             (siblings, rule) for siblings, rule in _each(self.rules) if rule.head and rule.head in wanted

@@ -50,10 +50,10 @@ class _SheetColumn:
     def read(self, cell: str, line: int) -> Any:
         from_cell = kind_of(self.field).from_cell
         assert from_cell
-        return from_cell(_Cell(self, cell, line))
+        return from_cell(_SheetCell(self, cell, line))
 
 
-class _Cell(NamedTuple):
+class _SheetCell(NamedTuple):
     """The `Cell` that a kind of field reads its value from."""
 
     column: _SheetColumn

@@ -34,10 +34,11 @@ class RegistryGroup(TypedDict):
 
 
 class FormerHolder(TypedDict, total=False):
-    """What last had a slug: an entry, by its id, or a category, by its key."""
+    """What last had a slug or a route. It has one key: an entry's id, or a category's or collection's key."""
 
     entry: str
     category: str
+    collection: str
 
 
 def rows_of(registry: Json | None) -> list[RegistryRow]:

@@ -68,7 +68,7 @@ def plain_text(source: str) -> str:
 
 
 def _parsable(source: str) -> str:
-    """Of HTML that would stall the parser, only the words are left."""
+    """The source as the parser can take it. Of HTML that would stall it, only the words are left."""
     if is_tangled(source):
         source = _ANY_TAG.sub(" ", source).replace("<", "&lt;")
     return well_formed(source)

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from typing import cast
 
 from storewright.api.contracts import access
 from storewright.api.contracts.access import (
@@ -18,6 +19,7 @@ from storewright.api.contracts.access import (
     WithdrawnInvitation,
 )
 from storewright.api.contracts.route import StoreBody
+from storewright.api.contracts.sign_in_pages import INVITATION_PAGE
 from storewright.api.rights import Role
 from storewright.clock import iso_time
 from storewright.core.access import invites
@@ -94,7 +96,7 @@ async def invite(call: Call, body: InviteBody) -> NewInvitation:
         }
         await documents.commit([invitation_put(digest(code), invitation)])
         # In the fragment, the code reaches no server's log.
-        return {"path": f"/invite#{code}", **invites.summary(invitation)}
+        return {"path": f"{INVITATION_PAGE.path}#{code}", **invites.summary(invitation)}
 
     return await guarding(call.documents, attempt)
 
@@ -169,7 +171,7 @@ async def _keep_an_owner(withdrawal: Withdrawal, leaving: Record) -> None:
     async for other in scan(withdrawal.call.documents, Query(leaving.key.shelf)):
         # Rewritten even if it is unchanged, so that two owners cannot each remove the other.
         write = withdrawal.writes.get(other.key) or Put(other.key, other.data, other)
-        if isinstance(write, Put) and write.data["role"] == "owner":
+        if isinstance(write, Put) and cast(Member, write.data)["role"] == "owner":
             withdrawal.writes[other.key] = write
             return
     raise ApiError("conflict", "The store would lose its last owner. Invite someone else as an owner first.")

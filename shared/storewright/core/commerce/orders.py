@@ -82,7 +82,7 @@ async def _change(view: View, order_id: str, step: _OrderChange) -> Order:
 
 
 async def _pay(order: Order, reservations: Reservations) -> None:
-    """Money that arrives too late for its goods is marked `oversold`."""
+    """Marks the order paid. Money that arrives too late for its goods is marked `oversold`."""
     if order["status"] == "paid":
         return
     await reservations.end_hold(order)
@@ -121,7 +121,7 @@ async def receive_payment(view: View, order_id: str, reference: str) -> Order:
 
 
 async def cancel(view: View, order_id: str) -> Order:
-    """Cancelling an order again says that a payment which came after the first time has been dealt with."""
+    """Cancels the order. Doing so again says that a payment which came since has been dealt with."""
 
     async def step(order: Order, reservations: Reservations) -> None:
         await reservations.give_back(order)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from os.path import commonprefix
 
+from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.api.gate import NEEDS_APPROVAL, Reason
 from storewright.content.documents.paths import LAYOUT, DocPath
 from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
@@ -78,7 +79,7 @@ def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after
     new = scripts_of(path, after)
     added = sorted(new - old)
     if path.folder == "services":
-        where = f"/fn/{path.id} in {change.space.env}"
+        where = f"{SERVICES_PREFIX}{path.id} in {change.space.env}"
         if added and after["version"] < (before or {}).get("version", 0):
             yield _reason(path, f"It replaces the live code of {where} with an earlier version.", added)
         elif added:
@@ -126,7 +127,7 @@ def _excerpt(script: str, replaced: list[str]) -> str:
 
 
 async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
-    """Placing an element in the layout copies no text, yet brings its scripts to every page."""
+    """A reason for each element whose scripts the layout now brings to every page, with no text copied."""
     async for path, scripts in _newly_placed_scripts(draft, _LAYOUT):
         yield _reason(path, f"It puts {path}, which has a script, on every page.", scripts)
 

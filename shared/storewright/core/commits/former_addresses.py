@@ -5,29 +5,21 @@ Each environment notes its own, so the live site redirects exactly the addresses
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypedDict
 
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.documents.spelling import composed
 from storewright.content.routing.addresses import Routing, segment_of, slug_of
+from storewright.content.routing.records import FormerHolder
 from storewright.content.routing.redirects import Address
 from storewright.core.space import View
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Put, Write
 
 
-class _FormerHolder(TypedDict, total=False):
-    """The stored record of what last had a slug or a route. It has one of these keys."""
-
-    entry: str
-    category: str
-    collection: str
-
-
 @dataclass
 class VacatedAddresses:
     view: View
-    holders: dict[Key, _FormerHolder] = field(default_factory=dict)
+    holders: dict[Key, FormerHolder] = field(default_factory=dict)
     addresses: list[str | None] = field(default_factory=list)
 
     @classmethod

@@ -14,7 +14,7 @@ _NAMED = 20
 
 
 async def entry_setting_warnings(view: View, path: DocPath, before: Json, after: Json) -> list[str]:
-    """Only what this write brings is named."""
+    """Warns of an entry's settings that will have no effect, if this write brings them."""
     return [
         *_seo_near_misses(before.get("seo"), after.get("seo")),
         *await _unknown_category(view, path, before, after),
@@ -23,7 +23,9 @@ async def entry_setting_warnings(view: View, path: DocPath, before: Json, after:
 
 
 def _seo_near_misses(before: object, after: object) -> Iterator[str]:
-    known = {*_SEO_KEYS, *(before if isinstance(before, dict) else ())}
+    known = set(_SEO_KEYS)
+    if isinstance(before, dict):
+        known.update(before)
     added = [key for key in after if key not in known] if isinstance(after, dict) else []
     for key in added[:_NAMED]:
         for meant in get_close_matches(key[:100].lower(), _SEO_KEYS, 1, 0.8):

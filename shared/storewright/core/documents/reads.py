@@ -174,7 +174,7 @@ async def _indexed_entries(
 async def _documents_in(
     view: View, folder: str, after: Position | None
 ) -> AsyncIterator[tuple[str, DocPath, Json]]:
-    """Only entries have their words indexed, so any other folder is read through."""
+    """Each document of a folder that must be read through, as only entries have their words indexed."""
     async for record in scan(view.documents, Query(view.space.folder(folder), after=after)):
         view.remember(record)
         yield record.key.id, DocPath(folder, record.key.id), without_node_ids(document_in(record)["values"])

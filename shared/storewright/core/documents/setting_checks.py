@@ -35,7 +35,7 @@ async def check_settings(view: View, path: DocPath, before: Json | None, after: 
 
 
 def _unknown_currency(before: Json, after: Json) -> list[str]:
-    """Only a warning, since a currency may be newer than the list."""
+    """Warns of an unknown currency. It is no refusal, since a currency may be newer than the list."""
     code = after.get("currency")
     if not isinstance(code, str) or not code or code == before.get("currency"):
         return []

@@ -14,8 +14,9 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.files.records import FileRecord
 from storewright.core.commits.permissions import require_file_rights
-from storewright.core.journal import revision_key
+from storewright.core.journal import revision_in, revision_key
 from storewright.core.space import Space, View
+from storewright.core.stored import deletion_in
 from storewright.errors import ApiError
 from storewright.storage.blobs import BlobStore
 
@@ -98,8 +99,8 @@ async def last_live(view: View, path: DocPath) -> FileRecord | None:
     prod = View(view.documents, Space(view.space.store_id, "prod"))
     record, deletion = await prod.fetch([prod.space.document(path), prod.space.deletion(path)])
     if deletion:
-        record = await prod.record(revision_key(prod.space, path, deletion.data["rev"] - 1))
-    return cast(FileRecord | None, record.data["values"]) if record else None
+        record = await prod.record(revision_key(prod.space, path, deletion_in(deletion)["rev"] - 1))
+    return cast(FileRecord | None, revision_in(record)["values"]) if record else None
 
 
 async def stage_if_free(draft: "Draft", files: Mapping[DocPath, FileRecord]) -> bool:

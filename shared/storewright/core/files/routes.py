@@ -34,6 +34,7 @@ from storewright.core.files.records import (
     summary_of,
 )
 from storewright.core.files.texts import content_of, missing_file, stage_text
+from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
 from storewright.media.texts import text_of
@@ -56,9 +57,12 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
     size = 0
     last_name = ""
     async for record in scan(call.documents, query):
-        file = cast(FileRecord, record.data["values"])
+        file = cast(FileRecord, document_in(record)["values"])
         if "variantOf" not in file:
-            row: ListedFile = {**summary_of(DocPath("files", record.key.id), file), "rev": record.data["rev"]}
+            row: ListedFile = {
+                **summary_of(DocPath("files", record.key.id), file),
+                "rev": document_in(record)["rev"],
+            }
             size += size_of(row) + 1
             if listed and (len(listed) == body.limit or size > MAX_READ_BYTES):
                 return {"files": listed, "cursor": cursors.at(last_name)}
@@ -74,14 +78,14 @@ async def read_file(call: Call, body: ReadFileBody) -> FileContent:
     await view.root()
     if (record := await view.record(view.space.document(path))) is None:
         raise missing_file(path)
-    file = cast(FileRecord, record.data["values"])
+    file = cast(FileRecord, document_in(record)["values"])
     content: TextOrLink
     if (text := await _text_in(call, body.store_id, file)) is not None:
         content = {"content": text}
     else:
         link = await call.blobs.read_link(blob_name(body.store_id, file), file["contentType"])
         content = {"downloadUrl": link}
-    return {**facts_of(path, file), "rev": record.data["rev"], **content}
+    return {**facts_of(path, file), "rev": document_in(record)["rev"], **content}
 
 
 @implements(files.READ_BYTES)

@@ -120,7 +120,10 @@ async def _stage_family(
             source = _registry_to_publish(base, source, rows)
         was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
         # A conflict keeps the last argument's value.
-        merged, keys = three_way(was, live, wanted) if force else three_way(was, wanted, live)
+        if force:
+            merged, keys = three_way(was, live, wanted)
+        else:
+            merged, keys = three_way(was, wanted, live)
         entry.merged(merged, live)
         carried.append((path, source, merged))
         if keys and not force:

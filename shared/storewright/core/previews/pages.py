@@ -16,6 +16,7 @@ from storewright.core.hosts import PREVIEW_SECONDS, preview_url
 from storewright.core.render.mail import render_store_template
 from storewright.core.render.page import render_page
 from storewright.core.routing.domain_lists import domains_of
+from storewright.core.stored import document_in
 from storewright.errors import ApiError
 
 
@@ -30,7 +31,7 @@ async def render(call: Call, body: SiteAddressBody) -> RenderedPage:
     if page.location is not None:
         answer["location"] = page.location
     if page.path and (record := await view.record(view.space.document(DocPath.stored(page.path)))):
-        answer["rev"] = record.data["rev"]
+        answer["rev"] = document_in(record)["rev"]
     return answer
 
 

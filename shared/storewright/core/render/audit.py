@@ -5,6 +5,7 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
+from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.content.routing.addresses import RESERVED_SEGMENTS
 from storewright.core.render.findings import Findings
 from storewright.core.render.resolving import follow
@@ -71,7 +72,7 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
     async def image_problem(source: str) -> str | None:
         if not source:
             return "Give it a src, or wrap it in {{#if}}."
-        if (local := _local_path(base, source)) is None or local.startswith("/fn/"):
+        if (local := _local_path(base, source)) is None or local.startswith(SERVICES_PREFIX):
             return None
         return await _file_problem(site, local) if local.startswith(_FILES) else f"Files are under {_FILES}."
 

@@ -25,7 +25,7 @@ def markup_tree(source: str) -> list[Any]:
 
 
 class _Builder(HTMLParser):
-    """For the sanitiser's output, in which every element but a void one is closed."""
+    """Builds the tree of the sanitiser's output, in which every element but a void one is closed."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from html import escape
 from typing import cast
 
+from storewright.api.contracts.site import SERVICES_PREFIX, SITEMAP
 from storewright.content.routing.addresses import NOT_FOUND, PAGES
 from storewright.content.routing.records import RedirectRule
 from storewright.content.routing.redirects import Address
@@ -17,7 +18,7 @@ CLOSED_ROBOTS = "User-agent: *\nDisallow: /\n"
 
 
 def robots(origin: str) -> str:
-    return f"User-agent: *\nDisallow: /fn/\n\nSitemap: {origin}/sitemap.xml\n"
+    return f"User-agent: *\nDisallow: {SERVICES_PREFIX}\n\nSitemap: {origin}{SITEMAP.path}\n"
 
 
 async def sitemap(site: Site, origin: str) -> str:

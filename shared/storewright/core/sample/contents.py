@@ -13,7 +13,8 @@ def sample_documents() -> dict[str, Json]:
     root = _FOLDER / "documents"
     documents: dict[str, Json] = {}
     for file in sorted(root.rglob("[!.]*.*")):
-        path, kind = file.relative_to(root).with_suffix("").as_posix(), file.suffix[1:]
+        path = file.relative_to(root).with_suffix("").as_posix()
+        kind = file.suffix.removeprefix(".")
         text = file.read_text(encoding="utf-8")
         key = "data" if path.startswith("templates/store/") else kind
         documents.setdefault(path, {}).update(json.loads(text) if kind == "json" else {key: text})

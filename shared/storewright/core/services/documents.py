@@ -49,7 +49,7 @@ async def live_service(view: View, service_id: str) -> ServiceDocument:
 
 
 def version_key(space: Space, service_id: str, version: int) -> Key:
-    """Both environments share the versions, so a number means the same code in each. Newest sorts first."""
+    """A version's key, which sorts newest first. A number means the same code in both environments."""
     return Shelf("serviceVersions", f"{space.store_id}/{service_id}").key(f"{MAX_VERSION - version:010d}")
 
 

@@ -9,6 +9,7 @@ from storewright.api.contracts.services import (
     ServiceSummary,
     ShownCode,
 )
+from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.services.records import (
@@ -27,6 +28,7 @@ from storewright.core.services.documents import (
 )
 from storewright.core.services.sealed_secrets import has_secrets
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.jsontext import size_of
 from storewright.storage.records import Position, Query, scan
 
@@ -45,7 +47,7 @@ async def list_services(call: Call, body: ListServicesBody) -> ServiceList:
     listed: list[ServiceSummary] = []
     async for record in scan(call.documents, Query(view.space.folder("services"), after=after)):
         view.remember(record)
-        summary = await _summary(call, view, record.key.id, with_defaults(record.data["values"]))
+        summary = await _summary(call, view, record.key.id, with_defaults(document_in(record)["values"]))
         if size_of([*listed, summary]) > MAX_READ_BYTES:
             return {"services": listed, "cursor": cursors.at(listed[-1]["id"])}
         listed.append(summary)
@@ -71,8 +73,8 @@ async def _summary(call: Call, view: View, service_id: str, service: ServiceDocu
     record = await view.record(view.space.document(service_path(service_id)))
     summary: ServiceSummary = {
         "id": service_id,
-        "url": f"{call.hosts.origin_of(view.space) or ''}/fn/{service_id}",
-        "rev": record.data["rev"] if record else 0,
+        "url": f"{call.hosts.origin_of(view.space) or ''}{SERVICES_PREFIX}{service_id}",
+        "rev": document_in(record)["rev"] if record else 0,
         "enabled": service["enabled"],
         "routes": service["routes"],
         "egress": service["egress"],

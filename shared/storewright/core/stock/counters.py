@@ -12,8 +12,9 @@ from typing import NamedTuple, TypedDict, cast
 from storewright.content.commerce.products import PRODUCTS, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
-from storewright.core.journal import revision_key
+from storewright.core.journal import revision_in, revision_key
 from storewright.core.space import View
+from storewright.core.stored import document_in
 from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, Key, Put, Query, Write, scan
@@ -239,14 +240,15 @@ class Stock:
             return None
         path = await self._path(variant.product)
         record = await self._view.record(self._view.space.document(path))
-        current = variants_by_sku(record.data["values"]) if record else {}
+        current = variants_by_sku(document_in(record)["values"]) if record else {}
         removed = await self.removed_variants(variant.product)
         orphans = set(map(composed, counts)) - current.keys() - removed.keys()
         if not record or not orphans:
             return None
-        revs = range(record.data["rev"], max(0, record.data["rev"] - _REVISIONS_SEARCHED), -1)
+        revs = range(document_in(record)["rev"], max(0, document_in(record)["rev"] - _REVISIONS_SEARCHED), -1)
         revisions = await self._view.fetch(revision_key(self._view.space, path, rev) for rev in revs)
-        history = [variants_by_sku(each.data["values"]) for each in revisions if each and each.data["values"]]
+        saved = [revision_in(each)["values"] for each in revisions if each]
+        history = [variants_by_sku(values) for values in saved if values]
         sku = composed(variant.sku)
         for later, earlier in pairwise(history):
             sku = renamed_skus(later, earlier).get(sku, sku)

@@ -43,7 +43,7 @@ async def serve_service(backend: Backend, view: View, request: Request) -> Respo
 
 
 def _cors(backend: Backend, view: View, request: Request, origins: list[str]) -> dict[str, str]:
-    """Another site's page is refused outright: hiding the answer would not stop a form's POST."""
+    """The CORS headers. Another site's page is refused, as hiding the answer would not stop a form's POST."""
     origin = request.headers.get("origin")
     if origin is None or origin == backend.hosts.origin_of(view.space):
         return {}

@@ -17,7 +17,7 @@ _JOINED = ("text", "summary")
 
 
 @dataclass
-class _Call:
+class _StreamedCall:
     index: int | None
     id: str
     name: str = ""
@@ -45,7 +45,7 @@ class ChatAnswer(StreamedAnswer):
             "refusal": [],
         }
         self._details: list[Json] = []
-        self._calls: list[_Call] = []
+        self._calls: list[_StreamedCall] = []
         self._usage: list[CallUsage] = []
 
     def feed(self, event: Json) -> Sequence[Delta]:
@@ -92,7 +92,7 @@ class ChatAnswer(StreamedAnswer):
         function = piece.get("function") or {}
         call = next((each for each in reversed(self._calls) if each.index == index), None)
         if call is None or call.is_ended_by(call_id, function.get("name")):
-            call = _Call(index, call_id)
+            call = _StreamedCall(index, call_id)
             self._calls.append(call)
         call.name = call.name or function.get("name") or ""
         if arguments := function.get("arguments"):

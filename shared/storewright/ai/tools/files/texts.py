@@ -14,7 +14,7 @@ from storewright.errors import ApiError
 if TYPE_CHECKING:
     from storewright.api.contracts.files import ListedFile, SavedFile
 
-Part = Annotated[int | None, Field(ge=1, description="For a long text: which part.")]
+PartNumber = Annotated[int | None, Field(ge=1, description="For a long text: which part.")]
 BundleName = Annotated[str, Field(pattern=r"^[^/]+$")]
 
 
@@ -26,7 +26,7 @@ class ListFiles(Shape):
 
 class ReadFile(Shape):
     path: str = Field(description="Its name, path or url.")
-    part: Part = None
+    part: PartNumber = None
 
 
 class WriteText(Shape):
@@ -47,7 +47,7 @@ class ListAssets(Shape):
 class ReadAsset(Shape):
     bundle: BundleName
     path: str = Field(description='Within the bundle, such as "index.html".')
-    part: Part = None
+    part: PartNumber = None
 
 
 class WriteAsset(WriteText):

@@ -173,7 +173,7 @@ class ImportJob:
         return all((old or {}).get(key) == value for key, value in values.items() if "." not in key)
 
     async def _stock(self, product: str, counts_by_sku: dict[str, int]) -> None:
-        """Stock is never published, so the live counters start here too. One that runs is left alone."""
+        """Starts the stock counters, the live ones too, as stock is never published. One that runs stays."""
         # Left for core to validate, which refuses a file's bad value as `invalid`.
         counts = [
             StockCount.model_construct(product=product, sku=sku, count=held)

@@ -38,7 +38,11 @@ def _join(items: Any, separator: Any = ", ") -> str | None:
 
 
 def _where(key: Any, *test: Any) -> Condition:
-    comparison, value = test if len(test) == 2 else ("==", test[0])
+    if len(test) == 2:
+        comparison, value = test
+    else:
+        comparison = "=="
+        value = test[0]
     if not isinstance(key, str):
         raise TemplateError('(where …) takes the field\'s key in quotes, as in (where "featured" true).')
     if comparison not in OPERATORS:

@@ -19,7 +19,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, well_formed
 
 # Takes the code's arguments, which are any JSON. An `ApiError` becomes an exception in the code.
-Operation = Callable[[list[Any]], Awaitable[Any]]
+HostFunction = Callable[[list[Any]], Awaitable[Any]]
 
 _LINE_CHARACTERS = 2000
 _MAX_RANDOM_BYTES = 65536
@@ -52,7 +52,7 @@ class RunLog:
 
 
 class Run:
-    def __init__(self, code: str, operations: Mapping[str, Operation], limits: Limits) -> None:
+    def __init__(self, code: str, operations: Mapping[str, HostFunction], limits: Limits) -> None:
         self.log = RunLog(limits)
         self._limits = limits
         self._operations = {**operations, "sleep": _sleep}
