@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal, Required, TypedDict, Unpack
 
 from storewright.ai.agents.agent import Agent
@@ -26,6 +26,7 @@ from storewright.api.contracts.turns import Approval, CardAnswer
 from storewright.api.http import HttpCoreApi
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket, caller_behind
 from storewright.errors import ApiError, ErrorCode
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
 from storewright.web.mcp.toolbox import ToolHints, listed
@@ -49,7 +50,7 @@ class TurnOptions(TypedDict, total=False):
     settings: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class AgentResult:
     status: Literal["done", "paused", "truncated", "aborted", "error"]
     text: str
@@ -64,7 +65,7 @@ class AgentResult:
     message: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class McpTool:
     name: str
     description: str

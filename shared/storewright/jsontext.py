@@ -3,16 +3,17 @@
 import json
 from typing import Any
 
-from pydantic_core import PydanticSerializationError, to_json
-
 Json = dict[str, Any]
 
 
 def encode(value: Any) -> bytes:
     """Compact UTF-8. Half a surrogate pair, which models do emit, becomes its JSON escape."""
+    # Here, since a page is served without it, and importing it is a tenth of the site's start.
+    import pydantic_core
+
     try:
-        return to_json(value)
-    except PydanticSerializationError:
+        return pydantic_core.to_json(value)
+    except pydantic_core.PydanticSerializationError:
         return as_text(value).encode("utf-8", "backslashreplace")
 
 

@@ -26,7 +26,7 @@ print(*sys.modules)
             "uploads",
             ("storewright.core.render", "storewright.ai.tools", "storewright.core.commits.commit", "PIL"),
         ),
-        ("site", ("storewright.ai.tools", "storewright.ai.providers", "babel", "pydantic.main")),
+        ("site", ("storewright.ai.tools", "storewright.ai.providers", "babel", "pydantic")),
     ],
 )
 def test_a_function_leaves_these_for_later(function, later, tmp_path):

@@ -1,9 +1,9 @@
 """Who is calling, and what they may do."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 Role = Literal["viewer", "editor", "designer", "owner"]
 Capability = Literal[
@@ -45,7 +45,7 @@ class Maker(NamedTuple):
     expires: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Caller:
     subject: str
     role: Role

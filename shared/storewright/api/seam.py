@@ -4,7 +4,7 @@ Most functions import this as they start, so a feature's contracts are imported 
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from storewright.api.contracts.route import A, AnyRoute, P, Route, WriteBody
@@ -14,6 +14,7 @@ from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, Env
 from storewright.content.documents.readings import ABSENT, Readings, Shown, concerning
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ async def caller_behind(api: CoreApi) -> Caller:
     return Caller(who["subject"], who["role"], frozenset(who["capabilities"]), who["storeId"])
 
 
-@dataclass(frozen=True)
+@frozen
 class WriteTicket:
     """Which change set a write joins, and what makes repeating it harmless."""
 
@@ -89,7 +90,7 @@ class WriteTicket:
         return body
 
 
-@dataclass(frozen=True)
+@frozen
 class StoreClient:
     """One environment of one store. Keyword arguments are the fields of the route's body."""
 

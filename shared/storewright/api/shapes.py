@@ -1,5 +1,6 @@
 """The base of every request and argument model: camelCase, closed, with `null` meaning absent."""
 
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError, model_validator
@@ -15,7 +16,7 @@ _SCHEMA_PARTS = ("schema", "items_schema", "values_schema", "choices")
 
 class Shape(BaseModel):
     model_config = ConfigDict(
-        alias_generator=to_camel, extra="forbid", frozen=True, defer_build=True, validate_by_name=True
+        alias_generator=cache(to_camel), extra="forbid", frozen=True, defer_build=True, validate_by_name=True
     )
 
     @model_validator(mode="before")

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
@@ -12,6 +12,7 @@ import click
 
 from storewright.cli.environment import given_token, server_url
 from storewright.cli.options import data_option, run
+from storewright.frozen import frozen
 from storewright.logs import log_to
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from storewright.web.mcp.toolbox import ConnectionTools, LocalTools
 
 
-@dataclass(frozen=True)
+@frozen
 class _Options:
     store: str | None
     env: "Env"

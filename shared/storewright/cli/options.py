@@ -6,13 +6,13 @@ import json
 import os
 import re
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from storewright.errors import ApiError, naming_a_full_disk
+from storewright.frozen import frozen
 
 if TYPE_CHECKING:
     from storewright.api.seam import StoreClient
@@ -33,7 +33,7 @@ data_option = click.option(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandContext:
     connection: "Connection"
     # The store and the environment that --store and --env name.

@@ -1,7 +1,6 @@
 """What a route's handler is given, and how a function becomes one."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from storewright.api.contracts.route import A, AnyRoute, B, Route, StoreBody
@@ -10,12 +9,13 @@ from storewright.content.documents.paths import Env
 from storewright.core.hosts import Hosts
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
+from storewright.frozen import frozen
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     documents: DocumentStore
     blobs: BlobStore
@@ -31,7 +31,7 @@ class Call:
 Handler = Callable[[Call, B], Awaitable[A]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Implementation:
     route: AnyRoute
     handle: Handler[Any, Any]

@@ -1,7 +1,7 @@
 """The core as a whole: authenticates, checks the route's right, and runs it."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from storewright.api.contracts.route import AnyRoute
@@ -13,6 +13,7 @@ from storewright.core.calls import Call
 from storewright.core.hosts import Hosts
 from storewright.core.routes import implementation_of
 from storewright.crypto import Signer
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _RECHECK_SECONDS = 2.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Core:
     documents: DocumentStore
     blobs: BlobStore

@@ -1,13 +1,13 @@
 """Which store and environment a host name shows, and the reverse."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
 from storewright.api.contracts.site import ENTER_PREVIEW
 from storewright.content.documents.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
+from storewright.frozen import frozen
 from storewright.storage.records import DocumentStore, Key, Shelf, get
 
 PREVIEW_SECONDS = 24 * 3600
@@ -31,7 +31,7 @@ def domains_key(store_id: str) -> Key:
     return Shelf("storeDomains").key(store_id)
 
 
-@dataclass(frozen=True)
+@frozen
 class DomainChecks:
     """What a claim to a domain is checked against."""
 
@@ -40,7 +40,7 @@ class DomainChecks:
     txt: Callable[[str], Awaitable[list[str]]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Hosts:
     # The site function's own address, which shows the default store.
     site_url: str

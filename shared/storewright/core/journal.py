@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NotRequired, TypedDict, cast
 
 from storewright.api.contracts.route import WriteBody
@@ -14,6 +14,7 @@ from storewright.content.documents.readings import Readings
 from storewright.content.fields.selection import sort_key
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
@@ -51,7 +52,7 @@ def revision_in(record: Record) -> Revision:
     return cast(Revision, record.data)
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangeSet:
     id: str
     space: Space
@@ -111,7 +112,7 @@ class ChangeSet:
         return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """What an unbroken run of one set's revisions did to a document. None is no document."""
 

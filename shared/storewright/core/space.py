@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from storewright.content.documents.moments import zone_of
@@ -19,11 +18,12 @@ from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.addresses import Routing
 from storewright.core.stored import Deletion, StoredDocument, deletion_in, document_in
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
 
 
-@dataclass(frozen=True)
+@frozen
 class Space:
     store_id: str
     env: Env

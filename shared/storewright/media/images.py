@@ -7,13 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PIL import Image
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.media.bands import resized
 from storewright.media.decoding import Picture, decode
 from storewright.media.sniffing import image_kind
@@ -38,7 +39,7 @@ _workers = ThreadPoolExecutor(1, "images")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Rendition:
     content: bytes
     width: int
@@ -47,7 +48,7 @@ class Rendition:
     is_cropped: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Prepared:
     format: str
     main: Rendition

@@ -1,16 +1,16 @@
 """Looks up TXT records."""
 
-from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 _SECONDS = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolver:
     # Without an address, it asks the machine's own resolver.
     address: str | None = None

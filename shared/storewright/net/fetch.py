@@ -3,11 +3,11 @@
 import asyncio
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from storewright import __version__
 from storewright.errors import ApiError, ErrorCode
+from storewright.frozen import frozen
 from storewright.net.tls import tls_context
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _PUBLIC_HEADERS = ("user-agent", "accept", "accept-encoding", "accept-language",
 Headers = Mapping[str, str] | Sequence[tuple[str, str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Fetched:
     # After any redirects.
     url: str
@@ -42,7 +42,7 @@ class Fetched:
         return dict(self.headers).get("content-type", "")
 
 
-@dataclass(frozen=True)
+@frozen
 class Fetcher:
     # The private `host:port` pairs that may be reached all the same.
     allowed: frozenset[str] = frozenset()

@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from urllib.parse import unquote, urlsplit
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 _TIMEOUT_SECONDS = 10
 _SUBJECT_CHARACTERS = 200
@@ -16,7 +17,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@frozen
 class Mail:
     """`to` and `reply_to` are bare addresses that have been checked. The rest may be anyone's text."""
 
@@ -45,7 +46,7 @@ def _header_text(text: str) -> str:
     return line.replace("=?", "= ?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Mailer:
     url: str = field(repr=False)
     sender: str

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from typing import Protocol
+
+from storewright.frozen import frozen
 
 _NAME = re.compile(r"\w[\w-]*(/\w[\w-]*)*", re.ASCII)
 _PASSIVE_TYPE = re.compile(r"image/(png|jpeg|gif|webp|avif)|(audio|video|font)/[\w.-]+|application/pdf")
 LINK_SECONDS = 3600
 
 
-@dataclass(frozen=True)
+@frozen
 class BlobFacts:
     """A blob's size, and its checksums in hexadecimal."""
 

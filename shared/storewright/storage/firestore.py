@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from google.auth.credentials import AnonymousCredentials
 from google.cloud.firestore import AsyncClient, FieldFilter
 
+from storewright.frozen import frozen
 from storewright.storage.firestore_commits import Expectations, commit_once, named_failures
 from storewright.storage.layout import document_id, field_name, split, text_of
 from storewright.storage.records import (
@@ -36,7 +37,7 @@ _ID = "__name__"
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Version:
     updated: Any
     parts: int

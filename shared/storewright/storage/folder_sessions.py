@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from typing import Self
 
 from storewright.crypto import Signer
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.net.resumable import BLOCK_BYTES
 from storewright.storage.folder_blobs import FolderBlobs
 
@@ -14,7 +14,7 @@ _CONTENT_RANGE = re.compile(r"bytes (?:(\d{1,15})-(\d{1,15})|\*)/(\d{1,15}|\*)",
 _WRITE_BYTES = 4 * BLOCK_BYTES
 
 
-@dataclass(frozen=True)
+@frozen
 class FolderSession:
     blobs: FolderBlobs
     name: str

@@ -4,11 +4,12 @@ import asyncio
 import json
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json, encode
 
 FORMAT = 1
@@ -39,7 +40,7 @@ class Position(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     key: Key
     data: Json
@@ -52,7 +53,7 @@ class Record:
         return Position(self.sorted_as, self.key.id)
 
 
-@dataclass(frozen=True)
+@frozen
 class Put:
     """A write that replaces the record `over` or, without one, creates a record that must not exist."""
 
@@ -69,7 +70,7 @@ class Put:
         return encode(self.data)
 
 
-@dataclass(frozen=True)
+@frozen
 class Delete:
     over: Record
 
@@ -81,7 +82,7 @@ class Delete:
 Write = Put | Delete
 
 
-@dataclass(frozen=True)
+@frozen
 class Query:
     """A shelf's records in order of one index field, or of id; `low` and `high` bound that, inclusively.
 
@@ -106,20 +107,20 @@ class Query:
         return replace(self, low=prefix, high=prefix + "\U0010ffff")
 
 
-@dataclass(frozen=True)
+@frozen
 class SameVersion:
     key: Key
     # None if the record must still be absent.
     version: object
 
 
-@dataclass(frozen=True)
+@frozen
 class SameMatches:
     query: Query
     versions: Sequence[tuple[str, object]]
 
 
-@dataclass(frozen=True)
+@frozen
 class SameCount:
     query: Query
     count: int

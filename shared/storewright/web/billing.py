@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from storewright.ai.providers.types import Step
 from storewright.ai.providers.usage import Price
@@ -10,11 +10,12 @@ from storewright.ai.turns.allowance import DAY_CAP_USD, CappedUsage, allowance_o
 from storewright.api.rights import Caller
 from storewright.core.billing.wallet import Wallets
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.storage.records import DocumentStore
 from storewright.web.settings import Settings
 
 
-@dataclass(frozen=True)
+@frozen
 class Billing:
     """What model calls cost on this install, and where they are charged."""
 
@@ -42,7 +43,7 @@ def _parse_prices(text: str) -> dict[str, Price]:
         raise ApiError("unavailable", f"STOREWRIGHT_PRICES must be JSON such as {example}: {error}") from None
 
 
-@dataclass(frozen=True)
+@frozen
 class WalletMeter:
     """Charges a model call that a tool makes outside any turn, such as an image over MCP."""
 

@@ -21,6 +21,8 @@ def function_app(name: str, env: Mapping[str, str] | None = None) -> ASGIApp:
     log_to(sys.stdout)
     # At the default of 700, a busy instance stalls every stream for a full collection each second.
     gc.set_threshold(50_000)
+    # Pydantic would read every installed package's metadata to find plugins, and we use none.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     module = import_module(f"storewright.web.{name}.app")
     try:
         settings = Settings(os.environ if env is None else env)

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 _MIN_SECRET_CHARACTERS = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     env: Mapping[str, str] = field(repr=False)
 

@@ -1,7 +1,7 @@
 """An agent is data over the one loop."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import datetime
 from typing import Any
 
@@ -19,10 +19,11 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.content.documents.readings import Shown, joined
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json, encode
 
 
-@dataclass(frozen=True)
+@frozen
 class Screen:
     """What the model is `told` of what the person has open, and what its tools know of that."""
 
@@ -34,7 +35,7 @@ async def as_given(context: ToolContext, ctx: Shape) -> Screen:
     return Screen(ctx.model_dump(by_alias=True, exclude_defaults=True))
 
 
-@dataclass(frozen=True)
+@frozen
 class Agent:
     mode: str
     tools: Toolbox

@@ -1,6 +1,6 @@
 """One turn with no host: its caller keeps the history."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from storewright.ai.agents.agent import Agent
 from storewright.ai.agents.modes import CODE_AGENT
@@ -11,10 +11,11 @@ from storewright.ai.loop.tool_loop import Ending, ToolLoop
 from storewright.api.contracts.events import TurnUsage
 from storewright.api.contracts.turns import CardAnswer
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnOutcome:
     ending: Ending
     text: str

@@ -1,7 +1,7 @@
 """What one run of the loop is given."""
 
 from collections.abc import Callable, Coroutine, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, NotRequired, TypedDict, TypeVar
 
 from storewright.ai.loop.abort import AbortSignal
@@ -15,6 +15,7 @@ from storewright.ai.tools.kit.tool import Exchange, ToolContext
 from storewright.api.contracts.events import DesignEvent, EditorRequest, TurnEvent
 from storewright.api.contracts.turns import Approval
 from storewright.content.documents.readings import Readings, Shown
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 Emit = Callable[[TurnEvent], None]
@@ -66,7 +67,7 @@ def _is_spoken(content: Content) -> bool:
     return is_message(content) and not all(p.get("text", "").startswith("<note>") for p in content["parts"])
 
 
-@dataclass(frozen=True)
+@frozen
 class _Facts:
     """The `TurnFacts` of one call."""
 
@@ -98,7 +99,7 @@ class _Facts:
         return await self.signal.race(work)
 
 
-@dataclass(frozen=True)
+@frozen
 class LoopSetup:
     """The model, tools and host of one run of the loop."""
 

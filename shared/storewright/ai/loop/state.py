@@ -6,6 +6,7 @@ from storewright.ai.loop.history import calls_in, open_step, response_part, resp
 from storewright.ai.providers.types import Content, FunctionCall, Part
 from storewright.api.contracts.events import Card, EditorRequest
 from storewright.content.documents.readings import Readings, joined
+from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import Json
 
@@ -16,7 +17,7 @@ _READINGS_KEPT = 500
 _CHANGES_KEPT = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenCall:
     """A call with no result yet. `id` names it in events and cards, and is its write's idempotency key."""
 

@@ -1,6 +1,5 @@
 """The loop: a model step, its tools, and again, until the model has no more calls."""
 
-from dataclasses import dataclass
 from typing import Literal, cast
 
 from storewright.ai.loop.abort import AbortError
@@ -11,6 +10,7 @@ from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content, ModelRequest, Step
 from storewright.errors import ErrorCode
+from storewright.frozen import frozen
 from storewright.jsontext import encode, size_of
 
 Status = Literal["done", "paused", "truncated", "aborted", "error"]
@@ -21,7 +21,7 @@ _CUT_OFF_NOTE = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Ending:
     """How a run of the loop ended."""
 

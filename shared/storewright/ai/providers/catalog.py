@@ -1,15 +1,15 @@
 """The providers and the models on offer, as data."""
 
 import re
-from dataclasses import dataclass
 
 from storewright.ai.providers.types import Effort
 from storewright.errors import ApiError, ErrorCode
+from storewright.frozen import frozen
 
 MODEL_NAME = re.compile(r"[^\s?#]{1,200}")
 
 
-@dataclass(frozen=True)
+@frozen
 class AttachmentLimits:
     """What one request's attachments may add up to, with room left for the rest of it."""
 
@@ -20,7 +20,7 @@ class AttachmentLimits:
     text_bytes: int = 200_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Provider:
     # Stored in history as a part's `issuer`, so it must never change.
     id: str
@@ -51,7 +51,7 @@ class Provider:
         return self.key_variable if self.default_url else self.url_variable
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     id: str
     label: str

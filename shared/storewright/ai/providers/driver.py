@@ -5,7 +5,6 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 from typing import Literal
 
 from storewright.ai.providers import failures
@@ -16,6 +15,7 @@ from storewright.ai.providers.history import is_visible
 from storewright.ai.providers.retries import RetryPolicy
 from storewright.ai.providers.sse import EventSplitter
 from storewright.ai.providers.types import CallUsage, ModelRequest, OnDelta, Part, Step
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 Delta = tuple[Literal["text", "reasoning", "reset"], str]
 
 
-@dataclass(frozen=True)
+@frozen
 class WireRequest:
     body: Json
     dummy_signatures: int = 0

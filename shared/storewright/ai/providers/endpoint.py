@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
 from storewright.ai.providers.catalog import ANTHROPIC, GEMINI, OLLAMA, Provider
 from storewright.ai.providers.failures import Failure
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.net.fetch import NOT_PUBLIC, Fetcher
 from storewright.net.tls import tls_context
 
@@ -20,7 +21,7 @@ CONNECT_SECONDS = 10.0
 _ANTHROPIC_VERSION = "2026-10-21"
 
 
-@dataclass(frozen=True)
+@frozen
 class Endpoint:
     provider: Provider
     key: str = field(repr=False)

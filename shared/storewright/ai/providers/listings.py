@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from storewright.ai.providers import failures
@@ -12,6 +11,7 @@ from storewright.ai.providers.endpoint import Endpoint
 from storewright.ai.providers.failures import Failure
 from storewright.ai.providers.sse import parse_object
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest
 from storewright.jsontext import Json, encode
 
@@ -24,7 +24,7 @@ _PATHS = {GEMINI: "/v1beta/models?pageSize=1000", ANTHROPIC: "/v1/models?limit=1
 _Ask = Callable[..., Awaitable[Json]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Listed:
     id: str
     # None where the endpoint does not say.

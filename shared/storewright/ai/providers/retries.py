@@ -1,12 +1,12 @@
 """How often to try a step, and how long to wait in between."""
 
 import random
-from dataclasses import dataclass
 
 from storewright.ai.providers.failures import Failure
+from storewright.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class RetryPolicy:
     first_delay: float = 1.0
     attempts: int = 4

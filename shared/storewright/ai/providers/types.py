@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NotRequired, Protocol, TypedDict
 
 from storewright.errors import ErrorCode
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
@@ -63,14 +64,14 @@ Stop = Literal["end", "tool_use", "max_tokens", "refusal", "error"]
 OnDelta = Callable[[Literal["text", "reasoning", "reset"], str], None]
 
 
-@dataclass(frozen=True)
+@frozen
 class Declaration:
     name: str
     description: str
     parameters: Json
 
 
-@dataclass(frozen=True)
+@frozen
 class ModelRequest:
     system: str
     contents: Sequence[Content]
@@ -78,7 +79,7 @@ class ModelRequest:
     effort: Effort = "medium"
 
 
-@dataclass(frozen=True)
+@frozen
 class CallUsage:
     """One billed model call. `input` includes `cached` and `cache_write`; `output`, `reasoning`."""
 

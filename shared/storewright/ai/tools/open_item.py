@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from pydantic import Field
@@ -17,12 +17,13 @@ from storewright.ai.tools.templates.mail import StoreTemplateChange, save_store_
 from storewright.ai.tools.templates.source_changes import SavedVersion, SourceChange, edited, save_version
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 C = TypeVar("C", bound=SourceChange)
 
 
-@dataclass(frozen=True)
+@frozen
 class _OpenItem:
     path: str
     # The latest that this turn has seen or made; 0 for an item that is not saved yet.

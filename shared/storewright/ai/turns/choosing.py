@@ -1,16 +1,15 @@
 """Which model a turn runs, and on whose key."""
 
-from dataclasses import dataclass
-
 from storewright.ai.providers.fitting import FittingDriver
 from storewright.ai.providers.registry import Providers
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.turns.hosting import Hosting
 from storewright.ai.turns.records import StoredTurn
 from storewright.api.contracts.turns import TurnRequest
+from storewright.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Chosen:
     # With a `credential_id` these are the person's own, and must be closed when the turn ends.
     providers: Providers

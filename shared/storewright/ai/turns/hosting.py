@@ -1,18 +1,18 @@
 """What every hosted turn in a process shares."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 from storewright.ai.providers.registry import Providers
 from storewright.ai.providers.usage import Price
 from storewright.ai.turns.billing import Biller
 from storewright.ai.turns.keyring import Keyring
 from storewright.ai.turns.limits import TurnLimits
+from storewright.frozen import frozen
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
 
-@dataclass(frozen=True)
+@frozen
 class Hosting:
     documents: DocumentStore
     providers: Providers

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypedDict, cast
 
 from storewright.ai.providers.catalog import provider_named
@@ -17,6 +16,7 @@ from storewright.api.contracts.models import (
 from storewright.clock import iso_time
 from storewright.crypto import Signer
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.net.fetch import Fetcher
 from storewright.storage.records import DocumentStore, Key, Put, Record, Shelf, get, retrying
@@ -39,7 +39,7 @@ class SavedKeys(TypedDict):
     defaults: dict[str, DefaultModel]
 
 
-@dataclass(frozen=True)
+@frozen
 class Keyring:
     """One person's keys in one store. They are one record, so a turn needs one read."""
 

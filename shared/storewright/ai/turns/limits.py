@@ -1,11 +1,10 @@
 """The clocks and caps that a hosted turn runs under."""
 
-from dataclasses import dataclass
-
 from storewright.ai.turns.allowance import DAY_CAP_USD, TURN_CAP_USD
+from storewright.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnLimits:
     lease_seconds: float = 12.0
     # How often a turn stores its events and looks for a stop.

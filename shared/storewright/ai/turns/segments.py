@@ -6,11 +6,11 @@ long chat loads in a few reads, and no history is too long to save.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypedDict, cast
 
 from storewright.ai.providers.types import Content
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import size_of
 from storewright.storage.records import Contended, Delete, DocumentStore, Put, Record, Shelf, Write
@@ -35,7 +35,7 @@ def _segment_in(record: Record) -> Segment:
     return cast(Segment, record.data)
 
 
-@dataclass(frozen=True)
+@frozen
 class SegmentPlan:
     kept: list[Record]
     added: list[Put]

@@ -2,7 +2,6 @@
 
 import base64
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -10,6 +9,7 @@ from storewright.api.contracts import files
 from storewright.api.contracts.files import UploadedFile
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.net.resumable import (
     BLOCK_BYTES,
     CHUNK_BYTES,
@@ -24,7 +24,7 @@ from storewright.net.resumable import (
 _SEAM_CHUNK_BYTES = 8 * BLOCK_BYTES
 
 
-@dataclass(frozen=True)
+@frozen
 class Upload:
     store: StoreClient
     id: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any, Generic, Literal, NamedTuple, Never
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from typing_extensions import TypedDict, TypeVar
 
 from storewright.api.rights import Capability
 from storewright.errors import ErrorCode
+from storewright.frozen import frozen
 
 Function = Literal["admin", "agent", "mcp", "uploads", "site"]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
@@ -49,7 +50,7 @@ class Stream(NamedTuple):
     is_resumable: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Operation(Generic[B, Q, A]):
     """A function binds a handler to it, clients take its path from it, and OpenAPI describes it.
 

@@ -1,7 +1,7 @@
 """The declaration of a core route, and the keys that many routes' bodies and answers share."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated, Any, Generic, NotRequired, ParamSpec, TypeVar, cast
 
 from pydantic import AfterValidator, Field
@@ -12,6 +12,7 @@ from storewright.api.rights import Capability
 from storewright.api.shapes import Shape
 from storewright.content.documents.paths import STORE_ID, Env
 from storewright.content.documents.readings import Readings
+from storewright.frozen import frozen
 
 # The keys of a route's body that its caller gives.
 P = ParamSpec("P")
@@ -29,7 +30,7 @@ STRUCTURE_RIGHTS: tuple[Capability, ...] = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Route(Generic[P, B, A]):
     """A `POST` to the admin function. Core implements it, clients call it, and OpenAPI describes it.
 

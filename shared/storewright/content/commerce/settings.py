@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from storewright.content.commerce.pricing import is_amount
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 # A setting's type, or for a number the most that it may be.
@@ -24,7 +24,7 @@ _PARTS: dict[str, dict[str, _Rule]] = {
 COMMERCE_KEYS = ("currency", *_PARTS)
 
 
-@dataclass(frozen=True)
+@frozen
 class UnpaidBounds:
     """How many units of counted stock unpaid orders may hold, and for how long."""
 

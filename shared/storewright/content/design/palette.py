@@ -1,10 +1,11 @@
 """Expands a few seeds into a whole token sheet, in which every text is readable on its background."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from coloraide import Color
+
+from storewright.frozen import frozen
 
 AA = 4.5
 RAMP = {
@@ -47,7 +48,7 @@ NARROW = 375
 WIDE = 1440
 
 
-@dataclass(frozen=True)
+@frozen
 class _Tone:
     lightness: float
     chroma: float

@@ -1,18 +1,18 @@
 """What differs between versions of a document, and the three-way merge behind publish and undo."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from storewright.content.documents.keys import MISSING
+from storewright.frozen import frozen
 from storewright.jsontext import Json, same
 
 _ROW_NAMES = ("key", "id", "sku")
 _INDIVISIBLE = frozenset({"type", "src", *_ROW_NAMES})
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     key: str
     before: Any

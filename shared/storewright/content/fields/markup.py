@@ -16,7 +16,8 @@ _NAMES = (
 _ATTRIBUTE = r"\s+[a-z][\w:-]*"
 _ATTRIBUTES = rf"""(?:{_ATTRIBUTE}=[^<>=]|(?:{_ATTRIBUTE}){{1,9}}=["'])[^<>]*"""
 # Any closing tag, or a known opening one that is bare or gives an attribute a value: "a<b and c>d" is text.
-_TAG = re.compile(rf"</[a-z][a-z0-9-]{{0,40}}>|<(?:{_NAMES})(?:\s*/?|{_ATTRIBUTES})>", re.IGNORECASE)
+# It is compiled on first use, which takes milliseconds.
+_TAG = rf"(?i)</[a-z][a-z0-9-]{{0,40}}>|<(?:{_NAMES})(?:\s*/?|{_ATTRIBUTES})>"
 _ANY_TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|s|em|strong|span|code|sub|sup|mark)\b[^<>]*>", re.IGNORECASE)
 _FORM_PATTERN = re.compile(r"(^|\.)fields\.\d+\.pattern$")
@@ -28,7 +29,7 @@ def markup_problems(values: Iterable[Typed]) -> dict[str, str]:
         key: f'"{key}" is plain text, so visitors would see its {tag[0][:40]} as typed. Remove the tags, '
         'or declare the kind html and write {"type": "html", "value": "<p>…</p>"}'
         for key, value, field in values
-        if isinstance(value, str) and (tag := _TAG.search(value)) and not _may_hold_tags(key, field)
+        if isinstance(value, str) and (tag := re.search(_TAG, value)) and not _may_hold_tags(key, field)
     }
 
 

@@ -6,7 +6,6 @@ raises a doubt, and one stored entry that can answer lifts it.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from datetime import UTC
 from difflib import get_close_matches
 from typing import Any
@@ -19,6 +18,7 @@ from storewright.content.fields.kinds import Holds, kind_of
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.fields.selection import Condition, Selection, sort_key
 from storewright.content.fields.typed import is_rich_text
+from storewright.frozen import frozen
 from storewright.jsontext import Json, as_text, is_number
 
 # Any listing may be ordered by these: the last change, and the place that the console gives an entry.
@@ -30,7 +30,7 @@ _KEYS_NAMED = 20
 _MAX_SEEN_KEYS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class Doubt:
     key: str
     # Ends the sentence that says what the key holds.

@@ -20,7 +20,8 @@ _EXCERPT_CHARACTERS = 200
 _NOT_PROSE = frozenset({"type", "src", "srcset", "status", SCHEMA_STAMP})
 # Scripts that put no spaces between words are matched character by character.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+# Compiled on first use, which takes milliseconds.
+_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+"
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -75,7 +76,7 @@ def _fold(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_fold(text))
+    return re.findall(_WORD, _fold(text))
 
 
 def _prose(values: Json) -> str:

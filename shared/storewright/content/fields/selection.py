@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cached_property
 from operator import ge, gt, le, lt
@@ -16,6 +16,7 @@ from storewright.content.documents.spelling import composed, same_text
 from storewright.content.fields.markup import words_of
 from storewright.content.fields.typed import is_rich_text
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 MAX_CONDITIONS = 50
@@ -57,7 +58,7 @@ def are_equal(left: Any, right: Any, zone: tzinfo) -> bool:
     return same_text(left, right)
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     """One filter. A key that passes through a list holds if it does for any item; `!=`, if for all."""
 
@@ -111,7 +112,7 @@ def _contains(whole: Any, part: Any, zone: tzinfo) -> bool:
     return composed(part).casefold() in composed(whole).casefold()
 
 
-@dataclass(frozen=True)
+@frozen
 class Selection:
     """Entries that meet every condition, by `order` (those without it last), then by id."""
 

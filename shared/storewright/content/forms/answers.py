@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
 
 from storewright.content.documents.spelling import composed, is_among
 from storewright.content.forms.definitions import EMAIL, compiled_pattern, input_kind, max_length
 from storewright.content.forms.records import FormDefinition, FormInput
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 _SHAPES = {
@@ -20,7 +20,7 @@ _SHAPES = {
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
-@dataclass(frozen=True)
+@frozen
 class Answers:
     """The declared inputs' typed `values`, and the name of the rule that each faulty one breaks."""
 

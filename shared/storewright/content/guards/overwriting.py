@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,11 +11,12 @@ from storewright.content.documents.diff import Difference, differences, three_wa
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.readings import Mark, marks_at, rev_of
 from storewright.content.templates.nodes.identity import without_node_ids
+from storewright.frozen import frozen
 from storewright.ids import digest
 from storewright.jsontext import Json, same
 
 
-@dataclass(frozen=True)
+@frozen
 class DocumentRevision:
     """One revision of a document. None is no document."""
 

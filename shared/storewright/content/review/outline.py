@@ -9,6 +9,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.fields.records import FieldDeclaration, SchemaValues
 from storewright.content.routing.addresses import PAGES, Routing
 from storewright.content.routing.records import RegistryRow, rows_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 _NAMED = 5
@@ -36,7 +37,7 @@ class Schema(NamedTuple):
     fields: list[FieldDeclaration]
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     root: Json
     # By id: "web", "data" and so on; "pages", "general/pages/home" and so on.

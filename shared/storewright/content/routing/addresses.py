@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from urllib.parse import quote
 
 from anyascii import anyascii
 
 from storewright.content.documents.spelling import composed
 from storewright.content.routing.records import Category, rows_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 PAGES = "pages"
@@ -35,7 +36,7 @@ def segment_of(category: Category, locale: str) -> str:
     return (category.get("segments") or {}).get(locale) or category["key"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Routing:
     """A store's locales (the first is the default), and each collection's route and categories."""
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, normalized
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest
 
 MAX_ADDRESS = 2000
@@ -21,7 +21,7 @@ _ORIGIN = re.compile(r"https?://[^/?#\s\\]+", re.IGNORECASE)
 _URL_SYNTAX = "%/:?#[]@!$&'()*+,;="
 
 
-@dataclass(frozen=True)
+@frozen
 class Address:
     """An address in its one spelling: decoded, without empty segments, and with its query in order."""
 

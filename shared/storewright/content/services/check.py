@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from storewright.content.services.declarations import HOW_TO_SET_A_SECRET, credentials_in, is_listed
 from storewright.content.services.records import ServiceDocument, ShownCodeFinding
+from storewright.frozen import frozen
 
 _UNSUPPORTED = {
     "require process Deno Bun __dirname module.exports": "A service is one ES module; settings are on env.",
@@ -43,7 +43,7 @@ _URL = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class CodeFinding:
     check: str
     message: str

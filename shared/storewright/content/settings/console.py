@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 PAGES = ("overview", "chat", "site", "content", "files", "forms", "orders", "history", "design", "settings")
@@ -27,7 +27,7 @@ _KEYS: dict[str, tuple[Callable[[object], bool], str]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """A list of rows under `key`. `kinds` gives the keys that each kind needs; any row may have a label."""
 

@@ -7,12 +7,12 @@ is charged exactly once, whoever settles it. Amounts are whole billionths of a U
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Literal, TypedDict, cast
 from weakref import WeakValueDictionary
 
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.storage.records import (
     Delete,
@@ -60,7 +60,7 @@ class Wallet(TypedDict):
     balance: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Wallets:
     documents: DocumentStore
     # 0.2 charges a fifth more than the provider does.

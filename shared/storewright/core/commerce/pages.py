@@ -4,7 +4,7 @@ An order's invoice and mail are rendered from the store as it stood when the ord
 """
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from importlib.resources import files
@@ -19,6 +19,7 @@ from storewright.core.render.mail import render_store_template
 from storewright.core.render.page import PageResponse, render_page
 from storewright.core.space import View
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json, same
 
 _LINES = (
@@ -43,7 +44,7 @@ _SURROUNDINGS = ("nav", "headTags", "codeAssets", "favicon")
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@frozen
 class OrderDocument:
     """An order's invoice or mail."""
 

@@ -11,6 +11,7 @@ from storewright.content.guards.uses import Thing, removed_by
 from storewright.content.routing.addresses import HOME, PAGES
 from storewright.core.commits.users_of import UnsavedWrites, users_of
 from storewright.core.space import View
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 _USERS_NAMED = 5
@@ -18,7 +19,7 @@ _THINGS_NAMED = 10
 _AT_ONCE = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class InUse:
     thing: Thing
     # The first few that use it, each entry by one of its locales.

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TypedDict, cast
 
 from storewright.api.contracts.route import A, WriteBody
 from storewright.api.rights import Caller
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.storage.records import Key, Put
 
@@ -20,7 +20,7 @@ class _StoredReceipt(TypedDict):
     answer: Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@frozen
 class Receipt:
     key: Key
     fingerprint: str

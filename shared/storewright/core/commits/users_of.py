@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
-from dataclasses import dataclass
 
 from storewright.content.documents.paths import LAYOUT, DocPath
 from storewright.content.fields.selection import sort_key
@@ -11,6 +10,7 @@ from storewright.content.routing.addresses import PAGES
 from storewright.core.commits import use_index
 from storewright.core.space import View
 from storewright.core.stored import document_in
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.storage.guarded import unguarded
 from storewright.storage.records import Query, Record, get
@@ -65,7 +65,7 @@ async def users_of(
             yield path
 
 
-@dataclass(frozen=True)
+@frozen
 class _Lookup:
     view: View
     thing: Thing

@@ -1,7 +1,6 @@
 """What a direct write of one locale's document means for the rest of its entry."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 
 from storewright.content.commerce.products import PRICE, PRODUCTS, is_priced_by_variants, with_lowest_price
 from storewright.content.documents.diff import three_way
@@ -18,13 +17,14 @@ from storewright.core.journal import (
     start_of,
 )
 from storewright.core.space import View
+from storewright.frozen import frozen
 from storewright.jsontext import Json, same
 
 _REVISIONS_SEARCHED = 200
 _REVISIONS_AT_ONCE = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class EntryWrite:
     """One such write. The writer edits `start`: the document as read, or its entry's general values."""
 

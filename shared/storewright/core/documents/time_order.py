@@ -6,12 +6,13 @@ So the index finds the neighbourhood, and the days around the walk's position ar
 
 from bisect import insort
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, date, tzinfo
 from itertools import groupby
 from typing import NamedTuple
 
 from storewright.content.documents.moments import is_day, moment_of
+from storewright.frozen import frozen
 from storewright.storage.records import DocumentStore, Position, Query, Record, scan
 
 # How far the day that a time is written with can be from its day in any zone.
@@ -54,7 +55,7 @@ def keys_around(key: str) -> tuple[str, str] | None:
     return f"s{first}", f"s{last}{_LAST_CHARACTER}"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Run:
     """All the records with one index key: those that have been read, or else the query that reads them."""
 

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePosixPath
 
 from storewright.api.contracts.files import SavedFile
@@ -18,6 +18,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.files.records import saved_answer, stage_if_free, store_file, with_suffix
 from storewright.core.space import View
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest
 from storewright.media.sniffing import image_kind
 from storewright.storage.blobs import BlobStore
@@ -26,7 +27,7 @@ _EXTENSIONS = {"jpeg": ".jpg"}
 _IMAGE_EXTENSION = re.compile(r"\.(jpe?g|jfif|png|gif|webp|avif|hei[cf]|tiff?|bmp|svg)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class SavedVariant:
     """One size of an image, whose bytes are saved."""
 
@@ -35,7 +36,7 @@ class SavedVariant:
     is_cropped: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class IncomingFile:
     """A file whose blobs are saved, and which has yet to be given a name that is free."""
 

@@ -1,7 +1,6 @@
 """Signed links that let a person without a token add files to one folder, in the asker's name."""
 
 import secrets
-from dataclasses import dataclass
 from typing import NotRequired, Self, TypedDict, cast
 
 from storewright.api.contracts import files
@@ -16,6 +15,7 @@ from storewright.core.files.records import authorise_file
 from storewright.core.files.upload_start import checked_field
 from storewright.crypto import Signer
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.storage.records import DocumentStore
 
@@ -72,7 +72,7 @@ def _options_of(body: UploadLinkBody) -> LinkOptions:
     return options
 
 
-@dataclass(frozen=True)
+@frozen
 class UploadLink:
     caller: Caller
     options: LinkOptions

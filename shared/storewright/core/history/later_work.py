@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from storewright.api.contracts.history import Conflict
@@ -14,6 +13,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.users_of import UnsavedWrites, users_of
 from storewright.core.journal import Span, recent_revisions, revision_key, spans_of, time_of
 from storewright.core.space import View
+from storewright.frozen import frozen
 from storewright.jsontext import Json, same
 
 _BUILT_IN = {field["key"] for field in BUILT_IN_FIELDS}
@@ -28,7 +28,7 @@ class Need(NamedTuple):
     user: DocPath
 
 
-@dataclass(frozen=True)
+@frozen
 class LaterWork:
     # The change that is undone, its revisions of each document, and when it began.
     change_id: str

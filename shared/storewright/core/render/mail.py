@@ -2,7 +2,7 @@
 
 import html
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from storewright.content.templates.findings import RenderFinding
@@ -16,6 +16,7 @@ from storewright.core.render.reader import SiteReader
 from storewright.core.render.site import Site
 from storewright.core.render.values import escape, text_of
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json, well_formed
 
 # Bound text cannot look like this, since its quotes and equals signs are escaped.
@@ -25,7 +26,7 @@ _DOCUMENT = re.compile(r"<html[\s>]", re.IGNORECASE)
 _HEAD = re.compile(r"\A.*?</head>", re.IGNORECASE | re.DOTALL)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rendered:
     """An e-mail. `subject` is one line of plain text, and `text` is for clients that show no HTML."""
 

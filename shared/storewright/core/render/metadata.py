@@ -1,7 +1,6 @@
 """What a page tells browsers, search engines and link previews about itself."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
@@ -14,6 +13,7 @@ from storewright.core.render.engine.paging import Paging
 from storewright.core.render.offers import with_offers
 from storewright.core.render.site import Site, Target
 from storewright.core.render.values import escape, member, text_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json, as_text, is_number
 
 _URL_KEYS = frozenset(
@@ -32,7 +32,7 @@ def _meta(attribute: str, name: str, content: str) -> str:
     return f'<meta {attribute}="{name}" content="{escape(content)}">'
 
 
-@dataclass(frozen=True)
+@frozen
 class Metadata:
     """A page's tags. `versions`, empty on an error page, is what each locale shows here."""
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
@@ -29,12 +29,13 @@ from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.resolving import Resolution, follow
 from storewright.core.render.site import Site, Target, path_of
 from storewright.core.render.values import Markup, escape, text_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 _FIXED_WORD = re.compile(r"\{\{~?\s*t\s")
 
 
-@dataclass(frozen=True)
+@frozen
 class PageResponse:
     """A page, or a redirect to `location`. `path` is the document shown, `received` what was posted."""
 

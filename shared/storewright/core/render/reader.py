@@ -1,14 +1,14 @@
 """What the renderer needs to read: one environment of one store."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 from typing import Protocol
 
 from storewright.content.fields.selection import Selection
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A content document. `locale` is the one it is stored in, which may be a fallback."""
 

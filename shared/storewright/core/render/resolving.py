@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, cast
 from urllib.parse import unquote
 
@@ -12,12 +11,13 @@ from storewright.content.routing.records import FormerHolder, RedirectRule
 from storewright.content.routing.redirects import WILDCARD, Address, encoded_query
 from storewright.core.render.navigation import localized_href
 from storewright.core.render.site import Site, Target
+from storewright.frozen import frozen
 
 MAX_HOPS = 10
 _MAX_ROUTE_DEPTH = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolution:
     """What is at an address. `moved` is a former address of `target`, `alias` another spelling."""
 

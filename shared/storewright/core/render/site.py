@@ -1,7 +1,6 @@
 """One environment of a store as a visitor meets it: its settings, entries and addresses."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from itertools import product
 from urllib.parse import unquote
@@ -17,12 +16,13 @@ from storewright.core.render.language import direction_of
 from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.values import text_of
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 SETUP = ("data", "web", "design", "commerce", "translations")
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """What is at an address: an entry and its proper address, or the `reason` that there is none.
 
@@ -41,7 +41,7 @@ def path_of(entry: Entry) -> str:
     return f"{entry.locale}/{entry.collection}/{entry.id}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     reader: SiteReader
     name: str

@@ -1,11 +1,11 @@
 """JSON values as Handlebars sees them: JavaScript's truth and text, and no Python attributes."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from storewright.content.documents.keys import list_index
 from storewright.content.fields.typed import is_rich_text
+from storewright.frozen import frozen
 from storewright.jsontext import is_number
 
 _ESCAPES = {
@@ -20,7 +20,7 @@ _ESCAPES = {
 _SPECIAL = re.compile("[&<>\"'`=]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Markup:
     """HTML that the renderer made. No stored value can be one."""
 

@@ -1,7 +1,6 @@
 """The routes that set redirects, and retire former addresses."""
 
 import asyncio
-from dataclasses import dataclass
 
 from storewright.api.contracts import routing
 from storewright.api.contracts.routing import (
@@ -35,10 +34,11 @@ from storewright.core.render.site import Site, path_of
 from storewright.core.routing.addresses import answers_at, in_each_locale, unprefixed
 from storewright.core.routing.domain_lists import origins_of
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.storage.records import Query
 
 
-@dataclass(frozen=True)
+@frozen
 class _RedirectStager:
     """Stages redirects one by one. `site` shows what is staged so far."""
 

@@ -3,7 +3,7 @@
 import base64
 import logging
 import time
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from pydantic import Base64Bytes, Field
@@ -30,6 +30,7 @@ from storewright.core.services.state import state
 from storewright.core.space import View
 from storewright.crypto import Signer
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json, size_of
 from storewright.logs import log_event
 from storewright.net.fetch import Fetcher
@@ -41,14 +42,14 @@ _CHECK_OF_FAILURE = {"no_handler": "handler", "import": "unsupported"}
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@frozen
 class Platform:
     signer: Signer
     hosts: Hosts
     fetcher: Fetcher
 
 
-@dataclass(frozen=True)
+@frozen
 class ServiceRequest:
     # The code reads it as env.caller: the open web, a token's holder, or the store's own code.
     caller: Literal["visitor", "admin", "store"]
@@ -61,7 +62,7 @@ class ServiceRequest:
     origin: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class ServiceResponse:
     version: int
     status: int

@@ -1,17 +1,17 @@
 """Keeps each counter with its variant through any commit that renames, moves or removes variants."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Write
 
 
-@dataclass(frozen=True)
+@frozen
 class _Edit:
     """One product's variants, by SKU."""
 

@@ -1,11 +1,10 @@
 """An authenticated request, and the context in which its tools run."""
 
-from dataclasses import dataclass
-
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.rights import Caller
 from storewright.api.seam import CoreApi, StoreClient, WriteTicket
 from storewright.content.documents.paths import Env
+from storewright.frozen import frozen
 from storewright.web.backend import Backend
 from storewright.web.billing import WalletMeter
 from storewright.web.common.bindings import ApiRequest
@@ -17,7 +16,7 @@ def check_tool_settings(backend: Backend) -> None:
     _ = backend.facilities, backend.billing
 
 
-@dataclass(frozen=True)
+@frozen
 class Access:
     backend: Backend
     caller: Caller

@@ -1,7 +1,6 @@
 """The authorization endpoint: the page on which a person lets an app in, and their answer."""
 
 import re
-from dataclasses import dataclass
 from typing import TypedDict
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -16,6 +15,7 @@ from storewright.api.seam import StoreClient
 from storewright.core.access.loopback import is_loopback
 from storewright.core.sign_in.oauth import clients, grants
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.http import bearer_token
@@ -37,7 +37,7 @@ class _PageFacts(TypedDict, total=False):
     back: str
 
 
-@dataclass(frozen=True)
+@frozen
 class _Authorization:
     """A request from a known client, with an address that it registered."""
 

@@ -1,11 +1,11 @@
 """What the MCP server offers to read: the guide and the rules as resources, and a few prompts."""
 
-from dataclasses import dataclass
 from typing import TypedDict
 
 from storewright.ai.prompts.guide import agent_guide
 from storewright.ai.prompts.rules import compose_rule, rule_names, rule_summary
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 INSTRUCTIONS = (
     "These tools build and run a website or shop. Call getStoreOverview first: it has the guide and the "
@@ -54,7 +54,7 @@ def resource_text(uri: str) -> str:
     raise ApiError("not_found", f"There is no such resource. Start with {_GUIDE}.", uri=uri)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Prompt:
     title: str
     argument: str

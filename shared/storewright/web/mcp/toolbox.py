@@ -1,7 +1,6 @@
 """The tools of one MCP connection: run in this process, or at a deployment."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypedDict
 
 from storewright.ai.tools import toolsets
@@ -9,6 +8,7 @@ from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.seam import CoreApi
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
@@ -47,7 +47,7 @@ def listed(tool: Tool[Any]) -> ListedTool:
     }
 
 
-@dataclass(frozen=True)
+@frozen
 class LocalTools:
     context: ToolContext
     surface: Literal["mcp", "stdio"]
@@ -69,7 +69,7 @@ class LocalTools:
         return await dispatch(known, self.context, name, arguments)
 
 
-@dataclass(frozen=True)
+@frozen
 class RemoteTools:
     """The deployment lists and runs its own tools. Those that need this machine run here."""
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import cast
 from urllib.parse import quote
 
@@ -27,6 +26,7 @@ from storewright.core.render.resolving import follow
 from storewright.core.render.site import SETUP, Site
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.web.backend import Backend
 from storewright.web.common import checkup
 from storewright.web.common.caching import shared_for, text_response, with_site_headers
@@ -34,7 +34,6 @@ from storewright.web.common.files import serve_file
 from storewright.web.common.http import health
 from storewright.web.site.forms import FormReceiver
 from storewright.web.site.page_cache import PageCache
-from storewright.web.site.services import serve_service
 
 _PREVIEW_COOKIE = "sw_preview"
 _EVERY_PAGE_NEEDS = (
@@ -49,7 +48,7 @@ class _PreviewClaims(LinkClaims):
     to: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Visit:
     request: Request
     view: View
@@ -160,6 +159,8 @@ class _Site:
         return response
 
     async def service(self, visit: Visit) -> Response:
+        from storewright.web.site.services import serve_service
+
         return await serve_service(self._backend, visit.view, visit.request)
 
     async def cart(self, visit: Visit) -> Response:

@@ -3,7 +3,6 @@
 import secrets
 from base64 import urlsafe_b64decode
 from contextlib import suppress
-from dataclasses import dataclass
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -18,6 +17,7 @@ from storewright.core.commerce.pages import cart_page, order_document, order_pag
 from storewright.core.space import View
 from storewright.crypto import base64url
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import encode
 from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
@@ -60,7 +60,7 @@ def _changed_cart(cart: Cart, posted: dict[str, str]) -> Cart:
     return Cart.parse({"items": items, "locale": cart.locale})
 
 
-@dataclass(frozen=True)
+@frozen
 class CartRequest:
     """One request under /cart."""
 

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from storewright.core.space import View
+from storewright.frozen import frozen
 from storewright.storage.records import Key
 
 # Briefly, because a schedule changes a page without any write.
@@ -17,7 +17,7 @@ _MAX_BYTES = 250_000
 _VARIES_BY = (b"host", b"accept-encoding", b"if-none-match")
 
 
-@dataclass(frozen=True)
+@frozen
 class _CachedPage:
     until: float
     # Holds the records that the page stands or falls with, as they were before it was rendered.

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from storewright.ai.providers.types import Declaration, Step
@@ -16,6 +16,7 @@ from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_BATCH_VALUES, MAX_DEPTH, JsonParser, check_request
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 Effect = Literal["read", "write", "destructive", "interactive", "screen"]
@@ -70,7 +71,7 @@ class Meter(Protocol):
     async def add(self, step: Step, purpose: str | None = None) -> None: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolContext:
     """All that one call of a tool is given besides its arguments."""
 
@@ -88,7 +89,7 @@ Run = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
 OutsideReasons = Callable[[ToolContext, A], list[str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool(Generic[A]):
     """A tool, with all that the loop and the servers know of it."""
 

@@ -1,7 +1,8 @@
 """A template's tree. `start` and `end` are offsets into its source."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from storewright.frozen import frozen
 
 
 class TemplateError(Exception):
@@ -14,12 +15,12 @@ class TemplateError(Exception):
         self.path = path
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Literal:
     value: str | int | float | bool | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Path:
     """A name. `up` counts `../`; `data` is a leading `@`; `explicit` (`this.x`) skips block parameters."""
 
@@ -30,7 +31,7 @@ class Path:
     explicit: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class HelperCall:
     name: str
     arguments: tuple["Expression", ...]
@@ -40,14 +41,14 @@ class HelperCall:
 Expression = Literal | Path | HelperCall
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Text:
     text: str
     start: int
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Output:
     """`{{x}}`, or `{{{x}}}` if `raw`. `markup` says whether HTML elements may stand where it does."""
 
@@ -60,7 +61,7 @@ class Output:
     markup: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class BlockTag:
     """`{{#x}}…{{/x}}`. `source` is the opening tag. `otherwise` is None without an `{{else}}`."""
 
@@ -74,7 +75,7 @@ class BlockTag:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class UrlEdge:
     """Where an attribute that holds a computed URL opens or closes."""
 

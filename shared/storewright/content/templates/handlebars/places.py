@@ -18,6 +18,7 @@ from storewright.content.templates.handlebars.nodes import (
     UrlEdge,
     excerpt,
 )
+from storewright.frozen import frozen
 
 _URL_ATTRIBUTES = frozenset({"href", "xlink:href", "src", "action", "formaction", "poster", "cite", "ping"})
 # Their attributes load code, or rewrite another element's URL.
@@ -41,7 +42,7 @@ class _Mode(enum.Enum):
     COMMENT = "an HTML comment"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Place:
     mode: _Mode = _Mode.TEXT
     tag: str = ""

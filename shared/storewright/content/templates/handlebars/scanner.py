@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from storewright.content.templates.handlebars.nodes import TemplateError, Text, excerpt
+from storewright.frozen import frozen
 
 TagKind = Literal["output", "raw", "open", "else", "close", "comment"]
 
@@ -43,7 +43,7 @@ class Word(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Tag:
     kind: TagKind
     words: tuple[Word, ...]

@@ -1,7 +1,6 @@
 """The helpers that exist and what each takes, so that a wrong call is refused before it is stored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from storewright.content.templates.handlebars.nodes import (
     BlockTag,
@@ -11,9 +10,10 @@ from storewright.content.templates.handlebars.nodes import (
     excerpt,
     tags_in,
 )
+from storewright.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     """What a helper takes. `most` is None for any number of arguments, `options` for any options."""
 

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.content.templates.handlebars.scanner import Tag, scan
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 
 # Stands, character for character, where a template prints something.
 PRINTED = "\ue000"
@@ -57,7 +58,7 @@ class Element:
         return other is self
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     name: str
     # With the space before it.

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from storewright.content.forms.answers import Answers
 from storewright.content.forms.records import FormDefinition
+from storewright.frozen import frozen
 
 FORM_INPUT = "_form"
 # People never see it, so only a robot fills it in.
 HONEYPOT = "_leave_empty"
 
 
-@dataclass(frozen=True)
+@frozen
 class Received:
     """What was posted to a form. `id` tells apart two forms of one `name` on a page."""
 

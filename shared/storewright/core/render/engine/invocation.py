@@ -1,14 +1,14 @@
 """What a helper is given."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from storewright.content.templates.handlebars.nodes import BlockTag, Output, excerpt
 from storewright.core.render.engine.state import PageState
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Invocation:
     page: PageState
     template_path: str

@@ -1,14 +1,14 @@
 """What names mean at one point of a template."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from storewright.content.templates.handlebars.nodes import Path
 from storewright.core.render.values import member
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Scope:
     """Contexts and frames of `@` variables, innermost first, and the block parameters in force."""
 

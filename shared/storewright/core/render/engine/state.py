@@ -12,10 +12,11 @@ from storewright.core.render.engine.paging import Paging
 from storewright.core.render.findings import Findings
 from storewright.core.render.site import Site
 from storewright.core.render.values import text_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 
-@dataclass(frozen=True)
+@frozen
 class Template:
     """A stored template or element, compiled. Its `css` is already scoped, unless it is the layout's."""
 

@@ -1,11 +1,10 @@
 """What one run of a service may use, and how a run fails."""
 
-from dataclasses import dataclass
-
 from storewright.content.services.records import ServiceFailureCode
+from storewright.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     cpu_seconds: float = 1
     # From start to answer, waiting included.

@@ -8,7 +8,6 @@ import hashlib
 import hmac
 import secrets
 import time
-from dataclasses import dataclass
 
 from storewright.api.contracts.sign_in import OAuthTokens
 from storewright.api.rights import OPERATOR, ROLES, Caller, Role
@@ -21,6 +20,7 @@ from storewright.core.gateway import Core
 from storewright.core.sign_in.oauth import clients
 from storewright.crypto import base64url
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.storage.records import Delete, Record, get, retrying
 
@@ -35,7 +35,7 @@ _RETRY_SECONDS = 120
 _NEVER_GRANTED = {"members.manage", "ai.chat", "publish"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Asked:
     """An authorization request that has been checked."""
 
@@ -45,7 +45,7 @@ class Asked:
     audience: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     store_id: str
     role: Role
