@@ -106,7 +106,7 @@ async def build_mcp_tools(
 
 
 async def run_code_agent(core_api: CoreApi, **options: Unpack[TurnOptions]) -> AgentResult:
-    """If the signal fires, it returns `aborted` with the history that it was given."""
+    """Runs a turn of the code agent. If the signal fires, it returns `aborted` with the given history."""
     return await _run(CODE_AGENT, core_api, options)
 
 

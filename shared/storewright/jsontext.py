@@ -31,7 +31,7 @@ def same(left: Any, right: Any) -> bool:
 
 
 def _has_same_booleans(left: Any, right: Any) -> bool:
-    """For two values that Python holds equal."""
+    """Whether two values that Python holds equal also have booleans in the same places."""
     if left is right:
         return True
     if isinstance(left, dict):
@@ -50,5 +50,5 @@ def are_texts(items: Any) -> bool:
 
 
 def well_formed(text: str) -> str:
-    """Without the half surrogate pairs that JSON can carry and UTF-8 cannot."""
+    """The text without the half surrogate pairs that JSON can carry and UTF-8 cannot."""
     return text.encode("utf-8", "replace").decode()

@@ -68,12 +68,12 @@ class Caller:
             )
 
     def require_in(self, env: str, action: str = "Changing the live site") -> None:
-        """Whatever changes prod takes the right to publish."""
+        """Refuses a change to prod unless the caller may publish."""
         if env == "prod":
             self.require("publish", action)
 
     def require_all(self, rights: frozenset[str]) -> None:
-        """Nobody hands out, or takes away, a right that they do not have."""
+        """Refuses unless the caller has each right: nobody hands out, or takes away, one that they lack."""
         if beyond := rights - self.capabilities:
             raise ApiError("forbidden", f"You cannot grant what you lack: {', '.join(sorted(beyond))}.")
 

@@ -5,7 +5,7 @@ Most functions import this as they start, so a feature's contracts are imported 
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from dataclasses import field, replace
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack, cast
 
 from storewright.api.contracts.route import A, AnyRoute, P, Route, WriteBody
 from storewright.api.gate import Gate
@@ -19,6 +19,7 @@ from storewright.jsontext import Json
 
 if TYPE_CHECKING:
     from storewright.api.contracts.documents import DocumentPage, ShownDocument, WrittenDocument
+    from storewright.content.routing.records import RegistryRow
 
 # `await core_api(route, body)` gives the route's answer or raises `ApiError`.
 CoreApi = Callable[[str, Json], Awaitable[Json]]
@@ -90,6 +91,19 @@ class WriteTicket:
         return body
 
 
+class TicketChanges(TypedDict, total=False):
+    """Any of a `WriteTicket`'s fields."""
+
+    change_id: str | None
+    via: str
+    key: str | None
+    fingerprint: str | None
+    replay_only: bool
+    read: Readings
+    earlier_changes: list[str]
+    gate: Gate | None
+
+
 @frozen
 class StoreClient:
     """One environment of one store. Keyword arguments are the fields of the route's body."""
@@ -109,7 +123,7 @@ class StoreClient:
         """A client for writes that change nothing when they are repeated."""
         return self.with_ticket(key=None, fingerprint=None)
 
-    def with_ticket(self, **changes: Any) -> "StoreClient":
+    def with_ticket(self, **changes: Unpack[TicketChanges]) -> "StoreClient":
         return replace(self, ticket=replace(self.ticket, **changes))
 
     def relative(self, path: str) -> str:
@@ -169,7 +183,7 @@ class StoreClient:
         """The values of the store's root document, which has its name and locales."""
         return dict((await self.read(f"store/{self.store_id}"))["values"])
 
-    async def collections(self) -> list[Json]:
+    async def collections(self) -> "list[RegistryRow]":
         """The registry's rows."""
         registry = await self.find(str(REGISTRY))
         return list(registry["values"].get("collections", [])) if registry else []

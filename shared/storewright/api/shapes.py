@@ -61,7 +61,7 @@ class Shape(BaseModel):
 
 
 def _stop_at_first_fault(schema: Any) -> None:
-    """In every list and map: a report on each of a long list's items would take 700 bytes for each."""
+    """Makes every list and map stop at its first fault: a report on each item would take 700 bytes."""
     if isinstance(schema, dict):
         if schema.get("type") in ("list", "dict"):
             schema["fail_fast"] = True

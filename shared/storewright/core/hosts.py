@@ -1,6 +1,7 @@
 """Which store and environment a host name shows, and the reverse."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from typing import NotRequired, TypedDict, cast
 from urllib.parse import urlencode, urlsplit
 
 from storewright.api.contracts.site import ENTER_PREVIEW
@@ -8,7 +9,7 @@ from storewright.content.documents.paths import STORE_ID
 from storewright.core.space import Space
 from storewright.crypto import Signer
 from storewright.frozen import frozen
-from storewright.storage.records import DocumentStore, Key, Shelf, get
+from storewright.storage.records import DocumentStore, Key, Record, Shelf, get
 
 PREVIEW_SECONDS = 24 * 3600
 _DEMO = "--demo"
@@ -19,6 +20,30 @@ def preview_url(signer: Signer, origin: str, claims: Mapping[str, object], addre
     """The link opens the demo at this address to whoever has it. `claims` name the store and its maker."""
     key = signer.sign("preview", {**claims, "to": address}, PREVIEW_SECONDS)
     return f"{origin}{ENTER_PREVIEW.path}?{urlencode({'key': key})}"
+
+
+class DomainsRecord(TypedDict):
+    """A store's domains. An old record has only `domains`, which are those that are served."""
+
+    domains: list[str]
+    wanted: NotRequired[list[str]]
+    pending: NotRequired[dict[str, str]]
+
+
+class DomainClaim(TypedDict):
+    """The store that is served at a domain, and on what grounds. An old claim gives none."""
+
+    storeId: str
+    proof: NotRequired[str]
+    granted: NotRequired[bool]
+
+
+def domains_in(record: Record) -> DomainsRecord:
+    return cast(DomainsRecord, record.data)
+
+
+def domain_claim_in(record: Record) -> DomainClaim:
+    return cast(DomainClaim, record.data)
 
 
 def domain_key(domain: str) -> Key:
@@ -59,7 +84,7 @@ class Hosts:
         if parent == self.domain and STORE_ID.fullmatch(store_id):
             return Space(store_id, "demo" if label.endswith(_DEMO) else "prod")
         claim = await get(documents, domain_key(hostname)) if self.may_be_claimed(hostname) else None
-        return Space(claim.data["storeId"] if claim else self.default_store, "prod")
+        return Space(domain_claim_in(claim)["storeId"] if claim else self.default_store, "prod")
 
     def may_be_claimed(self, hostname: str) -> bool:
         is_own = hostname == urlsplit(self.site_url).hostname or self.is_in_site_domain(hostname)

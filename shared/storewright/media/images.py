@@ -56,7 +56,7 @@ class Prepared:
     warnings: list[str] = field(default_factory=list)
 
 
-class _Output(io.BytesIO):
+class _BoundedBuffer(io.BytesIO):
     """Stops an encoder that has written more than there is room for."""
 
     def __init__(self, room: int) -> None:
@@ -215,7 +215,7 @@ def _render(
                 options["disposal"] = 2
             if picture.plays != 1:
                 options["loop"] = max(0, picture.plays - 1)
-    encoded = _Output(room)
+    encoded = _BoundedBuffer(room)
     frames[0].save(encoded, kind.upper(), **options)
     return Rendition(encoded.getvalue(), *size, crop)
 

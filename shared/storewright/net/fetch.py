@@ -74,7 +74,7 @@ class Fetcher:
         follow_redirects: bool = True,
         check: Callable[[str], None] = lambda url: None,
     ) -> Fetched:
-        """Any status is an answer. `check` sees each hop's URL before it is contacted, and may raise."""
+        """Sends a request; any status is an answer. `check` sees each hop's URL first, and may raise."""
         import httpx
         from ssrfguard import SSRFGuardError
 

@@ -54,13 +54,19 @@ class FolderSession:
 
     def _span(self, content_range: str | None, length: int | None) -> tuple[int, int]:
         if content_range is None:
-            start, stop = 0, self.size
+            start = 0
+            stop = self.size
         elif not (found := _CONTENT_RANGE.fullmatch(content_range)):
             raise ApiError("invalid", 'Content-Range must be "bytes FIRST-LAST/SIZE", or "bytes */SIZE".')
         elif found[3] != "*" and int(found[3]) != self.size:
             raise ApiError("invalid", f"This upload was started for {self.size} bytes, not {found[3]}.")
+        elif found[1]:
+            start = int(found[1])
+            stop = int(found[2]) + 1
         else:
-            start, stop = (int(found[1]), int(found[2]) + 1) if found[1] else (0, 0)
+            # "bytes */SIZE" only asks how much has come.
+            start = 0
+            stop = 0
         if not start <= stop <= self.size or length not in (None, stop - start):
             raise ApiError(
                 "invalid", f"The body's length does not fit its Content-Range, or the size {self.size}."

@@ -50,7 +50,7 @@ class Agent:
 
     @property
     def prompt(self) -> str:
-        """Nothing in the prompt changes from turn to turn, so that it stays cached."""
+        """The system prompt. Nothing in it changes from turn to turn, so that it stays cached."""
         return "\n".join(map(compose_rule, (f"agent-{self.mode}", *self.rules)))
 
     def setup(self, driver: ModelDriver, context: ToolContext, *, has_editor: bool = False) -> LoopSetup:

@@ -13,7 +13,7 @@ from storewright.errors import ErrorCode
 from storewright.frozen import frozen
 from storewright.jsontext import encode, size_of
 
-Status = Literal["done", "paused", "truncated", "aborted", "error"]
+LoopStatus = Literal["done", "paused", "truncated", "aborted", "error"]
 
 _CUT_OFF_NOTE = (
     "Your last reply reached the output limit and was discarded; none of its calls ran. "
@@ -25,7 +25,7 @@ _CUT_OFF_NOTE = (
 class Ending:
     """How a run of the loop ended."""
 
-    status: Status
+    status: LoopStatus
     # Why it was truncated or aborted, or the error's code.
     reason: str | None = None
     message: str | None = None

@@ -8,8 +8,8 @@ from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 # A setting's type, or for a number the most that it may be.
-_Rule = type[bool] | type[str] | int
-_PARTS: dict[str, dict[str, _Rule]] = {
+_TypeOrMost = type[bool] | type[str] | int
+_PARTS: dict[str, dict[str, _TypeOrMost]] = {
     "tax": {"rate": 100, "included": bool},
     "shipping": {"price": 10**9, "freeFrom": 10**9},
     "payment": {"service": str, "reserveMinutes": 10_080},
@@ -70,11 +70,11 @@ def commerce_problems(settings: Json) -> Iterator[str]:
                 yield f'"{name}.{key}" must be {_wanted_by(rule)}'
 
 
-def _fits(value: object, rule: _Rule) -> bool:
+def _fits(value: object, rule: _TypeOrMost) -> bool:
     return is_amount(value, rule) if isinstance(rule, int) else type(value) is rule
 
 
-def _wanted_by(rule: _Rule) -> str:
+def _wanted_by(rule: _TypeOrMost) -> str:
     if rule is bool:
         return "true or false"
     if rule is str:

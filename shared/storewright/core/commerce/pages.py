@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cache, partial
 from importlib.resources import files
 
+from storewright.api.contracts.site import CART_PAGE
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.core.commerce.orders import AddressedOrder
@@ -138,7 +139,7 @@ class _CartReader(StoreReader):
 
 
 async def cart_page(view: View, origin: str, values: Json) -> PageResponse:
-    address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or "/cart"
+    address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or CART_PAGE.path
     reader = _CartReader(view, values | {"title": (await view.root())["name"], "seo": {"noindex": True}})
     page = await render_page(reader, address, origin=origin)
     language = await _language_of_words(view, values["locale"])

@@ -85,7 +85,7 @@ class EntryWrite:
         return [other for other in self.others if other in draft.changed]
 
     async def _without_stale_price(self, after: Json) -> Json:
-        """When a product loses its last variant, the stored copy of their price would be shown again."""
+        """Drops the stored copy of the variants' price, which would show again once the last one goes."""
         if not is_priced_by_variants(self.start) or is_priced_by_variants(after):
             return after
         is_copy = after.get(PRICE) in (self.start.get(PRICE), with_lowest_price(self.start).get(PRICE))

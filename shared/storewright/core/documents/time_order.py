@@ -56,7 +56,7 @@ def keys_around(key: str) -> tuple[str, str] | None:
 
 
 @frozen
-class _Run:
+class _EqualKeys:
     """All the records with one index key: those that have been read, or else the query that reads them."""
 
     value: str
@@ -88,12 +88,12 @@ async def in_order(
                 yield Place(run.value, record.key.id), record
 
 
-async def _sorted_runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_Run]:
+async def _sorted_runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_EqualKeys]:
     """The runs in order. One of times waits until nothing unread can come before it."""
-    waiting: list[_Run] = []
+    waiting: list[_EqualKeys] = []
     end = -1 if query.descending else 0
 
-    def is_settled(run: _Run, around: tuple[str, str]) -> bool:
+    def is_settled(run: _EqualKeys, around: tuple[str, str]) -> bool:
         return run.value > around[1] if query.descending else run.value < around[0]
 
     async for run in _runs(documents, query, zone):
@@ -109,7 +109,7 @@ async def _sorted_runs(documents: DocumentStore, query: Query, zone: tzinfo) -> 
         yield waiting.pop(end)
 
 
-async def _runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_Run]:
+async def _runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIterator[_EqualKeys]:
     """The runs in the index's order. Only a run of something other than times may come in several parts."""
     while True:
         page = await documents.query(query)
@@ -128,7 +128,9 @@ async def _runs(documents: DocumentStore, query: Query, zone: tzinfo) -> AsyncIt
                 groups = [(last_key, [])]
                 following = _starting_at(query, _next_key(last_key, query.descending))
         for key, records in groups:
-            yield _Run(place_of(key, "", zone).value, records, replace(query, low=key, high=key, after=None))
+            yield _EqualKeys(
+                place_of(key, "", zone).value, records, replace(query, low=key, high=key, after=None)
+            )
         if following is None:
             return
         query = following

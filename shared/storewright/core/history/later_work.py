@@ -74,7 +74,7 @@ class LaterWork:
             return None
 
         def is_as_good_as_gone(path: DocPath) -> bool:
-            """By now a real undo has deleted the entries that the change created."""
+            """Whether a real undo would by now have deleted this entry, which the change created."""
             return draft.is_rehearsal and path.is_content and self.revisions.get(path, [0])[0] == 1
 
         staged = UnsavedWrites(draft.changed)

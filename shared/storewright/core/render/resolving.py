@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, cast
 from urllib.parse import unquote
 
+from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.content.documents.spelling import same_text
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import FormerHolder, RedirectRule
@@ -79,7 +80,7 @@ async def follow(site: Site, url: str) -> list[Resolution] | None:
     while len(answers) <= MAX_HOPS:
         answers.append(await answer_at(site, url))
         url = answers[-1].location or ""
-        if not url.startswith("/") or url.startswith("/fn/") or await _is_file(site, url):
+        if not url.startswith("/") or url.startswith(SERVICES_PREFIX) or await _is_file(site, url):
             return answers
     return None
 

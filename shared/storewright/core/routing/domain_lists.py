@@ -2,33 +2,24 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import NotRequired, TypedDict, cast
 
-from storewright.core.hosts import Hosts, domain_key, domains_key
+from storewright.core.hosts import (
+    DomainClaim,
+    DomainsRecord,
+    Hosts,
+    domain_claim_in,
+    domain_key,
+    domains_in,
+    domains_key,
+)
 from storewright.core.space import Space, View
 from storewright.storage.records import Delete, DocumentStore, Key, Put, Record, Write, get
-
-
-class DomainsRecord(TypedDict):
-    """A store's domains. An old record has only `domains`, which are those that are served."""
-
-    domains: list[str]
-    wanted: NotRequired[list[str]]
-    pending: NotRequired[dict[str, str]]
-
-
-class DomainClaim(TypedDict):
-    """The store that is served at a domain, and on what grounds. An old claim gives none."""
-
-    storeId: str
-    proof: NotRequired[str]
-    granted: NotRequired[bool]
 
 
 async def domains_of(view: View, hosts: Hosts) -> list[str]:
     """Gives the domains that are served, the canonical one first."""
     record = await view.record(domains_key(view.space.store_id))
-    return hosts.outside(cast(DomainsRecord, record.data)["domains"]) if record else []
+    return hosts.outside(domains_in(record)["domains"]) if record else []
 
 
 async def origins_of(view: View, hosts: Hosts) -> list[str]:
@@ -80,19 +71,19 @@ class DomainChange:
     async def list_of(self, store_id: str) -> DomainList:
         if store_id not in self._lists:
             record = await get(self.documents, domains_key(store_id))
-            data: DomainsRecord = cast(DomainsRecord, record.data) if record else {"domains": []}
+            data: DomainsRecord = domains_in(record) if record else {"domains": []}
             wanted = self.hosts.outside(data.get("wanted") or data["domains"])
             self._lists[store_id] = DomainList(store_id, record, wanted, dict(data.get("pending", {})))
         return self._lists[store_id]
 
     async def holder_of(self, domain: str) -> DomainClaim | None:
         claim = await get(self.documents, domain_key(domain))
-        return cast(DomainClaim, claim.data) if claim else None
+        return domain_claim_in(claim) if claim else None
 
     async def release(self, domain: str) -> None:
         """Stops serving the domain, and takes it off its store's list."""
         if claim := await get(self.documents, domain_key(domain)):
-            holder = await self.list_of(claim.data["storeId"])
+            holder = await self.list_of(domain_claim_in(claim)["storeId"])
             holder.wanted = [each for each in holder.wanted if each != domain]
             self._writes[claim.key] = Delete(claim)
 
@@ -100,7 +91,7 @@ class DomainChange:
         """Serves the claim's store at the domain, which any other store loses."""
         key = domain_key(domain)
         old = await get(self.documents, key)
-        if old and old.data["storeId"] != claim["storeId"]:
+        if old and domain_claim_in(old)["storeId"] != claim["storeId"]:
             await self.release(domain)
         own = await self.list_of(claim["storeId"])
         own.pending.pop(domain, None)

@@ -13,8 +13,8 @@ from storewright.api.contracts.routing import (
     WriteDomainsBody,
 )
 from storewright.core.calls import Call, implements
-from storewright.core.hosts import Hosts
-from storewright.core.routing.domain_lists import DomainChange, DomainClaim, DomainList, proof_name
+from storewright.core.hosts import DomainClaim, Hosts
+from storewright.core.routing.domain_lists import DomainChange, DomainList, proof_name
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.storage.guarded import guarding

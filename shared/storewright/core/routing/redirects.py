@@ -33,6 +33,7 @@ from storewright.core.render.resolving import MAX_HOPS, answer_at, follow
 from storewright.core.render.site import Site, path_of
 from storewright.core.routing.addresses import answers_at, in_each_locale, unprefixed
 from storewright.core.routing.domain_lists import origins_of
+from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.storage.records import Query
@@ -165,7 +166,7 @@ class _RedirectStager:
         """Gives the addresses, stored or staged, that have a redirect and start with the prefix."""
         query = Query(self.draft.space.folder("redirects"), "from", limit=MAX_REDIRECTS)
         stored = await self.draft.documents.query(query.starting_with(str(sort_key(prefix))))
-        sources = [record.data["values"]["from"] for record in stored]
+        sources = [document_in(record)["values"]["from"] for record in stored]
         sources += [values["from"] for values in self.draft.changed.values() if values]
         return [Address.parse(source) for source in sources if source.startswith(prefix)]
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Base64Bytes, Field
 
+from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
 from storewright.content.services.check import CodeFinding
@@ -54,7 +55,7 @@ class ServiceRequest:
     # The code reads it as env.caller: the open web, a token's holder, or the store's own code.
     caller: Literal["visitor", "admin", "store"]
     method: str
-    # Under /fn/{id}, percent-encoded, with any query.
+    # Under {SERVICES_PREFIX}{id}, percent-encoded, with any query.
     target: str
     headers: list[tuple[str, str]] = field(default_factory=list)
     body: bytes = b""
@@ -99,7 +100,7 @@ async def run_service(
     store = {"id": view.space.store_id, "env": view.space.env, "url": origin, "locales": await view.locales()}
     start = {
         "request": {
-            "url": f"{origin}/fn/{service_id}{request.target}",
+            "url": f"{origin}{SERVICES_PREFIX}{service_id}{request.target}",
             "method": request.method,
             "headers": request.headers,
             "body": base64.b64encode(request.body).decode(),

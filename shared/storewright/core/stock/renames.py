@@ -12,7 +12,7 @@ from storewright.storage.records import Key, Write
 
 
 @frozen
-class _Edit:
+class _VariantsChange:
     """One product's variants, by SKU."""
 
     product: str
@@ -51,21 +51,21 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
     return await stock.writes()
 
 
-async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_Edit]:
+async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_VariantsChange]:
     """The default locale's document says which variants there are."""
     paths = [path for path in changed if path.is_content and path.collection == PRODUCTS]
     if not paths:
         return []
     default = (await view.locales())[0]
     edits = [
-        _Edit(path.id, variants_by_sku(await view.stored(path)), variants_by_sku(changed[path]))
+        _VariantsChange(path.id, variants_by_sku(await view.stored(path)), variants_by_sku(changed[path]))
         for path in paths
         if path.locale == default
     ]
     return [edit for edit in edits if edit.before.keys() != edit.after.keys()]
 
 
-async def _take_loose_skus(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
+async def _take_loose_skus(stock: Stock, edit: _VariantsChange, loose: dict[Variant, Key]) -> None:
     """A SKU that has left a product, in this commit or before, brings its counter to the next."""
     for variant in edit.added:
         if product := await stock.former_product(variant.sku):
@@ -74,7 +74,7 @@ async def _take_loose_skus(stock: Stock, edit: _Edit, loose: dict[Variant, Key])
             loose.pop(former, None)
 
 
-async def _follow_renames(stock: Stock, edit: _Edit, loose: dict[Variant, Key]) -> None:
+async def _follow_renames(stock: Stock, edit: _VariantsChange, loose: dict[Variant, Key]) -> None:
     """A variant that is removed, and added later under another SKU, is known by its options."""
     removed = await stock.removed_variants(edit.product)
     for old, new in renamed_skus(edit.before, edit.after).items():

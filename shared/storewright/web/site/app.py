@@ -18,7 +18,7 @@ from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.routing.redirects import encoded_query
 from storewright.core.access.makers import LinkClaims, link_allows
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.hosts import PREVIEW_SECONDS, domain_key, domains_key
+from storewright.core.hosts import PREVIEW_SECONDS, domain_key, domains_in, domains_key
 from storewright.core.render import sitemap
 from storewright.core.render.metadata import image_source
 from storewright.core.render.page import render_page
@@ -61,7 +61,7 @@ class Visit:
 _VisitHandler = Callable[[Visit], Awaitable[Response]]
 
 
-class _Site:
+class _SiteHandlers:
     def __init__(self, backend: Backend, cache: PageCache) -> None:
         settings = backend.settings
         self._backend = backend
@@ -77,7 +77,7 @@ class _Site:
     def endpoint(
         self, handle: _VisitHandler, *, is_open: bool = False
     ) -> Callable[[Request], Awaitable[Response]]:
-        """On demo, all but an open endpoint need the preview cookie."""
+        """Makes an endpoint of a handler. On demo, all but an open endpoint need the preview cookie."""
 
         async def respond(request: Request) -> Response:
             host = _host_of(request)
@@ -89,7 +89,7 @@ class _Site:
             await view.fetch([domains_key(space.store_id), space.document(space.root), needed_next])
             await view.root()
             own = await view.record(domains_key(space.store_id))
-            domains = self._hosts.outside(own.data["domains"]) if own else []
+            domains = self._hosts.outside(domains_in(own)["domains"]) if own else []
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
             query = request.scope["query_string"].decode(errors="replace")
             address = quote(request.scope["path"], errors="replace") + encoded_query(query)
@@ -203,7 +203,7 @@ async def _refused(request: Request, error: Exception) -> Response:
 def app(backend: Backend) -> ASGIApp:
     routed = Starlette(exception_handlers={ApiError: _refused})
     cache = PageCache(routed)
-    site = _Site(backend, cache)
+    site = _SiteHandlers(backend, cache)
 
     def route(handle: _VisitHandler, *served: AnyOperation) -> Route:
         """Routes the operations, which share a path, to the handler."""

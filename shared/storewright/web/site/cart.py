@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
 from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, Order, PlacedOrder
+from storewright.api.contracts.site import CART_PAGE
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.core.commerce.carts import price_cart
 from storewright.core.commerce.checkout import place_order
@@ -114,7 +115,7 @@ class CartRequest:
         if len(text) > _MAX_COOKIE_BYTES:
             raise ApiError("too_large", "This cart is full. Order what is in it first.")
         is_secure = self.origin.startswith("https:")
-        response.set_cookie(_COOKIE, text, _COOKIE_SECONDS, "/cart", httponly=True, secure=is_secure)
+        response.set_cookie(_COOKIE, text, _COOKIE_SECONDS, CART_PAGE.path, httponly=True, secure=is_secure)
         return response
 
     async def _page(self, cart: Cart, status: int = 200, **more: object) -> Response:
@@ -130,7 +131,7 @@ class CartRequest:
     async def _change(self, posted: dict[str, str]) -> Response:
         cart = self._cart(posted.get("locale"))
         try:
-            return self._with_cookie(RedirectResponse("/cart", 303), _changed_cart(cart, posted))
+            return self._with_cookie(RedirectResponse(CART_PAGE.path, 303), _changed_cart(cart, posted))
         except ApiError as error:
             return await self._page(cart, error.status, problem=error.message)
 
@@ -151,7 +152,7 @@ class CartRequest:
         return f"{self.view.space.store_id}/{self.view.space.env}"
 
     def _addressed(self, order: Order, key: str) -> AddressedOrder:
-        path = f"/cart/order/{key}"
+        path = f"{CART_PAGE.path}/order/{key}"
         return {**order, "path": path, "url": self.origin + path}
 
     async def _place(self, checkout: Checkout) -> PlacedOrder:

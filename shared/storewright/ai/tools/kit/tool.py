@@ -85,7 +85,7 @@ class ToolContext:
     editor: Json = field(default_factory=dict)
 
 
-Run = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
+ToolFunction = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
 OutsideReasons = Callable[[ToolContext, A], list[str]]
 
 
@@ -95,7 +95,7 @@ class Tool(Generic[A]):
 
     declaration: Declaration
     arguments: type[A]
-    run: Run[A]
+    run: ToolFunction[A]
     effect: Effect
     needs: Capability
     # Another tool whose place in `approval.allowed` covers this one too.
@@ -192,14 +192,14 @@ def tool(
     subject: tuple[str, ...] = (),
     paths_in: str | None = None,
     written_in: str | None = None,
-) -> Callable[[Run[A]], Tool[A]]:
+) -> Callable[[ToolFunction[A]], Tool[A]]:
     """Declares `async def run(ctx, args: Model)`. Its docstring is what the model reads.
 
     `python -m scripts.reference` then enters it in `tool_table.py`. `Tool` explains the options.
     Every tool is loaded before a model's first step, so `run` itself imports the contracts that it calls.
     """
 
-    def declare(run: Run[A]) -> Tool[A]:
+    def declare(run: ToolFunction[A]) -> Tool[A]:
         if not _NAME.fullmatch(name) or not run.__doc__:
             raise TypeError(f"The tool {name!r} needs a short plain name and a docstring.")
         # Only this annotation is read: the others may name contracts that are not loaded yet.

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import TypeVar
 
 from storewright.ai.tools.kit.rewrite import until_current
-from storewright.ai.tools.kit.tool import Effect, Result, Run, Tool, ToolContext, tool
+from storewright.ai.tools.kit.tool import Effect, Result, Tool, ToolContext, ToolFunction, tool
 from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.api.contracts import documents
 from storewright.api.contracts.documents import ReplacedDocuments
@@ -39,7 +39,7 @@ def scope_tool(
                 return await _committed(ctx, work, args)
             return await _read(ctx, work, args)
 
-        wrapped: Run[A] = run
+        wrapped: ToolFunction[A] = run
         toolset = name.partition("_")[0]
         declared = tool(name, effect, needs, toolset=toolset, only_on=("mcp", "stdio", "api"))(wrapped)
         return replace(declared, browser=browser, rehearsable=rehearsable, subject=subject, paths_in=paths_in)

@@ -43,13 +43,13 @@ class _Mode(enum.Enum):
 
 
 @frozen
-class _Place:
+class _HtmlState:
     mode: _Mode = _Mode.TEXT
     tag: str = ""
     attribute: str = ""
     quote: str = ""
 
-    def settled(self) -> "_Place":
+    def settled(self) -> "_HtmlState":
         """This place without the attribute that came last, which between attributes does not matter."""
         return replace(self, attribute="") if self.mode is _Mode.TAG else self
 
@@ -91,7 +91,7 @@ def place_bindings(nodes: Sequence[Node], last_line: int) -> Placed:
 
 class _Walker:
     def __init__(self) -> None:
-        self.place = _Place()
+        self.place = _HtmlState()
         self.found = Placed()
 
     def walk(self, nodes: Sequence[Node]) -> tuple[Node, ...]:
@@ -156,21 +156,23 @@ class _Walker:
                 if not (found := _MARKUP.search(text, position)):
                     return len(text)
                 if found[1]:
-                    self.place = _Place(_Mode.COMMENT)
+                    self.place = _HtmlState(_Mode.COMMENT)
                 elif found[2]:
-                    self.place = _Place(_Mode.TAG, found[2].lower())
+                    self.place = _HtmlState(_Mode.TAG, found[2].lower())
                 else:
-                    self.place = _Place(_Mode.AFTER_BRACKET)
+                    self.place = _HtmlState(_Mode.AFTER_BRACKET)
                 return found.end()
             case _Mode.AFTER_BRACKET:
-                self.place = _Place(_Mode.TAG if text[position].isalpha() else _Mode.TEXT)
+                self.place = _HtmlState(_Mode.TAG if text[position].isalpha() else _Mode.TEXT)
                 return position
             case _Mode.TAG:
                 found = _IN_TAG.match(text, position)
                 assert found
                 if found[1]:
                     self.place = (
-                        _Place(_Mode.TEXT_ONLY, place.tag) if place.tag in _TEXT_ONLY_TAGS else _Place()
+                        _HtmlState(_Mode.TEXT_ONLY, place.tag)
+                        if place.tag in _TEXT_ONLY_TAGS
+                        else _HtmlState()
                     )
                 elif found[2]:
                     self.place = replace(place, mode=_Mode.BEFORE_VALUE)
@@ -185,17 +187,17 @@ class _Walker:
             case _Mode.UNQUOTED:
                 if not (found := _UNQUOTED_END.search(text, position)):
                     return len(text)
-                self.place = _Place(_Mode.TAG, place.tag)
+                self.place = _HtmlState(_Mode.TAG, place.tag)
                 return found.start()
             case _Mode.QUOTED:
                 ending = place.quote
-                then = _Place(_Mode.TAG, place.tag)
+                then = _HtmlState(_Mode.TAG, place.tag)
             case _Mode.TEXT_ONLY:
                 ending = rf"(?i)</{place.tag}(?=[\s/>])"
-                then = _Place(_Mode.TAG, f"/{place.tag}")
+                then = _HtmlState(_Mode.TAG, f"/{place.tag}")
             case _Mode.COMMENT:
                 ending = "--!?>"
-                then = _Place()
+                then = _HtmlState()
         if not (found := re.compile(ending).search(text, position)):
             return len(text)
         self.place = then

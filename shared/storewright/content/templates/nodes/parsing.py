@@ -38,7 +38,7 @@ _ENDED_BY = {
 _ATTRIBUTE = re.compile(r"""\s*([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 
 # The blocks around a place, outermost first: where each one's branch opens, and its helper.
-Region = tuple[tuple[int, str], ...]
+BlockRegion = tuple[tuple[int, str], ...]
 
 
 @dataclass(eq=False)
@@ -87,7 +87,7 @@ class Parsed(HTMLParser):
             self.faults.append("A tag or comment is never closed")
         self._close_from(1, len(source))
 
-    def region_at(self, offset: int) -> Region:
+    def region_at(self, offset: int) -> BlockRegion:
         return self._regions[bisect_right(self._edges, offset)]
 
     def attributes_of(self, element: Element) -> list[Attribute]:
@@ -163,9 +163,9 @@ def _masked(source: str, markers: list[Tag]) -> str:
     return "".join(pieces) + source[position:]
 
 
-def _regions(markers: list[Tag]) -> tuple[list[int], list[Region]]:
+def _regions(markers: list[Tag]) -> tuple[list[int], list[BlockRegion]]:
     edges: list[int] = []
-    regions: list[Region] = [()]
+    regions: list[BlockRegion] = [()]
     for marker in markers:
         region = regions[-1]
         if marker.kind == "open":

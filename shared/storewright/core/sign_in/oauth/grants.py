@@ -123,7 +123,7 @@ async def refresh(core: Core, client_id: str, token: str) -> OAuthTokens:
 
 
 async def revoke(core: Core, client_id: str, token: str) -> None:
-    """Either kind of token ends the whole grant. An unknown one is no error (RFC 7009)."""
+    """Ends the whole grant, given either kind of token. An unknown one is no error (RFC 7009)."""
 
     async def attempt() -> None:
         record = await grant_named_by(core.documents, token)
