@@ -125,8 +125,8 @@ SET_REDIRECTS = Route(
     "Set or clear redirects. One commit holds every one that is accepted.",
     SetRedirectsBody,
     RedirectResults,
-    needs="store.read",
-    also_needs=("content.write",),
+    needs="content.write",
+    also_needs=("store.read",),
     action="Changing redirects",
     changes_env=True,
 )
@@ -135,8 +135,8 @@ RETIRE_ADDRESS = Route(
     "Stop a former address from leading to its page.",
     RetireAddressBody,
     RetiredAddress,
-    needs="store.read",
-    also_needs=("content.write",),
+    needs="content.write",
+    also_needs=("store.read",),
     action="Changing redirects",
     changes_env=True,
 )

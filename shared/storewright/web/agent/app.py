@@ -40,6 +40,8 @@ def app(backend: Backend) -> ASGIApp:
 
 def routes(backend: Backend) -> list[Route]:
     turns = backend.turns
+    # So that a wrong setting stops the function as it starts.
+    _ = backend.core
     bindings = Bindings(backend)
 
     async def own_session(request: ApiRequest) -> Record:

@@ -44,10 +44,12 @@ def routes(backend: Backend, function: Function) -> list[Route]:
         return await _report(backend, function, probe)
 
     if function in health.GET_TICKET.functions:
+        site_ip = backend.settings.optional("STOREWRIGHT_SITE_IP")
+        certificate_record = backend.settings.optional("STOREWRIGHT_CERTIFICATE_RECORD")
 
         @bindings.serves(health.GET_TICKET)
         async def ticket(request: ApiRequest) -> CheckupTicket:
-            return await _ticket(backend)
+            return await _ticket(backend, site_ip, certificate_record)
 
     if function in health.CHECK_STREAM.functions:
 
@@ -59,15 +61,15 @@ def routes(backend: Backend, function: Function) -> list[Route]:
     return bindings.routes()
 
 
-async def _ticket(backend: Backend) -> CheckupTicket:
+async def _ticket(backend: Backend, site_ip: str | None, certificate_record: str | None) -> CheckupTicket:
     probe = new_id(f"up_{int(time.time()):010x}")
     await _leave(backend, probe)
     await backend.blobs.put(f"{_FOLDER}/{probe}", probe.encode())
     return {
         "ticket": backend.signer.sign("checkup", {"probe": probe}, _TICKET_SECONDS),
         "siteDomain": backend.hosts.domain,
-        "siteIp": backend.settings.optional("STOREWRIGHT_SITE_IP"),
-        "certificateRecord": backend.settings.optional("STOREWRIGHT_CERTIFICATE_RECORD"),
+        "siteIp": site_ip,
+        "certificateRecord": certificate_record,
     }
 
 
