@@ -98,7 +98,7 @@ async def operations():
 
         setattr(FirestoreStore, name, counted)
 
-    async def mind(turn, real=RunningTurn._mind):
+    async def tick(turn, real=RunningTurn._tick):
         _in_timer.set(True)
         await real(turn)
 
@@ -108,7 +108,7 @@ async def operations():
         counts["get_many"] += len(steps) - writes
         return writes + 1
 
-    RunningTurn._mind = mind
+    RunningTurn._tick = tick
     counting("get_many", lambda keys, _: len(keys))
     counting("query", lambda _, found: len(found) or 1)
     counting("commit", counted_commit)

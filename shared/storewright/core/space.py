@@ -80,6 +80,7 @@ class View:
         self.documents = documents
         self.space = space
         self._fetched: dict[Key, Record | None] = {}
+        self._locales: list[str] | None = None
 
     async def fetch(self, keys: Iterable[Key]) -> list[Record | None]:
         wanted = list(keys)
@@ -110,7 +111,9 @@ class View:
         self._fetched.setdefault(record.key, record)
 
     async def record(self, key: Key) -> Record | None:
-        return (await self.fetch([key]))[0]
+        if key not in self._fetched:
+            await self.fetch([key])
+        return self._fetched[key]
 
     async def document(self, path: DocPath) -> StoredDocument | None:
         record = await self.record(self.space.document(path))
@@ -149,7 +152,10 @@ class View:
         return values
 
     async def locales(self) -> list[str]:
-        return list((await self.root())["locales"])
+        # Kept, since a listing asks several times for each entry.
+        if self._locales is None:
+            self._locales = (await self.root())["locales"]
+        return list(self._locales)
 
     async def default_locale(self) -> str:
         return (await self.locales())[0]

@@ -31,6 +31,11 @@ class Draft(View):
     async def values(self, path: DocPath) -> Json | None:
         return self.changed[path] if path in self.changed else await self.stored(path)
 
+    async def locales(self) -> list[str]:
+        if self.space.root in self.changed:
+            return list((await self.root())["locales"])
+        return await super().locales()
+
     def unguarded(self) -> View:
         """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
         return View(unguarded(self.documents), self.space)
