@@ -1,12 +1,12 @@
 """uv run python -m scripts.reference [--check]"""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
 from scripts.reference import field_controls, route_table, tool_table
-from storewright.jsontext import Json
 
 _ROOT = Path(__file__).parents[2]
 
@@ -36,7 +36,7 @@ def _refresh(name: str, text: str, check: bool) -> None:
     file.write_text(text, "utf-8")
 
 
-def _text(value: Json) -> str:
+def _text(value: Mapping[str, object]) -> str:
     return json.dumps(value, ensure_ascii=False, indent=1) + "\n"
 
 
