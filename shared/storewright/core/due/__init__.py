@@ -1,0 +1,1 @@
+"""Work that has a time, and the tick that does it."""
