@@ -1,15 +1,20 @@
 """Why a person must allow what a draft has staged. No tool is asked: only the writes count."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator, Sequence
+from functools import partial
 from os.path import commonprefix
 
 from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.api.gate import NEEDS_APPROVAL, Reason
 from storewright.content.documents.paths import LAYOUT, DocPath
+from storewright.content.documents.spelling import composed, spellings
+from storewright.content.fields.placements import placed_ids
 from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import InUse
+from storewright.core.commits.originals import original_of
 from storewright.core.commits.template_tags import quoted_names, tags_in
 from storewright.core.journal import ChangeSet, find_revision
 from storewright.core.space import View
@@ -18,6 +23,7 @@ from storewright.ids import digest
 from storewright.jsontext import Json
 
 _LAYOUT = DocPath("templates/web", LAYOUT)
+_ELEMENT_ID = re.compile(r"\w[\w.-]{0,127}")
 _EXCERPT_CHARACTERS = 160
 _EXCERPTS = 5
 
@@ -53,10 +59,13 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
     if any(path == _LAYOUT or path.folder == "elements" for path in draft.changed):
         async for reason in _newly_on_every_page(draft):
             yield reason
-    for path in draft.changed:
-        if path != _LAYOUT and path.folder in ("templates/web", "elements"):
-            async for reason in _newly_placed_in(draft, path):
-                yield reason
+    asked: set[tuple[str, DocPath]] = set()
+    for host in filter(partial(_may_place, change), draft.changed):
+        async for path, scripts in _newly_placed_scripts(draft, host):
+            # An entry's locales share one question.
+            if (host.family, path) not in asked and not await _was_created_by_this_change(draft, path):
+                asked.add((host.family, path))
+                yield _reason(host, f"It puts {path}, which has a script, in {host}.", scripts)
 
 
 def _reason(path: DocPath, text: str, *covered: object) -> Reason:
@@ -132,10 +141,11 @@ async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
         yield _reason(path, f"It puts {path}, which has a script, on every page.", scripts)
 
 
-async def _newly_placed_in(draft: Draft, host: DocPath) -> AsyncIterator[Reason]:
-    async for path, scripts in _newly_placed_scripts(draft, host):
-        if not await _was_created_by_this_change(draft, path):
-            yield _reason(host, f"It puts {path}, which has a script, in {host}.", scripts)
+def _may_place(change: ChangeSet, path: DocPath) -> bool:
+    """Whether the document's placements are judged. A publish has its own card, and reads no entry for it."""
+    if path.is_content:
+        return not change.publishes
+    return path != _LAYOUT and path.folder in ("templates/web", "elements", "setup")
 
 
 async def _was_created_by_this_change(draft: Draft, path: DocPath) -> bool:
@@ -149,19 +159,31 @@ async def _was_created_by_this_change(draft: Draft, path: DocPath) -> bool:
 async def _newly_placed_scripts(draft: Draft, host: DocPath) -> AsyncIterator[tuple[DocPath, list[str]]]:
     if not (placed := await _placed_in(draft, host)):
         return
-    for path in sorted(placed - await _placed_in(draft.in_env(draft.space.env), host)):
+    stored = draft.in_env(draft.space.env)
+    placed -= await _placed_in(stored, host)
+    if placed and host.is_content and await draft.stored(host) is None:
+        # Until it is translated, an entry is shown with its original's placements.
+        placed -= await _placed_in(stored, await original_of(draft, host))
+    for path in sorted(placed):
         if scripts := await asyncio.to_thread(scripts_of, path, await draft.values(path)):
             yield path, sorted(scripts)
 
 
 async def _placed_in(view: View, host: DocPath) -> set[DocPath]:
-    """The elements that a template or an element names, directly or through other elements."""
+    """The elements that a document places, directly or through other elements."""
     found: set[DocPath] = set()
     frontier = {host}
     while frontier:
         await view.fetch(map(view.space.document, frontier))
-        sources = [(await view.values(path) or {}).get("html", "") for path in frontier]
-        tags = (tag for source in sources for tag in tags_in(source) if "element" in tag)
-        frontier = {DocPath("elements", name) for tag in tags for name in quoted_names(tag)} - found
+        names = [name for path in frontier for name in _element_names(path, await view.values(path) or {})]
+        frontier = {DocPath("elements", each) for name in names for each in spellings(name)} - found
         found |= frontier
     return found
+
+
+def _element_names(path: DocPath, values: Json) -> Iterator[str]:
+    yield from (name for name in placed_ids(values) if _ELEMENT_ID.fullmatch(composed(name)))
+    if path.folder in ("templates/web", "elements"):
+        for tag in tags_in(values.get("html", "")):
+            if "element" in tag:
+                yield from quoted_names(tag)
