@@ -5,11 +5,12 @@ import string
 
 import pytest
 
-from storewright.ai.turns.segments import Segments, history_shelf
+from storewright.ai.turns.segments import Segments
 from storewright.api.clients import backups
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.storage import sizes
+from storewright.storage.chats import history_shelf
 from storewright.storage.records import Delete, Put, Query, Shelf, TooLarge, get, scan
 from tests.fakes.firestore import MIB, fails
 from tests.support.install import OWNER

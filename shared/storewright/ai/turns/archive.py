@@ -2,17 +2,12 @@
 
 from functools import partial
 
-from storewright.ai.turns.events import event_shelf
-from storewright.ai.turns.segments import history_shelf
 from storewright.ai.turns.sessions import (
-    SESSIONS,
     ended_turn_in,
     find_session,
     is_running,
-    owner_prefix,
     session_in,
     status_of,
-    turn_shelf,
 )
 from storewright.api.contracts.turns import (
     DeletedSession,
@@ -26,6 +21,7 @@ from storewright.api.cursors import Cursors
 from storewright.api.rights import Caller
 from storewright.clock import iso_time
 from storewright.errors import ApiError
+from storewright.storage.chats import SESSIONS, chat_shelves, owner_prefix, turn_shelf
 from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, in_halves, retrying
 
 _TURNS_PER_PAGE = 50
@@ -79,7 +75,7 @@ async def delete_session(
         return bool(records)
 
     await retrying(remove_session)
-    for shelf in (history_shelf(session_id), turn_shelf(session_id), event_shelf(session_id)):
+    for shelf in chat_shelves(session_id):
         while await retrying(partial(remove_some, Query(shelf))):
             pass
     return {"deleted": session_id}

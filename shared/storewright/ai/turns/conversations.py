@@ -3,11 +3,9 @@
 from storewright.ai.turns.archive import summary
 from storewright.ai.turns.records import StoredSession
 from storewright.ai.turns.sessions import (
-    SESSIONS,
     find_session,
     is_running,
     new_session,
-    owner_prefix,
     session_in,
     session_put,
 )
@@ -22,6 +20,7 @@ from storewright.api.cursors import Cursors
 from storewright.api.rights import Caller
 from storewright.errors import ApiError
 from storewright.ids import new_id
+from storewright.storage.chats import SESSIONS, owner_prefix
 from storewright.storage.records import DocumentStore, Position, Query, Record, retrying, scan
 
 _PAGE = 50

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from storewright.api.contracts.events import ShownEvent, TextEvent, TurnEvent
 from storewright.jsontext import size_of
-from storewright.storage.records import DocumentStore, Put, Query, Shelf, scan
+from storewright.storage.chats import batch_fields, event_shelf
+from storewright.storage.records import DocumentStore, Put, Query, scan
 
 IDS_PER_TURN = 1_000_000
 KEPT_SECONDS = 24 * 3600
@@ -31,16 +32,12 @@ def first_id(turn_number: int) -> int:
     return (turn_number - 1) * IDS_PER_TURN + 1
 
 
-def event_shelf(session_id: str) -> Shelf:
-    return Shelf("events", session_id)
-
-
 def batch_put(session_id: str, events: Sequence[Event], after: int) -> Put:
     """A batch is named for the event before it, so two writers can never both continue a log."""
     return Put(
         event_shelf(session_id).key(f"{after:015d}"),
         {"events": list(events)},
-        fields={"last": f"{events[-1].id:015d}"},
+        fields=batch_fields(events[-1].id),
         expires=time.time() + KEPT_SECONDS,
     )
 

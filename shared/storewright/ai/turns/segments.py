@@ -13,17 +13,14 @@ from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import size_of
-from storewright.storage.records import Contended, Delete, DocumentStore, Put, Record, Shelf, Write
+from storewright.storage.chats import history_shelf
+from storewright.storage.records import Contended, Delete, DocumentStore, Put, Record, Write
 
 _SEGMENT_BYTES = 640 * 1024
 # Above the size at which a history is compacted, so that a chat of any age loads in one read.
 _PACKED_BYTES = 512 * 1024
 # A deleted record counts towards its commit's size, so only this much goes with the session's own.
 _DROPPED_AT_ONCE = 4 * 2**20
-
-
-def history_shelf(session_id: str) -> Shelf:
-    return Shelf("history", session_id)
 
 
 class Segment(TypedDict):

@@ -13,7 +13,6 @@ from storewright.ai.turns.hosting import Hosting
 from storewright.ai.turns.recovery import current_session, interrupt
 from storewright.ai.turns.running import RunningTurn
 from storewright.ai.turns.sessions import (
-    SESSIONS,
     TurnRef,
     ended_turn_in,
     has_lapsed,
@@ -28,6 +27,7 @@ from storewright.api.contracts.turns import DeletedSession, Stopping, TurnReques
 from storewright.api.rights import Caller
 from storewright.content.files.names import attachment_blob
 from storewright.errors import ApiError
+from storewright.storage.chats import SESSIONS
 from storewright.storage.records import Contended, Put, Record, retrying
 
 

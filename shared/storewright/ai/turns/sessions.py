@@ -16,20 +16,15 @@ from storewright.api.contracts.turns import EndedTurn, SessionStatus
 from storewright.api.rights import Caller
 from storewright.clock import iso_time
 from storewright.errors import ApiError
-from storewright.ids import digest
+from storewright.storage.chats import SESSIONS, session_fields, turn_shelf
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get
 
-SESSIONS = Shelf("sessions")
 _STATE_KEYS = {field.name: to_camel(field.name) for field in fields(ChatState) if field.name != "contents"}
 
 
 class TurnRef(NamedTuple):
     session_id: str
     number: int
-
-
-def owner_prefix(store_id: str, env: str, subject: str) -> str:
-    return f"{store_id}/{env}/{digest(subject)[:32]}/"
 
 
 def new_session(store_id: str, env: str, subject: str, mode: str, model: str | None) -> StoredSession:
@@ -60,12 +55,7 @@ def latest_turn(record: Record) -> TurnRef:
 
 
 def session_put(session_id: str, session: StoredSession, over: Record | None) -> Put:
-    turn = session["turn"]
-    owner = owner_prefix(session["storeId"], session["env"], session["subject"])
-    indexed = {"listed": f"{owner}{turn['started']:020.6f}"}
-    if is_running(session):
-        indexed["lease"] = f"{session['storeId']}/{turn['leaseUntil']:020.6f}"
-    return Put(SESSIONS.key(session_id), dict(session), over, fields=indexed)
+    return Put(SESSIONS.key(session_id), dict(session), over, fields=session_fields(session))
 
 
 def lapsed_sessions(store_id: str) -> Query:
@@ -120,10 +110,6 @@ def loaded_state(saved: SavedState, contents: list[Content]) -> ChatState:
         if key in saved:
             setattr(state, name, saved.get(key))
     return state
-
-
-def turn_shelf(session_id: str) -> Shelf:
-    return Shelf("turns", session_id)
 
 
 def turn_key(session_id: str, number: int) -> Key:
