@@ -11,6 +11,7 @@ from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.facilities import Facilities
 from storewright.ai.tools.kit.json_schema import decode_json_text, portable_schema
 from storewright.api.contracts.events import DesignEvent
+from storewright.api.progress import Progress
 from storewright.api.rights import Caller, Capability
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
@@ -83,6 +84,8 @@ class ToolContext:
     read_only: bool = False
     # What the person has open, for the tools that are bound to it.
     editor: Json = field(default_factory=dict)
+    # Where a long job says how far it is, if anybody is listening.
+    progress: Progress | None = None
 
 
 ToolFunction = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
