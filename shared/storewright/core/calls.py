@@ -1,7 +1,7 @@
 """What a route's handler is given, and how a function becomes one."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from storewright.api.contracts.route import A, AnyRoute, B, Route, StoreBody
 from storewright.api.rights import Caller
@@ -14,18 +14,27 @@ from storewright.net.fetch import Fetcher
 from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
+if TYPE_CHECKING:
+    from storewright.core.catalogue.catalogues import Catalogues
+
 
 @frozen
 class Call:
     documents: DocumentStore
     blobs: BlobStore
+    catalogues: "Catalogues"
     signer: Signer
     hosts: Hosts
     fetcher: Fetcher
     caller: Caller
 
     def view(self, body: StoreBody, env: Env | None = None) -> View:
+        """A view of the records themselves, which on prod may hold half of a publish."""
         return View(self.documents, Space(body.store_id, env or body.env))
+
+    async def edition(self, body: StoreBody, env: Env | None = None) -> View:
+        """A view of one whole moment, with a catalogue behind it: the live edition, or the working copy."""
+        return await self.catalogues.edition(Space(body.store_id, env or body.env))
 
 
 Handler = Callable[[Call, B], Awaitable[A]]

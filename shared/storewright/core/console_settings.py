@@ -78,7 +78,7 @@ async def _replace(
         return answer
 
     change = ChangeSet.of(call.caller, body, "demo")
-    return await commit(call.documents, change, plan, receipt=Receipt.of(call.caller, body))
+    return await commit(call, change, plan, receipt=Receipt.of(call.caller, body))
 
 
 async def _resolved(draft: Draft, row: Json) -> Json:

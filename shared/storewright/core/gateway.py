@@ -10,6 +10,7 @@ from storewright.content.documents.limits import MAX_DEPTH, check_request
 from storewright.core.access import browser_sessions, members, tokens
 from storewright.core.access.oidc import ID_TOKEN, Oidc
 from storewright.core.calls import Call
+from storewright.core.catalogue.catalogues import Catalogues
 from storewright.core.hosts import Hosts
 from storewright.core.routes import implementation_of
 from storewright.crypto import Signer
@@ -30,6 +31,7 @@ _RECHECK_SECONDS = 2.0
 class Core:
     documents: DocumentStore
     blobs: BlobStore
+    catalogues: Catalogues
     signer: Signer
     hosts: Hosts
     fetcher: Fetcher
@@ -69,7 +71,9 @@ class Core:
         return answer
 
     def acting_as(self, caller: Caller) -> Call:
-        return Call(self.documents, self.blobs, self.signer, self.hosts, self.fetcher, caller)
+        return Call(
+            self.documents, self.blobs, self.catalogues, self.signer, self.hosts, self.fetcher, caller
+        )
 
     def api(self, token: str, caller: Caller | None = None) -> "CoreApi":
         """The seam, in process, as this token. `caller` is what it has just been found to be."""

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import field
 from typing import NotRequired, TypedDict, cast
 
@@ -66,6 +66,8 @@ class ChangeSet:
     # The change sets that the same writer made before this one.
     earlier: tuple[str, ...] = ()
     gate: Gate | None = None
+    # The job that it is written by, which may hold the head.
+    job: str | None = None
 
     @classmethod
     def of(cls, caller: Caller, body: WriteBody, env: Env | None = None) -> "ChangeSet":
@@ -137,6 +139,11 @@ def change_shelf(store_id: str) -> Shelf:
 
 def revision_key(space: Space, path: DocPath, rev: int) -> Key:
     return space.shelf("journal").key(f"{path}\t{rev:010d}")
+
+
+async def read_revisions(view: View, wanted: Sequence[tuple[DocPath, int]]) -> list[Revision | None]:
+    records = await view.fetch(revision_key(view.space, path, rev) for path, rev in wanted)
+    return [revision_in(record) if record else None for record in records]
 
 
 async def find_revision(view: View, path: DocPath, rev: int) -> Revision | None:

@@ -42,11 +42,6 @@ class Space:
         return self.folder(path.folder).key(path.id)
 
     @property
-    def stamp(self) -> Key:
-        """The record that every commit to prod rewrites, so one read tells whether a kept page holds."""
-        return self.shelf("stamps").key("documents")
-
-    @property
     def deletions(self) -> Shelf:
         return self.shelf("graves")
 
@@ -90,12 +85,6 @@ class View:
 
     def has_fetched(self, key: Key) -> bool:
         return key in self._fetched
-
-    async def is_current(self) -> bool:
-        """Whether everything fetched so far is still as it was."""
-        fresh = await self.documents.get_many(list(self._fetched))
-        pairs = zip(self._fetched.values(), fresh, strict=True)
-        return all((old and old.version) == (new and new.version) for old, new in pairs)
 
     def only(self, keys: Iterable[Key]) -> "View":
         """A view that has fetched just these, as this one did."""
@@ -145,10 +134,7 @@ class View:
         await self.fetch(map(self.space.document, (self.space.root, REGISTRY)))
         values = await self.values(self.space.root)
         if values is None:
-            raise ApiError(
-                "not_found",
-                f'There is no store "{self.space.store_id}". `storewright store list` shows them.',
-            )
+            raise missing_store(self.space.store_id)
         return values
 
     async def locales(self) -> list[str]:
@@ -203,6 +189,10 @@ class View:
             if schema := await self.values(DocPath("schemas", schema_id)):
                 return list(schema["fields"])
         return None
+
+
+def missing_store(store_id: str) -> ApiError:
+    return ApiError("not_found", f'There is no store "{store_id}". `storewright store list` shows them.')
 
 
 def missing_document(path: DocPath) -> ApiError:

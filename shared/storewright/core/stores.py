@@ -12,6 +12,7 @@ from storewright.core.calls import Call, implements
 from storewright.core.commits import use_index
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.saving import document_writes
+from storewright.core.editions.head import first_head
 from storewright.core.files.records import store_file
 from storewright.core.journal import ChangeSet
 from storewright.core.sample.contents import sample_documents, sample_files
@@ -35,11 +36,11 @@ async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     # Both environments in one commit, and no listed change: a store's beginning cannot be undone.
     writes: list[Write] = [Put(STORES.key(body.store_id), {"created": time.time()})]
     for space in (Space(body.store_id, "demo"), Space(body.store_id, "prod")):
-        draft = Draft(call.documents, ChangeSet("creation", space, call.caller, "api"))
+        draft = Draft(call.documents, ChangeSet("creation", space, call.caller, "api"), call.catalogues)
         await draft.prepare(documents)
         for path, values in documents.items():
             await draft.stage(path, values)
-        writes += [*await document_writes(draft), use_index.complete(space)]
+        writes += [*await document_writes(draft), use_index.complete(space), first_head(space)]
     try:
         await call.documents.commit(writes)
     except Contended:

@@ -12,7 +12,7 @@ from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json, encode
 
-FORMAT = 1
+FORMAT = 2
 _ATTEMPTS = 30
 
 T = TypeVar("T")

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from storewright.core.catalogue.catalogues import Catalogues
 from storewright.core.hosts import DomainChecks, Hosts
 from storewright.crypto import Signer
 from storewright.net.fetch import Fetcher
@@ -27,6 +28,8 @@ class Backend:
         self.documents = documents or _documents(settings)
         self.signer = Signer(settings.secret("STOREWRIGHT_SECRET_KEY", "the key that signs links"))
         self.blobs = _blobs(settings, self.signer)
+        kept_bytes = int(settings.number("STOREWRIGHT_CATALOGUES_MIB", 200) * 2**20)
+        self.catalogues = Catalogues(self.documents, self.blobs, kept_bytes)
         self.fetcher = Fetcher.from_env(settings.env)
         self.hosts = Hosts(
             settings.url("STOREWRIGHT_SITE_URL"),
@@ -54,6 +57,7 @@ class Backend:
         return Core(
             self.documents,
             self.blobs,
+            self.catalogues,
             self.signer,
             self.hosts,
             self.fetcher,
@@ -92,6 +96,7 @@ class Backend:
             await self.turns.drain()
         if "providers" in self.__dict__:
             await self.providers.aclose()
+        await self.catalogues.aclose()
         await self.blobs.aclose()
         await self.documents.aclose()
 

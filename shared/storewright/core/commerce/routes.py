@@ -82,12 +82,12 @@ async def delete_entries(call: Call, body: DeleteCustomersBody) -> DeletedCustom
 @implements(commerce.SET_ORDER_STATUS)
 async def set_status(call: Call, body: OrderStatusBody) -> ChangedOrder:
     change = mark_paid if body.status == "paid" else cancel
-    return {"order": await change(call.view(body), body.id)}
+    return {"order": await change(await call.edition(body), body.id)}
 
 
 @implements(commerce.KEEP_ORDER)
 async def keep_order(call: Call, body: OrderBody) -> ChangedOrder:
-    return {"order": await keep_reserved(call.view(body), body.id)}
+    return {"order": await keep_reserved(await call.edition(body), body.id)}
 
 
 @implements(commerce.EXPORT_ORDERS)

@@ -14,6 +14,7 @@ from storewright.api.contracts.history import ChangedDocument, Conflict
 from storewright.api.contracts.route import Written
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.uses import Thing
+from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.diffs import changed_document
 from storewright.core.commits.draft import Draft
@@ -27,7 +28,6 @@ from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
-from storewright.storage.records import DocumentStore
 
 _BATCH_FAMILIES = 50
 _BATCH_BYTES = 1024 * 1024
@@ -64,14 +64,14 @@ class _BatchResult(TypedDict):
 class BatchJob:
     def __init__(
         self,
-        documents: DocumentStore,
+        call: Call,
         change: ChangeSet,
         plan: PlanFamily,
         *,
         dry_run: bool = False,
         diff: bool = False,
     ):
-        self._documents = documents
+        self._call = call
         self._change = replace(change, gate=None) if dry_run else change
         self._plan = plan
         self._dry_run = dry_run
@@ -88,7 +88,7 @@ class BatchJob:
         removing = [path for path in reversed(ranked) if path in last]
         for path in others + removing:
             self._pending[path.family].append(path)
-        await rehearse(self._documents, self._change, self._plan, self._pending.values())
+        await rehearse(self._call, self._change, self._plan, self._pending.values())
         if self._change.gate and self._change.gate.rehearsal:
             return self._outcome
         while self._pending:
@@ -101,7 +101,7 @@ class BatchJob:
                 for family in batch:
                     if family in self._pending:
                         await self._commit_alone([family])
-        self._outcome.in_use = await self._removals.in_use(View(self._documents, self._change.space))
+        self._outcome.in_use = await self._removals.in_use(View(self._call.documents, self._change.space))
         return self._outcome
 
     async def finish(self, receipt: Receipt, answer: W) -> W:
@@ -111,7 +111,7 @@ class BatchJob:
         async def nothing_more(draft: Draft) -> W:
             return answer
 
-        return await commit(self._documents, self._change, nothing_more, receipt=receipt)
+        return await commit(self._call, self._change, nothing_more, receipt=receipt)
 
     async def _commit_alone(self, families: list[str]) -> None:
         try:
@@ -149,7 +149,7 @@ class BatchJob:
                 draft.also.clear()
             return {"changed": changed, "conflicts": conflicts, "staged": staged, "removed": removed}
 
-        done = await commit(self._documents, self._change, plan, is_whole_change=False)
+        done = await commit(self._call, self._change, plan, is_whole_change=False)
         self._outcome.changed += done["changed"]
         self._outcome.conflicts += done["conflicts"]
         self._removals.things |= dict.fromkeys(done["removed"])

@@ -11,8 +11,8 @@ A commit applies its rules in this order. If any of them refuses, nothing is sav
 4. It builds the records (`saving`). Two entries at one address are refused here (`slugs`).
 5. The answer warns of what is removed while something still uses it (`in_use`).
 6. Under a gate, what the person has yet to allow is refused (`approval`).
-7. The records and the receipt are saved at once, if all that was read through the draft is still so.
-   On any race the steps run again, on fresh reads.
+7. The records, the receipt and the log's entry (`core.editions`) are saved at once, if all that was read
+   through the draft is still so. On any race the steps run again, on fresh reads.
 
 Publishing and undo make several commits (`batches`), and judge the whole job before the first (`rehearsal`).
 """
@@ -31,17 +31,17 @@ from storewright.core.commits.in_use import add_warning, in_use
 from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.saving import change_writes, document_writes
-from storewright.core.commits.search_entries import commit_with_search
+from storewright.core.editions.appending import commit_logged
 from storewright.core.journal import ChangeSet
 from storewright.core.stock.renames import stock_writes
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import DocumentStore, Write
+from storewright.storage.records import Write
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
 
 async def commit(
-    documents: DocumentStore,
+    call: Call,
     change: ChangeSet,
     plan: Callable[[Draft], Awaitable[A]],
     *,
@@ -55,7 +55,7 @@ async def commit(
     """
 
     async def attempt(guarded: GuardedStore) -> Written:
-        draft = Draft(guarded, change)
+        draft = Draft(guarded, change, call.catalogues)
         always_read = [change.key, draft.space.document(draft.space.root)]
         if receipt:
             always_read.append(receipt.key)
@@ -79,11 +79,11 @@ async def commit(
         if receipt:
             writes.insert(0, receipt.saving(answer))
         if writes:
-            await commit_with_search(guarded, writes)
+            await commit_logged(guarded, change.space, writes, change.job)
         return answer
 
-    async with _locks.setdefault((id(documents), change.space, queue), asyncio.Lock()):
-        return cast(A, await guarding(documents, attempt))
+    async with _locks.setdefault((id(call.documents), change.space, queue), asyncio.Lock()):
+        return cast(A, await guarding(call.documents, attempt))
 
 
 async def commit_request(
@@ -92,7 +92,7 @@ async def commit_request(
     """Commits in the request's own change set, and with its receipt."""
     change = ChangeSet.of(call.caller, body)
     receipt = Receipt.of(call.caller, body)
-    return await commit(call.documents, change, plan, receipt=receipt, queue=queue)
+    return await commit(call, change, plan, receipt=receipt, queue=queue)
 
 
 async def _completed_writes(draft: Draft) -> list[Write]:

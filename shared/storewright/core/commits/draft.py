@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 from storewright.content.documents.limits import check_document_size, check_json
 from storewright.content.documents.paths import DocPath
+from storewright.core.catalogue.catalogues import Catalogues
+from storewright.core.catalogue.handle import Catalogue
 from storewright.core.commits.permissions import authorise, authorise_values
 from storewright.core.commits.stale_reads import check_reads
 from storewright.core.commits.use_index import entry_key
+from storewright.core.editions.head import head_key
 from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
@@ -18,9 +21,10 @@ from storewright.storage.records import DocumentStore, Write
 class Draft(View):
     """A view in which `values` shows what has been staged, and `stored` what is there now."""
 
-    def __init__(self, documents: DocumentStore, change: ChangeSet) -> None:
+    def __init__(self, documents: DocumentStore, change: ChangeSet, catalogues: Catalogues) -> None:
         super().__init__(documents, change.space)
         self.change = change
+        self._catalogues = catalogues
         # It will be judged and never saved, so what only saving needs is not read.
         self.is_rehearsal = False
         # The staged documents. None is a deletion.
@@ -39,6 +43,14 @@ class Draft(View):
     def unguarded(self) -> View:
         """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
         return View(unguarded(self.documents), self.space)
+
+    async def catalogue(self) -> Catalogue:
+        """The catalogue of all that is saved. It shows nothing staged, and is not guarded."""
+        return await self._catalogues.open(self.space, "latest")
+
+    async def guard_everything(self) -> None:
+        """Has the commit planned again if any document of the space changes from here on."""
+        await self.record(head_key(self.space))
 
     async def prepare(self, paths: Iterable[DocPath]) -> None:
         """Fetches, in one round trip, what changing these documents will need."""

@@ -19,7 +19,7 @@ from storewright.core.space import View
 from storewright.core.stored import deletion_in, document_in, mark_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
-from storewright.storage.records import Put, Query, Write
+from storewright.storage.records import Put, Write
 
 # What fits in the commit that changes the locales.
 MAX_REWRITTEN = 200
@@ -33,8 +33,8 @@ async def follow_locales(draft: Draft) -> list[str]:
         return []
     change = _LocaleChange(draft, stored["locales"], await draft.locales(), await draft.now())
     if change.searched:
-        # The scan is too wide to guard record by record. Any change to a document moves this count.
-        await draft.documents.count(Query(draft.space.shelf("journal")))
+        # The scan is too wide to guard record by record.
+        await draft.guard_everything()
     staged = {path.family for path in draft.changed}
     async for view, entry in scan_entries(
         draft, change.searched, [change.old[0], *change.new, *change.old[1:]]

@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from storewright.api.gate import Reason
 from storewright.content.documents.paths import DocPath
+from storewright.core.calls import Call
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import Removals
 from storewright.core.journal import ChangeSet
 from storewright.errors import ApiError
-from storewright.storage.records import DocumentStore
 
 _FAMILIES_AT_ONCE = 50
 
@@ -20,7 +20,7 @@ def concerns_one_family(error: ApiError) -> bool:
 
 
 async def rehearse(
-    documents: DocumentStore,
+    call: Call,
     change: ChangeSet,
     plan: Callable[[Draft, list[DocPath]], Awaitable[object]],
     families: Iterable[list[DocPath]],
@@ -35,7 +35,7 @@ async def rehearse(
     removals = Removals(is_undo=bool(change.undoes))
     for start in range(0, len(judged), _FAMILIES_AT_ONCE):
         batch = judged[start : start + _FAMILIES_AT_ONCE]
-        draft = Draft(documents, change)
+        draft = Draft(call.documents, change, call.catalogues)
         draft.is_rehearsal = True
         await draft.prepare(path for family in batch for path in family)
         for family in batch:
@@ -48,7 +48,7 @@ async def rehearse(
         if finds_uses:
             await removals.note(draft, draft.changed)
             removals.unsaved.add(draft.changed)
-    rest = Draft(documents, change)
+    rest = Draft(call.documents, change, call.catalogues)
     reasons += await unconfirmed_reasons(rest, await removals.in_use(rest))
     if reasons:
         raise refusal(list(dict.fromkeys(reasons)))

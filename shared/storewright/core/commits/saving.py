@@ -32,13 +32,11 @@ async def document_writes(draft: Draft) -> list[Write]:
 
 
 async def change_writes(draft: Draft) -> list[Write]:
-    """The change set's header, with demo's marks for publishing or else the live site's stamp."""
+    """The change set's header, with demo's marks for publishing."""
     writes: list[Write] = [*draft.change.opening(await draft.record(draft.change.key))]
     if draft.space.env == "demo":
         for path, values in draft.changed.items():
             writes += await mark_writes(draft, path, await published_base(draft, path), values)
-    else:
-        writes.append(Put(draft.space.stamp, {"at": time.time()}, await draft.record(draft.space.stamp)))
     return writes
 
 

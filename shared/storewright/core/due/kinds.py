@@ -25,4 +25,5 @@ class Kind:
 
 KINDS: dict[str, Kind] = {
     # One line for each kind, in alphabetical order.
+    "snapshot": Kind("core.catalogue.refreshing"),
 }

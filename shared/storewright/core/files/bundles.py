@@ -39,7 +39,7 @@ async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> Up
 
     zip_path = named_file(f"{BUNDLES}/{wanted}.zip")
     zip_file = IncomingFile(zip_path, await store_file(call.blobs, store_id, zip_path.id, content))
-    answer = await commit(call.documents, change, partial(zip_file.stage, private=True), queue="files")
+    answer = await commit(call, change, partial(zip_file.stage, private=True), queue="files")
     theme = PurePosixPath(answer["path"]).stem
     slots = asyncio.Semaphore(_AT_ONCE)
 
@@ -52,7 +52,7 @@ async def unpack(call: Call, change: ChangeSet, name: str, content: bytes) -> Up
     for start in range(0, len(bundle.names), _PER_COMMIT):
         entries = bundle.names[start : start + _PER_COMMIT]
         files = dict(await asyncio.gather(*map(saved, entries)))
-        await commit(call.documents, change, partial(_stage_entries, files), queue="files")
+        await commit(call, change, partial(_stage_entries, files), queue="files")
     root = file_url(DocPath("files", f"{THEMES}/{theme}/"))
     return {**answer, "bundle": {"name": theme, "url": root, "files": len(bundle.names)}}
 

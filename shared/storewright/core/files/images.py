@@ -59,7 +59,7 @@ async def add_image(call: Call, body: AddImageBody) -> SavedFile:
     async def plan(draft: Draft) -> SavedFile:
         return await image.stage(draft, alt=body.alt)
 
-    return await commit(call.documents, ChangeSet.of(call.caller, body), plan, receipt=receipt, queue="files")
+    return await commit(call, ChangeSet.of(call.caller, body), plan, receipt=receipt, queue="files")
 
 
 def decoded(data: str) -> bytes:

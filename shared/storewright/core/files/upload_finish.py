@@ -100,7 +100,7 @@ async def _register(
         draft.also.append(Put(key, dict(done), record, expires=done["expires"]))
         return answer
 
-    answer = await commit(call.documents, change, plan, receipt=receipt, queue="files")
+    answer = await commit(call, change, plan, receipt=receipt, queue="files")
     await call.blobs.delete(staged)
     return answer
 

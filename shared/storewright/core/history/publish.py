@@ -39,7 +39,7 @@ async def publish(call: Call, body: PublishBody) -> Published:
     # A dry run saves nothing, so whoever may read may ask for one.
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
     change = replace(ChangeSet.of(caller, body, "prod"), publishes=True)
-    job = BatchJob(call.documents, change, plan, dry_run=body.dry_run, diff=body.dry_run and body.diff)
+    job = BatchJob(call, change, plan, dry_run=body.dry_run, diff=body.dry_run and body.diff)
     outcome = await job.run(paths)
     answer = Published(
         changes=outcome.reported_changes, total=len(outcome.changed), conflicts=outcome.reported_conflicts

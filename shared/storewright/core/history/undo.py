@@ -68,7 +68,7 @@ async def undo(call: Call, body: UndoBody) -> Undone:
         await _reach_newer_locales(draft, family, header["at"])
         return conflicts
 
-    job = BatchJob(call.documents, change, plan)
+    job = BatchJob(call, change, plan)
     outcome = await job.run(revisions, last=await later.removing(view))
     answer = Undone(
         undone=body.undo,

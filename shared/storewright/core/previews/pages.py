@@ -22,8 +22,7 @@ from storewright.errors import ApiError
 
 @implements(previews.RENDER_PAGE)
 async def render(call: Call, body: SiteAddressBody) -> RenderedPage:
-    view = call.view(body)
-    await view.root()
+    view = await call.edition(body)
     page = await render_page(StoreReader(view), body.address, check=True)
     answer: RenderedPage = {"status": page.status, "findings": page.findings, "html": page.html}
     if page.path is not None:
@@ -37,7 +36,8 @@ async def render(call: Call, body: SiteAddressBody) -> RenderedPage:
 
 @implements(previews.RENDER_TEMPLATE)
 async def render_sample(call: Call, body: RenderTemplateBody) -> RenderedTemplate:
-    rendered = await render_store_template(StoreReader(call.view(body)), body.template_id, locale=body.locale)
+    reader = StoreReader(await call.edition(body))
+    rendered = await render_store_template(reader, body.template_id, locale=body.locale)
     return {"subject": rendered.subject, "html": rendered.html, "findings": rendered.findings}
 
 

@@ -61,5 +61,5 @@ async def answers_at(site: Site, address: Address) -> dict[str, AddressAnswer]:
 
 @implements(routing.RESOLVE_ADDRESS)
 async def resolve(call: Call, body: ResolveAddressBody) -> ResolvedAddress:
-    site = await Site.load(StoreReader(call.view(body)))
+    site = await Site.load(StoreReader(await call.edition(body)))
     return {"locales": await answers_at(site, unprefixed(site, parse_source(body.address)))}

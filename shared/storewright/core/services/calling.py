@@ -60,7 +60,7 @@ async def _run(call: Call, body: CallServiceBody) -> ServiceAnswer:
     target = quote(body.path, safe="/?&=%:@+,;!$'()*")
     request = ServiceRequest("admin", body.method, target, list(headers.items()), (body.body or "").encode())
     platform = Platform(call.signer, call.hosts, call.fetcher)
-    return _shown(await run_service(platform, call.view(body), body.id, request))
+    return _shown(await run_service(platform, await call.edition(body), body.id, request))
 
 
 def _shown(response: "ServiceResponse") -> ServiceAnswer:

@@ -114,7 +114,7 @@ async def _commit(
     # A model's write takes a further right, which it must have before any of its code is run.
     authorise(change, service_path(service_id))
     await call.view(body).root()
-    return await commit(call.documents, change, plan, receipt=Receipt.of(call.caller, body), queue=service_id)
+    return await commit(call, change, plan, receipt=Receipt.of(call.caller, body), queue=service_id)
 
 
 async def _stage(

@@ -14,16 +14,17 @@ from starlette.types import ASGIApp
 from storewright.api.contracts import site as operations
 from storewright.api.contracts.health import HEALTH
 from storewright.api.contracts.operation import AnyOperation
-from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.content.routing.redirects import encoded_query
 from storewright.core.access.makers import LinkClaims, link_allows
+from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.hosts import PREVIEW_SECONDS, domain_key, domains_in, domains_key
+from storewright.core.hosts import PREVIEW_SECONDS
 from storewright.core.render import sitemap
 from storewright.core.render.metadata import image_source
 from storewright.core.render.page import render_page
 from storewright.core.render.resolving import follow
-from storewright.core.render.site import SETUP, Site
+from storewright.core.render.site import Site
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
@@ -32,14 +33,11 @@ from storewright.web.common import checkup
 from storewright.web.common.caching import shared_for, text_response, with_site_headers
 from storewright.web.common.files import serve_file
 from storewright.web.common.http import health
+from storewright.web.site.arrivals import Arrivals
 from storewright.web.site.forms import FormReceiver
 from storewright.web.site.page_cache import PageCache
 
 _PREVIEW_COOKIE = "sw_preview"
-_EVERY_PAGE_NEEDS = (
-    *(DocPath("setup", name) for name in (*SETUP, "elements")),
-    DocPath("templates/web", "layout"),
-)
 _log = logging.getLogger(__name__)
 
 
@@ -51,6 +49,7 @@ class _PreviewClaims(LinkClaims):
 @frozen
 class Visit:
     request: Request
+    # Of one edition, whatever is published meanwhile.
     view: View
     # The percent-encoded path and query.
     address: str
@@ -62,7 +61,7 @@ _VisitHandler = Callable[[Visit], Awaitable[Response]]
 
 
 class _SiteHandlers:
-    def __init__(self, backend: Backend, cache: PageCache) -> None:
+    def __init__(self, backend: Backend) -> None:
         settings = backend.settings
         self._backend = backend
         self._hosts = backend.hosts
@@ -72,7 +71,8 @@ class _SiteHandlers:
         self._only = Space(self._hosts.default_store, "demo") if env == "demo" else None
         self._cache_control = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
         self._forms = FormReceiver(backend)
-        self._page_cache = cache
+        self._arrivals = Arrivals(backend.documents, backend.hosts)
+        self._page_cache = PageCache()
 
     def endpoint(
         self, handle: _VisitHandler, *, is_open: bool = False
@@ -81,21 +81,18 @@ class _SiteHandlers:
 
         async def respond(request: Request) -> Response:
             host = _host_of(request)
-            space = self._only or await self._hosts.space_at(self._backend.documents, host)
+            arrival = await (self._arrivals.at(self._only) if self._only else self._arrivals.at_host(host))
+            space = arrival.space
+            domains = arrival.domains
             if space.env == "demo" and not is_open:
                 await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
-            view = View(self._backend.documents, space)
-            needed_next = space.stamp if handle == self.page else space.document(DocPath("setup", "data"))
-            await view.fetch([domains_key(space.store_id), space.document(space.root), needed_next])
-            await view.root()
-            own = await view.record(domains_key(space.store_id))
-            domains = self._hosts.outside(domains_in(own)["domains"]) if own else []
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
             query = request.scope["query_string"].decode(errors="replace")
             address = quote(request.scope["path"], errors="replace") + encoded_query(query)
             if space.env == "prod" and host in domains[1:]:
                 response = self._redirect(origin + address, 301 if request.method in ("GET", "HEAD") else 308)
             else:
+                view = await self._backend.catalogues.edition(space, arrival.head)
                 response = await handle(Visit(request, view, address, origin))
             return with_site_headers(response, space)
 
@@ -130,13 +127,9 @@ class _SiteHandlers:
             response.headers["Cache-Control"] = "no-store"
             return response
         view = visit.view
-        watched = [view.space.stamp, domains_key(view.space.store_id)]
-        host = _host_of(visit.request)
-        if view.space.store_id == self._hosts.default_store and self._hosts.may_be_claimed(host):
-            # Such a host shows the default store only until another store has it.
-            watched.append(domain_key(host))
-        await view.fetch(watched)
-        await view.fetch(map(view.space.document, _EVERY_PAGE_NEEDS))
+        key = PageCache.key(visit.request, catalogue_of(view).point["token"], visit.origin)
+        if cached := self._page_cache.find(key):
+            return cached
         page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
         if page.location:
             return self._redirect(page.location, page.status)
@@ -146,7 +139,7 @@ class _SiteHandlers:
         cache_control = "no-store" if page.status >= 500 else self._cache_control
         response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
         if page.status == 200 and view.space.env == "prod":
-            self._page_cache.keep(visit.request.scope, response, view, watched)
+            self._page_cache.keep(key, response)
         return response
 
     async def file(self, visit: Visit) -> Response:
@@ -202,8 +195,7 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 def app(backend: Backend) -> ASGIApp:
     routed = Starlette(exception_handlers={ApiError: _refused})
-    cache = PageCache(routed)
-    site = _SiteHandlers(backend, cache)
+    site = _SiteHandlers(backend)
 
     def route(handle: _VisitHandler, *served: AnyOperation) -> Route:
         """Routes the operations, which share a path, to the handler."""
@@ -225,4 +217,4 @@ def app(backend: Backend) -> ASGIApp:
         route(site.cart, operations.CART_STEP, operations.POST_CART_STEP),
         route(site.page, operations.PAGE, operations.POST_FORM),
     ]
-    return cache
+    return routed
