@@ -40,7 +40,7 @@ from storewright.storage.records import Query
 
 
 @frozen
-class _RedirectStager:
+class RedirectStager:
     """Stages redirects one by one. `site` shows what is staged so far."""
 
     draft: Draft
@@ -56,16 +56,24 @@ class _RedirectStager:
                 return
             await answers_at(self.site, source)
 
-    async def result(self, wanted: Redirect) -> RedirectResult:
+    async def stage(self, wanted: Redirect) -> Address:
+        """Stages the redirect, and gives its address. One that is refused leaves nothing staged."""
         staged = dict(self.draft.changed)
         try:
             source = await self._as_stored(parse_source(wanted.source))
             await self._stage(source, wanted)
+        except ApiError:
+            self.draft.changed = staged
+            raise
+        return source
+
+    async def result(self, wanted: Redirect) -> RedirectResult:
+        try:
+            source = await self.stage(wanted)
         except ApiError as error:
             code = error.code
             if code not in ("invalid", "conflict", "not_found"):
                 raise
-            self.draft.changed = staged
             return {"from": wanted.source, "ok": False, "error": code, "message": error.message}
         answers = await answers_at(self.site, source)
         result: RedirectResult = {
@@ -192,7 +200,7 @@ async def set_redirects(call: Call, body: SetRedirectsBody) -> RedirectResults:
         # A model's write takes a further right, even if every redirect in it is refused.
         authorise(draft.change, Address(()).rule_path)
         origins = await origins_of(draft, call.hosts)
-        stager = _RedirectStager(draft, await Site.load(StoreReader(draft)), origins)
+        stager = RedirectStager(draft, await Site.load(StoreReader(draft)), origins)
         await asyncio.gather(*map(stager.prefetch, body.redirects))
         results = [await stager.result(wanted) for wanted in body.redirects]
         if len(results) > 1:

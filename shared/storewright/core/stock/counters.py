@@ -14,7 +14,6 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
 from storewright.core.journal import revision_in, revision_key
 from storewright.core.space import View
-from storewright.core.stored import document_in
 from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, Key, Put, Query, Write, scan
@@ -47,8 +46,10 @@ class OrderTotals(TypedDict, total=False):
 class Stock:
     """The counters, for one attempt at a commit. Reads show what has been staged, and `writes` saves it."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, *, looks_ahead: bool = False) -> None:
         self._view = view
+        # Its reads by key share round trips (`looking_ahead`), so they are cheaper than a query.
+        self._looks_ahead = looks_ahead
         self._shelf = view.space.shelf("stock", "products")
         self._totals_key = view.space.shelf("stock", "counters").key("orders")
         self._staged: dict[Key, Json | None] = {}
@@ -76,7 +77,7 @@ class Stock:
                 writes.append(Put(key, data, old))
         return writes
 
-    def _keys(self, variant: Variant) -> list[Key]:
+    def keys_of(self, variant: Variant) -> list[Key]:
         """Where the variant's record may be. A new one goes to the first."""
         names = spellings(composed(variant.sku))
         return [
@@ -119,11 +120,11 @@ class Stock:
     async def prepare(self, variants: Iterable[Variant]) -> None:
         """Fetches the variants' records in one round trip."""
         await self._view.fetch(
-            key for each in variants for key in (*self._keys(each), self._loose_key(each.sku))
+            key for each in variants for key in (*self.keys_of(each), self._loose_key(each.sku))
         )
 
     async def _own_key(self, variant: Variant) -> Key:
-        keys = self._keys(variant)
+        keys = self.keys_of(variant)
         for key in keys:
             if await self._read(key) is not None:
                 return key
@@ -184,6 +185,13 @@ class Stock:
         )
         self._stage(await self._own_key(variant), counter)
 
+    async def first_count(self, variant: Variant, count: int) -> Put | None:
+        """The write that starts the variant's counter, apart from `writes`; None if it has had one."""
+        if await self.own_record(variant) or await self.counter_key(variant):
+            return None
+        counter = VariantRecord(product=variant.product, sku=variant.sku, count=count, held=0)
+        return Put(await self._own_key(variant), dict(counter))
+
     async def move(self, counter_key: Key, to: Variant) -> None:
         key = await self._own_key(to)
         counter = await self._variant_record(counter_key)
@@ -235,23 +243,25 @@ class Stock:
 
         Stores hold such counters from before counters followed their variants.
         """
-        counts = await self._counts_under(variant.product)
-        if not counts:
-            return None
         path = await self._path(variant.product)
-        record = await self._view.record(self._view.space.document(path))
-        current = variants_by_sku(document_in(record)["values"]) if record else {}
-        removed = await self.removed_variants(variant.product)
-        orphans = set(map(composed, counts)) - current.keys() - removed.keys()
-        if not record or not orphans:
+        document = await self._view.document(path)
+        if document is None or document["rev"] == 1:
             return None
-        revs = range(document_in(record)["rev"], max(0, document_in(record)["rev"] - _REVISIONS_SEARCHED), -1)
+        accounted = variants_by_sku(document["values"]).keys() | await self.removed_variants(variant.product)
+        # One query spares most products the reading of their revisions.
+        if (
+            not self._looks_ahead
+            and set(map(composed, await self._counts_under(variant.product))) <= accounted
+        ):
+            return None
+        revs = range(document["rev"], max(0, document["rev"] - _REVISIONS_SEARCHED), -1)
         revisions = await self._view.fetch(revision_key(self._view.space, path, rev) for rev in revs)
         saved = [revision_in(each)["values"] for each in revisions if each]
         history = [variants_by_sku(values) for values in saved if values]
         sku = composed(variant.sku)
         for later, earlier in pairwise(history):
             sku = renamed_skus(later, earlier).get(sku, sku)
-            if sku in orphans:
-                return await self._own_key(Variant(variant.product, sku))
+            former = Variant(variant.product, sku)
+            if sku not in accounted and (await self.own_record(former)).get("count") is not None:
+                return await self._own_key(former)
         return None

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
+from storewright.core.lookahead import looking_ahead
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
 from storewright.frozen import frozen
 from storewright.jsontext import Json
-from storewright.storage.records import Key, Write
+from storewright.storage.records import DocumentStore, Key, Write
 
 
 @frozen
@@ -30,10 +31,28 @@ class _VariantsChange:
 
 async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> list[Write]:
     """`changed` is what the commit is about to save over what `view` has stored."""
+
+    async def writes(documents: DocumentStore) -> list[Write]:
+        return await (await _stock_after(View(documents, view.space), changed)).writes()
+
+    return await looking_ahead(view, writes)
+
+
+async def first_counts(
+    view: View, changed: Mapping[DocPath, Json | None], counts: Mapping[Variant, int]
+) -> list[Write]:
+    """Starts a counter for each of these variants that has none once `changed` is saved.
+
+    The view must look ahead.
+    """
+    stock = await _stock_after(view, changed)
+    puts = [await stock.first_count(variant, count) for variant, count in counts.items()]
+    return list({put.key: put for put in puts if put}.values())
+
+
+async def _stock_after(view: View, changed: Mapping[DocPath, Json | None]) -> Stock:
+    stock = Stock(view, looks_ahead=True)
     edits = await _edits(view, changed)
-    if not edits:
-        return []
-    stock = Stock(view)
     await stock.prepare(variant for edit in edits for variant in (*edit.gone, *edit.added))
     await stock.prepare_removed_variants(edit.product for edit in edits)
     # Read first, since each step below changes what a name leads to.
@@ -48,7 +67,7 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
         await _take_loose_skus(stock, edit, loose)
     for edit in edits:
         await _follow_renames(stock, edit, loose)
-    return await stock.writes()
+    return stock
 
 
 async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_VariantsChange]:
