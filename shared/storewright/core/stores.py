@@ -9,7 +9,6 @@ from storewright.api.shapes import Shape
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.guards.validation import judge_structure
 from storewright.core.calls import Call, implements
-from storewright.core.commits import use_index
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.saving import document_writes
 from storewright.core.editions.head import first_head
@@ -40,7 +39,7 @@ async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
         await draft.prepare(documents)
         for path, values in documents.items():
             await draft.stage(path, values)
-        writes += [*await document_writes(draft), use_index.complete(space), first_head(space)]
+        writes += [*await document_writes(draft), first_head(space)]
     try:
         await call.documents.commit(writes)
     except Contended:

@@ -1,8 +1,5 @@
 """Removing what is in use says what uses it, and what names a missing thing goes on working."""
 
-import pytest
-
-from storewright.storage.records import Delete, Query, Shelf
 from tests.support.marks import on_both_back_ends
 from tests.support.services import publish
 
@@ -85,10 +82,8 @@ async def fill(store, count, values):
         await store.api("/admin/replace", writes=writes)
 
 
-@pytest.mark.parametrize(
-    ("back_end", "has_index"), [("sqlite", True), ("sqlite", False), ("firestore", False)]
-)
-async def test_the_last_of_many_entries_is_found_in_a_few_reads(store, monkeypatch, has_index):
+@on_both_back_ends
+async def test_the_last_of_many_entries_is_found_in_a_few_reads(store, monkeypatch):
     await fill(
         store, 400, lambda n: {"cover": {"src": f"/files/{n}.svg"}, "logo": {"src": "/files/logo.svg"}}
     )
@@ -96,11 +91,6 @@ async def test_the_last_of_many_entries_is_found_in_a_few_reads(store, monkeypat
     for name in ("0", "399", "logo", "none", "g299"):
         await store.ok("writeStoreFile", {"path": f"{name}.svg", "content": "<svg/>"})
     documents = store.backend.documents
-    if not has_index:
-        # As the first release, or a restored backup, leaves a store.
-        for kind in ("uses", "stamps"):
-            found = await documents.query(Query(Shelf(kind, "plain/demo"), limit=1000))
-            await documents.commit(list(map(Delete, found)))
     assert "en/notes/n00000" in await warning_of_deleting(store, "files/0.svg")
 
     fetched = []

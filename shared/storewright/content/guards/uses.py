@@ -1,4 +1,4 @@
-"""What a document's own values name: files, elements, a category, pages in the menu, a service, a notice."""
+"""What a document's values name: files, elements, entries, addresses, a category, a service, a notice."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,12 @@ from urllib.parse import unquote
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.paths import REGISTRY, WEB_SETTINGS, DocPath
 from storewright.content.documents.spelling import composed, spellings
-from storewright.content.fields.typed import is_placement
+from storewright.content.fields.declarations import declarations
+from storewright.content.fields.kinds import kind_of
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.fields.typed import Elements, is_placement, typed_values
 from storewright.content.fields.values import walk
+from storewright.content.guards.links import MARKUP_FOLDERS, links_of
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import rows_of
 from storewright.jsontext import Json
@@ -26,12 +30,18 @@ Kind = Literal[
     "page",
     "entry",
     "service",
+    "link",
 ]
 
 _FILE_URL = re.compile(r"""/files/([^\s"'<>?#),]{1,400})""")
 # Between quotes, or as a whole value, an address may hold spaces, commas and brackets.
 _WHOLE_FILE_URL = re.compile(r"""(?:^|(?<=["']))/files/([^"<>?#\n]{1,400}?)(?=[?#]|$|"|'[\s)>])""")
 _PLACED = re.compile(r"""(?:\{\{[{~]?|\()\s{0,20}element\s{1,20}["'](\w[\w.-]{0,127})["']""")
+# {{link "pages" "about"}} and {{#entry "team" "ann"}}.
+_NAMED_ENTRY = re.compile(
+    r"""(?:\{\{[{~]?#?|\()\s{0,20}(?:link|entry)"""
+    r"""\s{1,20}["']([\w-]{1,64})["']\s{1,20}["'](\w[\w.-]{0,127})["']"""
+)
 _FOLDERS: dict[str, Kind] = {
     "schemas": "schema",
     "templates/web": "template",
@@ -43,14 +53,21 @@ _FOLDERS: dict[str, Kind] = {
 
 
 class Thing(NamedTuple):
-    """Something that documents can depend on. A category's name is `{collection}/{key}`."""
+    """Something that documents can depend on.
+
+    A category's name is `{collection}/{key}`, an entry's `{collection}/{id}`, and a link's one of `links_of`.
+    """
 
     kind: Kind
     name: str
 
     @property
-    def term(self) -> str:
-        return f"{self.kind}:{self.name}"
+    def entry(self) -> tuple[str, str] | None:
+        """The collection and the id, if this is a page or another entry."""
+        if self.kind == "page":
+            return PAGES, self.name
+        collection, _, entry_id = self.name.partition("/")
+        return (collection, entry_id) if self.kind == "entry" else None
 
     def __str__(self) -> str:
         if self.kind == "category":
@@ -64,6 +81,10 @@ class Thing(NamedTuple):
         return f'the {self.kind} "{self.name}"'
 
 
+def entry_thing(collection: str, entry_id: str) -> Thing:
+    return Thing("page", entry_id) if collection == PAGES else Thing("entry", f"{collection}/{entry_id}")
+
+
 def files_named_in(text: str) -> set[str]:
     if "/files/" not in text:
         return set()
@@ -72,9 +93,10 @@ def files_named_in(text: str) -> set[str]:
 
 
 def named_by(path: DocPath, values: Json | None) -> frozenset[Thing]:
+    """What the values name whatever their fields are. `referenced_by` has the rest."""
     if values is None:
         return frozenset()
-    is_markup = path.folder in ("templates/web", "templates/store", "elements")
+    is_markup = path.folder in MARKUP_FOLDERS
     things = {thing for value in walk(values) for thing in _named_in(value, is_markup)}
     if path.is_content and isinstance(category := value_at(values, ["seo", "category"]), str):
         things.add(Thing("category", f"{path.collection}/{category}"))
@@ -83,10 +105,28 @@ def named_by(path: DocPath, values: Json | None) -> frozenset[Thing]:
         things |= {Thing("page", link["page"]) for link in links if isinstance(link.get("page"), str)}
     if str(path) == "setup/commerce" and isinstance(service := value_at(values, ["payment", "service"]), str):
         things.add(Thing("service", service))
-    by_id = [thing for thing in things if thing.kind in ("element", "page", "mail")]
+    things |= {Thing("link", link) for link in links_of(path, values)}
+    by_id = [thing for thing in things if thing.kind in ("element", "page", "entry", "mail")]
     things |= {Thing(kind, spelling) for kind, name in by_id for spelling in spellings(name)}
     # A picture's record names its own address.
     return frozenset(things - {thing_at(path)})
+
+
+def referenced_by(values: Json, fields: list[FieldDeclaration], elements: Elements) -> set[Thing]:
+    """The entries that the values' reference fields name, in their placements too."""
+    return {
+        entry_thing(collection, spelling)
+        for _, value, field in typed_values(values, fields, elements)
+        if field and value and isinstance(value, str) and kind_of(field).is_reference
+        if (collection := field.get("collection_ref"))
+        for spelling in spellings(value)
+    }
+
+
+def reference_keys(fields: list[FieldDeclaration]) -> set[tuple[str, str | None]]:
+    """Each reference field's dotted key and collection: all of the fields that `referenced_by` depends on."""
+    found = declarations(fields)
+    return {(key, field.get("collection_ref")) for key, field in found if kind_of(field).is_reference}
 
 
 def thing_at(path: DocPath) -> Thing | None:
@@ -95,8 +135,8 @@ def thing_at(path: DocPath) -> Thing | None:
     return Thing(kind, path.id) if kind else None
 
 
-def removed_by(path: DocPath, before: Json | None, after: Json | None, default_locale: str) -> list[Thing]:
-    """What a write of this document takes away."""
+def removed_by(path: DocPath, before: Json | None, after: Json | None) -> list[Thing]:
+    """What a write of this document, which is no entry, takes away."""
     if before is None:
         return []
     if path == REGISTRY or (path.folder == "store" and "locales" in before):
@@ -106,8 +146,6 @@ def removed_by(path: DocPath, before: Json | None, after: Json | None, default_l
     is_withdrawn = path.folder == "files" and (after or {}).get("private") and not before.get("private")
     if after is not None and not is_withdrawn:
         return []
-    if path.folder == f"{default_locale}/{PAGES}":
-        return [Thing("page", path.id)]
     thing = thing_at(path)
     return [thing] if thing else []
 
@@ -132,3 +170,4 @@ def _named_in(value: Any, is_markup: bool) -> Iterator[Thing]:
         yield from (Thing("file", name) for name in files_named_in(value))
         if is_markup:
             yield from (Thing("element", name) for name in _PLACED.findall(composed(value)))
+            yield from (entry_thing(*named) for named in _NAMED_ENTRY.findall(composed(value)))

@@ -25,7 +25,6 @@ from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.rehearsal import concerns_one_family, rehearse
 from storewright.core.commits.saving import document_writes
 from storewright.core.journal import ChangeSet
-from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, size_of
 
@@ -101,7 +100,7 @@ class BatchJob:
                 for family in batch:
                     if family in self._pending:
                         await self._commit_alone([family])
-        self._outcome.in_use = await self._removals.in_use(View(self._call.documents, self._change.space))
+        self._outcome.in_use = await self._removals.in_use(self._call, self._change.space)
         return self._outcome
 
     async def finish(self, receipt: Receipt, answer: W) -> W:

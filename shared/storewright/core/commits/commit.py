@@ -66,7 +66,7 @@ async def commit(
         answer = cast(Written, dict(await plan(draft)))
         writes = await _completed_writes(draft) if draft.changed else list(draft.also)
 
-        findings = await in_use(draft.unguarded(), draft.changed, stored=draft) if is_whole_change else []
+        findings = await in_use(call, draft) if is_whole_change else []
         add_warning(answer, findings)
 
         reasons = await unconfirmed_reasons(draft, findings)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from storewright.content.documents.limits import check_document_size, check_json
 from storewright.content.documents.paths import DocPath
 from storewright.core.catalogue.catalogues import Catalogues
+from storewright.core.catalogue.edition import EditionStore
 from storewright.core.catalogue.handle import Catalogue
 from storewright.core.commits.permissions import authorise, authorise_values
 from storewright.core.commits.stale_reads import check_reads
-from storewright.core.commits.use_index import entry_key
-from storewright.core.editions.head import head_key
+from storewright.core.editions.head import head_in, head_key
 from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
@@ -48,6 +48,13 @@ class Draft(View):
         """The catalogue of all that is saved. It shows nothing staged, and is not guarded."""
         return await self._catalogues.open(self.space, "latest")
 
+    async def saved(self) -> View:
+        """A view of the catalogue. After `guard_everything`, the commit holds only if that is still so."""
+        key = head_key(self.space)
+        record = await self.record(key) if self.has_fetched(key) else None
+        catalogue = await self._catalogues.open(self.space, "latest", head_in(record) if record else None)
+        return View(EditionStore(unguarded(self.documents), catalogue), self.space)
+
     async def guard_everything(self) -> None:
         """Has the commit planned again if any document of the space changes from here on."""
         await self.record(head_key(self.space))
@@ -62,7 +69,7 @@ class Draft(View):
                 keys += [space.document(DocPath("schemas", schema_id)) for schema_id in path.schema_ids]
             if self.is_rehearsal:
                 continue
-            keys += [space.deletion(path), entry_key(space, path)]
+            keys.append(space.deletion(path))
             if space.env == "demo":
                 keys.append(space.unpublished(path))
             if path.is_content:

@@ -2,15 +2,19 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from storewright.api.contracts.route import Written
 from storewright.content.documents.paths import DocPath
-from storewright.content.guards.uses import Thing, removed_by
-from storewright.content.routing.addresses import HOME, PAGES
-from storewright.core.commits.users_of import UnsavedWrites, users_of
-from storewright.core.space import View
+from storewright.content.documents.status import is_visible, schedule_of
+from storewright.content.guards.uses import Thing, entry_thing, removed_by
+from storewright.content.routing.addresses import HOME
+from storewright.core.calls import Call
+from storewright.core.catalogue.edition import EditionStore
+from storewright.core.commits.draft import Draft
+from storewright.core.commits.originals import original_of
+from storewright.core.commits.users_of import UnsavedWrites, Uses, own_hosts
+from storewright.core.space import Space, View
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 
@@ -44,26 +48,34 @@ class Removals:
         """Notes what these writes take away. Call it before they are saved."""
         self.things |= dict.fromkeys(await removed_things(view, changed))
 
-    async def in_use(self, view: View) -> list[InUse]:
+    async def in_use(self, call: Call, space: Space) -> list[InUse]:
+        """Those of the things that something uses, at the space's latest commit."""
         # An entry whose own template is undone only goes back to its collection's.
         things = [thing for thing in self.things if not (self.is_undo and _is_own_template(thing))]
-        # The first goes alone, since it may have an index to build.
-        groups = [things[:1]]
-        groups += [things[at : at + _AT_ONCE] for at in range(1, len(things), _AT_ONCE)]
+        if not things:
+            return []
+        saved = View(EditionStore(call.documents, await call.catalogues.open(space, "latest")), space)
+        has_entries = any(thing.entry for thing in things)
+        hosts = await own_hosts(saved, call.hosts) if has_entries else []
+        uses = Uses(saved, await saved.routing(), self.unsaved, hosts)
         findings = []
-        for group in groups:
-            findings += await asyncio.gather(*(self._finding(view, thing) for thing in group))
+        for start in range(0, len(things), _AT_ONCE):
+            findings += await asyncio.gather(
+                *(_finding(uses, each) for each in things[start : start + _AT_ONCE])
+            )
+            # Most answers wait for no read, and a job may have many thousands.
+            await asyncio.sleep(0)
         return [finding for finding in findings if finding]
 
-    async def _finding(self, view: View, thing: Thing) -> InUse | None:
-        users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
-        async with aclosing(users_of(view, thing, self.unsaved)) as found:
-            async for user in found:
-                users.setdefault(user.family, str(user))
-                if len(users) > _USERS_NAMED:
-                    break
-        named = tuple(users.values())
-        return InUse(thing, named[:_USERS_NAMED], len(named) > _USERS_NAMED) if named else None
+
+async def _finding(uses: Uses, thing: Thing) -> InUse | None:
+    users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
+    for user in await uses.users_of(thing):
+        users.setdefault(user.family, str(user))
+        if len(users) > _USERS_NAMED:
+            break
+    named = tuple(users.values())
+    return InUse(thing, named[:_USERS_NAMED], len(named) > _USERS_NAMED) if named else None
 
 
 def _is_own_template(thing: Thing) -> bool:
@@ -74,31 +86,40 @@ async def removed_things(view: View, changed: Mapping[DocPath, Json | None]) -> 
     """What these unsaved writes would take away."""
     things = []
     for path, after in changed.items():
-        if after is None or not path.is_content:
-            things += removed_by(path, await view.stored(path), after, await view.default_locale())
-        elif await _hides_front_page(view, path, after):
-            things.append(Thing("page", HOME))
-    return things
+        if not path.is_content:
+            things += removed_by(path, await view.stored(path), after)
+        elif await _takes_entry_away(view, path, changed):
+            things.append(entry_thing(path.collection, path.id))
+    return list(dict.fromkeys(things))
 
 
-async def _hides_front_page(view: View, path: DocPath, after: Json) -> bool:
-    """Whether the write makes the front page a draft, which to visitors is the same as deleting it."""
-    if path.id != HOME or after.get("status") != "draft":
+async def _takes_entry_away(view: View, path: DocPath, changed: Mapping[DocPath, Json | None]) -> bool:
+    """Whether the write deletes the entry or hides it, which to visitors is the same."""
+    after = changed[path]
+    if (after is not None and not schedule_of(after)) or (before := await view.stored(path)) is None:
         return False
-    before = await view.stored(path)
-    is_original = path.folder == f"{await view.default_locale()}/{PAGES}"
-    return is_original and before is not None and before.get("status") != "draft"
+    if after is not None:
+        now = await view.now()
+        if is_visible(after, now) or not is_visible(before, now):
+            return False
+    original = await original_of(view, path)
+    if path == original:
+        return True
+    # An entry that never had an original goes with the last of its documents.
+    others = [path.in_locale(locale) for locale in await view.locales() if locale != path.locale]
+    left = [changed[other] if other in changed else await view.stored(other) for other in others]
+    return all(values is None for values in left) and not await view.has_had(original)
 
 
-async def in_use(
-    view: View, changed: Mapping[DocPath, Json | None], stored: View | None = None
-) -> list[InUse]:
-    """What one commit's unsaved writes remove that is in use. `stored` may hold what they replace."""
+async def in_use(call: Call, draft: Draft, *, guarded: bool = False) -> list[InUse]:
+    """What one commit's unsaved writes remove that is in use. If `guarded`, no use can slip in before it."""
     removals = Removals()
-    await removals.note(stored or view, changed)
+    await removals.note(draft, draft.changed)
     if removals.things:
-        removals.unsaved.add(changed)
-    return await removals.in_use(view)
+        removals.unsaved.add(draft.changed)
+        if guarded:
+            await draft.guard_everything()
+    return await removals.in_use(call, draft.space)
 
 
 def add_warning(answer: Written, findings: list[InUse]) -> None:

@@ -36,9 +36,7 @@ async def follow_locales(draft: Draft) -> list[str]:
         # The scan is too wide to guard record by record.
         await draft.guard_everything()
     staged = {path.family for path in draft.changed}
-    async for view, entry in scan_entries(
-        draft, change.searched, [change.old[0], *change.new, *change.old[1:]]
-    ):
+    async for view, entry in scan_entries(draft, change.searched):
         if entry.family not in staged:
             await change.consider(view, entry)
     return await change.stage()

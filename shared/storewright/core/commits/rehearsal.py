@@ -49,6 +49,6 @@ async def rehearse(
             await removals.note(draft, draft.changed)
             removals.unsaved.add(draft.changed)
     rest = Draft(call.documents, change, call.catalogues)
-    reasons += await unconfirmed_reasons(rest, await removals.in_use(rest))
+    reasons += await unconfirmed_reasons(rest, await removals.in_use(call, change.space))
     if reasons:
         raise refusal(list(dict.fromkeys(reasons)))

@@ -9,7 +9,6 @@ from storewright.core.commits.indexing import index_fields
 from storewright.core.commits.search_entries import search_writes
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.commits.unpublished import mark_writes, published_base
-from storewright.core.commits.use_index import index_writes
 from storewright.core.stored import Deletion, StoredDocument, document_in
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, Put, Write
@@ -26,7 +25,6 @@ async def document_writes(draft: Draft) -> list[Write]:
         else:
             writes += await _storing(draft, path, values, rev)
         writes += await search_writes(draft, path, values)
-        writes += await index_writes(draft, path, values)
         writes.append(draft.change.revision(path, rev, values))
     return writes
 

@@ -1,133 +1,168 @@
-"""Answers "what uses this?". Nothing else knows how the answer is found."""
+"""Answers "what uses this?", from the catalogue. Nothing else knows how the answer is found."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from heapq import merge
+from itertools import groupby
+from urllib.parse import urlsplit
 
 from storewright.content.documents.paths import LAYOUT, DocPath
-from storewright.content.fields.selection import sort_key
-from storewright.content.guards.uses import Thing, named_by
-from storewright.content.routing.addresses import PAGES
-from storewright.core.commits import use_index
-from storewright.core.space import View
-from storewright.core.stored import document_in
-from storewright.frozen import frozen
+from storewright.content.documents.spelling import composed
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.guards.links import followed_from, is_relative
+from storewright.content.guards.uses import Thing
+from storewright.content.routing.addresses import PAGES, Routing, slug_of
+from storewright.core.catalogue import uses
+from storewright.core.catalogue.edition import catalogue_of
+from storewright.core.catalogue.tables import pack, unpack, values_of
+from storewright.core.commits.entry_addresses import EntryAddresses
+from storewright.core.hosts import Hosts, domains_in, domains_key
+from storewright.core.space import Space, View
 from storewright.jsontext import Json
-from storewright.storage.guarded import unguarded
-from storewright.storage.records import Query, Record, get
-
-_FETCHED_AT_ONCE = 20
 
 # An entry uses these by being where it is. It uses the other kinds by naming them.
 _BY_PLACE = ("locale", "collection", "schema", "template")
 
 
 class UnsavedWrites:
-    """Writes that are not saved, and that an answer must allow for. Their values are not kept."""
+    """Writes that are not saved, and that an answer must allow for."""
 
     def __init__(self, changed: Mapping[DocPath, Json | None] | None = None) -> None:
-        # What each will name; None for one that will be deleted.
-        self.named: dict[DocPath, frozenset[Thing] | None] = {}
-        self._naming: dict[Thing, dict[DocPath, None]] = defaultdict(dict)
+        # Packed, since a rehearsal holds those of a whole job. None is a deletion.
+        self.packed: dict[DocPath, bytes | None] = {}
         self.add(changed or {})
 
     def add(self, changed: Mapping[DocPath, Json | None]) -> None:
-        for path, values in changed.items():
-            self.named[path] = None if values is None else named_by(path, values)
-            for thing in self.named[path] or ():
-                self._naming[thing][path] = None
+        self.packed |= {path: None if values is None else pack(values) for path, values in changed.items()}
 
-    def candidates(self, thing: Thing) -> Iterable[DocPath]:
-        return self.named if thing.kind in _BY_PLACE else self._naming.get(thing, ())
+    def written(self) -> Iterator[tuple[DocPath, Json]]:
+        return ((path, unpack(body)) for path, body in self.packed.items() if body)
 
 
-async def users_of(
-    view: View,
-    thing: Thing,
-    staged: UnsavedWrites,
-    *,
-    updated_since: float | None = None,
-    ignoring: Callable[[DocPath], bool] = lambda path: False,
-) -> AsyncGenerator[DocPath, None]:
-    """Every document that uses the thing once the staged writes are saved, at a few reads for each.
-
-    With `updated_since`, it may leave out those that have not been written since that time.
-    """
-    lookup = _Lookup(view, thing, staged, updated_since)
-    async for found in lookup.candidates():
-        path = found if isinstance(found, DocPath) else use_index.path_of(found)
-        if path in staged.named or ignoring(path):
-            continue
-        record = found if isinstance(found, Record) else await get(view.documents, view.space.document(path))
-        if record and await lookup.is_user(path, named_by(path, document_in(record)["values"])):
-            yield path
-    for path in staged.candidates(thing):
-        if (named := staged.named[path]) is not None and await lookup.is_user(path, named):
-            yield path
+async def own_hosts(view: View, hosts: Hosts) -> list[str]:
+    """The host names at which a link leads to this store's site."""
+    store_id = view.space.store_id
+    record = await view.record(domains_key(store_id))
+    origins = [hosts.origin_of(Space(store_id, "prod")), hosts.origin_of(Space(store_id, "demo"))]
+    names = [urlsplit(origin).hostname or "" for origin in origins if origin]
+    if hosts.domain:
+        names.append(f"{store_id}.{hosts.domain}")
+    return names + (hosts.outside(domains_in(record)["domains"]) if record else [])
 
 
-@frozen
-class _Lookup:
-    view: View
-    thing: Thing
-    staged: UnsavedWrites
-    updated_since: float | None
+class Uses:
+    """What uses what in `saved`, a view of an edition, once the `unsaved` writes are made too."""
 
-    async def candidates(self) -> AsyncIterator[Record | DocPath]:
-        documents = self.view.documents
-        space = self.view.space
-        kind, name = self.thing
-        if kind == "locale":
-            shelf = space.folder(name)
-            # A commit cannot guard a read across shelves.
-            everywhere = unguarded(documents)
-            page = await everywhere.below(shelf, None, _FETCHED_AT_ONCE)
-            while page:
-                for record in page:
-                    yield record
-                page = await everywhere.below(shelf, page[-1].key, _FETCHED_AT_ONCE)
-        elif kind in _BY_PLACE:
-            for locale in await self.view.locales():
-                async for record in self._entries_in(locale):
-                    yield record
-        else:
-            if not await use_index.is_built(self.view):
-                # The index is built in commits of its own.
-                await use_index.build(unguarded(documents), space)
-            async for path in use_index.candidates(documents, space, self.thing):
-                yield path
+    def __init__(
+        self, saved: View, routing: Routing, unsaved: UnsavedWrites, hosts: Sequence[str] = ()
+    ) -> None:
+        self._saved = saved
+        self._db = catalogue_of(saved).db
+        self._routing = routing
+        self._unsaved = unsaved
+        # A link with no host is to the same site.
+        self._hosts = list(dict.fromkeys(["", *hosts]))
 
-    async def is_user(self, path: DocPath, named: frozenset[Thing]) -> bool:
-        kind, name = self.thing
-        if kind == "locale":
-            return path.is_content and path.locale == name
-        if kind not in _BY_PLACE:
-            return self.thing in named and (not path.is_content or path.locale in await self.view.locales())
+    async def users_of(self, thing: Thing, *, updated_since: float | None = None) -> Iterator[DocPath]:
+        """Every document that uses the thing, once each and in order.
+
+        With `updated_since`, it may leave out those that have not been written since that time.
+        """
+        if thing.kind in _BY_PLACE:
+            saved = self._unchanged(self._placed_near(thing, updated_since))
+            unsaved = sorted(path for path, body in self._unsaved.packed.items() if body)
+            return (path for path in merge(saved, unsaved) if self._uses_by_place(path, thing))
+        found = [self._naming(thing)]
+        itself = None
+        if entry := thing.entry:
+            found += await self._linking_to(*entry)
+            itself = f"*/{entry[0]}/{entry[1]}"
+        return (
+            path
+            for path, _ in groupby(merge(*found))
+            if not path.is_content or (path.locale in self._routing.locales and path.family != itself)
+        )
+
+    def _unchanged(self, paths: Iterable[DocPath]) -> Iterator[DocPath]:
+        return (path for path in paths if path not in self._unsaved.packed)
+
+    def _values(self, path: DocPath) -> Json | None:
+        if path in self._unsaved.packed:
+            body = self._unsaved.packed[path]
+            return unpack(body) if body else None
+        return values_of(self._db, path) if path.id.isprintable() else None
+
+    def _naming(self, thing: Thing) -> Iterator[DocPath]:
+        return merge(self._unchanged(uses.naming(self._db, thing)), self._unsaved_naming.get(thing, ()))
+
+    @cached_property
+    def _unsaved_naming(self) -> dict[Thing, list[DocPath]]:
+        @cache
+        def fields_at(path: DocPath) -> list[FieldDeclaration] | None:
+            return uses.fields_in(self._values(path))
+
+        naming = defaultdict(list)
+        for path, values in self._unsaved.written():
+            for thing in uses.things_of(path, values, fields_at):
+                if thing.kind == "link" and is_relative(thing.name):
+                    naming[Thing("link", self._followed(path, values, thing.name))].append(path)
+                else:
+                    naming[thing].append(path)
+        return {thing: sorted(paths) for thing, paths in naming.items()}
+
+    @cached_property
+    def _addresses(self) -> EntryAddresses:
+        taken = {
+            (path.folder, composed(slug_of(path.id, values))): path.id
+            for path, values in self._unsaved.written()
+            if path.is_content
+        }
+        return EntryAddresses(self._saved, self._routing, taken)
+
+    async def _linking_to(self, collection: str, entry_id: str) -> list[Iterator[DocPath]]:
+        # Most entries of a large job are in a collection to which nothing links.
+        below = [
+            host + prefix for host in self._hosts for prefix in await self._addresses.prefixes(collection)
+        ]
+        if not self._unsaved_naming and not uses.has_links_below(self._db, below):
+            return []
+        addresses = await self._addresses.of(collection, entry_id)
+        found = [self._naming(Thing("link", host + address)) for address in addresses for host in self._hosts]
+        relative = [
+            path
+            for segment in {".", "..", *(address.rpartition("/")[2] for address in addresses)}
+            for path, link in uses.relative_links(self._db, segment)
+            if self._followed(path, values_of(self._db, path) or {}, link) in addresses
+        ]
+        return [*found, self._unchanged(sorted(relative))]
+
+    def _followed(self, entry: DocPath, values: Json, link: str) -> str:
+        """Where the entry's relative link leads; empty if it has no address to start from."""
+        address = self._routing.address(entry.locale, entry.collection, entry.id, values)
+        return followed_from(address, link) if address else ""
+
+    def _placed_near(self, thing: Thing, updated_since: float | None) -> Iterator[DocPath]:
+        """The saved entries that may use the thing by where they are, in order."""
+        if thing.kind == "locale":
+            folders = [folder for folder in uses.folders(self._db) if folder.startswith(f"{thing.name}/")]
+            return (path for folder in folders for path in uses.paths_in(self._db, folder))
+        name = PAGES if thing.name == LAYOUT else thing.name
+        collection, _, only = name.removeprefix("general/").partition("/")
+        folders = sorted(f"{locale}/{collection}" for locale in self._routing.locales)
+        if only:
+            return (path for folder in folders if self._values(path := DocPath(folder, only)) is not None)
+        return (path for folder in folders for path in uses.paths_in(self._db, folder, updated_since))
+
+    def _uses_by_place(self, path: DocPath, thing: Thing) -> bool:
         if not path.is_content:
             return False
+        kind, name = thing
+        if kind == "locale":
+            return path.locale == name
         own, shared = path.schema_ids
         if kind == "collection":
             return name == shared
         if name == shared:
-            return not await self._exists(DocPath("schemas" if kind == "schema" else "templates/web", own))
+            return self._values(DocPath("schemas" if kind == "schema" else "templates/web", own)) is None
         return name == own or (name == LAYOUT and path.collection == PAGES)
-
-    async def _entries_in(self, locale: str) -> AsyncIterator[Record]:
-        documents = self.view.documents
-        space = self.view.space
-        name = PAGES if self.thing.name == LAYOUT else self.thing.name
-        if name.startswith("general/"):
-            _, collection, entry_id = name.split("/")
-            if record := await get(documents, space.document(DocPath(f"{locale}/{collection}", entry_id))):
-                yield record
-            return
-        shelf = space.folder(f"{locale}/{name}")
-        query = Query(shelf, limit=_FETCHED_AT_ONCE)
-        if self.updated_since is not None:
-            query = Query(shelf, "@updated", sort_key(self.updated_since), limit=_FETCHED_AT_ONCE)
-        async for record in use_index.scan_from_few(documents, query):
-            yield record
-
-    async def _exists(self, path: DocPath) -> bool:
-        if path in self.staged.named:
-            return self.staged.named[path] is not None
-        return await get(self.view.documents, self.view.space.document(path)) is not None

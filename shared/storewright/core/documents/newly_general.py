@@ -24,7 +24,7 @@ async def newly_general(draft: Draft, schema: DocPath) -> list[str]:
     default, *others = await draft.locales()
     collection, _, only = schema.id.removeprefix("general/").partition("/")
     differing: list[DocPath] = []
-    async for view, path in scan_entries(draft, others, [default, *others], collection):
+    async for view, path in scan_entries(draft, others, collection):
         original = await view.stored(path.in_locale(default))
         if only:
             uses_it = path.id == only

@@ -149,7 +149,7 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
         warnings: list[str] = []
         spread_to = await stage_edit(draft, path, edit, warnings)
         if isinstance(body, CreateDocumentBody) and body.unless_in_use:
-            findings = await in_use(draft, draft.changed)
+            findings = await in_use(call, draft, guarded=True)
             if findings:
                 raise ApiError("conflict", f"Nothing was saved. {findings[0].sentence}")
         answer = WrittenDocument(path=str(path), rev=await draft.rev(path), changeId=draft.change.id)

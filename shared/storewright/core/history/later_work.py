@@ -1,7 +1,6 @@
 """What an undo must leave in place, because work done since the undone change depends on it."""
 
 from collections.abc import Callable, Mapping
-from contextlib import aclosing
 from typing import NamedTuple
 
 from storewright.api.contracts.history import Conflict
@@ -10,7 +9,7 @@ from storewright.content.fields.declarations import BUILT_IN_FIELDS
 from storewright.content.guards.uses import Thing, named_by, removed_by, thing_at
 from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.users_of import UnsavedWrites, users_of
+from storewright.core.commits.users_of import UnsavedWrites, Uses
 from storewright.core.journal import Span, recent_revisions, revision_key, spans_of, time_of
 from storewright.core.space import View
 from storewright.frozen import frozen
@@ -52,7 +51,7 @@ class LaterWork:
             )
             for path in batch:
                 spans = await spans_of(reader, path, self.revisions[path])
-                if spans and removed_by(path, spans[-1].after, spans[0].before, ""):
+                if spans and removed_by(path, spans[-1].after, spans[0].before):
                     found.add(path)
         return found
 
@@ -64,34 +63,40 @@ class LaterWork:
         stored = await draft.stored(path)
         if path.is_content:
             return await self._translations(draft, path) if stored is not None and restored is None else []
-        things = removed_by(path, stored, restored, "")
-        users = [await self._later_user(draft, thing, {path}) for thing in things]
+        things = removed_by(path, stored, restored)
+        # Without a layout of its own a site has the built-in one, which shows every page.
+        things = [thing for thing in things if thing != Thing("template", LAYOUT)]
+        if not things:
+            return []
+        # A use that is written from here on must keep its thing too.
+        await draft.guard_everything()
+        uses = Uses(await draft.saved(), await draft.routing(), UnsavedWrites(draft.changed))
+        users = [await self._later_user(draft, uses, thing, {path}) for thing in things]
         return [Need(thing, user) for thing, user in zip(things, users, strict=True) if user]
 
-    async def _later_user(self, draft: Draft, thing: Thing, visited: set[DocPath]) -> DocPath | None:
-        # Without a layout of its own a site has the built-in one, which shows every page.
-        if thing == Thing("template", LAYOUT):
-            return None
-
-        def is_as_good_as_gone(path: DocPath) -> bool:
-            """Whether a real undo would by now have deleted this entry, which the change created."""
-            return draft.is_rehearsal and path.is_content and self.revisions.get(path, [0])[0] == 1
-
-        staged = UnsavedWrites(draft.changed)
-        found = users_of(draft, thing, staged, updated_since=self.since, ignoring=is_as_good_as_gone)
-        async with aclosing(found) as users:
-            async for user in users:
-                if user not in visited and await self._depends(draft, thing, user, visited):
-                    return user
+    async def _later_user(
+        self, draft: Draft, uses: Uses, thing: Thing, visited: set[DocPath]
+    ) -> DocPath | None:
+        for user in await uses.users_of(thing, updated_since=self.since):
+            # A real undo would by now have deleted an entry that the change created.
+            is_as_good_as_gone = (
+                draft.is_rehearsal and user.is_content and self.revisions.get(user, [0])[0] == 1
+            )
+            if user in visited or (is_as_good_as_gone and user not in draft.changed):
+                continue
+            if await self._depends(draft, uses, thing, user, visited):
+                return user
         return None
 
-    async def _depends(self, draft: Draft, thing: Thing, user: DocPath, visited: set[DocPath]) -> bool:
+    async def _depends(
+        self, draft: Draft, uses: Uses, thing: Thing, user: DocPath, visited: set[DocPath]
+    ) -> bool:
         """Whether the document will go on using the thing in a way that it did not before the change."""
         # A view of its own, so that a long job does not hold every revision.
         view = View(draft.documents, draft.space)
         remaining = await self._remaining(view, user)
         if remaining is None:
-            return await view.stored(user) is not None and await self._stays(draft, user, visited)
+            return await view.stored(user) is not None and await self._stays(draft, uses, user, visited)
         earlier = await self._as_before(view, user)
         if same(remaining, earlier) or thing in named_by(user, earlier):
             return False
@@ -102,13 +107,15 @@ class LaterWork:
         # An older entry has done without these, unless it has been given the schema's fields since.
         return thing.kind == "schema" and await _gained_fields(draft, thing, earlier or {}, remaining)
 
-    async def _stays(self, draft: Draft, path: DocPath, visited: set[DocPath]) -> bool:
+    async def _stays(self, draft: Draft, uses: Uses, path: DocPath, visited: set[DocPath]) -> bool:
         """Whether a document that the change created is kept in its turn."""
         if path.is_content:
             return bool(await self._translations(draft, path))
         thing = thing_at(path)
         visited.add(path)
-        return bool(thing and await self._later_user(draft, thing, visited))
+        if thing is None or thing == Thing("template", LAYOUT):
+            return False
+        return await self._later_user(draft, uses, thing, visited) is not None
 
     async def _translations(self, draft: Draft, entry: DocPath) -> list[Need]:
         """The translations that would outlast an entry that the change created, and be hidden without it."""
