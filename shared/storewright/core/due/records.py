@@ -7,10 +7,12 @@ from storewright.clock import iso_time
 from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import Json
-from storewright.storage.records import Key, Put, Query, Record, Shelf
+from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, retrying
 
 # One shelf for all stores, so that one query finds whatever is due.
 DUE = Shelf("due")
+# The `storeId` of work that belongs to the whole install.
+NO_STORE = ""
 
 
 class Lease(TypedDict):
@@ -89,12 +91,23 @@ def due_in(record: Record) -> StoredDue:
     return cast(StoredDue, record.data)
 
 
-def stored_put(stored: StoredDue, over: Record | None) -> Put:
-    """Indexes the work by when a tick may next take it: of all stores, and of its own."""
+def stored_put(stored: StoredDue, over: Record | None, expires: float | None = None) -> Put:
+    """Indexes the work by when a tick may next take it, and by whether it is failing."""
     fields = {}
     if stored["at"] is not None:
         leased_until = stored["lease"]["until"] if "lease" in stored else 0.0
-        at = iso_time(max(stored["at"], leased_until), exact=True)
-        fields = {"at": at, "storeAt": f"{stored['storeId']} {at}"}
+        fields["at"] = iso_time(max(stored["at"], leased_until), exact=True)
+    if "error" in stored:
+        fields["failing"] = "givenUp" if stored.get("givenUp") else "retrying"
     key = due_key(stored["kind"], stored["storeId"], stored["name"])
-    return Put(key, dict(stored), over, fields)
+    return Put(key, dict(stored), over, fields, expires=expires)
+
+
+async def save_args(documents: DocumentStore, due: Due, args: Json) -> None:
+    """Keeps a run's progress for the next one."""
+
+    async def attempt() -> None:
+        if record := await get(documents, due_key(due.kind, due.store_id, due.name)):
+            await documents.commit([stored_put({**due_in(record), "args": args}, record)])
+
+    await retrying(attempt)
