@@ -99,7 +99,7 @@ def _described(operation: AnyOperation, words: str, data: dict[str, object], sch
     }
     if parameters := _parameters(operation):
         described["parameters"] = parameters
-    if operation.admits not in ("token", "operator", "mcp"):
+    if operation.admits not in ("token", "operator", "scheduler", "mcp"):
         described["security"] = []
     if operation.body:
         content = {operation.body_type: {"schema": schemas[operation.body]}}

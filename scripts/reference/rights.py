@@ -15,6 +15,7 @@ _ADMISSIONS: dict[Admission, str] = {
     "anyone": "Anyone may call it.",
     "token": "It needs a valid token.",
     "operator": "It needs the operator's token.",
+    "scheduler": "It needs the operator's token, or a Google ID token of STOREWRIGHT_TICK_ACCOUNT.",
     "mcp": "It needs a valid token, or an OAuth access token for this server.",
     "signature": "It needs a signature that was made for it, and no member's token.",
     "client": "It needs a registered client's id, and its secret if it has one.",

@@ -30,6 +30,7 @@ def dev(data: Path, port: int, site_port: int) -> None:
 
 async def _serve(data: Path, port: int, site_port: int) -> None:
     from storewright.cli.local import open_local
+    from storewright.web.admin.tick import ticker_of
     from storewright.web.together import Together
 
     with _listen(port, "--port") as api_socket, _listen(site_port, "--site-port") as site_socket:
@@ -41,7 +42,7 @@ async def _serve(data: Path, port: int, site_port: int) -> None:
             loop = asyncio.get_running_loop()
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
-            async with Together(backend, api_socket, site_socket):
+            async with Together(backend, api_socket, site_socket), ticker_of(backend).ticking():
                 click.echo(await _welcome(backend, api_url))
                 await stopping.wait()
 

@@ -65,6 +65,7 @@ async def doctor(ctx: CommandContext) -> None:
             report.judge(name, error.message)
         finally:
             await function.aclose()
+    await _check_due_work(admin, report)
     listed = await call_route(admin, LIST)
     stores = [store["storeId"] for store in listed["stores"]]
     if (default := config["defaultStore"]) not in stores:
@@ -99,6 +100,28 @@ async def _check(
         issuer = (await function.perform(SERVER_METADATA))["issuer"]
         wrong = f"It calls itself {issuer}. Set its STOREWRIGHT_MCP_URL to {url}."
         report.judge(f"mcp, sign-in at {url}/mcp", None if issuer == url else wrong)
+
+
+async def _check_due_work(admin: "HttpCoreApi", report: _Report) -> None:
+    from storewright.api.contracts.due import READ_STATUS, RETRY
+    from storewright.api.contracts.tick import TICK
+    from storewright.api.seam import call_route
+
+    status = await call_route(admin, READ_STATUS)
+    since = f"since {status['tickSeenAt']}" if status["tickSeenAt"] else "yet"
+    stopped = (
+        f"It has not run {since}, so failed mail and interrupted jobs wait. "
+        f"Cloud Scheduler, or a cron job, must POST to {TICK.path} each minute."
+    )
+    report.judge("tick", None if status["isTicking"] else stopped)
+    if status["late"]:
+        report.note(f"Due work that is more than five minutes late: {status['late']}.")
+    for work in status["failing"]:
+        subject = f"{work['kind']} of {work['storeId'] or 'the install'}"
+        if work["givenUp"]:
+            report.judge(subject, f"Given up: {work['error']} To try again, POST to {RETRY.path}.")
+        else:
+            report.note(f"The {subject} has failed, and will be tried again: {work['error']}")
 
 
 async def _buffering(agent: "HttpCoreApi") -> str | None:

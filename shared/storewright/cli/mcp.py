@@ -68,9 +68,10 @@ def _working_folder() -> Path | None:
 async def _serve_local(options: _Options, token: str | None) -> None:
     from storewright.api.seam import WriteTicket
     from storewright.cli.local import open_local
+    from storewright.web.admin.tick import ticker_of
     from storewright.web.common.tool_access import Access
 
-    async with aclosing(await open_local(options.data)) as backend:
+    async with aclosing(await open_local(options.data)) as backend, ticker_of(backend).ticking():
 
         async def current_tools() -> "ConnectionTools":
             access = await Access.of(backend, token or backend.core.operator_token)

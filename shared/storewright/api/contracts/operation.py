@@ -19,6 +19,8 @@ Admission = Literal[
     # A member's token, or the operator's.
     "token",
     "operator",
+    # The operator's token, or an ID token that Google signed for Cloud Scheduler's account.
+    "scheduler",
     # A token, or an OAuth access token that was issued for the MCP server.
     "mcp",
     # A signature that was made for one upload, file or check, in the path or as the bearer token.

@@ -22,7 +22,7 @@ from storewright.api.rights import Caller
 from storewright.api.seam import StoreClient
 from storewright.content.documents.limits import MAX_BATCH_VALUES
 from storewright.core.route_table import MODULE_OF
-from storewright.web.admin import console
+from storewright.web.admin import console, tick
 from storewright.web.backend import Backend
 from storewright.web.common import checkup, sign_in
 from storewright.web.common.bindings import ApiRequest, Bindings
@@ -91,6 +91,7 @@ def routes(backend: Backend) -> list[Route]:
         *console.routes(backend),
         *sign_in.routes(backend),
         *checkup.routes(backend, "admin"),
+        *tick.routes(backend),
         *bindings.routes(),
         *(Route(path, core_route, methods=["POST"]) for path in MODULE_OF if path != admin.INVITE.path),
     ]
