@@ -12,7 +12,7 @@ from storewright.web.common.http import api_app
 
 @cache
 def _tokenless():
-    guarded = ("token", "operator", "mcp")
+    guarded = ("token", "operator", "scheduler", "mcp")
     return {(each.method, each.path) for each in declared_operations() if each.admits not in guarded}
 
 

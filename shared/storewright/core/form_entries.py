@@ -1,13 +1,14 @@
 """Keeps what visitors send through forms, within a rate limit."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 from storewright.clock import iso_time
+from storewright.core.letters import Letter, letter_put
 from storewright.core.space import Space
 from storewright.errors import ApiError
-from storewright.ids import digest, new_id
+from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Put, Shelf, get, retrying
 
@@ -44,21 +45,26 @@ def entry_fields(entry: Mapping[str, object]) -> dict[str, str]:
 
 
 async def save_form_entry(
-    documents: DocumentStore, space: Space, visitor: str, sent: SentForm
-) -> "FormEntry | None":
-    """The stored entry; None if this visitor has just sent the very same. Raises `busy` past the limit."""
+    documents: DocumentStore,
+    space: Space,
+    visitor: str,
+    entry_id: str,
+    sent: SentForm,
+    letters: Sequence[Letter],
+) -> bool:
+    """Saves the entry with its mail, unless this visitor has just sent the same. Raises `busy` past the limit."""
     sender_key = space.shelf("formSenders").key(visitor)
     content = digest(sent)
-    entry_key = customer_shelf(space, "forms").key(new_id("form"))
+    entry_key = customer_shelf(space, "forms").key(entry_id)
 
-    async def attempt() -> "FormEntry | None":
+    async def attempt() -> bool:
         now = time.time()
         sender = await get(documents, sender_key)
         # When the visitor sent each entry, by a digest of its content.
         sent_at: dict[str, float] = sender.data if sender else {}
         recent = {what: at for what, at in sent_at.items() if at > now - WINDOW_SECONDS}
         if content in recent:
-            return None
+            return False
         if len(recent) >= MAX_ENTRIES_PER_WINDOW:
             wait = int(min(recent.values()) + WINDOW_SECONDS - now) + 1
             raise ApiError("busy", "This visitor has sent too many entries.", retryAfter=wait)
@@ -68,8 +74,9 @@ async def save_form_entry(
             [
                 Put(sender_key, recent, sender, expires=now + WINDOW_SECONDS),
                 Put(entry_key, dict(entry), fields=entry_fields(entry)),
+                *(letter_put(space.store_id, letter) for letter in letters),
             ]
         )
-        return entry
+        return True
 
     return await retrying(attempt)

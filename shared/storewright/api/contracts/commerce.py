@@ -69,6 +69,10 @@ class DeleteCustomersBody(CustomersBody):
     ids: list[PlainName] = Field(min_length=1, max_length=MAX_BATCH)
 
 
+class ResendMailBody(CustomersBody):
+    id: PlainName
+
+
 class OrderBody(CustomersBody):
     id: PlainName
 
@@ -147,6 +151,16 @@ class OrderDetails(PricedLines):
     paymentReference: NotRequired[str]
 
 
+class UnsentMail(TypedDict):
+    """A mail that was given up."""
+
+    to: Literal["buyer", "shop"]
+    at: str
+    problem: str
+    # What sending it again needs.
+    letter: Json
+
+
 class Order(OrderDetails):
     """An order as it is stored, and as its shop's owners get it."""
 
@@ -155,6 +169,7 @@ class Order(OrderDetails):
     # The units that count against the bounds on unpaid orders.
     heldUnits: NotRequired[int]
     paymentUrl: NotRequired[str]
+    unsentMail: NotRequired[list[UnsentMail]]
 
 
 class PlacedOrder(OrderDetails):
@@ -172,6 +187,11 @@ class FormEntry(TypedDict):
     page: str
     locale: str
     values: Json
+    unsentMail: NotRequired[list[UnsentMail]]
+
+
+class ResentMail(TypedDict):
+    to: list[Literal["buyer", "shop"]]
 
 
 class CustomerEntries(TypedDict):
@@ -205,6 +225,13 @@ DELETE_CUSTOMERS = Route(
     "Delete forms' entries or orders, for good. An unpaid order's goods return to stock.",
     DeleteCustomersBody,
     DeletedCustomerEntries,
+    needs="settings.write",
+)
+RESEND_MAIL = Route(
+    "/project/customers/resend",
+    "Have the next tick send an order's or an entry's `unsentMail` again.",
+    ResendMailBody,
+    ResentMail,
     needs="settings.write",
 )
 SET_ORDER_STATUS = Route(

@@ -1,7 +1,7 @@
 import { core } from "../lib/api.js";
 import { badge, button, confirmThen, download, empty, h, page, spread, stack, table, when, words } from "../lib/ui.js";
 import { paged, view } from "../lib/view.js";
-import { environmentTabs, loadCustomers } from "./form-entries.js";
+import { environmentTabs, loadCustomers, unsentMail } from "./form-entries.js";
 
 const KINDS = { paid: "good", lapsed: "bad", cancelled: "bad" };
 
@@ -48,7 +48,7 @@ export function orders([env = "prod"]) {
       ];
       return [
         [h("b", {}, String(number)), h("small", {}, when(at))],
-        [customer.name, [customer.email, customer.address, customer.note].map((text) => h("small", {}, text))],
+        [customer.name, [customer.email, customer.address, customer.note].map((text) => h("small", {}, text)), unsentMail("orders", env, order, again)],
         lines.map(({ quantity, title, sku }) => h("div", {}, `${quantity} × ${title}`, h("small", {}, sku))),
         `${total}\u00a0${currency}`,
         [badge(words(status), KINDS[status]), " ", remarks(order)],

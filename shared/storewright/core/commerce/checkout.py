@@ -1,4 +1,4 @@
-"""Placing an order. One commit saves it and takes its stock."""
+"""Placing an order. One commit saves it, takes its stock and notes its mail."""
 
 import time
 from datetime import datetime
@@ -18,6 +18,7 @@ from storewright.core.commerce.orders import (
     saving,
 )
 from storewright.core.commerce.reservations import Reservations
+from storewright.core.letters import Letter, Recipient, letter_put, shop_addresses
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -38,20 +39,22 @@ class _Buyer(TypedDict, total=False):
     holding: list[str]
 
 
-async def place_order(view: View, checkout: Checkout, visitor: str) -> tuple[Order, bool]:
-    """The order, and whether this call made it."""
+async def place_order(
+    view: View, checkout: Checkout, visitor: str, mail_origin: str | None
+) -> tuple[Order, list[Letter]]:
+    """The order, and the mail that this call noted with it. `mail_origin` is the site's, if mail is set up."""
     await release_lapsed(view)
     order_id = f"ord_{digest(view.space.store_id, checkout.key)[:24]}"
     asked = digest(checkout.model_dump(include={"items", "customer"}))
     buyer_key = view.space.shelf("formSenders").key(f"orders-{visitor}")
 
-    async def attempt(documents: GuardedStore) -> tuple[Order, bool]:
+    async def attempt(documents: GuardedStore) -> tuple[Order, list[Letter]]:
         earlier, buyer_record = await documents.get_many([order_key(view, order_id), buyer_key])
         if earlier:
             # A browser repeats its form after the first answer has emptied its cart.
             if checkout.items and order_in(earlier)["asked"] != asked:
                 raise ApiError("conflict", "This checkout has already made another order. Start a new one.")
-            return order_in(earlier), False
+            return order_in(earlier), []
         buyer = cast(_Buyer, buyer_record.data) if buyer_record else _Buyer()
         recent = [at for at in buyer.get("at", []) if at > time.time() - _WINDOW_SECONDS]
         if len(recent) >= _MAX_PER_WINDOW:
@@ -67,10 +70,17 @@ async def place_order(view: View, checkout: Checkout, visitor: str) -> tuple[Ord
         if "heldUnits" in order:
             holding.append(order)
         remembered = _remembering(buyer_key, buyer_record, [*recent, time.time()], holding)
-        await documents.commit([*await reservations.writes(), saving(view, order), remembered])
-        return order, True
+        letters = await _confirmations(view, order_id, mail_origin) if mail_origin else []
+        mail = [letter_put(view.space.store_id, letter) for letter in letters]
+        await documents.commit([*await reservations.writes(), saving(view, order), remembered, *mail])
+        return order, letters
 
     return await guarding(view.documents, attempt)
+
+
+async def _confirmations(view: View, order_id: str, origin: str) -> list[Letter]:
+    recipients: list[Recipient] = ["buyer", "shop"] if await shop_addresses(view) else ["buyer"]
+    return [{"env": view.space.env, "id": order_id, "to": to, "origin": origin} for to in recipients]
 
 
 async def _new_order(

@@ -4,11 +4,13 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 
 from storewright.api.contracts.commerce import Order, OrderDetails
+from storewright.api.contracts.site import CART_PAGE
 from storewright.clock import iso_time
 from storewright.content.documents.paths import DocPath
 from storewright.core.commerce.reservations import UNPAID, Reservations, has_goods
 from storewright.core.form_entries import customer_shelf, entry_fields
-from storewright.core.space import View
+from storewright.core.space import Space, View
+from storewright.crypto import Signer
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.guarded import GuardedStore, guarding
@@ -17,7 +19,8 @@ from storewright.storage.records import Key, Put, Query, Record, Write, get
 _LAPSED_PER_COMMIT = 20
 _LAPSED_COMMITS_PER_REQUEST = 10
 # What an order holds for the shop's own use.
-_PRIVATE = ("asked", "heldUnits")
+_PRIVATE = ("asked", "heldUnits", "unsentMail")
+_LINK_SECONDS = 10 * 365 * 86_400
 
 _OrderChange = Callable[[Order, Reservations], Awaitable[None]]
 
@@ -44,6 +47,21 @@ def order_key(view: View, order_id: str) -> Key:
 
 def saving(view: View, order: Order, over: Record | None = None) -> Put:
     return Put(order_key(view, order["id"]), dict(order), over, entry_fields(order))
+
+
+def order_link_key(signer: Signer, space: Space, order_id: str) -> str:
+    """The last part of the address of the order's page."""
+    return signer.sign("order", {"in": f"{space.store_id}/{space.env}", "id": order_id}, _LINK_SECONDS)
+
+
+def order_id_behind(signer: Signer, space: Space, link_key: str) -> str | None:
+    claims = signer.verify("order", link_key)
+    return claims["id"] if claims and claims["in"] == f"{space.store_id}/{space.env}" else None
+
+
+def addressed(order: Order, origin: str, link_key: str) -> AddressedOrder:
+    path = f"{CART_PAGE.path}/order/{link_key}"
+    return {**order, "path": path, "url": origin + path}
 
 
 def public(order: AddressedOrder) -> PublicOrder:

@@ -82,7 +82,9 @@ class Claim:
         kept = _RECURRING_GIVEN_UP_KEPT_SECONDS if self.kind.for_every_store else _GIVEN_UP_KEPT_SECONDS
 
         def given_up(stored: StoredDue, record: Record) -> Write:
-            return stored_put({**stored, "at": None, "error": error, "givenUp": True}, record, self.clock() + kept)
+            return stored_put(
+                {**stored, "at": None, "error": error, "givenUp": True}, record, self.clock() + kept
+            )
 
         await self._end(given_up)
 

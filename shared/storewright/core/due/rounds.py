@@ -32,7 +32,9 @@ async def handle(call: Call, due: Due) -> float:
     args = due.args | {"ran": due.now}
     if due.now - args.get("storesSeen", 0) >= _STORES_EVERY_SECONDS:
         while not due.is_out_of_time:
-            stores = await call.documents.query(Query(STORES, low=args.pop("from", None), limit=_STORES_AT_ONCE + 1))
+            stores = await call.documents.query(
+                Query(STORES, low=args.pop("from", None), limit=_STORES_AT_ONCE + 1)
+            )
             await _note_missing(call.documents, [store.key.id for store in stores[:_STORES_AT_ONCE]], due.now)
             if len(stores) <= _STORES_AT_ONCE:
                 args["storesSeen"] = due.now
@@ -43,7 +45,9 @@ async def handle(call: Call, due: Due) -> float:
 
 
 async def _note_missing(documents: DocumentStore, store_ids: list[str], now: float) -> None:
-    puts = [due_put(kind, store_id, now, {}, "") for store_id in store_ids for kind in _kinds_for_every_store()]
+    puts = [
+        due_put(kind, store_id, now, {}, "") for store_id in store_ids for kind in _kinds_for_every_store()
+    ]
 
     async def attempt() -> None:
         found = await documents.get_many([put.key for put in puts])

@@ -37,7 +37,9 @@ class Runner:
         """The handler is asked to stop after `seconds`, and is cancelled after `limit`. This never raises."""
         work = due_in(record)
         try:
-            claim = await Claim.take(self.call.documents, self.clock, KINDS.get(work["kind"], _UNKNOWN), record)
+            claim = await Claim.take(
+                self.call.documents, self.clock, KINDS.get(work["kind"], _UNKNOWN), record
+            )
             outcome = await self._run_claimed(claim, seconds, limit) if claim else "skipped"
         except Exception as error:
             _log.error("The state of %s could not be saved: %s", record.key.id, _described(error))
@@ -53,7 +55,13 @@ class Runner:
         if not await self._has_store(claim):
             return "skipped"
         due = Due(
-            work["kind"], work["storeId"], work["name"], work["args"], self.clock(), started + seconds, work["attempts"]
+            work["kind"],
+            work["storeId"],
+            work["name"],
+            work["args"],
+            self.clock(),
+            started + seconds,
+            work["attempts"],
         )
         renewing = asyncio.create_task(_keep_renewing(claim))
         try:

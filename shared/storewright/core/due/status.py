@@ -25,7 +25,9 @@ async def read_status(call: Call, body: Shape) -> DueStatus:
     return {
         "tickSeenAt": iso_time(ran) if ran else None,
         "isTicking": ran is not None and now - ran < ROUND_SECONDS + _LATE_SECONDS,
-        "late": await call.documents.count(Query(DUE, "at", low="0", high=iso_time(now - _LATE_SECONDS, exact=True))),
+        "late": await call.documents.count(
+            Query(DUE, "at", low="0", high=iso_time(now - _LATE_SECONDS, exact=True))
+        ),
         "failing": [_shown(due_in(record)) for record in failing],
     }
 
@@ -47,7 +49,9 @@ async def retry(call: Call, body: Shape) -> RetriedWork:
         puts = []
         for record in await call.documents.query(Query(DUE, "failing", limit=_RETRIED_AT_ONCE)):
             work = due_in(record)
-            puts.append(due_put(work["kind"], work["storeId"], time.time(), work["args"], work["name"], record))
+            puts.append(
+                due_put(work["kind"], work["storeId"], time.time(), work["args"], work["name"], record)
+            )
         await call.documents.commit(puts)
         return {"retried": len(puts)}
 

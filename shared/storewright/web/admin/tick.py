@@ -5,11 +5,11 @@ from collections import Counter
 from starlette.routing import Route
 
 from storewright.api.contracts.tick import HURRY, TICK, Ticked
+from storewright.api.rights import OPERATOR
 from storewright.core.access.oidc import ID_TOKEN, Oidc
 from storewright.core.due.records import DUE
 from storewright.core.due.runs import Outcome, Runner
 from storewright.core.due.tick import Ticker
-from storewright.api.rights import OPERATOR
 from storewright.errors import ApiError
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import ApiRequest, Bindings

@@ -8,28 +8,34 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
-from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, Order, PlacedOrder
+from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, PlacedOrder
 from storewright.api.contracts.site import CART_PAGE
-from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.core.commerce.carts import price_cart
 from storewright.core.commerce.checkout import place_order
-from storewright.core.commerce.orders import AddressedOrder, find_order, order_in, public, release_lapsed
+from storewright.core.commerce.orders import (
+    AddressedOrder,
+    addressed,
+    find_order,
+    order_id_behind,
+    order_in,
+    order_link_key,
+    public,
+    release_lapsed,
+)
 from storewright.core.commerce.pages import cart_page, order_document, order_page
 from storewright.core.space import View
 from storewright.crypto import base64url
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import encode
-from storewright.net.mail import Mail, logging_unsent
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import body_for, response_for
 from storewright.web.common.http import json_response, read_json
-from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, mail_subject, posted_form
+from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, posted_form
 
 _COOKIE = "sw_cart"
 _COOKIE_SECONDS = 30 * 86_400
 _MAX_COOKIE_BYTES = 3900
-_ORDER_SECONDS = 10 * 365 * 86_400
 _CUSTOMER = ("name", "email", "address", "note")
 
 
@@ -146,21 +152,15 @@ class CartRequest:
         onward = RedirectResponse(order["paymentUrl"] or order["path"], 303)
         return self._with_cookie(onward, Cart(locale=cart.locale))
 
-    @property
-    def _site(self) -> str:
-        """What an order's key says that it is good for."""
-        return f"{self.view.space.store_id}/{self.view.space.env}"
-
-    def _addressed(self, order: Order, key: str) -> AddressedOrder:
-        path = f"{CART_PAGE.path}/order/{key}"
-        return {**order, "path": path, "url": self.origin + path}
-
     async def _place(self, checkout: Checkout) -> PlacedOrder:
-        stored, is_new = await place_order(self.view, checkout, self.forms.visitor(self.request))
-        key = self.backend.signer.sign("order", {"in": self._site, "id": stored["id"]}, _ORDER_SECONDS)
-        order = self._addressed(stored, key)
-        if is_new:
-            await self._confirm(order)
+        space = self.view.space
+        outbox = self.forms.outbox
+        visitor = self.forms.visitor(self.request)
+        stored, letters = await place_order(
+            self.view, checkout, visitor, self.origin if outbox.is_set_up else None
+        )
+        await outbox.hurry(space.store_id, letters)
+        order = addressed(stored, self.origin, order_link_key(self.backend.signer, space, stored["id"]))
         return {**public(order), "paymentUrl": await self._payment_url(order)}
 
     async def _payment_url(self, order: AddressedOrder) -> str | None:
@@ -172,26 +172,11 @@ class CartRequest:
         backend = self.backend
         return await payment_url(Platform(backend.signer, backend.hosts, backend.fetcher), self.view, order)
 
-    async def _confirm(self, order: AddressedOrder) -> None:
-        """Mails the buyer and the shop. The order is safe whatever happens."""
-        view = self.view
-        mailer = self.forms.mailer
-        if not mailer:
-            return
-        recipients = [[order["customer"]["email"]]]
-        if owners := (await view.stored(WEB_SETTINGS) or {}).get("notify"):
-            recipients.append(owners)
-        for to in recipients:
-            with logging_unsent(f"No mail on {order['id']} in {view.space.store_id} was sent."):
-                mail = await order_document(view, self.origin, "order-confirmation", order)
-                subject = mail_subject(view, mail.subject)
-                await mailer.send(Mail(to, subject, mail.text, mail.html, (await view.root())["name"], None))
-
     async def _order(self, key: str, part: str) -> Response:
-        claims = self.backend.signer.verify("order", key)
-        if not claims or claims["in"] != self._site or part not in ("", "invoice"):
+        order_id = order_id_behind(self.backend.signer, self.view.space, key)
+        if not order_id or part not in ("", "invoice"):
             raise ApiError("not_found", "There is no such order.")
-        order = self._addressed(order_in(await find_order(self.view, claims["id"])), key)
+        order = addressed(order_in(await find_order(self.view, order_id)), self.origin, key)
         if part == "invoice":
             return await self._invoice(order)
         problem = None

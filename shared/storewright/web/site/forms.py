@@ -1,42 +1,27 @@
-"""Receives a form: checks it against its page, keeps the entry, and sends the notice."""
+"""Receives a form: checks it against its page, keeps the entry, and notes the notice."""
 
 import hmac
 import ipaddress
-import logging
-from functools import partial
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.forms.definitions import input_kind
-from storewright.content.forms.records import FormInput
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
+from storewright.core.letters import Letter, NoticeInput, shop_addresses
 from storewright.core.render.engine.form_state import HONEYPOT, Received
-from storewright.core.render.mail import render_store_template
 from storewright.core.render.page import render_page
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
-from storewright.net.mail import Mail, logging_unsent
+from storewright.ids import new_id
 from storewright.web.backend import Backend
 from storewright.web.common.http import read_body
-from storewright.web.site.mail import mailer_of
-
-if TYPE_CHECKING:
-    from storewright.api.contracts.commerce import FormEntry
+from storewright.web.site.outbox import Outbox
 
 MAX_FORM_BYTES = 256 * 1024
 NOTICE = "form-notice"
-_PLAIN_NOTICE = {
-    "subject": "{{@site.name}}: {{form}}",
-    "data": "{{#each fields}}<p><strong>{{label}}</strong><br>"
-    "{{#each lines}}{{this}}<br>{{/each}}</p>{{/each}}",
-}
-_log = logging.getLogger(__name__)
 
 
 def client_address(request: Request, proxies: int) -> str:
@@ -51,7 +36,7 @@ class FormReceiver:
     def __init__(self, backend: Backend) -> None:
         settings = backend.settings
         self._documents = backend.documents
-        self.mailer = mailer_of(settings)
+        self.outbox = Outbox(backend)
         # Cloud Run, which sets K_SERVICE, is itself one proxy.
         own_proxies = 1 if settings.optional("K_SERVICE") else 0
         self._proxies = int(settings.number("STOREWRIGHT_PROXY_HOPS", own_proxies))
@@ -75,15 +60,19 @@ class FormReceiver:
             return HTMLResponse(page.html, 422)
         locale = (await view.routing()).split(path)[0]
         sent = SentForm(form=received.name, page=path, locale=locale, values=received.answers.values)
+        entry_id = new_id("form")
+        is_mailed = self.outbox.is_set_up and await shop_addresses(view)
+        letters = [_notice(view, entry_id, received, origin)] if is_mailed else []
         try:
-            stored = await save_form_entry(self._documents, view.space, self.visitor(request), sent)
+            is_new = await save_form_entry(
+                self._documents, view.space, self.visitor(request), entry_id, sent, letters
+            )
         except ApiError as error:
             if error.code != "busy":
                 raise
             return HTMLResponse(page.html, 429, {"Retry-After": str(error.details["retryAfter"])})
-        if stored:
-            with logging_unsent(f"No notice of {stored['id']} in {view.space.store_id} was sent."):
-                await self._notify(view, received, stored, origin)
+        if is_new:
+            await self.outbox.hurry(view.space.store_id, letters)
         return thanks
 
     def visitor(self, request: Request) -> str:
@@ -96,38 +85,23 @@ class FormReceiver:
             pass
         return hmac.digest(self._key, f"visitor\n{client}".encode(), "sha256").hex()
 
-    async def _notify(self, view: View, received: Received, entry: "FormEntry", origin: str) -> None:
-        """Mails the shop before the answer, since a function gets no time after it."""
-        to = (await view.stored(WEB_SETTINGS) or {}).get("notify")
-        if not self.mailer or not to:
-            return
-        values = entry["values"]
-        inputs = received.definition["fields"]
-        fields = [_shown(field, values[field["key"]]) for field in inputs if field["key"] in values]
-        render = partial(render_store_template, StoreReader(view), origin=origin, fallback=_PLAIN_NOTICE)
-        template = DocPath("templates/store", received.definition.get("notice") or NOTICE)
-        try:
-            notice = await render(template.id, {**entry, "fields": fields})
-        except ApiError as error:
-            _log.error("The notice of %s fell back to a plain one: %s", view.space.store_id, error.message)
-            notice = await render("", {**entry, "fields": fields})
-        senders = (values.get(field["key"]) for field in inputs if input_kind(field) == "email")
-        reply_to = next((sender for sender in senders if sender), None)
-        subject = mail_subject(view, notice.subject or received.name)
-        name = (await view.root())["name"]
-        await self.mailer.send(Mail(to, subject, notice.text, notice.html, name, reply_to))
 
-
-def mail_subject(view: View, subject: str) -> str:
-    return f"[demo] {subject}" if view.space.env == "demo" else subject
-
-
-def _shown(field: FormInput, value: object) -> Json:
-    text = str(value)
-    if isinstance(value, bool):
-        text = "✓" if value else "✗"
-    label = field.get("label") or field["key"]
-    return {"key": field["key"], "label": label, "value": value, "lines": text.splitlines()}
+def _notice(view: View, entry_id: str, received: Received, origin: str) -> Letter:
+    inputs: list[NoticeInput] = [
+        {
+            "key": field["key"],
+            "label": field.get("label") or field["key"],
+            "isEmail": input_kind(field) == "email",
+        }
+        for field in received.definition["fields"]
+    ]
+    return {
+        "env": view.space.env,
+        "id": entry_id,
+        "to": "shop",
+        "origin": origin,
+        "notice": {"template": received.definition.get("notice") or NOTICE, "inputs": inputs},
+    }
 
 
 async def posted_form(request: Request) -> dict[str, str]:
