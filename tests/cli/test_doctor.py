@@ -19,6 +19,7 @@ async def test_a_sound_deployment_passes_and_is_told_its_dns_records(storage_env
     }
     async with running_install(storage_env | dns) as shop:
         await shop.api("/project/domains/write", domains=["shop.example"])
+        await shop.api("/admin/tick")
         said = await doctor(shop, tmp_path)
         assert "operator" in await doctor(shop, tmp_path, await shop.token("owner"), status=1)
         assert (await shop.send("GET", "/health/agent")).status_code == 401
@@ -54,6 +55,7 @@ async def test_each_fault_is_named(shop, storage_env, tmp_path):
         "mcp, database": "STOREWRIGHT_FIRESTORE_PROJECT",
         "mcp, signed reads": "STOREWRIGHT_BUCKET",
         "uploads": "STOREWRIGHT_UPLOADS_URL",
+        "tick": "has not run yet",
         "site": "STOREWRIGHT_SECRET_KEY",
     }
     assert {subject: causes.get(subject, "?") in text for subject, text in faults.items()} == dict.fromkeys(

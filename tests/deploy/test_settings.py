@@ -64,6 +64,8 @@ def test_a_deployed_function_names_what_it_lacks_and_does_not_start(function):
     }
     faults |= {"STOREWRIGHT_PRICES": json.dumps([]), "STOREWRIGHT_MARGIN": "ten", "STOREWRIGHT_MAIL_FROM": ""}
     faults |= {"STOREWRIGHT_OIDC_ISSUER": "https://id.example"}
+    if function == "site":
+        del faults["STOREWRIGHT_MAIL_FROM"]
     for name, value in only_for(function, faults).items():
         with pytest.raises(SystemExit, match=f"The {function} function cannot start.*{name}"):
             functions.function_app(function, DEPLOYED | {name: value})

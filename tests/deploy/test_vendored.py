@@ -71,9 +71,10 @@ def deployed(checkout, storage_env, fake, tmp_path):
 async def test_together_they_run_the_main_job_mcp_and_an_upload(deployed, fake, tmp_path):
     urls, web = deployed
     run = Command(tmp_path, {"STOREWRIGHT_URL": urls["admin"], "STOREWRIGHT_TOKEN": OWNER})
-    assert "FAIL" not in await asyncio.to_thread(run, "doctor")
     async with http_client() as http:
         admin = Install(http, urls["admin"], urls["site"])
+        await admin.api("/admin/tick")
+        assert "FAIL" not in await asyncio.to_thread(run, "doctor")
         agent, uploads = (replace(admin, url=urls[name]) for name in ("agent", "uploads"))
         await admin.api("/project/stores/create", sample=True)
 

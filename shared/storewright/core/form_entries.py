@@ -52,7 +52,7 @@ async def save_form_entry(
     sent: SentForm,
     letters: Sequence[Letter],
 ) -> bool:
-    """Saves the entry with its mail, unless this visitor has just sent the same. Raises `busy` past the limit."""
+    """Saves the entry and its mail; False if the visitor has just sent it. Raises `busy` past the limit."""
     sender_key = space.shelf("formSenders").key(visitor)
     content = digest(sent)
     entry_key = customer_shelf(space, "forms").key(entry_id)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from email.message import EmailMessage
 
 _TIMEOUT_SECONDS = 20
-# A server that has the whole message may deliver it though we have stopped waiting, and then a retry doubles it.
+# A server that has the whole message may deliver it after we stop waiting, and a retry would double it.
 _MESSAGE_SECONDS = 120
 _GOODBYE_SECONDS = 1
 _SUBJECT_CHARACTERS = 200

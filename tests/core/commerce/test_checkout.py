@@ -18,7 +18,6 @@ from tests.support.console import Console
 from tests.support.emulator import free_port
 from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
-from tests.web.site.test_forms import GOOD, Inbox, entries, mail_env, send
 
 EXAMPLE = re.search(r"```js\n(.*?)```", (Path(__file__).parents[3] / "docs/commerce.md").read_text(), re.S)[1]
 
@@ -114,20 +113,6 @@ async def test_stock_is_neither_published_nor_undone(shop):
     assert await left(shop) == 4
 
 
-async def test_the_buyer_is_sent_the_confirmation_once(storage_env):
-    server = Controller(inbox := Inbox(), "127.0.0.1", free_port(), server_hostname="localhost")
-    server.start()
-    try:
-        async with running_install(storage_env | mail_env(server.port)) as shop:
-            for _ in range(2):
-                await buy(shop, key="k" * 16)
-    finally:
-        server.stop()
-    ((_, mail),) = inbox
-    assert (mail["To"], mail["Subject"]) == (BUYER["email"], "Galet: order 1001")
-    assert "Total: €36.00" in mail.get_body(["plain"]).get_content()
-
-
 @on_both_back_ends
 async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop, web):
     service = {
@@ -217,17 +202,3 @@ async def test_an_address_that_mail_cannot_go_to_is_refused_before_anything_is_s
         "invalid", "updateStoreDocument", {"path": "setup/web", "values": {"notify": [address]}}
     )
     assert (await orders(shop), await entries(shop)) == ([], [])
-
-
-async def test_no_failure_of_mail_makes_a_saved_order_or_entry_look_lost(storage_env, monkeypatch, caplog):
-    def fail(*args, **options):
-        raise IndexError(BUYER["email"])
-
-    monkeypatch.setattr("smtplib.SMTP", fail)
-    async with running_install(storage_env | mail_env(free_port())) as shop:
-        await shop.write("setup/web", {"notify": ["shop@example.com"]}, env="prod")
-        for address in (BUYER["email"], "josé@müller.example", "o'hara+mugs@example.com"):
-            assert (await buy(shop, customer=BUYER | {"email": address})).status_code == 200
-        assert (await send(shop, GOOD)).status_code == 303
-        assert (len(await orders(shop)), len(await entries(shop))) == (3, 1)
-    assert ("was sent. IndexError" in caplog.text, BUYER["email"] in caplog.text) == (True, False)

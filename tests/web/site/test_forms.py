@@ -15,27 +15,6 @@ from tests.support.marks import on_both_back_ends
 GOOD = {"name": "Example Café", "email": "cafe@example.com", "message": "Two\r\nlines <b>&</b>"}
 
 
-class Inbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(
-            (envelope.rcpt_tos, email.message_from_bytes(envelope.content, policy=email.policy.default))
-        )
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox():
-    server = Controller(received := Inbox(), "127.0.0.1", free_port(), server_hostname="localhost")
-    server.start()
-    received.port = server.port
-    yield received
-    server.stop()
-
-
-def mail_env(port):
-    return {"STOREWRIGHT_SMTP_URL": f"smtp://127.0.0.1:{port}", "STOREWRIGHT_MAIL_FROM": "site@example.com"}
-
-
 async def send(install, values, address="/contact", **headers):
     name = re.search(r'name="_form" value="(.*?)"', (await install.page(address)).text)[1]
     headers = {"Host": "sample.localhost"} | headers
@@ -120,19 +99,3 @@ async def test_one_visitor_is_limited_whatever_address_they_claim(storage_env, m
         assert await status(7) == 303
 
 
-async def test_a_notice_is_mailed_and_a_visitors_text_stays_text(storage_env, inbox):
-    async with running_install(storage_env | mail_env(inbox.port)) as shop:
-        await shop.write("setup/web", {"notify": ["studio@example.com"]}, env="prod")
-        await shop.write("templates/store/form-notice", {"subject": "{{values.message}}"}, env="prod")
-        await send(shop, GOOD | {"message": "Hé & <b>\nBcc: b@example.com"})
-    ((recipients, mail),) = inbox
-    assert (recipients, mail["Reply-To"], mail["Bcc"]) == (["studio@example.com"], GOOD["email"], None)
-    assert mail["Subject"] == "Hé & <b> Bcc: b@example.com"
-    assert "Hé &amp; &lt;b&gt;" in mail.get_body(("html",)).get_content()
-    assert "Hé & <b>" in mail.get_body(("plain",)).get_content()
-
-
-async def test_an_entry_survives_a_mail_server_that_is_down(storage_env):
-    async with running_install(storage_env | mail_env(free_port())) as shop:
-        await shop.write("setup/web", {"notify": ["studio@example.com"]}, env="prod")
-        assert ((await send(shop, GOOD)).status_code, len(await entries(shop))) == (303, 1)

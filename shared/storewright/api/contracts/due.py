@@ -16,7 +16,7 @@ class FailingWork(TypedDict):
 
 
 class DueStatus(TypedDict):
-    """The tick leaves its mark every five minutes. `late` counts the work that is five minutes past its time."""
+    """The tick leaves its mark every five minutes. `late` counts work that is five minutes overdue."""
 
     tickSeenAt: str | None
     isTicking: bool

@@ -42,7 +42,7 @@ class _Buyer(TypedDict, total=False):
 async def place_order(
     view: View, checkout: Checkout, visitor: str, mail_origin: str | None
 ) -> tuple[Order, list[Letter]]:
-    """The order, and the mail that this call noted with it. `mail_origin` is the site's, if mail is set up."""
+    """The order, and the mail that this call noted. `mail_origin` is the site's, if mail is set up."""
     await release_lapsed(view)
     order_id = f"ord_{digest(view.space.store_id, checkout.key)[:24]}"
     asked = digest(checkout.model_dump(include={"items", "customer"}))

@@ -10,7 +10,7 @@ from storewright.core.space import View
 from storewright.ids import digest
 from storewright.storage.records import Contended, Put
 
-_ADVICE = "A payment was reported for an order that is not there. Look it up at your provider: it may need a refund."
+_ADVICE = "A payment came for an order that is not there. Check with your provider if it needs a refund."
 
 
 async def note_stray_payment(view: View, order_id: str, reference: str) -> None:

@@ -25,5 +25,7 @@ class Kind:
 
 KINDS: dict[str, Kind] = {
     # One line for each kind, in alphabetical order.
+    "mail": Kind("web.admin.mail"),
+    "rounds": Kind("core.due.rounds"),
     "snapshot": Kind("core.catalogue.refreshing"),
 }

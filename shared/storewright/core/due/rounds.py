@@ -1,4 +1,4 @@
-"""The install's own due work. It shows that the tick runs, and gives each store the kinds that all stores have."""
+"""The install's own due work. It shows that the tick runs, and notes the kinds that every store has."""
 
 from contextlib import suppress
 

@@ -68,7 +68,7 @@ class Ticker:
             await asyncio.wait([task])
 
     async def hurry(self, keys: Sequence[Key]) -> Counter[Outcome]:
-        """Does just these pieces, if they are due. A process that is busy with others leaves them to the tick."""
+        """Does just these pieces, if they are due. A busy process leaves them to the tick."""
         if self._hurried >= _HURRIED_AT_ONCE:
             return Counter()
         self._hurried += 1
@@ -130,7 +130,7 @@ class _Tick:
         return time.monotonic() - self._began
 
     def _may_start(self) -> bool:
-        """While a slow piece keeps the tick open past its budget, no other tick comes, so this one goes on."""
+        """No other tick comes while a slow piece keeps this one open, so it goes on past its budget."""
         is_kept_open = any(run.started < self._budget for run in self._running.values())
         return self._elapsed < self._budget or (is_kept_open and self._elapsed < _LAST_START_SECONDS)
 
@@ -186,7 +186,7 @@ class _Tick:
 
 
 async def _find_due(documents: DocumentStore, now: float) -> list[Record]:
-    """Past a limit, the oldest and the newest: one store's backlog must not hide what others have noted since."""
+    """Past a limit, the oldest and the newest: one store's backlog must not hide others' later work."""
     query = Query(DUE, "at", low="0", high=iso_time(now, exact=True), limit=_OLDEST)
     found = await documents.query(query)
     if len(found) == _OLDEST:

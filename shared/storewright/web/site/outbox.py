@@ -1,4 +1,4 @@
-"""The site's part in mail. It has no way to send any: it notes letters, and asks the admin function to hurry."""
+"""The site's part in mail. It sends none: it notes letters, and asks the admin function to hurry."""
 
 import asyncio
 import logging
