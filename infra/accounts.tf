@@ -41,9 +41,16 @@ resource "google_service_account_iam_member" "signing" {
   member             = google_service_account.function[each.key].member
 }
 
+locals {
+  # The site is not given this secret. But Terraform takes a right away before it updates a service, and
+  # until then a site that was deployed with the secret could not start.
+  former_site_secrets = { for name, id in var.secrets : name => id if name == "STOREWRIGHT_SMTP_URL" }
+  readable_secrets    = merge(local.secret_settings, { site = merge(local.secret_settings.site, local.former_site_secrets) })
+}
+
 resource "google_secret_manager_secret_iam_member" "reader" {
   for_each = merge([
-    for function, secrets in local.secret_settings : {
+    for function, secrets in local.readable_secrets : {
       for name, id in secrets : "${function}/${name}" => { function = function, id = id }
     }
   ]...)

@@ -28,7 +28,7 @@ resource "google_compute_region_network_endpoint_group" "site" {
   network_endpoint_type = "SERVERLESS"
 
   cloud_run {
-    service = google_cloud_run_v2_service.function["site"].name
+    service = local.deployed.site.name
   }
 }
 

@@ -11,70 +11,33 @@ locals {
   }
 
   # With no domain, the default store's demo needs a second deployment to have an origin of its own.
-  services = merge({ for name in keys(local.functions) : name => name }, local.has_domain ? {} : { demo = "site" })
+  function_of = merge({ for name in keys(local.functions) : name => name }, local.has_domain ? {} : { demo = "site" })
+
+  services = {
+    for name, function in local.function_of : name => merge(local.functions[function], {
+      project       = var.project
+      region        = var.region
+      name          = "${var.name}-${name}"
+      account       = google_service_account.function[function].email
+      image         = local.images[function]
+      max_instances = var.max_instances
+      settings      = merge(local.plain_settings[function], name == "demo" ? { STOREWRIGHT_SITE_ENV = "demo" } : {})
+      secrets       = local.secret_settings[function]
+      # A way around the load balancer would let a visitor make up their address.
+      ingress = name == "site" && local.has_domain ? "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER" : "INGRESS_TRAFFIC_ALL"
+      # A turn goes on after its response has ended.
+      keeps_cpu = name == "agent"
+    })
+  }
+
+  deployed = { for name, each in merge(module.site, module.function) : name => each.service }
 }
 
-resource "google_cloud_run_v2_service" "function" {
-  for_each = local.services
+module "site" {
+  source   = "./service"
+  for_each = toset([for name, function in local.function_of : name if function == "site"])
 
-  project             = var.project
-  location            = var.region
-  name                = "${var.name}-${each.key}"
-  deletion_protection = false
-
-  # Each function checks its own tokens.
-  invoker_iam_disabled = true
-  # A way around the load balancer would let a visitor make up their address.
-  ingress = each.key == "site" && local.has_domain ? "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER" : "INGRESS_TRAFFIC_ALL"
-
-  template {
-    service_account                  = google_service_account.function[each.value].email
-    timeout                          = "${local.functions[each.value].timeout}s"
-    max_instance_request_concurrency = local.functions[each.value].concurrency
-
-    scaling {
-      min_instance_count = 0
-      max_instance_count = var.max_instances
-    }
-
-    containers {
-      image = local.images[each.value]
-
-      resources {
-        limits            = { cpu = "1", memory = local.functions[each.value].memory }
-        startup_cpu_boost = true
-        # A turn goes on after its response has ended.
-        cpu_idle = each.key != "agent"
-      }
-
-      dynamic "env" {
-        for_each = merge(local.plain_settings[each.value], each.key == "demo" ? { STOREWRIGHT_SITE_ENV = "demo" } : {})
-        content {
-          name  = env.key
-          value = env.value
-        }
-      }
-
-      dynamic "env" {
-        for_each = local.secret_settings[each.value]
-        content {
-          name = env.key
-          value_source {
-            secret_key_ref {
-              secret  = env.value
-              version = "latest"
-            }
-          }
-        }
-      }
-
-      # Or a request would seem to have come over plain HTTP.
-      env {
-        name  = "FORWARDED_ALLOW_IPS"
-        value = "*"
-      }
-    }
-  }
+  service = local.services[each.key]
 
   depends_on = [
     terraform_data.build,
@@ -84,4 +47,14 @@ resource "google_cloud_run_v2_service" "function" {
     google_service_account_iam_member.signing,
     google_storage_bucket_iam_member.files,
   ]
+}
+
+module "function" {
+  source   = "./service"
+  for_each = toset([for name, function in local.function_of : name if function != "site"])
+
+  service = local.services[each.key]
+
+  # These may write a newer format, which an older site could not read.
+  depends_on = [module.site]
 }

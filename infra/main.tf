@@ -14,7 +14,7 @@ data "google_project" "this" {
 
 resource "google_project_service" "used" {
   for_each = toset(concat(
-    ["artifactregistry", "cloudbuild", "firestore", "iam", "iamcredentials", "run", "secretmanager", "storage"],
+    ["artifactregistry", "cloudbuild", "cloudscheduler", "firestore", "iam", "iamcredentials", "run", "secretmanager", "storage"],
     local.has_domain ? ["certificatemanager", "compute"] : [],
     var.pipeline == null ? [] : ["cloudresourcemanager", "sts"],
   ))

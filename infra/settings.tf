@@ -25,6 +25,7 @@ locals {
     STOREWRIGHT_ALLOWED_ORIGINS    = join(",", concat([local.urls.admin], var.allowed_origins))
     STOREWRIGHT_SITE_ENV           = "prod"
     STOREWRIGHT_PROXY_HOPS         = local.has_domain ? "2" : "1"
+    STOREWRIGHT_TICK_ACCOUNT       = google_service_account.tick.email
     STOREWRIGHT_SITE_IP            = join("", google_compute_global_address.site[*].address)
     STOREWRIGHT_CERTIFICATE_RECORD = local.certificate_record
   })

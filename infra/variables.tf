@@ -9,6 +9,12 @@ variable "region" {
   default     = "europe-west1"
 }
 
+variable "scheduler_region" {
+  description = "Where the tick is scheduled, if Cloud Scheduler is not offered in the region."
+  type        = string
+  default     = null
+}
+
 variable "name" {
   description = "What every resource's name starts with."
   type        = string

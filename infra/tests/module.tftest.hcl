@@ -22,6 +22,12 @@ mock_provider "google" {
   }
 }
 
+override_resource {
+  target          = google_service_account.tick
+  override_during = plan
+  values          = { email = "tick@shop-project.iam.gserviceaccount.com" }
+}
+
 variables {
   project = "shop-project"
 }
@@ -30,13 +36,13 @@ run "a_project_alone" {
   command = plan
 
   assert {
-    condition     = keys(google_cloud_run_v2_service.function) == ["admin", "agent", "demo", "mcp", "site", "uploads"]
+    condition     = keys(local.deployed) == ["admin", "agent", "demo", "mcp", "site", "uploads"]
     error_message = "With no domain, the site is deployed a second time for the demo."
   }
 
   assert {
     condition = alltrue([
-      for name, service in google_cloud_run_v2_service.function :
+      for name, service in local.deployed :
       service.template[0].scaling[0].min_instance_count == 0
       && service.template[0].max_instance_request_concurrency > 1
       && service.template[0].containers[0].resources[0].cpu_idle == (name != "agent")
@@ -45,18 +51,44 @@ run "a_project_alone" {
   }
 
   assert {
-    condition     = google_cloud_run_v2_service.function["agent"].template[0].timeout == "3600s"
+    condition     = local.deployed["agent"].template[0].timeout == "3600s"
     error_message = "A turn saves itself after 3,540 seconds, so its request must last longer."
   }
 
   assert {
     condition = [
       for name in ["site", "demo"] : one([
-        for env in google_cloud_run_v2_service.function[name].template[0].containers[0].env :
+        for env in local.deployed[name].template[0].containers[0].env :
         env.value if env.name == "STOREWRIGHT_SITE_ENV"
       ])
     ] == ["prod", "demo"]
     error_message = "Each deployment of the site serves its own environment."
+  }
+
+  assert {
+    condition     = keys(module.site) == ["demo", "site"] && !contains(keys(module.function), "site")
+    error_message = "The site's services are deployed apart from the others, which wait for them."
+  }
+
+  assert {
+    condition = (
+      google_cloud_scheduler_job.tick.schedule == "* * * * *"
+      && google_cloud_scheduler_job.tick.attempt_deadline == local.deployed.admin.template[0].timeout
+      && google_cloud_scheduler_job.tick.http_target[0].http_method == "POST"
+      && google_cloud_scheduler_job.tick.http_target[0].uri == "${output.admin_url}/admin/tick"
+      && contains(keys(google_project_service.used), "cloudscheduler")
+    )
+    error_message = "Cloud Scheduler calls the tick each minute, and waits as long as it may take."
+  }
+
+  assert {
+    condition = (
+      google_cloud_scheduler_job.tick.http_target[0].oidc_token[0].audience == "${output.admin_url}/admin/tick"
+      && google_cloud_scheduler_job.tick.http_target[0].oidc_token[0].service_account_email == "tick@shop-project.iam.gserviceaccount.com"
+      && local.plain_settings.admin.STOREWRIGHT_TICK_ACCOUNT == "tick@shop-project.iam.gserviceaccount.com"
+      && google_cloud_scheduler_job.tick.http_target[0].headers == null
+    )
+    error_message = "The job proves who it is with an ID token that the admin function expects, and holds no secret."
   }
 
   assert {
@@ -94,7 +126,7 @@ run "everything" {
 
   assert {
     condition = alltrue([
-      for function, service in google_cloud_run_v2_service.function :
+      for function, service in local.deployed :
       toset([for env in service.template[0].containers[0].env : env.name]) == toset(concat(
         ["FORWARDED_ALLOW_IPS"],
         [for name, readers in merge(values(local.readers)...) : name if contains(readers, function)],
@@ -114,8 +146,8 @@ run "everything" {
 
   assert {
     condition = (
-      !contains(keys(google_cloud_run_v2_service.function), "demo")
-      && google_cloud_run_v2_service.function["site"].ingress == "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"
+      !contains(keys(local.deployed), "demo")
+      && local.deployed["site"].ingress == "INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER"
       && google_compute_backend_service.site[0].cdn_policy[0].cache_key_policy[0].include_host
       && contains(google_certificate_manager_certificate.site[0].managed[0].domains, "*.sites.example")
       && google_certificate_manager_certificate_map_entry.store["shop.example"].hostname == "shop.example"

@@ -50,7 +50,10 @@ async def running_mail_server():
     loop = asyncio.get_running_loop()
     server = await loop.create_server(lambda: SMTP(mail, hostname="localhost"), "127.0.0.1", 0)
     port = server.sockets[0].getsockname()[1]
-    mail.env = {"STOREWRIGHT_SMTP_URL": f"smtp://127.0.0.1:{port}", "STOREWRIGHT_MAIL_FROM": "site@example.com"}
+    mail.env = {
+        "STOREWRIGHT_SMTP_URL": f"smtp://127.0.0.1:{port}",
+        "STOREWRIGHT_MAIL_FROM": "site@example.com",
+    }
     try:
         yield mail
     finally:

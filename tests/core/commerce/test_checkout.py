@@ -10,14 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from aiosmtpd.controller import Controller
 from playwright.async_api import expect
 
 from tests.core.commerce.buying import BOWL, BUYER, buy, left, orders, set_status
 from tests.support.console import Console
-from tests.support.emulator import free_port
-from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
+from tests.web.site.test_forms import GOOD, entries, send
 
 EXAMPLE = re.search(r"```js\n(.*?)```", (Path(__file__).parents[3] / "docs/commerce.md").read_text(), re.S)[1]
 

@@ -1,14 +1,9 @@
 """Forms: checked on the server, kept for owners, and mailed."""
 
-import email.policy
 import re
 import time
 from html import unescape
 
-import pytest
-from aiosmtpd.controller import Controller
-
-from tests.support.emulator import free_port
 from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
 
@@ -97,5 +92,3 @@ async def test_one_visitor_is_limited_whatever_address_they_claim(storage_env, m
         later = time.time() + 601
         monkeypatch.setattr(time, "time", lambda: later)
         assert await status(7) == 303
-
-
