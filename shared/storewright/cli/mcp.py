@@ -71,7 +71,9 @@ async def _serve_local(options: _Options, token: str | None) -> None:
     from storewright.web.admin.tick import ticker_of
     from storewright.web.common.tool_access import Access
 
-    async with aclosing(await open_local(options.data)) as backend, ticker_of(backend).ticking():
+    backend = await open_local(options.data)
+    # A client starts this with settings of its own, so mail is left to `dev`, whose site noted it.
+    async with aclosing(backend), ticker_of(backend, leaves=["mail"]).ticking():
 
         async def current_tools() -> "ConnectionTools":
             access = await Access.of(backend, token or backend.core.operator_token)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from storewright.clock import iso_time
 from storewright.core.letters import Letter, letter_put
@@ -11,10 +11,6 @@ from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Put, Shelf, get, retrying
-
-if TYPE_CHECKING:
-    # The site imports this module at its start, and needs none of the contracts for a page.
-    from storewright.api.contracts.commerce import FormEntry
 
 MAX_ENTRIES_PER_WINDOW = 5
 WINDOW_SECONDS = 600
@@ -69,11 +65,11 @@ async def save_form_entry(
             wait = int(min(recent.values()) + WINDOW_SECONDS - now) + 1
             raise ApiError("busy", "This visitor has sent too many entries.", retryAfter=wait)
         recent[content] = now
-        entry: FormEntry = {"id": entry_key.id, "at": iso_time(now, exact=True), **sent}
+        entry = {"id": entry_id, "at": iso_time(now, exact=True), **sent}
         await documents.commit(
             [
                 Put(sender_key, recent, sender, expires=now + WINDOW_SECONDS),
-                Put(entry_key, dict(entry), fields=entry_fields(entry)),
+                Put(entry_key, entry, fields=entry_fields(entry)),
                 *(letter_put(space.store_id, letter) for letter in letters),
             ]
         )

@@ -256,6 +256,16 @@ async def test_a_process_that_ticks_by_itself_hands_its_work_back_when_it_stops(
     assert attempts == [1, 1]
 
 
+async def test_a_process_can_leave_a_kind_to_others(store, kind):
+    @kind
+    async def work(call, due):
+        pass
+
+    await note(store, "work")
+    await served.ticker_of(store.backend, leaves=["work"]).tick()
+    assert [each["attempts"] for each in await due_work(store, "work")] == [0]
+
+
 async def test_the_schedulers_token_opens_the_tick_and_nothing_else(storage_env, monkeypatch):
     account = "tick@shop.iam.gserviceaccount.com"
     with running_issuer() as google:

@@ -48,7 +48,11 @@ export function orders([env = "prod"]) {
       ];
       return [
         [h("b", {}, String(number)), h("small", {}, when(at))],
-        [customer.name, [customer.email, customer.address, customer.note].map((text) => h("small", {}, text)), unsentMail("orders", env, order, again)],
+        [
+          customer.name,
+          [customer.email, customer.address, customer.note].map((text) => h("small", {}, text)),
+          unsentMail("orders", env, order, again),
+        ],
         lines.map(({ quantity, title, sku }) => h("div", {}, `${quantity} × ${title}`, h("small", {}, sku))),
         `${total}\u00a0${currency}`,
         [badge(words(status), KINDS[status]), " ", remarks(order)],

@@ -32,7 +32,7 @@ class Claim:
     async def take(
         cls, documents: DocumentStore, clock: Callable[[], float], kind: Kind, record: Record
     ) -> "Claim | None":
-        """None if another tick was first. A run counts as failed from its start, since a kill says nothing."""
+        """None if another tick was first. A run counts as failed from its start, in case of a kill."""
         stored = due_in(record).copy()
         stored["attempts"] += 1
         stored["at"] = clock() + _wait_after(stored["attempts"])

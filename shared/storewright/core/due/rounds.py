@@ -6,6 +6,7 @@ from storewright.core.calls import Call
 from storewright.core.due.kinds import KINDS
 from storewright.core.due.records import NO_STORE, Due, due_key, due_put, save_args
 from storewright.core.due.runs import STORES
+from storewright.jsontext import Json
 from storewright.storage.records import Contended, DocumentStore, Query, get, retrying
 
 ROUNDS = due_key("rounds", NO_STORE, "")
@@ -29,7 +30,7 @@ async def begin_rounds(documents: DocumentStore, now: float) -> None:
 
 
 async def handle(call: Call, due: Due) -> float:
-    args = due.args | {"ran": due.now}
+    args: Json = due.args | {"ran": due.now}
     if due.now - args.get("storesSeen", 0) >= _STORES_EVERY_SECONDS:
         while not due.is_out_of_time:
             stores = await call.documents.query(

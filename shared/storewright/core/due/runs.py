@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from importlib import import_module
 from typing import Literal
 
@@ -18,6 +18,7 @@ from storewright.logs import log_event
 from storewright.storage.records import Record, Shelf, get
 
 Outcome = Literal["done", "failed", "skipped"]
+_Handler = Callable[[object, Due], Awaitable[float | None]]
 
 STORES = Shelf("stores")
 _RESTORE_WAIT_SECONDS = 60
@@ -32,6 +33,8 @@ class Runner:
     # What a handler in `web` is given, of which core knows nothing.
     backend: object
     clock: Callable[[], float] = time.time
+    # The kinds that this process leaves to others.
+    leaves: Collection[str] = ()
 
     async def run(self, record: Record, seconds: float, limit: float) -> Outcome:
         """The handler is asked to stop after `seconds`, and is cancelled after `limit`. This never raises."""
@@ -96,8 +99,7 @@ class Runner:
     def _handle(self, kind: Kind, due: Due) -> Awaitable[float | None]:
         if kind is _UNKNOWN:
             raise ApiError("unavailable", "This version does not know this kind of work.")
-        handle: Callable[[object, Due], Awaitable[float | None]]
-        handle = import_module(f"storewright.{kind.module}").handle
+        handle: _Handler = import_module(f"storewright.{kind.module}").handle
         return handle(self.backend if kind.module.startswith("web.") else self.call, due)
 
 

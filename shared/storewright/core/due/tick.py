@@ -147,7 +147,8 @@ class _Tick:
         self._waiting = {}
         for record in found:
             work = due_in(record)
-            if work["noting"] not in self._tried and record.key not in running:
+            is_new = work["noting"] not in self._tried and record.key not in running
+            if is_new and work["kind"] not in self._runner.leaves:
                 self._waiting.setdefault((work["storeId"], work["kind"]), deque()).append(record)
 
     def _start_what_fits(self) -> None:

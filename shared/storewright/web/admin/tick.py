@@ -1,6 +1,7 @@
 """Serves the tick, to Cloud Scheduler, the operator and the site."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from starlette.routing import Route
 
@@ -18,8 +19,8 @@ from storewright.web.common.http import bearer_token
 GOOGLE = "https://accounts.google.com"
 
 
-def ticker_of(backend: Backend) -> Ticker:
-    return Ticker(Runner(backend.core.acting_as(OPERATOR), backend))
+def ticker_of(backend: Backend, leaves: Collection[str] = ()) -> Ticker:
+    return Ticker(Runner(backend.core.acting_as(OPERATOR), backend, leaves=leaves))
 
 
 def routes(backend: Backend) -> list[Route]:
