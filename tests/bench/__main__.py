@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from tests.bench import limits, reviews, runtime, scale
+from tests.bench import limits, reviews, runtime, scale, serving
 
 BENCHMARKS = {
     each.__name__: each
@@ -11,6 +11,8 @@ BENCHMARKS = {
         *(runtime.loop, runtime.hosted, runtime.cold, runtime.crowd, runtime.pages),
         *(scale.operations, scale.documents, scale.imports, reviews.reviews),
         *(limits.bodies, limits.merges, limits.cards, limits.images),
+        *(serving.wagtail, serving.listings, serving.waking, serving.visitors, serving.reads),
+        serving.publishing,
     )
 }
 
