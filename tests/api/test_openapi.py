@@ -34,6 +34,8 @@ ANY_OBJECT = {
     # What MCP defines for each of its methods.
     "result",
     "data",
+    # What a mail that was given up is made from again, which no client reads.
+    "letter",
 }
 
 
@@ -103,7 +105,7 @@ def test_only_these_need_no_token(document):
     """Written out, so that a slip in a declaration shows."""
     expected = re.compile(
         r"GET /(|health(/\w+)?|invite|authorize|console/.+|canvas/.+|\.well-known/.+)"
-        r"|POST /(register|token|revoke)|\w+ /(sign-in.*|admin/upload/(drop.*|session/.+|blob/.+))"
+        r"|POST /(register|token|revoke|admin/tick/hurry)|\w+ /(sign-in.*|admin/upload/(drop.*|session/.+|blob/.+))"
     )
     for name, operation in operations_in(document):
         if "site" not in operation["tags"]:

@@ -2,8 +2,10 @@ import asyncio
 
 import httpx
 
+from storewright.core.due.records import due_put
 from tests.fakes.loopback import serving
 from tests.support.command import Command
+from tests.support.due import tick
 from tests.support.install import OWNER, running_install
 
 
@@ -61,3 +63,10 @@ async def test_each_fault_is_named(shop, storage_env, tmp_path):
     assert {subject: causes.get(subject, "?") in text for subject, text in faults.items()} == dict.fromkeys(
         causes, True
     )
+
+
+async def test_work_that_was_given_up_is_named(shop, tmp_path):
+    await shop.backend.documents.commit([due_put("from-the-future", "sample", 0, {})])
+    for hours in range(30):
+        await tick(shop, hours * 3601)
+    assert "FAIL  from-the-future of sample: Given up" in await doctor(shop, tmp_path, status=1)
