@@ -17,7 +17,7 @@ from storewright.crypto import Signer
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
-from storewright.storage.blobs import BlobStore
+from storewright.storage.blobs import BlobRemoved, BlobStore
 from storewright.storage.records import DocumentStore
 
 if TYPE_CHECKING:
@@ -67,7 +67,11 @@ class Core:
             caller.require_operator()
         if route.changes_env:
             caller.require_in(body.env, route.live_change)
-        answer: Json = await implementation.handle(self.acting_as(caller), body)
+        try:
+            answer: Json = await implementation.handle(self.acting_as(caller), body)
+        except BlobRemoved:
+            # Its commit saved nothing, and this time it stores the bytes anew.
+            answer = await implementation.handle(self.acting_as(caller), body)
         return answer
 
     def acting_as(self, caller: Caller) -> Call:

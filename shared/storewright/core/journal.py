@@ -1,8 +1,12 @@
-"""The journal: every revision of every document, tagged with the change set that made it."""
+"""The journal: every revision of every document, tagged with the change set that made it.
 
+A revision is saved whole, and compressed later (`core.forgetting`). Only `read_revisions` gives its values.
+"""
+
+import json
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import field
 from typing import NotRequired, TypedDict, cast
 
@@ -12,11 +16,12 @@ from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath, Env
 from storewright.content.documents.readings import Readings
 from storewright.content.fields.selection import sort_key
+from storewright.core.packing import unpack
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.ids import new_id
-from storewright.jsontext import Json
+from storewright.jsontext import Json, encode
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
 
 
@@ -31,25 +36,44 @@ class ChangeHeader(TypedDict):
     undoes: NotRequired[str]
 
 
-class Revision(TypedDict):
-    """The stored record of one version of a document."""
+class RevisionFacts(TypedDict):
+    """One version of a document, without its values."""
 
     path: str
     rev: int
-    # None where the document was deleted.
-    values: Json | None
     changeId: str
     published: bool
     # An older revision has no time of its own.
     at: NotRequired[float]
+    # Its values are gone for good, and it reads as a deletion.
+    purged: NotRequired[bool]
+    # It was a permanent file before it was purged, so its address stays taken.
+    wasPermanent: NotRequired[bool]
+
+
+class Revision(RevisionFacts):
+    # None where the document was deleted.
+    values: Json | None
+
+
+class StoredRevision(RevisionFacts):
+    """A revision's record. It has its `values`, or else the keys of a `Packed`."""
+
+    values: NotRequired[Json | None]
+    packed: NotRequired[str]
+    base: NotRequired[int]
 
 
 def header_in(record: Record) -> ChangeHeader:
     return cast(ChangeHeader, record.data)
 
 
-def revision_in(record: Record) -> Revision:
-    return cast(Revision, record.data)
+def revision_in(record: Record) -> RevisionFacts:
+    return cast(RevisionFacts, record.data)
+
+
+def stored_revision_in(record: Record) -> StoredRevision:
+    return cast(StoredRevision, record.data)
 
 
 @frozen
@@ -110,8 +134,7 @@ class ChangeSet:
         revision = Revision(
             path=str(path), rev=rev, values=values, changeId=self.id, published=self.publishes, at=time.time()
         )
-        data = dict(revision)
-        return Put(revision_key(self.space, path, rev), data, fields=revision_fields(data))
+        return revision_put(revision_key(self.space, path, rev), revision)
 
 
 @frozen
@@ -121,6 +144,7 @@ class Span:
     before: Json | None
     after: Json | None
     published: bool
+    is_purged: bool = False
 
 
 def change_fields(header: Json) -> dict[str, str]:
@@ -129,8 +153,38 @@ def change_fields(header: Json) -> dict[str, str]:
 
 
 def revision_fields(revision: Json) -> dict[str, str]:
-    """The index fields of a `Revision`, which may come from a backup."""
-    return {"change": revision["changeId"]}
+    """The index fields of a `StoredRevision`, which may come from a backup."""
+    fields = {"change": revision["changeId"]}
+    if is_loose(revision):
+        fields["loose"] = "yes"
+    elif blob := blob_named_by(revision):
+        fields["blob"] = blob
+    return fields
+
+
+def revision_put(key: Key, revision: Mapping[str, object], over: Record | None = None) -> Put:
+    data = dict(revision)
+    return Put(key, data, over, revision_fields(data))
+
+
+def is_loose(revision: Json) -> bool:
+    """Whether it has yet to be compressed. A file's is small, and stays whole to say which blob it names."""
+    has_values = revision.get("values") is not None
+    return has_values and revision["rev"] > 1 and not revision["path"].startswith("files/")
+
+
+def blob_named_by(revision: Json) -> str | None:
+    values = revision.get("values") if revision["path"].startswith("files/") else None
+    return values.get("blob") if values else None
+
+
+def loose_revisions(space: Space) -> Query:
+    return Query(space.shelf("journal"), "loose")
+
+
+def revisions_naming(space: Space, blob: str) -> Query:
+    """It finds no revision of format 1."""
+    return Query(space.shelf("journal"), "blob", blob, blob, limit=1)
 
 
 def change_shelf(store_id: str) -> Shelf:
@@ -142,17 +196,49 @@ def revision_key(space: Space, path: DocPath, rev: int) -> Key:
 
 
 async def read_revisions(view: View, wanted: Sequence[tuple[DocPath, int]]) -> list[Revision | None]:
+    """These revisions, in at most two round trips. None where there is no such revision."""
     records = await view.fetch(revision_key(view.space, path, rev) for path, rev in wanted)
-    return [revision_in(record) if record else None for record in records]
+    base_keys = {
+        record.key: revision_key(view.space, path, record.data["base"])
+        for (path, _), record in zip(wanted, records, strict=True)
+        if record and "base" in record.data
+    }
+    distinct = list(dict.fromkeys(base_keys.values()))
+    base_texts = {base.key: _text_of(base) for base in await view.fetch(distinct) if base}
+    return [
+        _whole(record, base_texts[base_keys[record.key]] if record.key in base_keys else b"")
+        if record
+        else None
+        for record in records
+    ]
+
+
+def _text_of(base: Record) -> bytes | None:
+    """None if it has just been purged."""
+    if "packed" in base.data:
+        return unpack(base.data["packed"])
+    # It was fetched before it was compressed.
+    return None if base.data["values"] is None else encode(base.data["values"])
+
+
+def _whole(record: Record, base_text: bytes | None) -> Revision:
+    if "packed" not in record.data:
+        return cast(Revision, record.data)
+    revision = stored_revision_in(record).copy()
+    packed = revision.pop("packed")
+    revision.pop("base", None)
+    revision["values"] = None if base_text is None else json.loads(unpack(packed, base_text))
+    return cast(Revision, revision)
 
 
 async def find_revision(view: View, path: DocPath, rev: int) -> Revision | None:
-    record = await view.record(revision_key(view.space, path, rev))
-    return revision_in(record) if record else None
+    return (await read_revisions(view, [(path, rev)]))[0]
 
 
 async def values_at(view: View, path: DocPath, rev: int) -> Json:
     revision = await find_revision(view, path, rev)
+    if revision and "purged" in revision:
+        raise ApiError("not_found", f"Version {rev} of {path} has been purged, and cannot be brought back.")
     if revision is None or revision["values"] is None:
         raise ApiError("not_found", f"{path} has no version {rev}.")
     return revision["values"]
@@ -165,9 +251,9 @@ async def recent_revisions(
     newest = await view.latest_rev(path)
     numbers = range(newest, max(0, newest - limit), -1)
     for start in range(0, len(numbers), at_once):
-        keys = [revision_key(view.space, path, rev) for rev in numbers[start : start + at_once]]
-        for record in filter(None, await view.fetch(keys)):
-            yield revision_in(record)
+        wanted = [(path, rev) for rev in numbers[start : start + at_once]]
+        for revision in filter(None, await read_revisions(view, wanted)):
+            yield revision
 
 
 async def find_header(view: View, change_id: str) -> ChangeHeader | None:
@@ -181,7 +267,7 @@ async def start_of(view: View, change_id: str) -> float:
     return header["at"] if header else 0
 
 
-async def time_of(view: View, revision: Revision) -> float:
+async def time_of(view: View, revision: RevisionFacts) -> float:
     """When a revision was saved or, for one with no time of its own, when its change began."""
     return revision.get("at") or await start_of(view, revision["changeId"])
 
@@ -214,10 +300,9 @@ async def spans_of(view: View, path: DocPath, revisions: list[int]) -> list[Span
     ours = set(revisions)
     befores = [rev - 1 for rev in revisions if rev - 1 not in ours]
     afters = [rev for rev in revisions if rev + 1 not in ours]
-    await view.fetch(revision_key(view.space, path, rev) for rev in befores + afters)
-    spans = []
-    for before_rev, after_rev in zip(befores, afters, strict=True):
-        before = await find_revision(view, path, before_rev)
-        if after := await find_revision(view, path, after_rev):
-            spans.append(Span(before["values"] if before else None, after["values"], after["published"]))
-    return spans
+    found = await read_revisions(view, [(path, rev) for rev in befores + afters])
+    return [
+        Span(before["values"] if before else None, after["values"], after["published"], "purged" in after)
+        for before, after in zip(found[: len(befores)], found[len(befores) :], strict=True)
+        if after
+    ]

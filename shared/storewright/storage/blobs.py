@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from typing import Protocol
 
+from storewright.errors import ApiError
 from storewright.frozen import frozen
 
 _NAME = re.compile(r"\w[\w-]*(/\w[\w-]*)*", re.ASCII)
@@ -18,6 +19,18 @@ class BlobFacts:
     size: int
     md5: str
     crc32c: str
+
+
+@frozen
+class ListedBlob:
+    name: str
+    # No earlier than when it got this name.
+    created: float
+
+
+class BlobRemoved(ApiError):
+    def __init__(self) -> None:
+        super().__init__("conflict", "This file's bytes have been removed from storage. Upload it again.")
 
 
 class BlobStore(Protocol):
@@ -46,6 +59,10 @@ class BlobStore(Protocol):
         """The names of the blobs at `{folder}/{id}`, in order."""
         ...
 
+    async def listing(self, folder: str, after: str, limit: int) -> list[ListedBlob]:
+        """The first blobs at any depth in the folder whose names sort after `after`, in order."""
+        ...
+
     async def copy(self, source: str, target: str) -> None:
         """Copies a blob without moving its bytes through this process. It never replaces one."""
         ...
@@ -53,7 +70,7 @@ class BlobStore(Protocol):
     async def delete(self, name: str) -> None: ...
 
     async def delete_folder(self, folder: str, before: str | None = None) -> None:
-        """Deletes the blobs named `{folder}/{id}`: all, or those whose id sorts before `before`."""
+        """Deletes all that is in the folder, at any depth, or the blobs whose id sorts before `before`."""
         ...
 
     async def read_link(self, name: str, content_type: str) -> str:

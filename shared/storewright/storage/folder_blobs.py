@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import heapq
+import os
 import secrets
 import shutil
 import threading
@@ -14,7 +16,7 @@ from typing import BinaryIO
 from storewright.crypto import Signer
 from storewright.errors import disk_full, naming_a_full_disk
 from storewright.net.resumable import LOCAL_READS, LOCAL_SESSIONS
-from storewright.storage.blobs import LINK_SECONDS, BlobFacts, checked_name, exactly
+from storewright.storage.blobs import LINK_SECONDS, BlobFacts, ListedBlob, checked_name, exactly
 
 _PIECE_BYTES = 1024 * 1024
 
@@ -59,6 +61,9 @@ class FolderBlobs:
     async def names(self, folder: str) -> list[str]:
         files = await asyncio.to_thread(sorted, self._file(folder).glob("*"))
         return [f"{folder}/{file.name}" for file in files if not file.suffix]
+
+    async def listing(self, folder: str, after: str, limit: int) -> list[ListedBlob]:
+        return await asyncio.to_thread(self._listing, folder, after, limit)
 
     async def copy(self, source: str, target: str) -> None:
         await asyncio.to_thread(_link, self._file(source), self._file(target))
@@ -107,6 +112,21 @@ class FolderBlobs:
                 raise FileExistsError(name)
         return held
 
+    def _listing(self, folder: str, after: str, limit: int) -> list[ListedBlob]:
+        def later_names() -> Iterator[str]:
+            for parent, _, files in os.walk(self._file(folder)):
+                within = Path(parent).relative_to(self._folder).as_posix()
+                yield from (
+                    name for file in files if "." not in file and (name := f"{within}/{file}") > after
+                )
+
+        listed = []
+        for name in heapq.nsmallest(limit, later_names()):
+            with suppress(FileNotFoundError):
+                # Making a link sets this time, and leaves the time of the last write as it was.
+                listed.append(ListedBlob(name, self._file(name).stat().st_ctime))
+        return listed
+
     def _file(self, name: str) -> Path:
         return self._folder / checked_name(name)
 
@@ -150,13 +170,16 @@ def _link(source: Path, target: Path) -> None:
 
 
 def _delete(file: Path) -> None:
-    for each in (file, *file.parent.glob(f"{file.name}.*.partial")):
+    # With its uploads' files, and any draft that a killed process left.
+    for each in (file, *file.parent.glob(f"{file.name}.*")):
         each.unlink(missing_ok=True)
 
 
 def _delete_folder(folder: Path, before: str | None) -> None:
     for file in folder.glob("*"):
-        if before is None or file.name < before:
+        if before is None and file.is_dir():
+            _delete_folder(file, None)
+        elif before is None or file.name < before:
             file.unlink(missing_ok=True)
     if before is None:
         with suppress(OSError):

@@ -18,7 +18,7 @@ import httpx
 
 from storewright.errors import ApiError
 from storewright.net.tls import tls_context
-from storewright.storage.blobs import LINK_SECONDS, BlobFacts, checked_name, exactly, is_passive
+from storewright.storage.blobs import LINK_SECONDS, BlobFacts, ListedBlob, checked_name, exactly, is_passive
 
 T = TypeVar("T")
 
@@ -85,6 +85,17 @@ class GcsBlobs:
         return await self._in_thread(
             lambda bucket, retry: [blob.name for blob in bucket.list_blobs(prefix=prefix, retry=retry)]
         )
+
+    async def listing(self, folder: str, after: str, limit: int) -> list[ListedBlob]:
+        def listing(bucket: Any, retry: Any) -> list[ListedBlob]:
+            prefix = f"{checked_name(folder)}/"
+            # The offset is inclusive.
+            found = bucket.list_blobs(limit + 1, prefix=prefix, start_offset=after or None, retry=retry)
+            return [
+                ListedBlob(blob.name, blob.time_created.timestamp()) for blob in found if blob.name > after
+            ]
+
+        return (await self._in_thread(listing))[:limit]
 
     async def copy(self, source: str, target: str) -> None:
         def copy(bucket: Any, retry: Any) -> None:

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -105,7 +106,10 @@ class FakeCloudStorage:
             headers["Location"] = f"{self.url}/upload{_OBJECTS}?uploadType=resumable&upload_id={key}"
             return 200, b""
         if (http.command, path) == ("GET", _OBJECTS):
-            first, end = query.get("pageToken", ""), query.get("endOffset", "\U0010ffff")
+            first, end = (
+                query.get("pageToken", query.get("startOffset", "")),
+                query.get("endOffset", "\U0010ffff"),
+            )
             names = sorted(
                 n for n in self.objects if n.startswith(query.get("prefix", "")) and first <= n < end
             )
@@ -208,6 +212,7 @@ class FakeCloudStorage:
                 md5.update(piece)
                 crc32c.update(piece)
         facts = {"size": str(file.stat().st_size), "md5Hash": _base64(md5), "crc32c": _base64(crc32c)}
+        facts["timeCreated"] = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         self.objects[name] = Stored(file, facts | {"generation": str(time.time_ns())})
         return self._resource(name)
 

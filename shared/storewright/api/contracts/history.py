@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody, Written
 from storewright.content.documents.paths import Env
 
-DocumentAction = Literal["created", "updated", "deleted"]
+DocumentAction = Literal["created", "updated", "deleted", "purged"]
 
 
 class ListVersionsBody(StoreBody):

@@ -11,6 +11,7 @@ A commit applies its rules in this order. If any of them refuses, nothing is sav
 4. It builds the records (`saving`). Two entries at one address are refused here (`slugs`).
 5. The answer warns of what is removed while something still uses it (`in_use`).
 6. Under a gate, what the person has yet to allow is refused (`approval`).
+   So is a file whose bytes have just been removed (`removed_blobs`).
 7. The records, the receipt and the log's entry (`core.editions`) are saved at once, if all that was read
    through the draft is still so. On any race the steps run again, on fresh reads.
 
@@ -30,6 +31,7 @@ from storewright.core.commits.former_addresses import VacatedAddresses
 from storewright.core.commits.in_use import add_warning, in_use
 from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
+from storewright.core.commits.removed_blobs import require_blobs
 from storewright.core.commits.saving import change_writes, document_writes
 from storewright.core.editions.appending import commit_logged
 from storewright.core.journal import ChangeSet
@@ -76,6 +78,7 @@ async def commit(
         if reasons:
             raise refusal(reasons)
 
+        await require_blobs(draft, call.blobs)
         if receipt:
             writes.insert(0, receipt.saving(answer))
         if writes:

@@ -9,23 +9,31 @@ from storewright.core.commits.indexing import index_fields
 from storewright.core.commits.search_entries import search_writes
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.commits.unpublished import mark_writes, published_base
+from storewright.core.due.records import due_put
 from storewright.core.stored import Deletion, StoredDocument, document_in
 from storewright.jsontext import Json
 from storewright.storage.records import Delete, Put, Write
+
+# A document that is edited this often does not wait for the hourly compression of history.
+_REVISIONS_A_COMPRESSION = 16
 
 
 async def document_writes(draft: Draft) -> list[Write]:
     """The staged documents, with their slugs, indexes and revisions. Raises if two would share an address."""
     await draft.prepare(draft.changed)
     writes = await slug_writes(draft, draft.changed)
+    is_much_edited = False
     for path, values in draft.changed.items():
         rev = await draft.rev(path)
+        is_much_edited |= rev % _REVISIONS_A_COMPRESSION == 0
         if values is None:
             writes += await _deleting(draft, path, rev)
         else:
             writes += await _storing(draft, path, values, rev)
         writes += await search_writes(draft, path, values)
         writes.append(draft.change.revision(path, rev, values))
+    if is_much_edited:
+        writes.append(due_put("compression", draft.space.store_id, time.time(), {}))
     return writes
 
 

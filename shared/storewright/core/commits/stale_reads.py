@@ -11,9 +11,8 @@ from storewright.core.journal import (
     Revision,
     find_header,
     find_revision,
+    read_revisions,
     recent_revisions,
-    revision_in,
-    revision_key,
     time_of,
 )
 from storewright.core.space import View
@@ -90,8 +89,7 @@ async def _steps_since(view: View, change: ChangeSet, path: DocPath, read_at: in
         return []
     # Far behind, the oldest revisions count as one change by someone else.
     numbers = [read_at, *range(max(read_at + 1, rev - _MAX_REVISIONS), rev + 1)]
-    records = await view.fetch(revision_key(view.space, path, number) for number in numbers)
-    history = [revision_in(record) for record in records if record]
+    history = [each for each in await read_revisions(view, [(path, number) for number in numbers]) if each]
     if read_at == ABSENT:
         # The writer found it missing, so only what came after its last deletion is news.
         deletions = [each for each in history if each["values"] is None]

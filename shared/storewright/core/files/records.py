@@ -14,15 +14,18 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.files.records import FileRecord
 from storewright.core.commits.permissions import require_file_rights
-from storewright.core.journal import revision_in, revision_key
+from storewright.core.journal import find_revision
 from storewright.core.space import Space, View
-from storewright.core.stored import deletion_in
+from storewright.core.stored import deletion_in, document_in
 from storewright.errors import ApiError
 from storewright.storage.blobs import BlobStore
 
 if TYPE_CHECKING:
     from storewright.api.contracts.files import FileChange, FileFacts, FileSummary, SavedFile
     from storewright.core.commits.draft import Draft
+
+# Stands for a permanent file that has been purged. No upload is the same as it, so its address stays taken.
+_PURGED = FileRecord(blob="", size=0, contentType=BYTES, md5="", permanent=True, identity="purged")
 
 
 def blob_name(store_id: str, file: FileRecord) -> str:
@@ -98,9 +101,12 @@ async def last_live(view: View, path: DocPath) -> FileRecord | None:
     """Gives the file that the site serves at this address or, if that was deleted, served last."""
     prod = View(view.documents, Space(view.space.store_id, "prod"))
     record, deletion = await prod.fetch([prod.space.document(path), prod.space.deletion(path)])
-    if deletion:
-        record = await prod.record(revision_key(prod.space, path, deletion_in(deletion)["rev"] - 1))
-    return cast(FileRecord | None, revision_in(record)["values"]) if record else None
+    if deletion is None:
+        return cast(FileRecord, document_in(record)["values"]) if record else None
+    last = await find_revision(prod, path, deletion_in(deletion)["rev"] - 1)
+    if last and last.get("wasPermanent"):
+        return _PURGED.copy()
+    return cast(FileRecord | None, last["values"]) if last else None
 
 
 async def stage_if_free(draft: "Draft", files: Mapping[DocPath, FileRecord]) -> bool:

@@ -11,6 +11,7 @@ from storewright.api.contracts.history import (
     ChangeDetails,
     ChangeFacts,
     ChangePage,
+    DocumentAction,
     DocumentVersion,
     ListChangesBody,
     ListedChange,
@@ -31,8 +32,8 @@ from storewright.core.journal import (
     change_shelf,
     find_change,
     header_in,
+    read_revisions,
     revision_in,
-    revision_key,
     revisions_of,
     spans_of,
 )
@@ -81,6 +82,8 @@ async def read_change(call: Call, body: ReadChangeBody) -> ChangeDetails:
     size = 0
     async for path, spans in _spans_after(view, body.change_id, last):
         document = changed_document(path, [(span.before, span.after) for span in spans], with_diff=True)
+        if spans[-1].is_purged:
+            document["action"] = "purged"
         size += size_of(document)
         if documents and size > MAX_READ_BYTES:
             details["cursor"] = cursors.at(documents[-1]["path"])
@@ -120,8 +123,7 @@ async def list_versions(call: Call, body: ListVersionsBody) -> VersionPage:
     latest = await view.latest_rev(path)
     newest = min(below or latest, latest)
     oldest = max(1, newest - _VERSIONS_SHOWN + 1)
-    records = await view.fetch(revision_key(view.space, path, rev) for rev in range(newest, oldest - 2, -1))
-    revisions = [revision_in(record) if record else None for record in records]
+    revisions = await read_revisions(view, [(path, rev) for rev in range(newest, oldest - 2, -1)])
     pairs = [(new, old) for new, old in pairwise(revisions) if new]
     headers = await view.fetch(change_shelf(body.store_id).key(new["changeId"]) for new, _ in pairs)
     versions = [_version(new, old, header) for (new, old), header in zip(pairs, headers, strict=True)]
@@ -134,9 +136,8 @@ async def list_versions(call: Call, body: ListVersionsBody) -> VersionPage:
 def _version(revision: Revision, previous: Revision | None, header: Record | None) -> DocumentVersion:
     before = previous["values"] if previous else None
     after = revision["values"]
-    version = DocumentVersion(
-        version=revision["rev"], action=action_of(before, after), keys=top_keys(before, after)
-    )
+    action: DocumentAction = "purged" if "purged" in revision else action_of(before, after)
+    version = DocumentVersion(version=revision["rev"], action=action, keys=top_keys(before, after))
     return {**version, **_facts(header)} if header else version
 
 

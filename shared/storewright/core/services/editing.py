@@ -17,7 +17,7 @@ from storewright.api.contracts.services import (
 )
 from storewright.clock import iso_time
 from storewright.content.services.check import CodeFinding, read_code
-from storewright.content.services.records import MAX_VERSION, ServiceDocument, ServiceVersion
+from storewright.content.services.records import MAX_VERSION, ServiceDocument, ServiceVersionFacts
 from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
@@ -30,7 +30,6 @@ from storewright.core.services.sealed_secrets import has_secrets
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
-from storewright.storage.records import Put
 
 MAX_SETTINGS_BYTES = 7000
 _FINDINGS_SHOWN = 20
@@ -81,7 +80,7 @@ async def rollback(call: Call, body: RollbackServiceBody) -> SavedService:
         if body.version:
             earlier = await documents.find_version(draft, body.id, body.version)
         elif below := await documents.versions_below(draft, body.id, service.get("version", 1), 1):
-            earlier = below[0]
+            earlier = await documents.find_version(draft, body.id, below[0]["version"])
         else:
             raise ApiError("not_found", f'"{body.id}" has no version before its live one.')
         service["version"] = earlier["version"]
@@ -133,15 +132,10 @@ async def _stage_version(draft: Draft, body: PublishServiceBody, live_version: i
     newest = await documents.versions_below(draft, body.id, MAX_VERSION, 1)
     newest_version = newest[0]["version"] if newest else 0
     number = max(live_version, newest_version) + 1
-    version: ServiceVersion = {
-        "version": number,
-        "at": iso_time(),
-        "by": draft.change.caller.subject,
-        "code": body.code,
-    }
+    version = ServiceVersionFacts(version=number, at=iso_time(), by=draft.change.caller.subject)
     if body.note:
         version["note"] = body.note
-    draft.also.append(Put(documents.version_key(draft.space, body.id, number), dict(version)))
+    draft.also.append(await documents.version_put(draft, body.id, version, body.code))
     return number
 
 

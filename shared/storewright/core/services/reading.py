@@ -15,8 +15,6 @@ from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.services.records import (
     MAX_VERSION,
     ServiceDocument,
-    ServiceVersion,
-    ServiceVersionFacts,
 )
 from storewright.core.calls import Call, implements
 from storewright.core.services.documents import (
@@ -66,7 +64,7 @@ async def read_service(call: Call, body: ReadServiceBody) -> ServiceDetails:
         code["code"] = (await find_version(view, body.id, body.version))["code"]
     elif body.code and "code" in service:
         code["code"] = service["code"]
-    return {**summary, "versions": [_without_code(version) for version in versions], **code}
+    return {**summary, "versions": versions, **code}
 
 
 async def _summary(call: Call, view: View, service_id: str, service: ServiceDocument) -> ServiceSummary:
@@ -87,10 +85,3 @@ async def _summary(call: Call, view: View, service_id: str, service: ServiceDocu
     if "version" in service:
         summary["version"] = service["version"]
     return summary
-
-
-def _without_code(version: ServiceVersion) -> ServiceVersionFacts:
-    facts: ServiceVersionFacts = {"version": version["version"], "at": version["at"], "by": version["by"]}
-    if "note" in version:
-        facts["note"] = version["note"]
-    return facts

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypedDict, cast
 from storewright.content.commerce.products import PRODUCTS, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
-from storewright.core.journal import revision_in, revision_key
+from storewright.core.journal import read_revisions
 from storewright.core.space import View
 from storewright.ids import digest
 from storewright.jsontext import Json
@@ -255,8 +255,8 @@ class Stock:
         ):
             return None
         revs = range(document["rev"], max(0, document["rev"] - _REVISIONS_SEARCHED), -1)
-        revisions = await self._view.fetch(revision_key(self._view.space, path, rev) for rev in revs)
-        saved = [revision_in(each)["values"] for each in revisions if each]
+        revisions = await read_revisions(self._view, [(path, rev) for rev in revs])
+        saved = [each["values"] for each in revisions if each]
         history = [variants_by_sku(values) for values in saved if values]
         sku = composed(variant.sku)
         for later, earlier in pairwise(history):
