@@ -20,6 +20,7 @@ MODULE_OF = {
     "/admin/tokens/list": "access.token_routes",
     "/admin/tokens/revoke": "access.token_routes",
     "/admin/update": "documents.writes",
+    "/admin/used-by": "documents.used_by",
     "/admin/versions": "history.changes",
     "/project/backup/blob": "backups.reading",
     "/project/backup/outline": "backups.reading",

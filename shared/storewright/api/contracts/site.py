@@ -15,6 +15,11 @@ class PreviewQuery(TypedDict):
     key: str
 
 
+class SitemapQuery(TypedDict, total=False):
+    # As the index gives it, such as "2-of-8".
+    part: str
+
+
 ENTER_PREVIEW = Operation(
     "GET",
     "/_sw/preview",
@@ -38,9 +43,10 @@ ROBOTS = Operation(
 SITEMAP = Operation(
     "GET",
     "/sitemap.xml",
-    "The addresses of the site.",
+    "The addresses of the site or, for a large one, an index of the parts that hold them.",
     functions=("site",),
     admits="visitor",
+    query=SitemapQuery,
     sends="application/xml",
 )
 FAVICON = Operation(

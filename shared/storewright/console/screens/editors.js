@@ -23,6 +23,7 @@ import {
   stack,
   words,
 } from "../lib/ui.js";
+import { usedByButton } from "../lib/used-by.js";
 import { view } from "../lib/view.js";
 import { preview } from "../preview/preview.js";
 
@@ -45,6 +46,7 @@ function editor({ screen, path, noun, mode, idKey, fields, create, previewOf = n
         h("h2", {}, id),
         row(
           status,
+          usedByButton(`${path}/${id}`),
           button("Save", () => draft.save(), "primary"),
         ),
       ),

@@ -5,6 +5,7 @@ import { formOf } from "../forms/form.js";
 import { announce, app, can, core, newId, read } from "../lib/api.js";
 import { reviewAndPublish } from "../lib/publish.js";
 import { button, confirmThen, dialog, h, iconButton, link, route, row, showWarning, spread, stack } from "../lib/ui.js";
+import { confirmDeletion, usedByButton } from "../lib/used-by.js";
 import { preview } from "../preview/preview.js";
 import { localeTabs } from "./listing.js";
 import { editStock } from "./stock.js";
@@ -68,6 +69,11 @@ export async function entryEditor({ key, label }, locale, id) {
   const noun = isTranslation ? "translation" : "entry",
     everywhere = app.locales.length > 1 ? "It is deleted in every language." : "",
     loss = isTranslation ? "Visitors will see the default language in its place." : everywhere;
+  const question = `Delete this ${noun}?`,
+    detail = `${loss} You can undo this in History.`.trim();
+  // Links to an entry go on working without one of its translations.
+  const askToDelete = () =>
+    isTranslation ? confirmThen(question, detail, "Delete", remove) : confirmDeletion(question, detail, path, remove);
   const saved = (action) => () => draft.save().then(action);
   const actions = row(
     status,
@@ -80,12 +86,9 @@ export async function entryEditor({ key, label }, locale, id) {
       "Publish entry",
       saved(async () => reviewAndPublish(await documents())),
     ),
+    usedByButton(path),
     key === "products" && button("Stock", () => editStock(id, draft.values.variants ?? [])),
-    can("content.write") &&
-      (draft.exists || !isTranslation) &&
-      iconButton("trash", `Delete this ${noun}`, () =>
-        confirmThen(`Delete this ${noun}?`, `${loss} You can undo this in History.`.trim(), "Delete", remove),
-      ),
+    can("content.write") && (draft.exists || !isTranslation) && iconButton("trash", `Delete this ${noun}`, askToDelete),
   );
   const notes = [
     !draft.exists && "Not translated yet, so visitors see the default language. Edit any field to start a translation.",

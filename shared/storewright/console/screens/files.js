@@ -1,21 +1,8 @@
 import { isImage, loadFiles, thumbnail } from "../forms/file-picker.js";
 import { can, core, fileUrl, tool } from "../lib/api.js";
-import {
-  button,
-  confirmThen,
-  dialog,
-  empty,
-  field,
-  fill,
-  h,
-  muted,
-  outLink,
-  page,
-  row,
-  showWarning,
-  stack,
-} from "../lib/ui.js";
+import { button, dialog, empty, field, fill, h, muted, outLink, page, row, showWarning, stack } from "../lib/ui.js";
 import { chooseFiles, onDrop, upload } from "../lib/upload.js";
+import { confirmDeletion, usedBy } from "../lib/used-by.js";
 import { paged, view } from "../lib/view.js";
 
 const sizeOf = (bytes) => (bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`);
@@ -31,10 +18,13 @@ async function details(file) {
     !file.private && isImage(file) && h("img", { src: href, alt: "", className: "whole" }),
     muted(`${file.contentType} · ${sizeOf(file.size)}${file.private ? " · private" : ""}`),
     !file.private && field("Address on the site", h("input", { value: file.url, readOnly: true })),
+    usedBy(file.path),
     row(
       href && outLink("Open", href, "button"),
       can("files.write") &&
-        button("Delete", () => confirmThen("Delete this file?", "You can undo this in History.", "Delete", remove)),
+        button("Delete", () =>
+          confirmDeletion("Delete this file?", "You can undo this in History.", file.path, remove),
+        ),
     ),
   );
 }

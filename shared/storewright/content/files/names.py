@@ -39,7 +39,6 @@ _TYPES = {
 _TEXT_TYPE = re.compile(r"text/.+|.+[/+](json|xml|yaml|toml|javascript)")
 _SCRIPT_TYPE = re.compile(r"(java|ecma|j|live)script")
 _CSS_REFERENCE = re.compile(r"""(?:url\(\s*["']?|@import\s*["'])([^"')?#\n]{1,400})""", re.IGNORECASE)
-_MAX_USES = 500
 
 
 def file_path(text: str, store_id: str) -> DocPath:
@@ -84,7 +83,7 @@ def files_used_by(stylesheet: DocPath, css: bytes) -> list[str]:
     urls = (
         urljoin(file_url(stylesheet), each) for each in references if ":" not in each and "//" not in each
     )
-    return list(dict.fromkeys(quote(unquote(url)) for url in urls if url.startswith("/files/")))[:_MAX_USES]
+    return list(dict.fromkeys(quote(unquote(url)) for url in urls if url.startswith("/files/")))
 
 
 @cache

@@ -70,8 +70,10 @@ async def _check_payment_service(view: View, before: Json, after: Json) -> None:
         return
     if SERVICE_ID.fullmatch(name) and await view.values(DocPath("services", name)):
         return
-    services = await view.documents.query(Query(view.space.folder("services"), limit=20))
-    known = ", ".join(record.key.id for record in services) or "none"
+    services = await view.documents.query(Query(view.space.folder("services"), limit=_NAMED + 1))
+    known = ", ".join(record.key.id for record in services[:_NAMED]) or "none"
+    if services[_NAMED:]:
+        known += ", and more that listServices shows"
     raise ApiError(
         "invalid",
         f'{_COMMERCE} was not saved: "payment.service" names "{name[:64]}", which is not a service in '

@@ -45,8 +45,7 @@ _PIECE_BYTES = 4 * 2**20
 
 @implements(files.LIST_FILES)
 async def list_files(call: Call, body: ListFilesBody) -> FileList:
-    view = call.view(body)
-    await view.root()
+    view = await call.edition(body)
     prefix = composed(body.prefix).lstrip("/").removeprefix("files/")
     cursors = Cursors("files", prefix)
     query = Query(view.space.folder("files"), limit=body.limit + 1).starting_with(prefix)
@@ -56,7 +55,7 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
     listed: list[ListedFile] = []
     size = 0
     last_name = ""
-    async for record in scan(call.documents, query):
+    async for record in scan(view.documents, query):
         file = cast(FileRecord, document_in(record)["values"])
         if "variantOf" not in file:
             row: ListedFile = {

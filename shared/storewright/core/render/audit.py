@@ -80,7 +80,11 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
         ("dead_link", 'The link to "{}" leads nowhere. {}', found.links, link_problem),
         ("missing_image", 'The image "{}" cannot load. {}', found.images, image_problem),
     ):
-        distinct = list(dict.fromkeys(references))[:MAX_CHECKED]
+        distinct = list(dict.fromkeys(references))
+        if more := len(distinct[MAX_CHECKED:]):
+            message = f"{check} was checked for the first {MAX_CHECKED} addresses, and not for {more} more."
+            findings.add("not_checked", message, path)
+            del distinct[MAX_CHECKED:]
         for start in range(0, len(distinct), _AT_ONCE):
             batch = distinct[start : start + _AT_ONCE]
             for reference, problem in zip(batch, await asyncio.gather(*map(problem_of, batch)), strict=True):

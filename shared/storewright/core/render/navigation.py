@@ -43,6 +43,9 @@ async def nav_items(site: Site, target: Target, findings: Findings) -> list[NavI
                 f'"nav.{key}" is left out. Give it "page", a published page\'s id, or "href" and "label".'
             )
             findings.add("dead_link", message, "setup/web")
+    if more := len(rows[MAX_NAV_ITEMS:]):
+        message = f'A menu shows {MAX_NAV_ITEMS} items, so the last {more} of "nav" are left out.'
+        findings.add("listing_cut", message, "setup/web")
     return [item for item in items if item]
 
 

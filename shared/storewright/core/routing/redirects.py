@@ -1,10 +1,12 @@
 """The routes that set redirects, and retire former addresses."""
 
 import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import cast
 
 from storewright.api.contracts import routing
 from storewright.api.contracts.routing import (
-    MAX_REDIRECTS,
     RedirectResult,
     RedirectResults,
     RetireAddressBody,
@@ -12,8 +14,8 @@ from storewright.api.contracts.routing import (
     SetRedirectsBody,
 )
 from storewright.api.contracts.routing_shapes import Redirect
+from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed
-from storewright.content.fields.selection import sort_key
 from storewright.content.routing.addresses import RESERVED_SEGMENTS
 from storewright.content.routing.records import RedirectRule
 from storewright.content.routing.redirects import (
@@ -33,10 +35,14 @@ from storewright.core.render.resolving import MAX_HOPS, answer_at, follow
 from storewright.core.render.site import Site, path_of
 from storewright.core.routing.addresses import answers_at, in_each_locale, unprefixed
 from storewright.core.routing.domain_lists import origins_of
+from storewright.core.space import View
 from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.frozen import frozen
+from storewright.jsontext import Json
 from storewright.storage.records import Query
+
+_AT_ONCE = 100
 
 
 @frozen
@@ -170,28 +176,56 @@ class RedirectStager:
                     'itself; to hide the page behind this redirect, send "overridePage": true.',
                 )
 
-    async def _sources_under(self, prefix: str) -> list[Address]:
-        """Gives the addresses, stored or staged, that have a redirect and start with the prefix."""
-        query = Query(self.draft.space.folder("redirects"), "from", limit=MAX_REDIRECTS)
-        stored = await self.draft.documents.query(query.starting_with(str(sort_key(prefix))))
-        sources = [document_in(record)["values"]["from"] for record in stored]
-        sources += [values["from"] for values in self.draft.changed.values() if values]
-        return [Address.parse(source) for source in sources if source.startswith(prefix)]
-
     async def _check_loops(self, source: Address, rule: RedirectRule) -> None:
-        starts = [source]
-        for target in (rule.get("redirect", ""), *rule.get("redirects", {}).values()):
-            if target.startswith("/") and target.endswith(WILDCARD):
-                # A narrower rule under the target could lead back for its own address alone.
-                starts += await self._sources_under(target.removesuffix(WILDCARD))
-        urls = [url for start in starts for url in in_each_locale(self.site, start).values()]
-        chains = await asyncio.gather(*(follow(self.site, url) for url in urls))
-        if None in chains:
-            raise ApiError(
-                "conflict",
-                f"This would make a loop: from {urls[chains.index(None)]}, {MAX_HOPS} redirects reach "
-                "no page. resolveAddress shows each step.",
+        await _refuse_loops(self.site, [source])
+        for target in _local_targets(rule):
+            if target.endswith(WILDCARD):
+                await self._check_loops_under(target.removesuffix(WILDCARD))
+
+    async def _check_loops_under(self, prefix: str) -> None:
+        """A narrower rule under a wildcard's target could lead back for its own address alone."""
+        # There may be too many such rules to guard one by one.
+        await self.draft.guard_everything()
+        saved = await self.draft.saved()
+        rules = [rule for rule in self.draft.changed.values() if rule]
+        query = Query(saved.space.folder("redirects"), limit=_AT_ONCE)
+        while True:
+            site = await Site.load(StoreReader(_WithStaged(saved, self.draft.changed)))
+            narrower = (cast(RedirectRule, rule) for rule in rules if rule["from"].startswith(prefix))
+            await _refuse_loops(
+                site, [Address.parse(rule["from"]) for rule in narrower if _local_targets(rule)]
             )
+            if not (records := await saved.documents.query(query)):
+                return
+            rules = [document_in(record)["values"] for record in records]
+            query = replace(query, after=records[-1].position)
+
+
+class _WithStaged(View):
+    """Shows what is staged, over what another view's store has."""
+
+    def __init__(self, saved: View, staged: Mapping[DocPath, Json | None]) -> None:
+        super().__init__(saved.documents, saved.space)
+        self._staged = staged
+
+    async def values(self, path: DocPath) -> Json | None:
+        return self._staged[path] if path in self._staged else await self.stored(path)
+
+
+def _local_targets(rule: RedirectRule) -> list[str]:
+    targets = (rule.get("redirect", ""), *rule.get("redirects", {}).values())
+    return [target for target in targets if target.startswith("/")]
+
+
+async def _refuse_loops(site: Site, starts: list[Address]) -> None:
+    urls = [url for start in starts for url in in_each_locale(site, start).values()]
+    chains = await asyncio.gather(*(follow(site, url) for url in urls))
+    if None in chains:
+        raise ApiError(
+            "conflict",
+            f"This would make a loop: from {urls[chains.index(None)]}, {MAX_HOPS} redirects reach "
+            "no page. resolveAddress shows each step.",
+        )
 
 
 @implements(routing.SET_REDIRECTS)

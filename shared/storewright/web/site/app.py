@@ -20,11 +20,11 @@ from storewright.core.access.makers import LinkClaims, link_allows
 from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS
-from storewright.core.render import sitemap
 from storewright.core.render.metadata import image_source
 from storewright.core.render.page import render_page
 from storewright.core.render.resolving import follow
 from storewright.core.render.site import Site
+from storewright.core.routing import sitemap
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
@@ -173,7 +173,10 @@ class _SiteHandlers:
         return text_response(visit.request, text, "text/plain", self._cache_control)
 
     async def sitemap(self, visit: Visit) -> Response:
-        text = await sitemap.sitemap(await Site.load(StoreReader(visit.view)), visit.origin)
+        text = await sitemap.sitemap(visit.view, visit.origin, visit.request.query_params.get("part"))
+        if text is None:
+            message = f"There is no such part. {operations.SITEMAP.path} lists those that there are."
+            return text_response(visit.request, message, "text/plain", self._cache_control, 404)
         return text_response(visit.request, text, "application/xml", self._cache_control)
 
     async def favicon(self, visit: Visit) -> Response:

@@ -51,8 +51,12 @@ def paged(pieces: list[Result], part: int | None) -> Result:
     }
 
 
+class ListDocuments(Shape):
+    offset: int = Field(default=0, ge=0, description="The nextOffset of the last result, for more.")
+
+
 @scope_tool("site_list_documents", "read", browser=False)
-async def list_documents(buffer: DocumentBuffer, args: Shape) -> Result:
+async def list_documents(buffer: DocumentBuffer, args: ListDocuments) -> Result:
     """The site's pages, templates and components, and which is open."""
     snapshot = SiteSnapshot.parse(buffer.ctx.editor)
     pages = await _pages(buffer, snapshot)
@@ -76,11 +80,14 @@ async def list_documents(buffer: DocumentBuffer, args: Shape) -> Result:
                 row |= {"slug": slug_of(name, values), "isHomepage": name == HOME}
             documents.append(row)
     documents.sort(key=lambda row: not row["current"])
-    return {
+    result: Result = {
         "currentDocument": snapshot.current.model_dump(),
-        "documents": documents[:MAX_DOCUMENTS],
+        "documents": documents[args.offset : args.offset + MAX_DOCUMENTS],
         "total": len(documents),
     }
+    if args.offset + MAX_DOCUMENTS < len(documents):
+        result["nextOffset"] = args.offset + MAX_DOCUMENTS
+    return result
 
 
 async def _pages(buffer: DocumentBuffer, snapshot: SiteSnapshot) -> dict[str, Json]:
