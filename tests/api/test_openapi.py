@@ -105,7 +105,8 @@ def test_only_these_need_no_token(document):
     """Written out, so that a slip in a declaration shows."""
     expected = re.compile(
         r"GET /(|health(/\w+)?|invite|authorize|console/.+|canvas/.+|\.well-known/.+)"
-        r"|POST /(register|token|revoke|admin/tick/hurry)|\w+ /(sign-in.*|admin/upload/(drop.*|session/.+|blob/.+))"
+        r"|POST /(register|token|revoke|admin/tick/hurry)"
+        r"|\w+ /(sign-in.*|admin/upload/(drop.*|session/.+|blob/.+))"
     )
     for name, operation in operations_in(document):
         if "site" not in operation["tags"]:
