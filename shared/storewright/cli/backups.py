@@ -16,12 +16,16 @@ from storewright.errors import ApiError
 if TYPE_CHECKING:
     from storewright.cli.connection import Connection
 
+_with_balance = click.option(
+    "--with-balance", is_flag=True, help="Give the new store the wallet's balance, whoever made the backup."
+)
+
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @client_command
 async def backup(ctx: CommandContext, file: Path) -> None:
-    """Save a whole store, in both environments and with its files and history, as a zip."""
+    """Save a whole store, as it is at one moment, with its files, history, wallet and chats, as a zip."""
     try:
         # Made beside its place, so that a failure leaves an earlier backup whole.
         with tempfile.TemporaryDirectory(dir=file.parent) as folder:
@@ -37,18 +41,22 @@ async def backup(ctx: CommandContext, file: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--as", "store_id", metavar="STORE_ID", help="Default: the id that it had.")
+@_with_balance
 @client_command
-async def restore(ctx: CommandContext, file: Path, store_id: str | None) -> None:
+async def restore(ctx: CommandContext, file: Path, store_id: str | None, with_balance: bool) -> None:
     """Make a new store from a backup. No store is ever overwritten."""
-    await _restore(ctx.connection, store_id, file)
+    await _restore(ctx.connection, store_id, file, with_balance=with_balance)
 
 
 @click.command()
 @click.argument("store_id")
 @click.option("--from-local", is_flag=True, help="From the data folder to STOREWRIGHT_URL.")
 @click.option("--to-local", is_flag=True, help="From STOREWRIGHT_URL to the data folder.")
+@_with_balance
 @client_command
-async def copy(ctx: CommandContext, store_id: str, from_local: bool, to_local: bool) -> None:
+async def copy(
+    ctx: CommandContext, store_id: str, from_local: bool, to_local: bool, with_balance: bool
+) -> None:
     """Copy the store that --store names to a new one, STORE_ID."""
     from storewright.cli.connection import Local
     from storewright.cli.local import open_local
@@ -57,7 +65,7 @@ async def copy(ctx: CommandContext, store_id: str, from_local: bool, to_local: b
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "backup.zip")
             await _back_up(source, ctx.store.store_id, file)
-            await _restore(destination, store_id, file)
+            await _restore(destination, store_id, file, with_balance=with_balance)
 
     if not from_local and not to_local:
         await between(ctx.connection, ctx.connection)
@@ -76,17 +84,19 @@ async def _back_up(connection: "Connection", store_id: str, file: Path) -> None:
     from storewright.api.seam import StoreClient
 
     with _bar("Reading") as progress:
-        await backups.back_up(StoreClient(connection.api, store_id), file, progress)
+        manifest = await backups.back_up(StoreClient(connection.api, store_id), file, progress)
+    if count := manifest.chats_left_out:
+        click.echo(f"It leaves out {count} of other people's chats. The operator's backup holds everyone's.")
 
 
-async def _restore(connection: "Connection", store_id: str | None, file: Path) -> None:
+async def _restore(connection: "Connection", store_id: str | None, file: Path, *, with_balance: bool) -> None:
     from storewright.api.clients import backups
     from storewright.api.seam import StoreClient
 
     manifest = backups.checked_manifest(file)
     store = StoreClient(connection.api, store_id or manifest.store_id)
     with _bar("Writing") as progress:
-        notes = await backups.restore(store, file, manifest, progress)
+        notes = await backups.restore(store, file, manifest, progress, with_balance=with_balance)
     made = f'Made "{store.store_id}", with {manifest.records} records and {len(manifest.blobs)} files.'
     click.echo(printable("\n".join([made, *notes])))
 

@@ -5,11 +5,12 @@ fetched together. If they are absent, as most are, its outcome stands. Otherwise
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.storage.records import DocumentStore, Guard, Key, Query, Record, Shelf, Write
+from storewright.storage.records import DocumentStore, Guard, Key, Moment, Query, Record, Shelf, Write
 
 T = TypeVar("T")
 
@@ -42,6 +43,9 @@ class _Fetched:
 
     async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
         raise TypeError("Work that may run again cannot commit.")
+
+    def moment(self, name: str | None = None) -> AbstractAsyncContextManager[Moment]:
+        return self._view.documents.moment(name)
 
     async def aclose(self) -> None:
         """The store underneath belongs to whoever made it."""

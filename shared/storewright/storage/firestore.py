@@ -2,15 +2,18 @@
 
 import os
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import field
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
+from google.api_core.exceptions import FailedPrecondition
 from google.auth.credentials import AnonymousCredentials
 from google.cloud.firestore import AsyncClient, FieldFilter
 
+from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.storage.firestore_commits import Expectations, commit_once, named_failures
 from storewright.storage.layout import document_id, field_name, split, text_of
@@ -19,6 +22,7 @@ from storewright.storage.records import (
     Contended,
     Guard,
     Key,
+    Moment,
     Put,
     Query,
     Record,
@@ -33,6 +37,7 @@ from storewright.storage.records import (
 from storewright.storage.sizes import NOTHING, Footprint, check_commit
 
 _ID = "__name__"
+_ANY_KEY = Shelf("probes").key("time")
 
 T = TypeVar("T")
 
@@ -51,6 +56,8 @@ class FirestoreStore:
     def __init__(self, project: str, database: str = "(default)") -> None:
         self._project = project
         self._database = database
+        # Set only in the store of a `Moment`.
+        self._read_time: datetime | None = None
 
     @cached_property
     def _client(self) -> Any:
@@ -72,7 +79,7 @@ class FirestoreStore:
 
     async def query(self, query: Query) -> list[Record]:
         async def attempt() -> list[Record]:
-            snapshots = await self._query(query).limit(query.limit).get()
+            snapshots = await self._query(query).limit(query.limit).get(read_time=self._read_time)
             records = [await self._record(query.shelf.key(s.get("id")), s, query.field) for s in snapshots]
             return [record for record in records if record]
 
@@ -80,7 +87,7 @@ class FirestoreStore:
 
     async def count(self, query: Query) -> int:
         with named_failures():
-            return int((await self._query(query).count().get())[0][0].value)
+            return int((await self._query(query).count().get(read_time=self._read_time))[0][0].value)
 
     async def below(self, top: Shelf, after: Key | None, limit: int) -> list[Record]:
         # A collection group in the order of its paths needs no index.
@@ -91,7 +98,7 @@ class FirestoreStore:
 
         async def attempt() -> list[Record]:
             records = []
-            for snapshot in await query.limit(limit).get():
+            for snapshot in await query.limit(limit).get(read_time=self._read_time):
                 shelf = Shelf(top.kind, text_of(snapshot.reference.parent.parent.id))
                 records.append(await self._record(shelf.key(snapshot.get("id")), snapshot))
             return [record for record in records if record]
@@ -111,6 +118,21 @@ class FirestoreStore:
             for write, count in zip(changes, parts, strict=True)
             if isinstance(write, Put)
         ]
+
+    @asynccontextmanager
+    async def moment(self, name: str | None = None) -> AsyncIterator[Moment]:
+        if name is None:
+            # By the database's clock, since an instance's may be ahead of it or behind the last commit.
+            with named_failures():
+                (snapshot,) = (await self._snapshots([self._reference(_ANY_KEY)])).values()
+            name = str(snapshot.read_time.isoformat())
+        past = FirestoreStore(self._project, self._database)
+        past._client = self._client
+        past._read_time = datetime.fromisoformat(name)
+        try:
+            yield Moment(past, name)
+        except FailedPrecondition as error:
+            raise ApiError("conflict", "Firestore keeps a moment for an hour, which has passed.") from error
 
     async def aclose(self) -> None:
         if "_client" in self.__dict__:
@@ -137,7 +159,8 @@ class FirestoreStore:
         return self._collection(key.shelf).document(document_id(key.id))
 
     async def _snapshots(self, references: list[Any]) -> dict[str, Any]:
-        return {snapshot.reference.path: snapshot async for snapshot in self._client.get_all(references)}
+        snapshots = self._client.get_all(references, read_time=self._read_time)
+        return {snapshot.reference.path: snapshot async for snapshot in snapshots}
 
     async def _record(self, key: Key, snapshot: Any, field: str | None = None) -> Record | None:
         if not snapshot.exists:

@@ -1,6 +1,7 @@
 """Read, decide, commit: saves only if all that was read to decide is still so."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
 from storewright.errors import ApiError
@@ -9,6 +10,7 @@ from storewright.storage.records import (
     DocumentStore,
     Guard,
     Key,
+    Moment,
     Query,
     Record,
     SameCount,
@@ -65,6 +67,9 @@ class GuardedStore:
         self._versions.clear()
         self._queries.clear()
         return records
+
+    def moment(self, name: str | None = None) -> AbstractAsyncContextManager[Moment]:
+        raise TypeError("A moment cannot be guarded. Take it from `unguarded`.")
 
     async def aclose(self) -> None:
         """The store underneath belongs to whoever made it."""

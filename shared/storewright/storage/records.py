@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
@@ -141,6 +142,14 @@ class TooLarge(ApiError):
         super().__init__("too_large", message)
 
 
+class Moment(NamedTuple):
+    """All records as they were at one instant, for reading only."""
+
+    documents: "DocumentStore"
+    # Any instance can open the moment by this for an hour. None where it ends with its `async with`.
+    name: str | None
+
+
 class DocumentStore(Protocol):
     async def get_many(self, keys: Sequence[Key]) -> list[Record | None]: ...
 
@@ -156,6 +165,10 @@ class DocumentStore(Protocol):
 
     async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
         """Applies all, once, or raises `Contended` and applies none. Returns the records that were put."""
+        ...
+
+    def moment(self, name: str | None = None) -> AbstractAsyncContextManager[Moment]:
+        """Opens the present moment, or the named one. It holds up no writer."""
         ...
 
     async def aclose(self) -> None: ...

@@ -5,8 +5,9 @@ import logging
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, asynccontextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +19,7 @@ from storewright.storage.records import (
     Contended,
     Guard,
     Key,
+    Moment,
     Put,
     Query,
     Record,
@@ -96,6 +98,14 @@ class SqliteStore:
 
     async def commit(self, writes: Sequence[Write | Guard]) -> list[Record]:
         return await self._run(lambda: self._commit(writes))
+
+    @asynccontextmanager
+    async def moment(self, name: str | None = None) -> AsyncIterator[Moment]:
+        # This makes the tables, if nothing has yet.
+        await self._run(lambda: self._db)
+        async with aclosing(_HeldStore(self._file)) as held:
+            await held._run(lambda: held._db)
+            yield Moment(held, None)
 
     async def aclose(self) -> None:
         if "_reader" in self.__dict__:
@@ -198,12 +208,32 @@ class SqliteStore:
         return Record(put.key, put.data, version)
 
 
+class _HeldStore(SqliteStore):
+    """Reads in one transaction, which holds up no writer and ends when this is closed."""
+
+    async def get_many(self, keys: Sequence[Key]) -> list[Record | None]:
+        return await self._run(lambda: _records(self._db, keys))
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._file, timeout=30, isolation_level=None)
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        # A transaction sees the database as it is at its first read.
+        db.execute("SELECT 1 FROM records LIMIT 1").fetchall()
+        return db
+
+
 def _get_many(db: sqlite3.Connection, keys: Sequence[Key]) -> list[Record | None]:
-    sql = "SELECT json, format, version FROM records WHERE shelf = ? AND id = ?"
     with db:
         # One snapshot, as on Firestore, whatever other processes write meanwhile.
         db.execute("BEGIN")
-        rows = [(key, db.execute(sql, (_name(key.shelf), key.id)).fetchone()) for key in keys]
+        return _records(db, keys)
+
+
+def _records(db: sqlite3.Connection, keys: Sequence[Key]) -> list[Record | None]:
+    sql = "SELECT json, format, version FROM records WHERE shelf = ? AND id = ?"
+    rows = [(key, db.execute(sql, (_name(key.shelf), key.id)).fetchone()) for key in keys]
     return [row and Record(key, decode(row[0], row[1]), row[2]) for key, row in rows]
 
 

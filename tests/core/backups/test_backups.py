@@ -167,7 +167,7 @@ async def test_an_interrupted_restore_shows_nothing_and_leaves_nothing_to_the_ne
         (in_format_1()[:-40], "not a whole backup"),
         (in_format_1(blobs={"absent": "0"}), "not a whole backup"),
         (zipped({"index.html": ""}), "not a whole backup"),
-        (in_format_1(format=2), "newer Storewright"),
+        (in_format_1(format=3), "newer Storewright"),
     ],
     ids=["cut", "lacking", "another zip", "newer"],
 )
@@ -175,18 +175,3 @@ def test_a_damaged_backup_is_refused_before_anything_is_restored(tmp_path, conte
     (file := tmp_path / "a.zip").write_bytes(content)
     with pytest.raises(ApiError, match=cause):
         backups.checked_manifest(file)
-
-
-async def test_a_store_that_changes_while_it_is_read_is_read_again(store, tmp_path):
-    api, titles = store.backend.core.api(OWNER), ["Newest"]
-
-    async def meddling(route, body):
-        answer = await api(route, body)
-        if titles and any('"documents"' in line for line in answer.get("lines", ())):
-            await store.write("en/pages/home", {"title": titles.pop()})
-        return answer
-
-    await backups.back_up(StoreClient(meddling, "plain"), tmp_path / "a.zip", lambda *_: None)
-    lines = map(json.loads, zipfile.ZipFile(tmp_path / "a.zip").read("records.jsonl").splitlines())
-    (home,) = (line for line in lines if line["within"] == "demo/en/pages" and line["kind"] == "documents")
-    assert home["data"]["values"]["title"] == "Newest"

@@ -1,33 +1,21 @@
-"""The kinds of record that a backup holds, and how each is indexed again when it is restored."""
+"""A store's records as a backup's lines, and how each is indexed again when it is restored."""
 
+import time
 from collections.abc import Callable
 
 from storewright.api.contracts.backups import BackupLine
-from storewright.content.documents.paths import DocPath
-from storewright.content.fields.search import index_terms
 from storewright.core.access.members import membership_put
+from storewright.core.backups.chats import CHAT_KINDS, restored_chat
+from storewright.core.backups.wallets import WALLET
 from storewright.core.commits.indexing import index_fields
+from storewright.core.commits.receipts import KEPT_SECONDS
 from storewright.core.form_entries import entry_fields
 from storewright.core.journal import change_fields, revision_fields
+from storewright.core.owned import OWNED
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Put, Record, Shelf
 
-# Each has one shelf for the whole store. Every other kind has shelves below it.
-STORE_WIDE = ("members", "changes")
-KINDS = (
-    *STORE_WIDE,
-    "documents",
-    "graves",
-    "unpublished",
-    "slugs",
-    "formerSlugs",
-    "formerRoutes",
-    "journal",
-    "customers",
-    "stock",
-    "serviceVersions",
-    "serviceState",
-)
+KINDS = tuple(kind for kind, owned in OWNED.items() if owned.is_backed_up)
 _FIELDS: dict[str, Callable[[Json], dict[str, str]]] = {
     "changes": change_fields,
     "journal": revision_fields,
@@ -37,29 +25,31 @@ _FIELDS: dict[str, Callable[[Json], dict[str, str]]] = {
 
 def exported(record: Record) -> BackupLine:
     kind, scope = record.key.shelf
-    return {"kind": kind, "within": scope.partition("/")[2], "id": record.key.id, "data": record.data}
+    within = scope if kind in CHAT_KINDS else scope.partition("/")[2]
+    return {"kind": kind, "within": within, "id": record.key.id, "data": record.data}
 
 
 def restored(line: BackupLine, old_id: str, store_id: str) -> list[Put]:
     """Gives the record under the new store's id, and whatever is derived from it."""
     kind = line["kind"]
-    if kind not in KINDS or bool(line["within"]) == (kind in STORE_WIDE):
+    if kind == WALLET:
+        # The restore's last step decides what the wallet holds.
+        return []
+    if kind in CHAT_KINDS:
+        return [restored_chat(line, old_id, store_id)]
+    if kind not in (*KINDS, "receipts") or bool(line["within"]) == OWNED[kind].is_store_wide:
         raise ValueError(kind)
     line = _with_new_root(line, old_id, store_id)
     data = line["data"]
     key = Key(Shelf(kind, f"{store_id}/{line['within']}".rstrip("/")), line["id"])
     if kind == "documents":
-        env, _, folder = line["within"].partition("/")
-        puts = [Put(key, data, fields=index_fields(data, folder))]
-        path = DocPath(folder, line["id"])
-        if path.is_content:
-            search = Shelf("search", f"{store_id}/{env}").key(str(path))
-            puts.append(Put(search, {}, terms=index_terms(data["values"])))
-        return puts
+        return [Put(key, data, fields=index_fields(data, line["within"].partition("/")[2]))]
     if kind == "members":
         return [Put(key, data), membership_put(store_id, line["id"])]
     if kind == "serviceState":
         return [Put(key, data, expires=data["until"])]
+    if kind == "receipts":
+        return [Put(key, data, expires=time.time() + KEPT_SECONDS)]
     return [Put(key, data, fields=_FIELDS[kind](data) if kind in _FIELDS else {})]
 
 

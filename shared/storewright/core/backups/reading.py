@@ -1,79 +1,87 @@
-"""The routes that read a whole store out, a page at a time."""
+"""The routes that read a whole store out, as it was at one moment, a page at a time."""
 
+import asyncio
 import base64
 
 from storewright.api.contracts import backups
 from storewright.api.contracts.backups import (
     BackupBlob,
     BackupBlobBody,
+    BackupBody,
     BackupOutline,
+    BackupOutlineBody,
     BackupRecords,
     BackupRecordsBody,
+    EndedBackup,
 )
-from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
-from storewright.core.backups.kinds import KINDS, STORE_WIDE, exported
+from storewright.core.backups.spooling import begin_spool, continue_spool, spooled_lines
+from storewright.core.backups.spools import attachments_folder, backup_in, end_backup, find_backup
 from storewright.core.calls import Call, implements
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
-from storewright.jsontext import encode
-from storewright.storage.records import DocumentStore, Key, Position, Query, Record, Shelf
+from storewright.storage.records import Query
 
-_PAGE_RECORDS = 100
-_PAGE_BYTES = 4 * 2**20
 _PIECE_BYTES = 2 * 2**20
-
-
-async def records_of(
-    documents: DocumentStore, kind: str, store_id: str, after: Key | None = None
-) -> list[Record]:
-    if kind in STORE_WIDE:
-        place = Position("", after.id) if after else None
-        return await documents.query(Query(Shelf(kind, store_id), after=place, limit=_PAGE_RECORDS))
-    return await documents.below(Shelf(kind, store_id), after, _PAGE_RECORDS)
-
-
-@implements(backups.READ_OUTLINE)
-async def read_outline(call: Call, body: StoreBody) -> BackupOutline:
-    view = call.view(body)
-    await view.root()
-    journals = (Space(body.store_id, "demo").shelf("journal"), Space(body.store_id, "prod").shelf("journal"))
-    return {
-        "revisions": sum([await call.documents.count(Query(shelf)) for shelf in journals]),
-        "domains": await domains_of(view, call.hosts),
-        "blobs": [name.rpartition("/")[2] for name in await call.blobs.names(body.store_id)],
-    }
+_WAIT_SECONDS = 0.5
 
 
 @implements(backups.READ_RECORDS)
 async def read_records(call: Call, body: BackupRecordsBody) -> BackupRecords:
     cursors = Cursors("backup", body.store_id)
-    kind = KINDS[0]
-    after = None
-    if body.cursor:
-        kind, scope, last_id = cursors.place(body.cursor, 3)
-        if kind not in KINDS or scope.partition("/")[0] not in ("", body.store_id):
-            raise ApiError("invalid", "This is not a cursor of this store's backup.")
-        if scope:
-            after = Shelf(kind, scope).key(last_id)
-    lines: list[str] = []
-    size = 0
-    for record in await records_of(call.documents, kind, body.store_id, after):
-        line = encode(exported(record)).decode()
-        lines.append(line)
-        size += len(line)
-        if size > _PAGE_BYTES or len(lines) == _PAGE_RECORDS:
-            return {"lines": lines, "cursor": cursors.at(kind, record.key.shelf.scope, record.key.id)}
-    if kind == KINDS[-1]:
-        return {"lines": lines}
-    next_kind = KINDS[KINDS.index(kind) + 1]
-    return {"lines": lines, "cursor": cursors.at(next_kind, "", "")}
+    backup_id, page = cursors.place(body.cursor, 2) if body.cursor else ("", "0")
+    if backup_id:
+        record = await find_backup(call, body.store_id, backup_id[:100])
+        if backup_in(record)["place"]:
+            record = await continue_spool(call, record)
+    else:
+        begun = await begin_spool(call, body.store_id)
+        if isinstance(begun, str):
+            await asyncio.sleep(_WAIT_SECONDS)
+            return {"lines": [], "cursor": cursors.at("", "0"), "waitingFor": begun}
+        record = begun
+    backup = backup_in(record)
+    answer: BackupRecords = {"lines": [], "backupId": record.key.id}
+    if backup["place"]:
+        return answer | {"cursor": cursors.at(record.key.id, "0")}
+    if page not in map(str, range(len(backup["pages"]))):
+        raise ApiError("invalid", "This is not a cursor of this store's backup.")
+    answer["lines"] = await spooled_lines(call, record, int(page))
+    if int(page) + 1 < len(backup["pages"]):
+        answer["cursor"] = cursors.at(record.key.id, str(int(page) + 1))
+    return answer
+
+
+@implements(backups.READ_OUTLINE)
+async def read_outline(call: Call, body: BackupOutlineBody) -> BackupOutline:
+    view = call.view(body)
+    await view.root()
+    journals = (Space(body.store_id, "demo").shelf("journal"), Space(body.store_id, "prod").shelf("journal"))
+    outline: BackupOutline = {
+        "revisions": sum([await call.documents.count(Query(shelf)) for shelf in journals]),
+        "domains": await domains_of(view, call.hosts),
+        "blobs": await _ids_in(call, body.store_id),
+    }
+    if body.backup_id:
+        record = await find_backup(call, body.store_id, body.backup_id)
+        outline["attachments"] = await _ids_in(call, attachments_folder(record.key))
+        outline["chatsLeftOut"] = backup_in(record)["chatsLeftOut"]
+    return outline
+
+
+async def _ids_in(call: Call, folder: str) -> list[str]:
+    return [name.rpartition("/")[2] for name in await call.blobs.names(folder)]
 
 
 @implements(backups.READ_BLOB)
 async def read_blob(call: Call, body: BackupBlobBody) -> BackupBlob:
-    name = f"{body.store_id}/{body.blob}"
+    folder = body.store_id
+    if body.backup_id or body.attachment:
+        record = await find_backup(call, body.store_id, body.backup_id or "none")
+        if body.attachment:
+            folder = attachments_folder(record.key)
+    name = f"{folder}/{body.blob}"
     if (facts := await call.blobs.facts(name)) is None:
         raise ApiError("not_found", f"There is no blob {body.blob}.")
     answer: BackupBlob = {"size": facts.size, "md5": facts.md5}
@@ -83,3 +91,10 @@ async def read_blob(call: Call, body: BackupBlobBody) -> BackupBlob:
         pieces = call.blobs.stream(name, body.offset, min(body.offset + _PIECE_BYTES, facts.size))
         answer["data"] = base64.b64encode(b"".join([piece async for piece in pieces])).decode()
     return answer
+
+
+@implements(backups.END_BACKUP)
+async def end(call: Call, body: BackupBody) -> EndedBackup:
+    record = await find_backup(call, body.store_id, body.backup_id)
+    await end_backup(call.documents, call.blobs, record.key)
+    return {"ended": body.backup_id}

@@ -1,7 +1,8 @@
 """The routes that make a new store from a backup. It does not exist until the last of them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TypedDict
@@ -11,6 +12,9 @@ from storewright.api.contracts.backups import (
     BackupLine,
     BegunRestore,
     BlobDestination,
+    FinishedRestore,
+    FinishRestoreBody,
+    RestoreAttachmentBody,
     RestoreBlobBody,
     RestoredRecords,
     RestoreRecordsBody,
@@ -18,15 +22,23 @@ from storewright.api.contracts.backups import (
 )
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.limits import JsonParser
+from storewright.content.files.names import attachment_blob
 from storewright.core.access.members import membership_put
-from storewright.core.backups.kinds import KINDS, restored
-from storewright.core.backups.reading import records_of
+from storewright.core.backups.chats import require_own_session, restored_session_id, sessions_behind
+from storewright.core.backups.kinds import restored
+from storewright.core.backups.wallets import WALLET, RestoredWallet, restored_wallet
+from storewright.core.billing.wallet import NANOS, settle_bills, wallet_key, wallet_put
 from storewright.core.calls import Call, implements
+from storewright.core.due.records import due_put
+from storewright.core.editions.appending import SNAPSHOT
 from storewright.core.files.upload_start import UPLOAD_SECONDS
+from storewright.core.owned import OWNED, records_of
 from storewright.core.stores import STORES
 from storewright.errors import ApiError
 from storewright.ids import new_id
-from storewright.storage.records import Delete, Put, Record, get, in_halves, retrying
+from storewright.storage.blobs import checked_name
+from storewright.storage.chats import SESSIONS, chat_shelves, sessions_of
+from storewright.storage.records import Delete, Put, Query, Record, get, in_halves, retrying
 
 
 class _StoreState(TypedDict, total=False):
@@ -48,12 +60,21 @@ async def begin(call: Call, body: StoreBody) -> BegunRestore:
         await call.documents.commit([Put(key, {"restoring": restore_id}, old)])
 
     async def clear() -> None:
-        for kind in (*KINDS, "search"):
+        for kind in OWNED:
             while left := await records_of(call.documents, kind, body.store_id):
                 if kind == "members":
                     keys = [membership_put(body.store_id, member.key.id).key for member in left]
                     left.extend(record for record in await call.documents.get_many(keys) if record)
                 await in_halves([Delete(record) for record in left], call.documents.commit)
+        while sessions := await call.documents.query(sessions_of(body.store_id)):
+            for session in sessions:
+                for shelf in chat_shelves(session.key.id):
+                    while left := await call.documents.query(Query(shelf, limit=20)):
+                        await in_halves([Delete(record) for record in left], call.documents.commit)
+                await call.blobs.delete_folder(attachment_blob(body.store_id, session.key.id))
+                await call.documents.commit([Delete(session)])
+        if wallet := await get(call.documents, wallet_key(body.store_id)):
+            await call.documents.commit([Delete(wallet)])
 
     await retrying(reserve)
     await retrying(clear)
@@ -68,15 +89,46 @@ async def restore_records(call: Call, body: RestoreRecordsBody) -> RestoredRecor
 
 
 @implements(backups.FINISH_RESTORE)
-async def finish(call: Call, body: RestoreRecordsBody) -> RestoredRecords:
-    await _save(call, body, {"created": time.time()}, _puts(body))
-    return {"saved": len(body.lines)}
+async def finish(call: Call, body: FinishRestoreBody) -> FinishedRestore:
+    await _reservation(call, body)
+    wallet = RestoredWallet(0, 0)
+    with _refusing_damage():
+        for line in _lines(body):
+            if line["kind"] == WALLET:
+                wallet = restored_wallet(call.signer, line, body.store_id, is_granted=body.with_balance)
+        # Only to count them as usage: the backup's balance is without them, and replaces what they leave.
+        await settle_bills(call.documents, body.store_id)
+        answer: FinishedRestore = {
+            "saved": len(body.lines),
+            "balanceUsd": wallet.balance / NANOS,
+            "claimedUsd": wallet.claimed / NANOS,
+        }
+    puts = [*_puts(body), wallet_put(body.store_id, wallet.balance, None)]
+    # The site may not save a snapshot, and without one each of its instances reads every record.
+    puts += [due_put(SNAPSHOT, body.store_id, time.time(), {"env": env}) for env in ("prod", "demo")]
+    await _save(call, body, {"created": time.time()}, puts)
+    return answer
 
 
 @implements(backups.RESTORE_BLOB)
 async def restore_blob(call: Call, body: RestoreBlobBody) -> BlobDestination:
     await _reservation(call, body)
-    name = f"{body.store_id}/{body.blob}"
+    return await _destination(call, body, f"{body.store_id}/{body.blob}")
+
+
+@implements(backups.RESTORE_ATTACHMENT)
+async def restore_attachment(call: Call, body: RestoreAttachmentBody) -> BlobDestination:
+    await _reservation(call, body)
+    with _refusing_damage():
+        old_session_id, attachment = body.blob.split("-")
+        session_id = restored_session_id(old_session_id, body.from_store_id, body.store_id)
+        name = checked_name(attachment_blob(body.store_id, f"{session_id}/{attachment}"))
+    session = await get(call.documents, SESSIONS.key(session_id))
+    require_own_session(session.data if session else None, body.store_id)
+    return await _destination(call, body, name)
+
+
+async def _destination(call: Call, body: RestoreBlobBody, name: str) -> BlobDestination:
     if not body.size:
         await call.blobs.put(name, b"")
     facts = await call.blobs.facts(name)
@@ -96,6 +148,7 @@ async def _reservation(call: Call, body: RestoringBody) -> Record:
 async def _save(call: Call, body: RestoreRecordsBody, state: _StoreState, puts: Sequence[Put]) -> None:
     async def attempt() -> None:
         reservation = await _reservation(call, body)
+        await _require_own_chats(call, body.store_id, puts)
         olds = await call.documents.get_many([put.key for put in puts])
         writes = [replace(put, over=old) for put, old in zip(puts, olds, strict=True)]
         # Rewritten each time, so that a restore which has lost the id can save nothing.
@@ -104,11 +157,28 @@ async def _save(call: Call, body: RestoreRecordsBody, state: _StoreState, puts: 
     await retrying(attempt)
 
 
+async def _require_own_chats(call: Call, store_id: str, puts: Sequence[Put]) -> None:
+    """Chats are not kept below a store's id, so an edited backup could otherwise write into any."""
+    new = {put.key: put.data for put in puts}
+    keys = list(sessions_behind(new))
+    for key, stored in zip(keys, await call.documents.get_many(keys), strict=True):
+        require_own_session(stored.data if stored else new.get(key), store_id)
+
+
+def _lines(body: RestoreRecordsBody) -> list[BackupLine]:
+    return list(map(JsonParser().parse, body.lines))
+
+
 def _puts(body: RestoreRecordsBody) -> Sequence[Put]:
+    with _refusing_damage():
+        return [put for line in _lines(body) for put in restored(line, body.from_store_id, body.store_id)]
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        lines: list[BackupLine] = list(map(JsonParser().parse, body.lines))
-        return [put for line in lines for put in restored(line, body.from_store_id, body.store_id)]
-    except (ValueError, KeyError, TypeError, AttributeError):
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         raise ApiError(
             "invalid", "A record in this backup is damaged, or is from a newer Storewright."
         ) from None

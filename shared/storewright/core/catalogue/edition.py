@@ -1,6 +1,7 @@
 """An edition: the document store for a reader who must see one point of a space, and nothing newer."""
 
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 
 from storewright.core.catalogue.handle import Catalogue
 from storewright.core.catalogue.tables import count_shelf, read_record, read_shelf
@@ -11,6 +12,7 @@ from storewright.storage.records import (
     DocumentStore,
     Guard,
     Key,
+    Moment,
     Query,
     Record,
     SameVersion,
@@ -67,6 +69,9 @@ class EditionStore:
             elif isinstance(write, Write):
                 raise TypeError("Documents are written by a commit, never through an edition.")
         return await self._documents.commit(kept)
+
+    def moment(self, name: str | None = None) -> AbstractAsyncContextManager[Moment]:
+        raise TypeError("An edition is of one moment already.")
 
     async def aclose(self) -> None:
         """The store underneath belongs to whoever made it."""

@@ -12,12 +12,16 @@ from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.storage.records import Key, Put
 
-_KEPT_SECONDS = 30 * 24 * 3600
+KEPT_SECONDS = 30 * 24 * 3600
 
 
 class _StoredReceipt(TypedDict):
     fingerprint: str
     answer: Mapping[str, object]
+
+
+def receipt_key(space: Space, subject: str, idempotency_key: str) -> Key:
+    return space.shelf("receipts").key(digest(subject, idempotency_key))
 
 
 @frozen
@@ -29,8 +33,9 @@ class Receipt:
     @classmethod
     def of(cls, caller: Caller, body: WriteBody) -> "Receipt":
         # A write with no key gets one too: a commit whose answer was lost is then not made twice.
-        name = digest(caller.subject, body.idempotency_key or new_id("once"))
-        key = Space(body.store_id, body.env).shelf("receipts").key(name)
+        key = receipt_key(
+            Space(body.store_id, body.env), caller.subject, body.idempotency_key or new_id("once")
+        )
         # By the fields' own names: renaming one would make a repeat look like a different call.
         request = body.model_dump(mode="json", exclude=set(WriteBody.model_fields))
         return cls(key, body.fingerprint or digest(request), body.replay_only)
@@ -51,4 +56,4 @@ class Receipt:
 
     def saving(self, answer: Mapping[str, object]) -> Put:
         stored = _StoredReceipt(fingerprint=self.fingerprint, answer=answer)
-        return Put(self.key, dict(stored), expires=time.time() + _KEPT_SECONDS)
+        return Put(self.key, dict(stored), expires=time.time() + KEPT_SECONDS)

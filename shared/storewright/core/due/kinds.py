@@ -25,6 +25,7 @@ class Kind:
 
 KINDS: dict[str, Kind] = {
     # One line for each kind, in alphabetical order.
+    "backup": Kind("core.backups.spools", needs_no_store=True),
     "mail": Kind("web.admin.mail"),
     "rounds": Kind("core.due.rounds"),
     "snapshot": Kind("core.catalogue.refreshing"),
