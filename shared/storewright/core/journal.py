@@ -8,9 +8,8 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import field
-from typing import NotRequired, TypedDict, cast
+from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
 
-from storewright.api.contracts.route import WriteBody
 from storewright.api.gate import Gate
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath, Env
@@ -23,6 +22,10 @@ from storewright.frozen import frozen
 from storewright.ids import new_id
 from storewright.jsontext import Json, encode
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
+
+# The site reads revisions, and starts without pydantic.
+if TYPE_CHECKING:
+    from storewright.api.contracts.route import WriteBody
 
 
 class ChangeHeader(TypedDict):
@@ -94,7 +97,7 @@ class ChangeSet:
     job: str | None = None
 
     @classmethod
-    def of(cls, caller: Caller, body: WriteBody, env: Env | None = None) -> "ChangeSet":
+    def of(cls, caller: Caller, body: "WriteBody", env: Env | None = None) -> "ChangeSet":
         """The request's change set. A set has one environment, so its id is extended for the other's."""
         change_id = body.change_id or new_id("chg")
         env = env or body.env
