@@ -95,7 +95,7 @@ async def finish(call: Call, body: FinishRestoreBody) -> FinishedRestore:
     with _refusing_damage():
         for line in _lines(body):
             if line["kind"] == WALLET:
-                wallet = restored_wallet(call.signer, line, body.store_id, is_granted=body.with_balance)
+                wallet = await restored_wallet(call, line, body.store_id, is_granted=body.with_balance)
         # Only to count them as usage: the backup's balance is without them, and replaces what they leave.
         await settle_bills(call.documents, body.store_id)
         answer: FinishedRestore = {
