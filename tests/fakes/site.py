@@ -1,12 +1,13 @@
 """A SiteReader over a dict of documents, and the sites that tests render."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
-from storewright.content.fields.selection import sort_key
+from storewright.content.documents.moments import zone_of
 from storewright.content.routing.addresses import slug_of
 from storewright.core.render.entries import visible_entry
-from storewright.core.render.reader import Entry
+from storewright.core.render.reader import Entry, Listing
 from storewright.core.sample.contents import sample_documents, sample_files
+from tests.support.scan import scanned
 
 
 class MemorySite:
@@ -38,21 +39,19 @@ class MemorySite:
     async def former_collection(self, route):
         return None
 
-    async def select(self, locale, collection, selection, limit):
+    async def select(self, locale, collection, question):
         default = self.documents[f"store/{self.store_id}"]["locales"][0]
         ids = sorted(self.entries(default, collection) | self.entries(locale, collection))
-        now = datetime.now(UTC)
-        shown = [
-            await visible_entry(self, locale, collection, each, default=default, now=now) for each in ids
-        ]
-        found = [entry for entry in shown if entry and selection.matches(entry.values)]
-        keys = {entry.id: sort_key(entry.values.get(selection.order)) for entry in found}
-        ordered = sorted(
-            (entry for entry in found if keys[entry.id]),
-            key=lambda entry: keys[entry.id],
-            reverse=selection.descending,
-        )
-        return [*ordered, *(entry for entry in found if not keys[entry.id])][:limit]
+        zone = zone_of(self.documents.get("setup/web"))
+        now = datetime.now(zone)
+        shown = {
+            each: await visible_entry(self, locale, collection, each, default=default, now=now)
+            for each in ids
+        }
+        rows = {each: entry.values for each, entry in shown.items() if entry}
+        found = scanned(f"{locale}/{collection}", rows, question, zone)
+        page = found.ids[question.offset : question.offset + question.limit]
+        return Listing([shown[each] for each in page], len(found.ids), found.facets)
 
 
 def small_site(html="", values=None, *, css="", documents=None):

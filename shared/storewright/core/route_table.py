@@ -15,7 +15,7 @@ MODULE_OF = {
     "/admin/read": "documents.reads",
     "/admin/replace": "documents.writes",
     "/admin/restore": "documents.writes",
-    "/admin/search": "documents.reads",
+    "/admin/search": "documents.searches",
     "/admin/tokens": "access.token_routes",
     "/admin/tokens/list": "access.token_routes",
     "/admin/tokens/revoke": "access.token_routes",

@@ -30,8 +30,23 @@ class ListDocumentsBody(StoreBody):
     fields: list[str] | None = None
     where: Json | None = None
     order_by: str | None = None
+    search: str | None = Field(
+        default=None,
+        max_length=300,
+        description="Words that must all occur. With no order, the best come first.",
+    )
+    facets: list[str] | None = Field(
+        default=None, description="Keys whose values are counted over all pages."
+    )
     limit: int = Field(default=25, ge=1, le=200)
     cursor: str | None = None
+    offset: int = Field(default=0, ge=0, description="How many documents to skip. A cursor overrides it.")
+    with_originals: bool = Field(
+        default=False, description="List each entry once: its translation, or else its original."
+    )
+    entry_status: Literal["published", "draft", "scheduled"] | None = Field(
+        default=None, description="Only entries with this status, which an original gives its translations."
+    )
     max_bytes: int = Field(default=MAX_PAGE_BYTES, ge=1, le=MAX_PAGE_BYTES)
     # Says so if the store has never had this collection, and refuses one that looks like a misspelling.
     check_path: bool = False
@@ -47,6 +62,7 @@ class CountDocumentsBody(StoreBody):
 class SearchDocumentsBody(StoreBody):
     query: str = Field(max_length=300)
     path: str | None = None
+    where: Json | None = None
     limit: int = Field(default=20, ge=1, le=50)
     cursor: str | None = None
 
@@ -124,8 +140,17 @@ class ShownDocument(TypedDict):
     entryStatus: NotRequired[EntryStatus]
 
 
+class ValueCount(TypedDict):
+    value: str | int | float | bool
+    count: int
+
+
 class DocumentPage(TypedDict):
     documents: list[ShownDocument]
+    # How many match, on all pages.
+    total: int
+    # By key, the commonest values first.
+    facets: NotRequired[dict[str, list[ValueCount]]]
     cursor: NotRequired[str]
     warning: NotRequired[str]
 
@@ -144,6 +169,7 @@ class SearchHit(TypedDict):
 
 class SearchPage(TypedDict):
     results: list[SearchHit]
+    total: int
     cursor: NotRequired[str]
     note: NotRequired[str]
     warning: NotRequired[str]

@@ -16,16 +16,18 @@ from storewright.content.documents.spelling import is_among
 from storewright.content.fields.declarations import declarations, item_field, with_built_ins
 from storewright.content.fields.kinds import Holds, kind_of
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
-from storewright.content.fields.selection import Condition, Selection, sort_key
+from storewright.content.fields.selection import UPDATED, Condition, Selection, conditions_in, sort_key
 from storewright.content.fields.typed import is_rich_text
 from storewright.frozen import frozen
 from storewright.jsontext import Json, as_text, is_number
 
 # Any listing may be ordered by these: the last change, and the place that the console gives an entry.
-_OWN_ORDERS = ("@updated", "order")
+_OWN_ORDERS = (UPDATED, "order")
 _SORTABLE: tuple[Holds, ...] = ("a number", "a date or time", "true or false", "text")
 # Compared as text, these come before every time in their year or month.
 _YEAR_OR_MONTH = re.compile(r"[0-9]{4}(-[0-9]{2})?")
+# How many entries to consider of each selection that is worth it.
+CONSIDERED = 100
 _KEYS_NAMED = 20
 _MAX_SEEN_KEYS = 1000
 
@@ -36,6 +38,8 @@ class Doubt:
     # Ends the sentence that says what the key holds.
     advice: str
     is_answered_by: Callable[[Any], bool]
+    # An entry that meets this lifts the doubt, however few do.
+    telling: Condition | None = None
 
 
 class SelectionDoubts:
@@ -43,12 +47,22 @@ class SelectionDoubts:
 
     def __init__(self, selection: Selection, fields: list[FieldDeclaration] | None) -> None:
         self._declared = _by_plain_key(fields or [])
-        self.doubts = [doubt for each in selection.conditions if (doubt := self._about_filter(each))]
+        conditions = conditions_in(selection.conditions)
+        self.doubts = [doubt for each in conditions if (doubt := self._about_filter(each))]
         self._order_doubt = self._about_order(selection.order) if selection.order else None
         if self._order_doubt:
             self.doubts.append(self._order_doubt)
         self._seen_keys: set[str] = set()
         self._examples: dict[str, Any] = {}
+
+    def worth_considering(self) -> Iterator[Selection]:
+        """Where to look for entries that lift the doubts, for as long as any is left."""
+        for doubt in list(self.doubts):
+            for condition in (doubt.telling, Condition(doubt.key, "!=", None)):
+                if condition and doubt in self.doubts:
+                    yield Selection([condition])
+        if self.doubts:
+            yield Selection()
 
     def consider(self, values: Json) -> None:
         if len(self._seen_keys) < _MAX_SEEN_KEYS:
@@ -108,7 +122,7 @@ class SelectionDoubts:
                 return None
             advice = f"one of {', '.join(options[:_KEYS_NAMED])}; never {as_text(strays[0])[:80]}."
             stray = Condition(key, "in", strays)
-            return Doubt(key, advice, lambda value: stray.holds_for(value, UTC))
+            return Doubt(key, advice, lambda value: stray.holds_for(value, UTC), stray)
 
         def can_answer(shape: Holds) -> bool:
             return not wanted or any(_is_comparable(shape, operator, each) for each in wanted)
@@ -125,7 +139,9 @@ class SelectionDoubts:
             'Give a value of that kind. A dotted key reaches inside an object, and "contains" looks in a '
             "list or a text."
         )
-        return Doubt(key, advice, is_answered_by)
+        is_negated = condition.operator == "!="
+        telling = Condition(key, "==", condition.value) if is_negated else condition
+        return Doubt(key, advice, is_answered_by, telling)
 
 
 def _closest(key: str, known: Iterable[str]) -> str | None:

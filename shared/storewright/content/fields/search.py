@@ -1,56 +1,112 @@
-"""Word search over titles and bodies: the terms to index, and whether a document matches."""
+"""Word search over titles and bodies: a text's words, and what a query asks of them."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
+from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, normalized
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.markup import words_of
-from storewright.errors import ApiError
 from storewright.jsontext import Json, as_text
 
-# Stands for the terms of a document that has too many to index; every search also asks for it.
-ANY_WORD = "*"
-_MAX_TERMS = 4000
-# Each word is indexed by its first few letters, at these two lengths.
-_SHORT = 3
-_LONG = 6
+MAX_QUERY_CHARACTERS = 300
+# Follows each run of an unspaced script, so that no phrase is found across a gap. No text yields it.
+BREAK = "\u00a6"
+# A shorter word must match whole.
+_SHORTEST_PREFIX = 3
 _EXCERPT_CHARACTERS = 200
 _NOT_PROSE = frozenset({"type", "src", "srcset", "status", SCHEMA_STAMP})
-# Scripts that put no spaces between words are matched character by character.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-# Compiled on first use, which takes milliseconds.
-_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+"
-_ACCENT = re.compile("[\u0300-\u036f]")
+# In these scripts each character counts as a word: Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese,
+# which have no spaces, and Korean, which joins words and their particles.
+_UNSPACED = (
+    "\\u0e00-\\u109f\\u1780-\\u17ff\\u3005-\\u3007\\u3040-\\u312f\\u31f0-\\u31ff\\u3400-\\u9fff"
+    "\\uac00-\\ud7af\\uf900-\\ufaff\\U00020000-\\U0003ffff"
+)
+# These are compiled on first use, which takes milliseconds.
+_UNSPACED_RUN = f"([{_UNSPACED}]+)"
+# Accents, variation selectors, and the soft hyphens and joiners that only guide a text's layout.
+_IGNORED = "[\u0300-\u036f\ufe00-\ufe0f\u00ad\u200c\u200d\u2060]"
+# Thai and Khmer may mark where a line can break, inside what a reader takes for one phrase.
+_BREAK_HINT = f"(?<=[{_UNSPACED}])\u200b"
+_NOT_ALPHANUMERIC = r"[^\w ]|_"
 
 
-def index_terms(values: Json) -> set[str]:
-    terms = {word[:length] for word in set(_words(_prose(values))) for length in (_SHORT, _LONG)}
-    return terms if len(terms) <= _MAX_TERMS else {ANY_WORD}
+class Term(NamedTuple):
+    """Words that must occur one after the other: a single word, or a run of an unspaced script."""
+
+    words: str
+    is_prefix: bool
 
 
 class Search:
-    """Matches a document in which each word of the query starts a word, ignoring case and accents."""
+    """Asks for documents in which each word of the query starts a word, ignoring case and accents."""
 
     def __init__(self, query: str) -> None:
-        self._wanted = _words(query)
-        if not self._wanted:
-            raise ApiError("invalid", "The query has no words. Give at least one, or list the collection.")
-        longest = max(self._wanted, key=len)
-        self.terms = (longest[: _LONG if len(longest) >= _LONG else _SHORT], ANY_WORD)
+        runs = _runs(query[:MAX_QUERY_CHARACTERS])
+        self.terms = list(dict.fromkeys(term for run in runs for term in _terms(*run)))
+        # The whole query, as a phrase of whole words.
+        self.phrase = " ".join(spaced_words(query[:MAX_QUERY_CHARACTERS]).split())
 
-    def excerpt(self, values: Json) -> str | None:
-        """The text around the first match, or None if the document does not match."""
-        text = composed(_prose(values))
-        words = set(_words(text))
-        if not all(any(_starts(word, wanted) for word in words) for wanted in self._wanted):
-            return None
-        start = max(0, _fold(text).find(self._wanted[0]) - _EXCERPT_CHARACTERS // 4)
+    def excerpt(self, path: DocPath, values: Json) -> str:
+        """The text around the first match."""
+        text = composed(_prose(values if path.is_content else _with_names(path.id, values)))
+        found = _fold(text).find(self.terms[0].words.replace(" ", ""))
+        start = max(0, found - _EXCERPT_CHARACTERS // 4)
         return text[start : start + _EXCERPT_CHARACTERS]
 
 
-def with_names(document_id: str, values: Json) -> Json:
+def title_of(path: DocPath, values: Json) -> Any:
+    return values.get("title") or (None if path.is_content else values.get("name"))
+
+
+def searched_texts(path: DocPath, values: Json) -> tuple[str, str]:
+    """A document's title, and the rest of its text."""
+    title = _prose(title_of(path, values))
+    if path.is_content:
+        return title, _prose(values | {"title": None})
+    return title, _prose(_with_names(path.id, values))
+
+
+def spaced_words(text: str) -> str:
+    """The text's words in lower case, with no accents, and with only spaces between them."""
+    return " ".join(f"{' '.join(run)} {BREAK}" if is_unspaced else run for run, is_unspaced in _runs(text))
+
+
+def _runs(text: str) -> list[tuple[str, bool]]:
+    """The folded text in pieces, each with whether it is a run of an unspaced script."""
+    if text.isascii():
+        return [(text.encode().translate(_ascii_words()).decode(), False)]
+    words = re.sub(_NOT_ALPHANUMERIC, _mark_or_space, _fold(text))
+    return [(piece, index % 2 == 1) for index, piece in enumerate(re.split(_UNSPACED_RUN, words))]
+
+
+@cache
+def _ascii_words() -> bytes:
+    return bytes(ord(each.lower() if each.isalnum() else " ") for each in map(chr, range(128))).ljust(256)
+
+
+def _mark_or_space(found: re.Match[str]) -> str:
+    """The vowels of Hindi or Thai are marks, and belong to their word."""
+    return found[0] if unicodedata.category(found[0]).startswith("M") else " "
+
+
+def _terms(run: str, is_unspaced: bool) -> list[Term]:
+    if is_unspaced:
+        return [Term(" ".join(run), is_prefix=False)]
+    return [Term(word, len(word) >= _SHORTEST_PREFIX) for word in run.split()]
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    decomposed = normalized("NFKD", normalized("NFKD", text).casefold())
+    return composed(re.sub(_BREAK_HINT, "", re.sub(_IGNORED, "", decomposed)))
+
+
+def _with_names(document_id: str, values: Json) -> Json:
     """A setting, a schema or a template as it is searched: by its id, keys and numbers too."""
     return {"id": document_id, "text": list(_named_texts(values))}
 
@@ -67,20 +123,8 @@ def _named_texts(value: Any) -> Iterator[str]:
         yield value if isinstance(value, str) else as_text(value)
 
 
-def _starts(word: str, wanted: str) -> bool:
-    return word.startswith(wanted) if len(wanted) >= _SHORT else word == wanted
-
-
-def _fold(text: str) -> str:
-    return _ACCENT.sub("", normalized("NFKD", composed(text).casefold()))
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(_WORD, _fold(text))
-
-
-def _prose(values: Json) -> str:
-    return " ".join(" ".join(_texts(values)).split())
+def _prose(value: Any) -> str:
+    return " ".join(" ".join(_texts(value)).split())
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -94,3 +138,11 @@ def _texts(value: Any) -> Iterator[str]:
             yield words_of(value["value"])
         else:
             yield from _texts([item for key, item in value.items() if key not in _NOT_PROSE])
+
+
+ANY_WORD = "*"
+
+
+def index_terms(values: Json) -> set[str]:
+    """Nothing reads the search records any more."""
+    return set()

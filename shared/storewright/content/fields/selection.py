@@ -1,10 +1,12 @@
 """Filters and order over a collection, the same for tools and for templates' listings."""
 
 import struct
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
 from functools import cached_property
+from itertools import islice
 from operator import ge, gt, le, lt
 from typing import Any
 
@@ -20,14 +22,18 @@ from storewright.frozen import frozen
 from storewright.jsontext import Json
 
 MAX_CONDITIONS = 50
+# The key of a `where` that holds alternatives. No field can be declared with it.
+ANY = "@any"
+UPDATED = "@updated"
+_MAX_NESTING = 5
 _SORTED_CHARACTERS = 120
-_RANGES: dict[str, Callable[[Any, Any], bool]] = {
+RANGES: dict[str, Callable[[Any, Any], bool]] = {
     "<": lt,
     "<=": le,
     ">": gt,
     ">=": ge,
 }
-OPERATORS = ("==", "!=", *_RANGES, "in", "contains")
+OPERATORS = ("==", "!=", *RANGES, "in", "contains")
 
 
 def sort_key(value: Any) -> str | None:
@@ -35,20 +41,21 @@ def sort_key(value: Any) -> str | None:
     if isinstance(value, bool):
         return f"b{value:d}"
     if isinstance(value, int | float):
-        bits: int = struct.unpack(">Q", struct.pack(">d", value + 0.0))[0]
+        within_floats = max(-sys.float_info.max, min(value, sys.float_info.max))
+        bits: int = struct.unpack(">Q", struct.pack(">d", within_floats + 0.0))[0]
         # A float's bits sort as it does once a positive one has its sign flipped, and a negative one all.
         is_negative = bits >> 63
         flipped = 2**64 - 1 if is_negative else 2**63
         return f"n{bits ^ flipped:016x}"
     if isinstance(value, str):
-        # A letter is at most four characters when decomposed.
-        return text_key(composed(value[: 4 * _SORTED_CHARACTERS]))
+        text = value if value.isascii() else anyascii(_start_of(value))
+        return "s" + text[:_SORTED_CHARACTERS].lower()
     return None
 
 
-def text_key(text: str) -> str:
-    """The key of a text in exactly this Unicode form. Older records are indexed by the form they were in."""
-    return "s" + anyascii(text[:_SORTED_CHARACTERS]).lower()[:_SORTED_CHARACTERS]
+def _start_of(text: str) -> str:
+    # A letter is at most four characters when decomposed.
+    return composed(text[: 4 * _SORTED_CHARACTERS])[:_SORTED_CHARACTERS]
 
 
 def are_equal(left: Any, right: Any, zone: tzinfo) -> bool:
@@ -93,13 +100,13 @@ class Condition:
         if self.operator == "contains":
             return _contains(found, self.value, zone)
         if times := comparable_times(found, self.value, zone):
-            return _RANGES[self.operator](*times)
+            return RANGES[self.operator](*times)
         left = sort_key(found)
         right = sort_key(self.value)
         # A key's first letter is its type, and values of two types do not compare.
         if left is None or right is None or left[0] != right[0]:
             return False
-        return _RANGES[self.operator](left, right)
+        return RANGES[self.operator](left, right)
 
 
 def _contains(whole: Any, part: Any, zone: tzinfo) -> bool:
@@ -113,31 +120,60 @@ def _contains(whole: Any, part: Any, zone: tzinfo) -> bool:
 
 
 @frozen
+class AnyOf:
+    """Holds if every filter of one of its alternatives does."""
+
+    alternatives: Sequence[Sequence["Filter"]]
+
+
+Filter = Condition | AnyOf
+
+
+def conditions_in(filters: Sequence[Filter]) -> Iterator[Condition]:
+    for each in filters:
+        if isinstance(each, Condition):
+            yield each
+        else:
+            for alternative in each.alternatives:
+                yield from conditions_in(alternative)
+
+
+def bounds_beside(bound: Condition, filters: Sequence[Filter]) -> list[Condition]:
+    """One item must meet all of a key's bounds: variants at 5 and at 50 make none between 10 and 20."""
+    conditions = (each for each in filters if isinstance(each, Condition))
+    return [each for each in conditions if each.key == bound.key and each.operator in RANGES]
+
+
+def _all_hold(filters: Sequence[Filter], values: Json, zone: tzinfo) -> bool:
+    def holds(one: Filter) -> bool:
+        if isinstance(one, AnyOf):
+            return any(_all_hold(alternative, values, zone) for alternative in one.alternatives)
+        if one.operator not in RANGES:
+            return one.holds(values, zone)
+        bounds = bounds_beside(one, filters)
+        return any(all(each.holds_for(found, zone) for each in bounds) for found in one.found_in(values))
+
+    return all(map(holds, filters))
+
+
+@frozen
 class Selection:
     """Entries that meet every condition, by `order` (those without it last), then by id."""
 
-    conditions: Sequence[Condition] = ()
+    conditions: Sequence[Filter] = ()
     order: str | None = None
     descending: bool = False
     # Where dates, and times with no offset, are.
     zone: tzinfo = UTC
 
     def __post_init__(self) -> None:
-        if len(self.conditions) > MAX_CONDITIONS:
+        if next(islice(conditions_in(self.conditions), MAX_CONDITIONS, None), None):
             raise ApiError("invalid", f"A listing has at most {MAX_CONDITIONS} filters.")
 
     @classmethod
     def parse(cls, where: Json | None, order_by: str | None) -> "Selection":
         """Reads a listing's `where`, {key: value or {operator: value}}, and `order_by`, `key [desc]`."""
-        if empty := [key for key, test in (where or {}).items() if test == {}]:
-            raise ApiError(
-                "invalid", f'The filter on "{empty[0]}" is empty. Give a value, or {{operator: value}}.'
-            )
-        conditions = [
-            _condition(key, operator, value)
-            for key, test in (where or {}).items()
-            for operator, value in (test.items() if isinstance(test, dict) else [("==", test)])
-        ]
+        conditions = _filters(where or {})
         match (order_by or "").split():
             case []:
                 return cls(conditions)
@@ -153,19 +189,32 @@ class Selection:
         return replace(self, zone=zone)
 
     def matches(self, values: Json) -> bool:
-        return all(
-            self._meets_bounds(condition, values)
-            if condition.operator in _RANGES
-            else condition.holds(values, self.zone)
-            for condition in self.conditions
-        )
+        return _all_hold(self.conditions, values, self.zone)
 
-    def _meets_bounds(self, bound: Condition, values: Json) -> bool:
-        """One item must meet all of a key's bounds: variants at 5 and at 50 make none between 10 and 20."""
-        bounds = [each for each in self.conditions if each.key == bound.key and each.operator in _RANGES]
-        return any(
-            all(each.holds_for(found, self.zone) for each in bounds) for found in bound.found_in(values)
+
+def _filters(where: Json, depth: int = 0) -> list[Filter]:
+    filters: list[Filter] = []
+    for key, test in where.items():
+        if key == ANY:
+            filters.append(_any_of(test, depth))
+        elif test == {}:
+            raise ApiError(
+                "invalid", f'The filter on "{key}" is empty. Give a value, or {{operator: value}}.'
+            )
+        else:
+            tests = test if isinstance(test, dict) else {"==": test}
+            filters += [_condition(key, operator, value) for operator, value in tests.items()]
+    return filters
+
+
+def _any_of(wheres: Any, depth: int) -> AnyOf:
+    if not (wheres and isinstance(wheres, list) and all(each and isinstance(each, dict) for each in wheres)):
+        raise ApiError(
+            "invalid", f'"{ANY}" takes a list of filters, as in [{{"vendor": "Acme"}}, {{"featured": true}}].'
         )
+    if depth == _MAX_NESTING:
+        raise ApiError("invalid", f'"{ANY}" nests at most {_MAX_NESTING} deep.')
+    return AnyOf([_filters(each, depth + 1) for each in wheres])
 
 
 def _condition(key: str, operator: str, value: Any) -> Condition:
@@ -177,6 +226,6 @@ def _condition(key: str, operator: str, value: Any) -> Condition:
         )
     if operator == "in" and not isinstance(value, list):
         raise ApiError("invalid", f'The "in" filter on "{key}" takes a list.')
-    if operator in _RANGES and sort_key(value) is None:
+    if operator in RANGES and sort_key(value) is None:
         raise ApiError("invalid", f'The "{operator}" filter on "{key}" takes a number, a text or a date.')
     return Condition(key, operator, value)

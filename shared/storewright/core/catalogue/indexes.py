@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Protocol
 
-from storewright.core.catalogue import sitemap_facts, tables, uses
+from storewright.core.catalogue import entry_index, sitemap_facts, tables, uses
 from storewright.core.catalogue.tables import Changed
 from storewright.ids import digest
 
@@ -25,6 +25,6 @@ class Index(Protocol):
         ...
 
 
-INDEXES: tuple[Index, ...] = (uses, sitemap_facts)
+INDEXES: tuple[Index, ...] = (entry_index, uses, sitemap_facts)
 SCHEMA = tables.SCHEMA + "".join(index.SCHEMA for index in INDEXES)
 LAYOUT = digest(_MEANING, SCHEMA)[:16]

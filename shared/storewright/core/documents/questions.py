@@ -4,18 +4,17 @@ from difflib import get_close_matches
 
 from storewright.content.commerce.products import with_derived
 from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
-from storewright.content.fields.questions import SelectionDoubts
+from storewright.content.fields.listing import Question
+from storewright.content.fields.questions import CONSIDERED, SelectionDoubts
 from storewright.content.fields.selection import Selection
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import rows_of
+from storewright.core.catalogue.asking import ask
+from storewright.core.catalogue.audiences import Editors
+from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.space import View
-from storewright.core.stored import document_in
 from storewright.errors import ApiError
-from storewright.storage.records import Query, scan
-
-# How many entries of a folder are read, at most, to find one that lifts a doubt.
-_MAX_CONSIDERED = 1000
-_BATCH = 25
+from storewright.storage.records import Query
 
 
 async def check_selection(view: View, folder: str, selection: Selection) -> str | None:
@@ -32,25 +31,17 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
         schema = await view.values(DocPath("schemas", collection))
         folders = list(dict.fromkeys((folder, f"{await view.default_locale()}/{collection}")))
     question = SelectionDoubts(selection, schema["fields"] if schema else None)
-    shelves = [view.space.folder(each) for each in folders]
-    # The index finds a top-level key in any entry, however few have it.
-    indexed = [Query(shelf, d.key, limit=1) for d in question.doubts if "." not in d.key for shelf in shelves]
-    for query in indexed:
-        if not question.doubts:
-            break
-        for record in await view.documents.query(query):
-            question.consider(with_derived(folder, document_in(record)["values"]))
     has_entries = False
-    for shelf in shelves:
-        if not question.doubts:
-            return None
-        considered = 0
-        async for record in scan(view.documents, Query(shelf, limit=_BATCH)):
-            has_entries = True
-            considered += 1
-            question.consider(with_derived(folder, document_in(record)["values"]))
-            if not question.doubts or considered == _MAX_CONSIDERED:
-                break
+    for telling in question.worth_considering():
+        for each in folders:
+            answer = await ask(catalogue_of(view), each, Editors(), Question(telling, limit=CONSIDERED))
+            for found in answer.found:
+                if not question.doubts:
+                    return None
+                has_entries = True
+                # A view of its own, which lets the document go.
+                values = await View(view.documents, view.space).stored(DocPath(each, found.id))
+                question.consider(with_derived(folder, values or {}))
     if not (schema or has_entries) or (problem := question.problem()) is None:
         return None
     if question.is_harmless():

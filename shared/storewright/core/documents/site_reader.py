@@ -6,25 +6,21 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from storewright.content.commerce.products import with_derived
 from storewright.content.documents.paths import MAX_PATH_BYTES, REGISTRY, DocPath, parse_document
 from storewright.content.documents.spelling import spellings
-from storewright.content.documents.status import is_visible
-from storewright.content.fields.selection import Selection
-from storewright.core.commits.originals import is_deleted, original_of
-from storewright.core.documents.selecting import Place, candidates
+from storewright.content.fields.listing import Question
+from storewright.core.catalogue.asking import ask
+from storewright.core.catalogue.audiences import Visitors
+from storewright.core.catalogue.edition import catalogue_of
+from storewright.core.commits.originals import is_deleted
 from storewright.core.render.entries import visible_entry
-from storewright.core.render.reader import Entry
+from storewright.core.render.reader import Entry, Listing
 from storewright.core.space import View
 from storewright.core.stored import document_in
 from storewright.errors import ApiError
-from storewright.jsontext import Json, same
+from storewright.jsontext import Json
 from storewright.storage.records import Key, Query, Record, scan
 
-# One listing looks at no more documents than this, however few of them match.
-MAX_SCANNED = 5000
-# Each level of `gather` starts its reads one turn of the event loop later.
-_GATHERING_TURNS = 2
 _PAGE = 500
 
 
@@ -33,30 +29,16 @@ def _fits(slug: str) -> bool:
 
 
 class StoreReader:
-    """A reader whose reads share one round trip when they are awaited together."""
+    """Reads through a view, which must be of an edition if anything is listed."""
 
     def __init__(self, view: View) -> None:
         self._view = view
         self.store_id = view.space.store_id
-        self._wanted: list[Key] = []
-        self._trip: asyncio.Task[None] | None = None
         self._paths: dict[str, DocPath | None] = {}
 
     async def _record(self, key: Key) -> Json | None:
-        if not self._view.has_fetched(key):
-            self._wanted.append(key)
-            self._trip = self._trip or asyncio.create_task(self._fetch_wanted())
-            await self._trip
         record = await self._view.record(key)
         return record.data if record else None
-
-    async def _fetch_wanted(self) -> None:
-        for _ in range(_GATHERING_TURNS):
-            await asyncio.sleep(0)
-        keys = self._wanted
-        self._wanted = []
-        self._trip = None
-        await self._view.fetch(keys)
 
     async def _named(self, key_of: Callable[[str], Key], name: str) -> Json | None:
         """The record with this name, in whichever Unicode form it was stored."""
@@ -82,13 +64,11 @@ class StoreReader:
                 self._paths[path] = None
         if (parsed := self._paths[path]) is None:
             return None
-        await self._record(self._view.space.document(parsed))
         return await self._view.values(parsed)
 
     async def is_deleted(self, path: str) -> bool:
         if await self.read(path) is not None or (parsed := self._paths.get(path)) is None:
             return False
-        await self._record(self._view.space.deletion(parsed))
         return await is_deleted(self._view, parsed)
 
     async def locate(self, locale: str, collection: str, slug: str) -> str | None:
@@ -141,85 +121,14 @@ class StoreReader:
             return await asyncio.gather(*(self.entry(locale, collection, r.key.id, now) for r in records))
         return [await self.entry(locale, collection, record.key.id, now) for record in records]
 
-    async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
-        await self._view.folder(f"{locale}/{collection}")
-        selection = selection.in_zone(await self._view.time_zone())
-        now = await self._view.now()
-        default = await self._view.default_locale()
-        scanned = 0
-        entries: list[Entry] = []
-        waiting: list[tuple[str, Record]] = []
-        likely: set[str] = set()
-        async for stored_in, record in self._in_order(locale, collection, selection, max(limit + 1, 20)):
-            scanned += 1
-            values = with_derived(f"{stored_in}/{collection}", document_in(record)["values"])
-            if is_visible(values, now):
-                if selection.matches(values):
-                    likely.add(record.key.id)
-                # A translation may match only once it has the original's general values.
-                if record.key.id in likely or locale != default:
-                    waiting.append((stored_in, record))
-            if len(entries) + len(likely) >= limit or len(waiting) >= _PAGE:
-                entries += await self._listed(locale, collection, selection, waiting, now)
-                waiting = []
-                likely = set()
-            if len(entries) >= limit or scanned >= MAX_SCANNED:
-                break
-        return (entries + await self._listed(locale, collection, selection, waiting, now))[:limit]
-
-    async def _listed(
-        self,
-        locale: str,
-        collection: str,
-        selection: Selection,
-        found: list[tuple[str, Record]],
-        now: datetime,
-    ) -> list[Entry]:
-        """The entries to list of those `found`. Each is found once in each locale, and listed once."""
-        shown = await self._shown(locale, collection, [record for _, record in found], now)
-        return [
-            entry
-            for (stored_in, _), entry in zip(found, shown, strict=True)
-            if entry
-            and selection.matches(entry.values)
-            and stored_in == await self._placing(entry, selection)
-        ]
-
-    async def _placing(self, entry: Entry, selection: Selection) -> str:
-        """The entry's own locale, unless it is ordered or narrowed by a value that the original gave it."""
-        path = DocPath(f"{entry.locale}/{entry.collection}", entry.id)
-        stored = with_derived(path.folder, await self._view.stored(path) or {})
-        narrowing = [each for each in selection.conditions if each.operator == "==" and not each.holds({})]
-        keys = [selection.order or "", *(each.key for each in narrowing)]
-        if all(same(stored.get(key), entry.values.get(key)) for key in keys):
-            return entry.locale
-        original = await original_of(self._view, path)
-        values = with_derived(path.folder, await self._view.stored(original) or {})
-        return original.locale if all(each.holds(values) for each in narrowing) else entry.locale
-
-    async def _in_order(
-        self, locale: str, collection: str, selection: Selection, batch: int
-    ) -> AsyncIterator[tuple[str, Record]]:
-        """The locale's documents and the default locale's, merged."""
-        space = self._view.space
-        default = await self._view.default_locale()
-        streams = {
-            name: candidates(
-                self._view.documents, space.folder(f"{name}/{collection}"), selection, None, batch
-            )
-            for name in dict.fromkeys((locale, default))
-        }
-        heads: dict[str, tuple[Place, Record]] = {}
-        due = list(streams)
-        while True:
-            for name in due:
-                if head := await anext(streams[name], None):
-                    heads[name] = head
-            if not heads:
-                return
-            first, *others = heads
-            for name in others:
-                if heads[name][0].precedes(heads[first][0], selection.descending):
-                    first = name
-            yield first, heads.pop(first)[1]
-            due = [first]
+    async def select(self, locale: str, collection: str, question: Question) -> Listing:
+        view = self._view
+        folder = await view.folder(f"{locale}/{collection}")
+        now = await view.now()
+        answer = await ask(catalogue_of(view), folder, Visitors(now), question)
+        paths = [DocPath(found.folder, found.id) for found in answer.found]
+        await view.fetch(map(view.space.document, paths))
+        self._paths.update((str(path), path) for path in paths)
+        # A view of the past lacks the entries that came later.
+        shown = [await self.entry(locale, collection, path.id, now) for path in paths]
+        return Listing([entry for entry in shown if entry], answer.total, answer.facets)

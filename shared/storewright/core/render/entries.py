@@ -1,4 +1,7 @@
-"""Which document a visitor gets for an entry in a locale. Every route asks here."""
+"""Which document a visitor gets for an entry in a locale. Every route asks here.
+
+A listing asks the same of all entries at once: see `shown_in`, in `core/catalogue/audiences.py`.
+"""
 
 import asyncio
 from dataclasses import replace
@@ -10,6 +13,7 @@ from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.general import with_general
 from storewright.content.fields.records import FieldDeclaration
 from storewright.core.render.reader import Entry, SiteReader
+from storewright.jsontext import Json
 
 
 async def visible_entry(
@@ -25,7 +29,16 @@ async def visible_entry(
     if entry is None or collection != PRODUCTS:
         return entry
     original = await reader.read(f"{default}/{collection}/{entry_id}")
-    return replace(entry, values=as_offered(with_prices_of(entry.values, original or entry.values)))
+    return replace(entry, values=shown_product(entry.values, original))
+
+
+def shown_product(values: Json, original: Json | None) -> Json:
+    return as_offered(with_prices_of(values, original or values))
+
+
+def shown_translation(own: Json, original: Json, schema: Json | None) -> Json:
+    fields: list[FieldDeclaration] = schema["fields"] if schema else []
+    return with_schedule_of(with_general(own, original, fields), original)
 
 
 async def _document_shown(
@@ -52,10 +65,7 @@ async def _document_shown(
     # The stamp spares a listing one read for each of its entries.
     if SCHEMA_STAMP in original:
         schema = await reader.read(f"schemas/general/{name}") or schema
-    fields: list[FieldDeclaration] = schema["fields"] if schema else []
-    return Entry(
-        locale, collection, entry_id, with_schedule_of(with_general(own, original, fields), original)
-    )
+    return Entry(locale, collection, entry_id, shown_translation(own, original, schema))
 
 
 async def why_hidden(reader: SiteReader, locale: str, name: str, *, default: str, now: datetime) -> str:

@@ -33,5 +33,8 @@ class PagingLinks(TypedDict, total=False):
     """`@paging`. It is empty on a page that has no paged listing."""
 
     page: int
+    pages: int
+    # How many entries all the pages list.
+    total: int
     previous: str
     next: str

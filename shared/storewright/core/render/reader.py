@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Protocol
 
-from storewright.content.fields.selection import Selection
+from storewright.content.fields.listing import FacetCount, Question
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 
@@ -16,6 +16,15 @@ class Entry:
     collection: str
     id: str
     values: Json
+
+
+@frozen
+class Listing:
+    """A page of entries, and what was counted over all the pages."""
+
+    entries: list[Entry]
+    total: int
+    facets: dict[str, list[FacetCount]]
 
 
 class SiteReader(Protocol):
@@ -49,6 +58,6 @@ class SiteReader(Protocol):
         """Every entry that visitors are shown from a document of this very locale."""
         ...
 
-    async def select(self, locale: str, collection: str, selection: Selection, limit: int) -> list[Entry]:
+    async def select(self, locale: str, collection: str, question: Question) -> Listing:
         """Entries that visitors may see, the untranslated ones from the default locale."""
         ...

@@ -28,12 +28,13 @@ class ListCollection(Shape):
     where: Json | None = Field(
         default=None,
         description="Key to value, or to {operator: value} with ==, !=, <, <=, >, >=, in, contains: "
-        '{"variants.price": {"<": 20}}.',
+        '{"variants.price": {"<": 20}}. For OR: {"@any": [where, where]}.',
     )
     order_by: str | None = Field(
         default=None,
         description='A top-level key: "title" or "date desc"; or "@updated desc". The default is by id.',
     )
+    facets: list[str] | None = Field(default=None, description="Keys whose values to count.")
     limit: int = Field(default=25, ge=1, le=200)
     cursor: str | None = None
 
@@ -43,6 +44,7 @@ class SearchStore(Shape):
     path: str | None = Field(
         default=None, description='Only within: "fr", "en/articles", "setup", "elements".'
     )
+    where: Json | None = Field(default=None, description="As in listStoreCollection.")
     limit: int = Field(default=20, ge=1, le=50)
     cursor: str | None = None
 
@@ -61,14 +63,15 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Result:
 
 @tool("listStoreCollection", "read", paths_in="path")
 async def list_collection(ctx: ToolContext, args: ListCollection) -> Result:
-    """List a collection's documents, drafts included. While a cursor comes back there may be more,
-    even after a short page: repeat the call with it."""
+    """List a collection's documents, drafts included, with their total. For more, repeat the call with
+    the cursor."""
     page = await ctx.store.call(
         documents.LIST,
         path=args.path,
         fields=args.fields,
         where=args.where,
         order_by=args.order_by,
+        facets=args.facets,
         limit=args.limit,
         cursor=args.cursor,
         max_bytes=MAX_READ_BYTES,
@@ -80,10 +83,15 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Result:
 
 @tool("searchStore", "read", subject=("query",), paths_in="path")
 async def search_store(ctx: ToolContext, args: SearchStore) -> Result:
-    """Find content by words in its title or body, in every collection and locale. With a path, also
-    settings, templates, elements or files."""
+    """Find content by words in its title or body, best first, in every collection and locale. With a
+    path, also settings, templates, elements or files."""
     found = await ctx.store.call(
-        documents.SEARCH, query=args.query, path=args.path, limit=args.limit, cursor=args.cursor
+        documents.SEARCH,
+        query=args.query,
+        path=args.path,
+        where=args.where,
+        limit=args.limit,
+        cursor=args.cursor,
     )
     hits = []
     for hit in found["results"]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from storewright.ai.tools.kit.parts import split_text
 from storewright.ai.tools.kit.tool import Result
-from storewright.ai.tools.scopes.document_buffer import DocumentBuffer, ListedDocument
+from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import open_rich_text
 from storewright.ai.tools.scopes.entries import ScopedEntry, find_entry, require_collection
 from storewright.ai.tools.scopes.scope_tool import scope_tool
@@ -175,30 +175,29 @@ async def list_documents(buffer: DocumentBuffer, args: ListEntries) -> Result:
     """A collection's entries."""
     await require_collection(buffer, args.table_id)
     locale = await buffer.locale()
-    # By id. A translation takes the place of its original.
-    rows: dict[str, tuple[Result, ListedDocument]] = {}
-    for source in dict.fromkeys((await buffer.default_locale(), locale)):
-        async for stored in buffer.listed(f"{source}/{args.table_id}", fields=_LISTED, editing=True):
-            if stored.get("entryStatus") == "deleted":
-                continue
-            if "entryStatus" in stored:
-                stored["values"]["status"] = stored["entryStatus"]
-            row = _summary(buffer, ScopedEntry(locale, args.table_id, stored["id"], stored["values"]))
-            updated = stored["updated"]
-            assert updated is not None, "Only an earlier revision has no time."
-            row["updatedAt"] = iso_time(updated)
-            rows[stored["id"]] = (row, stored)
-    status = "draft" if args.status == "unpublished" else args.status
-    found = [
-        (row, stored)
-        for row, stored in rows.values()
-        if status in (None, row["status"]) and args.author_user_id in (None, row["authorUserId"])
-    ]
-    shown = []
-    for row, stored in found[args.offset : args.offset + args.limit]:
+    page = await buffer.ctx.store.call(
+        documents.LIST,
+        path=f"{locale}/{args.table_id}",
+        fields=_LISTED,
+        where=None if args.author_user_id is None else {"authorUserId": args.author_user_id},
+        with_originals=True,
+        entry_status="draft" if args.status == "unpublished" else args.status,
+        offset=args.offset,
+        limit=args.limit,
+        editing=True,
+    )
+    rows = []
+    for stored in page["documents"]:
+        values = stored["values"]
+        if "entryStatus" in stored:
+            values = values | {"status": stored["entryStatus"]}
+        entry_id = stored["path"].rpartition("/")[2]
+        updated = stored["updated"]
+        assert updated is not None, "Only an earlier revision has no time."
+        row = _summary(buffer, ScopedEntry(locale, args.table_id, entry_id, values))
+        rows.append(row | {"updatedAt": iso_time(updated)})
         buffer.ctx.store.shown.part(stored["path"], stored["rev"], _LISTED)
-        shown.append(row)
-    return {"total": len(found), "offset": args.offset, "limit": args.limit, "documents": shown}
+    return {"total": page["total"], "offset": args.offset, "limit": args.limit, "documents": rows}
 
 
 @scope_tool("content_get_document", "read", browser=False)
@@ -221,6 +220,7 @@ async def search_documents(buffer: DocumentBuffer, args: SearchEntries) -> Resul
     locales = await buffer.locales()
     locale = await buffer.locale()
     results: list[Result] = []
+    total = 0
     cursor = None
     while len(results) < args.limit:
         limit = min(50, args.limit - len(results))
@@ -232,10 +232,11 @@ async def search_documents(buffer: DocumentBuffer, args: SearchEntries) -> Resul
             results.append(
                 _summary(buffer, entry) | {"id": name, "locale": entry.locale, "excerpt": hit["excerpt"]}
             )
+        total = page["total"]
         if "cursor" not in page:
             break
         cursor = page["cursor"]
-    return {"query": args.query, "results": results}
+    return {"query": args.query, "total": total, "results": results}
 
 
 @scope_tool("content_list_users", "read", "members.manage", browser=False)

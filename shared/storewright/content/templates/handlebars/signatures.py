@@ -32,7 +32,7 @@ BLOCKS = {
         '{{#list "collection" (where "key" value) order="date desc" limit=3 except=@id}}',
         1,
         None,
-        ("order", "limit", "except", "category", "paged"),
+        ("order", "limit", "except", "category", "paged", "search"),
     ),
     "entry": Signature('{{#entry "collection" id}}', 2, 2),
 }
@@ -53,7 +53,12 @@ HELPERS = {
     "date": Signature('{{date value format="long"}}', 1, 1, ("format",)),
     "join": Signature('{{join items ", "}}', 1, 2),
     "lookup": Signature("{{lookup map key}}", 2, 2),
-    "where": Signature('(where "key" value) or (where "key" "<" value)', 2, 3),
+    "where": Signature('(where "key" value), (where "key" "<" value) or (where "key" "in" a b …)', 2, None),
+    **{name: Signature(f"({name} (where …) (where …) …)", 1, None) for name in ("any", "all")},
+    "count": Signature('{{count "collection" (where "key" value)}}', 1, None, ("category", "search")),
+    "facets": Signature(
+        '{{#each (facets "collection" "key" (where "key" value))}}', 2, None, ("category", "search")
+    ),
     **{name: Signature(f"({name} a b)", 2, 2) for name in ("eq", "ne", "lt", "lte", "gt", "gte")},
     **{name: Signature(f"({name} a b …)", 2, None) for name in ("and", "or")},
     "not": Signature("(not a)", 1, 1),

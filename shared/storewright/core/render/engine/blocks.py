@@ -1,24 +1,26 @@
 """The blocks that change the context. Each answers with its passes; none means its `{{else}}`."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from storewright.content.documents.spelling import same_text
-from storewright.content.fields.questions import SelectionDoubts
-from storewright.content.fields.selection import Condition, Selection
 from storewright.content.templates.handlebars.nodes import BlockTag, TemplateError
 from storewright.core.render.engine.invocation import Invocation
-from storewright.core.render.engine.paging import MAX_PAGED_ENTRIES, PastTheEndError
+from storewright.core.render.engine.listings import (
+    UNREGISTERED,
+    collection_in,
+    listing_of,
+    question_in,
+    unanswerable,
+)
+from storewright.core.render.engine.paging import PastTheEndError
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.reader import Entry
 from storewright.core.render.values import is_true, member, text_of
-from storewright.errors import ApiError
 from storewright.jsontext import Json, is_number
 
 DEFAULT_LIMIT = 100
 MAX_LIMIT = 500
-# An empty listing looks among this many entries for one that has the undeclared key it filters by.
-_CONSIDERED = 500
 
 
 class Pass(NamedTuple):
@@ -72,53 +74,19 @@ async def _entry(call: Invocation) -> Iterable[Pass]:
     return [Pass(entry.values, entry_variables(call.page, entry), (entry.values,))]
 
 
-def _selection(call: Invocation, collection: str) -> Selection:
-    conditions = call.arguments[1:]
-    if not all(isinstance(condition, Condition) for condition in conditions):
-        raise TemplateError(
-            'A filter of {{#list}} is written (where "key" value) or (where "key" "<" value).'
-        )
-    if category := call.options.get("category"):
-        conditions.append(Condition("seo.category", "==", member(category, "key") or category))
+def _order(call: Invocation, collection: str) -> str | None:
+    """With no order given, a search has its best matches first, and any other list the order made by hand."""
+    if order := text_of(call.options.get("order")):
+        return order
     row = call.page.site.collection(collection)
-    by_hand = "order" if row and row.get("reorder") else None
-    try:
-        order = Selection.parse(None, text_of(call.options.get("order")) or by_hand)
-        return Selection(tuple(conditions), order.order, order.descending)
-    except ApiError as error:
-        raise TemplateError(error.message) from None
-
-
-def _skipped(page: PageState, size: int) -> int:
-    """How many entries the earlier pages show."""
-    if page.paging.links:
-        raise TemplateError("A page can have only one {{#list}} with paged=true.")
-    if page.paging.wanted * size > MAX_PAGED_ENTRIES:
-        raise PastTheEndError
-    return (page.paging.wanted - 1) * size
-
-
-async def _unanswerable(page: PageState, name: str, selection: Selection, shown: list[Entry]) -> str | None:
-    """What is wrong with a filter or an order that no entry could answer, such as a misspelt key."""
-    if not selection.conditions and not selection.order:
-        return None
-    schema = await page.site.reader.read(f"schemas/{name}")
-    question = SelectionDoubts(selection, schema["fields"] if schema else None)
-    considered = shown
-    if question.doubts and not shown:
-        considered = await page.site.reader.select(page.locale, name, Selection(), _CONSIDERED)
-    for entry in considered:
-        if question.doubts:
-            question.consider(entry.values)
-    return question.problem() if schema or considered else None
+    is_searched = bool(text_of(call.options.get("search")).strip())
+    return "order" if row and row.get("reorder") and not is_searched else None
 
 
 async def _list(call: Invocation) -> Iterable[Pass]:
     page = call.page
-    name = call.arguments[0]
-    if not isinstance(name, str) or not name or "/" in name:
-        raise TemplateError('{{#list}} takes a collection\'s key in quotes, as in {{#list "articles"}}.')
-    selection = _selection(call, name)
+    name = collection_in(call, '{{#list "articles"}}')
+    question = question_in(call, call.arguments[1:], _order(call, name))
     limit = call.options.get("limit")
     limit = DEFAULT_LIMIT if limit is None else limit
     if not is_number(limit) or not 1 <= limit <= MAX_LIMIT:
@@ -126,38 +94,30 @@ async def _list(call: Invocation) -> Iterable[Pass]:
     limit = int(limit)
     left_out = call.options.get("except")
     is_paged = is_true(call.options.get("paged"))
-    start = _skipped(page, limit) if is_paged else 0
-    wanted = start + limit
-    if left_out is not None:
-        wanted += 1
-    if is_paged or "limit" not in call.options:
-        # One more tells whether the list goes on.
-        wanted += 1
-    page.count_listing(repr((name, selection, wanted)))
-    try:
-        found = await page.site.reader.select(page.locale, name, selection, wanted)
-    except ApiError as error:
-        if error.code not in ("invalid", "forbidden"):
-            raise
-        raise TemplateError(f"{{{{#list}}}} cannot list that: {error.message}") from None
-    found = [entry for entry in found if not same_text(entry.id, left_out)][start:]
-    entries = found[:limit]
+    if is_paged and page.paging.links:
+        raise TemplateError("A page can have only one {{#list}} with paged=true.")
+    start = (page.paging.wanted - 1) * limit if is_paged else 0
+    question = replace(
+        question, limit=limit, offset=start, without=left_out if isinstance(left_out, str) else None
+    )
+    listing = await listing_of(page, name, question)
+    entries = listing.entries
     if start and not entries:
         raise PastTheEndError
     if is_paged:
-        page.paging.settle(has_more=len(found) > limit and start + 2 * limit <= MAX_PAGED_ENTRIES)
-    if len(found) > limit and "limit" not in call.options and not is_paged:
+        page.paging.settle(listing.total, limit)
+    if listing.total > limit and "limit" not in call.options and not is_paged:
         call.report("listing_cut", f"shows only its first {limit} entries. Set a limit, up to {MAX_LIMIT}")
     elif not entries and not page.site.has_collection(name):
-        call.report("empty_binding", "names no registered collection. Check its key with listCollections")
-    elif page.explains and (problem := await _unanswerable(page, name, selection, entries)):
+        call.report("empty_binding", UNREGISTERED)
+    elif page.explains and (problem := await unanswerable(page, name, question.selection, entries)):
         call.report("empty_binding", f"cannot work: {problem.removesuffix('.')}")
     elif not entries:
         _report_unless_handled(call, "found no published entries. Write some, check the filter")
     return (
         Pass(
             entry.values,
-            _position(index, index, entries) | entry_variables(page, entry),
+            {"total": listing.total} | _position(index, index, entries) | entry_variables(page, entry),
             (entry.values, index),
         )
         for index, entry in enumerate(entries)

@@ -7,6 +7,7 @@ from typing import Any
 from storewright.content.documents.moments import zone_named
 from storewright.content.templates.sanitize import runs_script
 from storewright.core.render import formats
+from storewright.core.render.engine import listings
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.comparisons import COMPARISONS
 from storewright.core.render.engine.forms import form
@@ -86,7 +87,7 @@ async def _categories(call: Invocation) -> list[CategoryItem]:
     page = call.page
     collection = text_of(call.arguments[0])
     if not page.site.has_collection(collection):
-        call.report("empty_binding", "names no registered collection. Check its key with listCollections")
+        call.report("empty_binding", listings.UNREGISTERED)
     items = [
         page.site.category_item(page.locale, collection, category)
         for category in page.site.routing.categories.get(collection, ())
@@ -131,6 +132,8 @@ SITE_HELPERS: dict[str, Callable[[Invocation], Awaitable[Any]]] = {
     "image": _image,
     "form": form,
     "categories": _categories,
+    "count": listings.count,
+    "facets": listings.facets,
     "money": _money,
     "number": _number,
     "date": _date,

@@ -1,10 +1,10 @@
 """The helpers that need nothing but their arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from storewright.content.documents.spelling import spellings
-from storewright.content.fields.selection import OPERATORS, Condition
+from storewright.content.fields.selection import OPERATORS, AnyOf, Condition, Filter
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.values import is_true, member, text_of
@@ -38,7 +38,12 @@ def _join(items: Any, separator: Any = ", ") -> str | None:
 
 
 def _where(key: Any, *test: Any) -> Condition:
-    if len(test) == 2:
+    if len(test) > 2:
+        if test[0] != "in":
+            raise TemplateError('Only "in" takes several values, as in (where "vendor" "in" "Acme" "Zeta").')
+        comparison = "in"
+        value = list(test[1:])
+    elif len(test) == 2:
         comparison, value = test
     else:
         comparison = "=="
@@ -52,6 +57,20 @@ def _where(key: Any, *test: Any) -> Condition:
     return Condition(key, comparison, value)
 
 
+def filters_in(arguments: Sequence[Any]) -> tuple[Filter, ...]:
+    if not all(isinstance(each, Condition | AnyOf) for each in arguments):
+        raise TemplateError('A filter is written (where "key" value) or (where "key" "<" value).')
+    return tuple(arguments)
+
+
+def _any(*filters: Any) -> AnyOf:
+    return AnyOf([(each,) for each in filters_in(filters)])
+
+
+def _all(*filters: Any) -> AnyOf:
+    return AnyOf([filters_in(filters)])
+
+
 PURE_HELPERS: dict[str, Callable[..., Any]] = {
     "and": _and,
     "or": _or,
@@ -59,4 +78,6 @@ PURE_HELPERS: dict[str, Callable[..., Any]] = {
     "lookup": _lookup,
     "join": _join,
     "where": _where,
+    "any": _any,
+    "all": _all,
 }

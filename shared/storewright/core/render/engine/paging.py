@@ -1,12 +1,11 @@
 """The one listing of a page that is split over `?page=2` and so on."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
 from storewright.core.render.items import PagingLinks
 
-# No page reaches further into a listing than this.
-MAX_PAGED_ENTRIES = 5000
 ITEMS_ATTRIBUTE = "data-sw-items"
 MORE_ATTRIBUTE = "data-sw-more"
 MORE_EVENT = "sw:more"
@@ -68,9 +67,10 @@ class Paging:
         number = number or self.number
         return f"?page={number}" if number > 1 else ""
 
-    def settle(self, *, has_more: bool) -> None:
-        self.links["page"] = self.wanted
+    def settle(self, total: int, size: int) -> None:
+        pages = max(math.ceil(total / size), 1)
+        self.links.update({"page": self.wanted, "pages": pages, "total": total})
         if self.wanted > 1:
             self.links["previous"] = self.address + self.query(self.wanted - 1)
-        if has_more:
+        if self.wanted < pages:
             self.links["next"] = self.address + self.query(self.wanted + 1)

@@ -1,0 +1,58 @@
+"""A question about a folder's entries, and its answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from storewright.content.fields.places import Place
+from storewright.content.fields.selection import Selection
+from storewright.errors import ApiError
+from storewright.frozen import frozen
+
+MAX_FACETS = 10
+MAX_FACET_VALUES = 200
+
+
+class FacetCount(TypedDict):
+    value: str | int | float | bool
+    # How many of the matching entries have it.
+    count: int
+
+
+@frozen
+class Question:
+    """Asks for a page of the entries that match. With a `search` and no order, the best come first."""
+
+    selection: Selection = Selection()
+    search: str | None = None
+    limit: int = 0
+    # Where the page starts: after a place, and so many entries further on.
+    after: Place | None = None
+    offset: int = 0
+    # The keys whose values are to be counted.
+    facets: Sequence[str] = ()
+    # The id of an entry to leave out.
+    without: str | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.facets) > MAX_FACETS:
+            raise ApiError("invalid", f"A listing counts the values of at most {MAX_FACETS} keys.")
+
+
+class Found(NamedTuple):
+    # Of the document that stands for the entry, which may be its original.
+    folder: str
+    place: Place
+
+    @property
+    def id(self) -> str:
+        return self.place.id
+
+
+class Answer(NamedTuple):
+    """Its askers share it, so none may alter it."""
+
+    found: Sequence[Found]
+    # How many entries match, on all pages.
+    total: int
+    # By key: its commonest values, and then in their order.
+    facets: dict[str, list[FacetCount]]
