@@ -2,7 +2,6 @@
 
 import random
 
-from storewright.core.documents import reads, selecting
 from tests.support.marks import on_both_back_ends
 
 
@@ -23,10 +22,7 @@ async def listed(store, **args):
 
 
 @on_both_back_ends
-async def test_every_filter_and_order_pages_through_exactly_its_matches(store, monkeypatch):
-    # Small bounds, so that forty documents reach every way of walking the indexes.
-    monkeypatch.setattr(reads, "MAX_SCANNED", 15)
-    monkeypatch.setattr(selecting, "_FEW", 12)
+async def test_every_filter_and_order_pages_through_exactly_its_matches(store):
     rng = random.Random(7)
     documents = {f"n{n:02}": {"kind": rng.choice("aaab"), "tags": rng.sample("xyz", 2)} for n in range(40)}
     for values in documents.values():

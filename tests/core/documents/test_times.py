@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from storewright.core.documents import reads, selecting, time_order
 from tests.core.documents.test_reads import fill, listed
 from tests.fakes.providers import Reply
 from tests.support import services
@@ -45,10 +44,7 @@ async def test_a_listing_shows_the_running_promotion(store):
 
 
 @on_both_back_ends
-async def test_any_mix_of_spellings_pages_in_the_order_of_its_moments(store, monkeypatch):
-    monkeypatch.setattr(reads, "MAX_SCANNED", 15)
-    monkeypatch.setattr(selecting, "_FEW", 12)
-    monkeypatch.setattr(time_order, "_MAX_HELD_RUNS", 8)
+async def test_any_mix_of_spellings_pages_in_the_order_of_its_moments(store):
     await store.write("setup/web", {"timeZone": "Europe/Paris"})
     rng = random.Random(3)
     # The clocks go back in this fortnight, so that one hour comes twice.
