@@ -126,6 +126,16 @@ async def test_a_page_goes_without_a_word_with_its_links_or_for_another_at_its_a
         assert (answer.status_code, "in use" in answer.text) == (200, False)
 
 
+async def test_a_link_that_a_redirect_takes_over_is_no_reason_to_warn(store):
+    await store.write("en/pages/team", {"title": "Team"})
+    await store.write("en/pages/jobs", {"title": "Jobs", "body": linking("/team", "/fr/team")})
+    await store.ok("publishSite")
+    await store.ok("deleteStoreDocument", {"path": "en/pages/team"})
+    await store.ok("setRedirect", {"from": "/team", "redirect": "/jobs"})
+    for is_dry in (True, False):
+        assert "warning" not in await store.ok("publishSite", {"dryRun": is_dry})
+
+
 ENTRIES = [f"{collection}/{name}" for collection in ("pages", "brands") for name in "abc"]
 SLUGS = ["a", "b", "c", "x", "y"]
 FILES = ["one.svg", "two.svg"]

@@ -1,7 +1,7 @@
 """The addresses that lead to an entry, or would if visitors could see it: routing, read backwards."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import product
 from urllib.parse import quote, unquote
 
@@ -12,15 +12,22 @@ from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routin
 from storewright.content.routing.redirects import Address
 from storewright.core.journal import find_revision
 from storewright.core.space import View
+from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
 
 
 class EntryAddresses:
-    """`view` is of an edition. `taken` has the ids of unsaved entries, by their folder and composed slug."""
-
-    def __init__(self, view: View, routing: Routing, taken: Mapping[tuple[str, str], str]) -> None:
-        self._view = view
+    def __init__(
+        self,
+        edition: View,
+        routing: Routing,
+        values: Callable[[DocPath], Json | None],
+        taken: Mapping[tuple[str, str], str],
+    ) -> None:
+        """`values` allows for unsaved writes, whose entries' ids `taken` has by folder and composed slug."""
+        self._view = edition
         self._routing = routing
+        self._values = values
         self._taken = taken
         self._routes: dict[str, list[str]] = {}
         self._former_slugs: dict[tuple[str, str], dict[str, list[str]]] = {}
@@ -30,8 +37,11 @@ class EntryAddresses:
         pairs = product(self._routing.locales, await self._routes_of(collection))
         return [spelled_path(f"{self._routing.prefix(locale)}/{route}") for locale, route in pairs]
 
-    async def of(self, collection: str, entry_id: str) -> set[str]:
-        """The entry's addresses in every locale, with the former ones that redirect, as links are spelled."""
+    async def of(self, collection: str, entry_id: str, *, is_removed: bool) -> set[str]:
+        """The entry's addresses in every locale, with the former ones that redirect, as links are spelled.
+
+        Once the entry `is_removed`, any redirect at its address takes over.
+        """
         routing = self._routing
         if (collection, entry_id) == (PAGES, NOT_FOUND):
             return set()
@@ -42,13 +52,24 @@ class EntryAddresses:
             for route, (slug, is_former) in product(await self._routes_of(collection), slugs.items()):
                 address = spelled_path(f"{prefix}/{route}/{slug}")
                 has_moved = is_former or route != routing.routes.get(collection, "")
-                if not (has_moved and await self._view.stored(Address.parse(quote(address)).retirement_path)):
+                parsed = Address.parse(quote(address))
+                rule = self._redirect_at(locale, parsed)
+                is_redirected = rule is not None and (has_moved or is_removed or rule.get("overridePage"))
+                if not is_redirected and not (has_moved and self._values(parsed.retirement_path)):
                     found.add(address)
             if (collection, entry_id) == (PAGES, HOME):
                 found.add(prefix or "/")
             if collection == PAGES:
                 found.update(await self._category_addresses(locale, entry_id, slugs))
         return found
+
+    def _redirect_at(self, locale: str, address: Address) -> Json | None:
+        """A rule for "/old" also covers "/fr/old"."""
+        forms = [address, Address(address.segments[1:])] if self._routing.prefix(locale) else [address]
+        rules = filter(None, (self._values(form.rule_path) for form in forms))
+        return next(
+            (rule for rule in rules if rule.get("redirect") or locale in rule.get("redirects", ())), None
+        )
 
     async def _category_addresses(self, locale: str, page_id: str, slugs: Mapping[str, bool]) -> list[str]:
         """A collection's index page also shows its categories."""

@@ -70,7 +70,7 @@ class Removals:
 
 async def _finding(uses: Uses, thing: Thing) -> InUse | None:
     users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
-    for user in await uses.users_of(thing):
+    for user in await uses.users_of(thing, is_removed=True):
         users.setdefault(user.family, str(user))
         if len(users) > _USERS_NAMED:
             break

@@ -64,9 +64,12 @@ class Uses:
         # A link with no host is to the same site.
         self._hosts = list(dict.fromkeys(["", *hosts]))
 
-    async def users_of(self, thing: Thing, *, updated_since: float | None = None) -> Iterator[DocPath]:
+    async def users_of(
+        self, thing: Thing, *, is_removed: bool = False, updated_since: float | None = None
+    ) -> Iterator[DocPath]:
         """Every document that uses the thing, once each and in order.
 
+        A link to an entry that `is_removed` counts only if no redirect takes its place.
         With `updated_since`, it may leave out those that have not been written since that time.
         """
         if thing.kind in _BY_PLACE:
@@ -74,14 +77,16 @@ class Uses:
             unsaved = sorted(path for path, body in self._unsaved.packed.items() if body)
             return (path for path in merge(saved, unsaved) if self._uses_by_place(path, thing))
         found = [self._naming(thing)]
-        itself = None
-        if entry := thing.entry:
-            found += await self._linking_to(*entry)
-            itself = f"*/{entry[0]}/{entry[1]}"
+        # What goes with an entry does not depend on it.
+        own: tuple[str, ...] = ()
+        if thing.entry:
+            collection, entry_id = thing.entry
+            found += await self._linking_to(collection, entry_id, is_removed)
+            own = (f"*/{collection}/{entry_id}", f"templates/web/general/{collection}/{entry_id}")
         return (
             path
             for path, _ in groupby(merge(*found))
-            if not path.is_content or (path.locale in self._routing.locales and path.family != itself)
+            if path.family not in own and (not path.is_content or path.locale in self._routing.locales)
         )
 
     def _unchanged(self, paths: Iterable[DocPath]) -> Iterator[DocPath]:
@@ -118,16 +123,16 @@ class Uses:
             for path, values in self._unsaved.written()
             if path.is_content
         }
-        return EntryAddresses(self._saved, self._routing, taken)
+        return EntryAddresses(self._saved, self._routing, self._values, taken)
 
-    async def _linking_to(self, collection: str, entry_id: str) -> list[Iterator[DocPath]]:
+    async def _linking_to(self, collection: str, entry_id: str, is_removed: bool) -> list[Iterator[DocPath]]:
         # Most entries of a large job are in a collection to which nothing links.
         below = [
             host + prefix for host in self._hosts for prefix in await self._addresses.prefixes(collection)
         ]
         if not self._unsaved_naming and not uses.has_links_below(self._db, below):
             return []
-        addresses = await self._addresses.of(collection, entry_id)
+        addresses = await self._addresses.of(collection, entry_id, is_removed=is_removed)
         found = [self._naming(Thing("link", host + address)) for address in addresses for host in self._hosts]
         relative = [
             path

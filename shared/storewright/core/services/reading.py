@@ -35,15 +35,14 @@ _VERSIONS_SHOWN = 10
 
 @implements(services.LIST_SERVICES)
 async def list_services(call: Call, body: ListServicesBody) -> ServiceList:
-    view = call.view(body)
-    await view.root()
+    view = await call.edition(body)
     cursors = Cursors("services")
     after = None
     if body.cursor:
         (last_id,) = cursors.place(body.cursor, 1)
         after = Position("", last_id)
     listed: list[ServiceSummary] = []
-    async for record in scan(call.documents, Query(view.space.folder("services"), after=after)):
+    async for record in scan(view.documents, Query(view.space.folder("services"), after=after)):
         view.remember(record)
         summary = await _summary(call, view, record.key.id, with_defaults(document_in(record)["values"]))
         if size_of([*listed, summary]) > MAX_READ_BYTES:
