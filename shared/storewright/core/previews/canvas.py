@@ -47,7 +47,7 @@ class _CanvasReader(StoreReader):
 
 @implements(previews.RENDER_CANVAS)
 async def canvas(call: Call, body: CanvasBody) -> CanvasPage:
-    view = call.view(body)
+    view = await call.edition(body)
     await view.root()
     address = body.address
     overrides: dict[str, Json] = {}
