@@ -27,6 +27,8 @@ class Call:
     hosts: Hosts
     fetcher: Fetcher
     caller: Caller
+    # Returns once this store's job has ended. Jobs make commits, so a commit cannot import it.
+    outwait: Callable[["Call", str, str], Awaitable[None]]
 
     def view(self, body: StoreBody, env: Env | None = None) -> View:
         """A view of the records themselves, which on prod may hold half of a publish."""

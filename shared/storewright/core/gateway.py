@@ -76,7 +76,14 @@ class Core:
 
     def acting_as(self, caller: Caller) -> Call:
         return Call(
-            self.documents, self.blobs, self.catalogues, self.signer, self.hosts, self.fetcher, caller
+            self.documents,
+            self.blobs,
+            self.catalogues,
+            self.signer,
+            self.hosts,
+            self.fetcher,
+            caller,
+            _outwait,
         )
 
     def api(self, token: str, caller: Caller | None = None) -> "CoreApi":
@@ -91,6 +98,12 @@ class Core:
             return await self.call(caller, path, data)
 
         return core_api
+
+
+async def _outwait(call: Call, store_id: str, job_id: str) -> None:
+    from storewright.core.jobs.resuming import outwait
+
+    await outwait(call, store_id, job_id)
 
 
 def _require_rights(caller: Caller, route: AnyRoute, *, is_dry_run: bool) -> None:

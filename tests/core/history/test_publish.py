@@ -1,8 +1,4 @@
-from itertools import count
-
-from storewright.core.commits import batches
-from tests.fakes.flaky import FlakyStore
-from tests.support.install import running_install
+from storewright.core.jobs import batches
 from tests.support.marks import on_both_back_ends
 
 NOTE = "en/notes/a"
@@ -95,7 +91,7 @@ async def test_publishing_one_locale_keeps_general_fields_equal_on_the_site(stor
 
 
 async def test_swapped_slugs_publish_even_from_different_batches(store, monkeypatch):
-    monkeypatch.setattr(batches, "_BATCH_FAMILIES", 1)
+    monkeypatch.setattr(batches, "BATCH_FAMILIES", 1)
     for name in "ab":
         await store.write(f"en/pages/{name}", {"title": f"Page {name}"})
     await store.ok("publishSite")
@@ -112,20 +108,3 @@ async def test_a_slug_that_is_taken_on_the_site_is_a_conflict_for_that_entry_alo
     result = await store.ok("publishSite")
     assert paths(result) == [NOTE]
     assert "en/pages/live has it" in result["conflicts"][0]["message"]
-
-
-@on_both_back_ends
-async def test_an_interrupted_publish_finishes_when_repeated(store, storage_env, monkeypatch):
-    monkeypatch.setattr(batches, "_BATCH_FAMILIES", 2)
-    await store.ok("registerCollection", {"key": "notes", "route": "notes"})
-    await store.ok(
-        "updateStoreDocuments",
-        {"updates": [{"path": f"en/notes/n{n}", "values": {"n": n}} for n in range(6)]},
-    )
-    flaky, commits = FlakyStore(store.backend.documents), count(1)
-    flaky.fails = lambda writes: next(commits) > 1
-    async with running_install(storage_env, flaky, store=None) as dying:
-        await dying.refused("unavailable", "publishSite", storeId="plain")
-    assert [(await store.page(f"/notes/n{n}")).status_code for n in range(3)] == [200, 404, 404]
-    assert (await store.ok("publishSite"))["total"] == 5
-    assert await store.everything("prod") == await store.everything()

@@ -75,6 +75,8 @@ class ChangeFacts(TypedDict):
 class ListedChange(ChangeFacts):
     paths: list[str]
     morePaths: NotRequired[Literal[True]]
+    # The job that is still writing it. On prod, none of that is live yet.
+    unfinishedJob: NotRequired[str]
 
 
 class ChangePage(TypedDict):

@@ -15,7 +15,8 @@ A commit applies its rules in this order. If any of them refuses, nothing is sav
 7. The records, the receipt and the log's entry (`core.editions`) are saved at once, if all that was read
    through the draft is still so. On any race the steps run again, on fresh reads.
 
-Publishing and undo make several commits (`batches`), and judge the whole job before the first (`rehearsal`).
+A long job makes several commits (`core.jobs`). While one holds the live site, any other commit to prod waits
+for it to end, or finishes it, and then starts again.
 """
 
 import asyncio
@@ -33,11 +34,13 @@ from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.removed_blobs import require_blobs
 from storewright.core.commits.saving import change_writes, document_writes
-from storewright.core.editions.appending import commit_logged
+from storewright.core.editions.appending import SiteHeld, commit_logged
+from storewright.core.editions.head import head_in, head_key
 from storewright.core.journal import ChangeSet
 from storewright.core.stock.renames import stock_writes
+from storewright.errors import ApiError
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import Write
+from storewright.storage.records import Write, get
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
@@ -66,6 +69,8 @@ async def commit(
             return earlier
 
         answer = cast(Written, dict(await plan(draft)))
+        if not draft.changed:
+            await _require_not_held(call, change)
         writes = await _completed_writes(draft) if draft.changed else list(draft.also)
 
         findings = await in_use(call, draft) if is_whole_change else []
@@ -85,8 +90,25 @@ async def commit(
             await commit_logged(guarded, change.space, writes, change.job)
         return answer
 
-    async with _locks.setdefault((id(call.documents), change.space, queue), asyncio.Lock()):
-        return cast(A, await guarding(call.documents, attempt))
+    while True:
+        try:
+            async with _locks.setdefault((id(call.documents), change.space, queue), asyncio.Lock()):
+                try:
+                    return cast(A, await guarding(call.documents, attempt))
+                except ApiError as error:
+                    if error.code in ("invalid", "not_found", "conflict"):
+                        await _require_not_held(call, change)
+                    raise
+        except SiteHeld as held:
+            await call.outwait(call, change.space.store_id, held.job_id)
+
+
+async def _require_not_held(call: Call, change: ChangeSet) -> None:
+    """A refusal, or a write that changes nothing, may be owed to half of an edition that is taken back."""
+    if change.space.env == "prod" and change.job is None:
+        record = await get(call.documents, head_key(change.space))
+        if record and (holder := head_in(record).get("heldBy")):
+            raise SiteHeld(holder)
 
 
 async def commit_request(

@@ -26,6 +26,7 @@ from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import action_of, changed_document, top_keys
+from storewright.core.jobs.records import running_jobs
 from storewright.core.journal import (
     Revision,
     Span,
@@ -53,6 +54,7 @@ async def list_changes(call: Call, body: ListChangesBody) -> ChangePage:
     after = Position(*cursors.place(body.cursor, 2)) if body.cursor else None
     query = Query(change_shelf(body.store_id), "at", descending=True, after=after, limit=body.limit + 1)
     headers = await call.documents.query(query)
+    jobs = {job["changeId"]: job["id"] for job in await running_jobs(call.documents, body.store_id)}
 
     async def listed(header: Record) -> ListedChange:
         revisions = revisions_of(Space(body.store_id, header_in(header)["env"]), header.key.id)
@@ -62,6 +64,8 @@ async def list_changes(call: Call, body: ListChangesBody) -> ChangePage:
         change: ListedChange = {**_facts(header), "paths": list(paths)}  # type: ignore[typeddict-item]
         if len(some) > _PATHS_SHOWN:
             change["morePaths"] = True
+        if header.key.id in jobs:
+            change["unfinishedJob"] = jobs[header.key.id]
         return change
 
     shown = headers[: body.limit]

@@ -1,6 +1,7 @@
 """Publishing: merges demo's unpublished changes, three-way, into prod."""
 
 from dataclasses import replace
+from typing import Self
 
 from storewright.api.contracts import history as routes
 from storewright.api.contracts.history import Conflict, PublishBody, Published, UnpublishedCount
@@ -9,132 +10,148 @@ from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.calls import Call, implements
-from storewright.core.commits.batches import BatchJob, conflict_at
 from storewright.core.commits.draft import Draft
-from storewright.core.commits.in_use import add_warning
-from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.unpublished import mark_writes, published_base
-from storewright.core.history.dependencies import with_dependencies
 from storewright.core.history.entry_publish import EntryPublish
-from storewright.core.journal import ChangeSet
-from storewright.core.space import View, missing_document
-from storewright.errors import ApiError
+from storewright.core.history.selection import Carried, latest_point, select
+from storewright.core.jobs.batches import conflict_at, in_order
+from storewright.core.jobs.records import running_jobs
+from storewright.core.jobs.rehearsal import dry_run
+from storewright.core.jobs.resuming import finish_all
+from storewright.core.jobs.starting import perform
+from storewright.core.jobs.tally import REPORTED, Tally
+from storewright.core.jobs.work import Family, Plan, Staged, Work
+from storewright.core.journal import ChangeSet, values_at
+from storewright.core.space import View
 from storewright.jsontext import Json
-from storewright.storage.records import Query, scan
+from storewright.storage.records import Query
 
 
 @implements(routes.PUBLISH)
 async def publish(call: Call, body: PublishBody) -> Published:
-    demo = call.view(body, "demo")
-    prod = call.view(body, "prod")
-    await demo.root()
-    receipt = Receipt.of(call.caller, body)
-    if not body.dry_run and (earlier := await receipt.earlier_answer(prod, Published)):
-        return earlier
-    paths, rows = await _choose(demo, prod, body.paths)
-
-    async def plan(draft: Draft, family: list[DocPath]) -> list[Conflict]:
-        return await _stage_family(draft.in_env("demo"), draft, family, rows, body.force)
-
+    await call.view(body, "demo").root()
+    if not body.dry_run:
+        return await perform(call, Publish, body)
+    # Half of another publish would make this one's report wrong.
+    await finish_all(call, body.store_id)
     # A dry run saves nothing, so whoever may read may ask for one.
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
-    change = replace(ChangeSet.of(caller, body, "prod"), publishes=True)
-    job = BatchJob(call, change, plan, dry_run=body.dry_run, diff=body.dry_run and body.diff)
-    outcome = await job.run(paths)
-    answer = Published(
-        changes=outcome.reported_changes, total=len(outcome.changed), conflicts=outcome.reported_conflicts
-    )
-    if outcome.conflicts:
-        answer["warning"] = _warning(outcome.conflicts)
-    if body.dry_run:
-        add_warning(answer, outcome.in_use)
-        answer["dryRun"] = True
-        return answer
-    if outcome.changed:
-        answer["changeId"] = change.id
-    return await job.finish(receipt, answer)
-
-
-def _warning(conflicts: list[Conflict]) -> str:
-    refused = len([conflict for conflict in conflicts if "message" in conflict])
-    notes = []
-    if edited := len(conflicts) - refused:
-        notes.append(
-            f"{edited} document(s) are not published, because the live site was changed too; "
-            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
-        )
-    if refused:
-        notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
-    return " ".join(notes)
+    answer = await dry_run(await Publish.of(replace(call, caller=caller), body), diff=body.diff)
+    answer.pop("changeId", None)
+    answer["dryRun"] = True
+    return answer
 
 
 @implements(routes.COUNT_UNPUBLISHED)
 async def count_unpublished(call: Call, body: StoreBody) -> UnpublishedCount:
-    marks = Query(call.view(body, "demo").space.shelf("unpublished"))
-    return {"total": await call.documents.count(marks)}
+    marks = await call.documents.count(Query(call.view(body, "demo").space.shelf("unpublished")))
+    # An unfinished edition has moved marks, and nothing on the live site.
+    jobs = await running_jobs(call.documents, body.store_id)
+    return {"total": max(0, marks + sum(job["state"].get("marksCleared", 0) for job in jobs))}
 
 
-async def _choose(demo: View, prod: View, wanted: list[str] | None) -> tuple[list[DocPath], set[str] | None]:
-    """The unpublished documents to carry, and which collections' registry rows (None for all)."""
-    marks = Query(demo.space.shelf("unpublished"))
-    if wanted is None:
-        return [DocPath.stored(mark.key.id) async for mark in scan(demo.documents, marks)], None
-    if not wanted:
-        raise ApiError(
-            "invalid", '"paths" is empty. Name what to publish, or leave it out to publish everything.'
+class Publish(Work[PublishBody, Published]):
+    """Its plan has a `Carried` for each document, so what is edited while it runs stays unpublished."""
+
+    kind = "publish"
+    body_type = PublishBody
+
+    @classmethod
+    async def of(cls, call: Call, body: PublishBody) -> Self:
+        return cls(call, body, replace(ChangeSet.of(call.caller, body, "prod"), publishes=True))
+
+    async def plan(self) -> Plan:
+        # Half of an undo in the working copy is nothing that anybody meant to publish.
+        await finish_all(self.call, self.body.store_id, "demo")
+        demo = self.call.view(self.body, "demo")
+        selection = await select(demo, demo.in_env("prod"), self.body.paths)
+        documents = {path: selection.documents[path] for path in in_order(selection.documents)}
+        return Plan(documents, {"rows": selection.rows, "point": selection.point["token"]})
+
+    async def stage(self, draft: Draft, plan: Plan, families: list[Family]) -> Staged:
+        demo = draft.in_env("demo")
+        locales = await draft.locales()
+        paths = {path for family in families for path in family}
+        paths |= {path.in_locale(locale) for path in paths if path.is_content for locale in locales}
+        await demo.fetch(key(path) for path in paths for key in (demo.space.unpublished, demo.space.document))
+        staged = Staged()
+        for family in families:
+            staged.conflicts += await self._stage_family(demo, draft, plan, family)
+        return staged
+
+    async def _stage_family(self, demo: View, draft: Draft, plan: Plan, family: Family) -> list[Conflict]:
+        """Stages the whole family or, if any of it conflicts, none."""
+        force = self.body.force
+        planned = {path: Carried(*plan.documents[path]) for path in family}
+        carried: list[tuple[DocPath, Json | None, Json | None]] = []
+        conflicts: list[Conflict] = []
+        entry = await EntryPublish.of(demo, draft, [path for path in family if planned[path].is_chosen])
+        for path in entry.paths:
+            base = await published_base(demo, path)
+            # One that is not in the plan had nothing unpublished then.
+            then = await _values_of(demo, path, planned[path].rev) if path in planned else base
+            source = entry.source(path, base, then)
+            if path == REGISTRY and plan.facts["rows"] is not None:
+                source = _registry_to_publish(base, source, set(plan.facts["rows"]))
+            was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
+            # A conflict keeps the last argument's value.
+            if force:
+                merged, keys = three_way(was, live, wanted)
+            else:
+                merged, keys = three_way(was, wanted, live)
+            entry.merged(merged, live)
+            carried.append((path, source, merged))
+            if keys and not force:
+                conflicts.append(conflict_at(path, keys))
+        if conflicts:
+            return conflicts
+        for path, source, merged in carried:
+            await draft.stage(path, merged)
+            draft.also += await mark_writes(demo, path, source, await demo.stored(path))
+        await entry.carry_deletion(demo, draft)
+        return []
+
+    def answer(self, tally: Tally) -> Published:
+        answer = Published(changes=tally["changes"], total=tally["changed"], conflicts=tally["conflicts"])
+        if tally["conflicting"]:
+            answer["warning"] = _warning(tally)
+        if tally["changed"]:
+            answer["changeId"] = self.change.id
+        return answer
+
+    async def caught_up(self, answer: Published, facts: Json) -> Published:
+        """Whoever publishes again means what has been edited since too. It joins the same change."""
+        if (await latest_point(self.call.view(self.body, "demo")))["token"] == facts["point"]:
+            return answer
+        rest = await perform(self.call, Publish, self.body)
+        listed = {document["path"] for document in answer["changes"]}
+        again = [document for document in rest["changes"] if document["path"] in listed]
+        added = [document for document in rest["changes"] if document["path"] not in listed]
+        whole = answer | rest
+        whole["changes"] = [*answer["changes"], *added][:REPORTED]
+        whole["total"] = answer["total"] + rest["total"] - len(again)
+        if answer["conflicts"] and "warning" not in rest:
+            del whole["warning"]
+        return whole
+
+
+async def _values_of(demo: View, path: DocPath, rev: int | None) -> Json | None:
+    if rev is None:
+        return None
+    document = await demo.document(path)
+    return document["values"] if document and document["rev"] == rev else await values_at(demo, path, rev)
+
+
+def _warning(tally: Tally) -> str:
+    notes = []
+    if edited := tally["conflicting"] - tally["refused"]:
+        notes.append(
+            f"{edited} document(s) are not published, because the live site was changed too; "
+            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
         )
-    chosen: set[DocPath] = set()
-    for text in wanted:
-        try:
-            path = await demo.path(text)
-        except ApiError as not_a_document:
-            try:
-                folder = marks.starting_with(f"{await demo.folder(text)}/")
-            except ApiError:
-                raise not_a_document from None
-            chosen |= {DocPath.stored(mark.key.id) async for mark in scan(demo.documents, folder)}
-        else:
-            if not await demo.has_had(path):
-                raise missing_document(path)
-            chosen.add(path)
-    needed = await with_dependencies(demo, prod, chosen)
-    rows = None if REGISTRY in chosen else {path.collection for path in needed if path.is_content}
-    found = await demo.fetch(map(demo.space.unpublished, needed))
-    return [DocPath.stored(mark.key.id) for mark in found if mark], rows
-
-
-async def _stage_family(
-    demo: View, draft: Draft, family: list[DocPath], rows: set[str] | None, force: bool
-) -> list[Conflict]:
-    """Stages the whole family or, if any of it conflicts, none."""
-    await demo.fetch(
-        key for path in family for key in (demo.space.unpublished(path), demo.space.document(path))
-    )
-    carried: list[tuple[DocPath, Json | None, Json | None]] = []
-    conflicts: list[Conflict] = []
-    entry = await EntryPublish.of(demo, draft, family)
-    for path in entry.paths:
-        base = await published_base(demo, path)
-        source = entry.source(path, base, await demo.stored(path))
-        if path == REGISTRY and rows is not None:
-            source = _registry_to_publish(base, source, rows)
-        was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
-        # A conflict keeps the last argument's value.
-        if force:
-            merged, keys = three_way(was, live, wanted)
-        else:
-            merged, keys = three_way(was, wanted, live)
-        entry.merged(merged, live)
-        carried.append((path, source, merged))
-        if keys and not force:
-            conflicts.append(conflict_at(path, keys))
-    if conflicts:
-        return conflicts
-    for path, source, merged in carried:
-        await draft.stage(path, merged)
-        draft.also += await mark_writes(demo, path, source, await demo.stored(path))
-    await entry.carry_deletion(demo, draft)
-    return []
+    if refused := tally["refused"]:
+        notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
+    return " ".join(notes)
 
 
 def _registry_to_publish(base: Json | None, source: Json | None, keys: set[str]) -> Json:

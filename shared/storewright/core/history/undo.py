@@ -1,26 +1,34 @@
 """Undo: carries a change set backwards, as a new change set."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 from storewright.api.contracts import history as routes
-from storewright.api.contracts.history import Conflict, UndoBody, Undone
+from storewright.api.contracts.history import UndoBody, Undone
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
-from storewright.core.commits.batches import BatchJob, conflict_at
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of, share, values_before
 from storewright.core.commits.permissions import authorise
-from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.later_work import LaterWork, Need, keeping, kept_conflict
+from storewright.core.jobs.batches import conflict_at, in_order
+from storewright.core.jobs.records import running_jobs
+from storewright.core.jobs.resuming import outwait
+from storewright.core.jobs.starting import perform
+from storewright.core.jobs.stopping import stop
+from storewright.core.jobs.tally import Tally
+from storewright.core.jobs.work import Family, Plan, Staged, Work, is_run_by_core
 from storewright.core.journal import (
     ChangeSet,
     Span,
     find_change,
-    find_revision,
     header_in,
+    revision_in,
+    revision_key,
     revisions_by_path,
+    revisions_of,
     spans_of,
 )
 from storewright.core.space import View
@@ -28,62 +36,106 @@ from storewright.core.stored import document_in
 from storewright.jsontext import Json, same
 from storewright.storage.records import Write
 
+_LIVE = "live"
+
 
 @implements(routes.UNDO)
 async def undo(call: Call, body: UndoBody) -> Undone:
-    receipt = Receipt.of(call.caller, body)
-    if (earlier := await receipt.earlier_answer(call.view(body), Undone)) is not None:
-        return earlier
-    header = header_in(await find_change(call.documents, body.store_id, body.undo))
-    view = call.view(body, header["env"])
-    revisions = await revisions_by_path(call.documents, view.space, body.undo)
-    # Each revision of a publish says that it is one.
-    first_path = next(iter(revisions))
-    first = await find_revision(view, first_path, revisions[first_path][0])
-    change = ChangeSet.of(call.caller, body, header["env"])
-    change = replace(change, undoes=body.undo, publishes=bool(first and first["published"]))
-    # All or nothing: a caller who may restore only part of the change must not leave it half undone.
-    for path in revisions:
-        authorise(change, path)
-    live: set[DocPath] = set()
-    later = LaterWork(body.undo, revisions, header["at"], lambda spans, current: _reversed(spans, current)[0])
+    if not (body.gate and body.gate.rehearsal) and not body.replay_only:
+        await _end_jobs_of(call, body)
+    return await perform(call, Undo, body)
 
-    async def plan(draft: Draft, family: list[DocPath]) -> list[Conflict]:
-        other = draft.in_env("prod" if header["env"] == "demo" else "demo")
-        conflicts: list[Conflict] = []
-        for path in family:
-            spans = await spans_of(draft, path, revisions[path])
-            stored = await draft.stored(path)
-            restored, keys = _reversed(spans, stored)
-            needs = await later.needs(draft, path, restored)
-            await draft.stage(path, keeping(path, stored, restored, needs))
-            if needs:
-                conflicts.append(kept_conflict(path, needs))
-            if keys:
-                conflicts.append(conflict_at(path, keys))
-            if header["env"] == "prod":
-                draft.also += await _marks_after_undo(other, path, spans, needs)
-            elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
-                live.add(path)
-        await _reach_newer_locales(draft, family, header["at"])
-        return conflicts
 
-    job = BatchJob(call, change, plan)
-    outcome = await job.run(revisions, last=await later.removing(view))
-    answer = Undone(
-        undone=body.undo,
-        env=header["env"],
-        restored=outcome.reported_changes,
-        total=len(outcome.changed),
-        conflicts=outcome.reported_conflicts,
-    )
-    if outcome.changed:
-        answer["changeId"] = change.id
-    if live:
-        answer["live"] = True
-    if warning := _warning(bool(outcome.changed), outcome.conflicts, bool(live)):
-        answer["warning"] = warning
-    return await job.finish(receipt, answer)
+async def _end_jobs_of(call: Call, body: UndoBody) -> None:
+    """A change that is still being written would go on after its undo."""
+    for job in await running_jobs(call.documents, body.store_id, body.undo):
+        if is_run_by_core(job["kind"]):
+            await outwait(call, body.store_id, job["id"])
+        else:
+            call.caller.require("content.write", f"Undoing an unfinished {job['kind']}")
+            call.caller.require_in(job["env"])
+            await stop(call, job)
+
+
+@dataclass
+class Undo(Work[UndoBody, Undone]):
+    """Its plan has the undone change's revisions of each document."""
+
+    kind = "undo"
+    body_type = UndoBody
+
+    # When the undone change began.
+    since: float
+
+    @classmethod
+    async def of(cls, call: Call, body: UndoBody) -> Self:
+        header = header_in(await find_change(call.documents, body.store_id, body.undo))
+        change = ChangeSet.of(call.caller, body, header["env"])
+        # Each revision of a publish says that it is one.
+        first = await call.documents.query(replace(revisions_of(change.space, body.undo), limit=1))
+        publishes = any(revision_in(record)["published"] for record in first)
+        return cls(call, body, replace(change, undoes=body.undo, publishes=publishes), header["at"])
+
+    async def plan(self) -> Plan:
+        space = self.change.space
+        revisions = await revisions_by_path(self.call.documents, space, self.body.undo)
+        # All or nothing: a caller who may restore only part of the change must not leave it half undone.
+        for path in revisions:
+            authorise(self.change, path)
+        removing = await self._later_work(revisions).removing(View(self.call.documents, space))
+        return Plan({path: revisions[path] for path in in_order(revisions, last=removing)})
+
+    def _later_work(self, revisions: dict[DocPath, list[int]]) -> LaterWork:
+        return LaterWork(self.body.undo, revisions, self.since, lambda spans, now: _reversed(spans, now)[0])
+
+    async def stage(self, draft: Draft, plan: Plan, families: list[Family]) -> Staged:
+        revisions: dict[DocPath, list[int]] = plan.documents
+        later = self._later_work(revisions)
+        is_live = draft.space.env == "prod"
+        other = draft.in_env("demo" if is_live else "prod")
+        paths = [path for family in families for path in family]
+        await draft.fetch(
+            revision_key(draft.space, path, rev)
+            for path in paths
+            for rev in (revisions[path][0] - 1, revisions[path][-1])
+        )
+        if not draft.is_rehearsal:
+            beside = other.space.unpublished if is_live else other.space.deletion
+            await other.fetch(key(path) for path in paths for key in (other.space.document, beside))
+        staged = Staged()
+        for family in families:
+            for path in family:
+                spans = await spans_of(draft, path, revisions[path])
+                stored = await draft.stored(path)
+                restored, keys = _reversed(spans, stored)
+                needs = await later.needs(draft, path, restored)
+                await draft.stage(path, keeping(path, stored, restored, needs))
+                if needs:
+                    staged.conflicts.append(kept_conflict(path, needs))
+                if keys:
+                    staged.conflicts.append(conflict_at(path, keys))
+                if is_live:
+                    draft.also += await _marks_after_undo(other, path, spans, needs)
+                elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
+                    staged.flags.add(_LIVE)
+            await _reach_newer_locales(draft, family, self.since)
+        return staged
+
+    def answer(self, tally: Tally) -> Undone:
+        answer = Undone(
+            undone=self.body.undo,
+            env=self.change.space.env,
+            restored=tally["changes"],
+            total=tally["changed"],
+            conflicts=tally["conflicts"],
+        )
+        if tally["changed"]:
+            answer["changeId"] = self.change.id
+        if _LIVE in tally["flags"]:
+            answer["live"] = True
+        if warning := _warning(tally):
+            answer["warning"] = warning
+        return answer
 
 
 def _reversed(spans: list[Span], current: Json | None) -> tuple[Json | None, list[str]]:
@@ -125,15 +177,15 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
                     await share(draft, path, other, before)
 
 
-def _warning(changed: bool, conflicts: list[Conflict], live: bool) -> str:
+def _warning(tally: Tally) -> str:
     notes = []
-    if any("message" in conflict for conflict in conflicts):
+    if tally["refused"]:
         notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
-    elif conflicts:
+    elif tally["conflicting"]:
         notes.append("What is listed in conflicts has been changed since, and was left as it is.")
-    elif not changed:
+    elif not tally["changed"]:
         notes.append("Nothing was left to restore.")
-    if live:
+    if _LIVE in tally["flags"]:
         notes.append(
             "This change is already live. It is undone in demo only; publish to take it off the site."
         )

@@ -11,7 +11,7 @@ from storewright.core.access.records import StoredMaker
 from storewright.core.journal import ChangeSet
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
-from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, scan
+from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
 
 KEPT_SECONDS = 7 * 24 * 3600
 
@@ -107,6 +107,11 @@ def job_put(job: Job, over: Record | None) -> Put:
     if job["status"] == "running":
         return Put(key, data, over, fields={"running": job["changeId"]})
     return Put(key, data, over, expires=now + KEPT_SECONDS)
+
+
+async def read_job(documents: DocumentStore, store_id: str, job_id: str) -> Job | None:
+    record = await get(documents, job_key(store_id, job_id))
+    return job_in(record) if record else None
 
 
 async def running_jobs(documents: DocumentStore, store_id: str, change_id: str | None = None) -> list[Job]:
