@@ -11,29 +11,37 @@ from storewright.errors import ApiError
 Progress = Callable[[int, int], Awaitable[None]]
 
 POLL_SECONDS = 0.4
+# The kind of job that each of these tools starts, for a client that waits for the tool to answer.
+JOB_OF_TOOL = {"importContent": "import", "publishSite": "publish", "undoChange": "undo"}
 
 
 @asynccontextmanager
-async def watching(store: StoreClient, kind: str, progress: Progress | None) -> AsyncIterator[None]:
+async def watching(store: StoreClient, kind: str | None, progress: Progress | None) -> AsyncIterator[None]:
     """While the body runs, reports on the caller's own job of this kind, whichever instance runs it."""
-    if progress is None:
+    if progress is None or kind is None:
         yield
         return
-    watcher = asyncio.create_task(_watch(store, kind, progress))
+    from storewright.api.contracts.jobs import LIST_JOBS, READ_JOB
+
+    job_id = None
+
+    async def watch() -> None:
+        nonlocal job_id
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            # The request that is being waited for reports its own failure.
+            with suppress(ApiError):
+                jobs = (await store.call(LIST_JOBS))["jobs"]
+                if own := [job for job in jobs if job["own"] and job["kind"] == kind and job["total"]]:
+                    job_id = own[-1]["jobId"]
+                    await progress(own[-1]["done"], own[-1]["total"])
+
+    watcher = asyncio.create_task(watch())
     try:
         yield
     finally:
         watcher.cancel()
-
-
-async def _watch(store: StoreClient, kind: str, progress: Progress) -> None:
-    from storewright.api.contracts.jobs import LIST_JOBS
-
-    while True:
-        await asyncio.sleep(POLL_SECONDS)
-        # The request that is being waited for reports its own failure.
+    if job_id:
         with suppress(ApiError):
-            jobs = (await store.call(LIST_JOBS))["jobs"]
-            own = [job for job in jobs if job["own"] and job["kind"] == kind and "failure" not in job]
-            if own and own[-1]["total"]:
-                await progress(own[-1]["done"], own[-1]["total"])
+            job = await store.call(READ_JOB, job_id=job_id)
+            await progress(job["done"], job["total"])

@@ -42,7 +42,7 @@ class McpReply(TypedDict):
 EXCHANGE = Operation(
     "POST",
     "/mcp/{storeId}",
-    "Send one MCP message, as JSON-RPC.",
+    "Send one MCP message, as JSON-RPC. With a progress token, a long job answers as an event stream.",
     functions=("mcp",),
     admits="mcp",
     further_rights="Each tool needs its own rights, which tools.json lists.",

@@ -1,6 +1,7 @@
 // What a change did, and taking it back.
 
 import { core, tool } from "./api.js";
+import { withProgress } from "./progress.js";
 import { badge, button, counted, h, link, muted, routeTo, row, spread, stack, toast } from "./ui.js";
 import { paged } from "./view.js";
 
@@ -35,7 +36,7 @@ export function changeDiff(changeId) {
 
 export function undoButton(changeId) {
   const element = button("Undo", async () => {
-    const result = await tool("undoChange", { changeId });
+    const result = await withProgress(element, tool("undoChange", { changeId }));
     toast(result.warning ?? `Undone: ${counted(result.total, "document")} restored.`, result.warning && "notice");
     element.replaceWith(badge("Undone"));
   });

@@ -1,12 +1,16 @@
 import { announce, can, core } from "./api.js";
 import { documentDiff } from "./changes.js";
+import { withProgress } from "./progress.js";
 import { button, counted, dialog, empty, h, muted, row, stack, toast } from "./ui.js";
 import { view } from "./view.js";
 
 /** Shows demo against prod, for everything or for `paths` and what they need, and publishes on request. */
 export function reviewAndPublish(paths) {
+  const top = h("div", { hidden: true });
+  const ask = (options) => withProgress(top, core("/project/publish", { paths, ...options }));
+
   async function publish(options) {
-    const result = await core("/project/publish", { paths, via: "console", ...options });
+    const result = await ask({ via: "console", ...options });
     toast(result.warning ?? `Published ${counted(result.total, "document")}.`, result.warning && "notice");
     if (!options.paths && !result.warning) element.close();
     announce();
@@ -25,7 +29,7 @@ export function reviewAndPublish(paths) {
   }
 
   async function draw() {
-    const { changes, conflicts, total } = await core("/project/publish", { paths, dryRun: true, diff: true });
+    const { changes, conflicts, total } = await ask({ dryRun: true, diff: true });
     if (!total && !conflicts.length) return empty("Nothing to publish", "The live site matches your working copy.");
     const only = ({ path }) =>
       can("publish") && total > 1 && button("Publish only this", () => publish({ paths: [path] }), "small");
@@ -46,6 +50,6 @@ export function reviewAndPublish(paths) {
     ];
   }
 
-  const element = dialog("Review and publish", view(draw));
+  const element = dialog("Review and publish", top, view(draw));
   element.className = "wide";
 }

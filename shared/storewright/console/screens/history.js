@@ -20,6 +20,7 @@ export const pathsOf = ({ paths, morePaths }) =>
 function entry(change) {
   const marks = row(
     change.undoes && badge("Undo"),
+    change.unfinishedJob && badge("Unfinished"),
     change.env === "prod" ? badge("Live site", "good") : badge("Working copy"),
   );
   const summary = h(

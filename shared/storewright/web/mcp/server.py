@@ -10,6 +10,7 @@ from mcp.shared.exceptions import MCPError
 
 from storewright import __version__
 from storewright.ai.tools.kit.dispatch import failure
+from storewright.api.progress import Progress
 from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.web.mcp import library
@@ -27,7 +28,7 @@ def mcp_server(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> Serve
     async def call_tool(ctx: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             tools = await current_tools()
-            result = await tools.call(params.name, params.arguments)
+            result = await tools.call(params.name, params.arguments, _progress_of(ctx))
         except ApiError as error:
             result = failure(error.code, error.message)
         twin = types.TextContent(text=encode(result).decode())
@@ -48,6 +49,22 @@ def mcp_server(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> Serve
         on_list_prompts=_list_prompts,
         on_get_prompt=_get_prompt,
     )
+
+
+def _progress_of(ctx: Any) -> Progress | None:
+    """None unless the client has sent a progress token."""
+    if (ctx.meta or {}).get("progress_token") is None:
+        return None
+    reported = -1
+
+    async def notify(done: int, total: int) -> None:
+        nonlocal reported
+        # The protocol wants each notification to show more than the last.
+        if done > reported:
+            reported = done
+            await ctx.session.report_progress(done, total)
+
+    return notify
 
 
 async def _list_resources(ctx: Any, params: Any) -> types.ListResourcesResult:

@@ -1,11 +1,13 @@
 """The tools of one MCP connection: run in this process, or at a deployment."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, Literal, Protocol, TypedDict
 
 from storewright.ai.tools import toolsets
 from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
 from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.api.progress import JOB_OF_TOOL, Progress, watching
 from storewright.api.seam import CoreApi
 from storewright.errors import ApiError
 from storewright.frozen import frozen
@@ -30,7 +32,7 @@ class ListedTool(TypedDict):
 class ConnectionTools(Protocol):
     async def listing(self) -> list[ListedTool]: ...
 
-    async def call(self, name: str, arguments: Json | None) -> Json: ...
+    async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json: ...
 
 
 def listed(tool: Tool[Any]) -> ListedTool:
@@ -60,13 +62,13 @@ class LocalTools:
     async def listing(self) -> list[ListedTool]:
         return [listed(tool) for tool in self.toolbox.values() if tool.is_open_to(self.context)]
 
-    async def call(self, name: str, arguments: Json | None) -> Json:
+    async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json:
         toolbox = self.toolbox
         if name not in toolbox and (advice := toolsets.why_absent(name, self.surface)):
             return failure("not_found", advice)
         # A closed tool is refused by name when it is called, but is never suggested.
         known = {key: tool for key, tool in toolbox.items() if key == name or tool.is_open_to(self.context)}
-        return await dispatch(known, self.context, name, arguments)
+        return await dispatch(known, replace(self.context, progress=progress), name, arguments)
 
 
 @frozen
@@ -82,10 +84,11 @@ class RemoteTools:
         own = [tool for tool in await self.local.listing() if _runs_here(tool["name"])]
         return [*theirs["tools"], *own]
 
-    async def call(self, name: str, arguments: Json | None) -> Json:
+    async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json:
         if _runs_here(name):
-            return await self.local.call(name, arguments)
-        result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
+            return await self.local.call(name, arguments, progress)
+        async with watching(self.local.context.store, JOB_OF_TOOL.get(name), progress):
+            result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
         return dict(result["structuredContent"])
 
     async def _ask(self, method: str, params: Json) -> Json:

@@ -1,5 +1,7 @@
 """Puts the MCP server on one HTTP request, or on this process's standard streams."""
 
+import asyncio
+import json
 from collections.abc import Awaitable, Callable
 
 from mcp.server.stdio import stdio_server
@@ -7,6 +9,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from storewright.api.progress import JOB_OF_TOOL
 from storewright.web.mcp.server import mcp_server
 from storewright.web.mcp.toolbox import ConnectionTools
 
@@ -18,20 +21,38 @@ def http_exchange(tools: ConnectionTools, body: bytes) -> ASGIApp:
         return tools
 
     async def exchange(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = MutableHeaders(scope=scope)
+        is_streamed = "text/event-stream" in headers.get("Accept", "") and _wants_progress(body)
         unread = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+            if unread:
+                return unread.pop()
+            if is_streamed:
+                # The SDK would cancel a write halfway if it heard that a stream's client has hung up.
+                await asyncio.Event().wait()
+            return await receive()
 
-        # The answer is always JSON, and the SDK would refuse a client that did not say that it takes that.
-        MutableHeaders(scope=scope)["Accept"] = "application/json, text/event-stream"
-        # One manager for each request: functions-framework never runs an app's lifespan. With JSON
-        # answers, a client that hangs up does not cancel a write halfway.
-        manager = StreamableHTTPSessionManager(mcp_server(same_tools), stateless=True, json_response=True)
+        # The SDK would refuse a client that did not say that it takes both.
+        headers["Accept"] = "application/json, text/event-stream"
+        # One manager for each request: functions-framework never runs an app's lifespan.
+        server = mcp_server(same_tools)
+        manager = StreamableHTTPSessionManager(server, stateless=True, json_response=not is_streamed)
         async with manager.run():
             await manager.handle_request(scope, replay, send)
 
     return exchange
+
+
+def _wants_progress(body: bytes) -> bool:
+    """Whether this calls a tool that starts a long job, with a progress token. Any other answer is JSON."""
+    if b"progressToken" not in body:
+        return False
+    try:
+        params = json.loads(body)["params"]
+        return params["name"] in JOB_OF_TOOL and params["_meta"]["progressToken"] is not None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
 
 
 async def serve_stdio(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> None:

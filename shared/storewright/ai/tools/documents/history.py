@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from storewright.ai.tools.kit.tool import ToolContext, tool
+from storewright.api.progress import watching
 from storewright.api.shapes import Shape
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ async def undo_change(ctx: ToolContext, args: UndoChange) -> "Undone":
     The undo is itself a change that can be undone."""
     from storewright.api.contracts import history
 
-    return await ctx.store.call(history.UNDO, undo=args.change_id)
+    async with watching(ctx.store, "undo", ctx.progress):
+        return await ctx.store.call(history.UNDO, undo=args.change_id)
 
 
 @tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths", written_in="changes")
@@ -54,4 +56,5 @@ async def publish_site(ctx: ToolContext, args: PublishSite) -> "Published":
     """Put the working copy's changes on the live site. Call it only when the person asks for that."""
     from storewright.api.contracts import history
 
-    return await ctx.store.call(history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force)
+    async with watching(ctx.store, "publish", ctx.progress):
+        return await ctx.store.call(history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force)
