@@ -37,6 +37,24 @@ async def test_a_count_follows_a_rename_through_publish_and_undo(shop):
     assert await stock(shop) == {"BOWL-M": 1}
 
 
+@pytest.mark.parametrize("counts", [(5, 9), (None, 9), (5, None)])
+async def test_counts_and_orders_follow_a_chain_of_renames(shop, counts):
+    def counted(*skus, less=(0, 0)):
+        return {sku: count - n for sku, count, n in zip(skus, counts, less, strict=True) if count}
+
+    for sku, count in counted("BOWL-S", "BOWL-M").items():
+        await shop.ok("setStock", BOWL | {"sku": sku, "count": count}, env="prod")
+    order = (await buy(shop, 2)).json()
+    chain = await shop.write(PATH, {"variants.0.sku": "BOWL-M", "variants.1.sku": "NEW"}, env="prod")
+    assert await stock(shop) == counted("BOWL-M", "NEW", less=(0, 2))
+    await buy(shop)
+    await set_status(shop, order, "cancelled")
+    assert await stock(shop) == counted("BOWL-M", "NEW", less=(1, 0))
+    await shop.ok("undoChange", {"changeId": chain["changeId"]})
+    await buy(shop, 3)
+    assert await stock(shop) == counted("BOWL-S", "BOWL-M", less=(1, 3))
+
+
 async def test_a_count_set_for_the_new_sku_stands_and_so_does_no_count(shop):
     await shop.ok("setStock", BOWL | {"count": 0}, env="prod")
     await shop.api("/project/stock/set", env="prod", counts=[RENAMED | {"count": 7}])

@@ -1,6 +1,6 @@
 """Long jobs, such as a large publish, an undo or an import: how far each is, and how it ended."""
 
-from typing import Any, Literal, NotRequired
+from typing import Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -13,6 +13,11 @@ JobStatus = Literal["running", "done", "failed", "stopped"]
 
 class JobBody(StoreBody):
     job_id: str = Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")
+
+
+class JobFailure(TypedDict):
+    error: str
+    message: str
 
 
 class ShownJob(TypedDict):
@@ -31,10 +36,8 @@ class ShownJob(TypedDict):
     total: int
     startedAt: str
     updatedAt: str
-    # Why it failed, or is taking back what it wrote: `error` and `message`, as in any refusal.
-    failure: NotRequired[dict[str, Any]]
-    # What its request answered. It is shown only to whoever started the job.
-    answer: NotRequired[dict[str, Any]]
+    # Why it failed, or is taking back what it wrote.
+    failure: NotRequired[JobFailure]
 
 
 class RunningJobs(TypedDict):

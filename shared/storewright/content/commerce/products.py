@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from storewright.content.commerce.pricing import MAX_PRICE, is_amount
 from storewright.content.documents.spelling import composed
@@ -125,15 +126,15 @@ def sku_warnings(product: Json) -> list[str]:
 
 
 def renamed_skus(before: dict[str, Json], after: dict[str, Json]) -> dict[str, str]:
-    """Each SKU that has gone, with the new one that took over from it. Both arguments are by SKU.
+    """Each SKU that its variant has given up, with the one that it has now. Both arguments are by SKU.
 
     A variant has no id but its SKU, so it is known by its options, or else by its place.
     """
+    renamed = {old: new for chain in sku_chains(before, after) for old, new in pairwise(chain)}
     gone = [sku for sku in before if sku not in after]
     added = [sku for sku in after if sku not in before]
     old_places = {sku: index for index, sku in enumerate(before)}
     new_places = {sku: index for index, sku in enumerate(after)}
-    renamed: dict[str, str] = {}
 
     def pair(old_mark: Callable[[str], object], new_mark: Callable[[str], object]) -> None:
         taken = set(renamed.values())
@@ -153,6 +154,31 @@ def renamed_skus(before: dict[str, Json], after: dict[str, Json]) -> dict[str, s
     pair(old_places.get, new_places.get)
     pair(lambda sku: None, lambda sku: None)
     return renamed
+
+
+def sku_chains(before: dict[str, Json], after: dict[str, Json]) -> list[list[str]]:
+    """The renames in which a variant takes another's SKU: [S, M, X] where S has become M, and M has become X.
+
+    Only options that no other variant has can tell that from a SKU which has stayed where it was.
+    """
+    if before.keys() <= after.keys():
+        return []
+    now = _by_own_options(after)
+    successors = {sku: now.get(mark) for mark, sku in _by_own_options(before).items()}
+    chains = []
+    for first in before:
+        chain = [first]
+        while first not in after and (following := successors.get(chain[-1])):
+            chain.append(following)
+        if len(chain) > 2 and chain[-1] not in before:
+            chains.append(chain)
+    return chains
+
+
+def _by_own_options(variants: dict[str, Json]) -> dict[str, str]:
+    marks = {sku: options_mark(variant) for sku, variant in variants.items()}
+    uses = Counter(marks.values())
+    return {mark: sku for sku, mark in marks.items() if uses[mark] == 1}
 
 
 def options_mark(variant: Json) -> str:

@@ -3,6 +3,7 @@
 import logging
 
 from storewright.api.contracts.commerce import Order, PricedLine
+from storewright.content.commerce.products import options_mark
 from storewright.content.commerce.settings import UnpaidBounds
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
@@ -16,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 def variant_of(line: PricedLine) -> Variant:
-    return Variant(line["product"], line["sku"])
+    return Variant(line["product"], line["sku"], options_mark(dict(line)))
 
 
 def has_goods(order: Order) -> bool:

@@ -5,19 +5,15 @@ from storewright.api.contracts.jobs import JobBody, RunningJobs, ShownJob
 from storewright.api.contracts.route import StoreBody
 from storewright.clock import iso_time
 from storewright.core.calls import Call, implements
-from storewright.core.jobs.records import Job, job_in, job_key, running_jobs
+from storewright.core.jobs import records
+from storewright.core.jobs.records import Job, running_jobs
 from storewright.core.jobs.stopping import stop
 from storewright.errors import ApiError
-from storewright.storage.records import get
 
 
 @implements(routes.READ_JOB)
 async def read_job(call: Call, body: JobBody) -> ShownJob:
-    job = await _find(call, body)
-    shown = _shown(call, job)
-    if "answer" in job and shown["own"]:
-        shown["answer"] = job["answer"]
-    return shown
+    return _shown(call, await _find(call, body))
 
 
 @implements(routes.LIST_JOBS)
@@ -35,10 +31,10 @@ async def stop_job(call: Call, body: JobBody) -> ShownJob:
 
 
 async def _find(call: Call, body: JobBody) -> Job:
-    record = await get(call.documents, job_key(body.store_id, body.job_id))
-    if record is None:
+    job = await records.read_job(call.documents, body.store_id, body.job_id)
+    if job is None:
         raise ApiError("not_found", f'There is no job "{body.job_id}" in this store.')
-    return job_in(record)
+    return job
 
 
 def _shown(call: Call, job: Job) -> ShownJob:
@@ -57,5 +53,5 @@ def _shown(call: Call, job: Job) -> ShownJob:
         updatedAt=iso_time(job["updated"]),
     )
     if "failure" in job:
-        shown["failure"] = job["failure"]
+        shown["failure"] = {"error": job["failure"]["error"], "message": job["failure"]["message"]}
     return shown

@@ -3,6 +3,7 @@
 The record at a variant's key is its counter, `{count, held}`, in which `held` is what unpaid orders have
 taken. When the variant is renamed or moved, the counter goes with it, and leaves `{movedTo}` behind for the
 orders that name the old SKU. A `count` of None says that the owner stopped counting.
+Where another variant has taken the old SKU, the record there has `formerly`, which tells the two apart.
 """
 
 from collections.abc import Iterable, Mapping
@@ -24,6 +25,8 @@ _REVISIONS_SEARCHED = 100
 class Variant(NamedTuple):
     product: str
     sku: str
+    # The mark of its options, where an order or an edition names a variant as it once was.
+    options: str | None = None
 
 
 class VariantRecord(TypedDict, total=False):
@@ -34,6 +37,8 @@ class VariantRecord(TypedDict, total=False):
     count: int | None
     held: int
     movedTo: str
+    # For each variant that had this SKU before, by the mark of its options: the record that it went to.
+    formerly: dict[str, str]
 
 
 class OrderTotals(TypedDict, total=False):
@@ -139,10 +144,11 @@ class Stock:
         key = await self._first_key(variant)
         seen = set()
         while key and key not in seen and (record := await self._variant_record(key)):
-            if "movedTo" not in record:
+            following = record.get("formerly", {}).get(variant.options or "") or record.get("movedTo")
+            if following is None:
                 return None if record["count"] is None else key
             seen.add(key)
-            key = self._shelf.key(record["movedTo"])
+            key = self._shelf.key(following)
         return None
 
     async def _first_key(self, variant: Variant) -> Key | None:
@@ -183,7 +189,29 @@ class Stock:
         counter = VariantRecord(
             product=variant.product, sku=variant.sku, count=count, held=own.get("held", 0)
         )
-        self._stage(await self._own_key(variant), counter)
+        await self._replace(await self._own_key(variant), counter)
+
+    async def _replace(self, key: Key, record: VariantRecord) -> None:
+        """`formerly` belongs to the SKU, so it stays when a counter comes or goes."""
+        record = record.copy()
+        record.pop("formerly", None)
+        if formerly := (await self._variant_record(key)).get("formerly"):
+            record["formerly"] = formerly
+        self._stage(key, record)
+
+    async def vacate(self, variant: Variant, options: str, successor: Variant) -> None:
+        """Frees a SKU for another variant. Its own, with these options, has become `successor`."""
+        own = await self.own_record(variant)
+        formerly = own.get("formerly", {}) | {options: (await self._own_key(successor)).id}
+        record = VariantRecord(product=variant.product, sku=variant.sku, count=None, formerly=formerly)
+        self._stage(await self._own_key(variant), record)
+
+    async def occupy(self, variant: Variant, options: str) -> None:
+        """The variant with these options has this SKU now, wherever one like it once went."""
+        own = (await self.own_record(variant)).copy()
+        if options in own.get("formerly", {}):
+            own["formerly"] = {mark: went for mark, went in own["formerly"].items() if mark != options}
+            self._stage(await self._own_key(variant), own)
 
     async def first_count(self, variant: Variant, count: int) -> Put | None:
         """The write that starts the variant's counter, apart from `writes`; None if it has had one."""
@@ -197,8 +225,8 @@ class Stock:
         counter = await self._variant_record(counter_key)
         if counter and key != counter_key:
             moved: VariantRecord = {**counter, "product": to.product, "sku": to.sku}
-            self._stage(key, moved)
-            self._stage(
+            await self._replace(key, moved)
+            await self._replace(
                 counter_key, VariantRecord(product=counter["product"], sku=counter["sku"], movedTo=key.id)
             )
 

@@ -1,8 +1,15 @@
 """Keeps each counter with its variant through any commit that renames, moves or removes variants."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
-from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
+from storewright.content.commerce.products import (
+    PRODUCTS,
+    options_mark,
+    renamed_skus,
+    sku_chains,
+    variants_by_sku,
+)
 from storewright.content.documents.paths import DocPath
 from storewright.core.lookahead import looking_ahead
 from storewright.core.space import View
@@ -27,6 +34,15 @@ class _VariantsChange:
     @property
     def added(self) -> list[Variant]:
         return [Variant(self.product, sku) for sku in self.after if sku not in self.before]
+
+    @property
+    def with_new_options(self) -> list[str]:
+        """The SKUs that are new, or stand for other options than they did."""
+        return [
+            sku
+            for sku, variant in self.after.items()
+            if sku not in self.before or self.before[sku].get("options") != variant.get("options")
+        ]
 
 
 async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> list[Write]:
@@ -64,9 +80,12 @@ async def _stock_after(view: View, changed: Mapping[DocPath, Json | None]) -> St
         if not await stock.own_record(variant):
             await stock.move(key, variant)
     for edit in edits:
+        await _follow_chains(stock, edit)
         await _take_loose_skus(stock, edit, loose)
     for edit in edits:
         await _follow_renames(stock, edit, loose)
+        for sku in edit.with_new_options:
+            await stock.occupy(Variant(edit.product, sku), options_mark(edit.after[sku]))
     return stock
 
 
@@ -81,7 +100,20 @@ async def _edits(view: View, changed: Mapping[DocPath, Json | None]) -> list[_Va
         for path in paths
         if path.locale == default
     ]
-    return [edit for edit in edits if edit.before.keys() != edit.after.keys()]
+    return [edit for edit in edits if edit.gone or edit.with_new_options]
+
+
+async def _follow_chains(stock: Stock, edit: _VariantsChange) -> None:
+    """Moves on the counter of each SKU that another variant takes, from the last, so that each is free.
+
+    The first SKU of a chain has gone, and is then renamed as any other.
+    """
+    for chain in sku_chains(edit.before, edit.after):
+        for old, new in reversed(list(pairwise(chain[1:]))):
+            former = Variant(edit.product, old)
+            successor = Variant(edit.product, new)
+            await _hand_over(stock, former, successor)
+            await stock.vacate(former, options_mark(edit.before[old]), successor)
 
 
 async def _take_loose_skus(stock: Stock, edit: _VariantsChange, loose: dict[Variant, Key]) -> None:
