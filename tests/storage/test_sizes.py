@@ -11,7 +11,7 @@ from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.storage import sizes
 from storewright.storage.chats import history_shelf
-from storewright.storage.records import Delete, Put, Query, Shelf, TooLarge, get, scan
+from storewright.storage.records import Delete, Put, Query, Shelf, TooLarge, scan
 from tests.fakes.firestore import MIB, fails
 from tests.support.install import OWNER
 from tests.support.marks import on_both_back_ends, on_firestore
@@ -108,54 +108,20 @@ async def found(store, word, env):
     return len((await store.ok("searchStore", {"query": word}, env=env))["results"])
 
 
-async def worded_entries(store, env):
-    """How many notes have their words in the index, and not just a mark that every search must check them."""
-    notes = Query(Shelf("search", f"{store.store}/{env}")).starting_with("en/notes/")
-    marked = Query(notes.shelf, terms=["*"])
-    return await store.backend.documents.count(notes) - await store.backend.documents.count(marked)
-
-
 @on_both_back_ends
 async def test_long_posts_are_written_published_copied_and_undone(store, firestore, tmp_path):
     await replace(store, posts(14))
     published = await store.ok("publishSite")
     assert (published["total"], published["conflicts"]) == (14, [])
-    assert [await worded_entries(store, env) for env in ("demo", "prod")] == [14, 14]
     assert await found(store, "p7only", "prod") == 1
 
     await backups.copy_store(StoreClient(store.backend.core.api(OWNER), "plain", "demo"), "twin")
     store.store = "twin"
-    assert await worded_entries(store, "prod") == 14
+    assert await found(store, "p7only", "prod") == 1
     undone = await store.ok("undoChange", {"changeId": published["changeId"]})
     assert (undone["total"], undone["conflicts"]) == (14, [])
     assert await found(store, "p7only", "prod") == 0
     assert not (firestore and firestore.refused)
-
-
-async def test_an_unfinished_restore_of_long_posts_is_cleared(store):
-    await replace(store, posts(14))
-    lines, cursor = [], None
-    while cursor := (page := await store.api("/project/backup/records", cursor=cursor)).get("cursor"):
-        lines += page["lines"]
-    held = await store.api("/project/restore/begin", storeId="twin")
-    await store.api("/project/restore/records", storeId="twin", fromStoreId="plain", lines=lines, **held)
-    assert await get(store.backend.documents, Shelf("search", "twin/demo").key(next(iter(posts(1)))))
-    await store.api("/project/restore/begin", storeId="twin")
-    assert await store.backend.documents.below(Shelf("search", "twin"), None, 1) == []
-
-
-async def test_words_that_could_not_follow_are_still_found(store):
-    documents = store.backend.documents
-
-    async def commit(writes, real=documents.commit):
-        if all(isinstance(write, Put) and write.key.shelf.kind == "search" for write in writes):
-            raise ApiError("unavailable", "The database did not answer.")
-        return await real(writes)
-
-    documents.commit = commit
-    await replace(store, posts(14))
-    assert await worded_entries(store, "demo") == 0
-    assert await found(store, "p7only", "demo") == 1
 
 
 async def test_a_replace_that_cannot_be_split_is_refused_whole(store):

@@ -1,6 +1,6 @@
 """Read, decide, commit: saves only if all that was read to decide is still so."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
@@ -86,10 +86,6 @@ class GuardedStore:
             elif versions_of(await self.unguarded.query(guard.query)) != guard.versions:
                 return False
         return True
-
-    def forget(self, keys: Iterable[Key]) -> None:
-        for key in keys:
-            self._versions.pop(key, None)
 
     def _note(self, key: Key, record: Record | None) -> None:
         if self._versions.setdefault(key, _version(record)) != _version(record):

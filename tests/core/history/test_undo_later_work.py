@@ -1,6 +1,8 @@
 """An undo leaves in place what later work depends on, and says so."""
 
+from storewright.storage.records import Delete
 from tests.fakes.providers import Call, Reply
+from tests.support.install import running_install
 from tests.support.marks import on_both_back_ends
 from tests.support.script import AUTO, step
 
@@ -88,6 +90,25 @@ async def test_an_element_and_a_file_stay_for_a_page_that_the_change_also_wrote(
     await store.write("en/pages/home", later)
     assert (await undone(store))[1] == {"elements/badge", "files/a b.svg"}
     assert (await store.values("en/pages/home"))["title"] == title
+
+
+@on_both_back_ends
+async def test_a_use_that_is_saved_just_before_the_undo_commits_keeps_its_file(store, storage_env):
+    await store.ok("writeStoreFile", {"path": "a.svg", "content": "<svg/>"}, **CHANGE)
+    documents = store.backend.documents
+    commit = documents.commit
+
+    async def after_a_colleague(writes):
+        if any(isinstance(write, Delete) and write.key.id == "a.svg" for write in writes):
+            documents.commit = commit
+            await colleague.write("en/notes/late", {"cover": {"src": "/files/a.svg"}})
+        return await commit(writes)
+
+    # Another instance, since those of one take turns.
+    async with running_install(storage_env, store=None) as colleague:
+        colleague.store = store.store
+        documents.commit = after_a_colleague
+        assert (await undone(store))[1] == {"files/a.svg"}
 
 
 async def test_a_category_stays_for_an_entry_that_was_put_in_it_later(shop):

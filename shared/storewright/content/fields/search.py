@@ -138,11 +138,3 @@ def _texts(value: Any) -> Iterator[str]:
             yield words_of(value["value"])
         else:
             yield from _texts([item for key, item in value.items() if key not in _NOT_PROSE])
-
-
-ANY_WORD = "*"
-
-
-def index_terms(values: Json) -> set[str]:
-    """Nothing reads the search records any more."""
-    return set()

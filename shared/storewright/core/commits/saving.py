@@ -6,7 +6,6 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import entry_remains
 from storewright.core.commits.indexing import index_fields
-from storewright.core.commits.search_entries import search_writes
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.due.records import due_put
@@ -30,7 +29,6 @@ async def document_writes(draft: Draft) -> list[Write]:
             writes += await _deleting(draft, path, rev)
         else:
             writes += await _storing(draft, path, values, rev)
-        writes += await search_writes(draft, path, values)
         writes.append(draft.change.revision(path, rev, values))
     if is_much_edited:
         writes.append(due_put("compression", draft.space.store_id, time.time(), {}))

@@ -1,12 +1,10 @@
 """The renderer's reader over one environment of a store."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from dataclasses import replace
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from storewright.content.documents.paths import MAX_PATH_BYTES, REGISTRY, DocPath, parse_document
+from storewright.content.documents.paths import MAX_PATH_BYTES, DocPath, parse_document
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
 from storewright.core.catalogue.asking import ask
@@ -16,12 +14,9 @@ from storewright.core.commits.originals import is_deleted
 from storewright.core.render.entries import visible_entry
 from storewright.core.render.reader import Entry, Listing
 from storewright.core.space import View
-from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.storage.records import Key, Query, Record, scan
-
-_PAGE = 500
+from storewright.storage.records import Key
 
 
 def _fits(slug: str) -> bool:
@@ -82,44 +77,9 @@ class StoreReader:
         former = await self._named(self._view.space.former_route, route)
         return str(former["collection"]) if former else None
 
-    async def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:
-        async for record in scan(self._view.documents, Query(self._view.space.folder(folder), limit=500)):
-            yield record.key.id, document_in(record)["values"]
-
     async def entry(self, locale: str, collection: str, entry_id: str, now: datetime) -> Entry | None:
         default = await self._view.default_locale()
         return await visible_entry(self, locale, collection, entry_id, default=default, now=now)
-
-    async def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
-        view = self._view
-        await view.root()
-        now = await view.now()
-        query = Query(view.space.folder(f"{locale}/{collection}"), limit=_PAGE)
-        while records := await view.documents.query(query):
-            # A view for each page, so that a large collection is never held whole.
-            page = StoreReader(view.only([view.space.document(path) for path in (view.space.root, REGISTRY)]))
-            for entry in await page._shown(locale, collection, records, now):
-                if entry and entry.locale == locale:
-                    yield entry
-            if len(records) < _PAGE:
-                return
-            query = replace(query, after=records[-1].position)
-
-    async def _shown(
-        self, locale: str, collection: str, records: list[Record], now: datetime
-    ) -> list[Entry | None]:
-        """What visitors get in `locale` for the entry of each of these documents."""
-        view = self._view
-        for record in records:
-            view.remember(record)
-        default = await view.default_locale()
-        if locale != default:
-            needed = [
-                DocPath(f"{each}/{collection}", r.key.id) for r in records for each in (locale, default)
-            ]
-            await view.fetch(map(view.space.document, [*needed, DocPath("schemas", collection)]))
-            return await asyncio.gather(*(self.entry(locale, collection, r.key.id, now) for r in records))
-        return [await self.entry(locale, collection, record.key.id, now) for record in records]
 
     async def select(self, locale: str, collection: str, question: Question) -> Listing:
         view = self._view

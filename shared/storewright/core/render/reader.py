@@ -1,6 +1,5 @@
 """What the renderer needs to read: one environment of one store."""
 
-from collections.abc import AsyncIterator
 from typing import Protocol
 
 from storewright.content.fields.listing import FacetCount, Question
@@ -48,14 +47,6 @@ class SiteReader(Protocol):
 
     async def former_collection(self, route: str) -> str | None:
         """The collection that last had this route."""
-        ...
-
-    def everything_in(self, folder: str) -> AsyncIterator[tuple[str, Json]]:
-        """Each document's id and values, drafts included."""
-        ...
-
-    def written_in(self, locale: str, collection: str) -> AsyncIterator[Entry]:
-        """Every entry that visitors are shown from a document of this very locale."""
         ...
 
     async def select(self, locale: str, collection: str, question: Question) -> Listing:
