@@ -67,7 +67,7 @@ async def large_shop(size):
 async def fill(shop, size):
     schema = await shop.ok("readStoreDocument", {"path": "schemas/products"})
     fields = [*schema["values"]["fields"], {"key": "vendor", "kind": "text", "general": True}]
-    fields.append({"key": "tags", "kind": "list", "general": True, "of": "text"})
+    fields.append({"key": "tags", "kind": "list", "general": True, "of": {"kind": "text"}})
     await shop.write("schemas/products", {"fields": fields}, schema["rev"])
     for name, html in PAGES.items():
         await shop.write(f"en/pages/{name}", {"title": name})
