@@ -16,6 +16,8 @@ _WORDS = ["".join(random.Random(number).choices(_SYLLABLES, k=3)) for number in 
 _WEIGHTS = [1 / rank for rank in range(1, len(_WORDS) + 1)]
 SEARCHED = _WORDS[40][:5]
 _LINK = '<li><a href="{{@url}}">{{title}}</a> {{price}}</li>'
+_FACET = "<p>{{value}} ({{count}})</p>"
+_FILTERS = '(where "tags" "contains" "tag3") (where "variants.price" "<" 400)'
 
 
 def _listing(filters):
@@ -25,7 +27,15 @@ def _listing(filters):
 PAGES = {
     "all": _listing(""),
     "vendor": _listing('(where "vendor" "Vendor 7")'),
-    "filtered": _listing('(where "tags" "contains" "tag3") (where "variants.price" "<" 400)'),
+    "filtered": _listing(_FILTERS),
+    "rare": _listing('(where "vendor" "Vendor 7") (where "tags" "in" "tag3" "tag4" "tag5" "tag6" "tag7")'),
+    "facets": _listing(_FILTERS)
+    + f'{{{{count "products" {_FILTERS}}}}}'
+    + "".join(
+        f'{{{{#each (facets "products" "{key}" {_FILTERS})}}}}{_FACET}{{{{/each}}}}'
+        for key in ("vendor", "tags")
+    ),
+    "search": f'<ul>{{{{#list "products" search="{SEARCHED}" limit=24}}}}{_LINK}{{{{/list}}}}</ul>',
 }
 
 

@@ -17,7 +17,7 @@ class Scanned(NamedTuple):
     facets: dict
 
 
-def scanned(folder, rows, question, zone):
+def scanned(folder, rows, question, zone, updated=None):
     """All that match among `rows`, which are values by id, in order."""
     selection = question.selection.in_zone(zone)
     filtered = {name: values | {"slug": slug_of(name, values)} for name, values in rows.items()}
@@ -33,6 +33,8 @@ def scanned(folder, rows, question, zone):
             ids.sort(key=ranks.get)
     if selection.order:
         places = {name: place_of(filtered[name].get(selection.order), zone) for name in ids}
+        if selection.order == "@updated":
+            places = {name: place_of((updated or {}).get(name), zone) for name in ids}
         placed = sorted(filter(places.get, ids), key=lambda name: (places[name], name))
         ids = [*placed[:: -1 if selection.descending else 1], *(name for name in ids if not places[name])]
     return Scanned(ids, {key: _counts([filtered[name] for name in ids], key) for key in question.facets})

@@ -117,9 +117,12 @@ def a_where(chance, depth=0):
 
 
 def a_question(chance):
-    order = chance.choice([None, None, "title", "price", "when", "mixed", "vendor", "slug", "nothing"])
+    order = chance.choice([None, None, "title", "price", "when", "mixed", "vendor", "slug", "@updated", "no"])
+    where = a_where(chance)
+    if where and chance.random() < 0.3:
+        order = next((key for key in where if "." not in key), order)
     return Question(
-        Selection.parse(a_where(chance), order and order + chance.choice(["", " desc"])),
+        Selection.parse(where, order and order + chance.choice(["", " desc"])),
         search=chance.choice(QUERIES) if chance.random() < 0.3 else None,
         limit=chance.randint(1, 6),
         facets=chance.sample(sorted(POOLS), chance.randint(0, 2)),
@@ -195,9 +198,12 @@ async def check(install, chance, env):
         others = [Editors(stored=True), Editors(with_originals=True, status=status)]
         for audience in (*map(Visitors, chance.sample(NOWS, 2)), Editors(), chance.choice(others)):
             rows = await rows_for(records, locale, audience)
+            updated = {
+                name: (await records.document(DocPath(row[0], name)))["updated"] for name, row in rows.items()
+            }
             for question in (a_question(chance) for _ in range(6)):
                 values = {name: row[1] for name, row in rows.items()}
-                expected = scanned(folder, values, question, zone)
+                expected = scanned(folder, values, question, zone, updated)
                 about = (env, folder, audience, question)
                 answer = await ask(catalogue, folder, audience, question)
                 assert (answer.total, answer.facets) == (len(expected.ids), expected.facets), about

@@ -19,7 +19,7 @@ from storewright.core.catalogue.filtering import matching
 from storewright.core.catalogue.folders import Folder
 from storewright.core.catalogue.handle import Catalogue
 from storewright.core.catalogue.memory import Memory
-from storewright.core.catalogue.ordering import Part, Tie, all_in, by_key, by_merits, page_of
+from storewright.core.catalogue.ordering import Part, Tie, all_in, by_key, by_merits, first_place, page_of
 from storewright.core.catalogue.readings import EDITED, SHOWN, STORED, Documents
 from storewright.core.catalogue.searching import found_by, merits_of
 
@@ -125,7 +125,7 @@ class _Answerer:
                 )
                 passed, start = milestones[bisect_right(milestones, offset, key=lambda each: each[0]) - 1]
                 offset -= passed
-            ties = walk(start, offset + question.limit)
+            ties = walk(first_place(selection) if start is None else start, offset + question.limit)
         elif search:
             merits = [
                 [each & entries for each in merits_of(folder, search)] for folder, entries in parts if entries

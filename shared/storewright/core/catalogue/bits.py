@@ -1,6 +1,5 @@
 """Sets of entries. A set is an `int` with a bit for each entry's number, so that sets are joined at once."""
 
-import json
 from collections.abc import Collection, Iterable
 
 # A set as a column holds it: one number, several with commas between them, or the bits.
@@ -38,7 +37,9 @@ def numbers_in(bits: int) -> list[int]:
 
 
 def listed(packed: int | str | None) -> list[int]:
-    return [packed] if isinstance(packed, int) else json.loads(f"[{packed or ''}]")
+    if isinstance(packed, int):
+        return [packed]
+    return list(map(int, packed.split(","))) if packed else []
 
 
 def unpacked(packed: Packed | None) -> int:

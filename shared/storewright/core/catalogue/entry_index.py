@@ -34,7 +34,8 @@ CREATE TABLE facts (
     field INTEGER NOT NULL, place TEXT NOT NULL, form INTEGER NOT NULL, written TEXT NOT NULL,
     readings INTEGER NOT NULL, entries NOT NULL, PRIMARY KEY (field, place, form, written, readings)
 ) WITHOUT ROWID;
-CREATE VIRTUAL TABLE words USING fts5(title, body, content = '', columnsize = 0, tokenize = 'ascii');
+-- Words in the first column take the least room.
+CREATE VIRTUAL TABLE words USING fts5(body, title, content = '', columnsize = 0, tokenize = 'ascii');
 """
 # A row of `words` has as its id its folder's, then its readings, then its entry's number.
 FOLDER_SHIFT = 35

@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from storewright.content.documents.paths import DocPath
@@ -47,9 +49,11 @@ class Folder:
             of_forms = f"AND form IN ({_listed(forms)})" if forms else ""
             rows = f"FROM facts WHERE {_FIELD} AND place BETWEEN :low AND :high {of_forms}"
             given = self._given(key, low=low, high=high)
-            sparse = f"SELECT group_concat(entries) {rows} AND typeof(entries) != 'blob'"
-            dense = f"SELECT entries {rows} AND typeof(entries) = 'blob'"
-            return bits.union(each for (each,) in self.db.execute(f"{sparse} UNION ALL {dense}", given))
+            is_dense = "typeof(entries) = 'blob'"
+            sql = f"SELECT group_concat(entries) FILTER (WHERE NOT {is_dense}), max({is_dense}) {rows}"
+            sparse, has_dense = self.db.execute(sql, given).fetchone()
+            dense = self.db.execute(f"SELECT entries {rows} AND {is_dense}", given) if has_dense else ()
+            return bits.union([sparse, *(each for (each,) in dense)])
 
         return self.remembered((key, forms, low, high), work_out)
 
@@ -97,12 +101,18 @@ class Folder:
 
         return self.remembered(expression, work_out)
 
-    def times_of_change(self) -> Iterator[tuple[int, float | None]]:
-        sql = (
-            "SELECT number, updated FROM documents CROSS JOIN numbers "
-            "ON numbering = ? AND numbers.name = documents.name WHERE folder = ?"
-        )
-        return self.db.execute(sql, (self.numbering, self.name))
+    def changes(self) -> tuple[Sequence[float], Sequence[int]]:
+        """When the documents were last changed, from the earliest, and their numbers in that order."""
+
+        def work_out() -> tuple[Sequence[float], Sequence[int]]:
+            sql = (
+                "SELECT updated, number FROM documents CROSS JOIN numbers ON numbering = ? "
+                "AND numbers.name = documents.name WHERE folder = ? AND updated NOT NULL ORDER BY updated"
+            )
+            rows = self.db.execute(sql, (self.numbering, self.name)).fetchall()
+            return array("d", map(itemgetter(0), rows)), array("I", map(itemgetter(1), rows))
+
+        return self._memory.kept(f"changes in {self.name}", work_out, lambda both: 12 * len(both[0]))
 
     def named(self, names: Iterable[str]) -> int:
         sql = "SELECT number FROM numbers WHERE numbering = ? AND name = ?"

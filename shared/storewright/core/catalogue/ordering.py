@@ -1,21 +1,23 @@
 """Puts matching entries in order, going no further than the page that is asked for."""
 
 import heapq
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from storewright.content.fields.listing import Found
-from storewright.content.fields.places import LAST, Place, place_of
-from storewright.content.fields.selection import UPDATED
+from storewright.content.fields.places import LAST, Place, place_of, places_near
+from storewright.content.fields.selection import UPDATED, Condition, Selection
 from storewright.core.catalogue import bits
 from storewright.core.catalogue.facts import PLACE, VALUE, is_indexed_key
 from storewright.core.catalogue.folders import Folder
 
 # Reading a document costs about as much as passing this many entries in the index.
-_COST_OF_READING = 50
+_COST_OF_READING = 100
 # The names of up to this many entries are looked up. More are picked out of all names, in order.
 _FEW_NAMES = 250
 
@@ -54,9 +56,19 @@ def by_key(
     yield Tie("", sum(part.entries & ~_with_place(part.folder, key) for part in parts))
 
 
+def first_place(selection: Selection) -> str | None:
+    """Where the selection's bounds on the key that it is ordered by let its order start."""
+    leading = "<" if selection.descending else ">"
+    for each in selection.conditions:
+        if isinstance(each, Condition) and each.key == selection.order and each.operator.startswith(leading):
+            low, high = places_near(each.value)
+            return (high if selection.descending else low) or None
+    return None
+
+
 def _with_place(folder: Folder, key: str) -> int:
     if key == UPDATED:
-        return bits.bits_of([number for number, time in folder.times_of_change() if time is not None])
+        return bits.bits_of(folder.changes()[1])
     return folder.having(key, (VALUE, PLACE), "a") if is_indexed_key(key) else 0
 
 
@@ -72,8 +84,7 @@ def _ties(part: Part, key: str, descending: bool, start: str | None, wanted: int
     folder = part.folder
     digits = bits.digits_of(part.entries).ljust(folder.present.bit_length(), "0")
     if key == UPDATED:
-        times = ((number, time) for number, time in folder.times_of_change() if digits[number] == "1")
-        yield from _sorted(folder, times, descending, start)
+        yield from _by_change(folder, digits, descending, start)
     elif not is_indexed_key(key):
         return
     elif part.entries.bit_count() ** 2 * _COST_OF_READING < wanted * len(digits):
@@ -86,6 +97,18 @@ def _ties(part: Part, key: str, descending: bool, start: str | None, wanted: int
                 yield Tie(place, bits.unpacked(packed) & part.entries)
             elif numbers := [number for number in bits.listed(packed) if digits[number] == "1"]:
                 yield Tie(place, numbers)
+
+
+def _by_change(folder: Folder, digits: str, descending: bool, start: str | None) -> Iterator[Tie]:
+    """A tie for each entry. Those at one place come together."""
+    times, numbers = folder.changes()
+    place = partial(place_of, zone=folder.zone)
+    indexes: Iterable[int]
+    if descending:
+        indexes = reversed(range(bisect_right(times, start or LAST, key=place)))
+    else:
+        indexes = range(bisect_left(times, start or "", key=place), len(times))
+    return (Tie(place(times[each]), [numbers[each]]) for each in indexes if digits[numbers[each]] == "1")
 
 
 def _sorted(
