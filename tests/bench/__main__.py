@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from tests.bench import limits, reviews, runtime, scale, serving, uses
+from tests.bench import backups, limits, reviews, runtime, scale, serving, uses
 
 BENCHMARKS = {
     each.__name__: each
@@ -13,6 +13,7 @@ BENCHMARKS = {
         *(limits.bodies, limits.merges, limits.cards, limits.images),
         *(serving.wagtail, serving.listings, serving.waking, serving.visitors, serving.reads),
         serving.publishing,
+        backups.backups,
         uses.uses,
     )
 }

@@ -5,9 +5,11 @@ from itertools import count, cycle
 import pytest
 
 from storewright.core.backups import spooling
+from storewright.core.jobs import leases
 from storewright.errors import ApiError
 from storewright.storage.records import Delete, Put, Query, Shelf
 from tests.support.backups import back_up, restore
+from tests.support.bulk import one_change
 from tests.support.due import tick
 from tests.support.install import OWNER, running_install
 from tests.support.marks import on_both_back_ends
@@ -119,3 +121,28 @@ async def test_a_backup_that_fails_leaves_nothing(shop, tmp_path):
     with pytest.raises(ApiError, match="Cut off"):
         await back_up(shop, tmp_path / "a.zip", api=failing)
     assert spooled(tmp_path) == []
+
+
+@pytest.mark.parametrize("tool", ["publishSite", "undoChange"])
+async def test_a_job_whose_instance_died_is_finished_first(shop, tmp_path, monkeypatch, tool):
+    await one_change(shop, 300, "many")
+    env, args = ("prod", {}) if tool == "publishSite" else ("demo", {"changeId": "many"})
+    documents = shop.backend.documents
+    products = Query(Shelf("documents", f"sample/{env}/en/products"))
+    before = await documents.count(products)
+    commit = documents.commit
+
+    async def dying(writes):
+        if await documents.count(products) != before:
+            raise ApiError("unavailable", "Killed.")
+        return await commit(writes)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(documents, "commit", dying)
+        patch.setattr(leases, "LEASE_SECONDS", 0.1)
+        await shop.refused("unavailable", tool, args)
+    assert 0 < abs(await documents.count(products) - before) < 300
+    await back_up(shop, tmp_path / "a.zip")
+    copy, _ = await restore(shop, tmp_path / "a.zip", "copy")
+    assert abs(await documents.count(Query(Shelf("documents", f"copy/{env}/en/products"))) - before) == 300
+    assert (await copy.ok("publishSite", {"dryRun": True}))["total"] == 0

@@ -7,7 +7,6 @@ from storewright.api.contracts.backups import BackupLine
 from storewright.core.access.members import membership_put
 from storewright.core.backups.chats import CHAT_KINDS, restored_chat
 from storewright.core.backups.wallets import WALLET
-from storewright.core.commits.indexing import index_fields
 from storewright.core.commits.receipts import KEPT_SECONDS
 from storewright.core.form_entries import entry_fields
 from storewright.core.journal import change_fields, revision_fields
@@ -42,8 +41,8 @@ def restored(line: BackupLine, old_id: str, store_id: str) -> list[Put]:
     line = _with_new_root(line, old_id, store_id)
     data = line["data"]
     key = Key(Shelf(kind, f"{store_id}/{line['within']}".rstrip("/")), line["id"])
-    if kind == "documents":
-        return [Put(key, data, fields=index_fields(data, line["within"].partition("/")[2]))]
+    if kind == "documents" and not _is_document(data):
+        raise ValueError(line["id"])
     if kind == "members":
         return [Put(key, data), membership_put(store_id, line["id"])]
     if kind == "serviceState":
@@ -51,6 +50,14 @@ def restored(line: BackupLine, old_id: str, store_id: str) -> list[Put]:
     if kind == "receipts":
         return [Put(key, data, expires=time.time() + KEPT_SECONDS)]
     return [Put(key, data, fields=_FIELDS[kind](data) if kind in _FIELDS else {})]
+
+
+def _is_document(data: Json) -> bool:
+    """One that is not would keep its whole space's catalogue from being built."""
+    is_timed = all(isinstance(data.get(name, 0), int | float) for name in ("created", "updated"))
+    return (
+        is_timed and "created" in data and isinstance(data["rev"], int) and isinstance(data["values"], dict)
+    )
 
 
 def _with_new_root(line: BackupLine, old_id: str, store_id: str) -> BackupLine:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+from contextlib import suppress
 
 from storewright.api.contracts import backups
 from storewright.api.contracts.backups import (
@@ -18,13 +19,14 @@ from storewright.api.cursors import Cursors
 from storewright.core.backups.spooling import begin_spool, continue_spool, spooled_lines
 from storewright.core.backups.spools import attachments_folder, backup_in, end_backup, find_backup
 from storewright.core.calls import Call, implements
+from storewright.core.jobs.resuming import outwait
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.storage.records import Query
 
 _PIECE_BYTES = 2 * 2**20
-_WAIT_SECONDS = 0.5
+_WAIT_SECONDS = 20
 
 
 @implements(backups.READ_RECORDS)
@@ -38,7 +40,9 @@ async def read_records(call: Call, body: BackupRecordsBody) -> BackupRecords:
     else:
         begun = await begin_spool(call, body.store_id)
         if isinstance(begun, str):
-            await asyncio.sleep(_WAIT_SECONDS)
+            # The job goes on past this, here if its own instance has died.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(outwait(call, body.store_id, begun), _WAIT_SECONDS)
             return {"lines": [], "cursor": cursors.at("", "0"), "waitingFor": begun}
         record = begun
     backup = backup_in(record)

@@ -20,12 +20,24 @@ from storewright.core.backups.spools import (
 from storewright.core.backups.wallets import WALLET, wallet_line
 from storewright.core.calls import Call
 from storewright.core.editions.head import head_in, head_key
+from storewright.core.jobs.records import running_jobs
+from storewright.core.jobs.work import is_run_by_core
 from storewright.core.owned import records_of
 from storewright.core.space import Space, View
 from storewright.ids import new_id
 from storewright.jsontext import encode
 from storewright.storage.chats import sessions_of
-from storewright.storage.records import Contended, Moment, Position, Put, Record, Shelf, get, scan
+from storewright.storage.records import (
+    Contended,
+    DocumentStore,
+    Moment,
+    Position,
+    Put,
+    Record,
+    Shelf,
+    get,
+    scan,
+)
 
 # One request spools for this long, where another can go on from the same moment.
 STEP_SECONDS = 20.0
@@ -38,15 +50,23 @@ _START = [_ORDER[0], "", ""]
 
 
 async def begin_spool(call: Call, store_id: str) -> Record | str:
-    """Gives the new backup's record or, if half an edition is in the live site's records, its job's id."""
+    """Gives the new backup's record or, if a publish or an undo is half done, its job's id."""
     prod = Space(store_id, "prod")
     async with call.documents.moment() as moment:
         await View(moment.documents, prod).root()
-        head = await get(moment.documents, head_key(prod))
-        if head and (job_id := head_in(head).get("heldBy")):
+        if job_id := await _half_done(moment.documents, prod):
             return job_id
         record = await open_backup(call, store_id, moment.name, _START)
         return await _Step(call, record, moment).run()
+
+
+async def _half_done(documents: DocumentStore, prod: Space) -> str | None:
+    head = await get(documents, head_key(prod))
+    if head and (job_id := head_in(head).get("heldBy")):
+        return job_id
+    # An import is not waited for: it goes on only while its client does, and each entry of it is whole.
+    jobs = await running_jobs(documents, prod.store_id)
+    return next((job["id"] for job in jobs if is_run_by_core(job["kind"])), None)
 
 
 async def continue_spool(call: Call, record: Record) -> Record:
