@@ -1,4 +1,4 @@
-"""`storewright store`: create, list, copy and back up stores."""
+"""`storewright store`: create, list, copy, back up and delete stores."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from storewright.cli.options import CommandContext, client_command, print_json
 
 @click.group(commands=[backup, restore, copy])
 def store() -> None:
-    """Create, list, copy, back up and restore stores."""
+    """Create, list, copy, back up, restore and delete stores."""
 
 
 @store.command()
@@ -39,6 +39,20 @@ async def list_stores(ctx: CommandContext) -> None:
     from storewright.api.seam import call_route
 
     print_json(await call_route(ctx.connection.api, stores.LIST))
+
+
+@store.command()
+@click.argument("store_id")
+@click.option("--confirm", metavar="STORE_ID", help="The id once more, in place of being asked for it.")
+@client_command
+async def delete(ctx: CommandContext, store_id: str, confirm: str | None) -> None:
+    """Delete a store, with its history, files, orders, chats, members and wallet. It cannot be undone."""
+    from storewright.api.contracts import stores
+
+    if confirm is None:
+        click.echo(f'This deletes everything of "{store_id}" for good. `store backup` would keep a copy.')
+        confirm = str(click.prompt("Type the store's id to go on"))
+    print_json(await replace(ctx.store, store_id=store_id).call(stores.DELETE, confirm=confirm))
 
 
 @store.command()

@@ -22,11 +22,18 @@ from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Record, Shelf
 
+# One record for each store id that is taken.
+STORES = Shelf("stores")
+
 
 @frozen
 class Space:
     store_id: str
     env: Env
+
+    @classmethod
+    def both(cls, store_id: str) -> tuple["Space", "Space"]:
+        return cls(store_id, "demo"), cls(store_id, "prod")
 
     @property
     def root(self) -> DocPath:

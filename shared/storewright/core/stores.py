@@ -1,11 +1,19 @@
-"""Creating and listing stores."""
+"""Creating, listing and deleting stores."""
 
 import time
 from typing import cast
 
 from storewright.api.contracts import stores as routes
-from storewright.api.contracts.stores import NewStoreBody, StoreList, StoreSummary, TokenHolder
+from storewright.api.contracts.stores import (
+    DeletedStore,
+    DeleteStoreBody,
+    NewStoreBody,
+    StoreList,
+    StoreSummary,
+    TokenHolder,
+)
 from storewright.api.shapes import Shape
+from storewright.clock import iso_time
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.guards.validation import judge_structure
 from storewright.core.calls import Call, implements
@@ -15,17 +23,22 @@ from storewright.core.editions.head import first_head
 from storewright.core.files.records import store_file
 from storewright.core.journal import ChangeSet
 from storewright.core.sample.contents import sample_documents, sample_files
-from storewright.core.space import Space, View
+from storewright.core.space import STORES, Space, View
+from storewright.core.store_deletion import (
+    QUIET_SECONDS,
+    begin_deletion,
+    erase_for_a_while,
+    require_no_deletion,
+)
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.storage.records import Contended, Put, Query, Shelf, Write, get, scan
-
-STORES = Shelf("stores")
+from storewright.storage.records import Contended, Put, Query, Write, get, scan
 
 
 @implements(routes.CREATE)
 async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     exists = ApiError("conflict", f'The store "{body.store_id}" exists already. Choose another id.')
+    await require_no_deletion(call, body.store_id)
     if await get(call.documents, STORES.key(body.store_id)):
         raise exists
     root = DocPath("store", body.store_id)
@@ -34,7 +47,7 @@ async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     judge_structure(root, None, documents[root], []).enforce(root)
     # Both environments in one commit, and no listed change: a store's beginning cannot be undone.
     writes: list[Write] = [Put(STORES.key(body.store_id), {"created": time.time()})]
-    for space in (Space(body.store_id, "demo"), Space(body.store_id, "prod")):
+    for space in Space.both(body.store_id):
         draft = Draft(call.documents, ChangeSet("creation", space, call.caller, "api"), call.catalogues)
         await draft.prepare(documents)
         for path, values in documents.items():
@@ -47,13 +60,29 @@ async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     return _summary(body.store_id, documents[root])
 
 
+@implements(routes.DELETE)
+async def delete_store(call: Call, body: DeleteStoreBody) -> DeletedStore:
+    if body.confirm != body.store_id:
+        raise ApiError(
+            "invalid", f'Nothing was deleted: "confirm" must be the store\'s id, "{body.store_id}".'
+        )
+    await begin_deletion(call.documents, body.store_id)
+    again = await erase_for_a_while(call, body.store_id)
+    now = time.time()
+    is_erased = again is None or again > now
+    free_at = (again or now) if is_erased else now + QUIET_SECONDS
+    return {"storeId": body.store_id, "erased": is_erased, "idFreeAt": iso_time(free_at)}
+
+
 @implements(routes.LIST)
 async def list_stores(call: Call, body: Shape) -> StoreList:
     if call.caller.store_id:
         store_ids = [call.caller.store_id]
     else:
         records = scan(call.documents, Query(STORES))
-        store_ids = [record.key.id async for record in records if "restoring" not in record.data]
+        store_ids = [
+            record.key.id async for record in records if not record.data.keys() & {"restoring", "deleting"}
+        ]
     stores = []
     for store_id in store_ids:
         root = await View(call.documents, Space(store_id, "demo")).root()

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from storewright.errors import disk_full, naming_a_full_disk
+from storewright.errors import ApiError, disk_full, naming_a_full_disk
 from storewright.storage.layout import field_name
 from storewright.storage.records import (
     FORMAT,
@@ -32,6 +32,7 @@ from storewright.storage.records import (
 from storewright.storage.sizes import NOTHING, Footprint, check_commit
 
 _SWEEP_EVERY_SECONDS = 3600
+_READERS_AWAITED_SECONDS = 2
 # Reading this many takes less time than handing the work to the thread.
 _FEW_KEYS = 8
 # Search terms share the index table, under a name that no field can have.
@@ -106,6 +107,21 @@ class SqliteStore:
         async with aclosing(_HeldStore(self._file)) as held:
             await held._run(lambda: held._db)
             yield Moment(held, None)
+
+    async def scrub(self) -> None:
+        """Rewrites the file, and empties the write-ahead log: both keep what has been deleted."""
+
+        def rewrite() -> bool:
+            self._db.execute("VACUUM")
+            # Every writer waits while this waits for readers.
+            self._db.execute(f"PRAGMA busy_timeout = {_READERS_AWAITED_SECONDS * 1000}")
+            try:
+                return not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                self._db.execute("PRAGMA busy_timeout = 30000")
+
+        if not await self._run(rewrite):
+            raise ApiError("unavailable", "The database's log cannot be emptied while something reads it.")
 
     async def aclose(self) -> None:
         if "_reader" in self.__dict__:

@@ -1,4 +1,4 @@
-"""Creating and listing stores, and learning whose token this is."""
+"""Creating, listing and deleting stores, and learning whose token this is."""
 
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
@@ -24,6 +24,18 @@ class StoreSummary(TypedDict):
     locales: list[str]
 
 
+class DeleteStoreBody(StoreBody):
+    confirm: str = Field(description="The store's id once more.")
+
+
+class DeletedStore(TypedDict):
+    storeId: str
+    # If false, the store is out of use, and due work erases the rest.
+    erased: bool
+    # The id cannot be used again before then.
+    idFreeAt: str
+
+
 class StoreList(TypedDict):
     stores: list[StoreSummary]
 
@@ -41,6 +53,14 @@ CREATE = Route(
     "Create a store.",
     NewStoreBody,
     StoreSummary,
+    needs="settings.write",
+    operator_only=True,
+)
+DELETE = Route(
+    "/project/stores/delete",
+    "Delete a store and everything of it. It cannot be undone.",
+    DeleteStoreBody,
+    DeletedStore,
     needs="settings.write",
     operator_only=True,
 )

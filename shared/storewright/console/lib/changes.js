@@ -5,7 +5,12 @@ import { withProgress } from "./progress.js";
 import { badge, button, counted, h, link, muted, routeTo, row, spread, stack, toast } from "./ui.js";
 import { paged } from "./view.js";
 
-const ACTIONS = { created: ["New", "good"], updated: ["Changed", ""], deleted: ["Deleted", "bad"] };
+const ACTIONS = {
+  created: ["New", "good"],
+  updated: ["Changed", ""],
+  deleted: ["Deleted", "bad"],
+  purged: ["Purged", "bad"],
+};
 
 const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -16,7 +21,7 @@ function difference(found) {
 
 /** One document's differences, key by key. */
 export function documentDiff({ path, action, diff, moreKeys }, ...buttons) {
-  const target = action !== "deleted" && routeTo(path);
+  const target = !["deleted", "purged"].includes(action) && routeTo(path);
   return h(
     "div",
     { className: "diff" },

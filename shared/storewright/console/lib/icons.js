@@ -7,6 +7,7 @@ const PATHS = {
   forms: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 2h4l1-2h5",
   orders: "M5 8h14l-1 12H6zM9 8V7a3 3 0 0 1 6 0v1",
   history: "M4 12a8 8 0 1 0 3-6L4 9M4 4v5h5M12 8v4l3 2",
+  deleted: "M3 5h18v4H3zM5 9v10h14V9M10 12l4 4M14 12l-4 4",
   design: "M12 3c4 5 6 8 6 11a6 6 0 0 1-12 0c0-3 2-6 6-11z",
   schemas: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14",
   elements: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",

@@ -1,6 +1,7 @@
 import { settings } from "../settings/settings.js";
 import { assistant } from "./assistant.js";
 import { content } from "./content.js";
+import { deleted } from "./deleted.js";
 import { design } from "./design.js";
 import { elements, emails, schemas } from "./editors.js";
 import { files } from "./files.js";
@@ -27,5 +28,6 @@ export const SCREENS = {
   elements: { label: "Elements", right: "templates.write", open: elements },
   emails: { label: "Mail templates", right: "templates.write", open: emails },
   history: { label: "History", open: changeHistory },
+  deleted: { label: "Deleted", right: "settings.write", open: deleted },
   settings: { label: "Settings", open: settings },
 };

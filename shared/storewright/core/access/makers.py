@@ -1,5 +1,6 @@
 """A token, an invitation or a signed link works only while whoever made it still could."""
 
+import math
 import time
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
@@ -7,7 +8,10 @@ from typing import NotRequired, TypedDict
 from storewright.api.rights import ROLES, Caller, Capability, Maker
 from storewright.core.access.entitlements import rights_of
 from storewright.core.access.records import Grant, Member, StoredMaker, member_in, member_key
-from storewright.storage.records import DocumentStore, Key, Record, get
+from storewright.core.space import STORES
+from storewright.storage.records import DocumentStore, Key, Record
+
+_LONGEST_LINK_SECONDS = 24 * 3600
 
 
 class LinkClaims(TypedDict):
@@ -16,6 +20,9 @@ class LinkClaims(TypedDict):
     store: str
     # Its maker, or None for the operator. A link that names nobody allows nothing.
     by: NotRequired[StoredMaker | None]
+    # When it was made. An older link says only when it expires.
+    at: NotRequired[float]
+    exp: NotRequired[float]
 
 
 def makers_of(grant: Grant) -> list[Maker]:
@@ -51,17 +58,23 @@ def makers_stand(grant: Grant, members: Sequence[Record | None]) -> bool:
 
 def link_claims(caller: Caller, store_id: str) -> LinkClaims:
     """What to sign in a link that the caller makes."""
-    return {"store": store_id, "by": caller.makers[-1] if caller.makers else None}
+    return {"store": store_id, "by": caller.makers[-1] if caller.makers else None, "at": time.time()}
 
 
 async def link_rights(documents: DocumentStore, claims: LinkClaims) -> frozenset[Capability]:
     """What the maker of a link with these claims may do now."""
     if "by" not in claims:
         return frozenset()
-    if claims["by"] is None:
+    maker = Maker(*claims["by"]) if claims["by"] else None
+    keys = [STORES.key(claims["store"]), *([member_key(claims["store"], maker.subject)] if maker else [])]
+    store, *members = await documents.get_many(keys)
+    # A store that has a deleted one's id does not have its links.
+    made = claims.get("at") or claims.get("exp", 0) - _LONGEST_LINK_SECONDS
+    if store is None or store.data.get("created", math.inf) > made:
+        return frozenset()
+    if maker is None:
         return ROLES["owner"]
-    maker = Maker(*claims["by"])
-    member = await get(documents, member_key(claims["store"], maker.subject))
+    (member,) = members
     if member is None or not _stands(maker, member_in(member)):
         return frozenset()
     return rights_of(member_in(member))

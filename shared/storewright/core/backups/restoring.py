@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypedDict
@@ -23,22 +23,22 @@ from storewright.api.contracts.backups import (
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.limits import JsonParser
 from storewright.content.files.names import attachment_blob
-from storewright.core.access.members import membership_put
 from storewright.core.backups.chats import require_own_session, restored_session_id, sessions_behind
 from storewright.core.backups.kinds import restored
 from storewright.core.backups.wallets import WALLET, RestoredWallet, restored_wallet
-from storewright.core.billing.wallet import NANOS, settle_bills, wallet_key, wallet_put
+from storewright.core.billing.wallet import NANOS, settle_bills, wallet_put
 from storewright.core.calls import Call, implements
 from storewright.core.due.records import due_put
 from storewright.core.editions.appending import SNAPSHOT
+from storewright.core.erasing import Eraser, Interrupted
 from storewright.core.files.upload_start import UPLOAD_SECONDS
-from storewright.core.owned import OWNED, records_of
-from storewright.core.stores import STORES
+from storewright.core.space import STORES
+from storewright.core.store_deletion import require_no_deletion
 from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.storage.blobs import checked_name
-from storewright.storage.chats import SESSIONS, chat_shelves, sessions_of
-from storewright.storage.records import Delete, Put, Query, Record, get, in_halves, retrying
+from storewright.storage.chats import SESSIONS
+from storewright.storage.records import Put, Record, get, in_halves, retrying
 
 
 class _StoreState(TypedDict, total=False):
@@ -53,31 +53,17 @@ async def begin(call: Call, body: StoreBody) -> BegunRestore:
     key = STORES.key(body.store_id)
     restore_id = new_id("rst")
 
-    async def reserve() -> None:
+    async def reserve() -> Record:
         old = await get(call.documents, key)
         if old and "restoring" not in old.data:
             raise ApiError("conflict", f'The store "{body.store_id}" exists already. Choose another id.')
-        await call.documents.commit([Put(key, {"restoring": restore_id}, old)])
+        return (await call.documents.commit([Put(key, {"restoring": restore_id}, old)]))[0]
 
-    async def clear() -> None:
-        for kind in OWNED:
-            while left := await records_of(call.documents, kind, body.store_id):
-                if kind == "members":
-                    keys = [membership_put(body.store_id, member.key.id).key for member in left]
-                    left.extend(record for record in await call.documents.get_many(keys) if record)
-                await in_halves([Delete(record) for record in left], call.documents.commit)
-        while sessions := await call.documents.query(sessions_of(body.store_id)):
-            for session in sessions:
-                for shelf in chat_shelves(session.key.id):
-                    while left := await call.documents.query(Query(shelf, limit=20)):
-                        await in_halves([Delete(record) for record in left], call.documents.commit)
-                await call.blobs.delete_folder(attachment_blob(body.store_id, session.key.id))
-                await call.documents.commit([Delete(session)])
-        if wallet := await get(call.documents, wallet_key(body.store_id)):
-            await call.documents.commit([Delete(wallet)])
-
-    await retrying(reserve)
-    await retrying(clear)
+    await require_no_deletion(call, body.store_id)
+    # What an unfinished restore has left. Its blobs stay, and need not be sent again.
+    # If another restore takes the id meanwhile, this one's next step says so.
+    with suppress(Interrupted):
+        await Eraser(call.documents, await retrying(reserve)).records()
     return {"restoreId": restore_id}
 
 

@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 from storewright.api.contracts.backups import BackupLine
-from storewright.core.billing.wallet import balance_in, settle_bills, wallet_key
+from storewright.core.billing.wallet import balance_in, closed_wallet_key, wallet_key
 from storewright.core.calls import Call
 from storewright.crypto import Signer
-from storewright.storage.records import DocumentStore, Put, Query, Shelf, get, retrying, scan
+from storewright.storage.records import DocumentStore, Query, Shelf, get, scan
 
 WALLET = "wallets"
-# The last balance of each store that has been deleted. It is all that is kept of one.
-_CLOSED = Shelf("closedWallets")
 _PURPOSE = "backup-wallet"
 _FOR_EVER = 100 * 365 * 24 * 3600
 
@@ -30,18 +28,6 @@ async def wallet_line(documents: DocumentStore, signer: Signer, store_id: str) -
     return {"kind": WALLET, "within": "", "id": "wallet", "data": {"balance": balance, "proof": proof}}
 
 
-async def close_wallet(documents: DocumentStore, store_id: str) -> None:
-    """Notes the balance of a store that is being deleted, so that no backup gives back what it has spent."""
-
-    async def attempt() -> None:
-        wallet, earlier = await documents.get_many([wallet_key(store_id), _CLOSED.key(store_id)])
-        if wallet:
-            await documents.commit([Put(_CLOSED.key(store_id), wallet.data, earlier)])
-
-    await settle_bills(documents, store_id)
-    await retrying(attempt)
-
-
 async def restored_wallet(call: Call, line: BackupLine, store_id: str, *, is_granted: bool) -> RestoredWallet:
     """Unless the operator grants it, only this install's own word counts, and only for the same store."""
     claimed = line["data"]["balance"]
@@ -52,5 +38,5 @@ async def restored_wallet(call: Call, line: BackupLine, store_id: str, *, is_gra
     proved = call.signer.verify(_PURPOSE, line["data"]["proof"])
     if proved is None or (proved["storeId"], proved["balance"]) != (store_id, claimed):
         return RestoredWallet(claimed, 0)
-    closed = await get(call.documents, _CLOSED.key(store_id))
+    closed = await get(call.documents, closed_wallet_key(store_id))
     return RestoredWallet(claimed, min(claimed, balance_in(closed)) if closed else claimed)

@@ -162,3 +162,20 @@ async def _settlement(documents: DocumentStore, store_id: str, bills: list[Recor
             totals[key].update(usage_in(old)["totals"])
         writes.append(Put(key, dict(BillLine(of=group, totals=dict(totals[key]))), old))
     return writes
+
+
+def closed_wallet_key(store_id: str) -> Key:
+    """The last balance of a store that has been deleted. It is all that is kept of one."""
+    return Shelf("closedWallets").key(store_id)
+
+
+async def close_wallet(documents: DocumentStore, store_id: str) -> None:
+    """Notes the balance of a store that is being deleted, so that no backup gives back what it has spent."""
+
+    async def attempt() -> None:
+        wallet, earlier = await documents.get_many([wallet_key(store_id), closed_wallet_key(store_id)])
+        if wallet:
+            await documents.commit([Put(closed_wallet_key(store_id), wallet.data, earlier)])
+
+    await settle_bills(documents, store_id)
+    await retrying(attempt)

@@ -10,9 +10,10 @@ from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.ids import digest, new_id
-from storewright.storage.records import Key, Put
+from storewright.storage.records import Key, Put, Record
 
 KEPT_SECONDS = 30 * 24 * 3600
+_PURGED = "purged"
 
 
 class _StoredReceipt(TypedDict):
@@ -50,6 +51,8 @@ class Receipt:
                 )
             return None
         stored = cast(_StoredReceipt, record.data)
+        if stored["fingerprint"] == _PURGED:
+            raise ApiError("conflict", "This call was made before, and what it wrote has been purged since.")
         if stored["fingerprint"] != self.fingerprint:
             raise ApiError("conflict", "This idempotency key was used for a different call. Use a new key.")
         return cast(A, dict(stored["answer"]))
@@ -57,3 +60,9 @@ class Receipt:
     def saving(self, answer: Mapping[str, object]) -> Put:
         stored = _StoredReceipt(fingerprint=self.fingerprint, answer=answer)
         return Put(self.key, dict(stored), expires=time.time() + KEPT_SECONDS)
+
+
+def purged_receipt(receipt: Record) -> Put:
+    """Drops the answer, and keeps the key used: a late repeat must not write the purged thing again."""
+    stored = _StoredReceipt(fingerprint=_PURGED, answer={})
+    return Put(receipt.key, dict(stored), receipt, expires=time.time() + KEPT_SECONDS)

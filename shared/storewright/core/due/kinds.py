@@ -26,7 +26,11 @@ class Kind:
 KINDS: dict[str, Kind] = {
     # One line for each kind, in alphabetical order.
     "backup": Kind("core.backups.spools", needs_no_store=True),
+    "blobSweep": Kind("core.forgetting.sweeping", for_every_store=True),
+    "compression": Kind("core.forgetting.compressing", for_every_store=True),
     "mail": Kind("web.admin.mail"),
+    "purge": Kind("core.forgetting.purging", attempts=1000),
     "rounds": Kind("core.due.rounds"),
     "snapshot": Kind("core.catalogue.refreshing"),
+    "storeDeletion": Kind("core.store_deletion", needs_no_store=True, attempts=1000),
 }

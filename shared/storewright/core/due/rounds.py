@@ -5,7 +5,7 @@ from contextlib import suppress
 from storewright.core.calls import Call
 from storewright.core.due.kinds import KINDS
 from storewright.core.due.records import NO_STORE, Due, due_key, due_put, save_args
-from storewright.core.due.runs import STORES
+from storewright.core.space import STORES
 from storewright.jsontext import Json
 from storewright.storage.records import Contended, DocumentStore, Query, get, retrying
 

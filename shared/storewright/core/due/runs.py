@@ -12,15 +12,15 @@ from storewright.core.calls import Call
 from storewright.core.due.claims import LEASE_SECONDS, Claim
 from storewright.core.due.kinds import KINDS, Kind
 from storewright.core.due.records import NO_STORE, Due, due_in
+from storewright.core.space import STORES
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.logs import log_event
-from storewright.storage.records import Record, Shelf, get
+from storewright.storage.records import Record, get
 
 Outcome = Literal["done", "failed", "skipped"]
 _Handler = Callable[[object, Due], Awaitable[float | None]]
 
-STORES = Shelf("stores")
 _RESTORE_WAIT_SECONDS = 60
 # Work that a newer version noted is retried like any failure, since that version may be about to take over.
 _UNKNOWN = Kind("")

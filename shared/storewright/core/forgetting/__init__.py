@@ -1,0 +1,1 @@
+"""What is removed or made smaller for good: history, purged things, and blobs that nothing names."""
