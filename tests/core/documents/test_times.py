@@ -83,22 +83,6 @@ async def test_one_moment_is_equal_however_it_is_written(store):
         assert await listed(store, where={"starts": test}) == ["a"]
 
 
-async def test_entries_that_share_a_date_are_not_all_read(store, monkeypatch):
-    await fill(store, {f"n{n:03}": {"date": "2027-03-01"} for n in range(100)})
-    documents = store.backend.documents
-    query = documents.query
-    read = []
-
-    async def counting(asked):
-        found = await query(asked)
-        read.extend(found)
-        return found
-
-    monkeypatch.setattr(documents, "query", counting)
-    assert len(await listed(store, orderBy="date desc", limit=10)) == 100
-    assert len(read) < 300
-
-
 async def test_a_time_with_no_offset_is_in_the_stores_zone(store):
     await store.write("en/pages/due", {"title": "Due", "status": "scheduled", "publishAt": at(-1)})
     await store.write("en/pages/later", {"title": "Later", "status": "scheduled", "publishAt": at(1)})

@@ -69,7 +69,7 @@ export async function read(path) {
 /** For `paged`: loads a page of a route, whose rows are under `key`. */
 export const pagesOf = (route, body, key) => async (cursor) => {
   const answer = await core(route, { ...body, cursor });
-  return { rows: answer[key], cursor: answer.cursor };
+  return { rows: answer[key], cursor: answer.cursor, total: answer.total };
 };
 
 /** Every row under `key` of a route that answers in pages. */

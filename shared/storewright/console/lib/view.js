@@ -35,14 +35,14 @@ export function view(draw, { live = true } = {}) {
   return element;
 }
 
-/** Draws the rows of `load(cursor)`, which gives `{rows, cursor}`, with a button for the next page. */
+/** Draws the rows of `load(cursor)`, which gives `{rows, cursor, total?}`, with a button for the next page. */
 export async function paged(load, draw) {
   const rows = [],
     element = stack();
   const more = async (cursor) => {
     const next = await load(cursor);
     rows.push(...next.rows);
-    fill(element, draw(rows), next.cursor && button("Show more", () => more(next.cursor)));
+    fill(element, draw(rows, next.total), next.cursor && button("Show more", () => more(next.cursor)));
   };
   await more(null);
   return element;

@@ -5,6 +5,7 @@ import { all, announce, app, can, core, fileUrl, newId, pagesOf, read } from "..
 import {
   badge,
   button,
+  counted,
   empty,
   field,
   fill,
@@ -51,6 +52,9 @@ function cell(key, { values, entryStatus }) {
       : String(value ?? "").slice(0, 120);
 }
 
+const tally = (shown, total, ...nouns) =>
+  muted((shown < total ? `${shown.toLocaleString()} of ` : "") + counted(total, ...nouns));
+
 async function create(collection, title) {
   const name =
     title
@@ -83,7 +87,7 @@ export function listing({ key, label, columns: chosen, reorder }, locale) {
   const path = `${locale}/${key}`,
     fields = [...new Set([...shown.map((each) => each.split(".")[0]), "order"])];
 
-  function draw(documents) {
+  function draw(documents, total = documents.length) {
     if (!documents.length)
       return empty(
         "Nothing here yet",
@@ -101,7 +105,10 @@ export function listing({ key, label, columns: chosen, reorder }, locale) {
         ...(reorder ? [row(move("up", -1), move("down", 1))] : []),
       ];
     };
-    return table([...shown.map((each) => words(each.split(".")[0])), ...(reorder ? [""] : [])], documents.map(line));
+    return stack(
+      tally(documents.length, total, "entry", "entries"),
+      table([...shown.map((each) => words(each.split(".")[0])), ...(reorder ? [""] : [])], documents.map(line)),
+    );
   }
 
   // Whole, if a move has to number them all.
@@ -109,15 +116,17 @@ export function listing({ key, label, columns: chosen, reorder }, locale) {
     ? async () => ({ rows: await all("/admin/list", { path, fields, orderBy: "order", limit: 200 }) })
     : pagesOf("/admin/list", { path, fields, limit: 50 }, "documents");
 
-  async function search(query) {
-    const { results } = await core("/admin/search", { path, query });
-    return results.length
-      ? table(
-          ["Title", "Found in"],
-          results.map((each) => [link(each.title ?? each.path, routeTo(each.path)), each.excerpt]),
+  const drawFound = (results, total) =>
+    results.length
+      ? stack(
+          tally(results.length, total, "match", "matches"),
+          table(
+            ["Title", "Found in"],
+            results.map((each) => [link(each.title ?? each.path, routeTo(each.path)), each.excerpt]),
+          ),
         )
       : muted("Nothing matches.");
-  }
+  const search = (query) => paged(pagesOf("/admin/search", { path, query, limit: 50 }, "results"), drawFound);
 
   const body = h("div"),
     refresh = () =>
