@@ -34,8 +34,10 @@ class EntryAddresses:
 
     async def prefixes(self, collection: str) -> list[str]:
         """What every address in the collection starts with."""
+        if collection == PAGES:
+            return ["/"]
         pairs = product(self._routing.locales, await self._routes_of(collection))
-        return [spelled_path(f"{self._routing.prefix(locale)}/{route}") for locale, route in pairs]
+        return [spelled_path(f"{self._routing.prefix(locale)}/{route}") + "/" for locale, route in pairs]
 
     async def of(self, collection: str, entry_id: str, *, is_removed: bool) -> set[str]:
         """The entry's addresses in every locale, with the former ones that redirect, as links are spelled.
