@@ -37,3 +37,24 @@ async def imported(shop, path, **args):
     while cursor := results[-1].get("cursor"):
         results.append(await shop.ok("importContent", {"path": path, "cursor": cursor, **args}))
     return results
+
+
+def catalogue(count, word="Cup"):
+    """A Shopify export of the products n0, n1, …, with 5 of each in stock."""
+    header = "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Inventory Qty,Variant Price"
+    return "\n".join([header, *(f"n{at},{word} {at},Size,S,{word}-{at},5,9" for at in range(count))]).encode()
+
+
+def blog(count, word="Post", body=""):
+    """A WordPress export of the posts n0, n1, …, each with two old addresses."""
+    items = (
+        f"<item><title>{word} {at}</title><link>https://old.example/2020/n{at}/</link>"
+        f"<content:encoded><![CDATA[<p>Text</p>{body.format(at=at)}]]></content:encoded>"
+        f"<wp:post_id>{at + 1}</wp:post_id><wp:post_date>2020-01-01 10:00:00</wp:post_date>"
+        f"<wp:post_name>n{at}</wp:post_name><wp:status>publish</wp:status><wp:post_type>post</wp:post_type></item>"
+        for at in range(count)
+    )
+    return (
+        '<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="http://purl.org/rss/1.0/modules/content/">'
+        f"<channel><wp:wxr_version>1.2</wp:wxr_version>{''.join(items)}</channel></rss>"
+    ).encode()

@@ -1,12 +1,12 @@
 """`storewright import`. The file is read here, and never uploaded."""
 
 import os
-import sys
 from pathlib import Path
 
 import click
 
 from storewright.cli.options import CommandContext, client_command, print_json
+from storewright.cli.progress import progress_bar
 from storewright.errors import ApiError
 from storewright.ids import new_id
 
@@ -32,7 +32,10 @@ async def import_file(
     date_order: str | None,
     encoding: str | None,
 ) -> None:
-    """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped."""
+    """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped.
+
+    If it is interrupted, the same command goes on with it, as the same change.
+    """
     from storewright.ai.tools.importing.job import ImportJob
     from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
     from storewright.ai.tools.kit.facilities import Facilities
@@ -57,17 +60,12 @@ async def import_file(
     }
     caller = await caller_behind(ctx.connection.api)
     store = ctx.store.with_ticket(change_id=new_id("chg"), via="cli")
-    tool_context = ToolContext(store, caller, Facilities(fetcher=Fetcher.from_env(os.environ)))
-    job = await ImportJob.read(tool_context, file.read_bytes(), ImportOptions.parse(options))
-    with click.progressbar(
-        length=job.total, label="Importing", file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
-
-        def advance(done: int) -> bool:
-            bar.update(1)
-            return True
-
-        report = job.report(await job.run(0, advance))
+    with progress_bar("Importing") as progress:
+        facilities = Facilities(fetcher=Fetcher.from_env(os.environ))
+        tool_context = ToolContext(store, caller, facilities, progress=progress)
+        job = await ImportJob.open(tool_context, file.read_bytes(), ImportOptions.parse(options))
+        await job.run()
+    report = await job.report()
     print_json(report)
     if report["skipped"]:
         raise click.exceptions.Exit(1)

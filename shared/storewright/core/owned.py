@@ -39,10 +39,13 @@ OWNED: dict[str, Owned] = {
     "log": Owned(),
     # Short-lived.
     "backups": Owned(is_store_wide=True),
+    "blobRemovals": Owned(is_store_wide=True),
     "daySpend": Owned(is_store_wide=True),
+    "jobs": Owned(is_store_wide=True),
     "claims": Owned(),
     "designPreviews": Owned(),
     "formSenders": Owned(),
+    "importFindings": Owned(),
     "receipts": Owned(),
     "serviceLogs": Owned(),
     # Only in a store of format 1, until its upgrade has swept them away.

@@ -8,6 +8,8 @@ import pytest
 from storewright.ai.tools.kit.dispatch import dispatch
 from storewright.ai.tools.registry import all_tools
 from storewright.api.seam import WriteTicket
+from storewright.core.space import Space
+from storewright.storage.records import Put
 from storewright.web.common.tool_access import Access
 from tests.support.importing import uploaded
 from tests.support.install import OWNER
@@ -20,13 +22,13 @@ def patch(expected, old, new):
     return {"path": "a.css", "expectedHash": expected, "replacements": [{"oldText": old, "newText": new}]}
 
 
-async def overtaken(store, name, args, rival, path=None):
-    """The result of a call, just before whose first write (of `path`, if given) `rival` runs."""
+async def overtaken(store, name, args, rival):
+    """The result of a call, just before whose first write `rival` runs."""
     context = (await Access.of(store.backend, OWNER)).context(store.store, "demo", WriteTicket())
     rivals = [rival]
 
     async def api(route, body):
-        if rivals and "replayOnly" in body and path in (None, body.get("path")):
+        if rivals and "replayOnly" in body:
             await rivals.pop()()
         return await context.store.api(route, body)
 
@@ -93,7 +95,7 @@ async def test_a_category_that_comes_into_use_meanwhile_is_not_removed(shop):
         ("en/products/mug", {"title": "theirs"}),
     ],
 )
-async def test_an_import_overwrites_nothing_that_appears_while_it_runs(store, path, theirs):
+async def test_an_import_overwrites_nothing_that_appears_while_it_runs(store, path, theirs, monkeypatch):
     source = await uploaded(store, b"Handle,Title,Variant SKU,Variant Price\nmug,Mug,M,5\n")
 
     async def rival():
@@ -104,6 +106,21 @@ async def test_an_import_overwrites_nothing_that_appears_while_it_runs(store, pa
         )
         await store.api("/admin/create", path=path, values=theirs, rev=rev)
 
-    result = await overtaken(store, "importContent", {"path": source}, rival, path)
+    commit = store.backend.documents.commit
+    folder, _, name = path.rpartition("/")
+    key = Space(store.store, "demo").folder(folder).key(name)
+    rivals = [rival]
+
+    async def overtaken_commit(writes):
+        if rivals and any(isinstance(write, Put) and write.key == key for write in writes):
+            # As from another instance: this one's commits take turns.
+            with monkeypatch.context() as apart:
+                apart.setattr("storewright.core.editions.appending._locks", {})
+                await rivals.pop()()
+        return await commit(writes)
+
+    monkeypatch.setattr(store.backend.documents, "commit", overtaken_commit)
+    result = await store.tool("importContent", {"path": source})
+    assert rivals == []
     assert (result["ok"], result["created"], result["skipped"]) == (True, 1, [])
     assert "theirs" in str(await store.values(path))

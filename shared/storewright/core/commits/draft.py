@@ -15,7 +15,7 @@ from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
 from storewright.storage.guarded import unguarded
-from storewright.storage.records import DocumentStore, Write
+from storewright.storage.records import DocumentStore, Key, Record, Write
 
 
 class Draft(View):
@@ -44,6 +44,14 @@ class Draft(View):
         """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
         return View(unguarded(self.documents), self.space)
 
+    def over(self, documents: DocumentStore) -> "Draft":
+        """An empty draft of the same change, which reads through another store."""
+        return Draft(documents, self.change, self._catalogues)
+
+    def assume(self, key: Key, record: Record | None) -> None:
+        """Shows this in place of the stored record. Only for a draft that is never saved itself."""
+        self._fetched[key] = record
+
     async def catalogue(self) -> Catalogue:
         """The catalogue of all that is saved. It shows nothing staged, and is not guarded."""
         return await self._catalogues.open(self.space, "latest")
@@ -61,6 +69,9 @@ class Draft(View):
 
     async def prepare(self, paths: Iterable[DocPath]) -> None:
         """Fetches, in one round trip, what changing these documents will need."""
+        await self.fetch(self.keys_to_change(paths))
+
+    def keys_to_change(self, paths: Iterable[DocPath]) -> list[Key]:
         space = self.space
         keys = []
         for path in paths:
@@ -74,7 +85,7 @@ class Draft(View):
                 keys.append(space.unpublished(path))
             if path.is_content:
                 keys.append(space.search_entry(path))
-        await self.fetch(keys)
+        return keys
 
     async def stage(self, path: DocPath, values: Json | None) -> None:
         """Stages the document's new values, or with None its deletion, if the rules for one write allow."""

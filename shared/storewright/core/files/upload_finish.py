@@ -7,6 +7,7 @@ from typing import cast
 
 from storewright.api.contracts import files
 from storewright.api.contracts.files import FinishUploadBody, UploadedFile, WithBundle
+from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.limits import MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BYTES
@@ -52,10 +53,7 @@ async def finish(call: Call, body: FinishUploadBody) -> UploadedFile:
     receipt = Receipt.of(call.caller, body)
     if (earlier := await receipt.earlier_answer(call.view(body), UploadedFile)) is not None:
         return earlier
-    upload = await find_upload(call, body.upload_id)
-    if (upload["storeId"], upload["env"]) != (body.store_id, body.env):
-        raise ApiError("invalid", f'This upload is for {upload["env"]} of the store "{upload["storeId"]}".')
-    authorise_upload(call, body.env, upload["bundle"])
+    upload = await _upload_here(call, body, body.upload_id)
     if "answer" not in upload:
         try:
             return await _register(call, body, upload, receipt)
@@ -63,10 +61,36 @@ async def finish(call: Call, body: FinishUploadBody) -> UploadedFile:
             # Either the bytes are not all there, or a twin of this request has just taken them.
             upload = await find_upload(call, body.upload_id)
     if "answer" not in upload:
-        raise ApiError(
-            "conflict", f"Not all {upload['size']} bytes have arrived. Send the rest, then finish again."
-        )
+        raise _incomplete(upload)
     return upload["answer"].copy()
+
+
+async def taken_in(call: Call, body: StoreBody, upload_id: str, md5: str | None) -> IncomingFile:
+    """Saves the blobs of an upload that has arrived, for a caller who registers it in a commit of its own."""
+    upload = await _upload_here(call, body, upload_id)
+    if upload["private"] or upload["bundle"] or upload["field"]:
+        raise ApiError("invalid", "An upload that is private, a bundle or for a field is finished by itself.")
+    staged = f"{STAGING}/{upload_id}"
+    if (facts := await call.blobs.facts(staged)) is None or facts.size != upload["size"]:
+        raise _incomplete(upload)
+    _verify_checksum("MD5", md5, facts.md5)
+    incoming = await _incoming(call, upload_id, upload, facts)
+    await call.blobs.delete(staged)
+    return incoming
+
+
+async def _upload_here(call: Call, body: StoreBody, upload_id: str) -> UploadRecord:
+    upload = await find_upload(call, upload_id)
+    if (upload["storeId"], upload["env"]) != (body.store_id, body.env):
+        raise ApiError("invalid", f'This upload is for {upload["env"]} of the store "{upload["storeId"]}".')
+    authorise_upload(call, body.env, upload["bundle"])
+    return upload
+
+
+def _incomplete(upload: UploadRecord) -> ApiError:
+    return ApiError(
+        "conflict", f"Not all {upload['size']} bytes have arrived. Send the rest, then finish again."
+    )
 
 
 async def _register(

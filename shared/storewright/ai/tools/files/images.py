@@ -22,10 +22,10 @@ from storewright.media.sniffing import NotAnImage, image_kind
 if TYPE_CHECKING:
     from storewright.api.contracts.files import SavedFile
 
-_ACCEPT = "image/png,image/jpeg,image/webp,image/*;q=0.8"
+ACCEPT_IMAGES = "image/png,image/jpeg,image/webp,image/*;q=0.8"
 _ATTACHMENT = "attachment:"
 # As base64, this fits in one request. A larger picture goes as an upload.
-_INLINE_BYTES = 5 * 2**19
+INLINE_BYTES = 5 * 2**19
 _POLL_SECONDS = 0.5
 
 
@@ -100,7 +100,7 @@ async def image_from_url(ctx: ToolContext, url: str, target: ImageTarget) -> "Sa
         )
     file_name = unquote(re.split(r"[?#]", url)[0].rstrip("/").rpartition("/")[2])
     stem = file_name.rpartition(".")[0] or file_name
-    return await save_image(ctx, target, _name_from(stem), downloaded(ctx, url, _ACCEPT))
+    return await save_image(ctx, target, _name_from(stem), downloaded(ctx, url, ACCEPT_IMAGES))
 
 
 async def save_image(
@@ -127,7 +127,7 @@ async def save_image(
         async with source as content:
             if image_kind(content) is None:
                 raise NotAnImage
-            if len(content) <= _INLINE_BYTES:
+            if len(content) <= INLINE_BYTES:
                 data = base64.b64encode(content).decode()
                 return await store.call(
                     files.ADD_IMAGE, name=name, schema_id=schema_id, field=field, alt=target.alt, data=data

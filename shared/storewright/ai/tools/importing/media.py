@@ -1,99 +1,182 @@
 """Copies an import's pictures and files into the store, each once."""
 
 import asyncio
+import base64
 import html
 import io
 import re
+import time
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 from storewright.ai.tools.files.downloads import downloaded
-from storewright.ai.tools.files.images import ImageTarget, image_from_url
-from storewright.ai.tools.importing.report import FailedImage
+from storewright.ai.tools.files.images import ACCEPT_IMAGES, INLINE_BYTES
 from storewright.ai.tools.kit.tool import ToolContext
-from storewright.api.clients.uploading import upload_file
-from storewright.api.contracts import files
-from storewright.api.contracts.files import ListedFile
-from storewright.content.files.records import ImageValue
+from storewright.api.clients.uploading import Upload
+from storewright.api.contracts import importing as routes
+from storewright.api.contracts.importing import MAX_FILES, MAX_NAMES, ImportProgress
 from storewright.content.importing.texts import id_from
 from storewright.errors import ApiError
 from storewright.ids import digest
+from storewright.jsontext import Json
+from storewright.media.sniffing import NotAnImage, image_kind
 
 _AT_ONCE = 6
 _REMOTE = re.compile(r"(https?:)?//", re.IGNORECASE)
 _INLINE = re.compile(r"<img\b[^>]*>")
+_INLINE_SOURCE = re.compile(r' src="([^"]*)"')
 _OTHER_FILES = re.compile(
     r"\.(pdf|mp[34]|m4[av]|mov|og[gv]|wav|webm|zip|docx?|xlsx?|pptx?|txt)$", re.IGNORECASE
 )
 
 
-class MediaCopier:
-    def __init__(self, ctx: ToolContext, *, downloads: bool) -> None:
-        self._ctx = ctx
-        self._downloads = downloads
-        self._copies: dict[str, ImageValue | None] = {}
-        self._locks: dict[str, asyncio.Lock] = {}
-        self._slots = asyncio.Semaphore(_AT_ONCE)
-        self.copied = 0
-        self.failed: list[FailedImage] = []
+def addresses_in(values: Json) -> list[str]:
+    """The remote address of each picture in the values."""
+    return [url for url in dict.fromkeys(_sources(values)) if _REMOTE.match(url)]
 
-    async def localised(self, value: Any, line: int) -> Any:
-        """Gives the value with our own copy of each image. One that cannot be had keeps its old address."""
-        if isinstance(value, list):
-            return list(await asyncio.gather(*(self.localised(each, line) for each in value)))
-        if not isinstance(value, dict):
-            return value
+
+def _sources(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
         if "src" in value:
-            return value | (await self.copy_of(value["src"], line) or {})
+            yield str(value["src"])
+            return
         if value.get("type") == "html":
-            tags = list(dict.fromkeys(_INLINE.findall(value["value"])))
-            new_tags = await asyncio.gather(*(self._inline(tag, line) for tag in tags))
-            new = dict(zip(tags, new_tags, strict=True))
-            return value | {"value": _INLINE.sub(lambda found: new[found[0]], value["value"])}
-        return {key: await self.localised(each, line) for key, each in value.items()}
+            sources = map(_INLINE_SOURCE.search, _INLINE.findall(value["value"]))
+            yield from (html.unescape(source[1]) for source in sources if source)
+            return
+        value = list(value.values())
+    for each in value:
+        if isinstance(each, dict | list):
+            yield from _sources(each)
 
-    async def _inline(self, tag: str, line: int) -> str:
-        source = re.search(r' src="([^"]*)"', tag)
-        if not source or not (copy := await self.copy_of(html.unescape(source[1]), line)):
-            return tag
-        return re.sub(r' (?:srcset|sizes)="[^"]*"', "", tag).replace(source[0], f' src="{copy["src"]}"')
 
-    async def copy_of(self, url: str, line: int) -> ImageValue | None:
-        if not _REMOTE.match(url):
-            return None
-        async with self._locks.setdefault(url, asyncio.Lock()), self._slots:
-            if url not in self._copies:
+class MediaCopier:
+    def __init__(self, ctx: ToolContext, job: ImportProgress, *, downloads: bool) -> None:
+        self._ctx = ctx
+        self._job = job
+        self._downloads = downloads
+        # By address: the copies that the present batch shows, and why any picture could not be had.
+        self._copies: dict[str, Json] = {}
+        self._failures: dict[str, str] = {}
+        # The last batch was cut short before these, which the store lacks.
+        self._left: set[str] = set()
+
+    async def copy(self, steps: list[list[str]], until: float) -> int:
+        """Copies the steps' addresses in order, until that time. Gives how many steps, from 1, are ready."""
+        urls = [
+            url for url in dict.fromkeys(url for step in steps for url in step) if url not in self._failures
+        ]
+        known = {url: self._copies[url] for url in urls if url in self._copies}
+        self._copies = known | await self._stored(
+            [url for url in urls if url not in known and url not in self._left]
+        )
+        if not self._downloads:
+            return len(steps)
+        queue = [url for url in reversed(urls) if url not in self._copies]
+        first = set(steps[0])
+        kept: dict[str, str] = {}
+
+        async def work() -> None:
+            while queue and (queue[-1] in first or time.monotonic() < until):
+                url = queue.pop()
                 try:
-                    self._copies[url] = await self._copy(f"https:{url}" if url.startswith("//") else url)
+                    kept[url] = await self._keep(url)
                 except ApiError as error:
                     # No fault of this image: going on would save its entry with the remote address.
                     if error.code == "disk_full":
                         raise
-                    self._copies[url] = None
-                    self.failed.append({"line": line, "url": url[:300], "reason": error.message})
-        return self._copies[url]
+                    self._failures[url] = error.message
 
-    async def _copy(self, url: str) -> ImageValue | None:
-        """Names the copy after its address, so that a repeat finds it and asks the old host for nothing."""
-        ctx = self._ctx
-        file_name = unquote(re.split("[?#]", url)[0].rpartition("/")[2])
-        stem = id_from(file_name.rpartition(".")[0] or file_name)[:50] or "image"
-        name = f"imported/{stem}-{digest(url)[:10]}"
-        file = await self._stored(name)
-        if file is None and self._downloads:
-            if extension := _OTHER_FILES.search(file_name):
-                async with downloaded(ctx, url, "*/*") as content:
-                    await upload_file(ctx.store, name + extension[0].lower(), io.BytesIO(content))
+        workers = [asyncio.ensure_future(work()) for _ in range(_AT_ONCE)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
+        await self._save(kept)
+        self._left = set(queue)
+        return next((at for at, step in enumerate(steps) if not self._left.isdisjoint(step)), len(steps))
+
+    def copy_of(self, url: str) -> Json | None:
+        return self._copies.get(url)
+
+    def failures(self, urls: list[str]) -> dict[str, str]:
+        return {url[:300]: self._failures[url] for url in urls if url in self._failures}
+
+    def localised(self, value: Any) -> Any:
+        """Gives the value with our own copy of each image. One that cannot be had keeps its old address."""
+        if not self._copies or not isinstance(value, list | dict):
+            return value
+        if isinstance(value, list):
+            return list(map(self.localised, value))
+        if "src" in value:
+            return value | self._copies.get(str(value["src"]), {})
+        if value.get("type") == "html":
+            return value | {"value": _INLINE.sub(lambda found: self._inline(found[0]), value["value"])}
+        return {key: self.localised(each) for key, each in value.items()}
+
+    def _inline(self, tag: str) -> str:
+        source = _INLINE_SOURCE.search(tag)
+        if not source or not (copy := self._copies.get(html.unescape(source[1]))):
+            return tag
+        return re.sub(r' (?:srcset|sizes)="[^"]*"', "", tag).replace(source[0], f' src="{copy["src"]}"')
+
+    async def _stored(self, urls: list[str]) -> dict[str, Json]:
+        """The copies that the store has already."""
+        names = [_name_for(_absolute(url)) for url in urls]
+        values: dict[str, Json] = {}
+        for start in range(0, len(names), MAX_NAMES):
+            found = await self._ctx.store.call(routes.FIND_FILES, names=names[start : start + MAX_NAMES])
+            values |= found["values"]
+        return {url: values[name] for url, name in zip(urls, names, strict=True) if name in values}
+
+    async def _keep(self, url: str) -> str:
+        """Fetches the file, and has core keep its bytes."""
+        store = self._ctx.store
+        self._ctx.caller.require("files.write", "Copying a picture")
+        url = _absolute(url)
+        name = _name_for(url)
+        is_picture = not _OTHER_FILES.search(name)
+        async with downloaded(self._ctx, url, ACCEPT_IMAGES if is_picture else "*/*") as content:
+            if is_picture and image_kind(content) is None:
+                raise NotAnImage
+            if is_picture and len(content) <= INLINE_BYTES:
+                answer = await store.call(
+                    routes.KEEP_FILE, name=name, data=base64.b64encode(content).decode()
+                )
             else:
-                await image_from_url(ctx, url, ImageTarget.parse({"name": name}))
-            self.copied += 1
-            file = await self._stored(name)
-        if file is None:
-            return None
-        if "image" not in file:
-            return {"src": file["url"]}
-        return {key: value for key, value in file["image"].items() if key != "alt"}
+                upload = await Upload.start(store, name, len(content))
+                md5 = await upload.send(io.BytesIO(content))
+                answer = await store.call(routes.KEEP_FILE, name=name, upload_id=upload.id, md5=md5)
+        return answer["kept"]
 
-    async def _stored(self, name: str) -> ListedFile | None:
-        page = await self._ctx.store.call(files.LIST_FILES, prefix=name, limit=1)
-        return page["files"][0] if page["files"] else None
+    async def _save(self, kept: dict[str, str]) -> None:
+        urls = list(kept)
+        for start in range(0, len(urls), MAX_FILES):
+            some = urls[start : start + MAX_FILES]
+            saved = await self._ctx.store.call(
+                routes.SAVE_FILES,
+                job_id=self._job["jobId"],
+                nonce=self._job["nonce"],
+                kept=[kept[url] for url in some],
+            )
+            # There are none if the import has ended, which its next batch learns too.
+            for url, copy in zip(some, saved["copies"], strict=False):
+                if "value" in copy:
+                    self._copies[url] = copy["value"]
+                else:
+                    self._failures[url] = copy["fault"]
+
+
+def _absolute(url: str) -> str:
+    return f"https:{url}" if url.startswith("//") else url
+
+
+def _name_for(url: str) -> str:
+    """The name of the copy, which is the same in every import. Core gives a picture its extension."""
+    file_name = unquote(re.split("[?#]", url)[0].rpartition("/")[2])
+    stem = id_from(file_name.rpartition(".")[0] or file_name)[:50] or "image"
+    extension = _OTHER_FILES.search(file_name)
+    return f"imported/{stem}-{digest(url)[:10]}{extension[0].lower() if extension else ''}"

@@ -12,7 +12,7 @@ class FailedImage(TypedDict):
 
 
 class ImportReport(TypedDict):
-    """`found` counts the whole file. The rest is of one run. A list that is cut comes with its total."""
+    """`found` counts the whole file, and the rest all that is done so far. A cut list has its total."""
 
     format: str
     found: dict[str, int]

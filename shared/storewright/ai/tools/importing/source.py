@@ -1,0 +1,74 @@
+"""An import's file: its bytes, and what they would add to a store."""
+
+import base64
+from dataclasses import replace
+
+from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
+from storewright.api.contracts import files
+from storewright.api.contracts.importing import WantedCollection
+from storewright.api.seam import StoreClient, WriteTicket
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.importing.plan import Plan
+from storewright.content.importing.sheets import fields_by_column, read_sheet
+from storewright.content.importing.shopify import COLUMNS, is_shopify, read_shopify
+from storewright.content.importing.tables import column_key, read_table
+from storewright.content.importing.wordpress import read_wordpress
+from storewright.errors import ApiError
+
+
+async def stored_source(store: StoreClient, path: str, *, make_private: bool = False) -> bytes:
+    content = bytearray()
+    while True:
+        piece = await store.call(files.READ_BYTES, path=path, offset=len(content))
+        if make_private and not piece.get("private"):
+            # A change of its own, so that undoing the import does not make the file public again.
+            separately = replace(store, ticket=WriteTicket(via=store.ticket.via))
+            await separately.call(files.WRITE_FILE, path=path, private=True)
+        if piece["size"] > MAX_SOURCE_BYTES:
+            raise ApiError("too_large", "An import's file is at most 50 MiB. Split it.")
+        content += base64.b64decode(piece["data"])
+        if len(content) >= piece["size"] or not piece["data"]:
+            return bytes(content)
+
+
+def plan_of(content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
+    # Without any byte order mark, or the zero bytes of UTF-16.
+    head = content[:200].translate(None, b"\0\xff\xfe\xef\xbb\xbf")
+    if head.lstrip().startswith(b"<"):
+        return read_wordpress(content, options.collection or "posts")
+    known = {*COLUMNS, *fields_by_column(fields or []), *map(column_key, options.mapping)}
+    table = read_table(content, known, options.encoding)
+    if is_shopify(table) and not options.mapping:
+        plan = read_shopify(table, options.decimal)
+    elif options.collection:
+        plan = read_sheet(
+            table, options.collection, fields, options.mapping, options.decimal, options.date_order
+        )
+    else:
+        raise ApiError(
+            "invalid", 'This is no Shopify or WordPress export. Give the "collection" for its rows.'
+        )
+    for line in table.overfull:
+        plan.skip(line, "It has more cells than the header. A separator inside a cell needs quotes.")
+    return plan
+
+
+def wanted_collections(plan: Plan) -> list[WantedCollection]:
+    wanted = []
+    for collection in plan.collections:
+        if not (ids := {item.id for item in plan.items if item.collection == collection.key}):
+            continue
+        order = "date desc" if plan.format == "wordpress" else "title"
+        has_own_index = any(item.id == collection.key for item in plan.items)
+        wanted.append(
+            WantedCollection.model_construct(
+                key=collection.key,
+                fields=list(map(dict, collection.fields)),
+                route=collection.route,
+                template=collection.template,
+                categories=list(map(dict, collection.categories)),
+                taken=[each["key"] for each in collection.categories if each["key"] in ids],
+                index_order=None if has_own_index else order,
+            )
+        )
+    return wanted
