@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from tests.bench import backups, limits, reviews, runtime, scale, serving, uses
+from tests.bench import backups, jobs, limits, reviews, runtime, scale, serving, uses
 
 BENCHMARKS = {
     each.__name__: each
@@ -15,6 +15,7 @@ BENCHMARKS = {
         serving.publishing,
         backups.backups,
         uses.uses,
+        jobs.jobs,
     )
 }
 

@@ -5,6 +5,7 @@ from storewright.api.contracts.stock import ReadStockBody, SetStockBody, StockCh
 from storewright.content.documents.readings import UNCOUNTED
 from storewright.core.calls import Call, implements
 from storewright.core.commerce.orders import release_lapsed
+from storewright.core.commits.waiting import require_not_held, when_not_held
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
 from storewright.errors import ApiError
@@ -15,6 +16,8 @@ from storewright.storage.guarded import GuardedStore, guarding
 async def read_stock(call: Call, body: ReadStockBody) -> StockLeft:
     view = call.view(body)
     await release_lapsed(view)
+    if body.env == "prod":
+        view = await call.edition(body)
     return {"stock": await Stock(view).counts(body.product)}
 
 
@@ -27,6 +30,8 @@ async def set_stock(call: Call, body: SetStockBody) -> StockChanged:
     wanted = {Variant(each.product, each.sku): each.count for each in body.counts}
 
     async def attempt(documents: GuardedStore) -> StockChanged:
+        # An unfinished edition may have renamed this SKU, and a count set meanwhile would be left behind.
+        await require_not_held(call.documents, view.space)
         stock = Stock(View(documents, view.space))
         await stock.prepare(wanted)
         for each in body.counts:
@@ -42,7 +47,7 @@ async def set_stock(call: Call, body: SetStockBody) -> StockChanged:
             await documents.commit(writes)
         return {"changed": changed}
 
-    return await guarding(call.documents, attempt)
+    return await when_not_held(call, view.space, lambda: guarding(call.documents, attempt))
 
 
 async def _require_as_read(stock: Stock, wanted: StockCount) -> None:

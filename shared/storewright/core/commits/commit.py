@@ -34,13 +34,13 @@ from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.removed_blobs import require_blobs
 from storewright.core.commits.saving import change_writes, document_writes
-from storewright.core.editions.appending import SiteHeld, commit_logged
-from storewright.core.editions.head import head_in, head_key
+from storewright.core.commits.waiting import require_not_held, when_not_held
+from storewright.core.editions.appending import commit_logged
 from storewright.core.journal import ChangeSet
 from storewright.core.stock.renames import stock_writes
 from storewright.errors import ApiError
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import Write, get
+from storewright.storage.records import Write
 
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
@@ -70,7 +70,7 @@ async def commit(
 
         answer = cast(Written, dict(await plan(draft)))
         if not draft.changed:
-            await _require_not_held(call, change)
+            await _distrust_if_held(call, change)
         writes = await _completed_writes(draft) if draft.changed else list(draft.also)
 
         findings = await in_use(call, draft) if is_whole_change else []
@@ -90,25 +90,22 @@ async def commit(
             await commit_logged(guarded, change.space, writes, change.job)
         return answer
 
-    while True:
-        try:
-            async with _locks.setdefault((id(call.documents), change.space, queue), asyncio.Lock()):
-                try:
-                    return cast(A, await guarding(call.documents, attempt))
-                except ApiError as error:
-                    if error.code in ("invalid", "not_found", "conflict"):
-                        await _require_not_held(call, change)
-                    raise
-        except SiteHeld as held:
-            await call.outwait(call, change.space.store_id, held.job_id)
+    async def in_turn() -> Written:
+        async with _locks.setdefault((id(call.documents), change.space, queue), asyncio.Lock()):
+            try:
+                return await guarding(call.documents, attempt)
+            except ApiError as error:
+                if error.code in ("invalid", "not_found", "conflict"):
+                    await _distrust_if_held(call, change)
+                raise
+
+    return cast(A, await when_not_held(call, change.space, in_turn))
 
 
-async def _require_not_held(call: Call, change: ChangeSet) -> None:
+async def _distrust_if_held(call: Call, change: ChangeSet) -> None:
     """A refusal, or a write that changes nothing, may be owed to half of an edition that is taken back."""
-    if change.space.env == "prod" and change.job is None:
-        record = await get(call.documents, head_key(change.space))
-        if record and (holder := head_in(record).get("heldBy")):
-            raise SiteHeld(holder)
+    if change.job is None:
+        await require_not_held(call.documents, change.space)
 
 
 async def commit_request(

@@ -17,6 +17,7 @@ from storewright.api.contracts.files import (
     TextOrLink,
     WriteFileBody,
 )
+from storewright.api.contracts.route import StoreBody
 from storewright.api.cursors import Cursors
 from storewright.content.documents.limits import MAX_READ_BYTES, MAX_TEXT_BYTES
 from storewright.content.documents.paths import DocPath
@@ -34,6 +35,7 @@ from storewright.core.files.records import (
     summary_of,
 )
 from storewright.core.files.texts import content_of, missing_file, stage_text
+from storewright.core.space import View
 from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
@@ -72,7 +74,7 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
 
 @implements(files.READ_FILE)
 async def read_file(call: Call, body: ReadFileBody) -> FileContent:
-    view = call.view(body)
+    view = await _shown_view(call, body)
     path = file_path(body.path, body.store_id)
     await view.root()
     if (record := await view.record(view.space.document(path))) is None:
@@ -90,7 +92,7 @@ async def read_file(call: Call, body: ReadFileBody) -> FileContent:
 @implements(files.READ_BYTES)
 async def read_bytes(call: Call, body: ReadBytesBody) -> FileBytes:
     path = file_path(body.path, body.store_id)
-    if (file := await stored_file(call.view(body), path)) is None:
+    if (file := await stored_file(await _shown_view(call, body), path)) is None:
         raise missing_file(path)
     stop = min(file["size"], body.offset + _PIECE_BYTES)
     content = b""
@@ -129,3 +131,8 @@ async def _text_in(call: Call, store_id: str, file: FileRecord) -> str | None:
     if "\0" in text or (is_untyped and "\ufffd" in text):
         return None
     return text
+
+
+async def _shown_view(call: Call, body: StoreBody) -> View:
+    """Prod's own records may hold half of a publish."""
+    return await call.edition(body) if body.env == "prod" else call.view(body)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple, TypedDict, cast
 
-from storewright.content.commerce.products import PRODUCTS, renamed_skus, variants_by_sku
+from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
 from storewright.core.journal import read_revisions
@@ -238,7 +238,7 @@ class Stock:
         stored = await self._counts_under(path.id)
         counts = {sku: count for sku, count in stored.items() if composed(sku) not in current}
         for sku, variant in current.items():
-            if (left := await self.left(Variant(product, sku))) is not None:
+            if (left := await self.left(Variant(product, sku, options_mark(variant)))) is not None:
                 counts[variant["sku"]] = left
         return counts
 
