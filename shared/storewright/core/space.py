@@ -60,9 +60,6 @@ class Space:
         """The key of a demo document's `UnpublishedMark`."""
         return self.shelf("unpublished").key(str(path))
 
-    def search_entry(self, path: DocPath) -> Key:
-        return self.shelf("search").key(str(path))
-
     def slug(self, locale: str, collection: str, slug: str) -> Key:
         return self.shelf("slugs", locale, collection).key(slug)
 

@@ -6,7 +6,6 @@ from storewright.content.documents.limits import check_document_size, check_json
 from storewright.content.documents.paths import DocPath
 from storewright.core.catalogue.catalogues import Catalogues
 from storewright.core.catalogue.edition import EditionStore
-from storewright.core.catalogue.handle import Catalogue
 from storewright.core.commits.permissions import authorise, authorise_values
 from storewright.core.commits.stale_reads import check_reads
 from storewright.core.editions.head import head_in, head_key
@@ -15,7 +14,7 @@ from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
 from storewright.storage.guarded import unguarded
-from storewright.storage.records import DocumentStore, Key, Record, Write
+from storewright.storage.records import DocumentStore, Key, Write
 
 
 class Draft(View):
@@ -40,24 +39,8 @@ class Draft(View):
             return list((await self.root())["locales"])
         return await super().locales()
 
-    def unguarded(self) -> View:
-        """A view for reads that only advise, such as a long scan for a warning. It shows nothing staged."""
-        return View(unguarded(self.documents), self.space)
-
-    def over(self, documents: DocumentStore) -> "Draft":
-        """An empty draft of the same change, which reads through another store."""
-        return Draft(documents, self.change, self._catalogues)
-
-    def assume(self, key: Key, record: Record | None) -> None:
-        """Shows this in place of the stored record. Only for a draft that is never saved itself."""
-        self._fetched[key] = record
-
-    async def catalogue(self) -> Catalogue:
-        """The catalogue of all that is saved. It shows nothing staged, and is not guarded."""
-        return await self._catalogues.open(self.space, "latest")
-
     async def saved(self) -> View:
-        """A view of the catalogue. After `guard_everything`, the commit holds only if that is still so."""
+        """A view of the catalogue, with nothing staged. It is guarded only after `guard_everything`."""
         key = head_key(self.space)
         record = await self.record(key) if self.has_fetched(key) else None
         catalogue = await self._catalogues.open(self.space, "latest", head_in(record) if record else None)
@@ -83,8 +66,6 @@ class Draft(View):
             keys.append(space.deletion(path))
             if space.env == "demo":
                 keys.append(space.unpublished(path))
-            if path.is_content:
-                keys.append(space.search_entry(path))
         return keys
 
     async def stage(self, path: DocPath, values: Json | None) -> None:
