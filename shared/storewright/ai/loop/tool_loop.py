@@ -1,5 +1,6 @@
 """The loop: a model step, its tools, and again, until the model has no more calls."""
 
+from contextlib import suppress
 from typing import Literal, cast
 
 from storewright.ai.loop.abort import AbortError
@@ -9,7 +10,7 @@ from storewright.ai.loop.history import calls_in, open_step, without_superseded_
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content, ModelRequest, Step
-from storewright.errors import ErrorCode
+from storewright.errors import ApiError, ErrorCode
 from storewright.frozen import frozen
 from storewright.jsontext import encode, size_of
 
@@ -57,12 +58,25 @@ class ToolLoop:
             if not self._setup.signal.resumable:
                 self._note_outside_calls()
                 self._state.drop_open_step()
+                await self._stop_imports()
             raise
         if ending.status == "paused" and self._state.pending:
             self._setup.emit({"type": "interactive", **self._state.pending})
         if ending.status == "done":
             self._state.contents[:] = without_thoughts(self._trimmed())
         return ending
+
+    async def _stop_imports(self) -> None:
+        """Stops this chat's unfinished imports, which the tick would otherwise go on with."""
+        from storewright.api.contracts.jobs import LIST_JOBS, STOP_JOB
+
+        store = self._setup.context.store
+        changes = {self._state.change_id, *self._state.earlier_changes}
+        # The turn ends as stopped even if its caller has lost the right, and then so has the tick.
+        with suppress(ApiError):
+            for job in (await store.call(LIST_JOBS))["jobs"]:
+                if job["kind"] == "import" and job["changeId"] in changes:
+                    await store.call(STOP_JOB, job_id=job["jobId"])
 
     def _note_outside_calls(self) -> None:
         """Tells the model what the step that is to be dropped did outside the store: no journal shows it."""

@@ -28,6 +28,7 @@ KINDS: dict[str, Kind] = {
     "backup": Kind("core.backups.spools", needs_no_store=True),
     "blobSweep": Kind("core.forgetting.sweeping", for_every_store=True),
     "compression": Kind("core.forgetting.compressing", for_every_store=True),
+    "import": Kind("web.imports"),
     "job": Kind("core.jobs.resuming"),
     "mail": Kind("web.admin.mail"),
     "purge": Kind("core.forgetting.purging", attempts=1000),
