@@ -35,4 +35,5 @@ KINDS: dict[str, Kind] = {
     "rounds": Kind("core.due.rounds"),
     "snapshot": Kind("core.catalogue.refreshing"),
     "storeDeletion": Kind("core.store_deletion", needs_no_store=True, attempts=1000),
+    "upgrade": Kind("core.upgrades.format_1", for_every_store=True),
 }
