@@ -14,7 +14,7 @@ from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of
 from storewright.storage.guarded import unguarded
-from storewright.storage.records import DocumentStore, Key, Write
+from storewright.storage.records import DocumentStore, Key, Record, Write
 
 
 class Draft(View):
@@ -38,6 +38,14 @@ class Draft(View):
         if self.space.root in self.changed:
             return list((await self.root())["locales"])
         return await super().locales()
+
+    def over(self, documents: DocumentStore) -> "Draft":
+        """An empty draft of the same change, which reads through another store."""
+        return Draft(documents, self.change, self._catalogues)
+
+    def assume(self, key: Key, record: Record | None) -> None:
+        """Shows this in place of the stored record. Only for a draft that is never saved itself."""
+        self._fetched[key] = record
 
     async def saved(self) -> View:
         """A view of the catalogue, with nothing staged. It is guarded only after `guard_everything`."""
