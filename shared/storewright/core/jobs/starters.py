@@ -21,7 +21,7 @@ async def starter_now(documents: DocumentStore, job: Job) -> Caller:
     then = starter_then(job)
     rights = then.capabilities
     for maker in then.makers:
-        held = await link_rights(documents, {"store": job["storeId"], "by": maker})
+        held = await link_rights(documents, {"store": job["storeId"], "by": maker, "at": job["started"]})
         if maker.subject == then.subject:
             rights &= held
         elif "members.manage" not in held:

@@ -115,8 +115,8 @@ async def test_the_same_command_goes_on_with_the_same_change(store, tmp_path, mo
     command = Command(tmp_path, {"STOREWRIGHT_URL": store.url, "STOREWRIGHT_TOKEN": OWNER})
     words = ("import", "shop.csv", "--no-images", "--store", store.store)
     # The command's own batches are large, so core is made to take only the start of each.
-    monkeypatch.setattr("storewright.storage.sizes.MAX_COMMIT_BYTES", 2 * 2**20)
-    Killer(store, monkeypatch).left = 4
+    monkeypatch.setattr("storewright.storage.sizes.MAX_COMMIT_BYTES", 2**20)
+    Killer(store, monkeypatch).left = 3
     await asyncio.to_thread(command, *words, status=1)
     (job,) = await running(store)
     assert 0 < job["done"] < job["total"] == 278
