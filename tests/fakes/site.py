@@ -26,6 +26,9 @@ class MemorySite:
     async def read(self, path):
         return self.documents.get(path)
 
+    async def read_all(self, paths):
+        return [await self.read(path) for path in paths]
+
     async def is_deleted(self, path):
         return False
 

@@ -32,7 +32,7 @@ _ROW_BYTES = 300
 async def ask(catalogue: Catalogue, folder: str, audience: Visitors | Editors, question: Question) -> Answer:
     """The answer at the catalogue's point. Times are judged in the store's zone, whatever the selection's."""
     if catalogue not in _ANSWERERS:
-        _ANSWERERS[catalogue] = _Answerer(catalogue.db)
+        _ANSWERERS[catalogue] = _Answerer(catalogue.db, catalogue.memory)
     answerer = _ANSWERERS[catalogue]
     if known := answerer.known(folder, audience, question):
         return known
@@ -55,11 +55,11 @@ def folders_in(catalogue: Catalogue) -> list[str]:
 
 
 class _Answerer:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, memory: Memory) -> None:
         self.turn = asyncio.Lock()
         self._db = db
         self._documents = Documents(db)
-        self._memory = Memory()
+        self._memory = memory
 
     def known(self, folder: str, audience: Visitors | Editors, question: Question) -> Answer | None:
         """The answer, if it takes no work."""

@@ -80,7 +80,10 @@ class EditionStore:
         return place_of(self.catalogue.space, shelf) is not None
 
     def _place_of(self, query: Query) -> str | None:
-        return None if query.field else place_of(self.catalogue.space, query.shelf)
+        within = place_of(self.catalogue.space, query.shelf)
+        if within is not None and query.field:
+            raise TypeError("Ask the catalogue for documents by a field.")
+        return within
 
 
 def catalogue_of(view: View) -> Catalogue:

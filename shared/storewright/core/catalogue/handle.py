@@ -2,6 +2,7 @@
 
 import weakref
 
+from storewright.core.catalogue.memory import Memory
 from storewright.core.catalogue.scratch import ScratchFile
 from storewright.core.editions.head import Point
 from storewright.core.space import Space
@@ -13,6 +14,7 @@ class Catalogue:
     def __init__(self, space: Space, point: Point, file: ScratchFile) -> None:
         self.space = space
         self.point = point
+        self.memory = Memory()
         # The file stays for as long as anyone reads it.
         self._file = file
         self.db = file.connect()

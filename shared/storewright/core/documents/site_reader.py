@@ -1,22 +1,35 @@
 """The renderer's reader over one environment of a store."""
 
-from collections.abc import Callable
+import asyncio
+import sys
+import time
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import partial
+from typing import cast
 
-from storewright.content.documents.paths import MAX_PATH_BYTES, DocPath, parse_document
+from storewright.content.documents.moments import zone_of
+from storewright.content.documents.paths import (
+    MAX_PATH_BYTES,
+    WEB_SETTINGS,
+    DocPath,
+    parse_document,
+    parse_folder,
+)
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
 from storewright.core.catalogue.asking import ask
 from storewright.core.catalogue.audiences import Visitors
-from storewright.core.catalogue.edition import catalogue_of
+from storewright.core.catalogue.edition import EditionStore, catalogue_of
 from storewright.core.commits.originals import is_deleted
 from storewright.core.render.entries import visible_entry
 from storewright.core.render.reader import Entry, Listing
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 from storewright.storage.records import Key
+
+_SLICE_SECONDS = 0.005
 
 
 def _fits(slug: str) -> bool:
@@ -24,12 +37,18 @@ def _fits(slug: str) -> bool:
 
 
 class StoreReader:
-    """Reads through a view, which must be of an edition if anything is listed."""
+    """Reads through a view, which must be of an edition if anything is listed.
+
+    What it reads of an edition is kept, and shared with later requests, so nothing may alter those values.
+    """
 
     def __init__(self, view: View) -> None:
         self._view = view
         self.store_id = view.space.store_id
         self._paths: dict[str, DocPath | None] = {}
+        # Any other kind of view may show other values than the catalogue's.
+        is_edition = type(view) is View and isinstance(view.documents, EditionStore)
+        self._memory = catalogue_of(view).memory if is_edition else None
 
     async def _record(self, key: Key) -> Json | None:
         record = await self._view.record(key)
@@ -50,19 +69,33 @@ class StoreReader:
                 return values
         return None
 
+    async def read_all(self, paths: Iterable[str]) -> list[Json | None]:
+        if self._memory is None:
+            return await asyncio.gather(*map(self.read, paths))
+        # An edition never keeps a reader waiting, and tasks would cost more than its reads.
+        return [await self.read(path) for path in paths]
+
     async def _read(self, path: str) -> Json | None:
+        key = f"values of {path}"
+        if self._memory and (known := self._memory.get(key)):
+            return cast("Json | None", known[0])
+        parsed = await self._parsed(path)
+        values = await self._view.values(parsed) if parsed else None
+        if self._memory:
+            self._memory.keep(key, (values,), _size_in_memory(values))
+        return values
+
+    async def _parsed(self, path: str) -> DocPath | None:
         if path not in self._paths:
             locales = await self._view.locales()
             try:
                 self._paths[path] = parse_document(path, self.store_id, locales)
             except ApiError:
                 self._paths[path] = None
-        if (parsed := self._paths[path]) is None:
-            return None
-        return await self._view.values(parsed)
+        return self._paths[path]
 
     async def is_deleted(self, path: str) -> bool:
-        if await self.read(path) is not None or (parsed := self._paths.get(path)) is None:
+        if await self.read(path) is not None or (parsed := await self._parsed(path)) is None:
             return False
         return await is_deleted(self._view, parsed)
 
@@ -82,13 +115,32 @@ class StoreReader:
         return await visible_entry(self, locale, collection, entry_id, default=default, now=now)
 
     async def select(self, locale: str, collection: str, question: Question) -> Listing:
-        view = self._view
-        folder = await view.folder(f"{locale}/{collection}")
-        now = await view.now()
-        answer = await ask(catalogue_of(view), folder, Visitors(now), question)
-        paths = [DocPath(found.folder, found.id) for found in answer.found]
-        await view.fetch(map(view.space.document, paths))
-        self._paths.update((str(path), path) for path in paths)
-        # A view of the past lacks the entries that came later.
-        shown = [await self.entry(locale, collection, path.id, now) for path in paths]
-        return Listing([entry for entry in shown if entry], answer.total, answer.facets)
+        root, settings = await self.read_all((str(self._view.space.root), str(WEB_SETTINGS)))
+        locales = (root or await self._view.root())["locales"]
+        folder = parse_folder(f"{locale}/{collection}", self.store_id, locales)
+        now = datetime.now(zone_of(settings))
+        answer = await ask(catalogue_of(self._view), folder, Visitors(now), question)
+        # A subclass may read other values.
+        memory = self._memory if type(self) is StoreReader else None
+        paused = time.monotonic()
+        entries = []
+        for found in answer.found:
+            # Reading an edition never waits, so other requests get their turn here.
+            if time.monotonic() - paused > _SLICE_SECONDS:
+                await asyncio.sleep(0)
+                paused = time.monotonic()
+            key = f"{found.folder}/{found.id} listed in {locale}"
+            if not (entry := memory.get(key) if memory else None):
+                entry = await visible_entry(self, locale, collection, found.id, default=locales[0], now=now)
+                if memory and entry:
+                    memory.keep(key, entry, _size_in_memory(entry.values))
+            # A view of the past lacks the entries that came later.
+            if entry:
+                entries.append(entry)
+        return Listing(entries, answer.total, answer.facets)
+
+
+def _size_in_memory(values: Json | None) -> int:
+    """Roughly: a text takes about its length, and each value or key some sixty bytes more."""
+    text = as_text(values)
+    return sys.getsizeof(text) + 60 * (text.count(",") + 2 * text.count(":"))

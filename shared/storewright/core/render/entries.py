@@ -3,7 +3,6 @@
 A listing asks the same of all entries at once: see `shown_in`, in `core/catalogue/audiences.py`.
 """
 
-import asyncio
 from dataclasses import replace
 from datetime import datetime
 
@@ -50,10 +49,8 @@ async def _document_shown(
         if values is None or not is_visible(values, now):
             return None
         return Entry(default, collection, entry_id, values)
-    own, original, schema = await asyncio.gather(
-        reader.read(f"{locale}/{name}"),
-        reader.read(f"{default}/{name}"),
-        reader.read(f"schemas/{collection}"),
+    own, original, schema = await reader.read_all(
+        (f"{locale}/{name}", f"{default}/{name}", f"schemas/{collection}")
     )
     if original is not None and not is_visible(original, now):
         return None

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from storewright.content.design.css import SCOPE_ATTRIBUTE, scope_selector, style_tag
 from storewright.content.design.tokens import token_sheet
@@ -20,7 +21,7 @@ async def styles_and_scripts(page: PageState, layout: Template, page_id: str | N
     elements = [template for template in page.used.values() if template.path.startswith("elements/")]
     shared = (await page.site.reader.read("setup/elements") if elements else None) or {}
     sheets = [
-        f"{token_sheet(page.site.setup['design'])}\n{_WRAPPER_CSS}",
+        f"{_token_sheet(json.dumps(page.site.setup['design']))}\n{_WRAPPER_CSS}",
         forms.CSS if page.forms.shown else "",
         layout.css,
         text_of(shared.get("css")),
@@ -38,6 +39,11 @@ async def styles_and_scripts(page: PageState, layout: Template, page_id: str | N
         *_asset_tags(page, page_id),
         *map(text_of, own if isinstance(own, list) else [own]),
     ]
+
+
+@lru_cache(maxsize=32)
+def _token_sheet(design: str) -> str:
+    return token_sheet(json.loads(design))
 
 
 def _asset_tags(page: PageState, page_id: str | None) -> Iterator[str]:

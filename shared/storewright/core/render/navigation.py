@@ -1,6 +1,5 @@
 """Links that keep a visitor in their language: the menu, the language switcher, addresses in content."""
 
-import asyncio
 import re
 
 from storewright.content.routing.addresses import PAGES
@@ -36,7 +35,7 @@ async def nav_items(site: Site, target: Target, findings: Findings) -> list[NavI
         return []
     rows = [(key, row if isinstance(row, dict) else {}) for key, row in nav.items() if row is not None]
     rows.sort(key=lambda pair: pair[1]["order"] if is_number(pair[1].get("order")) else float("inf"))
-    items = await asyncio.gather(*(_nav_item(site, target, row) for _, row in rows[:MAX_NAV_ITEMS]))
+    items = [await _nav_item(site, target, row) for _, row in rows[:MAX_NAV_ITEMS]]
     for (key, _), item in zip(rows, items, strict=False):
         if item is None:
             message = (
@@ -78,7 +77,7 @@ async def versions_of(site: Site, target: Target) -> dict[str, Target]:
 
     if target.entry is None:
         return {}
-    found = await asyncio.gather(*map(version, site.routing.locales))
+    found = [await version(locale) for locale in site.routing.locales]
     return {each.locale: each for each in found if each.entry}
 
 

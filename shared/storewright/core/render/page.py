@@ -1,6 +1,5 @@
 """From an address to a whole page."""
 
-import asyncio
 import re
 import secrets
 from collections.abc import Mapping
@@ -106,13 +105,11 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
     if target.entry is None:
         findings.add("not_found", target.reason)
     entry = target.entry or await site.entry(locale, PAGES, NOT_FOUND)
-    versions, nav, stored_layout, schema, template = await asyncio.gather(
-        versions_of(site, target),
-        nav_items(site, target, findings),
-        site.reader.read(LAYOUT_PATH),
-        _own_or_shared(site, "schemas", entry),
-        _own_or_shared(site, "templates/web", entry),
-    )
+    versions = await versions_of(site, target)
+    nav = await nav_items(site, target, findings)
+    stored_layout = await site.reader.read(LAYOUT_PATH)
+    schema = await _own_or_shared(site, "schemas", entry)
+    template = await _own_or_shared(site, "templates/web", entry)
     page.variables |= site.variables(locale, origin)
     page.variables["nav"] = nav
     page.variables["languages"] = language_items(site, locale, versions)
@@ -165,7 +162,7 @@ async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> _Locat
     if entry is None:
         return None
     paths = [f"{folder}/general/{entry.collection}/{entry.id}", f"{folder}/{entry.collection}"]
-    found = zip(paths, await asyncio.gather(*map(site.reader.read, paths)), strict=True)
+    found = zip(paths, await site.reader.read_all(paths), strict=True)
     return next((_Located(path, values) for path, values in found if values is not None), None)
 
 

@@ -1,5 +1,6 @@
 """What the renderer needs to read: one environment of one store."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from storewright.content.fields.listing import FacetCount, Question
@@ -31,6 +32,10 @@ class SiteReader(Protocol):
 
     async def read(self, path: str) -> Json | None:
         """A document's values; None if there is none, or if no document could have that path."""
+        ...
+
+    async def read_all(self, paths: Iterable[str]) -> list[Json | None]:
+        """Reads several documents, at the same time if that is quicker."""
         ...
 
     async def is_deleted(self, path: str) -> bool:

@@ -50,15 +50,11 @@ async def answer_at(site: Site, url: str) -> Resolution:
     forms = [address]
     if site.routing.prefix(locale):
         forms.append(Address(address.segments[1:], address.query))
-    target, queried, exact = await asyncio.gather(
-        site.resolve(path),
-        _redirect(
-            site, locale, [(form, each) for form in forms for each in form.with_fewer_parameters()], ""
-        ),
-        _redirect(site, locale, [(form, Address(form.segments)) for form in forms], kept),
-    )
-    if queried:
+    with_query = [(form, each) for form in forms for each in form.with_fewer_parameters()]
+    if queried := await _redirect(site, locale, with_query, ""):
         return queried
+    target = await site.resolve(path)
+    exact = await _redirect(site, locale, [(form, Address(form.segments)) for form in forms], kept)
     if exact and (target.entry is None or (exact.rule and exact.rule.get("overridePage"))):
         return exact
     if target.entry:
@@ -94,7 +90,7 @@ async def _redirect(
 ) -> Resolution | None:
     """The first stored rule among `sources`, each given with the address that it would match."""
     pairs = list(sources)
-    rules = await asyncio.gather(*(site.reader.read(str(source.rule_path)) for _, source in pairs))
+    rules = await site.reader.read_all(str(source.rule_path) for _, source in pairs)
     for (address, source), stored in zip(pairs, rules, strict=True):
         rule = cast("RedirectRule | None", stored)
         if not rule or not (location := rule.get("redirect") or (rule.get("redirects") or {}).get(locale)):

@@ -1,6 +1,5 @@
 """One environment of a store as a visitor meets it: its settings, entries and addresses."""
 
-import asyncio
 from datetime import datetime, tzinfo
 from itertools import product
 from urllib.parse import unquote
@@ -52,7 +51,7 @@ class Site:
     @classmethod
     async def load(cls, reader: SiteReader) -> "Site":
         paths = [f"store/{reader.store_id}", *(f"setup/{name}" for name in SETUP)]
-        store, *documents = await asyncio.gather(*map(reader.read, paths))
+        store, *documents = await reader.read_all(paths)
         if store is None:
             raise ApiError("not_found", f'The store "{reader.store_id}" has no site in this environment.')
         setup = {name: values or {} for name, values in zip(SETUP, documents, strict=True)}

@@ -24,6 +24,7 @@ from storewright.core.render.engine.blocks import CONTEXT_BLOCKS
 from storewright.core.render.engine.budget import (
     MAX_DEPTH,
     MAX_ELEMENT_DEPTH,
+    MAX_OUTPUT_BYTES,
     check_output_size,
     off_loop_if_large,
 )
@@ -73,7 +74,8 @@ class _TemplateRun:
 
     def write(self, text: str) -> None:
         self.size += len(text) if text.isascii() else len(text.encode("utf-8", "replace"))
-        check_output_size(self.size)
+        if self.size > MAX_OUTPUT_BYTES:
+            check_output_size(self.size)
         self.parts.append(text)
 
     async def nodes(self, nodes: Sequence[Node], scope: Scope) -> None:
@@ -174,7 +176,16 @@ class _TemplateRun:
         return markup
 
     async def output(self, node: Output, scope: Scope) -> None:
-        value = await self.evaluate(node.expression, node, scope)
+        expression = node.expression
+        value = (
+            scope.look_up(expression)
+            if isinstance(expression, Path)
+            else await self.evaluate(expression, node, scope)
+        )
+        # Most values are plain text.
+        if value and isinstance(value, str) and not node.raw:
+            self.write(escape(value))
+            return
         if is_placement(value):
             value = await self.element(Invocation(self.page, self.path, node, [value], {}))
         if isinstance(value, Markup):
