@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from tests.bench import backups, jobs, limits, reviews, runtime, scale, serving, uses
+from tests.bench import backups, history, jobs, limits, reviews, runtime, scale, serving, uses
 
 BENCHMARKS = {
     each.__name__: each
@@ -14,6 +14,7 @@ BENCHMARKS = {
         *(serving.wagtail, serving.listings, serving.waking, serving.visitors, serving.reads),
         serving.publishing,
         backups.backups,
+        history.history,
         uses.uses,
         jobs.jobs,
     )

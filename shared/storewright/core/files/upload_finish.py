@@ -2,6 +2,7 @@
 
 import base64
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -25,7 +26,7 @@ from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.media.budgets import stored_bytes
 from storewright.media.sniffing import HEAD_BYTES, MAX_IMAGE_BYTES, NotAnImage, image_kind
-from storewright.storage.blobs import BlobFacts
+from storewright.storage.blobs import BlobFacts, BlobRemoved
 from storewright.storage.records import Put, get
 
 _ANSWER_SECONDS = 30 * 24 * 3600
@@ -56,6 +57,9 @@ async def finish(call: Call, body: FinishUploadBody) -> UploadedFile:
     upload = await _upload_here(call, body, body.upload_id)
     if "answer" not in upload:
         try:
+            with suppress(BlobRemoved):
+                return await _register(call, body, upload, receipt)
+            # The same bytes were being removed just then. This time they are stored anew.
             return await _register(call, body, upload, receipt)
         except FileNotFoundError:
             # Either the bytes are not all there, or a twin of this request has just taken them.

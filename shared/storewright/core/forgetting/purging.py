@@ -61,7 +61,7 @@ async def carry_out(call: Call, store_id: str, purge: Purge, now: float) -> None
     for space, revs in spaces.items():
         for path, rev in revs.items():
             await _empty_revisions(call.documents, space, path, rev)
-            await guarding(call.documents, partial(_remove_mark, space, path))
+            await guarding(call.documents, partial(_remove_quoting_records, space, path))
             if path.is_content:
                 await _remove_former_slugs(call.documents, space, path)
     await _remove_answers(call, store_id, purge)
@@ -108,12 +108,13 @@ def _emptied(record: Record) -> Put:
     return revision_put(record.key, {**revision, "values": None, "purged": True}, record)
 
 
-async def _remove_mark(space: Space, path: DocPath, documents: GuardedStore) -> None:
-    """A mark outlasts the live document if that was deleted there, and not by a publish."""
+async def _remove_quoting_records(space: Space, path: DocPath, documents: GuardedStore) -> None:
+    """Its mark, which outlasts a deletion made in prod, and format 1's indexes, until the upgrade ends."""
     view = View(documents, space)
-    mark = await view.record(space.unpublished(path))
-    if mark and not await view.document(path) and not await view.in_env("prod").document(path):
-        await documents.commit([Delete(mark)])
+    keys = [space.unpublished(path), *(space.shelf(kind).key(str(path)) for kind in ("search", "uses"))]
+    records = [record for record in await view.fetch(keys) if record]
+    if records and not await view.document(path) and not await view.in_env("prod").document(path):
+        await documents.commit([Delete(record) for record in records])
 
 
 async def _remove_former_slugs(documents: DocumentStore, space: Space, path: DocPath) -> None:

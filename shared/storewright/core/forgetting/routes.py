@@ -30,7 +30,7 @@ _TAKEN_OVER_SECONDS = 120
 _NOT_REACHED = [
     "Chats that quoted it or had it attached, until they are deleted.",
     "Orders that sold it, stock counts, mail that was sent, and services' own state and logs.",
-    "Other documents that quote it or link to it, and their history.",
+    "Other documents and files that quote it, such as an imported spreadsheet, and their history.",
     "Its path, with who changed it and when, which history still lists.",
     "Backups and copies of the store that were made earlier, and browsers' and CDNs' caches.",
     "On Google Cloud: the bucket's soft delete (7 days by default), and Firestore's recovery and backups.",
