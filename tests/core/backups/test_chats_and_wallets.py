@@ -11,6 +11,7 @@ from storewright.core.billing.wallet import Wallets
 from storewright.errors import ApiError
 from tests.fakes.providers import Call, Reply, openai_rules
 from tests.support.backups import back_up, contents, lines_in, replace_lines, restore
+from tests.support.due import tick
 from tests.support.install import OWNER, running_install
 from tests.support.marks import on_both_back_ends
 from tests.support.material import picture
@@ -174,3 +175,17 @@ async def test_a_balance_comes_back_only_where_it_cannot_be_new_money(chat, fake
     next(line for line in lines if line["kind"] == "wallets")["data"]["balance"] *= 100
     replace_lines(file, lines)
     assert await restored_in("with an edited balance") == 0
+
+
+async def test_deleting_a_store_and_restoring_it_gives_back_nothing_that_was_spent(chat, fake, tmp_path):
+    await chat.api("/project/wallet/topup", amountUsd=5)
+    fake.play(Reply("Hello."), Reply("Hello again."), Reply("Still here."))
+    session_id = (await chat.turn("Hello")).session_id
+    await back_up(chat, tmp_path / "a.zip")
+    await chat.turn("Again")
+    left = await balance(chat)
+    await chat.api("/project/stores/delete", confirm="plain")
+    await tick(chat, after=3600)
+    await restore(chat, tmp_path / "a.zip", "plain")
+    assert await balance(chat) == left
+    assert (await chat.turn("And now?", sessionId=session_id)).text == "Still here."

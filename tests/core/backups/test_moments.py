@@ -11,8 +11,10 @@ from storewright.storage.records import Delete, Put, Query, Shelf
 from tests.support.backups import back_up, restore
 from tests.support.bulk import one_change
 from tests.support.due import tick
+from tests.support.importing import catalogue, imported, uploaded
 from tests.support.install import OWNER, running_install
 from tests.support.marks import on_both_back_ends
+from tests.support.material import upload
 
 BUYER = {"name": "Example Café", "email": "cafe@example.com", "address": "1 Example Street"}
 BOWL = {"product": "everyday-bowl", "sku": "BOWL-M"}
@@ -146,3 +148,45 @@ async def test_a_job_whose_instance_died_is_finished_first(shop, tmp_path, monke
     copy, _ = await restore(shop, tmp_path / "a.zip", "copy")
     assert abs(await documents.count(Query(Shelf("documents", f"copy/{env}/en/products"))) - before) == 300
     assert (await copy.ok("publishSite", {"dryRun": True}))["total"] == 0
+
+
+async def test_half_an_import_restores_as_one_change(shop, tmp_path, monkeypatch):
+    documents = shop.backend.documents
+    commit = documents.commit
+    path = await uploaded(shop, catalogue(600))
+
+    async def products(install):
+        return await documents.count(Query(Shelf("documents", f"{install.store}/demo/en/products")))
+
+    async def backing_up(writes):
+        if await products(shop) > before:
+            monkeypatch.setattr(documents, "commit", commit)
+            await back_up(shop, tmp_path / "a.zip")
+        return await commit(writes)
+
+    before = await products(shop)
+    monkeypatch.setattr(documents, "commit", backing_up)
+    change_id = (await imported(shop, path))[-1]["changeId"]
+    copy, _ = await restore(shop, tmp_path / "a.zip", "copy")
+    assert before < await products(copy) < await products(shop)
+    await copy.ok("undoChange", {"changeId": change_id})
+    assert await products(copy) == before
+    await imported(copy, path)
+    assert await products(copy) == await products(shop)
+
+
+async def test_a_purge_makes_a_backup_begin_again_without_what_was_purged(store, tmp_path):
+    await upload(store, "secret.txt", b"Not to be kept")
+    api = store.backend.core.api(OWNER)
+    files = ["files/secret.txt"]
+
+    async def purging(route, body):
+        if route.endswith("/blob") and files:
+            await store.ok("deleteStoreDocument", {"path": (path := files.pop())})
+            plan = await store.api("/project/deleted/purge", path=path, dryRun=True)
+            await store.api("/project/deleted/purge", path=path, confirmation=plan["confirmation"])
+        return await api(route, body)
+
+    assert (await back_up(store, tmp_path / "a.zip", api=purging)).blobs == {}
+    copy, _ = await restore(store, tmp_path / "a.zip", "copy")
+    assert (files, await copy.values("files/secret.txt")) == ([], None)
