@@ -1,0 +1,1 @@
+"""What differs between two versions of a document, in an owner's words."""
