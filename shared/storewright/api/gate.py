@@ -7,6 +7,7 @@ from pydantic import Field
 from storewright.api.shapes import Shape
 
 NEEDS_APPROVAL: Final = "needs_approval"
+RehearsalId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,64}$")]
 
 
 class Reason(Shape):
@@ -24,3 +25,5 @@ class Gate(Shape):
     confirmed: list[Annotated[str, Field(max_length=64)]] = Field(default_factory=list)
     # Save nothing, and answer as if it were saved, with the unconfirmed `reasons`.
     rehearsal: bool = False
+    # With a rehearsal: keep what it stages under this id, so that a card can show its review.
+    keep_as: RehearsalId | None = None

@@ -9,6 +9,7 @@ from storewright.cli.dev import dev
 from storewright.cli.doctor import doctor
 from storewright.cli.imports import import_file
 from storewright.cli.mcp import mcp
+from storewright.cli.publishing import publish, review
 from storewright.cli.purge import purge
 from storewright.cli.services import service
 from storewright.cli.stores import store
@@ -18,7 +19,22 @@ from storewright.cli.wallet import wallet
 
 
 @click.group(
-    commands=[dev, chat, call, mcp, upload, import_file, purge, token, store, service, wallet, doctor],
+    commands=[
+        dev,
+        chat,
+        call,
+        mcp,
+        upload,
+        import_file,
+        review,
+        publish,
+        purge,
+        token,
+        store,
+        service,
+        wallet,
+        doctor,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 import click
 
 from storewright.cli.options import printable
+from storewright.cli.publishing import review_command
 
 if TYPE_CHECKING:
-    from storewright.api.contracts.events import TokenCounts, TurnEvent, TurnUsage
+    from storewright.api.contracts.events import Card, TokenCounts, TurnEvent, TurnUsage
 
 _TRUNCATED = {
     "step_cap": "it used all of its steps",
@@ -38,10 +39,7 @@ class TurnPrinter:
             label = f"  {'ok    ' if is_ok else 'failed'} {event['name']}  {event['summary']}"
             self.line(label.rstrip(), fg="green" if is_ok else "red")
         elif event["type"] == "interactive":
-            self.line(f"{event['name']} is waiting for you. {' '.join(event.get('reasons', []))}", bold=True)
-            for name, value in event["args"].items():
-                if event["kind"] == "confirm" or name != "html":
-                    self.line(f"  {name}: {value}")
+            self._card(event)
         elif event["type"] == "design" and "url" in event:
             self.line(f"See the design: {event['url']}", bold=True)
         elif event["type"] == "truncated":
@@ -57,6 +55,19 @@ class TurnPrinter:
     ) -> None:
         self._end_line()
         click.secho(printable(text), fg=fg, dim=dim, bold=bold)
+
+    def _card(self, card: "Card") -> None:
+        self.line(f"{card['name']} is waiting for you. {' '.join(card.get('reasons', []))}", bold=True)
+        if "title" in card:
+            self.line(card["title"], bold=True)
+        if review := card.get("review"):
+            if len(review["headlines"]) > 1:
+                self.line("\n".join(f"  {headline}" for headline in review["headlines"]))
+            self.line(f"  To read all of it: {review_command(review['of'])}", dim=True)
+            return
+        for name, value in card["args"].items():
+            if card["kind"] == "confirm" or name != "html":
+                self.line(f"  {name}: {value}")
 
     def _end_line(self) -> None:
         if self._streaming:

@@ -15,6 +15,7 @@ from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath, Env
 from storewright.content.documents.readings import Readings
 from storewright.content.fields.selection import sort_key
+from storewright.core.gist_fields import SPOKEN_FOR, gist_fields
 from storewright.core.packing import unpack
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
@@ -52,6 +53,11 @@ class RevisionFacts(TypedDict):
     purged: NotRequired[bool]
     # It was a permanent file before it was purged, so its address stays taken.
     wasPermanent: NotRequired[bool]
+    # What its span did, for reviews. The span's later revisions name its `first` instead.
+    gist: NotRequired[str]
+    first: NotRequired[int]
+    # It was written straight to the live site, so a later publish may conflict with it.
+    direct: NotRequired[bool]
 
 
 class Revision(RevisionFacts):
@@ -133,10 +139,18 @@ class ChangeSet:
         data = dict(header)
         return [Put(self.key, data, fields=change_fields(data))]
 
-    def revision(self, path: DocPath, rev: int, values: Json | None) -> Put:
+    def revision(
+        self, path: DocPath, rev: int, values: Json | None, gist: str | None = None, first: int | None = None
+    ) -> Put:
         revision = Revision(
             path=str(path), rev=rev, values=values, changeId=self.id, published=self.publishes, at=time.time()
         )
+        if gist:
+            revision["gist"] = gist
+        if first:
+            revision["first"] = first
+        if self.space.env == "prod" and not self.publishes:
+            revision["direct"] = True
         return revision_put(revision_key(self.space, path, rev), revision)
 
 
@@ -158,6 +172,10 @@ def change_fields(header: Json) -> dict[str, str]:
 def revision_fields(revision: Json) -> dict[str, str]:
     """The index fields of a `StoredRevision`, which may come from a backup."""
     fields = {"change": revision["changeId"]}
+    if gist := SPOKEN_FOR if "first" in revision else revision.get("gist"):
+        fields |= gist_fields(gist, f"{revision['changeId']}\t")
+    if revision.get("direct"):
+        fields["direct"] = "yes"
     if is_loose(revision):
         fields["loose"] = "yes"
     elif blob := blob_named_by(revision):
@@ -183,6 +201,11 @@ def blob_named_by(revision: Json) -> str | None:
 
 def loose_revisions(space: Space) -> Query:
     return Query(space.shelf("journal"), "loose")
+
+
+def direct_revisions(prod: Space) -> Query:
+    """It finds no revision of format 1."""
+    return Query(prod.shelf("journal"), "direct")
 
 
 def revisions_naming(space: Space, blob: str) -> Query:

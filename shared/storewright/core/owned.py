@@ -47,6 +47,7 @@ OWNED: dict[str, Owned] = {
     "formSenders": Owned(),
     "importFindings": Owned(),
     "receipts": Owned(),
+    "rehearsals": Owned(),
     "serviceLogs": Owned(),
     # Only in a store of format 1, until its upgrade has swept them away.
     "search": Owned(),

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from storewright.ai.loop.call_events import announce_call, report_call
+from storewright.ai.loop.card_words import put_in_words
 from storewright.ai.loop.commit_watch import CommitWatch, paths_written
 from storewright.ai.loop.editor import ask_editor
 from storewright.ai.loop.gate import (
@@ -111,7 +112,9 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
     outcome = await _run(setup, state, call)
     if outcome.unconfirmed:
         state.call_in_flight = None
-        state.pending = _confirm_card(setup, state, call, texts_of(outcome.unconfirmed), outcome.unconfirmed)
+        state.pending = await _confirm_card(
+            setup, state, call, texts_of(outcome.unconfirmed), outcome.unconfirmed
+        )
         return False
     state.answer(call, outcome.result, outcome.shows)
     if is_outside:
@@ -135,7 +138,7 @@ async def _run_in_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> 
     report_call(setup, call, result, paths, time.monotonic() - started)
     if result.get("error") == NEEDS_APPROVAL and (staged := await rehearse(setup, state, call)):
         # The store changed between the rehearsal and the editor's run.
-        state.pending = _confirm_card(setup, state, call, texts_of(staged), staged)
+        state.pending = await _confirm_card(setup, state, call, texts_of(staged), staged)
         return False
     state.answer(call, result)
     return True
@@ -168,12 +171,12 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Card 
     if state.allowed_call != call.id and not is_approved(setup.approval, tool):
         staged = await rehearse(setup, state, call)
         if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):
-            return _confirm_card(setup, state, call, reasons, staged)
+            return await _confirm_card(setup, state, call, reasons, staged)
     state.first_write_seen = True
     return None
 
 
-def _confirm_card(
+async def _confirm_card(
     setup: LoopSetup, state: ChatState, call: OpenCall, reasons: list[str], staged: list[Reason]
 ) -> Card:
     """Makes the call's card, and notes in `state` what allowing it will confirm."""
@@ -182,7 +185,7 @@ def _confirm_card(
     state.asked = list(dict.fromkeys(reason.id for reason in staged))
     state.allowed_call = None
     state.tool_request = None
-    return {
+    card: Card = {
         "callId": call.id,
         "name": tool.name,
         "kind": "confirm",
@@ -190,6 +193,8 @@ def _confirm_card(
         "reasons": reasons,
         "paths": paths_on_card(tool.paths_named(shown), staged),
     }
+    await put_in_words(card, setup, state, call, shown)
+    return card
 
 
 async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _CallOutcome:

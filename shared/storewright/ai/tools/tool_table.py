@@ -124,4 +124,5 @@ MODULE_OF = {
     "content_replace_node_html": "scopes.nodes",
     "content_update_node_props": "scopes.nodes",
     "findUses": "documents.used_by",
+    "readReview": "documents.reviews",
 }

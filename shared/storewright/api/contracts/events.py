@@ -105,6 +105,16 @@ class ToolRequestEvent(EditorRequest):
     type: Literal["toolRequest"]
 
 
+class CardReview(TypedDict):
+    """The review of what a call would do."""
+
+    # The keys with which `/project/review` and the routes below it give all of it.
+    of: Json
+    summary: str
+    # The first lines.
+    headlines: list[str]
+
+
 class Card(TypedDict):
     """A question for the person: to allow a call, or to pick a value."""
 
@@ -112,6 +122,9 @@ class Card(TypedDict):
     name: str
     kind: Literal["confirm", "picker"]
     args: Json
+    # On a confirmation: what the call will do, in a sentence for the person.
+    title: NotRequired[str]
+    review: NotRequired[CardReview]
     reasons: NotRequired[list[str]]
     paths: NotRequired[list[str]]
 

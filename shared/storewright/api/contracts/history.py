@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from storewright.api.contracts.comparison import ReviewLine
 from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody, Written
 from storewright.content.documents.paths import Env
 
@@ -35,6 +36,7 @@ class PublishBody(WriteBody):
     dry_run: bool = False
     force: bool = False
     diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
+    cursor: str | None = Field(default=None, description="With a dry run: the next hundred documents.")
 
 
 class KeyDifference(TypedDict):
@@ -92,6 +94,9 @@ class ChangeDetails(TypedDict):
     """`changes` holds the one change, with a page of its documents."""
 
     changes: list[ChangeWithDocuments]
+    # The change in a sentence, and the first lines of its review.
+    summary: str
+    review: list[ReviewLine]
     cursor: NotRequired[str]
 
 
@@ -135,6 +140,10 @@ class Published(Written):
     conflicts: list[Conflict]
     changeId: NotRequired[str]
     dryRun: NotRequired[Literal[True]]
+    # With a dry run: all of it in a sentence, the first lines of its review, and the way to more `changes`.
+    summary: NotRequired[str]
+    review: NotRequired[list[ReviewLine]]
+    cursor: NotRequired[str]
 
 
 class UnpublishedCount(TypedDict):

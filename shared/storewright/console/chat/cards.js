@@ -1,6 +1,8 @@
 // The cards on which a turn waits: confirmations and pickers.
 
+import { review } from "../lib/review.js";
 import { button, field, h, muted, row, words } from "../lib/ui.js";
+import { view } from "../lib/view.js";
 import { frameOf } from "../preview/frame.js";
 
 const COLOURS = ["#1d6b56", "#2450c8", "#9c4423", "#7a3fb0", "#b3261e", "#1b1d22"];
@@ -12,12 +14,18 @@ function styled(element, style) {
 
 const choices = (buttons) => h("div", { className: "choices" }, buttons);
 
-function confirm({ name, args, reasons = [], paths = [] }, answer) {
+function confirm({ name, args, title, review: reviewed, reasons = [] }, answer) {
+  const given = Object.entries(args).map(([key, value]) => [h("dt", {}, words(key)), h("dd", {}, value)]);
   return [
-    h("b", {}, `Allow “${words(name)}”?`),
+    h("b", {}, title ?? words(name)),
     reasons.map((reason) => muted(reason)),
-    paths.length && h("code", {}, paths.join(", ")),
-    h("details", {}, h("summary", {}, "Details"), h("pre", { tabIndex: 0 }, JSON.stringify(args, null, 2))),
+    reviewed
+      ? h(
+          "div",
+          { className: "scrolls", tabIndex: 0 },
+          view(() => review(reviewed.of, { summary: false }), { live: false }),
+        )
+      : given.length && h("details", {}, h("summary", {}, "Details"), h("dl", { className: "facts" }, given)),
     row(
       button("Allow", () => answer("allow"), "primary"),
       button("Deny", () => answer("deny")),

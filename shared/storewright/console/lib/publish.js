@@ -1,6 +1,6 @@
 import { announce, can, core } from "./api.js";
-import { documentDiff } from "./changes.js";
 import { withProgress } from "./progress.js";
+import { review } from "./review.js";
 import { button, counted, dialog, empty, h, muted, row, stack, toast } from "./ui.js";
 import { view } from "./view.js";
 
@@ -29,21 +29,19 @@ export function reviewAndPublish(paths) {
   }
 
   async function draw() {
-    const { changes, conflicts, total } = await ask({ dryRun: true, diff: true });
+    const { conflicts, total } = await ask({ dryRun: true });
     if (!total && !conflicts.length) return empty("Nothing to publish", "The live site matches your working copy.");
-    const only = ({ path }) =>
-      can("publish") && total > 1 && button("Publish only this", () => publish({ paths: [path] }), "small");
+    const only = (documents) =>
+      can("publish") &&
+      total > documents.length &&
+      button("Publish only this", () => publish({ paths: documents }), "small");
     return [
       muted("Red is what visitors see now; green is what they will see."),
       h(
         "div",
         { className: "scrolls", tabIndex: 0 },
-        stack(
-          conflicts.map(conflict),
-          changes.map((each) => documentDiff(each, only(each))),
-        ),
+        stack(conflicts.map(conflict), await review({ paths }, { actions: only })),
       ),
-      total > changes.length && muted(`and ${counted(total - changes.length, "more document")}`),
       can("publish")
         ? total && row(button(`Publish ${counted(total, "document")}`, () => publish({}), "primary"))
         : muted("You may not publish. Ask an owner for that right."),

@@ -85,7 +85,9 @@ class _Comparer:
             yield from self._added(place, new)
         elif new is MISSING:
             yield from self._removed(place, old)
-        elif (form := _form_of(old)) != _form_of(new) or self._is_text(place, old) != self._is_text(place, new):
+        elif (form := _form_of(old)) != _form_of(new) or self._is_text(place, old) != self._is_text(
+            place, new
+        ):
             yield from self._replaced(place, old, new)
         elif form == "list":
             yield from self._items(place, old, new)
@@ -120,7 +122,9 @@ class _Comparer:
     def _is_text(self, place: _Place, value: Any) -> bool:
         if not isinstance(value, str):
             return False
-        return place.slot.kind in (*_PROSE, "code", "richText", "icon") or len(value) > _WHOLE_VALUE_CHARACTERS
+        return (
+            place.slot.kind in (*_PROSE, "code", "richText", "icon") or len(value) > _WHOLE_VALUE_CHARACTERS
+        )
 
     def _replaced(self, place: _Place, old: Any, new: Any) -> Iterator[Difference]:
         if old is not None:

@@ -90,16 +90,6 @@ def _sortable(tenths: int) -> str:
     return f"{min(max(tenths + _NO_CHANGE, 0), _MOST):09d}"
 
 
-def gist_fields(text: str, prefix: str = "") -> dict[str, str]:
-    """The index fields of a record that has this gist. The second one finds a group's greatest move."""
-    fields = {"gist": prefix + text}
-    key, _, moves = text.partition("\t")
-    low, _, high = moves.partition("\t")
-    if low != high:
-        fields["gistHigh"] = f"{prefix}{key}\t{high}\t{high}"
-    return fields
-
-
 def action_of(before: Json | None, after: Json | None) -> Action:
     if after is None:
         return "deleted"
@@ -107,7 +97,11 @@ def action_of(before: Json | None, after: Json | None) -> Action:
 
 
 def gist_of(
-    path: DocPath, before: Json | None, after: Json | None, fields: list[FieldDeclaration], default_locale: str
+    path: DocPath,
+    before: Json | None,
+    after: Json | None,
+    fields: list[FieldDeclaration],
+    default_locale: str,
 ) -> Gist:
     action = action_of(before, after)
     if not path.is_content:
@@ -130,7 +124,9 @@ def topics_of(before: Json, after: Json) -> tuple[set[str], list[int]]:
     topics = set()
     moves = []
     for found in differences(without_node_ids(before), without_node_ids(after)):
-        is_price = found.key.rpartition(".")[2] == PRICE and is_number(found.before) and is_number(found.after)
+        is_price = (
+            found.key.rpartition(".")[2] == PRICE and is_number(found.before) and is_number(found.after)
+        )
         if is_price and 0.001 < found.before < 10**15 and 0 <= found.after < 10**15:
             topics.add(PRICES_UP if found.after > found.before else PRICES_DOWN)
             moves.append(round((found.after / found.before - 1) * 1000))

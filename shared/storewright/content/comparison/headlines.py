@@ -219,7 +219,9 @@ def group_headline(gist: Gist, count: int, words: Vocabulary) -> str:
         phrases.append("several fields changed")
     elif keys := [topic[1:] for topic in group.topics if topic.startswith(".")]:
         slot = document_slot(DocPath(f"{words.locales[0]}/{group.subject or PAGES}", ""), words)
-        phrases.append(f"{listed([within_sentence(slot.member(key, words).label or key) for key in keys])} changed")
+        phrases.append(
+            f"{listed([within_sentence(slot.member(key, words).label or key) for key in keys])} changed"
+        )
     if not phrases:
         return f"{count:,} {plural} changed{languages}"
     return f"{count:,} {plural}{languages}: {', '.join(phrases)}"

@@ -38,7 +38,9 @@ class Slot:
 
 
 def _of(label: str | None, /, **members: Slot | str) -> Slot:
-    return Slot(label, members={k: Slot(each) if isinstance(each, str) else each for k, each in members.items()})
+    return Slot(
+        label, members={k: Slot(each) if isinstance(each, str) else each for k, each in members.items()}
+    )
 
 
 UNKNOWN = Slot()
@@ -94,7 +96,9 @@ _COLLECTION = _of(
     columns="Columns in the list",
     reorder="Ordered by hand",
     categories=Slot(
-        each=_of(None, labels=Slot("Name", keyed_by="language"), segments=Slot("Address", keyed_by="language"))
+        each=_of(
+            None, labels=Slot("Name", keyed_by="language"), segments=Slot("Address", keyed_by="language")
+        )
     ),
 )
 _MENU_ITEM = _of(

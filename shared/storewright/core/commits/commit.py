@@ -32,6 +32,7 @@ from storewright.core.commits.former_addresses import VacatedAddresses
 from storewright.core.commits.in_use import add_warning, in_use
 from storewright.core.commits.locales import keep_general_equal
 from storewright.core.commits.receipts import Receipt
+from storewright.core.commits.rehearsed import keep_for_review
 from storewright.core.commits.removed_blobs import require_blobs
 from storewright.core.commits.saving import change_writes, document_writes
 from storewright.core.commits.waiting import require_not_held, when_not_held
@@ -79,6 +80,7 @@ async def commit(
         reasons = await unconfirmed_reasons(draft, findings)
         if change.gate and change.gate.rehearsal:
             answer["reasons"] = [UnconfirmedReason(id=r.id, path=r.path, text=r.text) for r in reasons]
+            await keep_for_review(draft)
             return answer
         if reasons:
             raise refusal(reasons)

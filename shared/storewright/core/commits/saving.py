@@ -6,6 +6,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import entry_remains
 from storewright.core.commits.indexing import index_fields
+from storewright.core.commits.revisions import revision_writes
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.due.records import due_put
@@ -29,7 +30,7 @@ async def document_writes(draft: Draft) -> list[Write]:
             writes += await _deleting(draft, path, rev)
         else:
             writes += await _storing(draft, path, values, rev)
-        writes.append(draft.change.revision(path, rev, values))
+    writes += await revision_writes(draft)
     if is_much_edited:
         writes.append(due_put("compression", draft.space.store_id, time.time(), {}))
     return writes

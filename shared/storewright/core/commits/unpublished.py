@@ -1,6 +1,8 @@
 """The marks on demo's unpublished documents. Each holds the base against which a publish merges."""
 
 from storewright.content.documents.paths import DocPath
+from storewright.core.commits.gists import gist_in
+from storewright.core.gist_fields import gist_fields
 from storewright.core.space import View
 from storewright.core.stored import UnpublishedMark, mark_in
 from storewright.jsontext import Json, same
@@ -21,5 +23,6 @@ async def mark_writes(demo: View, path: DocPath, base: Json | None, current: Jso
     key = demo.space.unpublished(path)
     mark = await demo.record(key)
     if not same(base, current):
-        return [Put(key, dict(UnpublishedMark(base=base)), mark)]
+        gist = await gist_in(demo, path, base, current)
+        return [Put(key, dict(UnpublishedMark(base=base)), mark, gist_fields(gist.text))]
     return [Delete(mark)] if mark else []

@@ -1,7 +1,6 @@
 """The history: change sets, newest first, and what each one did."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,28 +22,26 @@ from storewright.api.cursors import Cursors
 from storewright.clock import iso_time
 from storewright.content.documents.keys import list_index
 from storewright.content.documents.limits import MAX_READ_BYTES
-from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import action_of, changed_document, top_keys
+from storewright.core.history.comparison.past_change import PastChange, spans_after
+from storewright.core.history.comparison.reader import overview
 from storewright.core.jobs.records import running_jobs
 from storewright.core.journal import (
     Revision,
-    Span,
     change_shelf,
     find_change,
     header_in,
     read_revisions,
     revision_in,
     revisions_of,
-    spans_of,
 )
-from storewright.core.space import Space, View, missing_document
+from storewright.core.space import Space, missing_document
 from storewright.jsontext import size_of
-from storewright.storage.records import Position, Query, Record, scan
+from storewright.storage.records import Position, Query, Record
 
 _VERSIONS_SHOWN = 20
 _PATHS_SHOWN = 10
-_REVISIONS_AT_ONCE = 50
 
 
 @implements(routes.LIST_CHANGES)
@@ -82,9 +79,14 @@ async def read_change(call: Call, body: ReadChangeBody) -> ChangeDetails:
     last = cursors.place(body.cursor, 1)[0] if body.cursor else ""
     view = call.view(body, header_in(header)["env"])
     documents: list[ChangedDocument] = []
-    details = ChangeDetails(changes=[{**_facts(header), "documents": documents}])
-    size = 0
-    async for path, spans in _spans_after(view, body.change_id, last):
+    review = await overview(await PastChange.of(call, body.store_id, body.change_id))
+    details = ChangeDetails(
+        summary=review["summary"],
+        review=[] if body.cursor else review["lines"],
+        changes=[{**_facts(header), "documents": documents}],
+    )
+    size = size_of(details)
+    async for path, spans in spans_after(view, body.change_id, last):
         document = changed_document(path, [(span.before, span.after) for span in spans], with_diff=True)
         if spans[-1].is_purged:
             document["action"] = "purged"
@@ -94,25 +96,6 @@ async def read_change(call: Call, body: ReadChangeBody) -> ChangeDetails:
             break
         documents.append(document)
     return details
-
-
-async def _spans_after(view: View, change_id: str, last: str) -> AsyncIterator[tuple[DocPath, list[Span]]]:
-    """What a change did to each document after the path `last`, in order, read as it is asked for."""
-    # A revision's id is its path, a tab and digits, so this sorts after all of that path's.
-    after = Position(change_id, f"{last}\t~") if last else None
-    query = replace(revisions_of(view.space, change_id), after=after, limit=_REVISIONS_AT_ONCE)
-    path = None
-    revisions: list[int] = []
-    async for record in scan(view.documents, query):
-        revision = revision_in(record)
-        following = DocPath.stored(revision["path"])
-        if path and following != path:
-            yield path, await spans_of(view, path, revisions)
-            revisions = []
-        path = following
-        revisions.append(revision["rev"])
-    if path:
-        yield path, await spans_of(view, path, revisions)
 
 
 @implements(routes.LIST_VERSIONS)

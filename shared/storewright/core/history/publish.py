@@ -8,21 +8,21 @@ from storewright.api.contracts.history import Conflict, PublishBody, Published, 
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import REGISTRY, DocPath
-from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.calls import Call, implements
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.unpublished import mark_writes, published_base
+from storewright.core.history.dry_runs import dry_run_page
 from storewright.core.history.entry_publish import EntryPublish
-from storewright.core.history.selection import Carried, latest_point, select
+from storewright.core.history.selection import Carried, latest_point, registry_to_publish, select
 from storewright.core.jobs.batches import conflict_at, in_order
 from storewright.core.jobs.records import running_jobs
-from storewright.core.jobs.rehearsal import dry_run
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED, Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
 from storewright.core.journal import ChangeSet, values_at
 from storewright.core.space import View
+from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Query
 
@@ -30,16 +30,15 @@ from storewright.storage.records import Query
 @implements(routes.PUBLISH)
 async def publish(call: Call, body: PublishBody) -> Published:
     await call.view(body, "demo").root()
+    if body.cursor and not body.dry_run:
+        raise ApiError(
+            "invalid", '"cursor" pages a dry run. Send "dryRun" with it, or leave it out to publish.'
+        )
     if not body.dry_run:
         return await perform(call, Publish, body)
-    # Half of another publish would make this one's report wrong.
-    await finish_all(call, body.store_id)
     # A dry run saves nothing, so whoever may read may ask for one.
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
-    answer = await dry_run(await Publish.of(replace(call, caller=caller), body), diff=body.diff)
-    answer.pop("changeId", None)
-    answer["dryRun"] = True
-    return answer
+    return await dry_run_page(await Publish.of(replace(call, caller=caller), body))
 
 
 @implements(routes.COUNT_UNPUBLISHED)
@@ -92,7 +91,7 @@ class Publish(Work[PublishBody, Published]):
             then = await _values_of(demo, path, planned[path].rev) if path in planned else base
             source = entry.source(path, base, then)
             if path == REGISTRY and plan.facts["rows"] is not None:
-                source = _registry_to_publish(base, source, set(plan.facts["rows"]))
+                source = registry_to_publish(base, source, set(plan.facts["rows"]))
             was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
             # A conflict keeps the last argument's value.
             if force:
@@ -152,16 +151,3 @@ def _warning(tally: Tally) -> str:
     if refused := tally["refused"]:
         notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
     return " ".join(notes)
-
-
-def _registry_to_publish(base: Json | None, source: Json | None, keys: set[str]) -> Json:
-    """The registry as last published, with only these collections brought up to date."""
-    rows = {row["key"]: row for row in rows_of(base)}
-    rows |= {row["key"]: row for row in rows_of(source) if row["key"] in keys}
-    registry: Json = {**(base or {}), "collections": list(rows.values())}
-    published = groups_of(base)
-    groups = {group["id"]: group for group in groups_of(source) + published}
-    used = dict.fromkeys(name for row in rows.values() for name in row.get("groups") or [])
-    if added := [groups[name] for name in used if name in groups and groups[name] not in published]:
-        registry["groups"] = published + added
-    return registry

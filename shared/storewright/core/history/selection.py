@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.editions.head import Point, head_in, read_head
 from storewright.core.editions.log import DOCUMENTS, BrokenLog, differences
 from storewright.core.history.dependencies import with_dependencies
 from storewright.core.space import View, missing_document
 from storewright.errors import ApiError
+from storewright.jsontext import Json
 from storewright.storage.records import Query, scan
 
 _READ_AT_ONCE = 200
@@ -138,3 +140,16 @@ async def _revs_at(demo: View, point: Point) -> dict[DocPath, int | None]:
 
 def _pages(paths: list[DocPath]) -> Iterable[list[DocPath]]:
     return (paths[start : start + _READ_AT_ONCE] for start in range(0, len(paths), _READ_AT_ONCE))
+
+
+def registry_to_publish(base: Json | None, source: Json | None, keys: set[str]) -> Json:
+    """The registry as last published, with only these collections brought up to date."""
+    rows = {row["key"]: row for row in rows_of(base)}
+    rows |= {row["key"]: row for row in rows_of(source) if row["key"] in keys}
+    registry: Json = {**(base or {}), "collections": list(rows.values())}
+    published = groups_of(base)
+    groups = {group["id"]: group for group in groups_of(source) + published}
+    used = dict.fromkeys(name for row in rows.values() for name in row.get("groups") or [])
+    if added := [groups[name] for name in used if name in groups and groups[name] not in published]:
+        registry["groups"] = published + added
+    return registry

@@ -91,8 +91,12 @@ async def stage_batch(
     tally: Tally,
     *,
     diff: bool = False,
+    listed: Container[DocPath] | None = None,
 ) -> Tally:
-    """Stages the families with all that follows from them, and gives the tally as it will then be."""
+    """Stages the families with all that follows from them, and gives the tally as it will then be.
+
+    With `listed`, it tallies only those documents.
+    """
     paths = [path for family in families for path in family]
     await draft.prepare(paths)
     await fetch_entries(draft, [path for path in paths if path.is_content])
@@ -103,6 +107,7 @@ async def stage_batch(
     changes = [
         changed_document(path, [(await draft.stored(path), values)], with_diff=diff)
         for path, values in draft.changed.items()
+        if listed is None or path in listed
     ]
     return tallied(tally, changes, staged.conflicts, staged.flags)
 

@@ -1,10 +1,12 @@
 """Goes through a job with nothing saved: to refuse it whole before its first commit, or as a dry run."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
 from storewright.api.contracts.history import Conflict
 from storewright.api.gate import Reason
+from storewright.content.documents.paths import DocPath
 from storewright.core.commits.approval import refusal, unconfirmed_reasons
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import Removals, add_warning
@@ -54,18 +56,19 @@ async def rehearse(work: Work[Any, Any], plan: Plan) -> None:
         raise refusal(list(dict.fromkeys(reasons)))
 
 
-async def dry_run(work: Work[Any, W], *, diff: bool) -> W:
-    """What the job would answer."""
+async def dry_run(
+    work: Work[Any, W], plan: Plan, *, diff: bool, listed: Container[DocPath] | None = None
+) -> W:
+    """What the job would answer, with this plan."""
     call = work.call
     change = replace(work.change, gate=None)
-    plan = await work.plan()
     tally = empty_tally()
     removals = Removals(is_undo=bool(change.undoes))
 
     async def save(families: list[Family], is_divisible: bool) -> None:
         nonlocal tally
         draft = Draft(call.documents, change, call.catalogues)
-        with_these = await stage_batch(work, draft, plan, families, tally, diff=diff)
+        with_these = await stage_batch(work, draft, plan, families, tally, diff=diff, listed=listed)
         if is_divisible:
             require_small(draft)
         await document_writes(draft)

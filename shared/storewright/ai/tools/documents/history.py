@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class ListChanges(Shape):
-    change_id: str | None = Field(default=None, description="Show this change's diff.")
+    change_id: str | None = Field(default=None, description="Show what this change did.")
     cursor: str | None = None
 
 
@@ -28,11 +28,12 @@ class PublishSite(Shape):
     )
     dry_run: bool = Field(default=False, description="Only report what would change.")
     force: bool = Field(default=False, description="Resolve conflicts by overwriting the live values.")
+    cursor: str | None = Field(default=None, description="From a dry run: its next page.")
 
 
 @tool("listChanges", "read", subject=("changeId",))
 async def list_changes(ctx: ToolContext, args: ListChanges) -> "ChangeDetails | ChangePage":
-    """The store's changes, newest first: who, through what, which paths. With a changeId, its diff.
+    """The store's changes, newest first: who, through what, which paths. With a changeId, what it did.
     A whole turn is one change."""
     from storewright.api.contracts import history
 
@@ -57,4 +58,6 @@ async def publish_site(ctx: ToolContext, args: PublishSite) -> "Published":
     from storewright.api.contracts import history
 
     async with watching(ctx.store, "publish", ctx.progress):
-        return await ctx.store.call(history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force)
+        return await ctx.store.call(
+            history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force, cursor=args.cursor
+        )

@@ -1,0 +1,1 @@
+"""Reviews: one paged reader, over any source of documents before and after."""

@@ -1,0 +1,59 @@
+"""The routes of reviews."""
+
+from storewright.api.contracts import comparison as routes
+from storewright.api.contracts.comparison import (
+    AffectedPages,
+    DifferencesBody,
+    EntryBody,
+    EntryDifferences,
+    GroupBody,
+    LinesPage,
+    Review,
+    ReviewBody,
+)
+from storewright.core.calls import Call, implements
+from storewright.core.history.comparison.affected import affected_pages
+from storewright.core.history.comparison.past_change import PastChange
+from storewright.core.history.comparison.reader import (
+    entry_differences,
+    entry_documents,
+    group_entries,
+    overview,
+)
+from storewright.core.history.comparison.source import Source
+from storewright.core.history.comparison.staged import Staged
+from storewright.core.history.comparison.unpublished import Unpublished
+from storewright.core.space import Space
+from storewright.errors import ApiError
+
+
+async def _source(call: Call, body: ReviewBody) -> Source:
+    if sum(given is not None for given in (body.change_id, body.rehearsal_id, body.paths)) > 1:
+        raise ApiError("invalid", 'Give only one of "changeId", "rehearsalId" and "paths".')
+    if body.change_id:
+        return await PastChange.of(call, body.store_id, body.change_id)
+    if body.rehearsal_id:
+        return await Staged.rehearsed(call, Space(body.store_id, body.env), body.rehearsal_id)
+    return await Unpublished.of(call, body.store_id, body.paths)
+
+
+@implements(routes.REVIEW)
+async def review(call: Call, body: ReviewBody) -> Review:
+    return await overview(await _source(call, body), body.cursor)
+
+
+@implements(routes.REVIEW_GROUP)
+async def review_group(call: Call, body: GroupBody) -> LinesPage:
+    return await group_entries(await _source(call, body), body.group, body.cursor)
+
+
+@implements(routes.REVIEW_ENTRY)
+async def review_entry(call: Call, body: DifferencesBody) -> EntryDifferences:
+    return await entry_differences(await _source(call, body), body.path, body.cursor, whole=body.whole)
+
+
+@implements(routes.REVIEW_PAGES)
+async def review_pages(call: Call, body: EntryBody) -> AffectedPages:
+    source = await _source(call, body)
+    documents = await entry_documents(source, body.path)
+    return await affected_pages(source, documents[0].path, body.cursor)
