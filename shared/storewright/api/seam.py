@@ -87,7 +87,7 @@ class WriteTicket:
             body["read"] = read
             body["earlierChanges"] = self.earlier_changes
         if self.gate:
-            body["gate"] = self.gate.model_dump()
+            body["gate"] = self.gate.model_dump(by_alias=True, exclude_none=True)
         return body
 
 

@@ -10,7 +10,6 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import field
 from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
 
-from storewright.api.gate import Gate
 from storewright.api.rights import Caller
 from storewright.content.documents.paths import DocPath, Env
 from storewright.content.documents.readings import Readings
@@ -27,6 +26,7 @@ from storewright.storage.records import DocumentStore, Key, Put, Query, Record, 
 # The site reads revisions, and starts without pydantic.
 if TYPE_CHECKING:
     from storewright.api.contracts.route import WriteBody
+    from storewright.api.gate import Gate
 
 
 class ChangeHeader(TypedDict):
@@ -98,7 +98,7 @@ class ChangeSet:
     read: Readings = field(default_factory=dict)
     # The change sets that the same writer made before this one.
     earlier: tuple[str, ...] = ()
-    gate: Gate | None = None
+    gate: "Gate | None" = None
     # The job that it is written by, which may hold the head.
     job: str | None = None
 

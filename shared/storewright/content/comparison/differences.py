@@ -173,6 +173,9 @@ class _Comparer:
             if key is not None:
                 found["key"] = list(key)
                 key = None
+                # With a key, a removed item would be one of a list that stays.
+                if found["kind"] == "item":
+                    found["kind"] = "value"
             yield found
 
     def _value(self, place: _Place, old: Any, new: Any) -> Difference:
