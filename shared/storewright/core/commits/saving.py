@@ -5,7 +5,6 @@ import time
 from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import entry_remains
-from storewright.core.commits.indexing import index_fields
 from storewright.core.commits.revisions import revision_writes
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.commits.unpublished import mark_writes, published_base
@@ -58,5 +57,5 @@ async def _storing(draft: Draft, path: DocPath, values: Json, rev: int) -> list[
     old, deletion = await draft.fetch([draft.space.document(path), draft.space.deletion(path)])
     created = document_in(old)["created"] if old else time.time()
     data = dict(StoredDocument(rev=rev, values=values, created=created, updated=time.time()))
-    put = Put(draft.space.document(path), data, old, fields=index_fields(data, path.folder))
+    put = Put(draft.space.document(path), data, old)
     return [put, Delete(deletion)] if deletion else [put]
