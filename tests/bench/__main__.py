@@ -3,18 +3,19 @@
 import asyncio
 import sys
 
-from tests.bench import backups, history, jobs, limits, reviews, runtime, scale, serving, uses
+from tests.bench import backups, history, importing, jobs, limits, reviews, runtime, scale, serving, uses
 
 BENCHMARKS = {
     each.__name__: each
     for each in (
         *(runtime.loop, runtime.hosted, runtime.cold, runtime.crowd, runtime.pages),
-        *(scale.operations, scale.documents, scale.imports, reviews.reviews),
+        *(scale.operations, scale.documents, reviews.reviews),
         *(limits.bodies, limits.merges, limits.cards, limits.images),
         *(serving.wagtail, serving.listings, serving.waking, serving.visitors, serving.reads),
         serving.publishing,
         backups.backups,
         history.history,
+        importing.imports,
         uses.uses,
         jobs.jobs,
     )

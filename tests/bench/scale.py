@@ -1,7 +1,5 @@
 """How a store's work grows with its size."""
 
-import csv
-import io
 import os
 import tempfile
 import time
@@ -15,7 +13,6 @@ from storewright.storage.firestore import FirestoreStore
 from storewright.storage.records import Write
 from tests.bench.rig import TURN, report, workbench
 from tests.support.emulator import find_jar, running_emulator
-from tests.support.importing import imported, sample, uploaded
 from tests.support.install import running_install
 
 _in_timer = ContextVar("in_timer", default=False)
@@ -65,21 +62,6 @@ async def documents():
             "ms",
             target,
         )
-
-
-async def imports():
-    header, *rows = csv.reader(io.StringIO(sample("shopify-snowdevil.csv").decode()))
-    seconds = []
-    for copies in (10, 1):
-        csv.writer(text := io.StringIO()).writerows(
-            [header, *([f"{row[0]}-{n}", *row[1:]] for n in range(copies) for row in rows)]
-        )
-        async with AsyncExitStack() as stack:
-            path = await uploaded(shop := await _shop(stack), text.getvalue().encode())
-            started = time.perf_counter()
-            assert sum(each["created"] for each in await imported(shop, path, images=False)) == 278 * copies
-            seconds.append(time.perf_counter() - started)
-    report("Import, without images: 2,780 products to 278", *seconds, "s", "≤ 12")
 
 
 async def operations():

@@ -7,6 +7,7 @@ Where another variant has taken the old SKU, the record there has `formerly`, wh
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypedDict, cast
 
@@ -48,6 +49,21 @@ class OrderTotals(TypedDict, total=False):
     held: int
 
 
+# A batch asks for each variant's keys a dozen times.
+@lru_cache(4096)
+def _record_ids(variant: Variant) -> tuple[str, ...]:
+    return tuple(
+        f"{product}/{_sku_id(sku)}"
+        for product in dict.fromkeys((composed(variant.product), *spellings(variant.product)))
+        for sku in dict.fromkeys((*spellings(composed(variant.sku)), variant.sku))
+    )
+
+
+@lru_cache(4096)
+def _sku_id(sku: str) -> str:
+    return digest(sku)[:24]
+
+
 class Stock:
     """The counters, for one attempt at a commit. Reads show what has been staged, and `writes` saves it."""
 
@@ -56,6 +72,7 @@ class Stock:
         # Its reads by key share round trips (`looking_ahead`), so they are cheaper than a query.
         self._looks_ahead = looks_ahead
         self._shelf = view.space.shelf("stock", "products")
+        self._loose_shelf = view.space.shelf("stock", "looseSkus")
         self._totals_key = view.space.shelf("stock", "counters").key("orders")
         self._staged: dict[Key, Json | None] = {}
         self._listed: dict[str, list[Key]] = {}
@@ -84,12 +101,7 @@ class Stock:
 
     def keys_of(self, variant: Variant) -> list[Key]:
         """Where the variant's record may be. A new one goes to the first."""
-        names = spellings(composed(variant.sku))
-        return [
-            self._shelf.key(f"{product}/{digest(sku)[:24]}")
-            for product in dict.fromkeys((composed(variant.product), *spellings(variant.product)))
-            for sku in dict.fromkeys((*names, variant.sku))
-        ]
+        return list(map(self._shelf.key, _record_ids(variant)))
 
     async def order_totals(self) -> OrderTotals:
         return cast(OrderTotals, await self._read(self._totals_key) or {})
@@ -98,7 +110,7 @@ class Stock:
         self._stage(self._totals_key, totals)
 
     def _loose_key(self, sku: str) -> Key:
-        return self._view.space.shelf("stock", "looseSkus").key(digest(composed(sku))[:24])
+        return self._loose_shelf.key(_sku_id(composed(sku)))
 
     async def former_product(self, sku: str) -> str | None:
         """The product that a counted SKU has left, by which its next product finds the counter."""

@@ -37,14 +37,16 @@ class Killer:
 
         async def dying(writes):
             is_imports = any(isinstance(each, Put) and each.key.shelf.kind == "jobs" for each in writes)
-            if self.left is not None and is_imports:
-                self.left -= 1
-                if self.left < 0:
-                    self.left = None
-                    if self.late:
-                        await commit(writes)
-                    raise Killed
-            return await commit(writes)
+            if self.left is None or not is_imports:
+                return await commit(writes)
+            if self.left == 0:
+                self.left = None
+                if self.late:
+                    await commit(writes)
+                raise Killed
+            records = await commit(writes)
+            self.left -= 1
+            return records
 
         monkeypatch.setattr(install.backend.documents, "commit", dying)
 
