@@ -94,6 +94,10 @@ class Eraser:
             await self._check_store()
             await blobs.delete_folder(folder)
 
+    async def parts_of_chat(self, session_id: str) -> None:
+        for shelf in chat_shelves(session_id):
+            await self._drain(partial(self._documents.query, Query(shelf, limit=20)))
+
     async def _domains(self) -> list[Record]:
         listed = await get(self._documents, domains_key(self._store_id))
         if listed is None:
@@ -117,16 +121,12 @@ class Eraser:
 
         async def attempt() -> None:
             session = await get(self._documents, SESSIONS.key(session_id))
-            for shelf in chat_shelves(session_id):
-                await self._drain(partial(self._documents.query, Query(shelf, limit=20)))
+            await self.parts_of_chat(session_id)
             if session:
                 await self._delete([session])
                 self.has_found_any = True
 
         await retrying(attempt)
-        # A running turn saves its events without its session.
-        for shelf in chat_shelves(session_id):
-            await self._drain(partial(self._documents.query, Query(shelf, limit=20)))
 
     async def _found(self, keys: Sequence[Key]) -> list[Record]:
         return [record for record in await self._documents.get_many(keys) if record] if keys else []

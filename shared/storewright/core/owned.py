@@ -41,6 +41,7 @@ OWNED: dict[str, Owned] = {
     "backups": Owned(is_store_wide=True),
     "blobRemovals": Owned(is_store_wide=True),
     "daySpend": Owned(is_store_wide=True),
+    "jobParts": Owned(),
     "jobs": Owned(is_store_wide=True),
     "claims": Owned(),
     "designPreviews": Owned(),

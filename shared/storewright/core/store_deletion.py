@@ -15,7 +15,18 @@ from storewright.core.editions.head import head_key
 from storewright.core.erasing import Eraser, Interrupted, members_of
 from storewright.core.space import STORES, Space, missing_store
 from storewright.errors import ApiError
-from storewright.storage.records import Contended, Delete, DocumentStore, Put, Write, get, retrying
+from storewright.storage.chats import SESSIONS
+from storewright.storage.records import (
+    Contended,
+    Delete,
+    DocumentStore,
+    Put,
+    Query,
+    Write,
+    get,
+    retrying,
+    scan,
+)
 from storewright.storage.scrubbing import scrub
 
 QUIET_SECONDS = 120
@@ -30,6 +41,8 @@ class _Deleting(TypedDict):
     deleting: bool
     # When it was last found to be all erased. None while there may be more.
     erased: float | None
+    # Those in which a turn was running. It saves events even when its session, which leads to them, is gone.
+    chats: list[str]
 
 
 async def begin_deletion(documents: DocumentStore, store_id: str) -> None:
@@ -45,8 +58,10 @@ async def begin_deletion(documents: DocumentStore, store_id: str) -> None:
         ]
         ended = [*filter(None, await documents.get_many(keys)), *await members_of(documents, store_id)]
         earlier = await get(documents, due_key(_KIND, store_id, ""))
+        running = scan(documents, Query(SESSIONS, "lease").starting_with(f"{store_id}/"))
+        state = _Deleting(deleting=True, erased=None, chats=[session.key.id async for session in running])
         writes: list[Write] = [
-            Put(store.key, dict(_Deleting(deleting=True, erased=None)), store),
+            Put(store.key, dict(state), store),
             due_put(_KIND, store_id, time.time(), {}, "", earlier),
         ]
         await documents.commit([*writes, *map(Delete, ended)])
@@ -89,10 +104,12 @@ async def _continue_deletion(
     try:
         await close_wallet(documents, store_id)
         await eraser.records(but=work)
+        for session_id in store.data["chats"]:
+            await eraser.parts_of_chat(session_id)
         await eraser.blobs(call.blobs)
         erased = store.data["erased"]
         if erased is None or eraser.has_found_any:
-            await documents.commit([Put(store.key, dict(_Deleting(deleting=True, erased=clock())), store)])
+            await documents.commit([Put(store.key, store.data | {"erased": clock()}, store)])
             return clock() + QUIET_SECONDS
         if clock() < erased + QUIET_SECONDS:
             return float(erased + QUIET_SECONDS)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
@@ -172,3 +173,22 @@ async def test_the_command_asks_for_the_id(store, tmp_path):
     )
     assert '"erased": true' in await asyncio.to_thread(run, "store", "delete", "plain", typed="plain\n")
     assert await status_at(store, "/") == 404
+
+
+async def test_a_turn_that_is_under_way_leaves_nothing(chat, fake, tmp_path):
+    asked, deleted = threading.Event(), threading.Event()
+
+    def respond(request):
+        asked.set()
+        deleted.wait(20)
+        return Reply("Too late.")
+
+    fake.respond = respond
+    turn = asyncio.create_task(chat.turn("Hello"))
+    await asyncio.to_thread(asked.wait, 20)
+    await chat.api(DELETE, confirm="plain")
+    deleted.set()
+    await turn
+    for after in (200, 400):
+        await tick(chat, after=after)
+    assert {shelf for shelf, _, _ in rows(tmp_path / "data")} <= {"closedWallets:"}
