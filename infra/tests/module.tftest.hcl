@@ -104,7 +104,7 @@ run "a_project_alone" {
   assert {
     condition = (
       keys(google_firestore_field.exempt) == keys(local.kinds)
-      && contains(keys(google_firestore_field.ordered), "documents")
+      && contains(keys(google_firestore_field.ordered), "customers")
       && contains(keys(google_firestore_field.searched), "serviceLogs")
       && contains(keys(google_firestore_field.expiring), "events")
       && !contains(keys(google_firestore_field.expiring), "documents")

@@ -124,16 +124,19 @@ async def test_long_posts_are_written_published_copied_and_undone(store, firesto
     assert not (firestore and firestore.refused)
 
 
-async def test_a_replace_that_cannot_be_split_is_refused_whole(store):
-    wide = {f"key{number}": number for number in range(200)}
-    writes = [{"path": f"en/notes/n{number}{LONG_ID}n", "rev": 0, "values": wide} for number in range(120)]
+async def test_a_replace_that_cannot_be_split_is_refused_whole(store, monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_COMMIT_BYTES", MIB)
+    texts = (random.Random(number).randbytes(4000).hex() for number in range(100))
+    writes = [
+        {"path": f"en/notes/n{at}", "rev": 0, "values": {"text": text}} for at, text in enumerate(texts)
+    ]
     response = await store.send("POST", "/admin/replace", {"storeId": "plain", "writes": writes})
     assert (response.status_code, response.json()["error"]) == (413, "too_large")
     assert "Send less at a time" in response.json()["message"]
     assert await store.values(writes[0]["path"]) is None
-    for part in (writes[:60], writes[60:]):
+    for part in (writes[:50], writes[50:]):
         await store.api("/admin/replace", writes=part)
-    assert (await store.ok("publishSite"))["total"] == 120
+    assert (await store.ok("publishSite"))["total"] == 100
 
 
 async def test_an_entry_too_large_to_publish_says_so_and_holds_back_no_other(store):
