@@ -30,6 +30,10 @@ _BATCH_BYTES = 3 * 2**19
 # Slow downloads cut a batch short, so that the tick can tell a slow import from a dead one.
 _BATCH_SECONDS = 15.0
 
+# The plan of the one import that last ran out of time here, by its nonce. Reading a large file again for
+# each call would take most of the call.
+_paused: dict[str, Plan] = {}
+
 
 class ImportJob:
     def __init__(self, ctx: ToolContext, plan: Plan, options: ImportOptions, opened: ImportProgress) -> None:
@@ -56,9 +60,12 @@ class ImportJob:
         `path` is where the store has the file, if it does.
         """
         store = ctx.store.without_receipts()
-        schema = await store.find(f"schemas/{options.collection}") if options.collection else None
-        fields = schema["values"]["fields"] if schema else None
-        plan = await asyncio.to_thread(plan_of, content, options, fields)
+        # Core refuses a nonce that is not of this caller's import of this file.
+        plan = _paused.pop(nonce, None) if nonce else None
+        if plan is None:
+            schema = await store.find(f"schemas/{options.collection}") if options.collection else None
+            fields = schema["values"]["fields"] if schema else None
+            plan = await asyncio.to_thread(plan_of, content, options, fields)
         opened = await store.call(
             routes.OPEN_IMPORT,
             source=hashlib.sha256(content).hexdigest(),
@@ -87,7 +94,9 @@ class ImportJob:
             )
             if self._ctx.progress:
                 await self._ctx.progress(self._progress["done"], self._total)
-            if time.monotonic() >= deadline:
+            if self.is_running and time.monotonic() >= deadline:
+                _paused.clear()
+                _paused[self.nonce] = self._plan
                 break
         if self._progress["status"] in ("stopped", "failed"):
             raise ApiError(
