@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from storewright.core.catalogue.edition import EditionStore
@@ -13,6 +13,7 @@ from storewright.storage.blobs import BlobStore
 from storewright.storage.records import DocumentStore
 
 if TYPE_CHECKING:
+    from storewright.core.catalogue.copy import Copy
     from storewright.core.catalogue.slot import Slot
 
 # Each takes a few file descriptors.
@@ -39,6 +40,12 @@ class Catalogues:
         head = head or head_in(await read_head(self._documents, space))
         slot = self._slot(space)
         return slot.handle(head, which) or await self._to_its_end(slot, slot.open(head, which))
+
+    async def proposed(self, space: Space, name: str, propose: Callable[["Copy"], Awaitable[None]]) -> View:
+        """A view of the live edition with what `propose` writes to a copy of it. `name` stands for that."""
+        slot = self._slot(space)
+        catalogue = await self._to_its_end(slot, slot.proposed(name, propose))
+        return View(EditionStore(self._documents, catalogue), space)
 
     async def save_snapshot(self, space: Space, *, rebuild: bool = False) -> None:
         """Saves the latest point. With `rebuild`, no snapshot, log entry or instance keeps an earlier one."""

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import threading
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from typing import Self
@@ -24,8 +24,9 @@ from storewright.core.editions.log import (
 )
 from storewright.core.journal import read_revisions
 from storewright.core.space import Space, View
+from storewright.ids import new_id
 from storewright.jsontext import Json
-from storewright.storage.records import DocumentStore, Query, Record
+from storewright.storage.records import DocumentStore, Put, Query, Record, Write
 
 _AT_ONCE = 200
 
@@ -66,6 +67,24 @@ class Copy:
             async with self._writing() as writer:
                 await self._apply(writer, wanted)
             self.point = point
+
+    def branch(self) -> "Copy":
+        """A copy of this copy, to `write` to. This one must not move meanwhile."""
+        branch = replace(self, file=ScratchFile())
+        with closing(self.file.connect()) as source, closing(branch.file.connect()) as target:
+            source.backup(target)
+        return branch
+
+    async def write(self, writes: Sequence[Write]) -> None:
+        """Shows writes that are not saved. The copy is then at a point that no log leads to."""
+        records = {
+            name: write.data if isinstance(write, Put) else None
+            for write in writes
+            if (name := name_of(self.space, write.key))
+        }
+        async with self._writing() as writer:
+            await writer.save(records)
+        self.point = {**self.point, "token": new_id("proposed")}
 
     async def _apply(self, writer: "_Writer", wanted: Mapping[Name, Json | None]) -> None:
         names = list(wanted)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+from collections.abc import Awaitable, Callable
 
 from storewright.core.catalogue import snapshots
 from storewright.core.catalogue.copy import Copy
@@ -18,6 +19,8 @@ _ATTEMPTS = 3
 # Loading a snapshot takes about as long as catching up with one record for each of these, and a few more.
 _BYTES_A_RECORD = 100_000
 _RECORDS_A_LOAD = 50
+# Each is as large as the catalogue itself.
+_MAX_PROPOSALS = 2
 
 
 class Slot:
@@ -29,8 +32,15 @@ class Slot:
         self._lineage = ""
         # By token. There are two while a job holds the head.
         self._handles: dict[str, Catalogue] = {}
+        # By the token of the point that each starts from, and its name. The least recently used is first.
+        self._proposals: dict[tuple[str, str], Catalogue] = {}
+        self._proposing = asyncio.Lock()
+        self._file_size = 0
         self.moving = asyncio.Lock()
-        self.size = 0
+
+    @property
+    def size(self) -> int:
+        return self._file_size * (1 + len(self._proposals))
 
     def handle(self, head: Head, which: Which) -> Catalogue | None:
         """The catalogue at that point, if it is open already."""
@@ -47,6 +57,22 @@ class Slot:
             copy = await self._moved(head, which)
             handle = self._handles[copy.point["token"]] = Catalogue(self._space, copy.point, copy.file)
             return handle
+
+    async def proposed(self, name: str, propose: Callable[[Copy], Awaitable[None]]) -> Catalogue:
+        async with self._proposing:
+            head = await self._head()
+            key = (head["live"]["token"], name)
+            proposal = self._proposals.pop(key, None) if head["lineage"] == self._lineage else None
+            if proposal is None:
+                async with self.moving:
+                    live = await self._moved(await self._head(), "live")
+                    copy = await asyncio.to_thread(live.branch)
+                key = (copy.point["token"], name)
+                await propose(copy)
+                proposal = Catalogue(self._space, copy.point, copy.file)
+            self._proposals[key] = proposal
+            self._proposals = dict(list(self._proposals.items())[-_MAX_PROPOSALS:])
+            return proposal
 
     async def save_snapshot(self, *, rebuild: bool) -> None:
         lineage = None
@@ -71,17 +97,19 @@ class Slot:
             if self._lineage != head["lineage"]:
                 self._copy = None
                 self._handles = {}
+                self._proposals = {}
                 self._lineage = head["lineage"]
             # An open handle keeps the file's log from being folded in.
             current = (head["live"]["token"], head["latest"]["token"])
             self._handles = {token: handle for token, handle in self._handles.items() if token in current}
+            self._proposals = {key: each for key, each in self._proposals.items() if key[0] in current}
             try:
                 self._copy = await self._copy_at(head, head[which])
             except BrokenLog:
                 self._copy = None
                 head = await self._head()
             else:
-                self.size = self._copy.file.size()
+                self._file_size = self._copy.file.size()
                 return self._copy
         raise ApiError("unavailable", "This site is changing too fast to be read. Try again in a moment.")
 

@@ -120,7 +120,13 @@ async def commit_request(
 
 
 async def _completed_writes(draft: Draft) -> list[Write]:
-    """Stages what follows from the plan's documents, and then builds every record that saves them."""
+    writes = await site_writes(draft)
+    writes += await stock_writes(draft, draft.changed)
+    return writes + await change_writes(draft)
+
+
+async def site_writes(draft: Draft) -> list[Write]:
+    """Stages what follows from the plan's documents, and builds the records that save them."""
     await keep_general_equal(draft)
     vacated = await VacatedAddresses.of(draft, draft.changed)
     # Not through `stage`: whoever may move the page needs no further right for this.
@@ -129,7 +135,4 @@ async def _completed_writes(draft: Draft) -> list[Write]:
 
     writes = await document_writes(draft)
     writes += await vacated.writes()
-    writes += draft.also
-    writes += await stock_writes(draft, draft.changed)
-    writes += await change_writes(draft)
-    return writes
+    return writes + draft.also
