@@ -3,7 +3,7 @@
 import asyncio
 import sys
 
-from tests.bench import backups, history, importing, jobs, limits, reviews, runtime, scale, serving, uses
+from tests.bench import backups, comparison, history, importing, jobs, limits, reviews, runtime, scale, serving, uses
 
 BENCHMARKS = {
     each.__name__: each
@@ -14,6 +14,7 @@ BENCHMARKS = {
         *(serving.wagtail, serving.listings, serving.waking, serving.visitors, serving.reads),
         serving.publishing,
         backups.backups,
+        comparison.comparison,
         history.history,
         importing.imports,
         uses.uses,

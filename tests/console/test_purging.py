@@ -21,5 +21,5 @@ async def test_a_deleted_file_is_purged_once_its_deletion_is_live(console):
 
     await console.go("history")
     await tab.locator("summary", has_text="files/mug.svg").last.click()
-    await expect(tab.locator(".diff .badge")).to_have_text("Purged")
+    await expect(tab.locator(".diff summary")).to_have_text("Purged file: mug.svg")
     assert (await shop.ok("undoChange", {"changeId": removal["changeId"]}))["total"] == 0

@@ -5,6 +5,8 @@ import pytest
 
 from storewright.content.comparison.plain_text import in_plain_text
 from storewright.content.templates.nodes.identity import without_node_ids
+from storewright.core import journal
+from storewright.core.commits import unpublished
 from storewright.core.history import dry_runs
 from storewright.core.history.comparison import reader, source
 from storewright.jsontext import same, size_of
@@ -242,3 +244,35 @@ async def test_every_difference_is_reachable(store, either_index, monkeypatch, s
             assert same(rebuilt(old, found.get(path, [])), new), path
         async for page in pages(store, "/entry", path=next(iter(found)), **of):
             assert size_of(page) < 8000
+
+
+async def test_a_purge_leaves_nothing_in_reviews_or_in_what_a_card_kept(store):
+    made = await store.write("en/notes/secret", {"title": "Hush"})
+    gate = {"rehearsal": True, "keepAs": "r" * 20}
+    write = {"path": "en/notes/secret", "rev": 1, "values": {"title": "Hush hush"}}
+    await store.api("/admin/replace", writes=[write], gate=gate)
+    assert await headlines(store, rehearsalId="r" * 20) == ["Hush hush (English): title changed"]
+    await store.ok("deleteStoreDocument", {"path": "en/notes/secret"})
+    asked = await store.api("/project/deleted/purge", path="en/notes/secret", dryRun=True)
+    await store.api("/project/deleted/purge", path="en/notes/secret", confirmation=asked["confirmation"])
+    assert await headlines(store, changeId=made["changeId"]) == ["Purged note: Secret"]
+    response = await store.send("POST", "/project/review", {"storeId": store.store, "rehearsalId": "r" * 20})
+    assert response.status_code == 404
+
+
+async def test_records_that_have_no_gist_are_reviewed_all_the_same(shop, monkeypatch):
+    monkeypatch.setattr(source, "COMPARED_ON_REQUEST", 0)
+    with monkeypatch.context() as older:
+        for module in (journal, unpublished):
+            older.setattr(module, "gist_fields", lambda *_: {})
+        await products(shop, 3, lambda number: 10, changeId="made")
+    await products(shop, 7, lambda number: 10, changeId="made")
+    assert await headlines(shop) == await headlines(shop, changeId="made") == ["7 new products"]
+
+
+async def test_a_change_that_others_interrupted_shows_only_its_own_steps(shop, either_index):
+    for price in range(1, 5):
+        await shop.write("setup/commerce", {"shipping.price": price}, changeId="ours")
+        await shop.write("setup/commerce", {"tax.rate": price})
+    assert await headlines(shop, changeId="ours") == ["Shop settings: shipping changed"]
+    assert len(await said(shop, "setup/commerce", changeId="ours")) == 4

@@ -14,8 +14,11 @@ function styled(element, style) {
 
 const choices = (buttons) => h("div", { className: "choices" }, buttons);
 
-function confirm({ name, args, title, review: reviewed, reasons = [] }, answer) {
-  const given = Object.entries(args).map(([key, value]) => [h("dt", {}, words(key)), h("dd", {}, value)]);
+function confirm({ name, args, title, review: reviewed, reasons = [], paths = [] }, answer) {
+  const given = Object.entries(paths.length ? { ...args, paths: paths.join(", ") } : args).map(([key, value]) => [
+    h("dt", {}, words(key)),
+    h("dd", {}, value),
+  ]);
   return [
     h("b", {}, title ?? words(name)),
     reasons.map((reason) => muted(reason)),

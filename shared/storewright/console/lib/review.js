@@ -34,7 +34,7 @@ function differenceList(differences, unfold) {
     const label = difference.labels.join(" › ") + line;
     const term = label && label !== last && h("dt", {}, label);
     last = label;
-    return [term, h("dd", { className: difference.kind }, content(difference, unfold))];
+    return [term, h("dd", { className: difference.kind === "code" ? "code" : "" }, content(difference, unfold))];
   });
   return h("dl", {}, rows);
 }
@@ -57,6 +57,20 @@ async function affected(of, path) {
   return opening(first.sentence, () => paged(load, draw));
 }
 
+/** Joins the pages of each document, and then the languages that differ in just the same way. */
+function byLanguages(documents) {
+  const byPath = Map.groupBy(documents, ({ path }) => path);
+  const whole = [...byPath.values()].map((parts) => ({
+    language: parts[0].language,
+    differences: parts.flatMap((part) => part.differences),
+  }));
+  const alike = Map.groupBy(whole, ({ differences }) => JSON.stringify(differences));
+  return [...alike.values()].map((same) => ({
+    languages: same.map(({ language }) => language).filter(Boolean),
+    differences: same[0].differences,
+  }));
+}
+
 function entryLine(of, { headline, path, action }, actions, open) {
   let whole = false;
   async function draw(again) {
@@ -71,8 +85,8 @@ function entryLine(of, { headline, path, action }, actions, open) {
       return again();
     };
     const documents = await paged(load, (found) =>
-      found.map(({ language, differences }, index) => [
-        language && language !== found[index - 1]?.language && h("b", {}, language),
+      byLanguages(found).map(({ languages, differences }) => [
+        languages.length && h("b", {}, new Intl.ListFormat("en").format(languages)),
         differenceList(differences, unfold),
       ]),
     );

@@ -146,11 +146,11 @@ def entry_gist(gists: Sequence[Gist]) -> Gist:
     """One gist for an entry's documents, of which the original's comes first."""
     own = [gist for gist in gists if gist.group.rank != FOLLOWING] or list(gists)
     first = own[0]
-    if len(own) == 1 or (first.group.action != "updated" and not first.group.locales):
+    if len(gists) == 1 or (first.group.action != "updated" and not first.group.locales):
         return first
     if any(gist.group.action != first.group.action for gist in own):
         return Gist(first.group._replace(action="updated", locales="", topics=(MANY,)))
-    locales = ",".join(gist.group.locales for gist in own) if all(gist.group.locales for gist in own) else ""
+    locales = ",".join(gist.group.locales for gist in own) if all(gist.group.locales for gist in gists) else ""
     priced = [gist for gist in own if {PRICES_UP, PRICES_DOWN} & set(gist.group.topics)] or [first]
     topics = _few({topic for gist in own for topic in gist.group.topics})
     group = first.group._replace(locales=locales, topics=topics)

@@ -94,6 +94,10 @@ def entry_headline(documents: Sequence[Versions], words: Vocabulary) -> str:
     path = documents[0].path
     title = title_of(documents[0], words)
     noun = words.nouns(path.collection)[0] if path.is_content else _NOUNS.get(path.folder, ("",))[0]
+    if path in words.purged:
+        return f"Purged {noun}: {title}"
+    if all(each.before is None and each.after is None for each in documents):
+        return f"{title} ({noun or 'settings'}): added, and removed again"
     action = entry_action(documents, words)
     if action != "updated":
         return f"{'New' if action == 'created' else 'Deleted'} {noun}: {title}"
@@ -104,7 +108,7 @@ def entry_headline(documents: Sequence[Versions], words: Vocabulary) -> str:
     default = words.locales[0]
     gists = [gist_of(*each, words.fields_of(each.path), default) for each in documents]
     own = [each for each, gist in zip(documents, gists, strict=True) if gist.group.rank != FOLLOWING]
-    locales = [gist.group.locales for gist in gists if gist.group.rank != FOLLOWING]
+    locales = [gist.group.locales for gist in gists]
     return f"{title}{_in_languages(locales, words)}: {_said(own or documents, words)}"
 
 
@@ -138,10 +142,19 @@ def _said(documents: Sequence[Versions], words: Vocabulary) -> str:
         phrases.append(_prices(topics, min(moves), max(moves), "price" if len(moves) == 1 else "prices"))
     named = list(verbs.items())[:_PHRASES]
     for verb in dict.fromkeys(verb for _, verb in named):
-        phrases.append(f"{listed([thing for thing, own in named if own == verb])} {verb}")
+        phrases.append(f"{_joined([thing for thing, own in named if own == verb])} {verb}")
     if len(verbs) > _PHRASES:
         phrases.append("and more" if is_cut else f"and {len(verbs) - _PHRASES} more")
     return ", ".join(phrases) or "saved with no visible change"
+
+
+def _joined(things: list[str]) -> str:
+    """Says "fields “A” and “B”", rather than the noun for each."""
+    nouns = {thing.partition(" “")[0] for thing in things}
+    if len(things) > 1 and nouns in ({"field"}, {"menu link"}):
+        noun = nouns.pop()
+        return f"{noun}s {listed([thing.removeprefix(f'{noun} ') for thing in things])}"
+    return listed(things)
 
 
 def _things(path: DocPath, found: Iterable[Difference], *, has_prices: bool) -> Iterable[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """What a store calls its things, and how it writes money and time."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import field
 from datetime import UTC, tzinfo
 from decimal import Decimal
@@ -29,6 +29,8 @@ class Vocabulary:
     declared: Mapping[DocPath, list[FieldDeclaration]] = field(default_factory=dict)
     # The titles of the entries that are referred to, by collection and id.
     titles: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    # The documents whose values are gone for good.
+    purged: Container[DocPath] = ()
 
     def fields_of(self, entry: DocPath) -> list[FieldDeclaration]:
         schemas = (DocPath("schemas", name) for name in entry.schema_ids)

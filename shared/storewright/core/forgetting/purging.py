@@ -129,15 +129,15 @@ async def _remove_former_slugs(documents: DocumentStore, space: Space, path: Doc
 
 
 async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
-    """The saved answers that name it, and so may quote it: of writes, of uploads and of jobs."""
+    """The saved answers that name it, and so may quote it: of writes, rehearsals, uploads and jobs."""
     paths = [DocPath.stored(document["path"]) for document in purge["documents"]]
     names = {*map(str, paths), *(file_url(path) for path in paths if not path.is_content)}
     naming = re.compile(f"(?:{'|'.join(re.escape(as_text(name)[1:-1]) for name in names)})(?![\\w-])")
 
-    async def quoting(shelf: Shelf) -> AsyncIterator[Record]:
+    async def quoting(shelf: Shelf, key: str = "answer") -> AsyncIterator[Record]:
         async for record in scan(call.documents, Query(shelf, limit=_SCANNED_AT_ONCE)):
             is_ours = record.data.get("storeId", store_id) == store_id
-            if is_ours and naming.search(as_text(record.data.get("answer"))):
+            if is_ours and naming.search(as_text(record.data.get(key))):
                 yield record
 
     async def rewrite(record: Record, write: Callable[[Record], Write]) -> None:
@@ -150,6 +150,8 @@ async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
     for space in Space.both(store_id):
         async for receipt in quoting(space.shelf("receipts")):
             await rewrite(receipt, purged_receipt)
+        async for rehearsal in quoting(space.shelf("rehearsals"), "writes"):
+            await rewrite(rehearsal, Delete)
     async for job in quoting(Shelf("jobs", store_id)):
         await rewrite(job, Delete)
     if purge["path"].startswith("files/"):

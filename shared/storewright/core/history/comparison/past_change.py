@@ -48,6 +48,8 @@ class PastChange(Source):
                 break
             after = own[-1].position
         spans = await spans_of(View(self.call.documents, self.view.space), path, revisions)
+        if any(span.is_purged for span in spans):
+            self.purged.add(path)
         return [Versions(path, span.before, span.after) for span in spans]
 
     async def batches(self) -> AsyncIterator[list[Versions]]:

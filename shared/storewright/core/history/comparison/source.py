@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import OrderedDict, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -44,6 +44,8 @@ class Source(ABC):
     name: tuple[str, ...]
     # How many records say that a document differs.
     size: int
+    # Those of the documents that `versions` has given whose values are gone for good.
+    purged: set[DocPath] = field(default_factory=set, init=False)
 
     @abstractmethod
     async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:

@@ -62,7 +62,7 @@ async def vocabulary_for(
     titles = {
         (path.collection, path.id): title for path, values in originals.items() if (title := title_in(values))
     }
-    return replace(words, titles=titles)
+    return replace(words, titles=titles, purged=source.purged)
 
 
 def _referred_to(documents: Sequence[Versions], words: Vocabulary) -> list[tuple[str, str]]:
