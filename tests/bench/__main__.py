@@ -3,7 +3,19 @@
 import asyncio
 import sys
 
-from tests.bench import backups, comparison, history, importing, jobs, limits, reviews, runtime, scale, serving, uses
+from tests.bench import (
+    backups,
+    comparison,
+    history,
+    importing,
+    jobs,
+    limits,
+    reviews,
+    runtime,
+    scale,
+    serving,
+    uses,
+)
 
 BENCHMARKS = {
     each.__name__: each

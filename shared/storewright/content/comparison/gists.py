@@ -59,6 +59,10 @@ class Group(NamedTuple):
         return self.rank in ("a", "b", FOLLOWING)
 
     @property
+    def is_one_document(self) -> bool:
+        return self.rank in (_RANKS["store"], _RANKS["setup"])
+
+    @property
     def key(self) -> str:
         return "|".join((*self[:4], json.dumps(self.topics, separators=(",", ":"))))
 
@@ -150,7 +154,9 @@ def entry_gist(gists: Sequence[Gist]) -> Gist:
         return first
     if any(gist.group.action != first.group.action for gist in own):
         return Gist(first.group._replace(action="updated", locales="", topics=(MANY,)))
-    locales = ",".join(gist.group.locales for gist in own) if all(gist.group.locales for gist in gists) else ""
+    locales = (
+        ",".join(gist.group.locales for gist in own) if all(gist.group.locales for gist in gists) else ""
+    )
     priced = [gist for gist in own if {PRICES_UP, PRICES_DOWN} & set(gist.group.topics)] or [first]
     topics = _few({topic for gist in own for topic in gist.group.topics})
     group = first.group._replace(locales=locales, topics=topics)

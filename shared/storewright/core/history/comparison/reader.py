@@ -80,7 +80,8 @@ async def _groups(index: Index, start: str) -> tuple[list[_Group], str | None]:
         gist = Gist.of(found[0].gist)
         low, start = _bounds(gist.group.key)
         rows = [row for row in found if row.gist.startswith(low)]
-        if len(rows) < _FOLDED_FROM:
+        # One document has a row for each span, if others wrote it during the change.
+        if len(rows) < _FOLDED_FROM or gist.group.is_one_document:
             groups.append(_Group(gist, len(rows), rows))
             lines += len(rows)
             continue
@@ -98,7 +99,7 @@ async def _lines(source: Source, groups: Sequence[_Group]) -> list[ReviewLine]:
     lines: list[ReviewLine] = []
     for gist, size, rows in groups:
         if rows:
-            lines += [entries[row.path] for row in rows if row.path in entries]
+            lines += [entries.pop(row.path) for row in rows if row.path in entries]
         else:
             headline = group_headline(gist, size, words)
             lines.append(
