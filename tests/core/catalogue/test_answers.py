@@ -71,6 +71,7 @@ QUERIES = [
 ]
 NOWS = [datetime(2025, 12, 31, hour, tzinfo=UTC) for hour in (1, 16, 23)] + [datetime(2027, 1, 1, tzinfo=UTC)]
 FIELDS = {"vendor": "text", "tags": "list", "when": "text"}
+STEPS = [*["write"] * 4, "delete", "delete", "schema", "own schema", "zone", "locales", "undo", "publish"]
 
 
 def a_product(chance, name):
@@ -130,29 +131,32 @@ def a_question(chance):
     )
 
 
-async def change_something(install, chance, changes):
+def writing(path, values):
+    return "/admin/create", {"path": path, "values": values, "whole": list(values)}
+
+
+async def attempt(install, chance, step, changes):
+    """Whether the step was taken. The store refuses some, such as deleting what is not there."""
     name = f"p{chance.randrange(20)}"
     path = f"{chance.choice(['en', 'fr'])}/products/{name}"
     fields = [{"key": key, "kind": kind, "general": chance.random() < 0.5} for key, kind in FIELDS.items()]
     zone = chance.choice(["UTC", "Asia/Tokyo", "America/Los_Angeles"])
-    locales = chance.choice([["en", "fr"], ["fr", "en"], ["en"]])
-    steps = [
-        *[("/admin/create", {"path": path, "values": a_product(chance, name)})] * 2,
-        *[("/admin/update", {"path": path, "values": a_product(chance, name)})] * 3,
-        *[("/admin/delete", {"path": path})] * 2,
-        ("/admin/update", {"path": "schemas/products", "values": {"fields": fields}}),
-        ("/admin/update", {"path": f"schemas/general/products/{name}", "values": {"fields": fields}}),
-        ("/admin/update", {"path": "setup/web", "values": {"timeZone": zone}}),
-        ("/admin/update", {"path": "store/shop", "values": {"locales": locales}}),
-        *[("/admin/tools/undoChange", {"args": {"changeId": each}}) for each in changes[-2:]],
-        ("/admin/tools/publishSite", {"args": {}}),
-    ]
-    route, body = chance.choice(steps)
+    route, body = {
+        "write": writing(path, a_product(chance, name)),
+        "delete": ("/admin/delete", {"path": path}),
+        "schema": writing("schemas/products", {"fields": fields}),
+        "own schema": writing(f"schemas/general/products/{name}", {"fields": fields}),
+        "zone": writing("setup/web", {"timeZone": zone}),
+        "locales": writing("store/shop", {"locales": chance.choice([["en", "fr"], ["fr", "en"], ["en"]])}),
+        "undo": ("/admin/tools/undoChange", {"args": {"changeId": chance.choice(changes[-3:])}}),
+        "publish": ("/admin/tools/publishSite", {"args": {}}),
+    }[step]
     response = await install.send("POST", route, {"storeId": install.store, **body})
     assert response.status_code < 500, response.text
-    if change_id := response.json().get("changeId"):
-        changes.append(change_id)
-    return route if response.status_code == 200 and response.json().get("ok", True) else None
+    answer = response.json()
+    if "changeId" in answer and step != "publish" and not answer.get("unchanged"):
+        changes.append(answer["changeId"])
+    return response.status_code == 200 and answer.get("ok", True)
 
 
 async def stored_in(view, folder):
@@ -235,13 +239,14 @@ async def test_answers_equal_a_plain_scan_after_any_writes_undos_and_publishes(t
         for number in range(16):
             for locale in chance.choice([["en"], ["en", "fr"], ["en", "fr"], ["fr"]]):
                 await install.write(f"{locale}/products/p{number}", a_product(chance, f"p{number}"))
+        changes = [(await install.write("en/products/p19", {"title": "Tea"}))["changeId"]]
         await install.ok("publishSite", {})
-        changes = []
-        done = set()
+        taken = set()
         matched = 0
-        for _ in range(10):
-            for _ in range(chance.randint(1, 10)):
-                done.add(await change_something(install, chance, changes))
+        for _ in range(8):
+            for step in chance.sample(STEPS, 8):
+                if await attempt(install, chance, step, changes):
+                    taken.add(step)
             matched += await check(install, chance, chance.choice(["demo", "demo", "prod"]))
-        assert {"/admin/update", "/admin/delete", "/admin/tools/undoChange"} <= done
+        assert taken == set(STEPS)
         assert matched > 500
