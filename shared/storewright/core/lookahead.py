@@ -9,7 +9,6 @@ from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
 from storewright.core.space import View
-from storewright.errors import ApiError
 from storewright.storage.records import DocumentStore, Guard, Key, Moment, Query, Record, Shelf, Write
 
 T = TypeVar("T")
@@ -60,7 +59,8 @@ async def looking_ahead(view: View, work: Callable[[DocumentStore], Awaitable[T]
         documents = _Fetched(view)
         try:
             outcome = await work(documents)
-        except ApiError:
+        except Exception:
+            # Work may rely on a record being there, such as the base of a compressed revision.
             if not any(await view.fetch(documents.assumed_absent)):
                 raise
         else:
