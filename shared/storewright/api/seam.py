@@ -72,6 +72,8 @@ class WriteTicket:
     earlier_changes: list[str] = field(default_factory=list)
     # Set where a person can be asked, as in a turn.
     gate: Gate | None = None
+    # What History calls the change.
+    title: str | None = None
 
     def body(self, paths: Collection[str] = ()) -> Json:
         """The ticket's keys in a request. `paths` are those that the write names, if it names any."""
@@ -82,6 +84,8 @@ class WriteTicket:
             "fingerprint": self.fingerprint,
             "replayOnly": self.replay_only,
         }
+        if self.title:
+            body["changeTitle"] = self.title
         read = concerning(self.read, paths) if paths else self.read
         if read:
             body["read"] = read
@@ -102,6 +106,7 @@ class TicketChanges(TypedDict, total=False):
     read: Readings
     earlier_changes: list[str]
     gate: Gate | None
+    title: str | None
 
 
 @frozen

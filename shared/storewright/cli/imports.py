@@ -7,6 +7,7 @@ import click
 
 from storewright.cli.options import CommandContext, client_command, print_json
 from storewright.cli.progress import progress_bar
+from storewright.content.comparison.titles import title_of_import
 from storewright.errors import ApiError
 from storewright.ids import new_id
 
@@ -59,7 +60,7 @@ async def import_file(
         "encoding": encoding,
     }
     caller = await caller_behind(ctx.connection.api)
-    store = ctx.store.with_ticket(change_id=new_id("chg"), via="cli")
+    store = ctx.store.with_ticket(change_id=new_id("chg"), via="cli", title=title_of_import(file.name))
     with progress_bar("Importing") as progress:
         facilities = Facilities(fetcher=Fetcher.from_env(os.environ))
         tool_context = ToolContext(store, caller, facilities, progress=progress)

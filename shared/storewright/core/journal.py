@@ -7,10 +7,11 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
 
 from storewright.api.rights import Caller
+from storewright.content.comparison.titles import as_title
 from storewright.content.documents.paths import DocPath, Env
 from storewright.content.documents.readings import Readings
 from storewright.content.fields.selection import sort_key
@@ -19,7 +20,7 @@ from storewright.core.packing import unpack
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
-from storewright.ids import new_id
+from storewright.ids import digest, new_id
 from storewright.jsontext import Json, encode
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
 
@@ -27,6 +28,17 @@ from storewright.storage.records import DocumentStore, Key, Put, Query, Record, 
 if TYPE_CHECKING:
     from storewright.api.contracts.route import WriteBody
     from storewright.api.gate import Gate
+
+
+class UndoNote(TypedDict):
+    """What one undo did to a change. It counts only while that undo is not itself undone."""
+
+    by: str
+    at: float
+    # Nothing was left in place.
+    whole: bool
+    # How many revisions the undone change had then. It may have grown since.
+    revisions: int
 
 
 class ChangeHeader(TypedDict):
@@ -37,7 +49,15 @@ class ChangeHeader(TypedDict):
     via: str
     # When its first commit was made.
     at: float
+    # The change that it began by undoing.
     undoes: NotRequired[str]
+    # Every change that it has undone, each of which has an `UndoNote`. A header of format 1 has none.
+    undid: NotRequired[list[str]]
+    undos: NotRequired[list[UndoNote]]
+    # Its maker's words. Without them, `core.history.titles` says what it did.
+    title: NotRequired[str]
+    # The change whose title follows `title`.
+    quotes: NotRequired[str]
 
 
 class RevisionFacts(TypedDict):
@@ -101,6 +121,11 @@ class ChangeSet:
     gate: "Gate | None" = None
     # The job that it is written by, which may hold the head.
     job: str | None = None
+    # Fixed words, such as "Restored to just after", and the id of a change whose title follows them.
+    # Never copy another title or a document's words here: a purge would not find them.
+    title: str | None = None
+    quotes: str | None = None
+    is_titled_by_maker: bool = True
 
     @classmethod
     def of(cls, caller: Caller, body: "WriteBody", env: Env | None = None) -> "ChangeSet":
@@ -117,27 +142,49 @@ class ChangeSet:
             read=body.read,
             earlier=tuple(body.earlier_changes),
             gate=body.gate,
+            title=as_title(body.change_title or ""),
         )
+
+    def titled(self, words: str, quoting: str | None = None) -> "ChangeSet":
+        """With this title, unless its maker gave one. `quoting` is a change whose title follows the words."""
+        return (
+            self
+            if self._shown_title
+            else replace(self, title=words, quotes=quoting, is_titled_by_maker=False)
+        )
+
+    @property
+    def _shown_title(self) -> str | None:
+        # What a person asked of a turn is the title of its edits, and not of the publish that follows them.
+        return None if self.publishes and self.via == "agent" and self.is_titled_by_maker else self.title
 
     @property
     def key(self) -> Key:
         return change_shelf(self.space.store_id).key(self.id)
 
     def opening(self, existing: Record | None) -> list[Put]:
-        """The record that lists this set, unless an earlier commit has written it."""
+        """The record that lists this set, unless an earlier commit has written all that it says."""
         if existing:
-            opened = header_in(existing)
-            if opened["env"] != self.space.env or opened["subject"] != self.caller.subject:
+            header = header_in(existing).copy()
+            if header["env"] != self.space.env or header["subject"] != self.caller.subject:
                 raise ApiError(
                     "invalid",
                     f'The change id "{self.id}" belongs to another person or environment. Use a new one.',
                 )
-            return []
-        header = ChangeHeader(env=self.space.env, subject=self.caller.subject, via=self.via, at=time.time())
-        if self.undoes:
-            header["undoes"] = self.undoes
-        data = dict(header)
-        return [Put(self.key, data, fields=change_fields(data))]
+        else:
+            header = ChangeHeader(
+                env=self.space.env, subject=self.caller.subject, via=self.via, at=time.time()
+            )
+            if self.undoes:
+                header["undoes"] = self.undoes
+        if self.undoes and self.undoes not in header.get("undid", []):
+            header["undid"] = [*header.get("undid", []), self.undoes]
+        # A purge leaves an empty title, which a later commit must not fill again.
+        if self._shown_title and "title" not in header:
+            header["title"] = self._shown_title
+            if self.quotes:
+                header["quotes"] = self.quotes
+        return [] if existing and existing.data == header else [header_put(self.key, header, existing)]
 
     def revision(
         self, path: DocPath, rev: int, values: Json | None, gist: str | None = None, first: int | None = None
@@ -166,7 +213,33 @@ class Span:
 
 def change_fields(header: Json) -> dict[str, str]:
     """The index fields of a `ChangeHeader`, which may come from a backup."""
-    return {"at": str(sort_key(header["at"]))}
+    at = str(sort_key(header["at"]))
+    fields = {"at": at}
+    # Without `maker`, a header is found and brought up to date by `core.history.earlier_formats`.
+    if "undoes" not in header or "undid" in header:
+        for subject, via in (
+            (header["subject"], None),
+            (None, header["via"]),
+            (header["subject"], header["via"]),
+        ):
+            name, prefix = maker_field(subject, via)
+            fields[name] = prefix + at
+    if header.get("undos"):
+        fields["undone"] = at
+    return fields
+
+
+def maker_field(subject: str | None, via: str | None) -> tuple[str, str]:
+    """The index field that has this person's or this way's changes in order of time, and their prefix."""
+    if subject is None and via is None:
+        return "at", ""
+    name = "via" if subject is None else "subject" if via is None else "maker"
+    return name, f"{digest(subject, via)[:16]}\t"
+
+
+def header_put(key: Key, header: ChangeHeader, over: Record | None) -> Put:
+    data = dict(header)
+    return Put(key, data, over, change_fields(data))
 
 
 def revision_fields(revision: Json) -> dict[str, str]:

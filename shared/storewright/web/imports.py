@@ -9,6 +9,7 @@ from storewright.ai.tools.kit.facilities import Facilities
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.gate import Gate
 from storewright.api.seam import StoreClient, WriteTicket
+from storewright.content.comparison.titles import title_of_import
 from storewright.core.due.records import Due, due_put
 from storewright.core.importing.records import IDLE_SECONDS, IMPORT, asked_of
 from storewright.core.jobs.records import KEPT_SECONDS, Job, job_in, job_key, job_put
@@ -60,6 +61,7 @@ async def _go_on(backend: Backend, job: Job, path: str, due: Due) -> bool:
         read=given["read"],
         earlier_changes=given["earlierChanges"],
         gate=Gate.parse(given["gate"]) if given["gate"] else None,
+        title=title_of_import(path),
     )
     store = StoreClient(api, job["storeId"], job["env"], ticket)
     ctx = ToolContext(store, caller, Facilities(fetcher=backend.fetcher))

@@ -15,6 +15,7 @@ from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
+from storewright.content.comparison.titles import title_of_request
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.content.documents.readings import Shown, joined
@@ -75,6 +76,7 @@ class Agent:
             screen = await self.look(replace(setup.context, store=store), self.parse(ctx))
             context = await _described(setup.context, screen.told)
             await open_with_message(setup, state, [{"text": context}, *attached, {"text": message}])
+            state.change_title = title_of_request(message)
             state.editor = screen.editor
             if attached:
                 note_outside_text(state, ATTACHMENT)

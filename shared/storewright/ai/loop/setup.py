@@ -29,6 +29,7 @@ class EditorTicket(TypedDict):
     earlierChanges: list[str]
     # A `Gate`'s fields.
     gate: dict[str, object] | None
+    title: str | None
 
 
 class EditorAnswer(TypedDict):
@@ -125,6 +126,7 @@ class LoopSetup:
     def context_for(self, state: ChatState, call: OpenCall, *, replay_only: bool = False) -> ToolContext:
         store = self.context.store.with_ticket(
             change_id=state.change_id,
+            title=state.change_title,
             key=call.id,
             replay_only=replay_only,
             read=state.read,

@@ -40,6 +40,8 @@ class ChatState:
     contents: list[Content] = field(default_factory=list)
     # One change set for a message and all that follows it: answers to cards, and Continue.
     change_id: str = field(default_factory=lambda: new_id("chg"))
+    # What History calls it: the message, cut short.
+    change_title: str | None = None
     # How many model steps that change set has had.
     steps: int = 0
     # The paths that it has written, or the latest of them.
@@ -97,6 +99,7 @@ class ChatState:
             self.earlier_changes = [*self.earlier_changes, self.change_id][-_CHANGES_KEPT:]
         self.read = dict(list(self.read.items())[-_READINGS_KEPT:])
         self.change_id = new_id("chg")
+        self.change_title = None
         self.steps = 0
         self.written = []
 

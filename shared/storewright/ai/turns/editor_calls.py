@@ -44,4 +44,5 @@ async def with_turns_part(documents: DocumentStore, subject: str, ticket: WriteT
         read=part["read"],
         earlier_changes=part["earlierChanges"],
         gate=Gate.parse(gate) if gate else None,
+        title=part.get("title"),
     )

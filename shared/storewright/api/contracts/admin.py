@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from storewright.api.contracts.access import INVITE as CORE_INVITE
 from storewright.api.contracts.access import InviteBody
 from storewright.api.contracts.operation import ANY_FILE, HTML, Operation
-from storewright.api.contracts.route import ChangeId, StoreBody
+from storewright.api.contracts.route import ChangeId, ChangeTitle, StoreBody
 from storewright.api.contracts.sign_in import InvitationSummary
 from storewright.content.services.records import ServiceFailureCode
 from storewright.errors import ErrorCode
@@ -22,6 +22,7 @@ class CopyBody(StoreBody):
 class ToolCallBody(StoreBody):
     args: Any = None
     change_id: ChangeId | None = None
+    change_title: ChangeTitle | None = None
     idempotency_key: str | None = Field(default=None, min_length=1, max_length=200)
     via: str = Field(default="api", pattern="^(api|cli|console|agent)$")
     # For a Site or Content tool: what the editor has on its screen.

@@ -80,6 +80,8 @@ def _checked_store_id(text: str) -> str:
 StoreId = Annotated[str, AfterValidator(_checked_store_id)]
 ChangeId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_:-]{0,99}$")]
 
+ChangeTitle = Annotated[str, Field(max_length=2000, description="What History calls the change.")]
+
 
 class StoreBody(Shape):
     # `StoreClient` sends the keys that have `init=False`, so mypy does not ask its callers for them.
@@ -89,6 +91,7 @@ class StoreBody(Shape):
 
 class WriteBody(StoreBody):
     change_id: ChangeId | None = Field(default=None, init=False)
+    change_title: ChangeTitle | None = Field(default=None, init=False)
     via: str = Field(default="api", pattern=r"^[a-z]{1,20}$", init=False)
     idempotency_key: str | None = Field(default=None, min_length=1, max_length=300, init=False)
     fingerprint: str | None = Field(default=None, max_length=100, init=False)

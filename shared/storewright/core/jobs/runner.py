@@ -26,7 +26,7 @@ from storewright.core.jobs.taking_back import marks_written, take_back, way_back
 from storewright.core.jobs.tally import tallied
 from storewright.core.jobs.work import Family, Plan, Work, work_class
 from storewright.core.journal import change_shelf
-from storewright.core.space import Space
+from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.logs import log_event
@@ -181,6 +181,7 @@ class _Runner:
 
         async def attempt(documents: GuardedStore) -> None:
             writes = await _ending(documents, self.job, ended)
+            writes += await work.closing(View(documents, work.change.space), state["tally"])
             # The site changes with this commit, so the right is asked for once more.
             if holds_site(self.job):
                 (await starter_now(documents, self.job)).require("publish", "Changing the live site")

@@ -134,7 +134,9 @@ async def _in_one_commit(work: Work[B, W], plan: Plan, planned_at: Head | None, 
         if head and planned_at and ("heldBy" in head or head["latest"] != planned_at["latest"]):
             raise _Outrun
         families = list(plan.families().values())
-        answer = work.answer(await batches.stage_batch(work, draft, plan, families, empty_tally()))
+        tally = await batches.stage_batch(work, draft, plan, families, empty_tally())
+        draft.also += await work.closing(draft, tally)
+        answer = work.answer(tally)
         removals = Removals(is_undo=bool(work.change.undoes))
         await removals.note(draft, draft.changed)
         if removals.things:

@@ -16,8 +16,10 @@ from storewright.core.calls import Call
 from storewright.core.commits.draft import Draft
 from storewright.core.jobs.tally import Tally
 from storewright.core.journal import ChangeSet
+from storewright.core.space import View
 from storewright.frozen import frozen
 from storewright.jsontext import Json
+from storewright.storage.records import Write
 
 B = TypeVar("B", bound=WriteBody)
 W = TypeVar("W", bound=Written)
@@ -77,6 +79,10 @@ class Work(ABC, Generic[B, W]):
 
     @abstractmethod
     def answer(self, tally: Tally) -> W: ...
+
+    async def closing(self, view: View, tally: Tally) -> list[Write]:
+        """Records that are saved with the work's last commit. What it reads through `view` is guarded."""
+        return []
 
     async def caught_up(self, answer: W, facts: Json) -> W:
         """The answer for a later request that met the job unfinished, and may expect more than it planned."""

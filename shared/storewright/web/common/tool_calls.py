@@ -14,7 +14,7 @@ from storewright.web.common.tool_access import Access
 
 async def call_tool(access: Access, name: str, body: ToolCallBody) -> ToolCallResult:
     """Raises if the caller may not call the tool; any other failure is its result."""
-    ticket = WriteTicket(body.change_id, body.via, body.idempotency_key)
+    ticket = WriteTicket(body.change_id, body.via, body.idempotency_key, title=body.change_title)
     is_for_turn = body.via == "agent"
     if is_for_turn:
         ticket = await with_turns_part(access.backend.documents, access.caller.subject, ticket)

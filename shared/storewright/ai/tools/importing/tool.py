@@ -1,6 +1,7 @@
 """The tool that brings a whole shop or blog in."""
 
 import time
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -9,6 +10,7 @@ from storewright.ai.tools.importing.report import ImportReport
 from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
+from storewright.content.comparison.titles import title_of_import
 from storewright.ids import digest
 
 # Well within a function's deadline, and an MCP client's patience.
@@ -44,7 +46,8 @@ async def import_content(ctx: ToolContext, args: ImportContent) -> ImportReport:
     content = await stored_source(ctx.store, args.path, make_private=not args.dry_run)
     cursors = Cursors("import", digest(len(content), args.model_dump(exclude={"cursor"})))
     nonce = cursors.place(args.cursor, 1)[0] if args.cursor else None
-    job = await ImportJob.open(ctx, content, args, args.path, nonce)
+    titled = ctx.store.with_ticket(title=ctx.store.ticket.title or title_of_import(args.path))
+    job = await ImportJob.open(replace(ctx, store=titled), content, args, args.path, nonce)
     await job.run(deadline)
     report = await job.report(_LISTED)
     if job.is_running:

@@ -9,6 +9,7 @@ from typing import Any
 
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.shapes import Shape
+from storewright.content.comparison.titles import as_title
 from storewright.content.documents.limits import MAX_RESULT_BYTES
 from storewright.content.documents.readings import ABSENT
 from storewright.errors import ApiError, ErrorCode
@@ -19,6 +20,8 @@ from storewright.logs import log_event
 Toolbox = Mapping[str, Tool[Any]]
 
 _MESSAGE_CHARACTERS = 2000
+# An argument that every tool which writes takes from a client. A turn's title is the person's message.
+_TITLE = "changeTitle"
 _log = logging.getLogger(__name__)
 
 
@@ -38,10 +41,21 @@ def changes_anything(tool: Tool[Any], args: Shape) -> bool:
 def admit(tool: Tool[Any], ctx: ToolContext, raw: object) -> Shape:
     """Returns the call's arguments, or raises if it may not run."""
     tool.authorise(ctx)
+    if tool.writes and isinstance(raw, dict) and not ctx.turn:
+        raw = {key: value for key, value in raw.items() if key != _TITLE}
     args: Shape = tool.parse(raw)
     if ctx.read_only and changes_anything(tool, args):
         raise ApiError("forbidden", "This turn is read-only. Say what you would change, and change nothing.")
     return args
+
+
+def _with_title(tool: Tool[Any], ctx: ToolContext, raw: object) -> ToolContext:
+    title = raw.get(_TITLE) if tool.writes and isinstance(raw, dict) and not ctx.turn else None
+    if title is None:
+        return ctx
+    if not isinstance(title, str):
+        raise ApiError("invalid", f'"{_TITLE}" must be text.')
+    return replace(ctx, store=ctx.store.with_ticket(title=as_title(title)))
 
 
 async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) -> Json:
@@ -68,6 +82,7 @@ async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) 
     """Runs the tool as `dispatch` does, with no line in the log."""
     try:
         tool = find_tool(toolbox, name)
+        ctx = _with_title(tool, ctx, raw)
         args = admit(tool, ctx, raw)
         if tool.writes:
             ticket = ctx.store.ticket
