@@ -53,7 +53,7 @@ async def list_services(call: Call, body: ListServicesBody) -> ServiceList:
 
 @implements(services.READ_SERVICE)
 async def read_service(call: Call, body: ReadServiceBody) -> ServiceDetails:
-    view = call.view(body)
+    view = await call.edition(body)
     service = await find_service(view, body.id)
     summary = await _summary(call, view, body.id, service)
     versions = await versions_below(view, body.id, MAX_VERSION, _VERSIONS_SHOWN)

@@ -115,8 +115,8 @@ async def test_faulty_rows_and_images_are_reported_and_a_cursor_keeps_one_change
         "jar,Jar,a,b,c,d,1,2,,extra",
     ]
     first, second = await imported(shop, await uploaded(shop, "\n".join([HEADER, *rows]).encode()))
-    assert [row["line"] for row in second["skipped"]] == [4, 5, 7]
-    assert (first["created"], second["created"], second["filesCopied"]) == (1, 2, 2)
+    assert [row["line"] for row in first["skipped"]] == [4, 5, 7]
+    assert (first["created"], second["created"], second["skipped"]) == (1, 1, [])
     assert '"lots" is not a number' in first["skipped"][0]["reason"]
     assert (second["failedImages"][0]["line"], second["changeId"]) == (6, first["changeId"])
     cup, pot = await shop.values("en/products/cup"), await shop.values("en/products/pot")

@@ -131,7 +131,7 @@ async def test_the_same_command_goes_on_with_the_same_change(store, tmp_path, mo
     assert await whole(store) == before
 
 
-async def test_the_tick_waits_for_a_live_runner_and_a_cursor_then_gives_the_whole_report(
+async def test_the_tick_waits_for_a_live_runner_and_a_cursor_then_gives_the_rest_of_the_report(
     store, one_batch_a_call
 ):
     path = await uploaded(store, catalogue(7))
@@ -140,7 +140,11 @@ async def test_the_tick_waits_for_a_live_runner_and_a_cursor_then_gives_the_whol
     assert await products(store) == 2
     await tick(store, after=IDLE)
     last = await store.ok("importContent", {"path": path, "cursor": first["cursor"]})
-    assert (last["created"], last["changeId"], "cursor" in last) == (7, first["changeId"], False)
+    assert (first["created"] + last["created"], last["changeId"], "cursor" in last) == (
+        7,
+        first["changeId"],
+        False,
+    )
     assert (await store.ok("readStock", {"product": "n6"}))["stock"] == {"Cup-6": 5}
 
 

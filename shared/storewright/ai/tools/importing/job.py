@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from storewright.ai.tools.importing.media import MediaCopier, addresses_in
 from storewright.ai.tools.importing.options import ImportOptions
-from storewright.ai.tools.importing.report import FailedImage, ImportReport
+from storewright.ai.tools.importing.report import FailedImage, ImportReport, Told
 from storewright.ai.tools.importing.source import plan_of, wanted_collections
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext
@@ -149,8 +149,9 @@ class ImportJob:
             failed_images=self._media.failures([url]),
         )
 
-    async def report(self, listed: int | None = None) -> ImportReport:
-        """Reports on the import so far, whoever ran it. Each list holds at most `listed` rows."""
+    async def report(self, listed: int | None = None, told: Told | None = None) -> ImportReport:
+        """Reports all that is done and not yet `told`, whoever did it. A list holds at most `listed` rows."""
+        told = told or Told()
         plan = self._plan
         progress = self._progress
         skipped = list(plan.skipped)
@@ -165,16 +166,17 @@ class ImportJob:
                 notes += found["notes"]
                 for image in found["failedImages"]:
                     failed_by_url.setdefault(image["url"], image)
-        skipped.sort(key=lambda row: row["line"])
-        failed = list(failed_by_url.values())
+        skipped = sorted(skipped[told.skipped :], key=lambda row: row["line"])
+        failed = list(failed_by_url.values())[told.failed_images :]
+        notes = notes[told.notes :]
         tally = progress["tally"]
         report: ImportReport = {
             "format": plan.format,
             "found": {**Counter(item.collection for item in plan.items), **plan.counts},
-            "created": tally["created"],
-            "updated": tally["updated"],
-            "unchanged": tally["unchanged"],
-            "filesCopied": tally["filesCopied"],
+            "created": tally["created"] - told.created,
+            "updated": tally["updated"] - told.updated,
+            "unchanged": tally["unchanged"] - told.unchanged,
+            "filesCopied": tally["filesCopied"] - told.files_copied,
             "done": progress["done"],
             "total": self._total,
             "skipped": skipped[:listed],

@@ -1,6 +1,6 @@
 """What an import tells of its work."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from storewright.content.importing.plan import SkippedLine
 
@@ -11,8 +11,31 @@ class FailedImage(TypedDict):
     reason: str
 
 
+class Told(NamedTuple):
+    """How much of each count and list the earlier reports have told."""
+
+    created: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    files_copied: int = 0
+    skipped: int = 0
+    failed_images: int = 0
+    notes: int = 0
+
+    def after(self, report: "ImportReport") -> "Told":
+        return Told(
+            self.created + report["created"],
+            self.updated + report["updated"],
+            self.unchanged + report["unchanged"],
+            self.files_copied + report["filesCopied"],
+            self.skipped + report.get("skippedTotal", len(report["skipped"])),
+            self.failed_images + report.get("failedImagesTotal", len(report["failedImages"])),
+            self.notes + report.get("notesTotal", len(report["notes"])),
+        )
+
+
 class ImportReport(TypedDict):
-    """`found` counts the whole file, and the rest all that is done so far. A cut list has its total."""
+    """`found`, `done` and `total` are of the whole file, the rest since the cursor."""
 
     format: str
     found: dict[str, int]
@@ -23,6 +46,7 @@ class ImportReport(TypedDict):
     done: int
     total: int
     skipped: list[SkippedLine]
+    # Each list that is cut has its total.
     skippedTotal: NotRequired[int]
     failedImages: list[FailedImage]
     failedImagesTotal: NotRequired[int]

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pydantic import Field
 
 from storewright.ai.tools.importing.options import ImportOptions
-from storewright.ai.tools.importing.report import ImportReport
+from storewright.ai.tools.importing.report import ImportReport, Told
 from storewright.ai.tools.kit.tool import ToolContext, tool
 from storewright.api.cursors import Cursors
 from storewright.api.shapes import Shape
 from storewright.content.comparison.titles import title_of_import
+from storewright.content.documents.keys import list_index
 from storewright.ids import digest
 
 # Well within a function's deadline, and an MCP client's patience.
@@ -45,11 +46,15 @@ async def import_content(ctx: ToolContext, args: ImportContent) -> ImportReport:
     deadline = time.monotonic() + _SECONDS_PER_CALL
     content = await stored_source(ctx.store, args.path, make_private=not args.dry_run)
     cursors = Cursors("import", digest(len(content), args.model_dump(exclude={"cursor"})))
-    nonce = cursors.place(args.cursor, 1)[0] if args.cursor else None
+    nonce = None
+    told = Told()
+    if args.cursor:
+        nonce, *counts = cursors.place(args.cursor, 1 + len(told))
+        told = Told(*(list_index(count) or 0 for count in counts))
     titled = ctx.store.with_ticket(title=ctx.store.ticket.title or title_of_import(args.path))
     job = await ImportJob.open(replace(ctx, store=titled), content, args, args.path, nonce)
     await job.run(deadline)
-    report = await job.report(_LISTED)
+    report = await job.report(_LISTED, told)
     if job.is_running:
-        report["cursor"] = cursors.at(job.nonce)
+        report["cursor"] = cursors.at(job.nonce, *map(str, told.after(report)))
     return report
