@@ -155,7 +155,7 @@ class SqliteStore:
         return sqlite3.connect(self._file, timeout=30, isolation_level=None)
 
     def _count(self, query: Query) -> int:
-        source, _, parameters = _source(query)
+        source, _, parameters = _source(query, reads_records=False)
         return int(self._db.execute(f"SELECT count(*) {source}", parameters).fetchone()[0])
 
     def _commit(self, steps: Sequence[Write | Guard]) -> list[Record]:
@@ -257,11 +257,12 @@ def _name(shelf: Shelf) -> str:
     return f"{shelf.kind}:{shelf.scope}"
 
 
-def _source(query: Query) -> tuple[str, str, list[str]]:
+def _source(query: Query, *, reads_records: bool = True) -> tuple[str, str, list[str]]:
     """The FROM and WHERE clauses, the ORDER BY columns, and the parameters."""
     shelf = _name(query.shelf)
     if query.field:
-        source = "FROM entries e CROSS JOIN records r USING (shelf, id) WHERE e.shelf = ? AND e.name = ?"
+        joined = " CROSS JOIN records r USING (shelf, id)" if reads_records else ""
+        source = f"FROM entries e{joined} WHERE e.shelf = ? AND e.name = ?"
         parameters = [shelf, f".{query.field}"]
         columns = ["e.value", "e.id"]
     else:
@@ -272,7 +273,16 @@ def _source(query: Query) -> tuple[str, str, list[str]]:
         marks = ", ".join("?" * len(query.terms))
         source += f" AND r.id IN (SELECT id FROM entries WHERE shelf = ? AND name = ? AND value IN ({marks}))"
         parameters += [shelf, _TERMS, *query.terms]
-    for bound, operator in ((query.low, ">="), (query.high, "<=")):
+    low = query.low
+    high = query.high
+    if query.after:
+        # Given both, SQLite seeks to the bound and steps over every earlier page.
+        place = query.after[-len(columns)]
+        if query.descending and high is not None and place <= high:
+            high = None
+        elif not query.descending and low is not None and place >= low:
+            low = None
+    for bound, operator in ((low, ">="), (high, "<=")):
         if bound is not None:
             source += f" AND {columns[0]} {operator} ?"
             parameters.append(bound)

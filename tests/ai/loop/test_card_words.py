@@ -41,3 +41,9 @@ async def test_a_call_that_cannot_be_rehearsed_has_a_plain_sentence(chat, fake):
     assert card["title"] == "Set the stock of “mug” (MUG-S) to 12."
     tools = {name: tool for surface in ("agent", "mcp", "stdio") for name, tool in tools_on(surface).items()}
     assert {name for name, tool in tools.items() if tool.writes and not tool.rehearsable} == SENTENCES.keys()
+
+
+async def test_a_card_says_that_a_whole_field_is_removed(chat, fake):
+    await chat.write("fr/pages/accueil", {"title": "Accueil", "promises": [{"heading": "Cuit deux fois"}]})
+    card = await card_of(chat, fake, "deleteStoreKeys", {"path": "fr/pages/accueil", "keys": ["promises"]})
+    assert card["title"] == "Accueil (French): promises removed."

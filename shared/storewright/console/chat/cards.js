@@ -20,7 +20,7 @@ function confirm({ name, args, title, review: reviewed, reasons = [], paths = []
     h("dd", {}, value),
   ]);
   return [
-    h("b", {}, title ?? words(name)),
+    h("b", {}, `Allow this? ${title ?? words(name)}`),
     reasons.map((reason) => muted(reason)),
     reviewed
       ? h(

@@ -168,7 +168,10 @@ def _things(path: DocPath, found: Iterable[Difference], *, has_prices: bool) -> 
         within = None
         if has_prices and key[-1:] == [PRICE] and difference["change"] == "changed":
             continue
-        if difference["kind"] == "item" and difference["change"] != "moved" and len(labels) <= 1:
+        if path.is_content and _is_of_whole_field(difference):
+            within = labels[:1]
+            yield within_sentence(labels[0]), difference["change"]
+        elif difference["kind"] == "item" and difference["change"] != "moved" and len(labels) <= 1:
             name = (difference.get("after") or difference["before"])["text"]
             within = [*labels, name]
             if path.folder == "schemas":
@@ -181,6 +184,14 @@ def _things(path: DocPath, found: Iterable[Difference], *, has_prices: bool) -> 
                 yield f"“{short(name)}”", difference["change"]
         elif labels:
             yield _thing(path, difference)
+
+
+def _is_of_whole_field(difference: Difference) -> bool:
+    """Whether it is the first difference of a top field that is added or removed with all that it holds."""
+    if difference["change"] == "added":
+        return any(len(start["key"]) == 1 for start in difference.get("starts", ()))
+    is_removal = difference["change"] == "removed" and difference["kind"] != "item"
+    return is_removal and len(difference.get("key", ())) == 1
 
 
 def _thing(path: DocPath, difference: Difference) -> tuple[str, str]:

@@ -23,7 +23,7 @@ from storewright.content.comparison.vocabulary import Vocabulary, language
 from storewright.content.documents.keys import list_index
 from storewright.content.documents.paths import DocPath
 from storewright.core.history.comparison.affected import affects_pages
-from storewright.core.history.comparison.indexes import Index, Row
+from storewright.core.history.comparison.indexes import Index, Row, StoredIndex
 from storewright.core.history.comparison.source import Source, family_of
 from storewright.core.history.comparison.wording import vocabulary_for, with_texts
 from storewright.errors import ApiError
@@ -138,15 +138,17 @@ async def _entry_lines(source: Source, paths: Sequence[DocPath]) -> dict[DocPath
 
 async def group_entries(source: Source, group_key: str, cursor: str | None) -> LinesPage:
     cursors = Cursors("group", group_key, *source.name)
-    after = Row(*cursors.place(cursor, 2)) if cursor else None
+    kind, *place = cursors.place(cursor, 3) if cursor else [""]
     if not (group_key.isascii() and group_key.isprintable()):
         raise ApiError("invalid", 'This is not a "group" of a review. Send one back unchanged.')
-    index, _ = await source.index()
-    rows = await index.rows(*_bounds(group_key), _ENTRIES_A_PAGE + 1, after)
+    # Only the first page checks that the stored index is complete, which takes a count of all of it.
+    stored = source.stored_index() if kind == StoredIndex.__name__ else None
+    index = stored or (await source.index())[0]
+    rows = await index.rows(*_bounds(group_key), _ENTRIES_A_PAGE + 1, Row(*place) if place else None)
     shown = rows[:_ENTRIES_A_PAGE]
     page = LinesPage(lines=list((await _entry_lines(source, [row.path for row in shown])).values()))
     if len(rows) > _ENTRIES_A_PAGE:
-        page["cursor"] = cursors.at(*shown[-1])
+        page["cursor"] = cursors.at(type(index).__name__, *shown[-1])
     return page
 
 

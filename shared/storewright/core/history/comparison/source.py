@@ -12,6 +12,7 @@ from storewright.content.comparison.headlines import Versions
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.commits.gists import gist_in
+from storewright.core.gist_fields import SPOKEN_FOR
 from storewright.core.history.comparison.indexes import Index, MemoryIndex, StoredIndex
 from storewright.core.space import View
 from storewright.jsontext import Json
@@ -76,7 +77,7 @@ class Source(ABC):
     async def index(self) -> tuple[Index, int]:
         """Its index, and how many documents differ."""
         if stored := await self.complete_index():
-            return stored, await stored.count("", "}")
+            return stored, self.size - await stored.count(SPOKEN_FOR, "\x7f")
         if self.size <= COMPARED_ON_REQUEST:
             return await self._compared()
         return await remembered(self.call, (self.view.space, self.name, await self.state()), self._compared)
