@@ -49,6 +49,7 @@ OWNED: dict[str, Owned] = {
     "importFindings": Owned(),
     "receipts": Owned(),
     "rehearsals": Owned(),
+    "reviews": Owned(),
     "serviceLogs": Owned(),
     # Only in a store of format 1, until its upgrade has swept them away.
     "search": Owned(),

@@ -78,6 +78,7 @@ MODULE_OF = {
     "/project/restore/finish": "backups.restoring",
     "/project/restore/records": "backups.restoring",
     "/project/review": "history.comparison.routes",
+    "/project/review/breaks": "history.publish",
     "/project/review/entry": "history.comparison.routes",
     "/project/review/group": "history.comparison.routes",
     "/project/review/pages": "history.comparison.routes",

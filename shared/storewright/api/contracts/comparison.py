@@ -1,6 +1,6 @@
 """Reviews: what is unpublished, what a change did, or what a call would do, in an owner's words."""
 
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -9,12 +9,15 @@ from storewright.api.contracts.route import ChangeId, Route, StoreBody
 from storewright.api.gate import RehearsalId
 from storewright.content.comparison.records import Action, Difference
 
+ReviewId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+
 
 class ReviewBody(StoreBody):
-    """With none of `changeId`, `rehearsalId` and `paths`, it is about all that is unpublished."""
+    """With none of `changeId`, `rehearsalId`, `reviewId` and `paths`, it is about all that is unpublished."""
 
     change_id: ChangeId | None = Field(default=None, description="A past change.")
     rehearsal_id: RehearsalId | None = Field(default=None, description="What a card's call would write.")
+    review_id: ReviewId | None = Field(default=None, description="What a publish's dry run reviewed.")
     paths: list[str] | None = Field(
         default=None, max_length=200, description="What a publish of only these would carry."
     )
@@ -31,6 +34,11 @@ class EntryBody(ReviewBody):
 
 class DifferencesBody(EntryBody):
     whole: bool = Field(default=False, description="Give each changed text whole, with nothing folded.")
+
+
+class BreaksBody(StoreBody):
+    review_id: ReviewId
+    cursor: str | None = None
 
 
 class ReviewLine(TypedDict):
@@ -88,6 +96,28 @@ class AffectedPages(TypedDict):
     cursor: NotRequired[str]
 
 
+class Break(TypedDict):
+    """A fault that a page would have after a publish, and has not now."""
+
+    # As in a render's findings.
+    check: str
+    message: str
+    # The first page that has it, and how many more of those just checked.
+    title: str
+    address: str
+    morePages: NotRequired[int]
+    # The document to mend.
+    path: str
+
+
+class Breaks(TypedDict):
+    breaks: list[Break]
+    # How many have been checked so far, of the pages that the publish may change.
+    checked: int
+    total: int
+    cursor: NotRequired[str]
+
+
 REVIEW = Route(
     "/project/review",
     "Read a review: its summary, and a line for each entry or group of entries.",
@@ -103,6 +133,13 @@ REVIEW_ENTRY = Route(
     "Read every difference of one entry of a review, in all its languages.",
     DifferencesBody,
     EntryDifferences,
+    needs="store.read",
+)
+REVIEW_BREAKS = Route(
+    "/project/review/breaks",
+    "Find the dead links, missing images and template errors that a reviewed publish would cause.",
+    BreaksBody,
+    Breaks,
     needs="store.read",
 )
 REVIEW_PAGES = Route(

@@ -5,7 +5,7 @@ from typing import Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.comparison import ReviewLine
+from storewright.api.contracts.comparison import Break, ReviewId, ReviewLine
 from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody, Written
 from storewright.content.documents.paths import Env
 
@@ -33,6 +33,8 @@ class UndoBody(WriteBody):
 
 class PublishBody(WriteBody):
     paths: list[str] | None = Field(default=None, max_length=200)
+    changes: list[ChangeId] | None = Field(default=None, max_length=100)
+    review_id: ReviewId | None = Field(default=None, description="From a dry run: exactly that, or nothing.")
     dry_run: bool = False
     force: bool = False
     diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
@@ -133,6 +135,13 @@ class Undone(Written):
     live: NotRequired[Literal[True]]
 
 
+class Needed(TypedDict):
+    """A document, or a part of one, that goes with what was chosen."""
+
+    path: str
+    why: str
+
+
 class Published(Written):
     # The first hundred of the `total`.
     changes: list[ChangedDocument]
@@ -144,6 +153,15 @@ class Published(Written):
     summary: NotRequired[str]
     review: NotRequired[list[ReviewLine]]
     cursor: NotRequired[str]
+    reviewId: NotRequired[str]
+    # What goes too and changes other pages, so that the publish takes its `reviewId`; and what else goes too.
+    # Each page of a dry run has those of its own `changes`, and the first has the first hundred.
+    alsoPublishes: NotRequired[list[Needed]]
+    brings: NotRequired[list[Needed]]
+    breaks: NotRequired[list[Break]]
+    # Says so if `breaks` is not of all pages. `/project/review/breaks` goes on from `breaksCursor`.
+    unchecked: NotRequired[str]
+    breaksCursor: NotRequired[str]
 
 
 class UnpublishedCount(TypedDict):

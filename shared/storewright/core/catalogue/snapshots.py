@@ -12,6 +12,7 @@ from storewright.core.catalogue.indexes import LAYOUT
 from storewright.core.catalogue.scratch import ScratchFile
 from storewright.core.editions.head import Head, Point, Snapshot, head_in, head_put, read_head
 from storewright.core.editions.log import trim
+from storewright.core.editions.pins import earliest_pinned
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.ids import new_id
@@ -112,7 +113,9 @@ async def adopt(
     oldest = head["snapshots"][0]
     await blobs.delete_folder(snapshot_folder(space), before=oldest["blob"].rpartition("/")[2])
     if lineage is None or len(head["snapshots"]) == _KEPT:
-        await trim(documents, space, min(oldest["point"]["number"], head["live"]["number"]))
+        # A new lineage must forget what was purged, even if that ends the open reviews.
+        pinned = [] if lineage is None else await earliest_pinned(documents, space)
+        await trim(documents, space, min(oldest["point"]["number"], head["live"]["number"], *pinned))
 
 
 def _is_newer(one: Snapshot, other: Snapshot) -> bool:

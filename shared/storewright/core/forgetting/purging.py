@@ -18,6 +18,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import purged_receipt
 from storewright.core.due.records import Due
 from storewright.core.editions.appending import commit_logged
+from storewright.core.editions.pins import review_shelf
 from storewright.core.files.upload_start import STAGING, UPLOADS
 from storewright.core.forgetting.purge_plans import Purge, is_present
 from storewright.core.forgetting.unnamed_blobs import Place, namings, remove_unnamed
@@ -152,6 +153,9 @@ async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
             await rewrite(receipt, purged_receipt)
         async for rehearsal in quoting(space.shelf("rehearsals"), "writes"):
             await rewrite(rehearsal, Delete)
+    # A review's reasons quote titles, and the log that it is checked by is gone.
+    async for review in scan(call.documents, Query(review_shelf(store_id), limit=_SCANNED_AT_ONCE)):
+        await rewrite(review, Delete)
     async for job in quoting(Shelf("jobs", store_id)):
         await rewrite(job, Delete)
     if purge["path"].startswith("files/"):

@@ -4,27 +4,32 @@ from dataclasses import replace
 from typing import Self
 
 from storewright.api.contracts import history as routes
+from storewright.api.contracts.comparison import REVIEW_BREAKS, Breaks, BreaksBody
 from storewright.api.contracts.history import Conflict, PublishBody, Published, UnpublishedCount
 from storewright.api.contracts.route import StoreBody
 from storewright.content.documents.diff import three_way
-from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.unpublished import mark_writes, published_base
-from storewright.core.history.dry_runs import dry_run_page
+from storewright.core.history.choosing.reviews import PinnedReview
+from storewright.core.history.choosing.selecting import Choice, select
+from storewright.core.history.dry_runs import breaks_page, dry_run_page
 from storewright.core.history.entry_publish import EntryPublish
-from storewright.core.history.selection import Carried, latest_point, registry_to_publish, select
-from storewright.core.jobs.batches import conflict_at, in_order
+from storewright.core.history.selection import Carried, Selection, carried_values, latest_point
+from storewright.core.jobs.batches import conflict_at
 from storewright.core.jobs.records import running_jobs
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED, Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
-from storewright.core.journal import ChangeSet, values_at
+from storewright.core.journal import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Query
+
+_REASONS_NAMED = 5
 
 
 @implements(routes.PUBLISH)
@@ -34,11 +39,40 @@ async def publish(call: Call, body: PublishBody) -> Published:
         raise ApiError(
             "invalid", '"cursor" pages a dry run. Send "dryRun" with it, or leave it out to publish.'
         )
+    body = await as_reviewed(call, body)
     if not body.dry_run:
         return await perform(call, Publish, body)
-    # A dry run saves nothing, so whoever may read may ask for one.
+    return await dry_run_page(await _rehearsed(call, body))
+
+
+@implements(REVIEW_BREAKS)
+async def review_breaks(call: Call, body: BreaksBody) -> Breaks:
+    asked = PublishBody.parse({"storeId": body.store_id, "reviewId": body.review_id, "dryRun": True})
+    return await breaks_page(
+        await _rehearsed(call, await as_reviewed(call, asked)), body.review_id, body.cursor
+    )
+
+
+async def as_reviewed(call: Call, body: PublishBody) -> PublishBody:
+    """A review's id says it all, so the request is the same one with and without the review's arguments."""
+    if body.review_id is None:
+        return body
+    review = await PinnedReview.saved(call, body.store_id, body.review_id)
+    if review:
+        for name, given in Choice(body.paths, body.changes)._asdict().items():
+            if given is not None and set(given) != set(getattr(review.choice, name) or ()):
+                raise ApiError(
+                    "conflict",
+                    f'This review is not of these "{name}". Send its reviewId alone, or review them first.',
+                )
+    force = body.force or bool(review and review.stored["force"])
+    return body.model_copy(update={"paths": None, "changes": None, "force": force})
+
+
+async def _rehearsed(call: Call, body: PublishBody) -> "Publish":
+    """It changes nothing, so whoever may read may ask for it."""
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
-    return await dry_run_page(await Publish.of(replace(call, caller=caller), body))
+    return await Publish.of(replace(call, caller=caller), body)
 
 
 @implements(routes.COUNT_UNPUBLISHED)
@@ -62,10 +96,23 @@ class Publish(Work[PublishBody, Published]):
     async def plan(self) -> Plan:
         # Half of an undo in the working copy is nothing that anybody meant to publish.
         await finish_all(self.call, self.body.store_id, "demo")
-        demo = self.call.view(self.body, "demo")
-        selection = await select(demo, demo.in_env("prod"), self.body.paths)
-        documents = {path: selection.documents[path] for path in in_order(selection.documents)}
-        return Plan(documents, {"rows": selection.rows, "point": selection.point["token"]})
+        return (await self.selection()).plan()
+
+    async def selection(self) -> Selection:
+        """Raises if its review is stale, or if it has none and would change pages that were not chosen."""
+        body = self.body
+        if body.review_id:
+            return await (await PinnedReview.find(self.call, body.store_id, body.review_id)).selection()
+        selection = await select(self.call, body.store_id, Choice(body.paths, body.changes))
+        if also := selection.also_publishes[:_REASONS_NAMED]:
+            reasons = " ".join(each["why"] for each in also)
+            raise ApiError(
+                "conflict",
+                f"Nothing was published, because other pages would change. {reasons} "
+                "Review it with dryRun, and if that is wanted, publish with its reviewId.",
+                alsoPublishes=also,
+            )
+        return selection
 
     async def stage(self, draft: Draft, plan: Plan, families: list[Family]) -> Staged:
         demo = draft.in_env("demo")
@@ -88,10 +135,8 @@ class Publish(Work[PublishBody, Published]):
         for path in entry.paths:
             base = await published_base(demo, path)
             # One that is not in the plan had nothing unpublished then.
-            then = await _values_of(demo, path, planned[path].rev) if path in planned else base
+            then = await carried_values(demo, path, planned[path], base) if path in planned else base
             source = entry.source(path, base, then)
-            if path == REGISTRY and plan.facts["rows"] is not None:
-                source = registry_to_publish(base, source, set(plan.facts["rows"]))
             was, wanted, live = map(entry.comparable, (base, source, await draft.stored(path)))
             # A conflict keeps the last argument's value.
             if force:
@@ -120,6 +165,8 @@ class Publish(Work[PublishBody, Published]):
 
     async def caught_up(self, answer: Published, facts: Json) -> Published:
         """Whoever publishes again means what has been edited since too. It joins the same change."""
+        if self.body.review_id:
+            return answer
         if (await latest_point(self.call.view(self.body, "demo")))["token"] == facts["point"]:
             return answer
         rest = await perform(self.call, Publish, self.body)
@@ -132,13 +179,6 @@ class Publish(Work[PublishBody, Published]):
         if answer["conflicts"] and "warning" not in rest:
             del whole["warning"]
         return whole
-
-
-async def _values_of(demo: View, path: DocPath, rev: int | None) -> Json | None:
-    if rev is None:
-        return None
-    document = await demo.document(path)
-    return document["values"] if document and document["rev"] == rev else await values_at(demo, path, rev)
 
 
 def _warning(tally: Tally) -> str:

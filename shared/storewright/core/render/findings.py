@@ -8,7 +8,8 @@ MAX_PER_CHECK = 10
 class Findings:
     """One render's findings, without repeats. Each check is capped, so that none hides the others."""
 
-    def __init__(self) -> None:
+    def __init__(self, kept: int = MAX_PER_CHECK) -> None:
+        self._kept = kept
         self._by_check: dict[str, list[RenderFinding]] = {}
         self._capped: set[str] = set()
 
@@ -21,7 +22,7 @@ class Findings:
         kept = self._by_check.setdefault(check, [])
         if finding in kept:
             return
-        if len(kept) < MAX_PER_CHECK:
+        if len(kept) < self._kept:
             kept.append(finding)
         else:
             self._capped.add(check)

@@ -20,7 +20,7 @@ from storewright.core.render.engine.form_state import Forms, Received
 from storewright.core.render.engine.paging import ITEMS_ATTRIBUTE, MORE_ATTRIBUTE, Paging, PastTheEndError
 from storewright.core.render.engine.run import render_fragment, render_template
 from storewright.core.render.engine.state import PageState, Template
-from storewright.core.render.findings import Findings
+from storewright.core.render.findings import MAX_PER_CHECK, Findings
 from storewright.core.render.language import with_language
 from storewright.core.render.metadata import Metadata
 from storewright.core.render.navigation import language_items, nav_items, versions_of
@@ -58,6 +58,7 @@ async def render_page(
     origin: str = "",
     check: bool = False,
     posted: Mapping[str, str] | None = None,
+    findings_kept: int = MAX_PER_CHECK,
 ) -> PageResponse:
     """The page at a percent-encoded URL path. `check` also follows its links and images.
 
@@ -73,7 +74,9 @@ async def render_page(
     query = dict(parse_qsl(address.partition("#")[0].partition("?")[2]))
     paging = Paging.of(target.address, query.get("page", "") if path else "")
     forms = Forms(target.address + paging.query(paging.wanted), posted or {}, query.get("sent", ""))
-    page = PageState(site, target.locale, Findings(), {}, paging=paging, forms=forms, explains=check)
+    page = PageState(
+        site, target.locale, Findings(findings_kept), {}, paging=paging, forms=forms, explains=check
+    )
     try:
         try:
             html = await _document(page, target, origin.rstrip("/"))

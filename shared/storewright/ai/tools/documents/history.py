@@ -26,6 +26,8 @@ class PublishSite(Shape):
         default=None,
         description="Only these documents or collections, with what they need. Left out: everything.",
     )
+    changes: list[str] | None = Field(default=None, description="Only these changeIds.")
+    review_id: str | None = Field(default=None, description="From a dry run: exactly that, or a conflict.")
     dry_run: bool = Field(default=False, description="Only report what would change.")
     force: bool = Field(default=False, description="Resolve conflicts by overwriting the live values.")
     cursor: str | None = Field(default=None, description="From a dry run: its next page.")
@@ -59,5 +61,11 @@ async def publish_site(ctx: ToolContext, args: PublishSite) -> "Published":
 
     async with watching(ctx.store, "publish", ctx.progress):
         return await ctx.store.call(
-            history.PUBLISH, paths=args.paths, dry_run=args.dry_run, force=args.force, cursor=args.cursor
+            history.PUBLISH,
+            paths=args.paths,
+            changes=args.changes,
+            review_id=args.review_id,
+            dry_run=args.dry_run,
+            force=args.force,
+            cursor=args.cursor,
         )

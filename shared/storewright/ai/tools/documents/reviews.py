@@ -6,10 +6,13 @@ from pydantic import Field
 
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
 from storewright.api.shapes import Shape
+from storewright.errors import ApiError
 
 
 class ReadReview(Shape):
     change_id: str | None = Field(default=None, description="Left out: what is unpublished.")
+    review_id: str | None = None
+    breaks: bool = Field(default=False, description="With reviewId: check more pages, from breaksCursor.")
     group: str | None = Field(default=None, description="List this line's entries.")
     path: str | None = Field(default=None, description="Show this entry's differences.")
     cursor: str | None = None
@@ -17,6 +20,7 @@ class ReadReview(Shape):
 
 class _Page(TypedDict):
     change_id: str | None
+    review_id: str | None
     cursor: str | None
 
 
@@ -26,7 +30,13 @@ async def read_review(ctx: ToolContext, args: ReadReview) -> Result:
     from storewright.api.contracts import comparison
     from storewright.content.comparison.plain_text import in_plain_text
 
-    page = _Page(change_id=args.change_id, cursor=args.cursor)
+    if args.breaks:
+        if args.review_id is None:
+            raise ApiError("invalid", '"breaks" takes the reviewId of a dry run of publishSite.')
+        return dict(
+            await ctx.store.call(comparison.REVIEW_BREAKS, review_id=args.review_id, cursor=args.cursor)
+        )
+    page = _Page(change_id=args.change_id, review_id=args.review_id, cursor=args.cursor)
     if args.group:
         return dict(await ctx.store.call(comparison.REVIEW_GROUP, group=args.group, **page))
     if not args.path:
@@ -38,6 +48,8 @@ async def read_review(ctx: ToolContext, args: ReadReview) -> Result:
     ]
     result: Result = {**entry, "documents": documents}
     if result.pop("affectsPages", False) and not args.cursor:
-        pages = await ctx.store.call(comparison.REVIEW_PAGES, change_id=args.change_id, path=args.path)
+        pages = await ctx.store.call(
+            comparison.REVIEW_PAGES, change_id=args.change_id, review_id=args.review_id, path=args.path
+        )
         result["affects"] = pages["sentence"]
     return result

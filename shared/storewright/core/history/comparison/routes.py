@@ -12,6 +12,7 @@ from storewright.api.contracts.comparison import (
     ReviewBody,
 )
 from storewright.core.calls import Call, implements
+from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.comparison.affected import affected_pages
 from storewright.core.history.comparison.past_change import PastChange
 from storewright.core.history.comparison.reader import (
@@ -28,8 +29,13 @@ from storewright.errors import ApiError
 
 
 async def _source(call: Call, body: ReviewBody) -> Source:
-    if sum(given is not None for given in (body.change_id, body.rehearsal_id, body.paths)) > 1:
-        raise ApiError("invalid", 'Give only one of "changeId", "rehearsalId" and "paths".')
+    if (
+        sum(given is not None for given in (body.change_id, body.rehearsal_id, body.review_id, body.paths))
+        > 1
+    ):
+        raise ApiError("invalid", 'Give only one of "changeId", "rehearsalId", "reviewId" and "paths".')
+    if body.review_id:
+        return await Unpublished.reviewed(await PinnedReview.find(call, body.store_id, body.review_id))
     if body.change_id:
         return await PastChange.of(call, body.store_id, body.change_id)
     if body.rehearsal_id:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from storewright.content.comparison.headlines import Versions
-from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.documents.paths import DocPath
 from storewright.content.fields.general import with_general
 from storewright.core.calls import Call
+from storewright.core.history.choosing.reviews import PinnedReview
+from storewright.core.history.choosing.selecting import Choice, select
 from storewright.core.history.comparison.indexes import StoredIndex
 from storewright.core.history.comparison.source import Source, remembered
-from storewright.core.history.selection import Selection, latest_point, registry_to_publish, select
+from storewright.core.history.selection import Selection, carried_values, latest_point
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.space import Space, View
 from storewright.core.stored import mark_in
@@ -36,8 +38,26 @@ class Unpublished(Source):
             return cls(call, demo, ("unpublished",), size, None)
         name = ("chosen", *named)
         key = ("selection", demo.space, name, await _points(demo))
-        selection = await remembered(call, key, lambda: select(demo, demo.in_env("prod"), named))
+        selection = await remembered(call, key, lambda: select(call, store_id, Choice(named)))
+        return cls.of_selection(call, store_id, name, selection)
+
+    @classmethod
+    def of_selection(cls, call: Call, store_id: str, name: tuple[str, ...], selection: Selection) -> Self:
+        demo = View(call.documents, Space(store_id, "demo"))
         return cls(call, demo, name, len(selection.documents), selection)
+
+    @classmethod
+    async def reviewed(cls, review: PinnedReview) -> Self:
+        """What the review's id would publish. Raises if it is stale."""
+        call = review.call
+        space = review.demo.space
+        await finish_all(call, space.store_id)
+        name = ("reviewed", review.id)
+        if review.choice.is_everything and await review.is_of_the_present():
+            size = await call.documents.count(Query(space.shelf("unpublished")))
+            return cls(call, review.demo, name, size, None)
+        selection = await remembered(call, (space, name, await _points(review.demo)), review.selection)
+        return cls.of_selection(call, space.store_id, name, selection)
 
     async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:
         chosen = [path for path in paths if self.selection is None or path in self.selection.documents]
@@ -49,16 +69,15 @@ class Unpublished(Source):
         for path in chosen:
             if mark := await demo.record(demo.space.unpublished(path)):
                 base = mark_in(mark)["base"]
-                carried = await self._carried(path, base, await demo.stored(path))
+                carried = await self._carried(demo, path, base)
                 if not same(base, carried):
                     found.append(Versions(path, base, carried))
         return found
 
-    async def _carried(self, path: DocPath, base: Json | None, current: Json | None) -> Json | None:
+    async def _carried(self, demo: View, path: DocPath, base: Json | None) -> Json | None:
         if self.selection is None:
-            return current
-        if path == REGISTRY and self.selection.rows is not None:
-            return registry_to_publish(base, current, set(self.selection.rows))
+            return await demo.stored(path)
+        current = await carried_values(demo, path, self.selection.documents[path], base)
         if self.selection.documents[path].is_chosen:
             return current
         if base is None or current is None:
