@@ -1,0 +1,195 @@
+"""Decides what going back does to each document."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from storewright.api.contracts.restoring import LIVE, START
+from storewright.content.comparison.headlines import Versions
+from storewright.content.documents.moments import moment_of
+from storewright.content.documents.paths import DocPath, Env
+from storewright.core.calls import Call
+from storewright.core.editions.head import head_in, read_head
+from storewright.core.history.restoring.moments import (
+    CREATION,
+    end_of,
+    first_revision,
+    untimed_changes,
+    written_since,
+)
+from storewright.core.jobs.batches import in_order
+from storewright.core.jobs.resuming import finish_all
+from storewright.core.journal import (
+    Revision,
+    change_shelf,
+    direct_revisions,
+    header_in,
+    read_revisions,
+    revision_in,
+    revisions_by_path,
+)
+from storewright.core.space import Space, View
+from storewright.errors import ApiError
+from storewright.frozen import frozen
+from storewright.jsontext import Json, same
+from storewright.storage.records import DocumentStore, Query, get, scan
+
+AT_ONCE = 50
+_ATTEMPTS = 5
+
+
+class Step(NamedTuple):
+    """One document's way back, in revisions. 0 is before its first."""
+
+    now: int
+    then: int
+    # Its values change. Otherwise only its mark does, or it cannot come back.
+    differs: bool = True
+    # What it was then has been purged.
+    is_lost: bool = False
+    has_direct: bool = False
+
+
+@frozen
+class WayBack:
+    space: Space
+    # Whose revisions the steps' `then` are.
+    source: Env
+    # In the order of writing.
+    steps: dict[DocPath, Step]
+
+
+async def way_back(call: Call, space: Space, to: str) -> WayBack:
+    documents = call.documents
+    if space.env == "demo" and to == LIVE:
+        return await _compared(documents, space, "prod", await _steps_to_live(call, space))
+    written = await written_since(documents, space, await _moment(documents, space, to))
+    steps = {
+        path: Step(since.last, since.first - 1, has_direct=since.has_direct) for path, since in written.items()
+    }
+    if space.root in steps and steps[space.root].then == 0:
+        raise _too_early()
+    return await _compared(documents, space, space.env, steps)
+
+
+async def _moment(documents: DocumentStore, space: Space, to: str) -> float:
+    if to == START:
+        return await end_of(documents, space, CREATION)
+    header = await get(documents, change_shelf(space.store_id).key(to))
+    env = header_in(header)["env"] if header else None
+    if space.env == "prod" and env != "prod":
+        raise ApiError("not_found", f'The live site has no edition "{to}". listEditions shows them.')
+    if env:
+        return await end_of(documents, Space(space.store_id, env), to)
+    view = View(documents, space)
+    moment = moment_of(to, await view.time_zone())
+    if moment is None:
+        raise ApiError(
+            "not_found",
+            f'There is no change "{to}" in this store. "to" is a change\'s id from listChanges, '
+            'a time such as 2026-05-01T14:30, or "live".',
+        )
+    if moment.timestamp() > time.time():
+        raise ApiError("invalid", f"{moment.isoformat()} has not come yet.")
+    root = await view.document(space.root)
+    if root and moment.timestamp() < root["created"]:
+        raise _too_early()
+    return moment.timestamp()
+
+
+def _too_early() -> ApiError:
+    return ApiError("invalid", 'The store did not exist yet. "start" goes back to how it was made.')
+
+
+async def _steps_to_live(call: Call, demo: Space) -> dict[DocPath, Step]:
+    """Only what is unpublished, or was ever written straight to the live site, can differ from it."""
+    documents = call.documents
+    prod = Space(demo.store_id, "prod")
+    for _ in range(_ATTEMPTS):
+        before = head_in(await read_head(documents, prod))
+        marks = Query(demo.shelf("unpublished"))
+        paths = {DocPath.stored(mark.key.id) async for mark in scan(documents, marks)}
+        paths |= await _written_directly(documents, prod)
+        listed = list(paths)
+        steps = {}
+        for start in range(0, len(listed), AT_ONCE):
+            some = listed[start : start + AT_ONCE]
+            revs = [await _latest_revs(View(documents, space), some) for space in (demo, prod)]
+            steps |= {path: Step(now, then) for path, now, then in zip(some, *revs, strict=True)}
+        after = head_in(await read_head(documents, prod))
+        if "heldBy" not in after and after["latest"] == before["live"]:
+            return steps
+        await finish_all(call, demo.store_id, "prod")
+    raise ApiError("unavailable", "The live site kept changing. Nothing was restored; try again.")
+
+
+async def _written_directly(documents: DocumentStore, prod: Space) -> set[DocPath]:
+    records = scan(documents, direct_revisions(prod))
+    paths = {
+        DocPath.stored(revision_in(record)["path"])
+        async for record in records
+        if revision_in(record)["changeId"] != CREATION
+    }
+    async for change_id in untimed_changes(documents, prod, 0):
+        first = await first_revision(documents, prod, change_id)
+        if first and not first["published"]:
+            paths.update(await revisions_by_path(documents, prod, change_id))
+    return paths
+
+
+async def _latest_revs(view: View, paths: list[DocPath]) -> list[int]:
+    await view.fetch(key(path) for path in paths for key in (view.space.document, view.space.deletion))
+    return [await view.latest_rev(path) for path in paths]
+
+
+async def _compared(documents: DocumentStore, space: Space, source: Env, steps: dict[DocPath, Step]) -> WayBack:
+    """Leaves out what has come back to its old values by itself."""
+    whole = WayBack(space, source, steps)
+    paths = list(steps)
+    kept: dict[DocPath, Step] = {}
+    deleted: set[DocPath] = set()
+    for start in range(0, len(paths), AT_ONCE):
+        some = paths[start : start + AT_ONCE]
+        nows, thens = await _both_ends(documents, whole, some)
+        lost = await _lost(View(documents, Space(space.store_id, source)), dict(zip(some, thens, strict=True)))
+        marks = await documents.get_many([space.unpublished(path) for path in some if source != space.env])
+        marked = {DocPath.stored(mark.key.id) for mark in marks if mark}
+        for path, now, then in zip(some, nows, thens, strict=True):
+            differs = not same(values_of(now), values_of(then))
+            if differs or path in lost or path in marked:
+                kept[path] = steps[path]._replace(differs=differs, is_lost=path in lost)
+            if path.is_content and values_of(then) is None:
+                deleted.add(path)
+    # An entry that goes gives up its slug, which one that comes back may want.
+    ordered = sorted(in_order(kept), key=lambda path: (path.is_content, path not in deleted))
+    return WayBack(space, source, {path: kept[path] for path in ordered})
+
+
+async def _lost(view: View, revisions: Mapping[DocPath, Revision | None]) -> set[DocPath]:
+    """Those that were there, and have been purged. A purge's last revision is the deletion itself."""
+    purged = [(path, each["rev"] + 1) for path, each in revisions.items() if each and "purged" in each]
+    following = await read_revisions(view, purged)
+    return {path for (path, _), each in zip(purged, following, strict=True) if each and "purged" in each}
+
+
+async def _both_ends(
+    documents: DocumentStore, way: WayBack, paths: Sequence[DocPath]
+) -> tuple[list[Revision | None], list[Revision | None]]:
+    view = View(documents, way.space)
+    nows = await read_revisions(view, [(path, way.steps[path].now) for path in paths])
+    thens = await read_revisions(view.in_env(way.source), [(path, way.steps[path].then) for path in paths])
+    return nows, thens
+
+
+async def versions_of(documents: DocumentStore, way: WayBack, paths: Sequence[DocPath]) -> list[Versions]:
+    """Those of these documents that would change, as they are and as they would be."""
+    changing = [path for path in paths if path in way.steps and way.steps[path].differs]
+    nows, thens = await _both_ends(documents, way, changing)
+    return [
+        Versions(path, values_of(now), values_of(then))
+        for path, now, then in zip(changing, nows, thens, strict=True)
+    ]
+
+
+def values_of(revision: Revision | None) -> Json | None:
+    return revision["values"] if revision else None

@@ -1,0 +1,54 @@
+"""The review of going back: each document as it is, and as it would be."""
+
+from collections.abc import AsyncIterator, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from storewright.content.comparison.headlines import Versions
+from storewright.content.documents.paths import DocPath
+from storewright.core.calls import Call
+from storewright.core.editions.head import head_in, read_head
+from storewright.core.history.comparison.source import Source, remembered
+from storewright.core.history.restoring.plans import AT_ONCE, WayBack, versions_of, way_back
+from storewright.core.jobs.resuming import finish_all
+from storewright.core.space import Space, View
+from storewright.ids import digest
+
+
+@dataclass
+class GoingBack(Source):
+    way: WayBack
+    # Those that would change, in order.
+    paths: list[DocPath]
+    review_id: str
+
+    @classmethod
+    async def of(cls, call: Call, space: Space, to: str) -> Self:
+        view = View(call.documents, space)
+        await view.root()
+        await finish_all(call, space.store_id)
+        heads = [head_in(await read_head(call.documents, each)) for each in Space.both(space.store_id)]
+        points = tuple((head["latest"]["token"], head["lineage"]) for head in heads)
+
+        async def planned() -> tuple[WayBack, list[DocPath], str]:
+            way = await way_back(call, space, to)
+            paths = sorted((path for path, step in way.steps.items() if step.differs), key=str)
+            return way, paths, review_id_of(way)
+
+        way, paths, review_id = await remembered(call, ("going back", space, to, points), planned)
+        return cls(call, view, ("going back", space.env, to), len(paths), way, paths, review_id)
+
+    async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:
+        return await versions_of(self.call.documents, self.way, paths)
+
+    async def batches(self) -> AsyncIterator[list[Versions]]:
+        for start in range(0, len(self.paths), AT_ONCE):
+            yield await self.versions(self.paths[start : start + AT_ONCE])
+
+    async def state(self) -> Hashable:
+        return self.review_id
+
+
+def review_id_of(way: WayBack) -> str:
+    steps = sorted((str(path), step.now, step.then, step.is_lost) for path, step in way.steps.items())
+    return f"rvw_{digest(way.space.env, way.source, steps)[:24]}"
