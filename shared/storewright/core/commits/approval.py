@@ -45,7 +45,7 @@ def refusal(reasons: list[Reason]) -> ApiError:
 
 async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
     change = draft.change
-    if text := _live_effect(change):
+    if text := _overall_effect(change):
         yield Reason(id=digest(text)[:32], path="", text=text)
     for path, after in draft.changed.items():
         before = await draft.stored(path)
@@ -72,15 +72,17 @@ def _reason(path: DocPath, text: str, *covered: object) -> Reason:
     return Reason(id=digest(str(path), text, *covered)[:32], path=str(path), text=text)
 
 
-def _live_effect(change: ChangeSet) -> str | None:
-    if change.undoes:
+def _overall_effect(change: ChangeSet) -> str | None:
+    if change.restores and change.space.env == "demo":
+        return "It takes back everybody's later work in the working copy."
+    if change.goes_back:
         return "It changes the live site." if change.space.env == "prod" else None
     return "It publishes to the live site." if change.publishes else None
 
 
 def _is_deletion(change: ChangeSet, path: DocPath) -> bool:
-    """An undo or a publish only carries what was decided before, and a cleared redirect loses no content."""
-    return not (change.undoes or change.publishes or path.folder in ("redirects", "slugs"))
+    """Going back or publishing carries what was decided before, and a cleared redirect loses no content."""
+    return not (change.goes_back or change.publishes or path.folder in ("redirects", "slugs"))
 
 
 def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after: Json) -> Iterator[Reason]:

@@ -130,8 +130,9 @@ async def site_writes(draft: Draft) -> list[Write]:
     await keep_general_equal(draft)
     vacated = await VacatedAddresses.of(draft, draft.changed)
     # Not through `stage`: whoever may move the page needs no further right for this.
-    for retirement in await vacated.outdated_retirements():
-        draft.changed[retirement] = None
+    if not draft.is_verbatim:
+        for retirement in await vacated.outdated_retirements():
+            draft.changed[retirement] = None
 
     writes = await document_writes(draft)
     writes += await vacated.writes()

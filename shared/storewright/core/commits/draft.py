@@ -30,6 +30,12 @@ class Draft(View):
         self.changed: dict[DocPath, Json | None] = {}
         # Records other than documents that are saved in the same commit.
         self.also: list[Write] = []
+        # It puts documents back as they once stood together, so no rule adds to them or adjusts them.
+        self.is_verbatim = False
+        # For deletions that are put back: whether the entry outlasted them then.
+        self.entry_remains: dict[DocPath, bool] = {}
+        # The bases that staged documents of demo get, in place of those that they have.
+        self.bases: dict[DocPath, Json | None] = {}
 
     async def values(self, path: DocPath) -> Json | None:
         return self.changed[path] if path in self.changed else await self.stored(path)

@@ -4,7 +4,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of
 from storewright.core.commits.originals import is_deleted, original_of
-from storewright.core.journal import find_revision, revision_key
+from storewright.core.journal import RevisionFacts, find_revision, revision_key
 from storewright.core.space import View
 
 
@@ -13,11 +13,16 @@ async def entry_remains(draft: Draft, path: DocPath) -> bool:
 
     Deleting the original deletes the entry, unless that only takes back a late addition to it.
     """
+    remained = draft.entry_remains.get(path)
+    if remained is False:
+        return False
     if path != await original_of(draft, path):
         return True
     translations = list(await documents_of(draft, path))
     if not translations:
         return False
+    if remained:
+        return True
     if draft.change.undoes:
         return await _was_added_by_undone_change(draft, path, translations)
     if draft.change.publishes:
@@ -25,6 +30,11 @@ async def entry_remains(draft: Draft, path: DocPath) -> bool:
         return bool(in_demo and in_demo.get("entryRemains"))
     # No publish could carry the deletion of a document that the live entry does without.
     return await _is_live_without(draft.in_env("prod"), path, translations)
+
+
+def remained_at(deletion: RevisionFacts | None) -> bool:
+    """Whether an entry did without a document at this revision of it. None is before its first."""
+    return deletion is None or deletion.get("entryRemains", False)
 
 
 async def _was_added_by_undone_change(draft: Draft, original: DocPath, translations: list[DocPath]) -> bool:

@@ -29,7 +29,7 @@ _MAX_REWRITTEN_BYTES = 768 * 1024
 async def follow_locales(draft: Draft) -> list[str]:
     """Stages what a staged change of the store's locales takes, and returns warnings. Call it once."""
     root = draft.space.root
-    if root not in draft.changed or (stored := await draft.stored(root)) is None:
+    if root not in draft.changed or draft.is_verbatim or (stored := await draft.stored(root)) is None:
         return []
     change = _LocaleChange(draft, stored["locales"], await draft.locales(), await draft.now())
     if change.searched:

@@ -28,7 +28,7 @@ async def fetch_entries(view: View, paths: list[DocPath]) -> None:
 async def keep_general_equal(draft: Draft) -> None:
     """Gives each changed entry, in every locale, the general values of its first document."""
     entries = list({path.family: path for path in draft.changed if path.is_content}.values())
-    if not entries or len(await draft.locales()) == 1:
+    if not entries or draft.is_verbatim or len(await draft.locales()) == 1:
         return
     await fetch_entries(draft, entries)
     for entry in entries:

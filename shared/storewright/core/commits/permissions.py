@@ -87,7 +87,7 @@ def _answers_for_stylesheet(redirect: Json) -> bool:
 
 async def _was_authorised_in_demo(view: View, change: ChangeSet) -> bool:
     """A publish carries what was written with the right to, and its maker may take it back."""
-    if not change.publishes:
+    if not change.publishes or change.restores:
         return False
     if not change.undoes:
         return True
@@ -101,13 +101,13 @@ async def _check_lock(
     if before is None or not before.get("locked"):
         return
     # An undo that deletes it takes back the very write that locked it, or else meets a conflict.
-    if after is None and not change.undoes:
+    if after is None and not change.goes_back:
         raise ApiError("invalid", f'{path} is locked. If the person agrees, first write "locked": false.')
-    if not change.undoes or not after or not after.get("locked"):
+    if not change.goes_back or not after or not after.get("locked"):
         return
     if outline(before["fields"]) != outline(after["fields"]):
         raise ApiError(
             "invalid",
-            f"Nothing was undone: that would change the structure of {path}, which is locked. "
+            f"Nothing was {'undone' if change.undoes else 'restored'}: that would change the structure of {path}, which is locked. "
             'If the person agrees, first write "locked": false.',
         )

@@ -1,5 +1,8 @@
 """A draft's revisions. The first of each span carries the gist of the whole span."""
 
+from collections.abc import Container
+from functools import partial
+
 from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.gists import gist_in
@@ -7,7 +10,8 @@ from storewright.core.journal import find_header, read_revisions, revision_in, r
 from storewright.storage.records import Write
 
 
-async def revision_writes(draft: Draft) -> list[Write]:
+async def revision_writes(draft: Draft, outlasted: Container[DocPath]) -> list[Write]:
+    """`outlasted` are the deleted documents whose entries remain."""
     firsts = await _open_spans(draft)
     await draft.fetch(revision_key(draft.space, path, first) for path, first in firsts.items())
     found = await read_revisions(draft, [(path, first - 1) for path, first in firsts.items()])
@@ -15,14 +19,15 @@ async def revision_writes(draft: Draft) -> list[Write]:
     writes: list[Write] = []
     for path, values in draft.changed.items():
         rev = await draft.rev(path)
+        revision = partial(draft.change.revision, path, rev, values, entry_remains=path in outlasted)
         first = await draft.record(revision_key(draft.space, path, firsts[path])) if path in firsts else None
         if first is None:
             gist = await gist_in(draft, path, await draft.stored(path), values)
-            writes.append(draft.change.revision(path, rev, values, gist=gist.text))
+            writes.append(revision(gist=gist.text))
             continue
         origin = origins[path]
         gist = await gist_in(draft, path, origin["values"] if origin else None, values)
-        writes.append(draft.change.revision(path, rev, values, first=firsts[path]))
+        writes.append(revision(first=firsts[path]))
         if first.data.get("gist") != gist.text:
             writes.append(revision_put(first.key, first.data | {"gist": gist.text}, first))
     return writes

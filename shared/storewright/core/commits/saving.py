@@ -22,14 +22,17 @@ async def document_writes(draft: Draft) -> list[Write]:
     await draft.prepare(draft.changed)
     writes = await slug_writes(draft, draft.changed)
     is_much_edited = False
+    outlasted: set[DocPath] = set()
     for path, values in draft.changed.items():
         rev = await draft.rev(path)
         is_much_edited |= rev % _REVISIONS_A_COMPRESSION == 0
         if values is None:
-            writes += await _deleting(draft, path, rev)
+            if path.is_content and await entry_remains(draft, path):
+                outlasted.add(path)
+            writes += await _deleting(draft, path, rev, is_outlasted=path in outlasted)
         else:
             writes += await _storing(draft, path, values, rev)
-    writes += await revision_writes(draft)
+    writes += await revision_writes(draft, outlasted)
     if is_much_edited:
         writes.append(due_put("compression", draft.space.store_id, time.time(), {}))
     return writes
@@ -40,15 +43,16 @@ async def change_writes(draft: Draft) -> list[Write]:
     writes: list[Write] = [*draft.change.opening(await draft.record(draft.change.key))]
     if draft.space.env == "demo":
         for path, values in draft.changed.items():
-            writes += await mark_writes(draft, path, await published_base(draft, path), values)
+            base = draft.bases[path] if path in draft.bases else await published_base(draft, path)
+            writes += await mark_writes(draft, path, base, values)
     return writes
 
 
-async def _deleting(draft: Draft, path: DocPath, rev: int) -> list[Write]:
+async def _deleting(draft: Draft, path: DocPath, rev: int, *, is_outlasted: bool) -> list[Write]:
     old, earlier_deletion = await draft.fetch([draft.space.document(path), draft.space.deletion(path)])
     assert old
     deletion = Deletion(rev=rev)
-    if path.is_content and await entry_remains(draft, path):
+    if is_outlasted:
         deletion["entryRemains"] = True
     return [Delete(old), Put(draft.space.deletion(path), dict(deletion), earlier_deletion)]
 

@@ -26,8 +26,8 @@ _KEYS_NAMED = 10
 
 async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Json | None) -> None:
     """Raises `conflict` if this write would undo a change that its writer has not seen."""
-    # An undo and a publish merge three-way, and report conflicts of their own.
-    if change.undoes or change.publishes:
+    # These report conflicts of their own.
+    if change.goes_back or change.publishes:
         return
     marks = change.read.get(str(path)) or await _own_write_as_reading(view, change, path)
     if not marks:

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from storewright.core.due.records import due_key, due_put
 from storewright.core.editions.head import Head, Point, head_in, head_put, read_head
 from storewright.core.editions.log import LoggedWrite, entry_put, logged_writes
+from storewright.core.journal import timed
 from storewright.core.space import Space
 from storewright.ids import new_id
 from storewright.storage.guarded import GuardedStore
@@ -18,6 +19,7 @@ SNAPSHOT = "snapshot"
 RECORDS_A_SNAPSHOT = 50
 _SNAPSHOT_AFTER_SECONDS = 60
 _ATTEMPTS = 8
+_TICK_SECONDS = 1e-5
 
 _locks: WeakValueDictionary[tuple[int, Space], asyncio.Lock] = WeakValueDictionary()
 
@@ -43,8 +45,10 @@ async def commit_logged(
         for tried in range(_ATTEMPTS):
             if (holder := head_in(record).get("heldBy")) and holder != job_id:
                 raise SiteHeld(holder)
+            # Whatever each instance's clock says, the journal's times follow the order of commits.
+            at = max(time.time(), head_in(record).get("at", 0) + _TICK_SECONDS)
             try:
-                return await documents.commit([*writes, *_moving(space, record, logged)])
+                return await documents.commit([*timed(writes, at), *_moving(space, record, logged, at)])
             except Contended:
                 await pause(tried)
                 tried_over = record
@@ -54,11 +58,12 @@ async def commit_logged(
     raise Contended
 
 
-def _moving(space: Space, record: Record, logged: list[LoggedWrite]) -> list[Write]:
+def _moving(space: Space, record: Record, logged: list[LoggedWrite], at: float) -> list[Write]:
     head: Head = head_in(record).copy()
     parent = head["latest"]
     point = Point(number=parent["number"] + 1, token=new_id("pt"), written=parent["written"] + len(logged))
     head["latest"] = point
+    head["at"] = at
     if "heldBy" not in head:
         head["live"] = point
     writes: list[Write] = [entry_put(space, parent, point, logged)]

@@ -38,6 +38,8 @@ class Head(TypedDict):
     lineage: str
     # Oldest first.
     snapshots: list[Snapshot]
+    # The time of the latest commit's revisions.
+    at: NotRequired[float]
     # When the last snapshot that a commit asked for is due.
     snapshotDue: NotRequired[float]
 

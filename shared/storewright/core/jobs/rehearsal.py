@@ -28,10 +28,10 @@ async def rehearse(work: Work[Any, Any], plan: Plan) -> None:
     """Stages each family and saves none. Raises if any needs a right that is lacking, or approval."""
     call = work.call
     change = work.change
-    if change.gate is None and change.publishes and not change.undoes:
+    if change.gate is None and change.publishes and not change.goes_back:
         return
     # An entry's rights follow from its path. It is staged only to learn what is left in use.
-    finds_uses = change.gate is not None and not change.publishes
+    finds_uses = change.gate is not None and not change.publishes and not change.restores
     judged = [family for family in plan.families().values() if finds_uses or not family[0].is_content]
     reasons: list[Reason] = []
     removals = Removals(is_undo=bool(change.undoes))

@@ -18,7 +18,6 @@ from storewright.core.history.restoring.moments import (
     written_since,
 )
 from storewright.core.jobs.batches import in_order
-from storewright.core.jobs.resuming import finish_all
 from storewright.core.journal import (
     Revision,
     change_shelf,
@@ -32,7 +31,7 @@ from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json, same
-from storewright.storage.records import DocumentStore, Query, get, scan
+from storewright.storage.records import DocumentStore, Query, get, pause, scan
 
 AT_ONCE = 50
 _ATTEMPTS = 5
@@ -105,7 +104,7 @@ async def _steps_to_live(call: Call, demo: Space) -> dict[DocPath, Step]:
     """Only what is unpublished, or was ever written straight to the live site, can differ from it."""
     documents = call.documents
     prod = Space(demo.store_id, "prod")
-    for _ in range(_ATTEMPTS):
+    for tried in range(_ATTEMPTS):
         before = head_in(await read_head(documents, prod))
         marks = Query(demo.shelf("unpublished"))
         paths = {DocPath.stored(mark.key.id) async for mark in scan(documents, marks)}
@@ -119,7 +118,8 @@ async def _steps_to_live(call: Call, demo: Space) -> dict[DocPath, Step]:
         after = head_in(await read_head(documents, prod))
         if "heldBy" not in after and after["latest"] == before["live"]:
             return steps
-        await finish_all(call, demo.store_id, "prod")
+        # It does not wait for a publish, which may itself be waiting for this job.
+        await pause(tried + 2)
     raise ApiError("unavailable", "The live site kept changing. Nothing was restored; try again.")
 
 
