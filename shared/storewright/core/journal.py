@@ -22,7 +22,7 @@ from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json, encode
-from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan
+from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, Write, get, scan
 
 # The site reads revisions, and starts without pydantic.
 if TYPE_CHECKING:
@@ -67,8 +67,10 @@ class RevisionFacts(TypedDict):
     rev: int
     changeId: str
     published: bool
-    # An older revision has no time of its own.
+    # The time of its commit. An older revision has none.
     at: NotRequired[float]
+    # It deleted only this document, not its entry.
+    entryRemains: NotRequired[bool]
     # Its values are gone for good, and it reads as a deletion.
     purged: NotRequired[bool]
     # It was a permanent file before it was purged, so its address stays taken.
@@ -114,6 +116,8 @@ class ChangeSet:
     # Set while publishing, or undoing a publish: those move demo's base along with prod.
     publishes: bool = False
     undoes: str | None = None
+    # It puts its whole space back to an earlier state.
+    restores: bool = False
     # What its writer has read, and so may write over.
     read: Readings = field(default_factory=dict)
     # The change sets that the same writer made before this one.
@@ -159,6 +163,10 @@ class ChangeSet:
         return None if self.publishes and self.via == "agent" and self.is_titled_by_maker else self.title
 
     @property
+    def goes_back(self) -> bool:
+        return self.restores or self.undoes is not None
+
+    @property
     def key(self) -> Key:
         return change_shelf(self.space.store_id).key(self.id)
 
@@ -187,7 +195,13 @@ class ChangeSet:
         return [] if existing and existing.data == header else [header_put(self.key, header, existing)]
 
     def revision(
-        self, path: DocPath, rev: int, values: Json | None, gist: str | None = None, first: int | None = None
+        self,
+        path: DocPath,
+        rev: int,
+        values: Json | None,
+        gist: str | None = None,
+        first: int | None = None,
+        entry_remains: bool = False,
     ) -> Put:
         revision = Revision(
             path=str(path), rev=rev, values=values, changeId=self.id, published=self.publishes, at=time.time()
@@ -196,6 +210,8 @@ class ChangeSet:
             revision["gist"] = gist
         if first:
             revision["first"] = first
+        if entry_remains:
+            revision["entryRemains"] = True
         if self.space.env == "prod" and not self.publishes:
             revision["direct"] = True
         return revision_put(revision_key(self.space, path, rev), revision)
@@ -245,6 +261,8 @@ def header_put(key: Key, header: ChangeHeader, over: Record | None) -> Put:
 def revision_fields(revision: Json) -> dict[str, str]:
     """The index fields of a `StoredRevision`, which may come from a backup."""
     fields = {"change": revision["changeId"]}
+    if "at" in revision:
+        fields["at"] = str(sort_key(revision["at"]))
     if gist := SPOKEN_FOR if "first" in revision else revision.get("gist"):
         fields |= gist_fields(gist, f"{revision['changeId']}\t")
     if revision.get("direct"):
@@ -261,6 +279,16 @@ def revision_put(key: Key, revision: Mapping[str, object], over: Record | None =
     return Put(key, data, over, revision_fields(data))
 
 
+def timed(writes: Sequence[Write], at: float) -> list[Write]:
+    """A commit's writes, with this time on each of its new revisions."""
+    return [
+        revision_put(write.key, write.data | {"at": at})
+        if isinstance(write, Put) and write.key.shelf.kind == "journal" and write.over is None
+        else write
+        for write in writes
+    ]
+
+
 def is_loose(revision: Json) -> bool:
     """Whether it has yet to be compressed. A file's is small, and stays whole to say which blob it names."""
     has_values = revision.get("values") is not None
@@ -274,6 +302,11 @@ def blob_named_by(revision: Json) -> str | None:
 
 def loose_revisions(space: Space) -> Query:
     return Query(space.shelf("journal"), "loose")
+
+
+def revisions_since(space: Space, moment: float) -> Query:
+    """Those of this time or later, in order of time. It finds no revision of format 1."""
+    return Query(space.shelf("journal"), "at", low=str(sort_key(moment)))
 
 
 def direct_revisions(prod: Space) -> Query:

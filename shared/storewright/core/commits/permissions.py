@@ -106,8 +106,9 @@ async def _check_lock(
     if not change.goes_back or not after or not after.get("locked"):
         return
     if outline(before["fields"]) != outline(after["fields"]):
+        deed = "undone" if change.undoes else "restored"
         raise ApiError(
             "invalid",
-            f"Nothing was {'undone' if change.undoes else 'restored'}: that would change the structure of {path}, which is locked. "
+            f"Nothing was {deed}: that would change the structure of {path}, which is locked. "
             'If the person agrees, first write "locked": false.',
         )

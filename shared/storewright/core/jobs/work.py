@@ -29,6 +29,8 @@ Family = list[DocPath]
 # The module and class of each kind that core runs by itself. An import is run from the AI side.
 _KINDS = {
     "publish": ("storewright.core.history.publish", "Publish"),
+    "restore": ("storewright.core.history.restoring.work", "Restore"),
+    "rollBack": ("storewright.core.history.restoring.work", "RollBack"),
     "undo": ("storewright.core.history.undo", "Undo"),
 }
 

@@ -64,7 +64,8 @@ async def way_back(call: Call, space: Space, to: str) -> WayBack:
         return await _compared(documents, space, "prod", await _steps_to_live(call, space))
     written = await written_since(documents, space, await _moment(documents, space, to))
     steps = {
-        path: Step(since.last, since.first - 1, has_direct=since.has_direct) for path, since in written.items()
+        path: Step(since.last, since.first - 1, has_direct=since.has_direct)
+        for path, since in written.items()
     }
     if space.root in steps and steps[space.root].then == 0:
         raise _too_early()
@@ -110,7 +111,7 @@ async def _steps_to_live(call: Call, demo: Space) -> dict[DocPath, Step]:
         paths = {DocPath.stored(mark.key.id) async for mark in scan(documents, marks)}
         paths |= await _written_directly(documents, prod)
         listed = list(paths)
-        steps = {}
+        steps: dict[DocPath, Step] = {}
         for start in range(0, len(listed), AT_ONCE):
             some = listed[start : start + AT_ONCE]
             revs = [await _latest_revs(View(documents, space), some) for space in (demo, prod)]
@@ -142,7 +143,9 @@ async def _latest_revs(view: View, paths: list[DocPath]) -> list[int]:
     return [await view.latest_rev(path) for path in paths]
 
 
-async def _compared(documents: DocumentStore, space: Space, source: Env, steps: dict[DocPath, Step]) -> WayBack:
+async def _compared(
+    documents: DocumentStore, space: Space, source: Env, steps: dict[DocPath, Step]
+) -> WayBack:
     """Leaves out what has come back to its old values by itself."""
     whole = WayBack(space, source, steps)
     paths = list(steps)
@@ -151,7 +154,9 @@ async def _compared(documents: DocumentStore, space: Space, source: Env, steps: 
     for start in range(0, len(paths), AT_ONCE):
         some = paths[start : start + AT_ONCE]
         nows, thens = await _both_ends(documents, whole, some)
-        lost = await _lost(View(documents, Space(space.store_id, source)), dict(zip(some, thens, strict=True)))
+        lost = await _lost(
+            View(documents, Space(space.store_id, source)), dict(zip(some, thens, strict=True))
+        )
         marks = await documents.get_many([space.unpublished(path) for path in some if source != space.env])
         marked = {DocPath.stored(mark.key.id) for mark in marks if mark}
         for path, now, then in zip(some, nows, thens, strict=True):

@@ -123,7 +123,9 @@ class Restore(_GoBack[RestoreBody]):
     ) -> None:
         if source.space.env == "demo":
             return
-        await source.fetch(key(path) for path in wanted for key in (source.space.document, source.space.deletion))
+        await source.fetch(
+            key(path) for path in wanted for key in (source.space.document, source.space.deletion)
+        )
         for path, values in wanted.items():
             # Otherwise it has been published or edited live since, which has left its base right.
             if await source.latest_rev(path) != steps[path].then:
@@ -149,7 +151,9 @@ class RollBack(_GoBack[RollBackBody]):
         self, draft: Draft, source: View, steps: dict[DocPath, Step], wanted: dict[DocPath, Json | None]
     ) -> None:
         demo = draft.in_env("demo")
-        await demo.fetch(key(path) for path in wanted for key in (demo.space.unpublished, demo.space.document))
+        await demo.fetch(
+            key(path) for path in wanted for key in (demo.space.unpublished, demo.space.document)
+        )
         for path, values in wanted.items():
             base = await published_base(demo, path)
             # A base differs from the live values where those were edited directly. Such an edit that
