@@ -12,7 +12,13 @@ Progress = Callable[[int, int], Awaitable[None]]
 
 POLL_SECONDS = 0.4
 # The kind of job that each of these tools starts, for a client that waits for the tool to answer.
-JOB_OF_TOOL = {"importContent": "import", "publishSite": "publish", "undoChange": "undo"}
+JOB_OF_TOOL = {
+    "importContent": "import",
+    "publishSite": "publish",
+    "undoChange": "undo",
+    "restoreStore": "restore",
+    "rollBackSite": "rollback",
+}
 
 
 @asynccontextmanager

@@ -240,6 +240,8 @@ def change_fields(header: Json) -> dict[str, str]:
         ):
             name, prefix = maker_field(subject, via)
             fields[name] = prefix + at
+    if header["env"] == "prod":
+        fields["edition"] = at
     if header.get("undos"):
         fields["undone"] = at
     return fields

@@ -9,7 +9,7 @@ from storewright.api.contracts.route import ChangeId, Route, StoreBody
 from storewright.api.gate import RehearsalId
 from storewright.content.comparison.records import Action, Difference
 
-ReviewId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+ReviewId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,200}$")]
 
 
 class ReviewBody(StoreBody):
@@ -17,7 +17,7 @@ class ReviewBody(StoreBody):
 
     change_id: ChangeId | None = Field(default=None, description="A past change.")
     rehearsal_id: RehearsalId | None = Field(default=None, description="What a card's call would write.")
-    review_id: ReviewId | None = Field(default=None, description="What a publish's dry run reviewed.")
+    review_id: ReviewId | None = Field(default=None, description="What a dry run reviewed.")
     paths: list[str] | None = Field(
         default=None, max_length=200, description="What a publish of only these would carry."
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.comparison import ReviewLine
+from storewright.api.contracts.comparison import ReviewId, ReviewLine
 from storewright.api.contracts.history import ChangedDocument, Conflict
 from storewright.api.contracts.route import STRUCTURE_RIGHTS, Route, StoreBody, WriteBody, Written
 
@@ -18,8 +18,8 @@ Target = Annotated[str, Field(min_length=1, max_length=100)]
 class GoBackBody(WriteBody):
     to: Target
     dry_run: bool = False
-    review_id: str | None = Field(
-        default=None, max_length=100, description="From a dry run. If it is outdated, nothing is changed."
+    review_id: ReviewId | None = Field(
+        default=None, description="From a dry run. If it is outdated, nothing is changed."
     )
     cursor: str | None = Field(default=None, description="With a dry run: the next hundred documents.")
 

@@ -4,9 +4,9 @@ import { core } from "./api.js";
 import { h } from "./ui.js";
 
 const POLL_MS = 500;
-const LABELS = { publish: "Publishing", undo: "Undoing" };
+const LABELS = { publish: "Publishing", undo: "Undoing", restore: "Restoring", rollback: "Rolling back" };
 
-/** Awaits `request`. Meanwhile a bar follows `anchor`, if a publish or an undo is running. */
+/** Awaits `request`. Meanwhile a bar follows `anchor`, if one of these jobs is running. */
 export async function withProgress(anchor, request) {
   const bar = h("progress"),
     text = h("small"),

@@ -30,7 +30,7 @@ Family = list[DocPath]
 _KINDS = {
     "publish": ("storewright.core.history.publish", "Publish"),
     "restore": ("storewright.core.history.restoring.work", "Restore"),
-    "rollBack": ("storewright.core.history.restoring.work", "RollBack"),
+    "rollback": ("storewright.core.history.restoring.work", "RollBack"),
     "undo": ("storewright.core.history.undo", "Undo"),
 }
 

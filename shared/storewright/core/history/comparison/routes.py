@@ -24,6 +24,7 @@ from storewright.core.history.comparison.reader import (
 from storewright.core.history.comparison.source import Source
 from storewright.core.history.comparison.staged import Staged
 from storewright.core.history.comparison.unpublished import Unpublished
+from storewright.core.history.restoring.review import GOING_BACK, GoingBack
 from storewright.core.space import Space
 from storewright.errors import ApiError
 
@@ -34,6 +35,8 @@ async def _source(call: Call, body: ReviewBody) -> Source:
         > 1
     ):
         raise ApiError("invalid", 'Give only one of "changeId", "rehearsalId", "reviewId" and "paths".')
+    if body.review_id and body.review_id.startswith(GOING_BACK):
+        return await GoingBack.reviewed(call, body.store_id, body.review_id)
     if body.review_id:
         return await Unpublished.reviewed(await PinnedReview.find(call, body.store_id, body.review_id))
     if body.change_id:

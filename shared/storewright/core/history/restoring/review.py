@@ -1,5 +1,6 @@
 """The review of going back: each document as it is, and as it would be."""
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import AsyncIterator, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,7 +13,10 @@ from storewright.core.history.comparison.source import Source, remembered
 from storewright.core.history.restoring.plans import AT_ONCE, WayBack, versions_of, way_back
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.space import Space, View
+from storewright.errors import ApiError
 from storewright.ids import digest
+
+GOING_BACK = "back_"
 
 
 @dataclass
@@ -33,10 +37,23 @@ class GoingBack(Source):
         async def planned() -> tuple[WayBack, list[DocPath], str]:
             way = await way_back(call, space, to)
             paths = sorted((path for path, step in way.steps.items() if step.differs), key=str)
-            return way, paths, review_id_of(way)
+            return way, paths, review_id_of(way, to)
 
         way, paths, review_id = await remembered(call, ("going back", space, to, points), planned)
         return cls(call, view, ("going back", space.env, to), len(paths), way, paths, review_id)
+
+    @classmethod
+    async def reviewed(cls, call: Call, store_id: str, review_id: str) -> Self:
+        """What a dry run reviewed, for as long as going back would do just that."""
+        try:
+            _, env, _, encoded = review_id.split("_", 3)
+            to = urlsafe_b64decode(f"{encoded}==").decode()
+        except ValueError:
+            raise ApiError("not_found", "There is no such review. A dry run gives one.") from None
+        source = await cls.of(call, Space(store_id, "prod" if env == "prod" else "demo"), to)
+        if source.review_id != review_id:
+            raise outdated_review()
+        return source
 
     async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:
         return await versions_of(self.call.documents, self.way, paths)
@@ -49,6 +66,14 @@ class GoingBack(Source):
         return self.review_id
 
 
-def review_id_of(way: WayBack) -> str:
+def outdated_review() -> ApiError:
+    return ApiError(
+        "conflict", "The store has changed since that review. Nothing was changed; review it again."
+    )
+
+
+def review_id_of(way: WayBack, to: str) -> str:
+    """It says where to go back to, so nothing needs storing."""
     steps = sorted((str(path), step.now, step.then, step.is_lost) for path, step in way.steps.items())
-    return f"rvw_{digest(way.space.env, way.source, steps)[:24]}"
+    encoded = urlsafe_b64encode(to.encode()).decode().rstrip("=")
+    return f"{GOING_BACK}{way.space.env}_{digest(steps)[:24]}_{encoded}"

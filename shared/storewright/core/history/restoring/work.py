@@ -16,13 +16,12 @@ from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.restoring.plans import Step, values_of, way_back
-from storewright.core.history.restoring.review import review_id_of
+from storewright.core.history.restoring.review import outdated_review, review_id_of
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
 from storewright.core.journal import ChangeSet, find_header, read_revisions
 from storewright.core.space import View
-from storewright.errors import ApiError
 from storewright.jsontext import Json, same
 
 B = TypeVar("B", bound=GoBackBody)
@@ -44,10 +43,8 @@ class _GoBack(Work[B, Restored]):
             await finish_all(self.call, space.store_id)
         began = time.time()
         way = await way_back(self.call, space, self.body.to)
-        if self.body.review_id and self.body.review_id != review_id_of(way):
-            raise ApiError(
-                "conflict", "The store has changed since that review. Nothing was changed; review it again."
-            )
+        if self.body.review_id and self.body.review_id != review_id_of(way, self.body.to):
+            raise outdated_review()
         # All or nothing: a part of an earlier state is no state that the store ever had.
         for path, step in way.steps.items():
             if step.differs:
@@ -137,7 +134,7 @@ class Restore(_GoBack[RestoreBody]):
 
 
 class RollBack(_GoBack[RollBackBody]):
-    kind = "rollBack"
+    kind = "rollback"
     body_type = RollBackBody
 
     @classmethod
