@@ -14,6 +14,7 @@ from storewright.api.contracts.comparison import (
 from storewright.core.calls import Call, implements
 from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.comparison.affected import affected_pages
+from storewright.core.history.comparison.going_back import GOING_BACK, GoingBack
 from storewright.core.history.comparison.past_change import PastChange
 from storewright.core.history.comparison.reader import (
     entry_differences,
@@ -24,7 +25,6 @@ from storewright.core.history.comparison.reader import (
 from storewright.core.history.comparison.source import Source
 from storewright.core.history.comparison.staged import Staged
 from storewright.core.history.comparison.unpublished import Unpublished
-from storewright.core.history.restoring.review import GOING_BACK, GoingBack
 from storewright.core.space import Space
 from storewright.errors import ApiError
 

@@ -8,8 +8,8 @@ from storewright.api.cursors import Cursors
 from storewright.content.documents.paths import Env
 from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import changed_document
+from storewright.core.history.comparison.going_back import GoingBack
 from storewright.core.history.comparison.reader import overview
-from storewright.core.history.restoring.review import GoingBack
 from storewright.core.history.restoring.work import LOST, Restore, RollBack, lost_conflict, warning_of
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED

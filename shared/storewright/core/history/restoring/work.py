@@ -15,8 +15,8 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
-from storewright.core.history.restoring.plans import Step, values_of, way_back
-from storewright.core.history.restoring.review import outdated_review, review_id_of
+from storewright.core.history.comparison.going_back import outdated_review, review_id_of
+from storewright.core.history.way_back import Step, values_of, way_back
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work

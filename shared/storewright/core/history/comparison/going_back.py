@@ -10,7 +10,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.editions.head import head_in, read_head
 from storewright.core.history.comparison.source import Source, remembered
-from storewright.core.history.restoring.plans import AT_ONCE, WayBack, versions_of, way_back
+from storewright.core.history.way_back import AT_ONCE, WayBack, versions_of, way_back
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.space import Space, View
 from storewright.errors import ApiError

@@ -10,7 +10,7 @@ from storewright.content.documents.moments import moment_of
 from storewright.content.documents.paths import DocPath, Env
 from storewright.core.calls import Call
 from storewright.core.editions.head import head_in, read_head
-from storewright.core.history.restoring.moments import (
+from storewright.core.history.moments import (
     CREATION,
     end_of,
     first_revision,
