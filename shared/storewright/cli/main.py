@@ -7,6 +7,7 @@ from storewright.cli.call import call
 from storewright.cli.chat import chat
 from storewright.cli.dev import dev
 from storewright.cli.doctor import doctor
+from storewright.cli.history import history, undo
 from storewright.cli.imports import import_file
 from storewright.cli.mcp import mcp
 from storewright.cli.publishing import publish, review
@@ -28,6 +29,8 @@ from storewright.cli.wallet import wallet
         import_file,
         review,
         publish,
+        history,
+        undo,
         purge,
         token,
         store,

@@ -26,6 +26,8 @@ class UnpublishedMark(TypedDict):
     """Says that a demo document differs from its `base`, the values last published (None for none)."""
 
     base: Json | None
+    # The changes that made it differ, oldest first. A mark of format 1 has none.
+    changes: NotRequired[list[str]]
 
 
 class SlugClaim(TypedDict):

@@ -117,7 +117,8 @@ async def test_changes_are_listed_newest_first_with_their_diffs(store):
         f"c{n}" for n in range(10, -1, -1)
     ]
     assert page["changes"][0] | {"at": 0} == {
-        "changeId": "c10", "env": "demo", "subject": "owner", "via": "api", "at": 0, "paths": [NOTE]
+        "changeId": "c10", "env": "demo", "subject": "owner", "via": "api", "at": 0, "paths": [NOTE],
+        "title": "Edited A", "state": "unpublished",
     }  # fmt: skip
     (document,) = (await store.ok("listChanges", {"changeId": "c3"}))["changes"][0]["documents"]
     assert document["diff"] == [

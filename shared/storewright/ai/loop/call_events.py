@@ -21,7 +21,8 @@ def report_call(
     setup: LoopSetup, call: OpenCall, result: Json, paths: list[str] | None = None, seconds: float = 0
 ) -> None:
     if result["ok"]:
-        event = _event(call, "ok", _subject(setup, call))
+        # An undo can succeed as a call, and still leave the change in place.
+        event = _event(call, "ok", result["summary"] if "outcome" in result else _subject(setup, call))
     else:
         event = _event(call, "error", result["message"])
         event["error"] = result["error"]

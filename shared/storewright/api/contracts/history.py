@@ -5,20 +5,18 @@ from typing import Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from storewright.api.contracts.changes import ListedChange
 from storewright.api.contracts.comparison import Break, ReviewId, ReviewLine
 from storewright.api.contracts.route import STRUCTURE_RIGHTS, ChangeId, Route, StoreBody, WriteBody, Written
 from storewright.content.documents.paths import Env
 
 DocumentAction = Literal["created", "updated", "deleted", "purged"]
+# `blocked`: conflicts left everything as it was. `already`: there was nothing to take back.
+UndoOutcome = Literal["undone", "partly", "blocked", "already"]
 
 
 class ListVersionsBody(StoreBody):
     path: str
-    cursor: str | None = None
-
-
-class ListChangesBody(StoreBody):
-    limit: int = Field(default=10, ge=1, le=25)
     cursor: str | None = None
 
 
@@ -67,28 +65,7 @@ class Conflict(TypedDict):
     message: NotRequired[str]
 
 
-class ChangeFacts(TypedDict):
-    changeId: str
-    env: Env
-    subject: str
-    via: str
-    at: str
-    undoes: NotRequired[str]
-
-
-class ListedChange(ChangeFacts):
-    paths: list[str]
-    morePaths: NotRequired[Literal[True]]
-    # The job that is still writing it. On prod, none of that is live yet.
-    unfinishedJob: NotRequired[str]
-
-
-class ChangePage(TypedDict):
-    changes: list[ListedChange]
-    cursor: NotRequired[str]
-
-
-class ChangeWithDocuments(ChangeFacts):
+class ChangeWithDocuments(ListedChange):
     documents: list[ChangedDocument]
 
 
@@ -123,7 +100,10 @@ class VersionPage(TypedDict):
 
 
 class Undone(Written):
-    undone: str
+    outcome: UndoOutcome
+    summary: str
+    # The change's id, unless the outcome is `blocked`.
+    undone: NotRequired[str]
     env: Env
     # The first hundred of the `total`.
     restored: list[ChangedDocument]
@@ -173,13 +153,6 @@ LIST_VERSIONS = Route(
     "List a document's versions, newest first.",
     ListVersionsBody,
     VersionPage,
-    needs="store.read",
-)
-LIST_CHANGES = Route(
-    "/project/changes/list",
-    "List the change sets, newest first.",
-    ListChangesBody,
-    ChangePage,
     needs="store.read",
 )
 READ_CHANGE = Route(

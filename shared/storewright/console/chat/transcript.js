@@ -1,6 +1,6 @@
 // Draws a chat. A replayed turn and a live one go through the same events.
 
-import { changeDiff, undoButton } from "../lib/changes.js";
+import { changeDiff, describeChange, undoControl } from "../lib/changes.js";
 import { nodesOf } from "../lib/markup.js";
 import { button, dollars, fill, h, muted, row, spread, words } from "../lib/ui.js";
 import { cardFor, designCard } from "./cards.js";
@@ -121,11 +121,11 @@ export class Transcript {
     const element = this.element.appendChild(h("div", { className: "change", hidden: true }));
     this.#changes.set(changeId, element);
     // A turn that wrote nothing has no change to read.
-    const diff = await changeDiff(changeId).catch(() => null);
+    const [diff, change] = await Promise.all([changeDiff(changeId), describeChange(changeId)]).catch(() => []);
     if (diff)
       fill(
         element,
-        spread(h("b", {}, "What changed"), undoButton(changeId)),
+        spread(h("b", {}, "What changed"), undoControl(change)),
         h("div", { className: "scrolls", tabIndex: 0 }, diff),
       ).hidden = false;
   }

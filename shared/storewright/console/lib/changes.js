@@ -1,17 +1,67 @@
-// What a change did, and taking it back.
+// What a change did, where it stands, and taking it back.
 
-import { tool } from "./api.js";
+import { core, tool } from "./api.js";
 import { withProgress } from "./progress.js";
 import { review } from "./review.js";
-import { badge, button, counted, toast } from "./ui.js";
+import { badge, button, dialog, fill, h, muted, row, toast } from "./ui.js";
+import { watching } from "./view.js";
+
+export const STATES = { unpublished: "Unpublished", live: "Live", undone: "Undone", replaced: "Replaced" };
+
+// Tells this browser's other tabs of an undo. Other people's learn of it when they are next looked at.
+const tabs = new BroadcastChannel("sw-undone");
+const refresh = () => document.querySelectorAll(".standing").forEach((each) => each.dispatchEvent(new Event("stale")));
+tabs.addEventListener("message", refresh);
+addEventListener("focus", refresh);
 
 export const changeDiff = (changeId) => review({ changeId });
 
-export function undoButton(changeId) {
-  const element = button("Undo", async () => {
+export const describeChange = (changeId) => core("/project/changes/describe", { changeId });
+
+export function stateBadges({ state, undoes, partlyLive, partlyUndone, stillLive, unfinishedJob }) {
+  const label = state === "replaced" && undoes ? "Nothing to publish" : STATES[state];
+  return [
+    unfinishedJob && badge("Unfinished"),
+    partlyUndone && badge("Partly undone", "bad"),
+    badge(partlyLive ? "Partly published" : label, state === "live" ? "good" : ""),
+    stillLive && badge("Live until you publish", "bad"),
+  ];
+}
+
+/** Shows `draw(change)`, and again whenever the change may have been undone, here or elsewhere. */
+export function standing(change, draw) {
+  const element = row(draw(change));
+  let latest = 0;
+  const again = async () => {
+    const own = ++latest;
+    const now = await describeChange(change.changeId).catch(() => null);
+    if (!now || own !== latest || JSON.stringify(now) === JSON.stringify(change)) return;
+    change = now;
+    fill(element, draw(now));
+  };
+  element.classList.add("standing");
+  element.addEventListener("stale", again);
+  return watching(again, element);
+}
+
+function showWhatIsLeft({ summary, conflicts, warning }) {
+  const reason = ({ keys, message }) => message ?? `${keys.join(", ") || "It"} changed since.`;
+  const left = conflicts.map((each) => h("li", {}, h("b", {}, each.path), `: ${reason(each)}`));
+  dialog("Undo", h("p", {}, summary), h("ul", {}, left), warning && muted(warning));
+}
+
+/** Null for a change that is undone. */
+export function undoButton({ changeId, state, partlyUndone }) {
+  if (state === "undone") return null;
+  const element = button(partlyUndone ? "Undo the rest" : "Undo", async () => {
     const result = await withProgress(element, tool("undoChange", { changeId }));
-    toast(result.warning ?? `Undone: ${counted(result.total, "document")} restored.`, result.warning && "notice");
-    element.replaceWith(badge("Undone"));
+    if (result.conflicts.length) showWhatIsLeft(result);
+    else toast([result.summary, result.warning].filter(Boolean).join(" "), result.warning && "notice");
+    tabs.postMessage(changeId);
+    if (!result.changeId) refresh();
   });
   return element;
 }
+
+/** For a chat: Undo, or that the change is undone. */
+export const undoControl = (change) => standing(change, (now) => [now.undoneBy && stateBadges(now), undoButton(now)]);

@@ -21,7 +21,7 @@ import {
 } from "../lib/ui.js";
 import { view } from "../lib/view.js";
 import { askAssistant } from "./assistant.js";
-import { madeBy, pathsOf } from "./history.js";
+import { madeBy } from "./history.js";
 
 const SHOWN = 6;
 const since = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
@@ -44,10 +44,12 @@ async function findings() {
 }
 
 async function changes() {
-  const { changes } = await core("/project/changes/list", { limit: SHOWN });
+  const { changes } = await core("/project/changes/list", { limit: SHOWN, grouped: true });
   if (!changes.length) return muted("Nothing has changed yet.");
   return stack(
-    changes.map((change) => h("div", {}, pathsOf(change), h("small", {}, `${madeBy(change)} · ${when(change.at)}`))),
+    changes.map((change) =>
+      h("div", {}, change.group?.title ?? change.title, h("small", {}, `${madeBy(change)} · ${when(change.at)}`)),
+    ),
     link("All history", route("history")),
   );
 }

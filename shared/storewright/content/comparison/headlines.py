@@ -59,6 +59,13 @@ def title_in(values: Json | None) -> str | None:
     return None
 
 
+def nouns_of(path: DocPath, words: Vocabulary) -> tuple[str, str]:
+    """What one such document is called, and several."""
+    return (
+        words.nouns(path.collection) if path.is_content else _NOUNS.get(path.folder, ("setting", "settings"))
+    )
+
+
 def title_of(versions: Versions, words: Vocabulary) -> str:
     path = versions.path
     values = versions.after or versions.before or {}

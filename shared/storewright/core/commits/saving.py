@@ -44,7 +44,7 @@ async def change_writes(draft: Draft) -> list[Write]:
     if draft.space.env == "demo":
         for path, values in draft.changed.items():
             base = draft.bases[path] if path in draft.bases else await published_base(draft, path)
-            writes += await mark_writes(draft, path, base, values)
+            writes += await mark_writes(draft, path, base, values, draft.change.id)
     return writes
 
 

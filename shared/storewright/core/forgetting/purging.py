@@ -21,6 +21,7 @@ from storewright.core.editions.appending import commit_logged
 from storewright.core.editions.pins import review_shelf
 from storewright.core.files.upload_start import STAGING, UPLOADS
 from storewright.core.forgetting.purge_plans import Purge, is_present
+from storewright.core.forgetting.titles import remove_titles
 from storewright.core.forgetting.unnamed_blobs import Place, namings, remove_unnamed
 from storewright.core.journal import ChangeSet, revision_key, revision_put
 from storewright.core.space import Space, View
@@ -62,6 +63,7 @@ async def carry_out(call: Call, store_id: str, purge: Purge, now: float) -> None
     for space, revs in spaces.items():
         for path, rev in revs.items():
             await _empty_revisions(call.documents, space, path, rev)
+            await remove_titles(call.documents, space, path)
             await guarding(call.documents, partial(_remove_quoting_records, space, path))
             if path.is_content:
                 await _remove_former_slugs(call.documents, space, path)

@@ -1,75 +1,37 @@
-"""The history: change sets, newest first, and what each one did."""
+"""What a change set did, and a document's versions."""
 
-import asyncio
-from dataclasses import replace
 from itertools import pairwise
 
 from storewright.api.contracts import history as routes
 from storewright.api.contracts.history import (
     ChangedDocument,
     ChangeDetails,
-    ChangeFacts,
-    ChangePage,
     DocumentAction,
     DocumentVersion,
-    ListChangesBody,
-    ListedChange,
     ListVersionsBody,
     ReadChangeBody,
     VersionPage,
 )
 from storewright.api.cursors import Cursors
-from storewright.clock import iso_time
 from storewright.content.documents.keys import list_index
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import action_of, changed_document, top_keys
 from storewright.core.history.comparison.past_change import PastChange, spans_after
 from storewright.core.history.comparison.reader import overview
-from storewright.core.jobs.records import running_jobs
+from storewright.core.history.listing import Rows, facts_of
 from storewright.core.journal import (
     Revision,
     change_shelf,
     find_change,
     header_in,
     read_revisions,
-    revision_in,
-    revisions_of,
 )
-from storewright.core.space import Space, missing_document
+from storewright.core.space import missing_document
 from storewright.jsontext import size_of
-from storewright.storage.records import Position, Query, Record
+from storewright.storage.records import Record
 
 _VERSIONS_SHOWN = 20
-_PATHS_SHOWN = 10
-
-
-@implements(routes.LIST_CHANGES)
-async def list_changes(call: Call, body: ListChangesBody) -> ChangePage:
-    await call.view(body).root()
-    cursors = Cursors("changes")
-    after = Position(*cursors.place(body.cursor, 2)) if body.cursor else None
-    query = Query(change_shelf(body.store_id), "at", descending=True, after=after, limit=body.limit + 1)
-    headers = await call.documents.query(query)
-    jobs = {job["changeId"]: job["id"] for job in await running_jobs(call.documents, body.store_id)}
-
-    async def listed(header: Record) -> ListedChange:
-        revisions = revisions_of(Space(body.store_id, header_in(header)["env"]), header.key.id)
-        some = await call.documents.query(replace(revisions, limit=_PATHS_SHOWN + 1))
-        paths = dict.fromkeys(revision_in(record)["path"] for record in some[:_PATHS_SHOWN])
-        # mypy wants an optional key to be named when another record is unpacked.
-        change: ListedChange = {**_facts(header), "paths": list(paths)}  # type: ignore[typeddict-item]
-        if len(some) > _PATHS_SHOWN:
-            change["morePaths"] = True
-        if header.key.id in jobs:
-            change["unfinishedJob"] = jobs[header.key.id]
-        return change
-
-    shown = headers[: body.limit]
-    page = ChangePage(changes=await asyncio.gather(*map(listed, shown)))
-    if len(headers) > body.limit:
-        page["cursor"] = cursors.at(*shown[-1].position)
-    return page
 
 
 @implements(routes.READ_CHANGE)
@@ -80,10 +42,11 @@ async def read_change(call: Call, body: ReadChangeBody) -> ChangeDetails:
     view = call.view(body, header_in(header)["env"])
     documents: list[ChangedDocument] = []
     review = await overview(await PastChange.of(call, body.store_id, body.change_id))
+    rows = await Rows.of(call, body)
     details = ChangeDetails(
         summary=review["summary"],
         review=[] if body.cursor else review["lines"],
-        changes=[{**_facts(header), "documents": documents}],
+        changes=[{**await rows.row(header), "documents": documents}],
     )
     size = size_of(details)
     async for path, spans in spans_after(view, body.change_id, last):
@@ -125,18 +88,4 @@ def _version(revision: Revision, previous: Revision | None, header: Record | Non
     after = revision["values"]
     action: DocumentAction = "purged" if "purged" in revision else action_of(before, after)
     version = DocumentVersion(version=revision["rev"], action=action, keys=top_keys(before, after))
-    return {**version, **_facts(header)} if header else version
-
-
-def _facts(record: Record) -> ChangeFacts:
-    header = header_in(record)
-    facts = ChangeFacts(
-        changeId=record.key.id,
-        env=header["env"],
-        subject=header["subject"],
-        via=header["via"],
-        at=iso_time(header["at"]),
-    )
-    if "undoes" in header:
-        facts["undoes"] = header["undoes"]
-    return facts
+    return {**version, **facts_of(header)} if header else version

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from storewright.api.contracts import history as routes
-from storewright.api.contracts.history import UndoBody, Undone
+from storewright.api.contracts.history import UndoBody, Undone, UndoOutcome
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
@@ -12,7 +12,9 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of, share, values_before
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
+from storewright.core.history.earlier_formats import index_headers
 from storewright.core.history.later_work import LaterWork, Need, keeping, kept_conflict
+from storewright.core.history.undo_notes import standing_of, undo_noted
 from storewright.core.jobs.batches import conflict_at, in_order
 from storewright.core.jobs.records import running_jobs
 from storewright.core.jobs.resuming import outwait
@@ -25,6 +27,7 @@ from storewright.core.journal import (
     Span,
     find_change,
     header_in,
+    read_revisions,
     revision_in,
     revision_key,
     revisions_by_path,
@@ -37,6 +40,7 @@ from storewright.jsontext import Json, same
 from storewright.storage.records import Write
 
 _LIVE = "live"
+_ALREADY = "already"
 
 
 @implements(routes.UNDO)
@@ -78,6 +82,10 @@ class Undo(Work[UndoBody, Undone]):
 
     async def plan(self) -> Plan:
         space = self.change.space
+        await index_headers(self.call.documents, space.store_id)
+        if (await standing_of(View(self.call.documents, space), self.body.undo)).undone == "wholly":
+            # Someone may have written the same values again since, and those are not this change's.
+            return Plan({}, {_ALREADY: True})
         revisions = await revisions_by_path(self.call.documents, space, self.body.undo)
         # All or nothing: a caller who may restore only part of the change must not leave it half undone.
         for path in revisions:
@@ -102,7 +110,9 @@ class Undo(Work[UndoBody, Undone]):
         if not draft.is_rehearsal:
             beside = other.space.unpublished if is_live else other.space.deletion
             await other.fetch(key(path) for path in paths for key in (other.space.document, beside))
-        staged = Staged()
+        if is_live:
+            await _fetch_last_steps(other, paths)
+        staged = Staged(flags={_ALREADY} & plan.facts.keys())
         for family in families:
             for path in family:
                 spans = await spans_of(draft, path, revisions[path])
@@ -119,16 +129,28 @@ class Undo(Work[UndoBody, Undone]):
                 elif path in draft.changed and not draft.is_rehearsal and await _is_live(other, path, spans):
                     staged.flags.add(_LIVE)
             await _reach_newer_locales(draft, family, self.since)
+        # In demo a job's batches stay if it is stopped. On prod they are taken back.
+        if self.change.job and not is_live and draft.changed:
+            draft.also += await undo_noted(draft, self.body.undo, self.change, whole=False)
         return staged
 
+    async def closing(self, view: View, tally: Tally) -> list[Write]:
+        if not tally["changed"]:
+            return []
+        return await undo_noted(view, self.body.undo, self.change, whole=not tally["conflicting"])
+
     def answer(self, tally: Tally) -> Undone:
+        outcome, summary = _outcome(tally)
         answer = Undone(
-            undone=self.body.undo,
+            outcome=outcome,
+            summary=summary,
             env=self.change.space.env,
             restored=tally["changes"],
             total=tally["changed"],
             conflicts=tally["conflicts"],
         )
+        if outcome != "blocked":
+            answer["undone"] = self.body.undo
         if tally["changed"]:
             answer["changeId"] = self.change.id
         if _LIVE in tally["flags"]:
@@ -177,14 +199,39 @@ async def _reach_newer_locales(draft: Draft, family: list[DocPath], changed_at: 
                     await share(draft, path, other, before)
 
 
+async def _fetch_last_steps(demo: View, paths: list[DocPath]) -> None:
+    """A mark that comes back names its changes, which as a rule these revisions tell."""
+    space = demo.space
+    await demo.fetch(key(path) for path in paths for key in (space.document, space.deletion))
+    await read_revisions(
+        demo, [(path, await demo.latest_rev(path) - back) for path in paths for back in (0, 1)]
+    )
+
+
+def _outcome(tally: Tally) -> tuple[UndoOutcome, str]:
+    restored = f"{_documents(tally['changed'])} restored"
+    left = f"later work is in the way in {_documents(tally['conflicting'])}"
+    if tally["conflicting"] and tally["changed"]:
+        return "partly", f"Only partly undone: {restored}, but {left}."
+    if tally["conflicting"]:
+        return "blocked", f"Nothing was undone: {left}."
+    if tally["changed"]:
+        return "undone", f"Undone: {restored}."
+    if _ALREADY in tally["flags"]:
+        return "already", "This change is already undone. Nothing was changed."
+    return "already", "Nothing was left to restore."
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} {'document' if count == 1 else 'documents'}"
+
+
 def _warning(tally: Tally) -> str:
     notes = []
     if tally["refused"]:
         notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
     elif tally["conflicting"]:
         notes.append("What is listed in conflicts has been changed since, and was left as it is.")
-    elif not tally["changed"]:
-        notes.append("Nothing was left to restore.")
     if _LIVE in tally["flags"]:
         notes.append(
             "This change is already live. It is undone in demo only; publish to take it off the site."

@@ -1,6 +1,6 @@
 """Tools for change sets: list, undo, publish."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -9,11 +9,18 @@ from storewright.api.progress import watching
 from storewright.api.shapes import Shape
 
 if TYPE_CHECKING:
-    from storewright.api.contracts.history import ChangeDetails, ChangePage, Published, Undone
+    from storewright.api.contracts.changes import ChangePage
+    from storewright.api.contracts.history import ChangeDetails, Published, Undone
 
 
 class ListChanges(Shape):
     change_id: str | None = Field(default=None, description="Show what this change did.")
+    subject: str | None = None
+    via: str | None = None
+    path: str | None = None
+    state: Literal["unpublished", "live", "undone", "replaced"] | None = None
+    grouped: bool = False
+    group: str | None = None
     cursor: str | None = None
 
 
@@ -35,19 +42,19 @@ class PublishSite(Shape):
 
 @tool("listChanges", "read", subject=("changeId",))
 async def list_changes(ctx: ToolContext, args: ListChanges) -> "ChangeDetails | ChangePage":
-    """The store's changes, newest first: who, through what, which paths. With a changeId, what it did.
+    """The store's changes, newest first, with title, maker and state. With a changeId, what it did.
     A whole turn is one change."""
-    from storewright.api.contracts import history
+    from storewright.api.contracts import changes, history
 
     if args.change_id:
         return await ctx.store.call(history.READ_CHANGE, change_id=args.change_id, cursor=args.cursor)
-    return await ctx.store.call(history.LIST_CHANGES, cursor=args.cursor)
+    return await ctx.store.call(changes.LIST_CHANGES, **args.model_dump(exclude={"change_id"}))
 
 
 @tool("undoChange", "write", "content.write", rehearsable=True, subject=("changeId",), written_in="restored")
 async def undo_change(ctx: ToolContext, args: UndoChange) -> "Undone":
     """Take a change back. Keys that someone has changed since are left, and listed in conflicts.
-    The undo is itself a change that can be undone."""
+    Tell the person its summary. An undo can itself be undone."""
     from storewright.api.contracts import history
 
     async with watching(ctx.store, "undo", ctx.progress):
