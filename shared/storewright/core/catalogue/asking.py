@@ -32,7 +32,7 @@ _ROW_BYTES = 300
 async def ask(catalogue: Catalogue, folder: str, audience: Visitors | Editors, question: Question) -> Answer:
     """The answer at the catalogue's point. Times are judged in the store's zone, whatever the selection's."""
     if catalogue not in _ANSWERERS:
-        _ANSWERERS[catalogue] = _Answerer(catalogue.db, catalogue.memory)
+        _ANSWERERS[catalogue] = _Answerer(catalogue.worker_db, catalogue.memory)
     answerer = _ANSWERERS[catalogue]
     if known := answerer.known(folder, audience, question):
         return known
@@ -45,7 +45,7 @@ async def ask(catalogue: Catalogue, folder: str, audience: Visitors | Editors, q
 
 
 def _answer(catalogue: Catalogue, folder: str, audience: Visitors | Editors, question: Question) -> Answer:
-    """Holds the catalogue, whose connection is closed once nothing does."""
+    """Holds the catalogue, whose connections are closed once nothing does."""
     return _ANSWERERS[catalogue].answer(folder, audience, question)
 
 

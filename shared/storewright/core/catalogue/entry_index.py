@@ -162,6 +162,7 @@ class _Writer:
         self._db = db
         self._zone = zone
         self._folders = {name: (own, shared) for own, name, shared in db.execute("SELECT * FROM folders")}
+        self._numberings = {DocPath(name, "").family: ids[1] for name, ids in self._folders.items()}
         self._fields: dict[tuple[int, str], int] = {}
         self._removed: _WaitingFacts = defaultdict(list)
         self._added: _WaitingFacts = defaultdict(list)
@@ -237,9 +238,8 @@ class _Writer:
         """The ids of the path's folder, and of its numbering."""
         if path.folder not in self._folders:
             own = len(self._folders) + 1
-            family = DocPath(path.folder, "").family
-            alike = (ids[1] for name, ids in self._folders.items() if DocPath(name, "").family == family)
-            self._folders[path.folder] = (own, next(alike, own))
+            numbering = self._numberings.setdefault(DocPath(path.folder, "").family, own)
+            self._folders[path.folder] = (own, numbering)
             self._db.execute(
                 "INSERT INTO folders (name, id, numbering) VALUES (?, ?, ?)",
                 (path.folder, *self._folders[path.folder]),

@@ -1,5 +1,6 @@
 """A catalogue at one point, which never changes."""
 
+import sqlite3
 import weakref
 
 from storewright.core.catalogue.memory import Memory
@@ -9,7 +10,7 @@ from storewright.core.space import Space
 
 
 class Catalogue:
-    """An open read transaction: it goes on seeing its point while the file moves to others."""
+    """Open read transactions: they go on seeing its point while the file moves to others."""
 
     def __init__(self, space: Space, point: Point, file: ScratchFile) -> None:
         self.space = space
@@ -17,8 +18,15 @@ class Catalogue:
         self.memory = Memory()
         # The file stays for as long as anyone reads it.
         self._file = file
-        self.db = file.connect()
-        weakref.finalize(self, self.db.close)
-        self.db.execute("BEGIN")
+        # For the event loop, and for one worker thread at a time. From Python 3.12, two threads that run one
+        # statement on one connection get each other's rows.
+        self.db = self._connected()
+        self.worker_db = self._connected()
+
+    def _connected(self) -> sqlite3.Connection:
+        db = self._file.connect()
+        weakref.finalize(self, db.close)
+        db.execute("BEGIN")
         # A transaction takes its view at its first read.
-        self.db.execute("SELECT 1 FROM documents LIMIT 1").fetchall()
+        db.execute("SELECT 1 FROM documents LIMIT 1").fetchall()
+        return db
