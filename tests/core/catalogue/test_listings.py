@@ -2,8 +2,10 @@
 
 import asyncio
 import threading
+from collections import defaultdict
 
 from storewright.core.catalogue import asking
+from storewright.core.catalogue.handle import Catalogue
 from tests.support.services import evaluated
 
 TEAS = {
@@ -58,6 +60,70 @@ async def test_a_list_has_alternatives_a_total_and_facet_counts(store):
         assert said in await store.refused(
             "invalid", "listStoreCollection", {"path": "en/notes", "where": where}
         )
+
+
+async def test_facet_counts_push_no_document_out_of_a_page(store):
+    notes = {
+        f"n{n:03}": {"title": "Tea", "text": "leaf " * 150, "code": f"{n:070}", "link": f"{n:400}"}
+        for n in range(200)
+    }
+    await fill(store, notes | {"large": {"title": "Tea", "text": "leaf " * 10_000}})
+    asked = {"path": "en/notes", "facets": ["code", "link", "title"], "limit": 200}
+    pages = [await store.ok("listStoreCollection", asked)]
+    while "cursor" in pages[-1]:
+        pages.append(await store.ok("listStoreCollection", asked | {"cursor": pages[-1]["cursor"]}))
+    assert [name for page in pages for name in ids(page["documents"])] == ["large", *notes]
+    assert pages[0]["documents"][0]["omitted"] == ["text"]
+    for page in pages:
+        assert page["facets"]["title"] == [{"value": "Tea", "count": 201}]
+        assert len(page["facets"]["code"]) == 200
+        assert 20 < len(page["facets"]["link"]) < 200
+        assert "commonest values of link fit" in page["warning"]
+
+
+async def test_a_key_of_any_length_pushes_no_document_out_of_a_page(store):
+    await fill(store, {"a": {"text": "leaf " * 9000}, "b": {"k" * 30_000: 1}})
+    page = await store.ok(
+        "listStoreCollection", {"path": "en/notes", "orderBy": "weight", "fields": ["text"]}
+    )
+    assert ids(page["documents"]) == ["a", "b"]
+
+
+async def test_a_misspelt_key_is_named_in_facets_and_in_a_search_of_every_folder(store):
+    await fill(store, TEAS)
+    page = await store.ok("listStoreCollection", {"path": "en/notes", "facets": ["vendr"], "fields": ["nn"]})
+    assert 'Did you mean "vendor"' in page["warning"]
+    assert "Nothing here has nn" in page["warning"]
+    none_left = {"path": "en/notes", "facets": ["vendor"], "where": {"n": 0}}
+    assert "warning" not in await store.ok("listStoreCollection", none_left)
+    for within in ({}, {"path": "en"}):
+        asked = {"query": "assam", "where": {"vendr": "Acme"}, **within}
+        assert 'Did you mean "vendor"' in await store.refused("invalid", "searchStore", asked)
+    await fill(store, {"mug": {"title": "Mug"}}, "en/things")
+    assert await found(store, "mug", where={"vendor": "Acme"}) == []
+    await store.ok("registerCollection", {"key": "notes", "label": "Notes"})
+    html = '{{#each (facets "notes" "vendr")}}{{value}}{{/each}}'
+    await store.ok("writeWebTemplate", {"schemaId": "general/pages/home", "html": html})
+    assert 'Did you mean "vendor"' in str((await store.ok("renderPage", {"address": "/"}))["findings"])
+
+
+async def test_no_connection_serves_both_the_event_loop_and_a_worker(store, monkeypatch):
+    threads = defaultdict(set)
+    connected = Catalogue._connected
+
+    def traced(catalogue):
+        db = connected(catalogue)
+        name = object()
+        db.set_trace_callback(lambda _: threads[name].add(threading.current_thread() is loop_thread))
+        return db
+
+    loop_thread = threading.current_thread()
+    monkeypatch.setattr(Catalogue, "_connected", traced)
+    await fill(store, TEAS)
+    assert await listed(store, {"tags.0": "black"}) == ["assam"]
+    assert await found(store, "matcha") == ["matcha"]
+    await store.ok("findUses", {"path": "en/notes/assam"})
+    assert set(map(frozenset, threads.values())) == {frozenset([True]), frozenset([False])}
 
 
 async def test_a_slug_that_is_the_id_is_found(store):

@@ -7,6 +7,7 @@ from storewright.content.fields.places import Place
 from storewright.content.fields.selection import Selection
 from storewright.errors import ApiError
 from storewright.frozen import frozen
+from storewright.jsontext import size_of
 
 MAX_FACETS = 10
 MAX_FACET_VALUES = 200
@@ -16,6 +17,21 @@ class FacetCount(TypedDict):
     value: str | int | float | bool
     # How many of the matching entries have it.
     count: int
+
+
+def facets_that_fit(facets: dict[str, list[FacetCount]], room: int) -> dict[str, list[FacetCount]]:
+    """The commonest values of each key, in about `room` bytes. What one key leaves, the others share."""
+    kept: dict[str, list[FacetCount]] = {key: [] for key in facets}
+    for done, key in enumerate(sorted(facets, key=lambda key: size_of(facets[key]))):
+        share = room // (len(facets) - done)
+        for count in facets[key]:
+            size = size_of(count) + 1
+            if size > share:
+                break
+            kept[key].append(count)
+            share -= size
+            room -= size
+    return kept
 
 
 @frozen

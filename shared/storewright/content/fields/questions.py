@@ -144,6 +144,11 @@ class SelectionDoubts:
         return Doubt(key, advice, is_answered_by, telling)
 
 
+def having_keys(keys: Iterable[str]) -> Selection:
+    """A selection about which the only doubt is whether entries have these keys at all."""
+    return Selection([Condition(key, "!=", None) for key in keys])
+
+
 def _closest(key: str, known: Iterable[str]) -> str | None:
     by_lower_case = {name.lower(): name for name in sorted(known)}
     close = get_close_matches(key[:200].lower(), by_lower_case, 1, 0.75)
@@ -154,7 +159,7 @@ def _no_such_key(key: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if meant := _closest(key, names):
         return f'"{key[:80]}" is not declared, and no entry was found that has it. Did you mean "{meant}"?'
-    top = [name for name in names if "." not in name][:_KEYS_NAMED]
+    top = [name[:80] for name in names if "." not in name][:_KEYS_NAMED]
     return f'"{key[:80]}" is not declared, and no entry was found that has it. The keys are {", ".join(top)}.'
 
 

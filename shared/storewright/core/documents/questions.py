@@ -1,11 +1,12 @@
 """Refuses a listing that could only ever answer with nothing: no such collection, or no such key."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from storewright.content.commerce.products import with_derived
 from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
 from storewright.content.fields.listing import Question
-from storewright.content.fields.questions import CONSIDERED, SelectionDoubts
+from storewright.content.fields.questions import CONSIDERED, SelectionDoubts, having_keys
 from storewright.content.fields.selection import Selection
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import rows_of
@@ -22,6 +23,20 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
 
     An order by a key that no entry has yet leaves the list whole, so that only returns a warning.
     """
+    if (doubts := await _doubts_left(view, folder, selection)) is None:
+        return None
+    if doubts.is_harmless():
+        return f"These are in the order of their ids: {doubts.problem()}"
+    raise ApiError("invalid", f"Cannot list {folder} that way: {doubts.problem()}")
+
+
+async def check_facets(view: View, folder: str, keys: Sequence[str]) -> str | None:
+    """Warns of a key whose values are counted, though it is not declared and no entry has it."""
+    doubts = await _doubts_left(view, folder, having_keys(keys))
+    return f"There are no values to count: {doubts.problem()}" if doubts else None
+
+
+async def _doubts_left(view: View, folder: str, selection: Selection) -> SelectionDoubts | None:
     if not selection.conditions and not selection.order:
         return None
     schema = None
@@ -42,11 +57,7 @@ async def check_selection(view: View, folder: str, selection: Selection) -> str 
                 # A view of its own, which lets the document go.
                 values = await View(view.documents, view.space).stored(DocPath(each, found.id))
                 question.consider(with_derived(folder, values or {}))
-    if not (schema or has_entries) or (problem := question.problem()) is None:
-        return None
-    if question.is_harmless():
-        return f"These are in the order of their ids: {problem}"
-    raise ApiError("invalid", f"Cannot list {folder} that way: {problem}")
+    return question if question.doubts and (schema or has_entries) else None
 
 
 async def check_collection(view: View, folder: str) -> str | None:

@@ -16,7 +16,7 @@ from storewright.api.cursors import Cursors
 from storewright.content.commerce.products import PRICE, with_derived
 from storewright.content.documents.keys import project
 from storewright.content.documents.paths import DocPath
-from storewright.content.fields.listing import Found, Question
+from storewright.content.fields.listing import Found, Question, facets_that_fit
 from storewright.content.fields.places import Place
 from storewright.content.fields.selection import Selection
 from storewright.content.templates.nodes.identity import without_node_ids
@@ -25,12 +25,15 @@ from storewright.core.catalogue.asking import ask
 from storewright.core.catalogue.audiences import Editors
 from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.commits.originals import as_read, entry_status
-from storewright.core.documents.questions import check_collection, check_selection
+from storewright.core.documents.questions import check_collection, check_facets, check_selection
 from storewright.core.journal import values_at
 from storewright.core.space import View, missing_document
 from storewright.core.stored import document_in
 from storewright.jsontext import Json, size_of, well_formed
 from storewright.storage.records import Record
+
+# Facet counts may take this much of a page's bytes, and its documents get the rest.
+_FACETS_SHARE = 0.75
 
 
 @implements(routes.READ)
@@ -63,21 +66,27 @@ async def list_folder(call: Call, body: ListDocumentsBody) -> DocumentPage:
         selection, search, body.limit + 1, after, 0 if after else body.offset, body.facets or ()
     )
     answer = await ask(catalogue_of(view), folder, audience, question)
-    documents = await _that_fit(view, answer.found[: body.limit], body)
+    facets = facets_that_fit(answer.facets, int(body.max_bytes * _FACETS_SHARE))
+    documents = await _that_fit(view, answer.found[: body.limit], body, body.max_bytes - size_of(facets))
     page = DocumentPage(documents=documents, total=answer.total)
     if len(documents) < len(answer.found):
         page["cursor"] = cursors.at(*answer.found[len(documents) - 1].place)
     if body.facets:
-        page["facets"] = answer.facets
+        page["facets"] = facets
     if body.check_path and not answer.total:
         warning = await check_collection(view, folder) or warning
-    if warning:
-        page["warning"] = warning
+    warnings = [warning, await check_facets(view, folder, [key for key in facets if not answer.facets[key]])]
+    if cut := [key[:80] for key in facets if len(facets[key]) < len(answer.facets[key])]:
+        warnings.append(f"Only the commonest values of {', '.join(cut)} fit. Count fewer keys, or filter.")
+    if any(warnings):
+        page["warning"] = " ".join(filter(None, warnings))
     return page
 
 
-async def _that_fit(view: View, found: Sequence[Found], body: ListDocumentsBody) -> list[ShownDocument]:
-    """As many of the documents as fit in the page's bytes, and at least one."""
+async def _that_fit(
+    view: View, found: Sequence[Found], body: ListDocumentsBody, room: int
+) -> list[ShownDocument]:
+    """As many of the documents as fit in these bytes, and at least one."""
     documents: list[ShownDocument] = []
     size = 0
     for each in found:
@@ -89,7 +98,7 @@ async def _that_fit(view: View, found: Sequence[Found], body: ListDocumentsBody)
             values = await as_read(view, path, values)
         shown = await _shown_current(view, path, record, values, body)
         size += size_of(shown) + 1
-        if documents and size > body.max_bytes:
+        if documents and size > room:
             break
         documents.append(shown)
         # Reading an edition never waits, so other requests get their turn here.

@@ -1,6 +1,7 @@
 """The route that searches a folder, a locale or every entry of a store."""
 
 import asyncio
+from operator import itemgetter
 
 from storewright.api.contracts import documents as routes
 from storewright.api.contracts.documents import SearchDocumentsBody, SearchHit, SearchPage
@@ -53,6 +54,8 @@ async def search(call: Call, body: SearchDocumentsBody) -> SearchPage:
         answer = await ask(catalogue, folder, Editors(), question)
         found += answer.found
         total += answer.total
+    if not total and selection.conditions:
+        await _check_filters(view, folders, selection, body.query)
     found.sort(key=_standing)
     results = [await _hit(view, wanted, DocPath(each.folder, each.id)) for each in found[: body.limit]]
     page = SearchPage(results=results, total=total)
@@ -61,6 +64,22 @@ async def search(call: Call, body: SearchDocumentsBody) -> SearchPage:
     if not total and not within:
         page["note"] = _ONLY_ENTRIES
     return page
+
+
+async def _check_filters(view: View, folders: list[str], selection: Selection, query: str) -> None:
+    """Raises `invalid` if no folder could answer the filters, with the reason of the likeliest one."""
+    refusals: list[tuple[int, ApiError]] = []
+    for folder in folders:
+        try:
+            await check_selection(view, folder, selection)
+        except ApiError as error:
+            unfiltered = await ask(catalogue_of(view), folder, Editors(), Question(search=query))
+            refusals.append((unfiltered.total, error))
+        else:
+            if (await ask(catalogue_of(view), folder, Editors(), Question())).total:
+                return
+    if refusals:
+        raise max(refusals, key=itemgetter(0))[1]
 
 
 async def _folder(view: View, text: str) -> str:

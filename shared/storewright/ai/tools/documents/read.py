@@ -12,6 +12,8 @@ from storewright.jsontext import Json, encode, size_of
 
 _FIELDS = "Return only these keys; dotted keys reach inside, and through lists."
 _OMITTED_NAMED = 20
+# What it takes to name those, and to say how to read them.
+_NOTE_BYTES = 2000
 
 
 class ReadDocument(Shape):
@@ -54,7 +56,7 @@ async def read_document(ctx: ToolContext, args: ReadDocument) -> Result:
     """Read one document's values, as stored, and its revision."""
     document = await ctx.store.read(args.path, fields=args.fields)
     if args.part is None:
-        return _shown(ctx, document, args.fields) | _absent_fields(args.fields, [document])
+        return _shown(ctx, document, args.fields, MAX_READ_BYTES) | _absent_fields(args.fields, [document])
     parts = split_text(encode(document["values"]).decode())
     piece = parts[part_index(args.part, len(parts))]
     _note_shown(ctx, document, args.fields)
@@ -77,8 +79,12 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Result:
         max_bytes=MAX_READ_BYTES,
         check_path=True,
     )
-    listed = {**page, "documents": [_shown(ctx, document, args.fields) for document in page["documents"]]}
-    return listed | _absent_fields(args.fields, page["documents"])
+    room = MAX_READ_BYTES - size_of(page.get("facets", {}))
+    listed = {**page, "documents": [_shown(ctx, each, args.fields, room) for each in page["documents"]]}
+    absent = _absent_fields(args.fields, page["documents"])
+    if absent and "warning" in page:
+        return listed | {"warning": f"{page['warning']} {absent['warning']}"}
+    return listed | absent
 
 
 @tool("searchStore", "read", subject=("query",), paths_in="path")
@@ -100,12 +106,12 @@ async def search_store(ctx: ToolContext, args: SearchStore) -> Result:
     return {**found, "results": hits}
 
 
-def _shown(ctx: ToolContext, document: ShownDocument, fields: list[str] | None) -> Result:
+def _shown(ctx: ToolContext, document: ShownDocument, fields: list[str] | None, room: int) -> Result:
     """The document, less the whole keys that do not fit. None is shortened, so it is safe to write back."""
-    if size_of(document) <= MAX_READ_BYTES:
+    if size_of(document) <= room:
         _note_shown(ctx, document, fields)
         return dict(document)
-    kept = _values_that_fit(document["values"])
+    kept = _values_that_fit(document["values"], room - _NOTE_BYTES)
     _note_shown(ctx, document, list(kept))
     return {
         **document,
@@ -132,10 +138,9 @@ def _absent_fields(fields: list[str] | None, read: list[ShownDocument]) -> Resul
     return {"warning": f'Nothing here has {named}. Read a document without "fields" to see its keys.'}
 
 
-def _values_that_fit(values: Json) -> Json:
-    """As many of the values as one result holds, chosen from the smallest up."""
+def _values_that_fit(values: Json, room: int) -> Json:
+    """As many of the values as these bytes hold, chosen from the smallest up."""
     sizes = {key: size_of({key: value}) for key, value in values.items()}
-    room = MAX_READ_BYTES - 2000
     kept = set()
     for key in sorted(sizes, key=sizes.__getitem__):
         room -= sizes[key]

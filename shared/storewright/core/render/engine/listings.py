@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from storewright.content.fields.listing import FacetCount, Question
-from storewright.content.fields.questions import CONSIDERED, SelectionDoubts
+from storewright.content.fields.questions import CONSIDERED, SelectionDoubts, having_keys
 from storewright.content.fields.search import MAX_QUERY_CHARACTERS
 from storewright.content.fields.selection import Condition, Selection
 from storewright.content.templates.handlebars.nodes import TemplateError
@@ -82,7 +82,8 @@ async def facets(call: Invocation) -> list[FacetCount]:
     question = replace(question_in(call, call.arguments[2:]), facets=[key])
     counts = (await listing_of(call.page, name, question)).facets[key]
     if not counts:
-        await _explain_none(call, name, question.selection)
+        conditions = (*question.selection.conditions, *having_keys([key]).conditions)
+        await _explain_none(call, name, Selection(conditions))
     return counts
 
 
