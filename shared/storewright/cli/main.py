@@ -12,6 +12,7 @@ from storewright.cli.imports import import_file
 from storewright.cli.mcp import mcp
 from storewright.cli.publishing import publish, review
 from storewright.cli.purge import purge
+from storewright.cli.releases import link, release
 from storewright.cli.services import service
 from storewright.cli.stores import store
 from storewright.cli.tokens import token
@@ -31,6 +32,8 @@ from storewright.cli.wallet import wallet
         publish,
         history,
         undo,
+        release,
+        link,
         purge,
         token,
         store,

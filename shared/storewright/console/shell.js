@@ -4,6 +4,7 @@ import { saveAll } from "./forms/draft.js";
 import { app, can, core } from "./lib/api.js";
 import { icon } from "./lib/icons.js";
 import { reviewAndPublish } from "./lib/publish.js";
+import { releasesNote } from "./lib/releases.js";
 import {
   button,
   checkbox,
@@ -137,7 +138,12 @@ export function shell() {
   fill(
     document.body,
     h("nav", { className: "side", ariaLabel: "Console" }, store, [...links.values()], view(pinned), foot),
-    h("main", {}, h("div", { className: "bar top" }, title, row(view(publishing), live, publish)), content),
+    h(
+      "main",
+      {},
+      h("div", { className: "bar top" }, title, row(view(releasesNote), view(publishing), live, publish)),
+      content,
+    ),
     h("div", { className: "toasts", role: "status" }),
   );
   return {

@@ -12,6 +12,9 @@ from storewright.frozen import frozen
 from storewright.storage.records import DocumentStore, Key, Record, Shelf, get
 
 PREVIEW_SECONDS = 24 * 3600
+# It holds a preview link's key or a client's, whichever was opened last.
+PREVIEW_COOKIE = "sw_preview"
+CLIENT_LINK_PURPOSE = "client link"
 _DEMO = "--demo"
 _MAX_HOST = 253
 

@@ -1,4 +1,4 @@
-"""A mail that is still to be sent. It names its order or entry, and holds nothing that a visitor wrote."""
+"""A mail that is still to be sent. It names what it is about, and holds nothing that a visitor wrote."""
 
 import time
 from typing import Literal, NotRequired, TypedDict
@@ -26,13 +26,14 @@ class Notice(TypedDict):
 
 class Letter(TypedDict):
     env: Env
-    # The order's or the entry's.
+    # The order's, the entry's or the release's.
     id: str
     to: Recipient
     # The site's address, for links.
     origin: str
     # Only for an entry.
     notice: NotRequired[Notice]
+    isRelease: NotRequired[bool]
     # Whoever noted it could not tell whether mail is set up. If it is not, that is no failure.
     isOptional: NotRequired[bool]
     # Digests of those of the shop's addresses that have the mail, and that have refused it for good.

@@ -31,7 +31,10 @@ OWNED: dict[str, Owned] = {
     "stock": Owned(is_backed_up=True),
     "serviceVersions": Owned(is_backed_up=True),
     "serviceState": Owned(is_backed_up=True),
+    "releases": Owned(is_store_wide=True, is_backed_up=True),
+    "releasePins": Owned(is_backed_up=True),
     # Secret.
+    "clientLinks": Owned(is_store_wide=True),
     "keyrings": Owned(is_store_wide=True),
     "serviceSecrets": Owned(),
     # Derived.
@@ -47,6 +50,7 @@ OWNED: dict[str, Owned] = {
     "designPreviews": Owned(),
     "formSenders": Owned(),
     "importFindings": Owned(),
+    "linkPins": Owned(),
     "receipts": Owned(),
     "rehearsals": Owned(),
     "reviews": Owned(),

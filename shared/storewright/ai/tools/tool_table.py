@@ -125,4 +125,10 @@ MODULE_OF = {
     "content_update_node_props": "scopes.nodes",
     "findUses": "documents.used_by",
     "readReview": "documents.reviews",
+    "listReleases": "releases",
+    "previewRelease": "releases",
+    "cancelRelease": "releases",
+    "shareChanges": "releases",
+    "listSharedLinks": "releases",
+    "withdrawSharedLink": "releases",
 }

@@ -16,6 +16,7 @@ _SUMMARIES = {
     "core": "Content, schemas, templates, previews, undo and publishing",
     "files": "Files, images and pages from the web",
     "templates": "Invoice and email templates, and earlier versions of any template",
+    "releases": "Scheduled releases, and links that show changes to a client",
     "routing": "Addresses and redirects",
     "services": "The store's own backend code",
     "console": "The console's menu and overview",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.route import ChangeId, Route, StoreBody
+from storewright.api.contracts.route import ChangeId, ReleaseId, Route, StoreBody
 from storewright.api.gate import RehearsalId
 from storewright.content.comparison.records import Action, Difference
 
@@ -13,11 +13,12 @@ ReviewId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,200}$")]
 
 
 class ReviewBody(StoreBody):
-    """With none of `changeId`, `rehearsalId`, `reviewId` and `paths`, it is about all that is unpublished."""
+    """With no id and no `paths`, it is about all that is unpublished."""
 
     change_id: ChangeId | None = Field(default=None, description="A past change.")
     rehearsal_id: RehearsalId | None = Field(default=None, description="What a card's call would write.")
     review_id: ReviewId | None = Field(default=None, description="What a dry run reviewed.")
+    release_id: ReleaseId | None = Field(default=None, description="What a scheduled release holds.")
     paths: list[str] | None = Field(
         default=None, max_length=200, description="What a publish of only these would carry."
     )

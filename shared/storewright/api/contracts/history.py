@@ -33,6 +33,10 @@ class PublishBody(WriteBody):
     paths: list[str] | None = Field(default=None, max_length=200)
     changes: list[ChangeId] | None = Field(default=None, max_length=100)
     review_id: ReviewId | None = Field(default=None, description="From a dry run: exactly that, or nothing.")
+    at: str | None = Field(
+        default=None, description="Make a release for then. With no offset, in `timeZone`."
+    )
+    until: str | None = Field(default=None, description="Take it back then.")
     dry_run: bool = False
     force: bool = False
     diff: bool = Field(default=False, description="With a dry run: show demo against prod, key by key.")
@@ -142,6 +146,11 @@ class Published(Written):
     # Says so if `breaks` is not of all pages. `/project/review/breaks` goes on from `breaksCursor`.
     unchecked: NotRequired[str]
     breaksCursor: NotRequired[str]
+    # With `at` or `until`: the release, and its times in a sentence.
+    releaseId: NotRequired[str]
+    schedule: NotRequired[str]
+    # With a dry run: a sentence for each release that is still to go live. Its work counts as unpublished.
+    scheduled: NotRequired[list[str]]
 
 
 class UnpublishedCount(TypedDict):

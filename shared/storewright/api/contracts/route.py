@@ -81,6 +81,7 @@ StoreId = Annotated[str, AfterValidator(_checked_store_id)]
 ChangeId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_:-]{0,99}$")]
 
 ChangeTitle = Annotated[str, Field(max_length=2000, description="What History calls the change.")]
+ReleaseId = Annotated[str, Field(pattern=r"^rel_[A-Za-z0-9]{1,40}$")]
 
 
 class StoreBody(Shape):

@@ -15,6 +15,21 @@ class PreviewQuery(TypedDict):
     key: str
 
 
+class ClientLinkQuery(TypedDict, total=False):
+    """The review's own links give these."""
+
+    group: str
+    path: str
+    whole: str
+    pages: str
+    cursor: str
+    # An address to browse from, which sets the cookie.
+    open: str
+    # A file, on that side of the changes.
+    before: str
+    after: str
+
+
 class SitemapQuery(TypedDict, total=False):
     # As the index gives it, such as "2-of-8".
     part: str
@@ -28,6 +43,15 @@ ENTER_PREVIEW = Operation(
     admits="signature",
     query=PreviewQuery,
     status=303,
+)
+CLIENT_LINK = Operation(
+    "GET",
+    "/_sw/review/{key}",
+    "A client's link: the review of chosen changes, and the way into their preview.",
+    functions=("site",),
+    admits="signature",
+    query=ClientLinkQuery,
+    sends=HTML,
 )
 SPECIMEN = Operation(
     "GET",

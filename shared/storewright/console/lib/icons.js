@@ -6,6 +6,7 @@ const PATHS = {
   files: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
   forms: "M4 13l2-8h12l2 8v6H4zM4 13h5l1 2h4l1-2h5",
   orders: "M5 8h14l-1 12H6zM9 8V7a3 3 0 0 1 6 0v1",
+  releases: "M4 6h16v14H4zM4 10h16M8 3v4M16 3v4M9 15l2 2 4-4",
   history: "M4 12a8 8 0 1 0 3-6L4 9M4 4v5h5M12 8v4l3 2",
   deleted: "M3 5h18v4H3zM5 9v10h14V9M10 12l4 4M14 12l-4 4",
   design: "M12 3c4 5 6 8 6 11a6 6 0 0 1-12 0c0-3 2-6 6-11z",

@@ -9,6 +9,7 @@ import { formEntries } from "./form-entries.js";
 import { changeHistory } from "./history.js";
 import { orders } from "./orders.js";
 import { overview } from "./overview.js";
+import { releases } from "./releases.js";
 import { site } from "./site.js";
 
 /**
@@ -27,6 +28,7 @@ export const SCREENS = {
   schemas: { label: "Schemas", right: "schemas.write", open: schemas },
   elements: { label: "Elements", right: "templates.write", open: elements },
   emails: { label: "Mail templates", right: "templates.write", open: emails },
+  releases: { label: "Releases", open: releases },
   history: { label: "History", open: changeHistory },
   deleted: { label: "Deleted", right: "settings.write", open: deleted },
   settings: { label: "Settings", open: settings },

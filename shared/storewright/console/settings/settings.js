@@ -4,11 +4,13 @@ import { view } from "../lib/view.js";
 import { members, tokens } from "./access.js";
 import { keys, usage } from "./models.js";
 import { domains, secrets } from "./site.js";
+import { timeZone } from "./time-zone.js";
 
 /** @type {Record<string, [string, string, (again: () => unknown) => Promise<unknown>]>} */
 const TABS = {
   members: ["Members", "members.manage", members],
   domains: ["Domains", "settings.write", domains],
+  time: ["Time zone", "settings.write", timeZone],
   keys: ["Model keys", "ai.chat", keys],
   tokens: ["MCP and tokens", "store.read", tokens],
   secrets: ["Service secrets", "scripts.write", secrets],

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import cast
 
 from storewright.api.contracts.backups import BackupLine
 from storewright.core.access.members import membership_put
@@ -9,6 +10,7 @@ from storewright.core.backups.chats import CHAT_KINDS, restored_chat
 from storewright.core.backups.wallets import WALLET
 from storewright.core.commits.receipts import KEPT_SECONDS
 from storewright.core.form_entries import entry_fields
+from storewright.core.history.releases.records import Release, new_release_puts
 from storewright.core.journal import change_fields, revision_fields
 from storewright.core.owned import OWNED
 from storewright.jsontext import Json
@@ -45,6 +47,10 @@ def restored(line: BackupLine, old_id: str, store_id: str) -> list[Put]:
         raise ValueError(line["id"])
     if kind == "members":
         return [Put(key, data), membership_put(store_id, line["id"])]
+    if kind == "releases":
+        return new_release_puts(store_id, cast(Release, data))
+    if kind == "releasePins":
+        return [Put(key, data, expires=data["expires"])]
     if kind == "serviceState":
         return [Put(key, data, expires=data["until"])]
     if kind == "receipts":

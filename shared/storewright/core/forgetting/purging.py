@@ -20,6 +20,7 @@ from storewright.core.due.records import Due
 from storewright.core.editions.appending import commit_logged
 from storewright.core.editions.pins import review_shelf
 from storewright.core.files.upload_start import STAGING, UPLOADS
+from storewright.core.forgetting.pinned import purge_pinned
 from storewright.core.forgetting.purge_plans import Purge, is_present
 from storewright.core.forgetting.titles import remove_titles
 from storewright.core.forgetting.unnamed_blobs import Place, namings, remove_unnamed
@@ -68,6 +69,7 @@ async def carry_out(call: Call, store_id: str, purge: Purge, now: float) -> None
             if path.is_content:
                 await _remove_former_slugs(call.documents, space, path)
     await _remove_answers(call, store_id, purge)
+    await purge_pinned(call.documents, store_id, {document["path"] for document in purge["documents"]})
     for space in spaces:
         await call.catalogues.save_snapshot(space, rebuild=True)
     await end_backups(call.documents, call.blobs, store_id)

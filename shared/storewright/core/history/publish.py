@@ -14,8 +14,11 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.choosing.selecting import Choice, select
+from storewright.core.history.comparison.source import Source
+from storewright.core.history.comparison.unpublished import Unpublished
 from storewright.core.history.dry_runs import breaks_page, dry_run_page
 from storewright.core.history.entry_publish import EntryPublish
+from storewright.core.history.releases.scheduling import schedule, with_schedules
 from storewright.core.history.selection import Carried, Selection, carried_values, latest_point
 from storewright.core.jobs.batches import conflict_at
 from storewright.core.jobs.records import running_jobs
@@ -40,9 +43,18 @@ async def publish(call: Call, body: PublishBody) -> Published:
             "invalid", '"cursor" pages a dry run. Send "dryRun" with it, or leave it out to publish.'
         )
     body = await as_reviewed(call, body)
-    if not body.dry_run:
-        return await perform(call, Publish, body)
-    return await dry_run_page(await _rehearsed(call, body))
+    if body.dry_run:
+        return await with_schedules(call, body, await dry_run_page(await _rehearsed(call, body)))
+    if body.at is not None or body.until is not None:
+        return await schedule(call, body, reviewed_source)
+    return await perform(call, Publish, body)
+
+
+async def reviewed_source(call: Call, body: PublishBody) -> Source:
+    """What the publish would carry. Raises where it would be refused."""
+    await finish_all(call, body.store_id)
+    selection = await (await Publish.of(call, body)).selection()
+    return Unpublished.of_selection(call, body.store_id, ("to pin",), selection)
 
 
 @implements(REVIEW_BREAKS)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NotRequired, TypedDict, cast
 
 from storewright.api.contracts.jobs import JobStatus
-from storewright.api.rights import Capability, Role
+from storewright.api.rights import Caller, Capability, Role
 from storewright.content.documents.paths import Env
 from storewright.core.access.records import StoredMaker
 from storewright.core.journal import ChangeSet
@@ -63,8 +63,17 @@ def job_in(record: Record) -> Job:
     return cast(Job, record.data)
 
 
+def starter_of(caller: Caller) -> Starter:
+    return Starter(
+        subject=caller.subject,
+        role=caller.role,
+        capabilities=sorted(caller.capabilities),
+        storeId=caller.store_id,
+        makers=list(caller.makers),
+    )
+
+
 def new_job(job_id: str, kind: str, change: ChangeSet, asked: Json, total: int = 0) -> Job:
-    caller = change.caller
     now = time.time()
     return Job(
         id=job_id,
@@ -72,13 +81,7 @@ def new_job(job_id: str, kind: str, change: ChangeSet, asked: Json, total: int =
         kind=kind,
         storeId=change.space.store_id,
         env=change.space.env,
-        by=Starter(
-            subject=caller.subject,
-            role=caller.role,
-            capabilities=sorted(caller.capabilities),
-            storeId=caller.store_id,
-            makers=list(caller.makers),
-        ),
+        by=starter_of(change.caller),
         via=change.via,
         changeId=change.id,
         asked=asked,

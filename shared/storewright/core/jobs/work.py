@@ -29,6 +29,7 @@ Family = list[DocPath]
 # The module and class of each kind that core runs by itself. An import is run from the AI side.
 _KINDS = {
     "publish": ("storewright.core.history.publish", "Publish"),
+    "release": ("storewright.core.history.pinned_publish", "PinnedPublish"),
     "restore": ("storewright.core.history.restoring.work", "Restore"),
     "rollback": ("storewright.core.history.restoring.work", "RollBack"),
     "undo": ("storewright.core.history.undo", "Undo"),

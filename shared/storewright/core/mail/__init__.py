@@ -1,1 +1,1 @@
-"""Mail about orders and forms' entries: noted as due work, rendered when it is sent."""
+"""Mail about orders, forms' entries and releases: noted as due work, rendered when it is sent."""

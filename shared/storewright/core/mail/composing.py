@@ -1,4 +1,4 @@
-"""Renders a letter as a mail, from its order or entry."""
+"""Renders a letter as a mail, from its order, entry or release."""
 
 import logging
 from functools import partial
@@ -27,6 +27,11 @@ _log = logging.getLogger(__name__)
 
 
 async def compose(view: View, signer: Signer, letter: Letter, about: Record) -> Mail:
+    if "isRelease" in letter:
+        # Only now: the site sends the other letters, and need not load this.
+        from storewright.core.mail.release_notice import release_notice
+
+        return await release_notice(view, about)
     reply_to = None
     to = await shop_addresses(view)
     if "notice" in letter:

@@ -10,6 +10,7 @@ from storewright.clock import iso_time
 from storewright.core.calls import Call, implements
 from storewright.core.due.records import Due, save_args
 from storewright.core.form_entries import customer_shelf, entry_fields
+from storewright.core.history.releases.records import release_key
 from storewright.core.letters import Letter, letter_key, letter_put
 from storewright.core.mail.composing import compose
 from storewright.core.space import Space
@@ -45,6 +46,8 @@ async def deliver(call: Call, mailer: Mailer | None, due: Due) -> None:
 
 
 def _key_of(store_id: str, letter: Letter) -> Key:
+    if "isRelease" in letter:
+        return release_key(store_id, letter["id"])
     kind = "forms" if "notice" in letter else "orders"
     return customer_shelf(Space(store_id, letter["env"]), kind).key(letter["id"])
 
@@ -73,6 +76,9 @@ async def _send(call: Call, mailer: Mailer, due: Due, letter: Letter, about: Rec
 
 async def _give_up(documents: DocumentStore, store_id: str, letter: Letter, problem: str) -> None:
     _log.error("The mail on %s in %s was given up. %s", letter["id"], store_id, problem)
+    if "isRelease" in letter:
+        # The console shows its problem anyway.
+        return
     letter.pop("refused", None)
     unsent: UnsentMail = {"to": letter["to"], "at": iso_time(), "problem": problem, "letter": dict(letter)}
 

@@ -19,7 +19,7 @@ from storewright.content.routing.redirects import encoded_query
 from storewright.core.access.makers import LinkClaims, link_allows
 from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.hosts import PREVIEW_SECONDS
+from storewright.core.hosts import CLIENT_LINK_PURPOSE, PREVIEW_COOKIE, PREVIEW_SECONDS
 from storewright.core.render.metadata import image_source
 from storewright.core.render.page import render_page
 from storewright.core.render.resolving import follow
@@ -37,7 +37,6 @@ from storewright.web.site.arrivals import Arrivals
 from storewright.web.site.forms import FormReceiver
 from storewright.web.site.page_cache import PageCache
 
-_PREVIEW_COOKIE = "sw_preview"
 _log = logging.getLogger(__name__)
 
 
@@ -84,11 +83,15 @@ class _SiteHandlers:
             arrival = await (self._arrivals.at(self._only) if self._only else self._arrivals.at_host(host))
             space = arrival.space
             domains = arrival.domains
-            if space.env == "demo" and not is_open:
-                await self._preview_claims(space, request.cookies.get(_PREVIEW_COOKIE, ""))
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
             query = request.scope["query_string"].decode(errors="replace")
             address = quote(request.scope["path"], errors="replace") + encoded_query(query)
+            if space.env == "demo" and not is_open:
+                key = request.cookies.get(PREVIEW_COOKIE, "")
+                if self._backend.signer.verify(CLIENT_LINK_PURPOSE, key):
+                    response = await self._through_link(handle, request, space, key, address, origin)
+                    return with_site_headers(response, space)
+                await self._preview_claims(space, key)
             if space.env == "prod" and host in domains[1:]:
                 response = self._redirect(origin + address, 301 if request.method in ("GET", "HEAD") else 308)
             else:
@@ -97,6 +100,30 @@ class _SiteHandlers:
             return with_site_headers(response, space)
 
         return respond
+
+    async def _through_link(
+        self, handle: _VisitHandler, request: Request, space: Space, key: str, address: str, origin: str
+    ) -> Response:
+        """A client's link shows pages and files, of the live site with its changes, and nothing else."""
+        from storewright.web.site.client_link.visits import LinkVisit, ended, read_only
+
+        if (link := await LinkVisit.of(self._backend, request, space, key)) is None:
+            return ended()
+        if handle in (self.file, self.favicon):
+            return await handle(Visit(request, await link.edition(), address, origin))
+        if handle == self.page and request.method != "POST":
+            return await link.page(address, origin)
+        return read_only()
+
+    async def client_link(self, request: Request) -> Response:
+        from storewright.web.site.client_link.visits import LinkVisit, ended
+
+        space = self._only or await self._hosts.space_at(self._backend.documents, _host_of(request))
+        link = await LinkVisit.of(self._backend, request, space, request.path_params["key"])
+        response = await link.review(self._hosts.origin_of(space) or "") if link else ended()
+        # Its address is its key.
+        response.headers["Referrer-Policy"] = "no-referrer"
+        return with_site_headers(response, Space(space.store_id, "demo"))
 
     async def _preview_claims(self, space: Space, key: str) -> _PreviewClaims:
         claims = cast(_PreviewClaims | None, self._backend.signer.verify("preview", key))
@@ -118,7 +145,7 @@ class _SiteHandlers:
         claims = await self._preview_claims(visit.view.space, key)
         response = RedirectResponse(claims["to"], 303)
         is_secure = visit.origin.startswith("https:")
-        response.set_cookie(_PREVIEW_COOKIE, key, PREVIEW_SECONDS, httponly=True, secure=is_secure)
+        response.set_cookie(PREVIEW_COOKIE, key, PREVIEW_SECONDS, httponly=True, secure=is_secure)
         return response
 
     async def page(self, visit: Visit) -> Response:
@@ -209,6 +236,7 @@ def app(backend: Backend) -> ASGIApp:
         Route(HEALTH.path, health),
         *checkup.routes(backend, "site"),
         route(site.enter_preview, operations.ENTER_PREVIEW),
+        Route(operations.CLIENT_LINK.path, site.client_link),
         route(site.specimen, operations.SPECIMEN),
         route(site.robots, operations.ROBOTS),
         route(site.sitemap, operations.SITEMAP),

@@ -35,6 +35,8 @@ class PublishSite(Shape):
     )
     changes: list[str] | None = Field(default=None, description="Only these changeIds.")
     review_id: str | None = Field(default=None, description="From a dry run: exactly that, or a conflict.")
+    at: str | None = Field(default=None, description="Schedule it: 2030-03-01T09:00, in the store's zone.")
+    until: str | None = Field(default=None, description="Take it back then.")
     dry_run: bool = Field(default=False, description="Only report what would change.")
     force: bool = Field(default=False, description="Resolve conflicts by overwriting the live values.")
     cursor: str | None = Field(default=None, description="From a dry run: its next page.")
@@ -71,6 +73,8 @@ async def publish_site(ctx: ToolContext, args: PublishSite) -> "Published":
             history.PUBLISH,
             paths=args.paths,
             changes=args.changes,
+            at=args.at,
+            until=args.until,
             review_id=args.review_id,
             dry_run=args.dry_run,
             force=args.force,

@@ -16,6 +16,7 @@ from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.comparison.affected import affected_pages
 from storewright.core.history.comparison.going_back import GOING_BACK, GoingBack
 from storewright.core.history.comparison.past_change import PastChange
+from storewright.core.history.comparison.pinned import Pinned
 from storewright.core.history.comparison.reader import (
     entry_differences,
     entry_documents,
@@ -30,11 +31,13 @@ from storewright.errors import ApiError
 
 
 async def _source(call: Call, body: ReviewBody) -> Source:
-    if (
-        sum(given is not None for given in (body.change_id, body.rehearsal_id, body.review_id, body.paths))
-        > 1
-    ):
-        raise ApiError("invalid", 'Give only one of "changeId", "rehearsalId", "reviewId" and "paths".')
+    subjects = (body.change_id, body.rehearsal_id, body.review_id, body.release_id, body.paths)
+    if sum(given is not None for given in subjects) > 1:
+        raise ApiError(
+            "invalid", 'Give only one of "changeId", "rehearsalId", "reviewId", "releaseId" and "paths".'
+        )
+    if body.release_id:
+        return await Pinned.of(call, body.store_id, body.release_id)
     if body.review_id and body.review_id.startswith(GOING_BACK):
         return await GoingBack.reviewed(call, body.store_id, body.review_id)
     if body.review_id:
