@@ -9,7 +9,7 @@ import click
 
 from storewright.cli.options import PROGRAM, CommandContext, client_command, printable
 from storewright.cli.progress import progress_bar
-from storewright.jsontext import Json
+from storewright.jsontext import Json, as_text
 
 if TYPE_CHECKING:
     from storewright.api.contracts.comparison import ReviewLine
@@ -22,13 +22,19 @@ _OPEN_ENTRIES = 10
 class _Source(TypedDict):
     change_id: str | None
     rehearsal_id: str | None
+    review_id: str | None
     paths: list[str] | None
 
 
 def review_command(of: Json) -> str:
     """The command that prints all of the review which these keys ask for."""
-    words = ["review", "--all", *of.get("paths", ())]
-    for option, key in (("--change", "changeId"), ("--card", "rehearsalId"), ("--env", "env")):
+    words = ["review", "--all"]
+    for option, key in (
+        ("--change", "changeId"),
+        ("--card", "rehearsalId"),
+        ("--review", "reviewId"),
+        ("--env", "env"),
+    ):
         if of.get(key) not in (None, "demo"):
             words += [option, of[key]]
     return f"{PROGRAM} {shlex.join(words)}"
@@ -38,40 +44,67 @@ def review_command(of: Json) -> str:
 @click.argument("paths", nargs=-1)
 @click.option("--change", help="A past change's id, in place of what is unpublished.")
 @click.option("--card", help="What a chat's card would write, by the id that it shows.")
+@click.option("--review", "review_id", help="What a publish would carry, by its reviewId.")
 @click.option("--all", "opens_all", is_flag=True, help="Open every group and every entry.")
 @client_command
 async def review(
-    ctx: CommandContext, paths: tuple[str, ...], change: str | None, card: str | None, opens_all: bool
+    ctx: CommandContext,
+    paths: tuple[str, ...],
+    change: str | None,
+    card: str | None,
+    review_id: str | None,
+    opens_all: bool,
 ) -> None:
     """Say what is unpublished, or what publishing only PATHS would carry."""
     await _print_review(
-        ctx, _Source(change_id=change, rehearsal_id=card, paths=list(paths) or None), opens_all
+        ctx,
+        _Source(change_id=change, rehearsal_id=card, review_id=review_id, paths=list(paths) or None),
+        opens_all,
     )
 
 
 @click.command()
 @click.argument("paths", nargs=-1)
+@click.option("--change", "changes", multiple=True, help="Only this change, by its id.")
+@click.option("--review", "review_id", help="Exactly what an earlier review showed, by its reviewId.")
 @click.option("--force", is_flag=True, help="Overwrite what was also changed on the live site.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @client_command
-async def publish(ctx: CommandContext, paths: tuple[str, ...], force: bool, yes: bool) -> None:
+async def publish(
+    ctx: CommandContext,
+    paths: tuple[str, ...],
+    changes: tuple[str, ...],
+    review_id: str | None,
+    force: bool,
+    yes: bool,
+) -> None:
     """Review the working copy's changes, or only PATHS, and put them live. Exits 1 if any is left behind."""
     from storewright.api.contracts.history import PUBLISH
     from storewright.api.progress import watching
 
-    chosen = list(paths) or None
     store = ctx.store.with_ticket(via="cli")
-    trial = await store.call(PUBLISH, paths=chosen, force=force, dry_run=True)
+    trial = await store.call(
+        PUBLISH,
+        paths=list(paths) or None,
+        changes=list(changes) or None,
+        review_id=review_id,
+        force=force,
+        dry_run=True,
+    )
     if not trial["total"] and not trial["conflicts"]:
         _echo("There is nothing to publish.")
         return
-    await _print_review(ctx, _Source(change_id=None, rehearsal_id=None, paths=chosen), opens_all=False)
+    review_id = trial["reviewId"]
+    await _print_review(
+        ctx, _Source(change_id=None, rehearsal_id=None, review_id=review_id, paths=None), opens_all=False
+    )
+    await _print_effects(ctx, trial)
     if not yes:
         _print_problems(trial)
         click.confirm("Publish this?", abort=True)
     with progress_bar("Publishing") as progress:
         async with watching(store, "publish", progress):
-            published = await store.call(PUBLISH, paths=chosen, force=force)
+            published = await store.call(PUBLISH, review_id=review_id, force=force)
     if "changeId" in published:
         _echo(f"Published, as the change {published['changeId']}.")
     _print_problems(published)
@@ -81,6 +114,29 @@ async def publish(ctx: CommandContext, paths: tuple[str, ...], force: bool, yes:
 
 def _echo(text: str, depth: int = 0, *, bold: bool | None = None) -> None:
     click.secho(printable(indent(text, "  " * depth)), bold=bold)
+
+
+async def _print_effects(ctx: CommandContext, trial: "Published") -> None:
+    from storewright.api.contracts.comparison import REVIEW_BREAKS
+
+    for needed in (*trial.get("brings", ()), *trial["alsoPublishes"]):
+        _echo(needed["why"])
+    breaks = trial["breaks"]
+    unchecked = None
+    if cursor := trial.get("breaksCursor"):
+        page = await ctx.store.call(REVIEW_BREAKS, review_id=trial["reviewId"], cursor=cursor)
+        breaks += page["breaks"]
+        if "cursor" in page:
+            more = {"reviewId": trial["reviewId"], "breaks": True, "cursor": page["cursor"]}
+            unchecked = (
+                f"Checked {page['checked']:,} of the {page['total']:,} pages that it may change. "
+                f"For the next: {PROGRAM} call readReview {shlex.quote(as_text(more))}"
+            )
+    for fault in breaks:
+        others = f" and {fault['morePages']} more" if "morePages" in fault else ""
+        _echo(f"It breaks “{fault['title']}”{others}: {fault['message']}", bold=True)
+    if unchecked:
+        _echo(unchecked)
 
 
 def _print_problems(answer: "Published") -> None:

@@ -17,6 +17,7 @@ from storewright.ai.loop.gate import (
     reasons_to_ask,
     texts_of,
 )
+from storewright.ai.loop.pinning import pin_review
 from storewright.ai.loop.rehearsal import rehearse
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
@@ -169,9 +170,11 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Card 
     if not changes_anything(tool, args):
         return None
     if state.allowed_call != call.id and not is_approved(setup.approval, tool):
+        notes = await pin_review(setup, state, call)
+        call = state.open_calls()[0]
         staged = await rehearse(setup, state, call)
         if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):
-            return await _confirm_card(setup, state, call, reasons, staged)
+            return await _confirm_card(setup, state, call, reasons + notes, staged)
     state.first_write_seen = True
     return None
 

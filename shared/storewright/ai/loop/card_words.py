@@ -33,9 +33,15 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
         await rehearse(setup, state, call, keep_as=of["rehearsalId"])
     try:
         review = await store.call(
-            REVIEW, change_id=of.get("changeId"), rehearsal_id=of.get("rehearsalId"), paths=of.get("paths")
+            REVIEW,
+            change_id=of.get("changeId"),
+            rehearsal_id=of.get("rehearsalId"),
+            review_id=of.get("reviewId"),
         )
     except ApiError as error:
+        if error.code == "conflict":
+            card["title"] = f"{lead}what was reviewed has changed since, so nothing would go."
+            return
         if error.code not in ("not_found", "invalid", "forbidden"):
             raise
         card["title"] = f"Try a change with “{call.name}”. In a trial, it changed nothing."

@@ -23,6 +23,7 @@ class OpenCall:
 
     id: str
     call: FunctionCall
+    added_args: Json = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -30,7 +31,7 @@ class OpenCall:
 
     @property
     def args(self) -> Json:
-        return self.call["args"]
+        return self.call["args"] | self.added_args if self.added_args else self.call["args"]
 
 
 @dataclass
@@ -54,6 +55,8 @@ class ChatState:
     # The ids of the reasons on the waiting card, and of those that the person has allowed for its call.
     asked: list[str] = field(default_factory=list)
     confirmed: list[str] = field(default_factory=list)
+    # What the first open call runs with besides the model's arguments: the id of its card's review.
+    added_args: Json = field(default_factory=dict)
     # What has brought strangers' text into this chat: tools by name, and attachments.
     outside_sources: list[str] = field(default_factory=list)
     # The call with outside effects that has started and not yet been answered.
@@ -79,7 +82,12 @@ class ChatState:
             return []
         answered = len(responses_in(self.contents[-1]))
         calls = list(enumerate(calls_in(self.contents[index])))[answered:]
-        return [OpenCall(f"{self.change_id}:{self.steps}:{place}", call) for place, call in calls]
+        return [
+            OpenCall(
+                f"{self.change_id}:{self.steps}:{place}", call, self.added_args if place == answered else {}
+            )
+            for place, call in calls
+        ]
 
     def answer(self, call: OpenCall, result: Json, shows: Readings | None = None) -> None:
         """Records the result of the first open call, and the documents that it shows."""
@@ -126,5 +134,6 @@ class ChatState:
         self.allowed_call = None
         self.call_in_flight = None
         self.tool_request = None
+        self.added_args = {}
         self.asked = []
         self.confirmed = []

@@ -15,7 +15,7 @@ class Reviewed(NamedTuple):
 
 
 REVIEWED = {
-    "publishSite": Reviewed("Publish to the live site", lambda args: {"paths": args.get("paths")}),
+    "publishSite": Reviewed("Publish to the live site", lambda args: {"reviewId": args.get("reviewId")}),
     "undoChange": Reviewed("Take back this change", lambda args: {"changeId": args["changeId"]}),
 }
 

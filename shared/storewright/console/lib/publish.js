@@ -1,49 +1,75 @@
 import { announce, can, core } from "./api.js";
+import { breakage, takenAlong } from "./breaks.js";
 import { withProgress } from "./progress.js";
 import { review } from "./review.js";
 import { button, counted, dialog, empty, h, muted, row, stack, toast } from "./ui.js";
 import { view } from "./view.js";
 
-/** Shows demo against prod, for everything or for `paths` and what they need, and publishes on request. */
-export function reviewAndPublish(paths) {
+/** Reviews everything, or `paths` or `changes` with what they need, and on request publishes exactly that review. */
+export function reviewAndPublish(paths, changes) {
   const top = h("div", { hidden: true });
-  const ask = (options) => withProgress(top, core("/project/publish", { paths, ...options }));
+  const ask = (body) => withProgress(top, core("/project/publish", body));
+  const whole = { paths, changes };
+  let chosen = whole;
 
-  async function publish(options) {
-    const result = await ask({ via: "console", ...options });
-    toast(result.warning ?? `Published ${counted(result.total, "document")}.`, result.warning && "notice");
-    if (!options.paths && !result.warning) element.close();
-    announce();
-  }
+  async function draw(again) {
+    const trial = await ask({ ...chosen, dryRun: true });
+    const { reviewId, conflicts, total } = trial;
 
-  function conflict({ path, keys, message }) {
-    const overwrite = () => publish({ paths: [path], force: true });
-    const why = message ?? `The live site was changed too: ${keys.join(", ")}.`;
-    return h(
-      "div",
-      { className: "notice" },
-      h("b", {}, path),
-      muted(why),
-      !message && can("publish") && button("Overwrite the live version", overwrite),
-    );
-  }
+    function choose(choice) {
+      chosen = choice;
+      return again();
+    }
 
-  async function draw() {
-    const { conflicts, total } = await ask({ dryRun: true });
-    if (!total && !conflicts.length) return empty("Nothing to publish", "The live site matches your working copy.");
+    async function publish() {
+      const result = await ask({ reviewId, via: "console" }).catch(async (error) => {
+        // A stale review is replaced by a new one, which has to be read in its turn.
+        await again();
+        throw error;
+      });
+      toast(result.warning ?? `Published ${counted(result.total, "document")}.`, result.warning && "notice");
+      if (chosen === whole && !result.warning) element.close();
+      chosen = whole;
+      announce();
+    }
+
+    function conflict({ path, keys, message }) {
+      const overwrite = () => choose({ paths: [path], force: true });
+      return h(
+        "div",
+        { className: "notice" },
+        h("b", {}, path),
+        muted(message ?? `The live site was changed too: ${keys.join(", ")}.`),
+        !message && can("publish") && button("Overwrite the live version", overwrite),
+      );
+    }
+
+    const back = chosen !== whole && button("Back", () => choose(whole));
+    if (!total && !conflicts.length) {
+      const why = changes ? "None of this change is waiting to go live." : "The live site matches your working copy.";
+      return empty("Nothing to publish", why, back);
+    }
     const only = (documents) =>
       can("publish") &&
+      !back &&
+      !changes &&
       total > documents.length &&
-      button("Publish only this", () => publish({ paths: documents }), "small");
+      button("Publish only this", () => choose({ paths: documents }), "small");
     return [
       muted("Red is what visitors see now; green is what they will see."),
       h(
         "div",
         { className: "scrolls", tabIndex: 0 },
-        stack(conflicts.map(conflict), await review({ paths }, { actions: only })),
+        stack(
+          chosen.force && h("div", { className: "notice" }, "This overwrites what was changed on the live site."),
+          conflicts.map(conflict),
+          takenAlong(trial),
+          breakage(trial),
+          await review({ reviewId }, { actions: only }),
+        ),
       ),
       can("publish")
-        ? total && row(button(`Publish ${counted(total, "document")}`, () => publish({}), "primary"))
+        ? row(total > 0 && button(`Publish ${counted(total, "document")}`, publish, "primary"), back)
         : muted("You may not publish. Ask an owner for that right."),
     ];
   }

@@ -38,6 +38,8 @@ from storewright.jsontext import Json, same
 
 _LAYOUT = DocPath.stored(LAYOUT_PATH)
 _SHARED_BY_ELEMENTS = DocPath("setup", "elements")
+_TRANSLATIONS = DocPath("setup", "translations")
+_KEY_CHARACTERS = 64
 _NAMED = {
     "element": ("elements", "the element"),
     "file": ("files", "the file"),
@@ -82,6 +84,8 @@ class Needs:
         self._walked: set[tuple[DocPath, _Asker | None]] = set()
         self._pages: OtherPages | None = None
         self._others: dict[tuple[DocPath, SettingKey | None], str] = {}
+        # The short texts of the chosen entries. One may choose a fixed word, as in {{t "size" size}}.
+        self._texts: dict[str, _Asker] = {}
         self.also_publishes: list[Needed] = []
         self.brings: list[Needed] = []
 
@@ -118,6 +122,11 @@ class Needs:
         if path.is_content:
             await self._entry_needs(path, values, asker)
             await self._references(path, values, base, asker)
+            if await self._is_unpublished(_TRANSLATIONS):
+                texts = (
+                    each for each in walk(values) if isinstance(each, str) and len(each) < _KEY_CHARACTERS
+                )
+                self._texts |= dict.fromkeys(texts, asker)
         elif path.folder == "elements" and await self._prod.stored(_SHARED_BY_ELEMENTS) is None:
             await self._need(_Want(_SHARED_BY_ELEMENTS, "the styles that elements share"), asker)
         named = [(*_NAMED[kind], name) for kind, name in named_by(path, values) if kind in _NAMED]
@@ -150,8 +159,7 @@ class Needs:
         if path.locale not in await prod.locales():
             words = language(path.locale)
             await self._need(_Want(demo.space.root, f"the language {words}", ("locales", path.locale)), asker)
-            translations = DocPath("setup", "translations")
-            await self._need(_Want(translations, f"the fixed words in {words}", (path.locale,)), asker, "")
+            await self._need(_Want(_TRANSLATIONS, f"the fixed words in {words}", (path.locale,)), asker, "")
         await self._registry(path, values, asker)
         for folder, noun in (("schemas", "fields"), ("templates/web", "template")):
             own, shared = (DocPath(folder, name) for name in path.schema_ids)
@@ -256,6 +264,15 @@ class Needs:
                 # One token may be made of another.
                 for inner in settings_named_by({"": part_at(await self._demo.stored(path), key)}):
                     await self._setting(inner, asker)
+            elif path == _TRANSLATIONS and isinstance(words := part_at(live, key), dict):
+                await self._chosen_words(key, words)
+
+    async def _chosen_words(self, key: PartKey, live: Json) -> None:
+        wanted = part_at(await self._demo.stored(_TRANSLATIONS), key)
+        for name in wanted if isinstance(wanted, dict) else ():
+            if name not in live and name in self._texts:
+                want = _Want(_TRANSLATIONS, f"the fixed words “{name}”", (*key, name))
+                await self._need(want, self._texts[name], "")
 
     async def _use(self, want: _Want, asker: _Asker, *, is_lacking: bool = False) -> None:
         """Takes a document that the live site lacks. One that it has goes only as the asker's own."""
