@@ -9,7 +9,7 @@ pytestmark = pytest.mark.anyio
 
 MUG = "en/products/morning-mug"
 ABOUT = "en/pages/about"
-OTHERS = ("/products/dune-vase", "/fr/products/dune-vase", "/contact")
+OTHERS = ("/products/dune-vase", "/fr", "/contact")
 
 
 async def trial_of(shop, *paths):
@@ -144,7 +144,7 @@ async def test_a_review_names_what_would_break_and_not_what_is_broken(shop):
     await publish(shop)
     await shop.write("en/pages/team", {"title": "Our team"})
     assert (await trial_of(shop, "en/pages/team"))["breaks"] == []
-    body = {"type": "html", "html": '<p><a href="/team">Team</a><img src="/files/none.png" alt=""></p>'}
+    body = {"type": "html", "value": '<p><a href="/team">Team</a><img src="/files/none.png" alt=""></p>'}
     await shop.write(ABOUT, {"body": body})
     trial = await trial_of(shop, ABOUT)
     assert faults(trial) == {("dead_link", "/about"), ("missing_image", "/about")}
@@ -152,7 +152,7 @@ async def test_a_review_names_what_would_break_and_not_what_is_broken(shop):
 
 
 async def test_a_removal_breaks_the_pages_that_use_it(shop):
-    await shop.write(ABOUT, {"body": {"type": "html", "html": '<a href="/products/dune-vase">Vase</a>'}})
+    await shop.write(ABOUT, {"body": {"type": "html", "value": '<a href="/products/dune-vase">Vase</a>'}})
     await publish(shop)
     await shop.ok("deleteStoreDocument", {"path": "en/products/dune-vase"})
     await shop.ok("deleteStoreDocument", {"path": "files/table.svg"})
