@@ -77,11 +77,12 @@ async def test_a_page_of_a_diff_costs_the_same_reads_in_a_change_of_any_size(sho
 
 
 async def test_the_card_for_an_undo_reads_a_few_records_for_each_entry(chat, fake):
-    await one_change(chat, 200, "import")
+    # More than a review compares on request, which costs a fixed few hundred reads.
+    await one_change(chat, 250, "import")
     fake.play(Reply(calls=[Call("undoChange", {"changeId": "import"})]))
     with counted_reads() as read:
         assert (await chat.turn("Undo the import.", approval={"mode": "ask"})).card
-    assert len(read) < 7 * 200
+    assert len(read) < 7 * 250
 
 
 async def test_many_equal_elements_each_get_an_id(store):
