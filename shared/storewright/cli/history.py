@@ -18,7 +18,7 @@ _REMARKS = {"partlyLive": "partly live", "partlyUndone": "partly undone", "still
 @click.argument("path", required=False)
 @click.option("--by", "subject", help="Only this person's.")
 @click.option("--via", help="Only those made this way, such as console, agent, mcp, api or cli.")
-@click.option("--state", type=click.Choice(["unpublished", "live", "undone", "replaced"]))
+@click.option("--state", type=click.Choice(["unpublished", "live", "undone"]))
 @click.option("--group", help="The changes of a group, by the id that its line shows.")
 @click.option("--limit", "-n", type=click.IntRange(min=1), default=20, show_default=True)
 @client_command

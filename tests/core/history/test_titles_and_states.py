@@ -2,11 +2,14 @@ import random
 
 import pytest
 
+from storewright.api.contracts.restoring import ROLL_BACK
 from storewright.content.comparison.titles import as_title, title_of_request
 from storewright.core.journal import change_shelf
 from storewright.core.space import Space
 from storewright.storage.records import Put, Query, scan
+from tests.support.importing import catalogue, imported, uploaded
 from tests.support.marks import on_both_back_ends
+from tests.support.mcp import call
 
 MUG = "en/notes/mug"
 CUP = "en/notes/cup"
@@ -233,3 +236,25 @@ async def test_changes_of_format_1_get_titles_states_and_filters(store):
     assert await ids(store, via="cli") == ["half"]
     assert await ids(store, state="undone") == ["gone"]
     assert await listed(store) == expected
+
+
+async def test_a_roll_back_takes_publishes_off_the_site(store):
+    publishes = []
+    for number in range(3):
+        await store.write(MUG, {"n": number}, changeId=f"edit{number}")
+        publishes.append((await store.ok("publishSite"))["changeId"])
+    await store.api(ROLL_BACK.path, to=publishes[0])
+    assert await states(store, *publishes) == ["live", "replaced", "replaced"]
+    assert await ids(store, state="unpublished") == ["edit2", "edit1"]
+
+
+async def test_an_mcp_client_and_an_import_give_titles(store):
+    await call(
+        store,
+        "updateStoreDocument",
+        {"path": MUG, "values": {"n": 1}, "changeTitle": "Spring sale"},
+        path=f"/mcp/{store.store}",
+    )
+    await imported(store, await uploaded(store, catalogue(3), "cups.csv"), images=False)
+    titles = [change["title"] for change in await listed(store)]
+    assert titles == ["Imported cups.csv", "Uploaded cups.csv", "Spring sale"]

@@ -15,7 +15,7 @@ class ListChangesBody(StoreBody):
     subject: str | None = Field(default=None, max_length=400, description="Only this person's.")
     via: str | None = Field(default=None, pattern=r"^[a-z]{1,20}$", description="Only those made this way.")
     path: str | None = Field(default=None, description="Only those to this entry, in any language.")
-    state: ChangeState | None = None
+    state: Literal["unpublished", "live", "undone"] | None = None
     grouped: bool = Field(default=False, description="Give a client's run of calls as its newest change.")
     group: str | None = Field(
         default=None,

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, field, replace
 
 from storewright.content.documents.paths import DocPath
+from storewright.content.fields.selection import sort_key
 from storewright.core.history.states import named_by_marks
 from storewright.core.journal import (
     change_fields,
@@ -49,6 +50,14 @@ def made_by(
     demo: View, subject: str | None, via: str | None, after: Position | None, at_once: int
 ) -> AsyncIterator[Record]:
     return in_index(demo, *maker_field(subject, via), after, at_once)
+
+
+async def after_last_live_write(demo: View) -> Position | None:
+    """No change that began later than this is live. None where only format 1 has written the live site."""
+    journal = Space(demo.space.store_id, "prod").shelf("journal")
+    last = await demo.documents.query(Query(journal, "at", descending=True, limit=1))
+    # A header's time is taken a moment after its first revisions'.
+    return Position(str(sort_key(last[0].data["at"] + 1)), "-") if last else None
 
 
 async def maybe_unpublished(

@@ -22,7 +22,14 @@ from storewright.content.documents.keys import list_index
 from storewright.core.calls import Call, implements
 from storewright.core.history.comparison.source import family_of
 from storewright.core.history.earlier_formats import bring_up_to_date, index_headers
-from storewright.core.history.finding import EntryChanges, in_index, made_by, maybe_unpublished, place_of
+from storewright.core.history.finding import (
+    EntryChanges,
+    after_last_live_write,
+    in_index,
+    made_by,
+    maybe_unpublished,
+    place_of,
+)
 from storewright.core.history.samples import Sample
 from storewright.core.history.states import state_of
 from storewright.core.history.titles import Titles
@@ -104,6 +111,8 @@ async def list_changes(call: Call, body: ListChangesBody) -> ChangePage:
     elif body.state == "undone":
         headers = in_index(rows.demo, "undone", "", after, body.limit + 1)
     else:
+        if body.state == "live" and after is None:
+            after = await after_last_live_write(rows.demo)
         headers = made_by(rows.demo, body.subject, body.via, after, body.limit + 1)
         if body.state == "unpublished":
             headers = maybe_unpublished(rows.demo, headers, body.limit + 1, rows.jobs)

@@ -8,7 +8,7 @@ from storewright.core.commits.unpublished import marks_by_changes, marks_naming,
 from storewright.core.commits.unpublished_work import MAX_CHANGES, holds
 from storewright.core.history.samples import Sample
 from storewright.core.history.undo_notes import standing_of
-from storewright.core.journal import find_revision, spans_of, time_of
+from storewright.core.journal import RevisionFacts, find_header, find_revision, spans_of, time_of
 from storewright.core.space import View
 from storewright.core.stored import mark_in
 
@@ -27,6 +27,8 @@ async def state_of(store: View, change: Sample, *, is_unfinished: bool) -> Chang
         state = await _state_in_demo(change, standing.redone_by)
     elif is_unfinished:
         state["state"] = "unpublished"
+    elif not await _is_on_site(change, list(change.revisions)):
+        state["state"] = "replaced"
     if standing.note:
         state["undoneBy"] = standing.note["by"]
     if standing.undone == "partly":
@@ -81,11 +83,21 @@ async def _is_on_site(change: Sample, paths: list[DocPath]) -> bool:
         rev = await prod.latest_rev(path)
         live = await find_revision(prod, path, rev) if rev else None
         written = change.revisions[path][0].get("at") or change.header["at"]
-        if live and await time_of(prod, live) >= written:
+        if live and await time_of(prod, live) >= written and not await _rolls_back(prod, live, change):
             spans = await spans_of(change.view, path, change.numbers(path))
             if not all(holds(live["values"], span.after, span.before) for span in spans):
                 return True
     return False
+
+
+async def _rolls_back(prod: View, live: RevisionFacts, change: Sample) -> bool:
+    """Whether the live revision put the site back to an edition from before the change."""
+    header = await find_header(prod, live["changeId"])
+    if header is None or "quotes" not in header or live["changeId"] == change.id:
+        return False
+    # A roll-back's title quotes its edition.
+    edition = await find_header(prod, header["quotes"])
+    return edition is not None and edition["env"] == "prod" and edition["at"] < change.header["at"]
 
 
 async def named_by_marks(demo: View) -> set[str]:

@@ -1,6 +1,6 @@
 """Due work: finishes the upgrade of a store of format 1, which works from its first request without it.
 
-The store's documents and history are read as they are, and are never rewritten for this.
+The store's documents and revisions are read as they are, and are never rewritten for this.
 """
 
 from functools import partial

@@ -18,7 +18,7 @@ class ListChanges(Shape):
     subject: str | None = None
     via: str | None = None
     path: str | None = None
-    state: Literal["unpublished", "live", "undone", "replaced"] | None = None
+    state: Literal["unpublished", "live", "undone"] | None = None
     grouped: bool = False
     group: str | None = None
     cursor: str | None = None

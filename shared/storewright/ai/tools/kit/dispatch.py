@@ -20,8 +20,6 @@ from storewright.logs import log_event
 Toolbox = Mapping[str, Tool[Any]]
 
 _MESSAGE_CHARACTERS = 2000
-# An argument that every tool which writes takes from a client. A turn's title is the person's message.
-_TITLE = "changeTitle"
 _log = logging.getLogger(__name__)
 
 
@@ -40,22 +38,16 @@ def changes_anything(tool: Tool[Any], args: Shape) -> bool:
 
 def admit(tool: Tool[Any], ctx: ToolContext, raw: object) -> Shape:
     """Returns the call's arguments, or raises if it may not run."""
+    return _admit_titled(tool, ctx, raw)[0]
+
+
+def _admit_titled(tool: Tool[Any], ctx: ToolContext, raw: object) -> tuple[Shape, str | None]:
     tool.authorise(ctx)
-    if tool.writes and isinstance(raw, dict) and not ctx.turn:
-        raw = {key: value for key, value in raw.items() if key != _TITLE}
-    args: Shape = tool.parse(raw)
+    # A turn's title is the person's message.
+    args, title = tool.parse_titled(raw, takes_title=tool.writes and not ctx.turn)
     if ctx.read_only and changes_anything(tool, args):
         raise ApiError("forbidden", "This turn is read-only. Say what you would change, and change nothing.")
-    return args
-
-
-def _with_title(tool: Tool[Any], ctx: ToolContext, raw: object) -> ToolContext:
-    title = raw.get(_TITLE) if tool.writes and isinstance(raw, dict) and not ctx.turn else None
-    if title is None:
-        return ctx
-    if not isinstance(title, str):
-        raise ApiError("invalid", f'"{_TITLE}" must be text.')
-    return replace(ctx, store=ctx.store.with_ticket(title=as_title(title)))
+    return args, as_title(title or "")
 
 
 async def dispatch(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) -> Json:
@@ -82,13 +74,14 @@ async def result_of(toolbox: Toolbox, ctx: ToolContext, name: str, raw: object) 
     """Runs the tool as `dispatch` does, with no line in the log."""
     try:
         tool = find_tool(toolbox, name)
-        ctx = _with_title(tool, ctx, raw)
-        args = admit(tool, ctx, raw)
+        args, title = _admit_titled(tool, ctx, raw)
         if tool.writes:
             ticket = ctx.store.ticket
             fingerprint = ticket.key and digest(name, args.model_dump())
             store = ctx.store.with_ticket(
-                change_id=ticket.change_id or new_id("chg"), fingerprint=fingerprint
+                change_id=ticket.change_id or new_id("chg"),
+                fingerprint=fingerprint,
+                title=title or ticket.title,
             )
             ctx = replace(ctx, store=store)
         return capped({"ok": True, **await tool.run(ctx, args)})

@@ -171,11 +171,21 @@ class Tool(Generic[A]):
         return ", ".join(self.paths_named(raw))
 
     def parse(self, raw: object) -> A:
+        return self.parse_titled(raw, takes_title=False)[0]
+
+    def parse_titled(self, raw: object, *, takes_title: bool) -> tuple[A, str | None]:
+        """The arguments, and apart from them the `changeTitle` that a client may add to any write."""
         parser = JsonParser(MAX_BATCH_VALUES)
         decoded = decode_json_text({} if raw is None else raw, self.declaration.parameters, parser)
         # A batch wraps each document in three more levels.
         check_request(decoded, MAX_DEPTH + 3)
-        return self.arguments.parse(decoded)
+        title = None
+        if takes_title and isinstance(decoded, dict):
+            decoded = dict(decoded)
+            title = decoded.pop("changeTitle", None)
+            if not isinstance(title, str | None):
+                raise ApiError("invalid", '"changeTitle" must be text.')
+        return self.arguments.parse(decoded), title
 
 
 def tool(
