@@ -25,6 +25,9 @@ ANY_OBJECT = {
     "after",
     "tokens",
     "options",
+    # What a review's difference sets, and the body that asks for a card's review.
+    "value",
+    "of",
     # A tool's arguments, as the model wrote them.
     "args",
     "input",
