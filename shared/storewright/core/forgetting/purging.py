@@ -20,6 +20,7 @@ from storewright.core.due.records import Due
 from storewright.core.editions.appending import commit_logged
 from storewright.core.editions.pins import review_shelf
 from storewright.core.files.upload_start import STAGING, UPLOADS
+from storewright.core.forgetting.job_records import remove_job_records
 from storewright.core.forgetting.pinned import purge_pinned
 from storewright.core.forgetting.purge_plans import Purge, is_present
 from storewright.core.forgetting.titles import remove_titles
@@ -160,8 +161,7 @@ async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
     # A review's reasons quote titles, and the log that it is checked by is gone.
     async for review in scan(call.documents, Query(review_shelf(store_id), limit=_SCANNED_AT_ONCE)):
         await rewrite(review, Delete)
-    async for job in quoting(Shelf("jobs", store_id)):
-        await rewrite(job, Delete)
+    await remove_job_records(call.documents, store_id, naming)
     if purge["path"].startswith("files/"):
         async for upload in quoting(UPLOADS):
             await call.blobs.delete(f"{STAGING}/{upload.key.id}")

@@ -13,7 +13,7 @@ from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json
-from storewright.storage.records import Put, Query, Record
+from storewright.storage.records import Key, Put, Query, Record
 
 IMPORT = "import"
 # An import whose runner has saved nothing for this long is taken for dead.
@@ -69,6 +69,10 @@ def findings_of(job: Job) -> Query:
     return Query(Space(job["storeId"], job["env"]).shelf("importFindings")).starting_with(f"{job['nonce']}/")
 
 
+def findings_put(key: Key, findings: Findings, over: Record | None = None) -> Put:
+    return Put(key, dict(findings), over, expires=time.time() + _FINDINGS_SECONDS)
+
+
 def own_job(record: Record | None, caller: Caller, body: ImportBody) -> Job:
     job = job_in(record) if record else None
     if not job or (job["kind"], job["env"], job["by"]["subject"]) != (IMPORT, body.env, caller.subject):
@@ -111,7 +115,7 @@ class RunningImport:
         has_findings = any((findings or {}).values())
         if findings and has_findings:
             key = findings_of(job).shelf.key(f"{job['nonce']}/{job['done']:07d}")
-            draft.also.append(Put(key, dict(findings), expires=time.time() + _FINDINGS_SECONDS))
+            draft.also.append(findings_put(key, findings))
         state = State(
             tally=cast(Tally, dict(tally)),
             hasWritten=before["hasWritten"] or bool(draft.changed),
