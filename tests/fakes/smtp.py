@@ -16,10 +16,17 @@ class MailServer:
         # The answers to the next messages, and to the next uses of an address. "drop" closes the connection.
         self.answers = []
         self.answers_to = {}
+        self.answers_to_sender = []
         self.drops_at_goodbye = False
         # While this is clear, a message gets no answer.
         self.is_answering = asyncio.Event()
         self.is_answering.set()
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if self.answers_to_sender:
+            return f"{self.answers_to_sender.pop(0)} Not from {address}"
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if answers := self.answers_to.get(address):

@@ -116,12 +116,14 @@ async def _check_due_work(admin: "HttpCoreApi", report: _Report) -> None:
     report.judge("tick", None if status["isTicking"] else stopped)
     if status["late"]:
         report.note(f"Due work that is more than five minutes late: {status['late']}.")
-    for work in status["failing"]:
-        subject = f"{work['kind']} of {work['storeId'] or 'the install'}"
-        if work["givenUp"]:
-            report.judge(subject, f"Given up: {work['error']} To try again, POST to {RETRY.path}.")
+    # One fault of the mail server fails every mail alike.
+    alike = ((work["kind"], work["storeId"], work["error"], work["givenUp"]) for work in status["failing"])
+    for kind, store_id, error, is_given_up in dict.fromkeys(alike):
+        subject = f"{kind} of {store_id or 'the install'}"
+        if is_given_up:
+            report.judge(subject, f"Given up: {error} To try again, POST to {RETRY.path}.")
         else:
-            report.note(f"The {subject} has failed, and will be tried again: {work['error']}")
+            report.note(f"The {subject} has failed, and will be tried again: {error}")
 
 
 async def _buffering(agent: "HttpCoreApi") -> str | None:

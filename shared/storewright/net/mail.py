@@ -20,6 +20,8 @@ _TIMEOUT_SECONDS = 20
 _MESSAGE_SECONDS = 120
 _GOODBYE_SECONDS = 1
 _SUBJECT_CHARACTERS = 200
+_SIGN_IN_REQUIRED = 530
+_TOO_LARGE = 552
 _PORTS = {"smtp": 587, "smtps": 465}
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Not the event loop's own few threads, which a slow server would keep from all other work.
@@ -48,8 +50,10 @@ class MailFailure(ApiError):
         self.is_permanent = is_permanent
 
 
-def _refusal(what: str, code: int) -> MailFailure:
-    return MailFailure(f"The mail server refused {what}, with the code {code}.", is_permanent=code >= 500)
+def _refusal(what: str, code: int, *, is_of_setup: bool = False) -> MailFailure:
+    """A fault of the operator's set-up fails every mail, and passes when they mend it."""
+    is_permanent = code >= 500 and code != _SIGN_IN_REQUIRED and not is_of_setup
+    return MailFailure(f"The mail server refused {what}, with the code {code}.", is_permanent=is_permanent)
 
 
 def _header_text(text: str) -> str:
@@ -80,12 +84,20 @@ class Mailer:
         try:
             return await asyncio.get_running_loop().run_in_executor(_THREADS, self._send, mail, recipients)
         except smtplib.SMTPAuthenticationError as error:
-            raise _refusal("the user name or password", error.smtp_code) from None
-        except smtplib.SMTPResponseException as error:
+            raise _refusal("the user name or password", error.smtp_code, is_of_setup=True) from None
+        except smtplib.SMTPSenderRefused as error:
+            # The message's size is announced with its sender.
+            if error.smtp_code == _TOO_LARGE:
+                raise _refusal("the message", error.smtp_code) from None
+            raise _refusal("the sender", error.smtp_code, is_of_setup=True) from None
+        except smtplib.SMTPDataError as error:
             raise _refusal("the message", error.smtp_code) from None
+        except smtplib.SMTPResponseException as error:
+            raise _refusal("the connection", error.smtp_code, is_of_setup=True) from None
         except smtplib.SMTPNotSupportedError:
-            lack = "The mail server lacks STARTTLS, a way to sign in, or support for the address's letters."
-            raise MailFailure(lack, is_permanent=True) from None
+            raise MailFailure(
+                "The mail server lacks STARTTLS, or a way to sign in.", is_permanent=False
+            ) from None
         except OSError as error:
             lost = f"The connection to the mail server failed: {type(error).__name__}."
             raise MailFailure(lost, is_permanent=False) from None
@@ -113,6 +125,10 @@ class Mailer:
             _set_timeout(server, _MESSAGE_SECONDS)
             try:
                 refused = server.send_message(message, self.sender, list(recipients))
+            except smtplib.SMTPNotSupportedError:
+                raise MailFailure(
+                    "The mail server lacks support for the address's letters.", is_permanent=True
+                ) from None
             except smtplib.SMTPRecipientsRefused as error:
                 # A server that closes the connection at one address leaves the others unanswered.
                 refused = dict.fromkeys(recipients, (421, b"")) | error.recipients

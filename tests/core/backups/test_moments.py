@@ -1,14 +1,17 @@
 """A backup is of one moment, whatever people do while it is made."""
 
+import asyncio
 from itertools import count, cycle
 
 import pytest
 
-from storewright.core.backups import spooling
+from storewright.api.rights import OPERATOR
+from storewright.core.backups import purges, spooling
 from storewright.core.jobs import leases
 from storewright.errors import ApiError
 from storewright.storage.records import Delete, Put, Query, Shelf
-from tests.support.backups import back_up, restore
+from tests.core.forgetting.storage import killed_after
+from tests.support.backups import back_up, contents, restore
 from tests.support.bulk import one_change
 from tests.support.due import tick
 from tests.support.importing import catalogue, imported, uploaded
@@ -190,3 +193,19 @@ async def test_a_purge_makes_a_backup_begin_again_without_what_was_purged(store,
     assert (await back_up(store, tmp_path / "a.zip", api=purging)).blobs == {}
     copy, _ = await restore(store, tmp_path / "a.zip", "copy")
     assert (files, await copy.values("files/secret.txt")) == ([], None)
+
+
+async def test_a_purge_whose_instance_died_is_finished_first(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(purges, "PATIENCE_SECONDS", 0)
+    await upload(store, "secret.txt", b"Not to be kept")
+    await store.ok("deleteStoreDocument", {"path": "files/secret.txt"})
+    body = {"storeId": store.store, "path": "files/secret.txt"}
+    plan = await store.api("/project/deleted/purge", dryRun=True, path=body["path"])
+    with killed_after(store, 1) as refused:
+        purging = store.backend.core.call(
+            OPERATOR, "/project/deleted/purge", body | {"confirmation": plan["confirmation"]}
+        )
+        await asyncio.gather(purging, return_exceptions=True)
+    assert refused
+    assert (await back_up(store, tmp_path / "a.zip")).blobs == {}
+    assert b'"purged":true' in contents(tmp_path / "a.zip")["records.jsonl"]

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from storewright.core.mail.delivery import ATTEMPTS
 from tests.core.commerce.buying import BUYER, buy, orders
 from tests.fakes.smtp import running_mail_server
+from tests.support.backups import back_up, restore
 from tests.support.command import Command
 from tests.support.console import Console
 from tests.support.due import due_work, tick
@@ -93,6 +94,44 @@ async def test_passing_failures_are_retried_under_one_message_id(shop, smtp):
     assert (len(smtp.offered), len(smtp.inbox)) == (4, 1)
     assert len({mail["Message-ID"] for mail in smtp.offered}) == 1
     assert "unsentMail" not in (await orders(shop))[0]
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["smtp://127.0.0.1:{port}", "smtp://nobody:wrong@127.0.0.1:{port}", ""],
+    ids=["sender", "sign-in", "none"],
+)
+async def test_mail_waits_while_the_operator_mends_the_set_up(shop, smtp, storage_env, url):
+    smtp.answers_to_sender = [530, 553]
+    await buy(shop)
+    url = url.format(port=smtp.env["STOREWRIGHT_SMTP_URL"].rpartition(":")[2])
+    async with running_install(
+        storage_env | smtp.env | {"STOREWRIGHT_SMTP_URL": url}, store="plain"
+    ) as faulty:
+        for hours in range(2):
+            await tick(faulty, hours * HOUR)
+    assert ([work["attempts"] for work in await due_work(shop, "mail")], smtp.inbox) == ([2], [])
+    smtp.answers_to_sender = []
+    await tick(shop, 2 * HOUR)
+    assert (len(smtp.inbox), "unsentMail" in (await orders(shop))[0]) == (1, False)
+
+
+async def test_a_restored_store_shows_waiting_mail_and_sends_it_with_its_own_links(shop, smtp, tmp_path):
+    await notify(shop, STUDIO)
+    await buy(shop)
+    await send(shop, GOOD)
+    await back_up(shop, tmp_path / "a.zip")
+    copy, _ = await restore(shop, tmp_path / "a.zip", "copy")
+    await copy.api("/project/domains/write", domains=["moved.example"])
+    await tick(shop)
+    assert (len(smtp.inbox), "unsentMail" in (await orders(shop))[0]) == (3, False)
+    (order,) = await orders(copy)
+    assert [unsent["to"] for unsent in order["unsentMail"]] == ["buyer", "shop"]
+    assert [unsent["to"] for unsent in (await entries(copy))[0]["unsentMail"]] == ["shop"]
+    await copy.api("/project/customers/resend", kind="orders", id=order["id"])
+    await tick(shop)
+    texts = [mail.get_body(["html"]).get_content() for _, mail in smtp.inbox[3:]]
+    assert ['href="https://moved.example/cart/order/' in text for text in texts] == [True, True]
 
 
 async def test_each_of_the_shops_addresses_gets_a_notice_once(shop, smtp):

@@ -121,7 +121,7 @@ class _Download:
                 if "waitingFor" in page and time.monotonic() > deadline:
                     raise ApiError(
                         "busy",
-                        f"The job {page['waitingFor']} is still changing the live site. Back up later.",
+                        f"The store is still being changed, by {page['waitingFor']}. Back up later.",
                     )
                 for line in page["lines"]:
                     out.write(f"{line}\n".encode())

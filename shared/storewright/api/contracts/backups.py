@@ -82,7 +82,7 @@ class BackupRecords(TypedDict):
     cursor: NotRequired[str]
     # From when the moment has been chosen.
     backupId: NotRequired[str]
-    # Until then: the job that is part of the way through changing the live site.
+    # Until then: the job that is part of the way through changing the live site, or "purge".
     waitingFor: NotRequired[str]
 
 

@@ -16,10 +16,11 @@ from storewright.api.contracts.backups import (
     EndedBackup,
 )
 from storewright.api.cursors import Cursors
+from storewright.core.backups.purges import PURGE, outwait_purge
 from storewright.core.backups.spooling import begin_spool, continue_spool, spooled_lines
 from storewright.core.backups.spools import attachments_folder, backup_in, end_backup, find_backup
 from storewright.core.calls import Call, implements
-from storewright.core.jobs.resuming import outwait
+from storewright.core.jobs.resuming import detached, outwait
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
@@ -40,9 +41,7 @@ async def read_records(call: Call, body: BackupRecordsBody) -> BackupRecords:
     else:
         begun = await begin_spool(call, body.store_id)
         if isinstance(begun, str):
-            # The job goes on past this, here if its own instance has died.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(outwait(call, body.store_id, begun), _WAIT_SECONDS)
+            await _wait_a_while(call, body.store_id, begun)
             return {"lines": [], "cursor": cursors.at("", "0"), "waitingFor": begun}
         record = begun
     backup = backup_in(record)
@@ -55,6 +54,13 @@ async def read_records(call: Call, body: BackupRecordsBody) -> BackupRecords:
     if int(page) + 1 < len(backup["pages"]):
         answer["cursor"] = cursors.at(record.key.id, str(int(page) + 1))
     return answer
+
+
+async def _wait_a_while(call: Call, store_id: str, awaited: str) -> None:
+    """The job or the purge goes on past this, here if its own instance has died."""
+    ending = detached(outwait_purge(call, store_id)) if awaited == PURGE else outwait(call, store_id, awaited)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(ending, _WAIT_SECONDS)
 
 
 @implements(backups.READ_OUTLINE)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from storewright.api.contracts.backups import BackupLine
 from storewright.core.backups.chats import chat_records, copy_attachments
 from storewright.core.backups.kinds import KINDS, exported
+from storewright.core.backups.purges import PURGE, unfinished_purge
 from storewright.core.backups.spools import (
     attachments_folder,
     backup_in,
@@ -17,6 +18,7 @@ from storewright.core.backups.spools import (
     open_backup,
     pages_folder,
 )
+from storewright.core.backups.waiting_mail import waiting_mail, with_waiting_mail
 from storewright.core.backups.wallets import WALLET, wallet_line
 from storewright.core.calls import Call
 from storewright.core.editions.head import head_in, head_key
@@ -50,7 +52,7 @@ _START = [_ORDER[0], "", ""]
 
 
 async def begin_spool(call: Call, store_id: str) -> Record | str:
-    """Gives the new backup's record or, if a publish or an undo is half done, its job's id."""
+    """Gives the new backup's record or, if something is half done, its job's id or `PURGE`."""
     prod = Space(store_id, "prod")
     async with call.documents.moment() as moment:
         await View(moment.documents, prod).root()
@@ -64,6 +66,8 @@ async def _half_done(documents: DocumentStore, prod: Space) -> str | None:
     head = await get(documents, head_key(prod))
     if head and (job_id := head_in(head).get("heldBy")):
         return job_id
+    if await unfinished_purge(documents, prod.store_id):
+        return PURGE
     # An import is not waited for: it goes on only while its client does, and each entry of it is whole.
     jobs = await running_jobs(documents, prod.store_id)
     return next((job["id"] for job in jobs if is_run_by_core(job["kind"])), None)
@@ -130,9 +134,10 @@ class _Step:
     async def _spool_kind(self, kind: str, after: list[str] | None) -> AsyncIterator[tuple[str, str]]:
         documents = self._moment.documents
         key = Shelf(kind, after[0]).key(after[1]) if after else None
+        waiting = await waiting_mail(documents, self._store_id) if kind == "customers" else {}
         while records := await records_of(documents, kind, self._store_id, key, _RECORDS_AT_ONCE):
             for record in records:
-                await self._add(exported(record))
+                await self._add(with_waiting_mail(exported(record), waiting))
             key = records[-1].key
             yield key.shelf.scope, key.id
             if len(records) < _RECORDS_AT_ONCE:

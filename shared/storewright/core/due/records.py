@@ -65,6 +65,10 @@ def due_of_store(store_id: str) -> Query:
     return Query(DUE).starting_with(f"{store_id}/")
 
 
+def due_of_kind(kind: str, store_id: str) -> Query:
+    return Query(DUE).starting_with(due_key(kind, store_id, "").id)
+
+
 def due_put(
     kind: str, store_id: str, at: float, args: Json, name: str | None = None, over: Record | None = None
 ) -> Put:

@@ -13,6 +13,7 @@ from storewright.core.form_entries import customer_shelf, entry_fields
 from storewright.core.history.releases.records import release_key
 from storewright.core.letters import Letter, letter_key, letter_put
 from storewright.core.mail.composing import compose
+from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -33,7 +34,7 @@ async def deliver(call: Call, mailer: Mailer | None, due: Due) -> None:
         if due.attempt > ATTEMPTS:
             raise MailFailure("Sending was cut off again and again.", is_permanent=True)
         if mailer is None:
-            raise MailFailure("The admin function has no STOREWRIGHT_SMTP_URL.", is_permanent=True)
+            raise MailFailure("The admin function has no STOREWRIGHT_SMTP_URL.", is_permanent=False)
         await _send(call, mailer, due, letter, about)
     except MailFailure as failure:
         if not failure.is_permanent and due.attempt < ATTEMPTS:
@@ -94,6 +95,9 @@ async def _give_up(documents: DocumentStore, store_id: str, letter: Letter, prob
 @implements(commerce.RESEND_MAIL)
 async def resend(call: Call, body: ResendMailBody) -> ResentMail:
     key = customer_shelf(Space(body.store_id, body.env), body.kind).key(body.id)
+    view = call.view(body)
+    # The store may have another address by now, or be a restored copy, whose links the old one refuses.
+    origin = call.hosts.origin_of(view.space, await domains_of(view, call.hosts))
 
     async def attempt() -> ResentMail:
         if (about := await get(call.documents, key)) is None:
@@ -101,7 +105,10 @@ async def resend(call: Call, body: ResendMailBody) -> ResentMail:
         data = dict(about.data)
         letters = [cast(Letter, unsent["letter"]) for unsent in data.pop("unsentMail", [])]
         if letters:
-            noted = [letter_put(body.store_id, letter) for letter in letters]
+            noted = [
+                letter_put(body.store_id, {**letter, "origin": origin or letter["origin"]})
+                for letter in letters
+            ]
             await call.documents.commit([Put(key, data, about, entry_fields(data)), *noted])
         return {"to": [letter["to"] for letter in letters]}
 
