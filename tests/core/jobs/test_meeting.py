@@ -188,6 +188,8 @@ async def test_a_publish_that_cannot_finish_is_taken_back(redesign, other, monke
     async def state():
         moved = (await shop.page("/notes/first")).status_code
         review = await shop.ok("publishSite", {"dryRun": True})
+        # It names the moment too.
+        del review["reviewId"]
         return await seen(shop), moved, await shop.everything("prod"), await live_changes(shop), review
 
     before = await state()

@@ -32,6 +32,8 @@ class Draft(View):
         self.also: list[Write] = []
         # It puts documents back as they once stood together, so no rule adds to them or adjusts them.
         self.is_verbatim = False
+        # Off where the caller puts the records of the slugs back itself, so that no address can refuse it.
+        self.claims_slugs = True
         # For deletions that are put back: whether the entry outlasted them then.
         self.entry_remains: dict[DocPath, bool] = {}
         # The bases that staged documents of demo get, in place of those that they have.

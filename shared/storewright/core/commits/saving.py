@@ -20,7 +20,7 @@ _REVISIONS_A_COMPRESSION = 16
 async def document_writes(draft: Draft) -> list[Write]:
     """The staged documents, with their slugs, indexes and revisions. Raises if two would share an address."""
     await draft.prepare(draft.changed)
-    writes = await slug_writes(draft, draft.changed)
+    writes = await slug_writes(draft, draft.changed) if draft.claims_slugs else []
     is_much_edited = False
     outlasted: set[DocPath] = set()
     for path, values in draft.changed.items():

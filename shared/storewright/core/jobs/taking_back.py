@@ -3,10 +3,9 @@
 The journal only grows, so each document gets a new revision with its live values. Each step can be repeated.
 """
 
-import logging
+from collections.abc import Sequence
 from typing import NotRequired, TypedDict, cast
 
-from storewright.api.contracts.history import Conflict
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
@@ -15,20 +14,18 @@ from storewright.core.commits.locales import fetch_entries
 from storewright.core.commits.unpublished import mark_writes
 from storewright.core.editions.head import head_in, read_head
 from storewright.core.editions.log import DOCUMENTS, Name, differences
-from storewright.core.jobs.batches import BATCH_FAMILIES, in_batches, in_order
+from storewright.core.jobs.batches import BATCH_FAMILIES, in_order
 from storewright.core.jobs.parts import note_put, notes
 from storewright.core.jobs.records import Job
 from storewright.core.jobs.starters import starter_then
 from storewright.core.jobs.states import unmoved
-from storewright.core.jobs.work import Family, Plan
 from storewright.core.journal import ChangeSet, read_revisions
 from storewright.core.space import Space, View
 from storewright.core.stored import Deletion, mark_in
 from storewright.jsontext import Json, same
-from storewright.storage.records import Delete, Put, Write
+from storewright.storage.records import Delete, Put, Write, in_halves
 
 _BASES = "bases"
-_log = logging.getLogger(__name__)
 
 
 class _Base(TypedDict):
@@ -80,10 +77,11 @@ async def _restore_documents(call: Call, job: Job, change: ChangeSet) -> None:
         if name.kind == DOCUMENTS
     }
 
-    async def save(families: list[Family], is_divisible: bool) -> None:
-        paths = [path for family in families for path in family]
-
+    async def save(paths: Sequence[DocPath]) -> None:
         async def plan(draft: Draft) -> Json:
+            # No rule may refuse or adjust one, or the site would be left a mix.
+            draft.is_verbatim = True
+            draft.claims_slugs = False
             await unmoved(draft.documents, job)
             await draft.prepare(paths)
             await fetch_entries(draft, [path for path in paths if path.is_content])
@@ -96,16 +94,15 @@ async def _restore_documents(call: Call, job: Job, change: ChangeSet) -> None:
 
         await commit(call, change, plan, is_whole_change=False)
 
-    async def refuse(conflicts: list[Conflict], family: Family) -> None:
-        _log.error("The job %s could not take back %s: %s", job["id"], family[0], conflicts[0].get("message"))
-
-    await in_batches(Plan(dict.fromkeys(in_order(live_revs))).families(), save, refuse)
+    ordered = in_order(live_revs)
+    for start in range(0, len(ordered), BATCH_FAMILIES):
+        await in_halves(ordered[start : start + BATCH_FAMILIES], save)
 
 
 async def _restore_traces(call: Call, job: Job, change: ChangeSet) -> None:
-    """The records of deletions and former addresses must not tell of an edition that never was."""
+    """The records of slugs, deletions and former addresses must not tell of an edition that never was."""
     found = await _as_live(call, change.space)
-    traces = [name for name in found if name.kind in ("graves", "formerSlugs", "formerRoutes")]
+    traces = [name for name in found if name.kind != DOCUMENTS]
     for start in range(0, len(traces), BATCH_FAMILIES):
         live = {name: found[name] for name in traces[start : start + BATCH_FAMILIES]}
 

@@ -65,7 +65,7 @@ class OpenEntry(_Partial):
         return self
 
 
-class User(_Partial):
+class SignedInUser(_Partial):
     id: Short
     display_name: Short | None = None
 
@@ -74,7 +74,7 @@ class ContentSnapshot(Shape):
     collections: list[OpenCollection] = Field(default_factory=list, max_length=500)
     active_table_id: Short | None = None
     active_document: OpenEntry | None = None
-    current_user: User | None = None
+    current_user: SignedInUser | None = None
     locale: Short | None = None
 
 
