@@ -6,7 +6,8 @@ import { review } from "./review.js";
 import { badge, button, dialog, fill, h, muted, row, toast } from "./ui.js";
 import { watching } from "./view.js";
 
-export const STATES = { unpublished: "Unpublished", live: "Live", undone: "Undone", replaced: "Replaced" };
+/** Those by which History filters. */
+export const STATES = { unpublished: "Unpublished", live: "Live", undone: "Undone" };
 
 // Tells this browser's other tabs of an undo. Other people's learn of it when they are next looked at.
 const tabs = new BroadcastChannel("sw-undone");
@@ -19,7 +20,7 @@ export const changeDiff = (changeId) => review({ changeId });
 export const describeChange = (changeId) => core("/project/changes/describe", { changeId });
 
 export function stateBadges({ state, undoes, partlyLive, partlyUndone, stillLive, unfinishedJob }) {
-  const label = state === "replaced" && undoes ? "Nothing to publish" : STATES[state];
+  const label = STATES[state] ?? (undoes ? "Nothing to publish" : "Replaced");
   return [
     unfinishedJob && badge("Unfinished"),
     partlyUndone && badge("Partly undone", "bad"),
