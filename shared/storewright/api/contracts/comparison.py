@@ -103,6 +103,8 @@ class Break(TypedDict):
     # As in a render's findings.
     check: str
     message: str
+    # The finding itself, with how to mend it.
+    detail: str
     # The first page that has it, and how many more of those just checked.
     title: str
     address: str

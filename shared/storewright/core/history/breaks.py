@@ -112,12 +112,14 @@ async def _in_words(after: _Renders, page: Page, finding: RenderFinding) -> Brea
     title = title_in(entry.values if entry else None) or in_words(page.id)
     if page.locale != after.site.routing.default_locale:
         title += f" ({language(page.locale)})"
-    message = finding["message"]
     if finding["check"] == "template_error":
-        message = f"Visitors would get an error page. {message}"
+        message = "Visitors would get an error page."
+    else:
+        message = f"{finding['message'].partition('. ')[0].removesuffix('.')}."
     return Break(
         check=finding["check"],
         message=message,
+        detail=finding["message"],
         title=title,
         address=await after.address(page) or "",
         path=finding.get("path", str(page)),
