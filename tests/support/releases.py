@@ -28,6 +28,12 @@ async def shown(shop, made):
     return next(each for each in releases if each["releaseId"] == made["releaseId"])
 
 
+async def status_for(shop, role, route, **body):
+    return (
+        await shop.send("POST", route, {"storeId": shop.store, **body}, await shop.token(role))
+    ).status_code
+
+
 class Client:
     """Someone with a link and a browser, and no account."""
 

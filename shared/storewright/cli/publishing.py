@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 _OPEN_ENTRIES = 10
 
 
-class _Source(TypedDict):
+class _Source(TypedDict, total=False):
     change_id: str | None
     rehearsal_id: str | None
     review_id: str | None
+    release_id: str | None
     paths: list[str] | None
 
 
@@ -45,6 +46,7 @@ def review_command(of: Json) -> str:
 @click.option("--change", help="A past change's id, in place of what is unpublished.")
 @click.option("--card", help="What a chat's card would write, by the id that it shows.")
 @click.option("--review", "review_id", help="What a publish would carry, by its reviewId.")
+@click.option("--release", "release_id", help="What a scheduled release holds.")
 @click.option("--all", "opens_all", is_flag=True, help="Open every group and every entry.")
 @client_command
 async def review(
@@ -53,12 +55,19 @@ async def review(
     change: str | None,
     card: str | None,
     review_id: str | None,
+    release_id: str | None,
     opens_all: bool,
 ) -> None:
     """Say what is unpublished, or what publishing only PATHS would carry."""
     await _print_review(
         ctx,
-        _Source(change_id=change, rehearsal_id=card, review_id=review_id, paths=list(paths) or None),
+        _Source(
+            change_id=change,
+            rehearsal_id=card,
+            review_id=review_id,
+            release_id=release_id,
+            paths=list(paths) or None,
+        ),
         opens_all,
     )
 
@@ -67,6 +76,8 @@ async def review(
 @click.argument("paths", nargs=-1)
 @click.option("--change", "changes", multiple=True, help="Only this change, by its id.")
 @click.option("--review", "review_id", help="Exactly what an earlier review showed, by its reviewId.")
+@click.option("--at", help="Schedule it, such as for 2030-03-01T09:00 in the store's time zone.")
+@click.option("--until", help="Take it back then.")
 @click.option("--force", is_flag=True, help="Overwrite what was also changed on the live site.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @client_command
@@ -75,6 +86,8 @@ async def publish(
     paths: tuple[str, ...],
     changes: tuple[str, ...],
     review_id: str | None,
+    at: str | None,
+    until: str | None,
     force: bool,
     yes: bool,
 ) -> None:
@@ -88,6 +101,8 @@ async def publish(
         paths=list(paths) or None,
         changes=list(changes) or None,
         review_id=review_id,
+        at=at,
+        until=until,
         force=force,
         dry_run=True,
     )
@@ -95,16 +110,20 @@ async def publish(
         _echo("There is nothing to publish.")
         return
     review_id = trial["reviewId"]
-    await _print_review(
-        ctx, _Source(change_id=None, rehearsal_id=None, review_id=review_id, paths=None), opens_all=False
-    )
+    await _print_review(ctx, _Source(review_id=review_id), opens_all=False)
     await _print_effects(ctx, trial)
+    for scheduled in trial.get("scheduled", ()):
+        _echo(f"Already scheduled: {scheduled}")
+    if "schedule" in trial:
+        _echo(trial["schedule"], bold=True)
     if not yes:
         _print_problems(trial)
-        click.confirm("Publish this?", abort=True)
+        click.confirm("Publish this?" if at is None else "Schedule this?", abort=True)
     with progress_bar("Publishing") as progress:
         async with watching(store, "publish", progress):
-            published = await store.call(PUBLISH, review_id=review_id, force=force)
+            published = await store.call(PUBLISH, review_id=review_id, at=at, until=until, force=force)
+    if "releaseId" in published:
+        _echo(f"Scheduled, as the release {published['releaseId']}.")
     if "changeId" in published:
         _echo(f"Published, as the change {published['changeId']}.")
     _print_problems(published)

@@ -80,6 +80,7 @@ MODULE_OF = {
     "/project/releases/dismiss": "history.releases.routes",
     "/project/releases/list": "history.releases.routes",
     "/project/releases/preview": "history.releases.routes",
+    "/project/releases/times": "history.releases.routes",
     "/project/render": "previews.pages",
     "/project/render/template": "previews.pages",
     "/project/restore": "history.restoring.routes",

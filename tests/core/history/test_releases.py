@@ -21,7 +21,7 @@ from tests.support.due import tick
 from tests.support.entries import MUG, publish, sold_at, status_at, undo
 from tests.support.install import OWNER, running_install
 from tests.support.marks import on_both_back_ends
-from tests.support.releases import DAY, Client, in_days, on_day, schedule, shown
+from tests.support.releases import DAY, Client, in_days, on_day, schedule, shown, status_for
 from tests.support.script import answer
 
 ABOUT = "en/pages/about"
@@ -226,6 +226,20 @@ async def test_one_that_is_reviewed_during_a_sale_goes_after_it_without_the_sale
     )
 
 
+async def test_one_that_was_undone_by_hand_ends_quietly_and_one_that_was_edited_says_so(shop):
+    await shop.write(NEW, {"title": "Sale"})
+    undone = await schedule(shop, None, 1)
+    await undo(shop, undone)
+    await shop.write(ABOUT, {"title": "Sale"})
+    edited = await schedule(shop, None, 1, paths=[ABOUT])
+    await shop.write(ABOUT, {"title": "Newer"})
+    await publish(shop, ABOUT)
+    await on_day(shop, 1)
+    assert (await live(shop, NEW), await live(shop)) == (None, "Newer")
+    (release,) = (await shop.ok("listReleases"))["releases"]
+    assert (release["releaseId"], release["conflicts"][0]["keys"]) == (edited["releaseId"], ["title"])
+
+
 async def test_a_tick_after_both_times_publishes_nothing(shop):
     await shop.write(NEW, {"title": "Missed"})
     made = await schedule(shop, 1, 2)
@@ -240,7 +254,7 @@ async def test_a_maker_who_has_left_publishes_nothing_but_what_is_live_still_end
     await schedule(shop, None, 2, ada)
     await shop.write(ABOUT, {"title": "Never"})
     made = await schedule(shop, 1, None, ada)
-    await shop.refused("forbidden", "publishSite", {"at": in_days(1)}, token=await shop.token("editor"))
+    assert await status_for(shop, "editor", "/project/publish", at=in_days(1)) == 403
     await shop.api("/admin/members/remove", subject="ada")
     await on_day(shop, 2)
     assert "may no longer publish" in (await shown(shop, made))["problem"]
@@ -252,7 +266,7 @@ async def test_a_release_or_only_its_end_is_cancelled(shop):
     for name in ("never", "stays", "kept"):
         await shop.write(f"en/pages/{name}", {"title": name})
         made[name] = {"releaseId": (await schedule(shop, 1, 2, paths=[f"en/pages/{name}"]))["releaseId"]}
-    await shop.refused("forbidden", "cancelRelease", made["never"], token=await shop.token("editor"))
+    assert await status_for(shop, "editor", "/project/releases/cancel", **made["never"]) == 403
     await shop.ok("cancelRelease", made["never"])
     await shop.ok("cancelRelease", made["stays"] | {"onlyUntil": True})
     await on_day(shop, 1)

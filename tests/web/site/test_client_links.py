@@ -9,7 +9,7 @@ import pytest
 from tests.support.bulk import one_change
 from tests.support.entries import BUYER, FRENCH_ADDRESS, ITEMS, MUG, TASSE, publish, write_template
 from tests.support.material import picture, upload
-from tests.support.releases import Client, schedule
+from tests.support.releases import Client, schedule, status_for
 
 ABOUT = "en/pages/about"
 OTHER = "zqxother"
@@ -107,10 +107,10 @@ async def test_it_is_read_only_and_leaves_private_files_out(shop):
 
 async def test_its_review_opens_and_pages_to_the_end_and_names_no_draft(shop):
     words = " ".join(f"word{number}" for number in range(400))
-    await shop.write("en/pages/long", {"title": "Long", "body": f"<p>{words}</p>"})
+    await shop.write("en/pages/long", {"title": "Long", "body": {"type": "html", "value": f"<p>{words}</p>"}})
     await shop.write("en/articles/draft", {"title": OTHER, "status": "draft"})
     await publish(shop)
-    await shop.write("en/pages/long", {"body": f"<p>{words} FREE SHIPPING</p>"})
+    await shop.write("en/pages/long", {"body": {"type": "html", "value": f"<p>{words} FREE SHIPPING</p>"}})
     await write_template(shop, "articles", "<h1>{{title}}</h1>")
     await one_change(shop, 60, "new")
     _, client = await share(shop)
@@ -118,14 +118,14 @@ async def test_its_review_opens_and_pages_to_the_end_and_names_no_draft(shop):
     assert [number for number in range(60) if f"new-{number}<" not in review] == []
     assert "FREE SHIPPING" in review
     assert "word0 " in review
-    assert "?open=%2Fjournal%2F" in review
+    assert "?open=%2Farticles%2F" in review
     assert OTHER not in review
 
 
 async def test_two_links_and_a_releases_preview_each_show_their_own(shop):
     clients = {}
     for title in ("First", "Second"):
-        change = await shop.write(ABOUT, {"title": f"{title} title"})
+        await shop.write(ABOUT, {"title": f"{title} title"})
         _, clients[title] = await share(shop, paths=[ABOUT])
     change = await shop.write("en/pages/third", {"title": "Third title"})
     made = await schedule(shop, changes=[change["changeId"]])
@@ -165,7 +165,7 @@ async def test_bad_requests_make_no_link(shop):
     for days in (0, 31):
         await shop.refused("invalid", "shareChanges", {"days": days})
     await shop.refused("not_found", "shareChanges", {"releaseId": "rel_0"})
-    await shop.refused("forbidden", "shareChanges", token=await shop.token("viewer"))
+    assert await status_for(shop, "viewer", "/project/links/create") == 403
     _, client = await share(shop)
     for query in ("?cursor=x", "?group=%00", "?path=%00/x", "?pages=a/b", "?before=../x", "?after=%00"):
         assert (await client.review(query)).status_code in (400, 404)

@@ -5,6 +5,7 @@ from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
 from storewright.ai.tools.in_words import REVIEWED, SENTENCES
 from storewright.api.contracts.events import Card, CardReview
+from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
 from storewright.ids import new_id
 from storewright.jsontext import Json
@@ -31,6 +32,8 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
         # Only now, so that a write which needs no card keeps nothing.
         of = {"rehearsalId": new_id("rehearsal"), "env": store.env}
         await rehearse(setup, state, call, keep_as=of["rehearsalId"])
+    if call.name == "publishSite" and (args.get("at"), args.get("until")) != (None, None):
+        lead = f"{await _schedule(store, args)} "
     try:
         review = await store.call(
             REVIEW,
@@ -49,3 +52,15 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
     card["title"] = lead + review["summary"]
     headlines = [line["headline"] for line in review["lines"]]
     card["review"] = CardReview(of=of, summary=review["summary"], headlines=headlines)
+
+
+async def _schedule(store: StoreClient, args: Json) -> str:
+    """When a release would happen, by the store's clocks."""
+    from storewright.api.contracts.releases import READ_TIMES
+
+    try:
+        return (await store.call(READ_TIMES, at=args.get("at"), until=args.get("until")))["schedule"]
+    except ApiError as error:
+        if error.code != "invalid":
+            raise
+        return f"This release would be refused: {error.message}"

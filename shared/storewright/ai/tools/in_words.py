@@ -53,6 +53,11 @@ SENTENCES: dict[str, Callable[[Json], str]] = {
     "importImageFromUrl": lambda args: f"Copy the picture at {args['url']} to the site's files.",
     "generateImage": lambda args: f"Make a picture of “{args['prompt']}”, which costs credit.",
     "importContent": lambda args: f"Import what is in {_file_name(args['path'])} into the site.",
+    "cancelRelease": lambda args: (
+        "Cancel the taking back of a release." if args.get("onlyUntil") else "Cancel a scheduled release."
+    ),
+    "shareChanges": lambda args: "Make a link that shows unpublished changes to someone with no account.",
+    "withdrawSharedLink": lambda args: "End a link that shows unpublished changes.",
     "setStock": _stock,
     "callService": _service_call,
     "site_set_font_tokens": _fonts,

@@ -29,6 +29,15 @@ class CancelReleaseBody(WriteBody):
     only_until: bool = Field(default=False, description="Cancel only the taking back, so that it stays live.")
 
 
+class TimesBody(StoreBody):
+    at: str | None = None
+    until: str | None = None
+
+
+class Schedule(TypedDict):
+    schedule: str
+
+
 class ShownRelease(TypedDict):
     releaseId: str
     status: ReleaseStatus
@@ -61,6 +70,13 @@ LIST_RELEASES = Route(
     "List the releases that are still to happen or need attention, soonest first.",
     ListReleasesBody,
     ReleasePage,
+    needs="store.read",
+)
+READ_TIMES = Route(
+    "/project/releases/times",
+    "Check a release's times, and say them by the store's clocks.",
+    TimesBody,
+    Schedule,
     needs="store.read",
 )
 PREVIEW_RELEASE = Route(

@@ -1,6 +1,7 @@
 import { announce, can, core } from "./api.js";
 import { breakage, takenAlong } from "./breaks.js";
 import { withProgress } from "./progress.js";
+import { scheduleButton, scheduledNotice, shareButton } from "./releases.js";
 import { review } from "./review.js";
 import { button, counted, dialog, empty, h, muted, row, stack, toast } from "./ui.js";
 import { view } from "./view.js";
@@ -11,6 +12,7 @@ export function reviewAndPublish(paths, changes) {
   const ask = (body) => withProgress(top, core("/project/publish", body));
   const whole = { paths, changes };
   let chosen = whole;
+  const close = () => element.close();
 
   async function draw(again) {
     const trial = await ask({ ...chosen, dryRun: true });
@@ -62,6 +64,7 @@ export function reviewAndPublish(paths, changes) {
         { className: "scrolls", tabIndex: 0 },
         stack(
           chosen.force && h("div", { className: "notice" }, "This overwrites what was changed on the live site."),
+          await scheduledNotice(close),
           conflicts.map(conflict),
           takenAlong(trial),
           breakage(trial),
@@ -69,8 +72,13 @@ export function reviewAndPublish(paths, changes) {
         ),
       ),
       can("publish")
-        ? row(total > 0 && button(`Publish ${counted(total, "document")}`, publish, "primary"), back)
-        : muted("You may not publish. Ask an owner for that right."),
+        ? row(
+            total > 0 && button(`Publish ${counted(total, "document")}`, publish, "primary"),
+            !conflicts.length && scheduleButton(reviewId, close),
+            shareButton({ reviewId }),
+            back,
+          )
+        : row(shareButton({ reviewId }), muted("You may not publish. Ask an owner for that right.")),
     ];
   }
 

@@ -116,9 +116,9 @@ class PinnedTrial(PinnedPublish):
 
 def _refusal(tally: Tally) -> ApiError:
     first = tally["conflicts"][0]
-    why = first.get("message") or "It has been changed on the live site too."
+    why = f": {first['message']}" if "message" in first else " has been changed on the live site too."
     more = f" {tally['conflicting'] - 1:,} more document(s) conflict." if tally["conflicting"] > 1 else ""
-    return ApiError("conflict", f"{first['path']} conflicts. {why}{more}", conflicts=tally["conflicts"])
+    return ApiError("conflict", f"{first['path']}{why}{more}", conflicts=tally["conflicts"])
 
 
 class _PinnedPreview(PinnedPublish):

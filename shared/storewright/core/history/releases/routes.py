@@ -8,7 +8,9 @@ from storewright.api.contracts.releases import (
     ListReleasesBody,
     ReleaseBody,
     ReleasePage,
+    Schedule,
     ShownRelease,
+    TimesBody,
 )
 from storewright.api.cursors import Cursors
 from storewright.api.gate import Reason
@@ -28,6 +30,7 @@ from storewright.core.history.releases.records import (
     releases_of,
 )
 from storewright.core.history.releases.showing import shown
+from storewright.core.history.releases.times import schedule_of, times_of
 from storewright.core.hosts import PREVIEW_SECONDS
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -58,6 +61,12 @@ async def list_releases(call: Call, body: ListReleasesBody) -> ReleasePage:
 def _rank(release: Release) -> str:
     place = 0 if release.get("needsAttention") else next_time(release) or _NEVER - release["at"]
     return f"{iso_time(place, exact=True)} {release['id']}"
+
+
+@implements(routes.READ_TIMES)
+async def read_times(call: Call, body: TimesBody) -> Schedule:
+    zone = await call.view(body, "demo").time_zone()
+    return {"schedule": schedule_of(times_of(body.at, body.until, zone), zone)}
 
 
 @implements(routes.PREVIEW_RELEASE)

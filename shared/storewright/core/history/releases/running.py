@@ -48,6 +48,7 @@ async def handle(call: Call, due: Due) -> float | None:
 
 async def take_due_steps(call: Call, store_id: str, now: float, due: Due | None = None) -> None:
     """Takes the steps of all the store's releases, so that two which touch one document keep their order."""
+    is_first = True
     while not (due and due.is_out_of_time):
         steps = [
             # At one moment, a release ends before the next begins.
@@ -59,7 +60,8 @@ async def take_due_steps(call: Call, store_id: str, now: float, due: Due | None 
             return
         _, is_start, _, release_id, release = min(steps)
         step = _Step(call, store_id, release, now)
-        is_hopeless = due is not None and due.name == release_id and due.attempt > _ATTEMPTS
+        is_hopeless = is_first and due is not None and due.name == release_id and due.attempt > _ATTEMPTS
+        is_first = False
         with suppress(_Moved):
             await (step.publish(is_hopeless) if is_start else step.take_back(is_hopeless))
 

@@ -8,6 +8,8 @@ from storewright.content.documents.moments import is_day, moment_of
 from storewright.errors import ApiError
 
 _YEARS_AHEAD = 5
+_AT = 'The time to go live ("at")'
+_UNTIL = 'The time to take it back ("until")'
 
 
 class Times(NamedTuple):
@@ -17,9 +19,9 @@ class Times(NamedTuple):
 
 
 def times_of(at: str | None, until: str | None, zone: tzinfo) -> Times:
-    times = Times(_moment("at", at, zone), _moment("until", until, zone))
+    times = Times(_moment(_AT, at, zone), _moment(_UNTIL, until, zone))
     if times.at and times.until and times.until <= times.at:
-        raise ApiError("invalid", f'"until" must be later than "at", which is {told(times.at, zone)}.')
+        raise ApiError("invalid", f"{_UNTIL} must be later than {told(times.at, zone)}.")
     return times
 
 
@@ -29,17 +31,17 @@ def _moment(name: str, text: str | None, zone: tzinfo) -> float | None:
         return None
     moment = moment_of(text, zone)
     if moment is None:
-        raise ApiError("invalid", f'"{name}" must be a real date and time, such as "2030-03-01T09:00".')
+        raise ApiError("invalid", f'{name} must be a real date and time, such as "2030-03-01T09:00".')
     now = time.time()
     if moment.timestamp() <= now:
-        raise ApiError("invalid", f'"{name}" is in the past. It is now {told(now, zone)}.')
+        raise ApiError("invalid", f"{name} is in the past. It is now {told(now, zone)}.")
     if moment.timestamp() > now + _YEARS_AHEAD * 366 * 24 * 3600:
-        raise ApiError("invalid", f'"{name}" is more than {_YEARS_AHEAD} years away.')
+        raise ApiError("invalid", f"{name} is more than {_YEARS_AHEAD} years away.")
     typed = datetime.fromisoformat(text.upper())
     if typed.tzinfo is None and not is_day(text) and moment.replace(tzinfo=None) != typed:
         raise ApiError(
             "invalid",
-            f'"{name}" does not exist: the clocks in {zone} skip {typed:%H:%M} on {typed:%Y-%m-%d}.',
+            f"{name} does not exist: the clocks in {zone} skip {typed:%H:%M} on {typed:%Y-%m-%d}.",
         )
     return moment.timestamp()
 

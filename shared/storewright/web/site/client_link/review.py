@@ -55,7 +55,7 @@ class ReviewPages:
             is_open = sum(line["count"] for line in review["lines"]) <= _OPEN_ENTRIES
             body = (
                 f"{back if cursor else ''}<h1>{title}</h1><p>{escape(review['summary'])}</p>"
-                f"<p>{link('Browse the site with these changes', 'button', open='/')}</p>"
+                f"<p>{link('Preview the site', 'button', open='/')}</p>"
                 f"{await self._lines(review, is_open=is_open)}"
             )
         view = self.source.view
