@@ -187,6 +187,32 @@ async def test_unspaced_scripts_match_as_phrases(store):
         assert await found(store, scrambled) == [], name
 
 
+async def test_a_word_is_found_as_people_type_it(store):
+    written = {
+        "coeur": "Cœur",
+        "lodz": "Łódź",
+        "soren": "Søren",
+        "dong": "Đồng",
+        "kirmizi": "K\u0131rm\u0131z\u0131",
+        "كتاب": "كِتَاب",
+        "שלום": "שָׁלוֹם",
+    }
+    await fill(store, {f"n{n}": {"title": title} for n, title in enumerate(written.values())})
+    for n, spellings in enumerate(written.items()):
+        for query in spellings:
+            assert await found(store, query) == [f"n{n}"], query
+
+
+async def test_search_leaves_out_what_nobody_wrote(store):
+    noted = {
+        "importedFrom": "shopify:assam",
+        "authorUserId": "shopkeeper",
+        "data": {"@type": "ShoppingCenter"},
+    }
+    await fill(store, {"assam": {"title": "Assam", **noted}, "visit": {"title": "Our shop"}})
+    assert await found(store, "shop") == ["visit"]
+
+
 async def test_a_query_is_never_syntax(store):
     await fill(store, {"a": {"title": "Tea or coffee", "text": "not near the title"}, "b": {"title": "Tea"}})
     for query in (

@@ -11,6 +11,8 @@ from storewright.content.fields.records import FieldDeclaration, ValueDeclaratio
 FIELD_KINDS = tuple(KINDS)
 # The key in which the core notes that an entry has a schema of its own.
 SCHEMA_STAMP = "schemaId"
+# The key in which an import notes where an entry came from.
+ORIGIN = "importedFrom"
 
 # Every content document may have these, declared or not.
 BUILT_IN_FIELDS: tuple[FieldDeclaration, ...] = (

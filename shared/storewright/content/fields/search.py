@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, normalized
-from storewright.content.fields.declarations import SCHEMA_STAMP
+from storewright.content.fields.declarations import ORIGIN, SCHEMA_STAMP
 from storewright.content.fields.markup import words_of
 from storewright.jsontext import Json, as_text
 
@@ -18,7 +18,9 @@ BREAK = "\u00a6"
 # A shorter word must match whole.
 _SHORTEST_PREFIX = 3
 _EXCERPT_CHARACTERS = 200
-_NOT_PROSE = frozenset({"type", "src", "srcset", "status", SCHEMA_STAMP})
+_NOT_PROSE = frozenset(
+    {"type", "src", "srcset", "status", "authorUserId", "@context", "@type", ORIGIN, SCHEMA_STAMP}
+)
 # In these scripts each character counts as a word: Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese,
 # which have no spaces, and Korean, which joins words and their particles.
 _UNSPACED = (
@@ -27,8 +29,14 @@ _UNSPACED = (
 )
 # These are compiled on first use, which takes milliseconds.
 _UNSPACED_RUN = f"([{_UNSPACED}]+)"
-# Accents, variation selectors, and the soft hyphens and joiners that only guide a text's layout.
-_IGNORED = "[\u0300-\u036f\ufe00-\ufe0f\u00ad\u200c\u200d\u2060]"
+# Accents, the optional vowel marks of Hebrew and Arabic, variation selectors, and the soft hyphens, joiners
+# and Arabic stretches that only guide a text's layout.
+_IGNORED = (
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0655\u0670"
+    "\ufe00-\ufe0f\u00ad\u200c\u200d\u2060\u0640]"
+)
+# Letters that people type plainly, and that Unicode does not take apart.
+_PLAIN_LETTERS = {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\u0131": "i"}
 # Thai and Khmer may mark where a line can break, inside what a reader takes for one phrase.
 _BREAK_HINT = f"(?<=[{_UNSPACED}])\u200b"
 _NOT_ALPHANUMERIC = r"[^\w ]|_"
@@ -103,6 +111,8 @@ def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     decomposed = normalized("NFKD", normalized("NFKD", text).casefold())
+    for letter, plain in _PLAIN_LETTERS.items():
+        decomposed = decomposed.replace(letter, plain)
     return composed(re.sub(_BREAK_HINT, "", re.sub(_IGNORED, "", decomposed)))
 
 

@@ -18,6 +18,7 @@ from storewright.api.rights import Caller
 from storewright.content.documents.merge import Merge, without_keys
 from storewright.content.documents.paths import REGISTRY, DocPath, Env, parse_document
 from storewright.content.documents.spelling import composed
+from storewright.content.fields.declarations import ORIGIN
 from storewright.content.routing.addresses import slug_of
 from storewright.content.routing.redirects import parse_source
 from storewright.core.commits.draft import Draft
@@ -37,7 +38,6 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Record, Write
 
-ORIGIN = "importedFrom"
 STEP_FAULTS = ("invalid", "conflict", "too_large")
 
 
