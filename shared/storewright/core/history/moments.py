@@ -6,7 +6,7 @@ time gives a state that the space had. A revision of format 1 has no time: it co
 
 import math
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.selection import sort_key
@@ -22,11 +22,19 @@ from storewright.core.journal import (
     start_of,
 )
 from storewright.core.space import Space, View
+from storewright.frozen import frozen
 from storewright.storage.records import DocumentStore, Query, Record, scan
 
 # The change that made the store. It has revisions, and no header.
 CREATION = "creation"
 _AT_ONCE = 200
+
+
+@frozen
+class Moment:
+    at: float
+    # For the end of a change of format 1: its last revision of each document. Any higher one came later.
+    last_revs: dict[DocPath, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -39,20 +47,20 @@ class Since:
     has_direct: bool = False
 
 
-async def end_of(documents: DocumentStore, space: Space, change_id: str) -> float:
-    """The time of a change's last commit."""
+async def end_of(documents: DocumentStore, space: Space, change_id: str) -> Moment:
+    """Just after a change's last commit."""
     view = View(documents, space)
     began = await start_of(view, change_id)
     newest_first = replace(revisions_since(space, began), descending=True, limit=10)
     while records := await documents.query(newest_first):
         for revision in map(revision_in, records):
             if revision["changeId"] == change_id:
-                return revision["at"]
+                return Moment(revision["at"])
         newest_first = replace(newest_first, after=records[-1].position, limit=_AT_ONCE)
     return await _untimed_end_of(view, change_id, began)
 
 
-async def _untimed_end_of(view: View, change_id: str, began: float) -> float:
+async def _untimed_end_of(view: View, change_id: str, began: float) -> Moment:
     """A change of format 1 lasted at least until the start of each change whose revision it wrote over."""
     end = began
     revisions = await revisions_by_path(view.documents, view.space, change_id)
@@ -61,21 +69,20 @@ async def _untimed_end_of(view: View, change_id: str, began: float) -> float:
         keys = [revision_key(view.space, path, rev) for path, rev in wanted[start : start + _AT_ONCE]]
         for record in filter(None, await view.documents.get_many(keys)):
             end = max(end, await start_of(view, revision_in(record)["changeId"]))
-    return end
+    return Moment(end, {path: max(revs) for path, revs in revisions.items()})
 
 
-async def written_since(documents: DocumentStore, space: Space, moment: float) -> dict[DocPath, Since]:
+async def written_since(documents: DocumentStore, space: Space, moment: Moment) -> dict[DocPath, Since]:
     """Each document that has a revision after the moment. What is saved meanwhile is left out whole."""
-    after = math.nextafter(moment, math.inf)
+    after = math.nextafter(moment.at, math.inf)
     found: dict[DocPath, Since] = {}
 
-    def note(revision: RevisionFacts) -> Since:
+    def note(revision: RevisionFacts) -> None:
         rev = revision["rev"]
         since = found.setdefault(DocPath.stored(revision["path"]), Since(rev, rev))
         since.first = min(since.first, rev)
         since.last = max(since.last, rev)
         since.has_direct |= space.env == "prod" and not revision["published"]
-        return since
 
     async for record in scan(documents, replace(revisions_since(space, after), descending=True)):
         note(revision_in(record))
@@ -83,7 +90,9 @@ async def written_since(documents: DocumentStore, space: Space, moment: float) -
     async for change_id in untimed_changes(documents, space, after):
         async for record in scan(documents, revisions_of(space, change_id)):
             note(revision_in(record))
-    # A change of format 1 that began before the moment may have written the last revision after it.
+    # A change of format 1 that began before the moment may have gone on writing after it.
+    for path, rev in moment.last_revs.items():
+        found.setdefault(path, Since(rev + 1, rev)).first = rev + 1
     untimed = [path for path in found if path not in timed]
     for start in range(0, len(untimed), _AT_ONCE):
         paths = untimed[start : start + _AT_ONCE]
@@ -91,7 +100,7 @@ async def written_since(documents: DocumentStore, space: Space, moment: float) -
         await view.fetch(key(path) for path in paths for key in (space.document, space.deletion))
         for path in paths:
             found[path].last = await view.latest_rev(path)
-    return found
+    return {path: since for path, since in found.items() if since.first <= since.last}
 
 
 async def untimed_changes(documents: DocumentStore, space: Space, since: float) -> AsyncIterator[str]:

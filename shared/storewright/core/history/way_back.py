@@ -12,6 +12,7 @@ from storewright.core.calls import Call
 from storewright.core.editions.head import head_in, read_head
 from storewright.core.history.moments import (
     CREATION,
+    Moment,
     end_of,
     first_revision,
     untimed_changes,
@@ -72,7 +73,7 @@ async def way_back(call: Call, space: Space, to: str) -> WayBack:
     return await _compared(documents, space, space.env, steps)
 
 
-async def _moment(documents: DocumentStore, space: Space, to: str) -> float:
+async def _moment(documents: DocumentStore, space: Space, to: str) -> Moment:
     if to == START:
         return await end_of(documents, space, CREATION)
     header = await get(documents, change_shelf(space.store_id).key(to))
@@ -80,7 +81,8 @@ async def _moment(documents: DocumentStore, space: Space, to: str) -> float:
     if space.env == "prod" and env != "prod":
         raise ApiError("not_found", f'The live site has no edition "{to}". listEditions shows them.')
     if env:
-        return await end_of(documents, Space(space.store_id, env), to)
+        end = await end_of(documents, Space(space.store_id, env), to)
+        return end if env == space.env else Moment(end.at)
     view = View(documents, space)
     moment = moment_of(to, await view.time_zone())
     if moment is None:
@@ -94,7 +96,7 @@ async def _moment(documents: DocumentStore, space: Space, to: str) -> float:
     root = await view.document(space.root)
     if root and moment.timestamp() < root["created"]:
         raise _too_early()
-    return moment.timestamp()
+    return Moment(moment.timestamp())
 
 
 def _too_early() -> ApiError:
