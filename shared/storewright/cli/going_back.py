@@ -54,7 +54,9 @@ async def editions(ctx: CommandContext, lists_all: bool) -> None:
         page = await ctx.store.call(LIST_EDITIONS, limit=25, cursor=cursor)
         for edition in page["editions"]:
             title = edition["title"] + (" (live now)" if "current" in edition else "")
-            click.echo(printable("  ".join((edition["id"], edition["at"], edition.get("subject", "-"), title))))
+            click.echo(
+                printable("  ".join((edition["id"], edition["at"], edition.get("subject", "-"), title)))
+            )
         if not (cursor := page.get("cursor")):
             return
         if not lists_all:

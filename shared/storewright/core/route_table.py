@@ -48,6 +48,7 @@ MODULE_OF = {
     "/project/domains/revoke": "routing.domains",
     "/project/domains/verify": "routing.domains",
     "/project/domains/write": "routing.domains",
+    "/project/editions/list": "history.restoring.editions",
     "/project/editions/roll-back": "history.restoring.routes",
     "/project/files/bytes": "files.routes",
     "/project/files/list": "files.routes",

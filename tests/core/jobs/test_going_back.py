@@ -31,10 +31,9 @@ async def editions(shop, **body):
 @pytest.mark.usefixtures("no_lease")
 async def test_an_edit_made_while_a_restore_runs_stays_and_is_reported(redesign, other):
     shop = redesign
-    job = await interrupt(other, "/project/restore", "live")
+    await interrupt(other, "/project/restore", "live")
     await shop.write("fr/notes/n3", {"title": "Meanwhile"})
-    await tick(shop, after=60)
-    answer = (await shop.api("/project/jobs/read", jobId=job["jobId"]))["answer"]
+    answer = await restore(shop, "live")
     assert {each["path"] for each in answer["conflicts"]} == {"en/notes/n3", "fr/notes/n3"}
     assert (await shop.values("fr/notes/n3"))["title"] == "Meanwhile"
     assert (await restore(shop, "live"))["total"] == 2

@@ -10,7 +10,8 @@ async def main(env, folder):
         moments = {"start": await shop.everything()}
 
         async def note(call):
-            moments[(await call)["changeId"]] = await shop.everything()
+            change = await call
+            moments[change["changeId"]] = await shop.everything()
 
         await shop.write(ABOUT, {"title": "One"}, changeId="long")
         await note(shop.write(ABOUT, {"title": "Between"}))

@@ -131,4 +131,7 @@ MODULE_OF = {
     "shareChanges": "releases",
     "listSharedLinks": "releases",
     "withdrawSharedLink": "releases",
+    "restoreStore": "documents.restoring",
+    "listEditions": "documents.restoring",
+    "rollBackSite": "documents.restoring",
 }

@@ -1,5 +1,6 @@
 import { core } from "../lib/api.js";
 import { STATES, changeDiff, standing, stateBadges, undoButton } from "../lib/changes.js";
+import { goBackButton, waysBack } from "../lib/going-back.js";
 import { badge, counted, empty, field, fill, h, page, row, select, stack, when } from "../lib/ui.js";
 import { paged, view } from "../lib/view.js";
 
@@ -15,7 +16,7 @@ const VIA = {
 
 export const madeBy = ({ subject, via }) => `${subject}, through ${VIA[via] ?? via}`;
 
-const actionsFor = (change) => [undoButton(change)];
+const actionsFor = (change) => [undoButton(change), goBackButton(change)];
 
 /** A card whose `content()` is drawn when it is first opened. */
 function opening(title, detail, marks, content) {
@@ -121,5 +122,5 @@ export function changeHistory() {
       choice("State", "state", Object.entries(STATES)),
     );
   };
-  return page(view(bar, { live: false }), list);
+  return page(waysBack(madeBy), view(bar, { live: false }), list);
 }

@@ -98,7 +98,7 @@ def _check_categories(routing: Routing, path: DocPath, slug: str) -> None:
         for locale in locales:
             if category := routing.category_at(locale, collection, segment):
                 message = f'{path} cannot have the address "{slug}": the category "{category["key"]}" has it.'
-                raise ApiError("conflict", f"{message} Choose another slug.")
+                raise ApiError("conflict", f"{message} Choose another slug.", holder=str(REGISTRY))
 
 
 async def _check_new_categories(view: View, routing: Routing, released: set[Key]) -> None:

@@ -23,7 +23,7 @@ from storewright.core.journal import (
 )
 from storewright.core.space import Space, View
 from storewright.frozen import frozen
-from storewright.storage.records import DocumentStore, Query, Record, scan
+from storewright.storage.records import DocumentStore, Query, scan
 
 # The change that made the store. It has revisions, and no header.
 CREATION = "creation"
@@ -121,10 +121,10 @@ async def first_revision(documents: DocumentStore, space: Space, change_id: str)
     return revision_in(records[0]) if records else None
 
 
-async def is_all_since(documents: DocumentStore, space: Space, header: Record) -> bool:
+async def is_all_since(documents: DocumentStore, space: Space, change_id: str, began: float) -> bool:
     """Whether no other change has written to the space since this one began."""
-    first = await first_revision(documents, space, header.key.id)
+    first = await first_revision(documents, space, change_id)
     if first is None or "at" not in first:
         return False
-    own = await documents.count(revisions_of(space, header.key.id))
-    return own == await documents.count(revisions_since(space, header_in(header)["at"]))
+    own = await documents.count(revisions_of(space, change_id))
+    return own == await documents.count(revisions_since(space, began))

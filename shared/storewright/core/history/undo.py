@@ -9,11 +9,13 @@ from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.draft import Draft
+from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.commits.locales import documents_of, share, values_before
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.earlier_formats import index_headers
 from storewright.core.history.later_work import LaterWork, Need, keeping, kept_conflict
+from storewright.core.history.moments import is_all_since
 from storewright.core.history.undo_notes import standing_of, undo_noted
 from storewright.core.jobs.batches import conflict_at, in_order
 from storewright.core.jobs.records import running_jobs
@@ -26,6 +28,7 @@ from storewright.core.journal import (
     ChangeSet,
     Span,
     find_change,
+    find_revision,
     header_in,
     read_revisions,
     revision_in,
@@ -91,7 +94,8 @@ class Undo(Work[UndoBody, Undone]):
         for path in revisions:
             authorise(self.change, path)
         removing = await self._later_work(revisions).removing(View(self.call.documents, space))
-        return Plan({path: revisions[path] for path in in_order(revisions, last=removing)})
+        facts = {"isLast": await is_all_since(self.call.documents, space, self.body.undo, self.since)}
+        return Plan({path: revisions[path] for path in in_order(revisions, last=removing)}, facts)
 
     def _later_work(self, revisions: dict[DocPath, list[int]]) -> LaterWork:
         return LaterWork(self.body.undo, revisions, self.since, lambda spans, now: _reversed(spans, now)[0])
@@ -112,6 +116,10 @@ class Undo(Work[UndoBody, Undone]):
             await other.fetch(key(path) for path in paths for key in (other.space.document, beside))
         if is_live:
             await _fetch_last_steps(other, paths)
+        # With nothing written since, this gives back a state that the store had.
+        draft.is_verbatim = plan.facts.get("isLast", False) and all(
+            [await draft.latest_rev(path) == revisions[path][-1] for path in paths]
+        )
         staged = Staged(flags={_ALREADY} & plan.facts.keys())
         for family in families:
             for path in family:
@@ -120,6 +128,9 @@ class Undo(Work[UndoBody, Undone]):
                 restored, keys = _reversed(spans, stored)
                 needs = await later.needs(draft, path, restored)
                 await draft.stage(path, keeping(path, stored, restored, needs))
+                if draft.is_verbatim and restored is None:
+                    before = await find_revision(draft, path, revisions[path][0] - 1)
+                    draft.entry_remains[path] = remained_at(before)
                 if needs:
                     staged.conflicts.append(kept_conflict(path, needs))
                 if keys:

@@ -45,7 +45,9 @@ async def list_editions(call: Call, body: ListEditionsBody) -> EditionPage:
     if len(shown) == body.limit:
         page["cursor"] = cursors.at(*shown[-1].position)
     else:
-        page["editions"].append(Edition(id=START, title="As the store was made", at=iso_time(root["created"])))
+        page["editions"].append(
+            Edition(id=START, title="As the store was made", at=iso_time(root["created"]))
+        )
     if not body.cursor:
         page["editions"][0]["current"] = True
     return page
