@@ -7,6 +7,7 @@ from storewright.cli.call import call
 from storewright.cli.chat import chat
 from storewright.cli.dev import dev
 from storewright.cli.doctor import doctor
+from storewright.cli.going_back import editions, restore, roll_back
 from storewright.cli.history import history, undo
 from storewright.cli.imports import import_file
 from storewright.cli.mcp import mcp
@@ -32,6 +33,9 @@ from storewright.cli.wallet import wallet
         publish,
         history,
         undo,
+        restore,
+        editions,
+        roll_back,
         release,
         link,
         purge,

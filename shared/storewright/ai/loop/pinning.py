@@ -1,11 +1,11 @@
-"""Ties a publish to the review that its card shows, so that what the person allows is what goes."""
+"""Ties a call to the review that its card shows, so that what the person allows is what goes."""
 
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
 from storewright.ai.tools.kit.dispatch import result_of
 from storewright.errors import ApiError
 
-_PINNED = ("publishSite",)
+_PINNED = ("publishSite", "restoreStore", "rollBackSite")
 _BREAKS_SHOWN = 10
 
 

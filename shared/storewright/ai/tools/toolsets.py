@@ -17,6 +17,7 @@ _SUMMARIES = {
     "files": "Files, images and pages from the web",
     "templates": "Invoice and email templates, and earlier versions of any template",
     "releases": "Scheduled releases, and links that show changes to a client",
+    "editions": "The live site's editions, and rolling it back",
     "routing": "Addresses and redirects",
     "services": "The store's own backend code",
     "console": "The console's menu and overview",

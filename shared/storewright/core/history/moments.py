@@ -87,7 +87,7 @@ async def written_since(documents: DocumentStore, space: Space, moment: Moment) 
     async for record in scan(documents, replace(revisions_since(space, after), descending=True)):
         note(revision_in(record))
     timed = set(found)
-    async for change_id in untimed_changes(documents, space, after):
+    async for change_id in _untimed_changes(documents, space, after):
         async for record in scan(documents, revisions_of(space, change_id)):
             note(revision_in(record))
     # A change of format 1 that began before the moment may have gone on writing after it.
@@ -103,7 +103,7 @@ async def written_since(documents: DocumentStore, space: Space, moment: Moment) 
     return {path: since for path, since in found.items() if since.first <= since.last}
 
 
-async def untimed_changes(documents: DocumentStore, space: Space, since: float) -> AsyncIterator[str]:
+async def _untimed_changes(documents: DocumentStore, space: Space, since: float) -> AsyncIterator[str]:
     """The space's changes of format 1 that began at this time or later."""
     query = Query(change_shelf(space.store_id), "at", low=str(sort_key(since)))
     if timed := await documents.query(replace(revisions_since(space, 0), limit=1)):
@@ -111,19 +111,19 @@ async def untimed_changes(documents: DocumentStore, space: Space, since: float) 
         query = replace(query, high=str(sort_key(revision_in(timed[0])["at"])))
     async for header in scan(documents, query):
         if header_in(header)["env"] == space.env:
-            first = await first_revision(documents, space, header.key.id)
+            first = await _first_revision(documents, space, header.key.id)
             if first and "at" not in first:
                 yield header.key.id
 
 
-async def first_revision(documents: DocumentStore, space: Space, change_id: str) -> RevisionFacts | None:
+async def _first_revision(documents: DocumentStore, space: Space, change_id: str) -> RevisionFacts | None:
     records = await documents.query(replace(revisions_of(space, change_id), limit=1))
     return revision_in(records[0]) if records else None
 
 
 async def is_all_since(documents: DocumentStore, space: Space, change_id: str, began: float) -> bool:
     """Whether no other change has written to the space since this one began."""
-    first = await first_revision(documents, space, change_id)
+    first = await _first_revision(documents, space, change_id)
     if first is None or "at" not in first:
         return False
     own = await documents.count(revisions_of(space, change_id))

@@ -9,6 +9,8 @@ from storewright.content.comparison.headlines import Versions
 from storewright.content.documents.moments import moment_of
 from storewright.content.documents.paths import DocPath, Env
 from storewright.core.calls import Call
+from storewright.core.catalogue.differing import maybe_differing
+from storewright.core.catalogue.edition import EditionStore
 from storewright.core.editions.head import head_in, read_head
 from storewright.core.history.moments import (
     CREATION,
@@ -35,7 +37,6 @@ from storewright.jsontext import Json, same
 from storewright.storage.records import DocumentStore, Query, get, pause, scan
 
 AT_ONCE = 50
-_ATTEMPTS = 5
 
 
 class Step(NamedTuple):
@@ -104,40 +105,19 @@ def _too_early() -> ApiError:
 
 
 async def _steps_to_live(call: Call, demo: Space) -> dict[DocPath, Step]:
-    """Only what is unpublished, or was ever written straight to the live site, can differ from it."""
-    documents = call.documents
-    prod = Space(demo.store_id, "prod")
-    for tried in range(_ATTEMPTS):
-        before = head_in(await read_head(documents, prod))
-        marks = Query(demo.shelf("unpublished"))
-        paths = {DocPath.stored(mark.key.id) async for mark in scan(documents, marks)}
-        paths |= await _written_directly(documents, prod)
-        listed = list(paths)
-        steps: dict[DocPath, Step] = {}
-        for start in range(0, len(listed), AT_ONCE):
-            some = listed[start : start + AT_ONCE]
-            revs = [await _latest_revs(View(documents, space), some) for space in (demo, prod)]
-            steps |= {path: Step(now, then) for path, now, then in zip(some, *revs, strict=True)}
-        after = head_in(await read_head(documents, prod))
-        if "heldBy" not in after and after["latest"] == before["live"]:
-            return steps
-        # It does not wait for a publish, which may itself be waiting for this job.
-        await pause(tried + 2)
-    raise ApiError("unavailable", "The live site kept changing. Nothing was restored; try again.")
-
-
-async def _written_directly(documents: DocumentStore, prod: Space) -> set[DocPath]:
-    records = scan(documents, direct_revisions(prod))
-    paths = {
-        DocPath.stored(revision_in(record)["path"])
-        async for record in records
-        if revision_in(record)["changeId"] != CREATION
-    }
-    async for change_id in untimed_changes(documents, prod, 0):
-        first = await first_revision(documents, prod, change_id)
-        if first and not first["published"]:
-            paths.update(await revisions_by_path(documents, prod, change_id))
-    return paths
+    """The marks do not tell all: a direct edit, or a rule of a publish's commit, changes only prod."""
+    working = await call.catalogues.open(demo, "latest")
+    live = await call.catalogues.open(Space(demo.store_id, "prod"), "live")
+    marks = scan(call.documents, Query(demo.shelf("unpublished")))
+    marked = {DocPath.stored(mark.key.id) async for mark in marks}
+    paths = list(marked | await maybe_differing(working, live))
+    steps: dict[DocPath, Step] = {}
+    for start in range(0, len(paths), AT_ONCE):
+        some = paths[start : start + AT_ONCE]
+        views = [View(EditionStore(call.documents, each), each.space) for each in (working, live)]
+        revs = [await _latest_revs(view, some) for view in views]
+        steps |= {path: Step(now, then) for path, now, then in zip(some, *revs, strict=True)}
+    return steps
 
 
 async def _latest_revs(view: View, paths: list[DocPath]) -> list[int]:
