@@ -1,5 +1,6 @@
 """Putting the working copy back to an earlier moment, or to what is live."""
 
+import asyncio
 import random
 from datetime import datetime
 from types import SimpleNamespace
@@ -12,7 +13,8 @@ from storewright.core.jobs import batches
 from tests.core.forgetting.test_purge import purge
 from tests.core.jobs.editions import unpublished
 from tests.support.going_back import documents, newest_change, random_change, restore
-from tests.support.install import OWNER
+from tests.support.command import Command
+from tests.support.install import OWNER, SECRETS
 
 ABOUT = "en/pages/about"
 
@@ -190,3 +192,20 @@ async def test_its_cost_follows_what_changed_since(shop, monkeypatch):
     for _ in range(2):
         counts.append(await records_read())
     assert counts[0] == counts[1] < 30
+
+
+async def test_the_commands_review_ask_and_go_back(shop, tmp_path):
+    command = Command(tmp_path, SECRETS | {"STOREWRIGHT_URL": shop.url, "STOREWRIGHT_TOKEN": OWNER})
+
+    async def run(*words, **options):
+        return await asyncio.to_thread(command, *words, **options)
+
+    await shop.write("en/pages/team", {"title": "Our team"})
+    await shop.ok("publishSite")
+    assert "Published Our team (live now)" in await run("editions")
+    assert "Our team" in await run("roll-back", "start", typed="y\n")
+    assert await shop.values("en/pages/team", "prod") is None
+    assert "Our team" in await run("restore", "live", "--dry-run")
+    assert await shop.values("en/pages/team")
+    assert "can be undone" in await run("restore", "live", "--yes")
+    assert await shop.values("en/pages/team") is None

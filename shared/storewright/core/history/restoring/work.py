@@ -127,6 +127,8 @@ class Restore(_GoBack[RestoreBody]):
             # Otherwise it has been published or edited live since, which has left its base right.
             if await source.latest_rev(path) != steps[path].then:
                 continue
+            if deletion := await source.deletion(path):
+                draft.entry_remains[path] = deletion.get("entryRemains", False)
             if path in draft.changed:
                 draft.bases[path] = values
             else:
