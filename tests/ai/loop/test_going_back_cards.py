@@ -15,7 +15,10 @@ async def allow(chat, fake, asked):
 
 @pytest.mark.parametrize(
     ("name", "env", "lead"),
-    [("restoreStore", "demo", "Put the working copy back"), ("rollBackSite", "prod", "Roll the live site back")],
+    [
+        ("restoreStore", "demo", "Put the working copy back"),
+        ("rollBackSite", "prod", "Roll the live site back"),
+    ],
 )
 async def test_the_card_has_the_review_and_a_later_edit_is_not_lost(chat, fake, name, env, lead):
     async def ask():

@@ -12,8 +12,8 @@ from storewright.core.editions import appending
 from storewright.core.jobs import batches
 from tests.core.forgetting.test_purge import purge
 from tests.core.jobs.editions import unpublished
-from tests.support.going_back import documents, newest_change, random_change, restore
 from tests.support.command import Command
+from tests.support.going_back import documents, newest_change, random_change, restore
 from tests.support.install import OWNER, SECRETS
 
 ABOUT = "en/pages/about"

@@ -11,30 +11,24 @@ from storewright.content.documents.paths import DocPath, Env
 from storewright.core.calls import Call
 from storewright.core.catalogue.differing import maybe_differing
 from storewright.core.catalogue.edition import EditionStore
-from storewright.core.editions.head import head_in, read_head
 from storewright.core.history.moments import (
     CREATION,
     Moment,
     end_of,
-    first_revision,
-    untimed_changes,
     written_since,
 )
 from storewright.core.jobs.batches import in_order
 from storewright.core.journal import (
     Revision,
     change_shelf,
-    direct_revisions,
     header_in,
     read_revisions,
-    revision_in,
-    revisions_by_path,
 )
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json, same
-from storewright.storage.records import DocumentStore, Query, get, pause, scan
+from storewright.storage.records import DocumentStore, Query, get, scan
 
 AT_ONCE = 50
 
