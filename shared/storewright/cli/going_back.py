@@ -65,7 +65,7 @@ async def editions(ctx: CommandContext, lists_all: bool) -> None:
 
 
 async def _reviewed(
-    ctx: CommandContext, route: "Route[Any, Restored]", to: str, dry_run: bool, question: str | None
+    ctx: CommandContext, route: "Route[..., Any, Restored]", to: str, dry_run: bool, question: str | None
 ) -> str | None:
     """Prints the review, and gives its id if it is to be carried out."""
     trial = await ctx.store.call(route, to=to, dry_run=True)
@@ -82,7 +82,7 @@ async def _reviewed(
 
 
 async def _go_back(
-    ctx: CommandContext, route: "Route[Any, Restored]", to: str, review_id: str, kind: str
+    ctx: CommandContext, route: "Route[..., Any, Restored]", to: str, review_id: str, kind: str
 ) -> None:
     from storewright.api.progress import watching
 
