@@ -165,6 +165,10 @@ def _print_problems(answer: "Published") -> None:
         _echo(answer["warning"])
 
 
+async def print_reviewed(ctx: CommandContext, review_id: str) -> None:
+    await _print_review(ctx, _Source(review_id=review_id), opens_all=False)
+
+
 async def _print_review(ctx: CommandContext, source: _Source, opens_all: bool) -> None:
     from storewright.api.contracts.comparison import REVIEW
 

@@ -16,6 +16,8 @@ class Reviewed(NamedTuple):
 
 REVIEWED = {
     "publishSite": Reviewed("Publish to the live site", lambda args: {"reviewId": args.get("reviewId")}),
+    "restoreStore": Reviewed("Put the working copy back", lambda args: {"reviewId": args.get("reviewId")}),
+    "rollBackSite": Reviewed("Roll the live site back", lambda args: {"reviewId": args.get("reviewId")}),
     "undoChange": Reviewed("Take back this change", lambda args: {"changeId": args["changeId"]}),
 }
 

@@ -1,5 +1,6 @@
 import { announce, can, core } from "./api.js";
 import { breakage, takenAlong } from "./breaks.js";
+import { discardButton } from "./going-back.js";
 import { withProgress } from "./progress.js";
 import { scheduleButton, scheduledNotice, shareButton } from "./releases.js";
 import { review } from "./review.js";
@@ -76,6 +77,7 @@ export function reviewAndPublish(paths, changes) {
             total > 0 && button(`Publish ${counted(total, "document")}`, publish, "primary"),
             !conflicts.length && scheduleButton(reviewId, close),
             shareButton({ reviewId }),
+            !chosen.paths && !chosen.changes && discardButton(),
             back,
           )
         : row(shareButton({ reviewId }), muted("You may not publish. Ask an owner for that right.")),

@@ -234,7 +234,9 @@ class Needs:
                 wanted = await demo.stored(entry)
                 if wanted and is_visible(wanted, await demo.now()) and await self._prod.stored(entry) is None:
                     name = _name(entry, wanted)
-                    others = "" if entry.family in self._chosen else f"the pages that list {in_words(collection)}"
+                    others = (
+                        "" if entry.family in self._chosen else f"the pages that list {in_words(collection)}"
+                    )
                     await self._need(_Want(entry, f"{name}, which is not live yet"), asker, others)
                 elif locale == await demo.default_locale():
                     break
