@@ -10,6 +10,7 @@ import pytest
 from storewright.core.catalogue.snapshots import snapshot_folder
 from storewright.core.editions.head import head_in, read_head
 from storewright.core.space import Space
+from storewright.errors import disk_full
 from storewright.storage.records import Delete, Query, scan
 from storewright.storage.sqlite import SqliteStore
 from tests.support.bulk import counted_reads, one_change
@@ -93,6 +94,18 @@ async def test_harm_to_what_is_derived_changes_no_answer_and_is_mended(shop, sto
         with counted_reads() as read:
             assert (await mended.page("/products/new-7")).status_code == 200
     assert len(records_in(read)) == 2
+
+
+async def test_a_lost_snapshot_costs_no_answer_while_nothing_can_be_written(shop, storage_env, monkeypatch):
+    async def refuse(writes):
+        raise disk_full()
+
+    await grown(shop)
+    for file in snapshot_files(storage_env):
+        file.unlink()
+    async with running_install(storage_env, store=None) as other:
+        monkeypatch.setattr(other.backend.documents, "commit", refuse)
+        assert (await other.page("/products/new-7")).status_code == 200
 
 
 @on_both_back_ends

@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from storewright.core.catalogue import snapshots
 from storewright.core.catalogue.copy import Copy
@@ -129,7 +130,9 @@ class Slot:
                 return loaded
         copy = await Copy.rebuilt(self._documents, self._space, point)
         if head["snapshots"]:
-            await ask_for_snapshot(self._documents, self._space)
+            # The copy is good without it, and the next instance that has to rebuild asks again.
+            with suppress(ApiError):
+                await ask_for_snapshot(self._documents, self._space)
         return copy
 
 
