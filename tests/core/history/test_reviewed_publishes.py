@@ -6,6 +6,7 @@ import pytest
 
 from storewright.core.history import dry_runs
 from storewright.core.history.choosing import reviews
+from storewright.core.history.comparison import source
 from storewright.core.jobs import batches, leases
 from storewright.core.space import Space
 from tests.core.jobs.editions import another_instance
@@ -37,7 +38,8 @@ BOTH = {MUG: "Reviewed", JUG: "Reviewed"}
 
 
 @CHOICES
-async def test_a_colleagues_edit_of_a_third_document_stays_behind(shop, choice):
+async def test_a_colleagues_edit_of_a_third_document_stays_behind(shop, choice, monkeypatch):
+    monkeypatch.setattr(source, "COMPARED_ON_REQUEST", 1)
     review = await reviewed(shop, **choice)
     shown = await headlines(shop, **review)
     await shop.write(VASE, {"summary": "Later"})

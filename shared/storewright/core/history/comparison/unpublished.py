@@ -56,7 +56,8 @@ class Unpublished(Source):
         if review.choice.is_everything and await review.is_of_the_present():
             size = await call.documents.count(Query(space.shelf("unpublished")))
             return cls(call, review.demo, name, size, None)
-        selection = await remembered(call, (space, name, await _points(review.demo)), review.selection)
+        key = ("selection", space, name, await _points(review.demo))
+        selection = await remembered(call, key, review.selection)
         return cls.of_selection(call, space.store_id, name, selection)
 
     async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:
