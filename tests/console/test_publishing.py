@@ -38,3 +38,14 @@ async def test_one_entry_has_a_review_of_its_own(console, shop):
     await console.click("Publish 3 documents")
     await expect(console.dialog).to_contain_text("Publish 1 document")
     assert await shop.values("en/pages/team", "prod") is None
+
+
+async def test_a_change_is_published_from_the_history(console, shop):
+    await shop.write(JUG, {"summary": "Other work"}, token=await shop.token("editor"))
+    await shop.write(MUG, {"summary": "Ours"})
+    await console.go("history")
+    await console.tab.locator("summary", has_text="Morning mug").click()
+    await console.click("Publish this change")
+    await console.click("Publish 1 document")
+    await expect(console.tab.get_by_text("1 unpublished")).to_be_visible()
+    assert (await shop.values(MUG, "prod"))["summary"] == "Ours"

@@ -1,6 +1,7 @@
 import { core } from "../lib/api.js";
 import { STATES, changeDiff, standing, stateBadges, undoButton } from "../lib/changes.js";
 import { goBackButton, waysBack } from "../lib/going-back.js";
+import { publishButton } from "../lib/publish-change.js";
 import { badge, counted, empty, field, fill, h, page, row, select, stack, when } from "../lib/ui.js";
 import { paged, view } from "../lib/view.js";
 
@@ -16,7 +17,7 @@ const VIA = {
 
 export const madeBy = ({ subject, via }) => `${subject}, through ${VIA[via] ?? via}`;
 
-const actionsFor = (change) => [undoButton(change), goBackButton(change)];
+const actionsFor = (change) => [publishButton(change), undoButton(change), goBackButton(change)];
 
 /** A card whose `content()` is drawn when it is first opened. */
 function opening(title, detail, marks, content) {
