@@ -107,20 +107,6 @@ async def test_editions_say_who_when_and_what(shop):
         assert response.json()["error"] == error
 
 
-async def test_history_says_which_publishes_are_rolled_back(shop):
-    async def states():
-        return [(await shop.api("/project/changes/describe", changeId=each))["state"] for each in publishes]
-
-    publishes = []
-    for title in ("One", "Two"):
-        await shop.write(ABOUT, {"title": title})
-        publishes.append((await shop.ok("publishSite"))["changeId"])
-    await roll_back(shop, "start")
-    assert await states() == ["undone", "undone"]
-    await roll_back(shop, publishes[0])
-    assert await states() == ["live", "undone"]
-
-
 async def test_a_direct_edit_that_the_edition_had_survives_the_next_publish(shop):
     fixed = await shop.write(ABOUT, {"seo.title": "Hot fix"}, env="prod")
     await shop.write(ABOUT, {"title": "Published"})

@@ -58,7 +58,7 @@ async def way_back(call: Call, space: Space, to: str) -> WayBack:
     documents = call.documents
     if space.env == "demo" and to == LIVE:
         return await _compared(documents, space, "prod", await _steps_to_live(call, space))
-    written = await written_since(documents, space, await moment_named(documents, space, to))
+    written = await written_since(documents, space, await _moment(documents, space, to))
     steps = {
         path: Step(since.last, since.first - 1, has_direct=since.has_direct)
         for path, since in written.items()
@@ -68,7 +68,7 @@ async def way_back(call: Call, space: Space, to: str) -> WayBack:
     return await _compared(documents, space, space.env, steps)
 
 
-async def moment_named(documents: DocumentStore, space: Space, to: str) -> Moment:
+async def _moment(documents: DocumentStore, space: Space, to: str) -> Moment:
     if to == START:
         return await end_of(documents, space, CREATION)
     header = await get(documents, change_shelf(space.store_id).key(to))

@@ -10,27 +10,22 @@ from storewright.api.contracts.restoring import LIVE, START, GoBackBody, Restore
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.moments import moment_of
 from storewright.content.documents.paths import DocPath
-from storewright.content.fields.selection import sort_key
 from storewright.core.calls import Call
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.comparison.going_back import outdated_review, review_id_of
-from storewright.core.history.undo_notes import undo_noted
-from storewright.core.history.way_back import Step, moment_named, values_of, way_back
+from storewright.core.history.way_back import Step, values_of, way_back
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
-from storewright.core.journal import ChangeSet, change_shelf, find_header, header_in, read_revisions
+from storewright.core.journal import ChangeSet, find_header, read_revisions
 from storewright.core.space import View
 from storewright.jsontext import Json, same
-from storewright.storage.records import Query, Write
 
 B = TypeVar("B", bound=GoBackBody)
 
-# What one commit can take beside its documents.
-_EDITIONS_NOTED = 100
 LOST = "lost"
 _EDITED = "edited"
 _NOTES = {
@@ -150,20 +145,6 @@ class RollBack(_GoBack[RollBackBody]):
         if body.to == START:
             return cls(call, body, change.titled("Rolled the live site back to how the store was made"))
         return cls(call, body, change.titled("Rolled the live site back to", body.to))
-
-    async def closing(self, view: View, tally: Tally) -> list[Write]:
-        """History then shows the later editions as undone."""
-        if not tally["changed"]:
-            return []
-        documents = self.call.documents
-        moment = await moment_named(documents, view.space, self.body.to)
-        shelf = change_shelf(view.space.store_id)
-        later = Query(shelf, "edition", str(sort_key(moment.at)), descending=True, limit=_EDITIONS_NOTED)
-        writes: list[Write] = []
-        for header in await documents.query(later):
-            if header_in(header)["at"] > moment.at:
-                writes += await undo_noted(view, header.key.id, self.change, whole=not tally["conflicting"])
-        return writes
 
     async def _move_bases(
         self, draft: Draft, source: View, steps: dict[DocPath, Step], wanted: dict[DocPath, Json | None]
