@@ -25,15 +25,14 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
         card["title"] = f"Run the tool “{call.name}”."
         return
     if reviewed := REVIEWED.get(call.name):
-        lead = f"{reviewed.lead}: "
+        times = reviewed.times(args)
+        lead = f"{await _schedule(store, *times)} " if any(times) else f"{reviewed.lead}: "
         of = {key: value for key, value in reviewed.of(args).items() if value is not None}
     else:
         lead = ""
         # Only now, so that a write which needs no card keeps nothing.
         of = {"rehearsalId": new_id("rehearsal"), "env": store.env}
         await rehearse(setup, state, call, keep_as=of["rehearsalId"])
-    if call.name == "publishSite" and (args.get("at"), args.get("until")) != (None, None):
-        lead = f"{await _schedule(store, args)} "
     try:
         review = await store.call(
             REVIEW,
@@ -54,12 +53,12 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
     card["review"] = CardReview(of=of, summary=review["summary"], headlines=headlines)
 
 
-async def _schedule(store: StoreClient, args: Json) -> str:
+async def _schedule(store: StoreClient, at: str | None, until: str | None) -> str:
     """When a release would happen, by the store's clocks."""
     from storewright.api.contracts.releases import READ_TIMES
 
     try:
-        return (await store.call(READ_TIMES, at=args.get("at"), until=args.get("until")))["schedule"]
+        return (await store.call(READ_TIMES, at=at, until=until))["schedule"]
     except ApiError as error:
         if error.code != "invalid":
             raise

@@ -2,16 +2,17 @@
 
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
+from storewright.ai.tools.in_words import REVIEWED
 from storewright.ai.tools.kit.dispatch import result_of
 from storewright.errors import ApiError
 
-_PINNED = ("publishSite", "restoreStore", "rollBackSite")
 _BREAKS_SHOWN = 10
 
 
 async def pin_review(setup: LoopSetup, state: ChatState, call: OpenCall) -> list[str]:
     """Adds a `reviewId` to the first open call, and gives what the card must say of that review."""
-    if call.name not in _PINNED:
+    reviewed = REVIEWED.get(call.name)
+    if not (reviewed and reviewed.is_pinned):
         return []
     context = setup.context_for(state, call)
     trial = await setup.signal.race(result_of(setup.tools, context, call.name, call.args | {"dryRun": True}))
@@ -23,6 +24,6 @@ async def pin_review(setup: LoopSetup, state: ChatState, call: OpenCall) -> list
     notes += [f"It breaks “{each['title']}”: {each['message']}" for each in breaks[:_BREAKS_SHOWN]]
     if more := len(breaks[_BREAKS_SHOWN:]):
         notes.append(f"It causes {more} more faults, which the Publish screen lists.")
-    if call.args.get("force"):
-        notes.append("It overwrites what was also changed on the live site.")
+    notes += reviewed.notes(call.args)
+    notes += [f"Already scheduled: {each}" for each in trial.get("scheduled", ())]
     return notes + [trial[key] for key in ("unchecked", "warning") if key in trial]

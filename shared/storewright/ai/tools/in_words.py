@@ -12,12 +12,31 @@ class Reviewed(NamedTuple):
     lead: str
     # From the call's arguments, the keys that ask for that review.
     of: Callable[[Json], Json]
+    # Its dry run gives a `reviewId`, which ties the call to what its card shows.
+    is_pinned: bool = False
+    # From its arguments: what else the card must say, and its `at` and `until`.
+    notes: Callable[[Json], list[str]] = lambda args: []
+    times: Callable[[Json], tuple[str | None, str | None]] = lambda args: (None, None)
+
+
+def _pinned_review(args: Json) -> Json:
+    return {"reviewId": args.get("reviewId")}
+
+
+def _overwriting(args: Json) -> list[str]:
+    return ["It overwrites what was also changed on the live site."] if args.get("force") else []
 
 
 REVIEWED = {
-    "publishSite": Reviewed("Publish to the live site", lambda args: {"reviewId": args.get("reviewId")}),
-    "restoreStore": Reviewed("Put the working copy back", lambda args: {"reviewId": args.get("reviewId")}),
-    "rollBackSite": Reviewed("Roll the live site back", lambda args: {"reviewId": args.get("reviewId")}),
+    "publishSite": Reviewed(
+        "Publish to the live site",
+        _pinned_review,
+        is_pinned=True,
+        notes=_overwriting,
+        times=lambda args: (args.get("at"), args.get("until")),
+    ),
+    "restoreStore": Reviewed("Put the working copy back", _pinned_review, is_pinned=True),
+    "rollBackSite": Reviewed("Roll the live site back", _pinned_review, is_pinned=True),
     "undoChange": Reviewed("Take back this change", lambda args: {"changeId": args["changeId"]}),
 }
 
