@@ -48,7 +48,7 @@ async def read(call: Call, body: ReadDocumentBody) -> ShownDocument:
     if record is None:
         raise missing_document(path)
     values = await as_read(view, path, document_in(record)["values"])
-    return await _shown_current(view, path, record, values, body)
+    return await shown_current(view, path, record, values, body)
 
 
 @implements(routes.LIST)
@@ -96,7 +96,7 @@ async def _that_fit(
         values = document_in(record)["values"]
         if not body.stored:
             values = await as_read(view, path, values)
-        shown = await _shown_current(view, path, record, values, body)
+        shown = await shown_current(view, path, record, values, body)
         size += size_of(shown) + 1
         if documents and size > room:
             break
@@ -114,7 +114,7 @@ async def counts(call: Call, body: CountDocumentsBody) -> DocumentCounts:
     return {"counts": {each: (await ask(catalogue, each, Editors(), Question())).total for each in folders}}
 
 
-async def _shown_current(
+async def shown_current(
     view: View, path: DocPath, record: Record, values: Json, body: ReadDocumentBody | ListDocumentsBody
 ) -> ShownDocument:
     # A stored copy of a product's price may be stale.

@@ -36,24 +36,27 @@ from storewright.jsontext import Json
 
 @implements(routes.CREATE)
 async def create(call: Call, body: CreateDocumentBody) -> WrittenDocument:
-    return await _write(call, body, _merging(body), creates=bool(body.values))
+    return await _write(call, body, merging(body), creates=bool(body.values))
 
 
 @implements(routes.UPDATE)
 async def update(call: Call, body: UpdateDocumentBody) -> WrittenDocument:
     if body.action == "merge":
-        return await _write(call, body, _merging(body))
+        return await _write(call, body, merging(body))
     if not body.keys:
         raise ApiError("invalid", 'Name at least one key in "keys". To remove the document, delete it.')
+    return await _write(call, body, removing(body.keys))
 
+
+def removing(named: list[str]) -> Edit:
     def remove_keys(path: DocPath, values: Json, warnings: list[str]) -> Json:
-        masked = masked_out(path, body.keys, warnings)
-        keys = [key for key in body.keys if key not in masked]
+        masked = masked_out(path, named, warnings)
+        keys = [key for key in named if key not in masked]
         if absent := [key for key in keys if value_at(values, key.split(".")) is MISSING]:
             warnings.append(f"These keys were not there: {', '.join(absent[:20])}.")
         return without_keys(values, keys)
 
-    return await _write(call, body, remove_keys)
+    return remove_keys
 
 
 @implements(routes.DELETE)
@@ -70,7 +73,7 @@ async def restore(call: Call, body: RestoreDocumentBody) -> WrittenDocument:
     return await _write(call, body, lambda path, values, warnings: earlier, creates=True)
 
 
-def _merging(body: CreateDocumentBody) -> Edit:
+def merging(body: CreateDocumentBody) -> Edit:
     def merge(path: DocPath, values: Json, warnings: list[str]) -> Json:
         masked = masked_out(path, [*body.values, *(edit.key for edit in body.edits)], warnings)
         patch = {key: value for key, value in body.values.items() if key not in masked}

@@ -81,6 +81,7 @@ class _Runner:
                 raise ApiError("not_run", f"This {self.job['kind']} was cut short {MAX_RUNS} times in a row.")
             work = await self._work()
             plan = await self._plan(work, plan)
+            await work.adopt(plan)
             await self._write(work, plan)
             await self._finish(work)
         except ApiError as error:

@@ -40,8 +40,7 @@ async def perform(call: Call, kind: type[Work[B, W]], body: B) -> W:
     # The stored request names its change, so that the job is the same change whoever resumes it.
     body = body.model_copy(update={"change_id": body.change_id or new_id("chg")})
     receipt = Receipt.of(call.caller, body)
-    request = Receipt.of(call.caller, body.model_copy(update={"fingerprint": None})).fingerprint
-    job_id = job_id_for(kind.kind, call.caller.subject, body.env, request)
+    job_id = job_id_of(call, kind, body)
     is_rehearsal = bool(body.gate and body.gate.rehearsal)
     plans = 0
     while True:
@@ -55,6 +54,11 @@ async def perform(call: Call, kind: type[Work[B, W]], body: B) -> W:
             return await _start(await kind.of(call, body), job_id, receipt, tries_one_commit=plans <= _PLANS)
         except _Outrun:
             continue
+
+
+def job_id_of(call: Call, kind: type[Work[B, W]], body: B) -> str:
+    request = Receipt.of(call.caller, kind.essence(body).model_copy(update={"fingerprint": None})).fingerprint
+    return job_id_for(kind.kind, call.caller.subject, body.env, request)
 
 
 async def _join(call: Call, kind: type[Work[B, W]], body: B, job: Job) -> W:

@@ -32,6 +32,7 @@ _KINDS = {
     "release": ("storewright.core.history.pinned_publish", "PinnedPublish"),
     "restore": ("storewright.core.history.restoring.work", "Restore"),
     "rollback": ("storewright.core.history.restoring.work", "RollBack"),
+    "script": ("storewright.core.scripts.work", "Script"),
     "undo": ("storewright.core.history.undo", "Undo"),
 }
 
@@ -73,8 +74,17 @@ class Work(ABC, Generic[B, W]):
     @abstractmethod
     async def of(cls, call: Call, body: B) -> Self: ...
 
+    @classmethod
+    def essence(cls, body: B) -> B:
+        """The request without what may differ in a repeat of it."""
+        return body
+
     @abstractmethod
     async def plan(self) -> Plan: ...
+
+    async def adopt(self, plan: Plan) -> None:
+        """Tells a job's work its plan, which another may have made."""
+        return
 
     @abstractmethod
     async def stage(self, draft: Draft, plan: Plan, families: list[Family]) -> Staged:

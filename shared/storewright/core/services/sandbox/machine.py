@@ -19,7 +19,8 @@ import wasmtime
 from storewright.core.services.sandbox.limits import Limits, RunFailure
 
 _MODULE_NAME = b"service.js"
-_PRELUDE = ("host", "text", "url", "http", "crypto", "main")
+SERVICE_PRELUDE = ("host", "text", "url", "http", "crypto", "main")
+SCRIPT_PRELUDE = ("host", "text", "url", "script")
 _TICK_SECONDS = 0.05
 # Some built-ins never let the processor's clock be read. They end at this multiple of its limit, by the wall.
 _WALL_PER_CPU = 5
@@ -33,11 +34,18 @@ _on_thread = threading.local()
 
 
 class Machine:
-    def __init__(self, code: str, limits: Limits, answer: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        code: str,
+        limits: Limits,
+        answer: Callable[[str], str],
+        prelude: tuple[str, ...] = SERVICE_PRELUDE,
+    ) -> None:
         """`answer` serves the prelude's calls, on the thread that is running the code."""
         self._code: bytes | None = code.encode()
         self._limits = limits
         self._answer = answer
+        self._prelude = prelude
         self._cpu_left = limits.cpu_seconds
         self._cpu_deadline = math.inf
         self._failure: RunFailure | None = None
@@ -62,6 +70,12 @@ class Machine:
                 _on_thread.machine = None
             if self._failure:
                 raise self._failure
+
+    def step_within(self, events: str, cpu_seconds: float) -> float:
+        """A step with a limit of its own. Gives the seconds that it took."""
+        self._cpu_left = cpu_seconds
+        self.step(events)
+        return cpu_seconds - self._cpu_left
 
     def halt(self, failure: RunFailure) -> None:
         """Ends the running step, and any later one, with this failure. Any thread may call it."""
@@ -91,7 +105,7 @@ class Machine:
         self._memory = cast(wasmtime.Memory, self._exports["memory"])
         self._slot, _ = self._written(bytes(4))
         host = self._call("new_function", *self._written(b"host"))
-        self._receive = self._apply(self._result("eval_code", *self._written(_prelude())), host)
+        self._receive = self._apply(self._result("eval_code", *self._written(_prelude(self._prelude))), host)
         return store
 
     def _deliver(self, events: str) -> None:
@@ -109,11 +123,12 @@ class Machine:
         # The interpreter's stack lies at the bottom of its memory, so overflowing it runs off the edge.
         if trap in (wasmtime.TrapCode.STACK_OVERFLOW, wasmtime.TrapCode.MEMORY_OUT_OF_BOUNDS):
             return RunFailure(
-                "stack_limit", "The service's stack overflowed. Look for a recursion with no end."
+                "stack_limit",
+                f"The {self._limits.noun}'s stack overflowed. Look for a recursion with no end.",
             )
         if isinstance(error, MemoryError) or self.is_nearly_full():
             return self._limits.out_of_memory()
-        return RunFailure("crashed", "The service's code crashed the interpreter.")
+        return RunFailure("crashed", f"The {self._limits.noun}'s code crashed the interpreter.")
 
     def _call(self, export: str, *arguments: int) -> int:
         assert self._store
@@ -165,14 +180,15 @@ class Machine:
             return _REFUSED
         if (length := self._call("qjs_last_len")) > _MAX_MESSAGE_BYTES:
             raise RunFailure(
-                "size_limit", "The service tried to send, store or answer with far too much at once."
+                "size_limit",
+                f"The {self._limits.noun} tried to send, store or answer with far too much at once.",
             )
         return self._string(self._answer(self._read(self._call("qjs_last_ptr"), length).decode()))
 
     def _module_name(self, base: int, base_length: int, name: int, name_length: int, length_slot: int) -> int:
         if self._code is None:
             wanted = self._read(name, min(name_length, 100)).decode(errors="replace")
-            raise RunFailure("import", f'A service is one module, and cannot import "{wanted}".')
+            raise RunFailure("import", f'A {self._limits.noun} is one module, and cannot import "{wanted}".')
         return self._handed(_MODULE_NAME, length_slot)
 
     def _module_source(self, name: int, name_length: int, length_slot: int) -> int:
@@ -230,8 +246,8 @@ def _tick(engine: wasmtime.Engine) -> None:
 
 
 @cache
-def _prelude() -> bytes:
+def _prelude(names: tuple[str, ...]) -> bytes:
     """Joins the prelude's parts in one function's scope, which the service's code cannot see into."""
     folder = files("storewright.core.services.sandbox") / "prelude"
-    parts = b"\n".join((folder / f"{name}.js").read_bytes() for name in _PRELUDE)
+    parts = b"\n".join((folder / f"{name}.js").read_bytes() for name in names)
     return b'(host) => { "use strict";\n' + parts + b"\nreturn receive; }"

@@ -139,21 +139,25 @@ class Run:
             case ["done", dict(outcome)]:
                 self._outcome = outcome
             case ["failed", str(code), str(text), str(stack)]:
-                raise self._thrown(code, text, stack)
+                raise thrown(self._machine, self._limits, code, text, stack)
             case _:
                 raise ValueError("not a message of the prelude's")
         return json.dumps(value, ensure_ascii=False)
 
-    def _thrown(self, code: str, text: str, stack: str) -> RunFailure:
-        # With no room left even for an error object, the interpreter throws null.
-        if text == "InternalError: out of memory" or (text == "null" and self._machine.is_nearly_full()):
-            return self._limits.out_of_memory()
-        line = re.search(r"service\.js:(\d{1,7})", stack)
-        return RunFailure(
-            _PRELUDE_CODES.get(code, "exception"),
-            well_formed(text[:_LINE_CHARACTERS]),
-            int(line[1]) if line else None,
-        )
+
+def thrown(machine: Machine, limits: Limits, code: str, text: str, stack: str) -> RunFailure:
+    """The failure that the prelude reports."""
+    # With no room left even for an error object, the interpreter throws null.
+    if text == "InternalError: out of memory" or (text == "null" and machine.is_nearly_full()):
+        return limits.out_of_memory()
+    return RunFailure(
+        _PRELUDE_CODES.get(code, "exception"), well_formed(text[:_LINE_CHARACTERS]), line_in(stack)
+    )
+
+
+def line_in(stack: str) -> int | None:
+    line = re.search(r"service\.js:(\d{1,7})", stack)
+    return int(line[1]) if line else None
 
 
 async def _sleep(arguments: list[Any]) -> None:
