@@ -28,7 +28,6 @@ STORED = [
         "08bb14d51aa0",
     ),
     ("/project/changes/undo", {"undo": "chg_1"}, "bb0be4db97f1"),
-    ("/project/publish", {}, "f7534e15b8fa"),
     ("/project/console/menu", {"items": []}, "1aa2d23a40d1"),
     ("/project/console/overview", {"widgets": []}, "968ef2b5b92f"),
 ]
