@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from storewright.ai.tools import toolsets
+from storewright.ai.tools.kit.tool import ListedTool
 from storewright.ai.tools.registry import all_tools
 from storewright.api.rights import ROLES
 from storewright.jsontext import Json
 from storewright.web.mcp import library
-from storewright.web.mcp.toolbox import ListedTool, listed
+from storewright.web.mcp.toolbox import listed
 
 _SURFACES = {
     "agent": "the built-in agent",
@@ -50,7 +51,7 @@ def reference() -> ToolReference:
         ]
         tools.append(
             {
-                **listed(tool),
+                **listed(tool, on_mcp),
                 "toolset": tool.toolset,
                 "effect": tool.effect,
                 "needs": tool.needs,

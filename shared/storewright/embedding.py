@@ -16,9 +16,10 @@ from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.registry import Providers
 from storewright.ai.providers.types import ModelDriver
 from storewright.ai.tools import toolsets as sets
+from storewright.ai.tools.finding import FINDING
 from storewright.ai.tools.kit.dispatch import dispatch, find_tool
 from storewright.ai.tools.kit.facilities import Facilities
-from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.tools.kit.tool import ToolContext, ToolHints
 from storewright.ai.turns.limits import TurnLimits
 from storewright.ai.turns.sessions import loaded_state, saved_state
 from storewright.api.contracts.events import Card, TurnEvent, TurnUsage
@@ -29,7 +30,6 @@ from storewright.errors import ApiError, ErrorCode
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.net.fetch import Fetcher
-from storewright.web.mcp.toolbox import ToolHints, listed
 
 _HISTORY_FORMAT = 1
 
@@ -97,7 +97,8 @@ async def build_mcp_tools(
     """The tools that this token may call, for an MCP server of your own."""
     context = await _context(core_api, store_id, env, "mcp")
     tools = sets.within(sets.offered("mcp"), sets.chosen(toolsets) or sets.DEFAULT).values()
-    described = (listed(tool) for tool in tools if tool.is_open_to(context))
+    # The program picks what its server lists, so nothing is left to be found.
+    described = (tool.listing() for tool in tools if tool.is_open_to(context) and tool.name not in FINDING)
     given = os.environ if settings is None else settings
     return [
         McpTool(t["name"], t["description"], t["inputSchema"], t["annotations"], context, given)
@@ -139,7 +140,8 @@ async def run_tool_loop(
     **options: Unpack[TurnOptions],
 ) -> AgentResult:
     """An agent of your own: your prompt, and some of the code agent's tools by name."""
-    agent = replace(CODE_AGENT, tools={name: find_tool(CODE_AGENT.tools, name) for name in tools})
+    named = {name: find_tool(CODE_AGENT.tools, name) for name in tools}
+    agent = replace(CODE_AGENT, tools=named, on_demand=frozenset())
     return _unless_aborted(await _run(agent, core_api, options, system=system, max_steps=max_steps))
 
 

@@ -30,11 +30,11 @@ class _Options:
     data: Path
 
     def local_tools(self, context: "ToolContext") -> "LocalTools":
-        from storewright.ai.tools.toolsets import DEFAULT, chosen
+        from storewright.ai.tools.toolsets import chosen
         from storewright.web.mcp.toolbox import LocalTools
 
         facilities = replace(context.facilities, upload_root=self.upload_root)
-        return LocalTools(replace(context, facilities=facilities), "stdio", chosen(self.toolsets) or DEFAULT)
+        return LocalTools(replace(context, facilities=facilities), "stdio", chosen(self.toolsets))
 
 
 @click.command()

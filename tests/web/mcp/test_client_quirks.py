@@ -13,13 +13,12 @@ from storewright.ai.tools.registry import all_tools
 from storewright.api.shapes import Shape
 from storewright.web.backend import Backend
 from storewright.web.mcp import app as mcp
-from storewright.web.mcp.toolbox import listed
 from storewright.web.settings import Settings
 from tests.support.install import OWNER, Install, bearer
 from tests.support.mcp import HELLO, call, message, post, rpc
 from tests.support.oauth import App, consent, register
 
-LISTING = [listed(each) for each in (toolsets.offered("mcp") | toolsets.offered("stdio")).values()]
+LISTING = [each.listing() for each in (toolsets.offered("mcp") | toolsets.offered("stdio")).values()]
 PUBLIC = "https://shop.example/fn/app"
 
 

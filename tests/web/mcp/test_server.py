@@ -64,7 +64,8 @@ async def test_a_new_tool_appears_by_itself(shop, monkeypatch):
     model = all_tools()["listCollections"]
     new = replace(model, declaration=replace(model.declaration, name="countThings"), toolset="counting")
     monkeypatch.setattr(toolsets, "tools_on", lambda surface: {**tools_on(surface), new.name: new})
-    assert 'toolset "counting"' in (await call(shop, new.name))["message"]
+    assert 'toolset "counting"' in (await call(shop, new.name, path="/mcp?toolsets=default"))["message"]
+    assert (await call(shop, "findTools", {"query": "count things"}))["tools"][0]["name"] == new.name
     assert new.name in await tool_names(shop, path="/mcp?toolsets=default,counting")
     assert (await call(shop, new.name, path="/mcp?toolsets=all"))["locales"] == ["en", "fr"]
 

@@ -12,7 +12,7 @@ from storewright.ai.loop.state import ChatState
 from storewright.ai.prompts.rules import compose_rule
 from storewright.ai.providers.types import Effort, ModelDriver, Part
 from storewright.ai.tools.kit.dispatch import Toolbox
-from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.tools.kit.tool import Reach, ToolContext
 from storewright.api.contracts.turns import CardAnswer
 from storewright.api.shapes import Shape
 from storewright.content.comparison.titles import title_of_request
@@ -48,6 +48,8 @@ class Agent:
     rules: tuple[str, ...] = ()
     # Its `ctx` is a snapshot that any request may renew, and its stream tells an editor more.
     is_scope: bool = False
+    # Those of its tools that are not declared. It finds them with findTools, and runs them with callTool.
+    on_demand: frozenset[str] = frozenset()
 
     @property
     def prompt(self) -> str:
@@ -58,6 +60,8 @@ class Agent:
         """A model is offered only the tools that the caller may use."""
         tools = {name: tool for name, tool in self.tools.items() if tool.is_open_to(context)}
         tools = {name: tool for name, tool in tools.items() if has_editor or tool.effect != "screen"}
+        unlisted = {name: tool for name, tool in tools.items() if name in self.on_demand}
+        context = replace(context, reach=Reach(unlisted))
         setup = LoopSetup(driver, self.prompt, tools, context, self.max_steps, self.effort)
         return replace(setup, has_editor=has_editor and self.is_scope, is_detailed=self.is_scope)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from storewright.ai.agents import contexts
 from storewright.ai.agents.agent import Agent, Screen
-from storewright.ai.tools import open_item
+from storewright.ai.tools import open_item, toolsets
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.ai.tools.registry import in_toolset, tools_on
@@ -45,7 +45,14 @@ async def _open_page(context: ToolContext, ctx: contexts.WebContext) -> Screen:
     return Screen(told, {"failRead": ctx.fail_read})
 
 
-CODE_AGENT = Agent("code", tools_on("agent"), max_steps=32, effort="medium", context=contexts.CodeContext)
+CODE_AGENT = Agent(
+    "code",
+    tools_on("agent"),
+    max_steps=32,
+    effort="medium",
+    context=contexts.CodeContext,
+    on_demand=frozenset(tools_on("agent").keys() - toolsets.shown(tools_on("agent")).keys()),
+)
 _OTHERS = (
     Agent(
         "web",

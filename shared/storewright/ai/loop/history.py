@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from storewright.ai.providers.types import Content, FunctionCall, FunctionResponse, Part
+from storewright.ai.tools.finding import call_meant
 from storewright.ai.tools.kit.tool import Exchange
 from storewright.ids import digest
 from storewright.jsontext import Json
@@ -21,7 +22,7 @@ class AnsweredCall(NamedTuple):
 
     @property
     def exchange(self) -> Exchange:
-        return Exchange(self.call["name"], self.call["args"], self.result)
+        return Exchange(*call_meant(self.call["name"], self.call["args"]), self.result)
 
 
 def calls_in(content: Content) -> list[FunctionCall]:
@@ -75,8 +76,9 @@ def without_superseded_reads(contents: Sequence[Content], read_tools: Collection
     trimmed = list(contents)
     repeated: set[str] = set()
     for index, place, call, result in reversed(list(answered_calls(contents))):
-        if call["name"] in read_tools and result.get("ok") and result != SUPERSEDED:
-            identity = digest(call["name"], call["args"])
+        name, args = call_meant(call["name"], call["args"])
+        if name in read_tools and result.get("ok") and result != SUPERSEDED:
+            identity = digest(name, args)
             if identity in repeated:
                 parts = list(trimmed[index]["parts"])
                 parts[place] = response_part(call, SUPERSEDED)

@@ -8,7 +8,7 @@ from storewright.ai.loop.abort import AbortSignal
 from storewright.ai.loop.gate import gate_for
 from storewright.ai.loop.history import answered_calls, is_message, open_step
 from storewright.ai.loop.state import ChatState, OpenCall
-from storewright.ai.providers.types import Content, Effort, ModelDriver, Part
+from storewright.ai.providers.types import Content, Declaration, Effort, ModelDriver, Part
 from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Exchange, ToolContext
@@ -120,6 +120,12 @@ class LoopSetup:
     is_detailed: bool = False
 
     @property
+    def declarations(self) -> list[Declaration]:
+        """What the model is shown. Finding a tool never adds to it, so that it stays cached."""
+        unlisted = self.context.reach.unlisted
+        return [tool.declaration for name, tool in self.tools.items() if name not in unlisted]
+
+    @property
     def read_tools(self) -> set[str]:
         return {name for name, tool in self.tools.items() if tool.effect == "read"}
 
@@ -132,7 +138,7 @@ class LoopSetup:
             read=state.read,
             earlier_changes=state.earlier_changes,
         )
-        gate = gate_for(self.approval, self.tools.get(call.call["name"]), state)
+        gate = gate_for(self.approval, self.tools.get(call.name), state)
         store = replace(store.with_ticket(gate=gate), shown=Shown())
         facts = _Facts(state.contents[: open_step(state.contents)], state.contents, self.signal, self.emit)
         return replace(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from storewright.ai.loop.history import calls_in, open_step, response_part, responses_in
 from storewright.ai.providers.types import Content, FunctionCall, Part
+from storewright.ai.tools.finding import call_meant
 from storewright.api.contracts.events import Card, EditorRequest
 from storewright.content.documents.readings import Readings, joined
 from storewright.frozen import frozen
@@ -22,16 +23,16 @@ class OpenCall:
     """A call with no result yet. `id` names it in events and cards, and is its write's idempotency key."""
 
     id: str
+    # As the model made it, and as the history keeps it.
     call: FunctionCall
-    added_args: Json = field(default_factory=dict)
+    # What is run. A call that stands for another is that other.
+    name: str
+    args: Json
 
-    @property
-    def name(self) -> str:
-        return self.call["name"]
-
-    @property
-    def args(self) -> Json:
-        return self.call["args"] | self.added_args if self.added_args else self.call["args"]
+    @classmethod
+    def of(cls, call_id: str, call: FunctionCall, added_args: Json) -> "OpenCall":
+        name, args = call_meant(call["name"], call["args"])
+        return cls(call_id, call, name, args | added_args if added_args else args)
 
 
 @dataclass
@@ -83,7 +84,7 @@ class ChatState:
         answered = len(responses_in(self.contents[-1]))
         calls = list(enumerate(calls_in(self.contents[index])))[answered:]
         return [
-            OpenCall(
+            OpenCall.of(
                 f"{self.change_id}:{self.steps}:{place}", call, self.added_args if place == answered else {}
             )
             for place, call in calls

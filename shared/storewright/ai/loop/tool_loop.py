@@ -10,6 +10,7 @@ from storewright.ai.loop.history import calls_in, open_step, without_superseded_
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content, ModelRequest, Step
+from storewright.ai.tools.finding import call_meant
 from storewright.errors import ApiError, ErrorCode
 from storewright.frozen import frozen
 from storewright.jsontext import encode, size_of
@@ -43,7 +44,7 @@ class ToolLoop:
     def __init__(self, setup: LoopSetup, state: ChatState) -> None:
         self._setup = setup
         self._state = state
-        self._declarations = [tool.declaration for tool in setup.tools.values()]
+        self._declarations = setup.declarations
         self._texts: list[str] = []
 
     @property
@@ -87,9 +88,10 @@ class ToolLoop:
         unstarted = [call for call in state.open_calls() if call.id != state.call_in_flight]
         calls = calls_in(state.contents[index])
         for call in calls[: len(calls) - len(unstarted)]:
-            tool = self._setup.tools.get(call["name"])
+            name, args = call_meant(call["name"], call["args"])
+            tool = self._setup.tools.get(name)
             if tool and tool.outside_effects:
-                shown = encode(confirm_summary(call["args"])).decode()
+                shown = encode(confirm_summary(args)).decode()
                 note = f"Before the stop you called {tool.name}, which may have gone through: {shown}"
                 state.notes.append(note)
 

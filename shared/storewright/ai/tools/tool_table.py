@@ -134,4 +134,6 @@ MODULE_OF = {
     "restoreStore": "documents.restoring",
     "listEditions": "documents.restoring",
     "rollBackSite": "documents.restoring",
+    "findTools": "finding",
+    "callTool": "finding",
 }

@@ -10,6 +10,8 @@ from storewright.errors import ApiError
 
 # Enough to build a site, and small enough to sit beside other servers' tools in any client.
 DEFAULT = ("core", "files")
+# The default listing has no room for these. They are called like any tool of their toolset.
+_RARE = ("listTemplateAssets", "readTemplateAsset", "writeTemplateAsset")
 # Without these a model cannot learn how to use the rest, so every choice has them.
 _ALWAYS = ("getStoreOverview", "readRule")
 _SUMMARIES = {
@@ -59,6 +61,13 @@ def chosen(text: str | None) -> tuple[str, ...] | None:
 
 def within(toolbox: Toolbox, names: Collection[str]) -> Toolbox:
     return {name: tool for name, tool in toolbox.items() if tool.toolset in names or name in _ALWAYS}
+
+
+def shown(toolbox: Toolbox, names: Collection[str] | None = None) -> Toolbox:
+    """Those of the tools that a connection with these toolsets is listed. `findTools` finds the rest."""
+    if names is not None and set(names) != set(DEFAULT):
+        return within(toolbox, names)
+    return {name: tool for name, tool in within(toolbox, DEFAULT).items() if name not in _RARE}
 
 
 def why_absent(name: str, surface: Literal["mcp", "stdio"]) -> str | None:

@@ -52,11 +52,11 @@ def routes(backend: Backend) -> list[Route]:
     return bindings.routes()
 
 
-def _toolsets(caller: Caller, asked: str) -> tuple[str, ...]:
+def _toolsets(caller: Caller, asked: str) -> tuple[str, ...] | None:
     """An address can narrow what a person consented to, but not widen it."""
     chosen = toolsets.chosen(asked)
     if caller.toolsets is None:
-        return chosen or toolsets.DEFAULT
+        return chosen
     return tuple(name for name in chosen or caller.toolsets if name in caller.toolsets)
 
 

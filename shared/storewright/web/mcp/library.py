@@ -11,7 +11,8 @@ INSTRUCTIONS = (
     "These tools build and run a website or shop. Call getStoreOverview first: it has the guide and the "
     "store's structure. Read a rule with readRule before the first write in its area. Changes go to a "
     "working copy and can be undone; call publishSite only when the person asks for it. Any tool that "
-    "writes also takes changeTitle: a few words by which the owner's History lists the change."
+    "writes also takes changeTitle: a few words by which the owner's History lists the change. For a "
+    "tool that is not listed, use findTools and callTool."
 )
 _GUIDE = "drop-core://docs/agents"
 _RULE = "drop-core://rules/"

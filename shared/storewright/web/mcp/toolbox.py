@@ -2,31 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol
 
 from storewright.ai.tools import toolsets
+from storewright.ai.tools.finding import CALL_TOOL, FIND_TOOLS, call_meant
 from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
-from storewright.ai.tools.kit.tool import Tool, ToolContext
+from storewright.ai.tools.kit.tool import ListedTool, Reach, Tool, ToolContext
 from storewright.api.progress import JOB_OF_TOOL, Progress, watching
 from storewright.api.seam import CoreApi
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json
-
-
-class ToolHints(TypedDict):
-    readOnlyHint: bool
-    destructiveHint: bool
-    openWorldHint: bool
-
-
-class ListedTool(TypedDict):
-    """A tool, in the words of MCP's `tools/list`."""
-
-    name: str
-    description: str
-    inputSchema: Json
-    annotations: ToolHints
 
 
 class ConnectionTools(Protocol):
@@ -35,40 +21,59 @@ class ConnectionTools(Protocol):
     async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json: ...
 
 
-def listed(tool: Tool[Any]) -> ListedTool:
-    takes_url = "url" in tool.declaration.parameters["properties"]
-    return {
-        "name": tool.name,
-        "description": tool.declaration.description,
-        "inputSchema": tool.declaration.parameters,
-        "annotations": {
-            "readOnlyHint": tool.effect == "read" and not tool.outside_effects,
-            "destructiveHint": tool.effect == "destructive",
-            "openWorldHint": tool.outside_effects or takes_url,
-        },
-    }
+def listed(tool: Tool[Any], callable_tools: Toolbox) -> ListedTool:
+    """The tool's listing. `callTool` is marked as the worst of what it can call."""
+    listing = tool.listing()
+    if tool.name == CALL_TOOL:
+        hints = [each.listing()["annotations"] for each in callable_tools.values()]
+        listing["annotations"] = {
+            "readOnlyHint": all(each["readOnlyHint"] for each in hints),
+            "destructiveHint": any(each["destructiveHint"] for each in hints),
+            "openWorldHint": any(each["openWorldHint"] for each in hints),
+        }
+    return listing
 
 
 @frozen
 class LocalTools:
     context: ToolContext
     surface: Literal["mcp", "stdio"]
-    chosen: Collection[str]
-
-    @property
-    def toolbox(self) -> Toolbox:
-        return toolsets.within(toolsets.offered(self.surface), self.chosen)
+    # The toolsets to which somebody has limited the connection. Without any, only its rights limit it.
+    chosen: Collection[str] | None
 
     async def listing(self) -> list[ListedTool]:
-        return [listed(tool) for tool in self.toolbox.values() if tool.is_open_to(self.context)]
+        callable_tools = self._open(self._granted())
+        shown = toolsets.shown(callable_tools, self.chosen)
+        return [listed(tool, callable_tools) for tool in shown.values()]
 
     async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json:
-        toolbox = self.toolbox
-        if name not in toolbox and (advice := toolsets.why_absent(name, self.surface)):
+        granted = self._granted()
+        if CALL_TOOL in granted:
+            name, arguments = call_meant(name, arguments or {})
+        if name not in granted and (advice := toolsets.why_absent(name, self.surface)):
             return failure("not_found", advice)
         # A closed tool is refused by name when it is called, but is never suggested.
-        known = {key: tool for key, tool in toolbox.items() if key == name or tool.is_open_to(self.context)}
-        return await dispatch(known, replace(self.context, progress=progress), name, arguments)
+        known = {key: tool for key, tool in granted.items() if key == name or tool.is_open_to(self.context)}
+        context = replace(self.context, progress=progress)
+        if name == FIND_TOOLS:
+            context = replace(context, reach=self._reach())
+        return await dispatch(known, context, name, arguments)
+
+    def _granted(self) -> Toolbox:
+        offered = toolsets.offered(self.surface)
+        return offered if self.chosen is None else toolsets.within(offered, self.chosen)
+
+    def _open(self, toolbox: Toolbox) -> Toolbox:
+        return {name: tool for name, tool in toolbox.items() if tool.is_open_to(self.context)}
+
+    def _reach(self) -> Reach:
+        granted = self._open(self._granted())
+        shown = toolsets.shown(granted, self.chosen)
+        by_rights = self._open(toolsets.offered(self.surface))
+        return Reach(
+            unlisted={name: tool for name, tool in granted.items() if name not in shown},
+            withheld={name: tool for name, tool in by_rights.items() if name not in granted},
+        )
 
 
 @frozen
@@ -85,9 +90,10 @@ class RemoteTools:
         return [*theirs["tools"], *own]
 
     async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json:
-        if _runs_here(name):
+        meant, _ = call_meant(name, arguments or {})
+        if _runs_here(meant):
             return await self.local.call(name, arguments, progress)
-        async with watching(self.local.context.store, JOB_OF_TOOL.get(name), progress):
+        async with watching(self.local.context.store, JOB_OF_TOOL.get(meant), progress):
             result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
         return dict(result["structuredContent"])
 

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import field
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypedDict, TypeVar
 
 from storewright.ai.providers.types import Declaration, Step
 from storewright.ai.providers.usage import Usage
@@ -32,6 +32,21 @@ T = TypeVar("T")
 
 # What a tool gives back, where it is no route's own answer. Only a model or a client reads it.
 Result = dict[str, object]
+
+
+class ToolHints(TypedDict):
+    readOnlyHint: bool
+    destructiveHint: bool
+    openWorldHint: bool
+
+
+class ListedTool(TypedDict):
+    """A tool, in the words of MCP's `tools/list`."""
+
+    name: str
+    description: str
+    inputSchema: Json
+    annotations: ToolHints
 
 
 class Exchange(NamedTuple):
@@ -73,6 +88,15 @@ class Meter(Protocol):
 
 
 @frozen
+class Reach:
+    """The tools that the caller has the rights for, and was not shown."""
+
+    unlisted: Mapping[str, "Tool[Any]"] = field(default_factory=dict)
+    # These are outside the toolsets that the person chose, so they cannot be called.
+    withheld: Mapping[str, "Tool[Any]"] = field(default_factory=dict)
+
+
+@frozen
 class ToolContext:
     """All that one call of a tool is given besides its arguments."""
 
@@ -86,6 +110,7 @@ class ToolContext:
     editor: Json = field(default_factory=dict)
     # Where a long job says how far it is, if anybody is listening.
     progress: Progress | None = None
+    reach: Reach = field(default_factory=Reach)
 
 
 ToolFunction = Callable[[ToolContext, A], Awaitable[Mapping[str, object]]]
@@ -136,6 +161,19 @@ class Tool(Generic[A]):
     @property
     def writes(self) -> bool:
         return self.effect in ("write", "destructive")
+
+    def listing(self) -> ListedTool:
+        takes_url = "url" in self.declaration.parameters["properties"]
+        return {
+            "name": self.name,
+            "description": self.declaration.description,
+            "inputSchema": self.declaration.parameters,
+            "annotations": {
+                "readOnlyHint": self.effect == "read" and not self.outside_effects,
+                "destructiveHint": self.effect == "destructive",
+                "openWorldHint": self.outside_effects or takes_url,
+            },
+        }
 
     def authorise(self, ctx: ToolContext) -> None:
         ctx.caller.require_store(ctx.store.store_id)
