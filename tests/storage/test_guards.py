@@ -174,12 +174,14 @@ async def test_an_entry_is_judged_by_the_schema_that_stands(store, second):
     assert "weight" in note.json()["message"]
 
 
-async def test_a_publish_carries_what_demo_holds_when_it_commits(store, second):
+async def test_an_edit_just_before_a_publish_commits_stays_unpublished(store, second):
     await create(store, "en/pages/kiln", title="First")
     just_before_commit(store, lambda: second.write("en/pages/kiln", {"title": "Second"}))
     await store.api("/project/publish")
+    assert (await store.values("en/pages/kiln", "prod"))["title"] == "First"
+    assert (await store.api("/project/publish/count"))["total"] == 1
+    await store.api("/project/publish")
     assert (await store.values("en/pages/kiln", "prod"))["title"] == "Second"
-    assert (await store.api("/project/publish/count"))["total"] == 0
 
 
 async def test_a_new_default_locale_sees_an_entry_hidden_meanwhile(store, second):

@@ -68,6 +68,11 @@ class Summariser:
         return Step("end", [{"text": "A brief."}])
 
 
+async def no_jobs(path, body):
+    assert path == "/project/jobs/list"
+    return {"jobs": []}
+
+
 class Play(Host):
     """The model and the host of one run."""
 
@@ -75,7 +80,7 @@ class Play(Host):
 
     def __init__(self, run, state):
         self.run, self.state, self.steps, self.events = run, state, list(run.steps), 0
-        context = ToolContext(StoreClient(None, "shop"), OPERATOR)
+        context = ToolContext(StoreClient(no_jobs, "shop"), OPERATOR)
         self.setup = LoopSetup(self, "", TOOLS, context, len(run.steps), emit=self.emit, host=self)
 
     async def step(self, request, on_delta):
