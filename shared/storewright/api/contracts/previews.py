@@ -1,6 +1,6 @@
 """Seeing a store's pages and designs before they are live."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from pydantic import Field, field_validator
 from typing_extensions import TypedDict
@@ -19,6 +19,15 @@ class SiteAddressBody(StoreBody):
         if not address.startswith("/") or address[1:2] in ("/", "\\") or not address.isprintable():
             raise ValueError('give a path on the site, such as "/" or "/fr/about"')
         return address
+
+
+PageExtent = Literal["page", "layout", "all"]
+
+
+class RenderPageBody(SiteAddressBody):
+    show: PageExtent = Field(
+        default="all", description="The page's own markup; that in its layout, with no CSS; or everything."
+    )
 
 
 class RenderTemplateBody(StoreBody):
@@ -119,7 +128,7 @@ class MainColours(TypedDict):
 
 
 RENDER_PAGE = Route(
-    "/project/render", "Render and check a page.", SiteAddressBody, RenderedPage, needs="store.read"
+    "/project/render", "Render and check a page.", RenderPageBody, RenderedPage, needs="store.read"
 )
 RENDER_TEMPLATE = Route(
     "/project/render/template",

@@ -138,10 +138,10 @@ class _CartReader(StoreReader):
         return await super().locate(locale, collection, slug)
 
 
-async def cart_page(view: View, origin: str, values: Json) -> PageResponse:
+async def cart_page(view: View, origin: str, values: Json, *, check: bool = False) -> PageResponse:
     address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or CART_PAGE.path
     reader = _CartReader(view, values | {"title": (await view.root())["name"], "seo": {"noindex": True}})
-    page = await render_page(reader, address, origin=origin)
+    page = await render_page(reader, address, origin=origin, check=check)
     language = await _language_of_words(view, values["locale"])
     if language == values["locale"]:
         return page

@@ -2,9 +2,11 @@
 
 from storewright.api.contracts import previews
 from storewright.api.contracts.previews import (
+    PageExtent,
     PageLink,
     RenderedPage,
     RenderedTemplate,
+    RenderPageBody,
     RenderTemplateBody,
     SiteAddressBody,
 )
@@ -13,18 +15,26 @@ from storewright.core.access.makers import link_claims
 from storewright.core.calls import Call, implements
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS, preview_url
+from storewright.core.previews.cart import is_cart, sample_cart
 from storewright.core.render.mail import render_store_template
-from storewright.core.render.page import render_page
+from storewright.core.render.page import PageResponse, render_page
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.stored import document_in
 from storewright.errors import ApiError
 
 
 @implements(previews.RENDER_PAGE)
-async def render(call: Call, body: SiteAddressBody) -> RenderedPage:
+async def render(call: Call, body: RenderPageBody) -> RenderedPage:
     view = await call.edition(body)
-    page = await render_page(StoreReader(view), body.address, check=True)
-    answer: RenderedPage = {"status": page.status, "findings": page.findings, "html": page.html}
+    if is_cart(body.address):
+        page = await sample_cart(view, body.address)
+    else:
+        page = await render_page(StoreReader(view), body.address, check=True)
+    answer: RenderedPage = {
+        "status": page.status,
+        "findings": page.findings,
+        "html": _markup(page, body.show),
+    }
     if page.path is not None:
         answer["path"] = page.path
     if page.location is not None:
@@ -32,6 +42,15 @@ async def render(call: Call, body: SiteAddressBody) -> RenderedPage:
     if page.path and (record := await view.record(view.space.document(DocPath.stored(page.path)))):
         answer["rev"] = document_in(record)["rev"]
     return answer
+
+
+def _markup(page: PageResponse, extent: PageExtent) -> str:
+    if extent == "page" and page.content is not None:
+        return page.content.encode("utf-8", "replace").decode()
+    if extent == "all":
+        return page.html
+    *styled, rest = page.html.split("</style>")
+    return "".join(piece.partition("<style")[0] for piece in styled) + rest
 
 
 @implements(previews.RENDER_TEMPLATE)

@@ -44,6 +44,8 @@ class PageResponse:
     findings: list[RenderFinding] = field(default_factory=list)
     path: str | None = None
     received: Received | None = None
+    # What the entry's own template made, without the layout.
+    content: str | None = None
 
 
 class _Located(NamedTuple):
@@ -79,18 +81,19 @@ async def render_page(
     )
     try:
         try:
-            html = await _document(page, target, origin.rstrip("/"))
+            html, content = await _document(page, target, origin.rstrip("/"))
         except PastTheEndError:
             path = None
             target = Target(target.locale, reason=f"The listing has no page {paging.wanted}.")
             page = PageState(site, target.locale, Findings(), {})
-            html = await _document(page, target, origin.rstrip("/"))
+            html, content = await _document(page, target, origin.rstrip("/"))
     except TemplateError as error:
         page.findings.add("template_error", error.message, error.path, error.line)
         return PageResponse(500, fallbacks.ERROR_PAGE, findings=page.findings.as_list(), path=path)
     if check and path:
         await audit(site, html, target.address, origin, path, page.findings)
-    return PageResponse(200 if path else 404, html, None, page.findings.as_list(), path, page.forms.received)
+    status = 200 if path else 404
+    return PageResponse(status, html, None, page.findings.as_list(), path, page.forms.received, content)
 
 
 async def _first_answer(site: Site, address: str) -> Resolution:
@@ -101,7 +104,8 @@ async def _first_answer(site: Site, address: str) -> Resolution:
     return Resolution("none", Target(site.routing.split(address)[0], reason=reason))
 
 
-async def _document(page: PageState, target: Target, origin: str) -> str:
+async def _document(page: PageState, target: Target, origin: str) -> tuple[str, str]:
+    """The whole page, and its content alone."""
     site = page.site
     locale = page.locale
     findings = page.findings
@@ -144,7 +148,7 @@ async def _document(page: PageState, target: Target, origin: str) -> str:
     tags += await head.styles_and_scripts(page, layout, page_id)
     encoded = html.replace(mark, "\n".join(tags), 1).replace(mark, "").encode("utf-8", "replace")
     check_output_size(len(encoded))
-    return encoded.decode()
+    return encoded.decode(), content.html
 
 
 def _in_its_language(page: PageState, html: str, entry: Entry | None, layout: Json) -> str:

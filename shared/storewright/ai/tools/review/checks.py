@@ -10,9 +10,26 @@ from storewright.ai.tools.review.paging import FindingPage
 from storewright.ai.tools.review.survey import absent, documents_in, families_in, outline_of
 from storewright.api.shapes import Shape
 from storewright.content.review.seo import SiteCheck, site_images
+from storewright.errors import ApiError
+
+# Each stands for itself, and for the checks whose names go on after a dot.
+CHECKS = {
+    "titles": ("missing", "duplicate", "long"),
+    "descriptions": ("missing", "short", "long", "duplicate", "copiesTitle"),
+    "cover": (),
+    "favicon": (),
+    "shareImage": (),
+    "sitemap": (),
+    "seo": ("noContainer",),
+    "structuredData": ("noContainer", "noRecord"),
+    "untranslated": (),
+    "outdated_translation": (),
+}
 
 
 class CheckSite(Shape):
+    checks: list[str] = Field(default_factory=list, description='Only these, as in counts, or "titles".')
+    path: str = Field(default="", description='Only this document or folder, such as "fr/products".')
     excerpt: bool = Field(
         default=False, description="Add each page's first words, to write a description from."
     )
@@ -26,8 +43,17 @@ class AuditProject(Shape):
 @tool("checkSite", "read")
 async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     """What the whole site lacks, in every locale: titles, descriptions, covers, favicon, share image,
-    sitemap and structured data. Each finding has the path and key to write."""
-    page = FindingPage("checkSite", args.cursor, excerpts=args.excerpt)
+    sitemap and structured data. Each finding has the path and key to write. Unfiltered, it gives counts
+    and the first few of each check."""
+    _require_known(args.checks)
+    page = FindingPage(
+        "checkSite",
+        args.cursor,
+        excerpts=args.excerpt,
+        checks=args.checks,
+        path=args.path,
+        is_outline=not (args.cursor or args.checks or args.path),
+    )
     outline = await outline_of(ctx.store)
     check = SiteCheck(outline)
     async for family in families_in(ctx.store, outline):
@@ -38,6 +64,13 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     gone = await absent(ctx.store, paths.values())
     page.add(check.conclude({source for source in sources if paths[source] in gone}))
     return page.result("findings", ctx.store.shown)
+
+
+def _require_known(checks: list[str]) -> None:
+    """A misspelt check would find nothing, which reads as a site with no fault."""
+    known = [*CHECKS, *(f"{group}.{name}" for group, names in CHECKS.items() for name in names)]
+    if unknown := [check for check in checks if check not in known]:
+        raise ApiError("invalid", f'There is no check "{unknown[0][:60]}". Choose from: {", ".join(known)}.')
 
 
 @tool("auditProject", "read", toolset="audit")

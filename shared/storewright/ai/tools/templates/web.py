@@ -1,5 +1,7 @@
 """Tools for web templates, and for seeing what they render."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from storewright.ai.tools.kit.advice import add_advice, binding_advice
@@ -47,7 +49,10 @@ class WriteTemplate(Shape):
 
 
 class RenderPage(Shape):
-    address: str = Field(description='Such as "/", "/team/ada" or "/fr/team/ada".')
+    address: str = Field(description='Such as "/", "/fr/team/ada" or "/cart".')
+    show: Literal["page", "layout", "all"] = Field(
+        default="page", description='"layout" adds the head, menu and footer; "all" also the CSS.'
+    )
     part: int | None = Field(default=None, ge=1, description="For a page too large for one result.")
 
 
@@ -83,12 +88,12 @@ async def write_template(ctx: ToolContext, args: WriteTemplate) -> SavedVersion:
 
 @tool("renderPage", "read", subject=("address",))
 async def render_page(ctx: ToolContext, args: RenderPage) -> Result:
-    """Render a page as a visitor would get it once published, to check your work. findings lists template
-    errors with their line, bindings that gave nothing, dead internal links, missing images and missing
-    alt text. Fix them before you finish."""
+    """Render a page's own markup as a visitor would get it once published, to check your work. findings
+    covers the layout too: template errors with their line, bindings that gave nothing, dead internal links,
+    missing images and missing alt text. Fix them before you finish."""
     from storewright.api.contracts import previews
 
-    page = await ctx.store.call(previews.RENDER_PAGE, address=args.address)
+    page = await ctx.store.call(previews.RENDER_PAGE, address=args.address, show=args.show)
     if rev := page.pop("rev", None):
         ctx.store.shown.part(page["path"], rev)
     parts = split_text(page["html"], _PAGE_PART_BYTES)

@@ -26,7 +26,11 @@ async def _t(call: Invocation) -> str:
     key = ".".join(map(text_of, call.arguments))
     text = page.site.translation(page.locale, key)
     if text is None:
-        call.report("empty_binding", f'has no text. Write "{page.locale}.{key[:80]}" in setup/translations')
+        # The cart's words are named by their English text, which stands in for them.
+        is_cart_word = len(call.arguments) == 2 and call.arguments[0] == "cart"
+        if not (is_cart_word and page.locale.partition("-")[0] == "en"):
+            problem = f'has no text. Write "{page.locale}.{key[:80]}" in setup/translations'
+            call.report("empty_binding", problem)
         return text_of(call.arguments[-1])
     values = {name: text_of(value) for name, value in call.options.items()}
     check_output_size(sum(len(values.get(name, "")) for name in _PLACEHOLDER.findall(text)))
