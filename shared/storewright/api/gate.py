@@ -5,6 +5,7 @@ from typing import Annotated, Final
 from pydantic import Field
 
 from storewright.api.shapes import Shape
+from storewright.content.documents.paths import BRIEF
 
 NEEDS_APPROVAL: Final = "needs_approval"
 RehearsalId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,64}$")]
@@ -27,3 +28,12 @@ class Gate(Shape):
     rehearsal: bool = False
     # With a rehearsal: keep what it stages under this id, so that a card can show its review.
     keep_as: RehearsalId | None = None
+    # The chat has read strangers' text, so a change to the store's brief has a reason too.
+    after_outside_text: bool = False
+    # The person has allowed every call of the tool, which leaves only that reason.
+    only_brief: bool = False
+
+    def refuses(self, reason: Reason) -> bool:
+        if self.only_brief and reason.path != str(BRIEF):
+            return False
+        return reason.id not in self.confirmed

@@ -17,6 +17,8 @@ Capability = Literal[
     "styles.write",
     "scripts.write",
     "settings.write",
+    "brief.write",
+    "reports.read",
     "members.manage",
     "publish",
 ]
@@ -33,6 +35,8 @@ ROLES: dict[Role, frozenset[Capability]] = {
     "designer": _DESIGNER,
     "owner": frozenset(get_args(Capability)),
 }
+# The parts of `settings.write` that an owner may give to a token or an app of any role.
+PARTS_OF_SETTINGS: frozenset[Capability] = frozenset({"brief.write", "reports.read"})
 
 
 class Maker(NamedTuple):

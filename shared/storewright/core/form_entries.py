@@ -21,6 +21,7 @@ class SentForm(TypedDict):
     page: str
     locale: str
     values: Json
+    chosen: list[str]
 
 
 def customer_shelf(space: Space, kind: str) -> Shelf:

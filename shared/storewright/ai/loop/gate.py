@@ -26,9 +26,11 @@ def is_approved(approval: Approval, tool: Tool[Any]) -> bool:
 
 def gate_for(approval: Approval, tool: Tool[Any] | None, state: ChatState) -> Gate | None:
     """The gate for the commits of the first open call."""
-    if tool and is_approved(approval, tool):
+    is_allowed = tool is not None and is_approved(approval, tool)
+    has_read_outside = _has_read_outside(state)
+    if is_allowed and not has_read_outside:
         return None
-    return Gate(confirmed=state.confirmed)
+    return Gate(confirmed=state.confirmed, after_outside_text=has_read_outside, only_brief=is_allowed)
 
 
 def reasons_to_ask(
@@ -70,11 +72,15 @@ def note_outside_text(state: ChatState, source: str) -> None:
         state.outside_sources = [*state.outside_sources, source]
 
 
+def _has_read_outside(state: ChatState) -> bool:
+    # The history is searched too, for a chat that was saved with no list of sources.
+    results = (answered.result for answered in answered_calls(state.contents))
+    return bool(state.outside_sources) or any(result.get("untrusted") for result in results)
+
+
 def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolContext) -> bool:
     if ctx.store.env == "prod":
-        # The history is searched too, for a chat that was saved with no list of sources.
-        results = (answered.result for answered in answered_calls(state.contents))
-        return bool(state.outside_sources) or any(result.get("untrusted") for result in results)
+        return _has_read_outside(state)
     reaches_live = tool.starts_live_stock and ctx.caller.can("publish")
     return reaches_live and any(source != tool.name for source in state.outside_sources)
 

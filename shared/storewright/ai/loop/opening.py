@@ -5,19 +5,24 @@ from storewright.ai.loop.history import without_thoughts
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Part
+from storewright.ai.tools.brief import read_notes
 from storewright.ai.tools.kit.dispatch import failure
 from storewright.api.contracts.turns import CardAnswer
+from storewright.content.settings.brief import told
 from storewright.errors import ApiError
+from storewright.jsontext import encode
 
+_BRIEF_TAG = "<brief>"
 _DENIED = failure("denied", "The person did not allow this. Do not try it another way; ask what they want.")
 _NOT_RUN = failure("not_run", "This call was not run.")
 
 
 async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part]) -> None:
     """Settles whatever the last turn left open, then starts a new change set."""
+    brief = await _brief(setup, state)
     await _settle(setup, state)
     state.contents[:] = without_thoughts(state.contents)
-    state.contents.append({"role": "user", "parts": [*_take_notes(state), *parts]})
+    state.contents.append({"role": "user", "parts": [*_take_notes(state), *brief, *parts]})
     state.start_change()
 
 
@@ -64,6 +69,20 @@ async def _settle(setup: LoopSetup, state: ChatState) -> None:
         else:
             result = _NOT_RUN
         state.answer(call, result)
+
+
+async def _brief(setup: LoopSetup, state: ChatState) -> list[Part]:
+    """The store's brief rides with each message, so a new note alters nothing that a provider has cached.
+
+    A compacted history keeps the latest message whole, and with it the brief.
+    """
+    notes = await read_notes(setup.context.store)
+    texts = (part.get("text", "") for content in state.contents for part in content["parts"])
+    if not notes and not any(text.startswith(_BRIEF_TAG) for text in texts):
+        return []
+    # A note must not be able to close the tag.
+    shown = encode(told(notes)).decode().replace("<", "\\u003c")
+    return [{"text": f"{_BRIEF_TAG}{shown}</brief>"}]
 
 
 def _take_notes(state: ChatState) -> list[Part]:

@@ -8,10 +8,12 @@ from pydantic import Field
 
 from storewright.ai.prompts.guide import agent_guide
 from storewright.ai.prompts.rules import compose_rule, rule_names
+from storewright.ai.tools.brief import read_notes
 from storewright.ai.tools.documents.collections import list_collections
 from storewright.ai.tools.kit.tool import Result, Surface, ToolContext, tool
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
+from storewright.content.settings.brief import told
 from storewright.jsontext import size_of
 
 if TYPE_CHECKING:
@@ -58,6 +60,8 @@ async def store_overview(ctx: ToolContext, args: Shape) -> Result:
         "rights": sorted(ctx.caller.capabilities),
         **outline,
     }
+    if notes := await read_notes(store):
+        overview["brief"] = told(notes)
     incomplete = []
     for (name, (path, _)), page in zip(folders.items(), pages, strict=True):
         room = min(_LIST_BYTES, MAX_READ_BYTES - size_of(overview))

@@ -187,6 +187,8 @@ class FormEntry(TypedDict):
     page: str
     locale: str
     values: Json
+    # The keys of the values that the form offered, which reports may count. Absent in format 1.
+    chosen: NotRequired[list[str]]
     unsentMail: NotRequired[list[UnsentMail]]
 
 

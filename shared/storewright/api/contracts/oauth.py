@@ -1,7 +1,7 @@
 """The OAuth server that lets an app in to MCP, and how a client discovers it."""
 
 from dataclasses import replace
-from typing import Literal, NotRequired
+from typing import Literal, Literal, NotRequired
 
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
@@ -26,6 +26,9 @@ class ConsentBody(Shape):
     store_id: StoreId
     role: Role
     publish: bool = False
+    also: list[Literal["brief.write", "reports.read"]] = Field(
+        default_factory=list, max_length=2, description="Rights beyond the role's."
+    )
     toolsets: list[str] = Field(min_length=1, max_length=100)
 
 

@@ -2,6 +2,7 @@ import { can } from "../lib/api.js";
 import { h, menu, page, route } from "../lib/ui.js";
 import { view } from "../lib/view.js";
 import { members, tokens } from "./access.js";
+import { brief } from "./brief.js";
 import { keys, usage } from "./models.js";
 import { domains, secrets } from "./site.js";
 import { timeZone } from "./time-zone.js";
@@ -11,6 +12,7 @@ const TABS = {
   members: ["Members", "members.manage", members],
   domains: ["Domains", "settings.write", domains],
   time: ["Time zone", "settings.write", timeZone],
+  brief: ["Brief", "store.read", brief],
   keys: ["Model keys", "ai.chat", keys],
   tokens: ["MCP and tokens", "store.read", tokens],
   secrets: ["Service secrets", "scripts.write", secrets],

@@ -6,6 +6,11 @@ const back = (label) => facts.back && h("a", { className: "button", href: facts.
 
 const start = () => askToSignIn(lead(h("b", {}, facts.app), " wants to work on your store."), askForConsent);
 
+const BEYOND_ROLE = {
+  "reports.read": ["See totals of sales and forms", "Never a name, an address or anything that a visitor typed."],
+  "brief.write": ["Keep notes in the store's brief", "Every assistant follows them, your own too."],
+};
+
 function rightsIn(store) {
   const roles = Object.keys(ROLES).slice(0, Object.keys(ROLES).indexOf(store.role) + 1);
   const suggested = store.role === "owner" ? "designer" : store.role;
@@ -18,6 +23,9 @@ function rightsIn(store) {
       choice({ type: "radio", name: "role", value: role, checked: role === suggested }, ...ROLES[role]),
     ),
     store.capabilities.includes("publish") && choice({ type: "checkbox", name: "publish" }, ...publish),
+    Object.entries(BEYOND_ROLE)
+      .filter(([right]) => store.capabilities.includes(right))
+      .map(([right, words]) => choice({ type: "checkbox", name: "also", value: right }, ...words)),
   );
 }
 
@@ -51,6 +59,7 @@ function askForConsent(session) {
       storeId: picked().storeId,
       role: fields.get("role"),
       publish: fields.has("publish"),
+      also: fields.getAll("also"),
       toolsets: fields.getAll("toolsets"),
     };
     const { redirect } = await ask("authorize", answer, picked().token);

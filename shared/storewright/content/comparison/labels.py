@@ -152,6 +152,7 @@ _DOCUMENTS: dict[str, Slot] = {
         shadow=_of("Shadows", **_SIZES),
         width="Widths",
     ),
+    "setup/brief": _of("The store's brief", notes=Slot("", each=Slot("Note"))),
     "setup/data": _of("Collections", collections=Slot("", each=_COLLECTION), groups="Groups in the menu"),
     "setup/elements": _of("Code shared by all pages", **_CODE),
     "setup/translations": Slot("Fixed wording", keyed_by="language"),

@@ -12,7 +12,7 @@ Env = Literal["demo", "prod"]
 MAX_PATH_BYTES = 400
 LAYOUT = "layout"
 LAYOUT_PATH = f"templates/web/{LAYOUT}"
-SETUP_DOCUMENTS = ("web", "design", "data", "elements", "commerce", "translations")
+SETUP_DOCUMENTS = ("web", "design", "data", "elements", "commerce", "translations", "brief")
 # The folders beside the locales. Their ids may contain slashes.
 FOLDERS = (
     "setup",
@@ -98,6 +98,7 @@ class DocPath:
 
 REGISTRY = DocPath("setup", "data")
 WEB_SETTINGS = DocPath("setup", "web")
+BRIEF = DocPath("setup", "brief")
 
 
 def parse_document(text: str, store_id: str, locales: Sequence[str]) -> DocPath:
@@ -129,6 +130,13 @@ def check_collection_key(key: str) -> str:
     return key
 
 
+def report_hint(collection: str) -> str:
+    """A sentence to append, for a name that may well mean the orders or what forms have received."""
+    if collection.lower() not in ("order", "orders", "sales", "forms", "submissions"):
+        return ""
+    return " Orders and form entries are no collection: readReport gives their totals."
+
+
 def _confine(text: str, store_id: str) -> str:
     """The path relative to this store's root, which is itself the empty string."""
     if len(text.encode(errors="replace")) > MAX_PATH_BYTES:
@@ -141,7 +149,10 @@ def _confine(text: str, store_id: str) -> str:
             raise ApiError("forbidden", f'"{text}" is outside this store, whose root is store/{store_id}.')
         segments = segments[2:]
     if segments and segments[0].lower() == "customers":
-        raise ApiError("forbidden", "customers/ holds orders and form entries, and is closed to every tool.")
+        raise ApiError(
+            "forbidden",
+            "customers/ holds orders and form entries, and is closed to every tool. readReport gives totals.",
+        )
     return "/".join(segments)
 
 
@@ -160,7 +171,7 @@ def _content_folder(text: str, locales: Sequence[str], tail: str = "") -> str:
                 return choices[0]
             options = " or ".join(choice + tail for choice in choices)
             raise ApiError(
-                "invalid", f'"{text}{tail}" names no locale, and this store has several. Use {options}.'
+                "invalid", f'"{text}{tail}" names no locale, and this store has several. Use {options}.{report_hint(collection)}'
             )
     raise ApiError("invalid", f'"{text}{tail}" is not a path in this store. {_SHAPES}')
 

@@ -47,6 +47,17 @@ def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
     return answers
 
 
+def chosen_keys(form: FormDefinition, values: Json) -> list[str]:
+    """The keys of those values that the form offers, and which so hold nothing that a visitor typed."""
+    return [field["key"] for field in form["fields"] if _is_offered(field, values.get(field["key"]))]
+
+
+def _is_offered(field: FormInput, value: object) -> bool:
+    if input_kind(field) == "select":
+        return isinstance(value, str) and bool(value) and _broken_rule(field, value) is None
+    return input_kind(field) == "boolean" and isinstance(value, bool)
+
+
 def _broken_rule(field: FormInput, text: str) -> str | None:
     kind = input_kind(field)
     if not text:

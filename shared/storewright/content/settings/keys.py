@@ -102,6 +102,9 @@ def strays_in(path: DocPath, values: Json, locales: list[str]) -> list[Stray]:
         return list(_in_fields(values.get("fields"), "fields"))
     given = {key: value for key, value in values.items() if value is not None}
     match path.id:
+        case "brief":
+            # Every write of it meets `check_brief`, which refuses any other key.
+            return []
         case "web":
             return list(_in_web(given, locales))
         case "translations":

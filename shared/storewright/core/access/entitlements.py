@@ -2,7 +2,7 @@
 
 import time
 
-from storewright.api.rights import OPERATOR, ROLES, Caller, Capability, Role
+from storewright.api.rights import OPERATOR, PARTS_OF_SETTINGS, ROLES, Caller, Capability, Role
 from storewright.core.access.records import Entitlement, Invitation, Token
 from storewright.errors import ApiError
 
@@ -16,7 +16,10 @@ def rights_of(entitlement: Entitlement) -> frozenset[Capability]:
     if entitlement["publish"]:
         rights = rights.union(["publish"])
     narrowed_to = entitlement.get("capabilities")
-    return rights if narrowed_to is None else rights.intersection(narrowed_to)
+    if narrowed_to is None:
+        return rights
+    rights = (rights | PARTS_OF_SETTINGS).intersection(narrowed_to)
+    return rights | PARTS_OF_SETTINGS if "settings.write" in rights else rights
 
 
 def narrow(entitlement: Entitlement, bound: Entitlement) -> None:

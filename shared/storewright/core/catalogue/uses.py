@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import BRIEF, DocPath
 from storewright.content.fields.placements import placed_ids
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.guards.links import is_relative
@@ -28,6 +28,8 @@ FieldsAt = Callable[[DocPath], list[FieldDeclaration] | None]
 
 def things_of(path: DocPath, values: Json, fields_at: FieldsAt) -> frozenset[Thing]:
     """All that a document names, its references included."""
+    if path == BRIEF:
+        return frozenset()
     things = named_by(path, values)
     fields: list[FieldDeclaration] = []
     if path.is_content:

@@ -8,10 +8,11 @@ from os.path import commonprefix
 
 from storewright.api.contracts.site import SERVICES_PREFIX
 from storewright.api.gate import NEEDS_APPROVAL, Reason
-from storewright.content.documents.paths import LAYOUT, DocPath
+from storewright.content.documents.paths import BRIEF, LAYOUT, DocPath
 from storewright.content.documents.spelling import composed, spellings
 from storewright.content.fields.placements import placed_ids
 from storewright.content.guards.scripts import may_hold_scripts, readable, scripts_of
+from storewright.content.settings.brief import notes_in
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import InUse
 from storewright.core.commits.originals import original_of
@@ -32,10 +33,9 @@ async def unconfirmed_reasons(draft: Draft, findings: Sequence[InUse] = ()) -> l
     """The reasons that the person has yet to allow. A write with no gate has none: nobody can be asked."""
     if draft.change.gate is None:
         return []
-    confirmed = set(draft.change.gate.confirmed)
     reasons = [reason async for reason in _reasons(draft)]
     reasons += [Reason(id=digest(str(found.thing))[:32], path="", text=found.sentence) for found in findings]
-    return [reason for reason in reasons if reason.id not in confirmed]
+    return list(filter(draft.change.gate.refuses, reasons))
 
 
 def refusal(reasons: list[Reason]) -> ApiError:
@@ -51,6 +51,9 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
         before = await draft.stored(path)
         if after is None and _is_deletion(change, path):
             yield _reason(path, f"It deletes {path}.")
+        if path == BRIEF and change.gate and change.gate.after_outside_text:
+            for reason in _brief_reasons(notes_in(before), notes_in(after)):
+                yield reason
         if path.folder == "schemas" and (before or {}).get("locked") and not (after or {}).get("locked"):
             yield _reason(path, f"It unlocks the structure of {path}.")
         if after is not None and may_hold_scripts(path):
@@ -70,6 +73,17 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
 
 def _reason(path: DocPath, text: str, *covered: object) -> Reason:
     return Reason(id=digest(str(path), text, *covered)[:32], path=str(path), text=text)
+
+
+def _brief_reasons(old: dict[str, str], new: dict[str, str]) -> Iterator[Reason]:
+    """Each note is quoted whole: a stranger's page may have dictated it, and every later chat obeys it."""
+    lead = "This chat has read text from outside, and"
+    for note in new.values():
+        if note not in old.values():
+            yield _reason(BRIEF, f"{lead} keeps a note for every later chat: “{note}”")
+    for note in old.values():
+        if note not in new.values():
+            yield _reason(BRIEF, f"{lead} drops a note from the store's brief: “{note}”")
 
 
 def _overall_effect(change: ChangeSet) -> str | None:

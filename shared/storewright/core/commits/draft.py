@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from storewright.content.documents.limits import check_document_size, check_json
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import BRIEF, DocPath
+from storewright.content.settings.brief import check_brief
 from storewright.core.catalogue.catalogues import Catalogues
 from storewright.core.catalogue.edition import EditionStore
 from storewright.core.commits.permissions import authorise, authorise_values
@@ -92,6 +93,8 @@ class Draft(View):
         await authorise_values(self, self.change, path, values)
         check_json(values)
         check_document_size(str(path), size_of(values))
+        if path == BRIEF and values is not None:
+            check_brief(values)
         if same(values, await self.stored(path)):
             self.changed.pop(path, None)
         else:

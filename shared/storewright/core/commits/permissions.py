@@ -4,7 +4,7 @@ import asyncio
 from urllib.parse import unquote
 
 from storewright.api.rights import Caller, Capability
-from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.content.documents.paths import BRIEF, WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import outline
 from storewright.content.files.names import BUNDLES, THEMES, content_type_of, is_script
 from storewright.content.guards.scripts import may_hold_scripts, scripts_of
@@ -16,6 +16,8 @@ from storewright.jsontext import Json, same
 _BY_PATH: dict[str, Capability] = {
     "store": "settings.write",
     "setup/commerce": "settings.write",
+    # It steers the agents of people who may have more rights than its writer.
+    "setup/brief": "brief.write",
     "setup/data": "schemas.write",
     "schemas": "schemas.write",
     "setup/design": "styles.write",
@@ -38,6 +40,8 @@ _BY_WEB_SETTING: dict[str, Capability] = {
 def authorise(change: ChangeSet, path: DocPath) -> None:
     """Requires the rights that follow from the path alone."""
     change.caller.require_in(change.space.env)
+    if path == BRIEF and change.space.env == "prod":
+        raise ApiError("invalid", f"{path} is never on the live site. Change it with remember, or in demo.")
     if not change.publishes:
         needed = _BY_PATH.get(str(path)) or _BY_PATH.get(path.folder, "content.write")
         change.caller.require(needed, f"Changing {path}")

@@ -1,6 +1,6 @@
 """The marks on demo's unpublished documents. Each holds the base against which a publish merges."""
 
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import BRIEF, DocPath
 from storewright.core.commits.gists import gist_in
 from storewright.core.commits.unpublished_work import MAX_CHANGES, changes_since
 from storewright.core.gist_fields import gist_fields
@@ -29,7 +29,8 @@ async def mark_writes(
     """
     key = demo.space.unpublished(path)
     mark = await demo.record(key)
-    if same(base, current):
+    # The brief is never published, so it is never waiting to be.
+    if path == BRIEF or same(base, current):
         return [Delete(mark)] if mark else []
     if mark and "changes" in mark.data and (by or same(mark_in(mark)["base"], base)):
         changes = mark_in(mark)["changes"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from storewright.content.commerce.products import with_derived
-from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath
+from storewright.content.documents.paths import FOLDERS, REGISTRY, DocPath, report_hint
 from storewright.content.fields.listing import Question
 from storewright.content.fields.questions import CONSIDERED, SelectionDoubts, having_keys
 from storewright.content.fields.selection import Selection
@@ -71,6 +71,8 @@ async def check_collection(view: View, folder: str) -> str | None:
     other = view.in_env("demo" if view.space.env == "prod" else "prod")
     if await _knows(view, collection) or await _knows(other, collection):
         return None
+    if hint := report_hint(collection):
+        return f'There is no collection "{collection}".{hint}'
     known = [PAGES, *(key for key in await _registered(view) if key != PAGES)]
     by_lower_case = {key.lower(): key for key in known}
     if close := get_close_matches(collection.lower(), by_lower_case, 1, 0.75):

@@ -10,6 +10,7 @@ from typing import cast
 
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import (
+    BRIEF,
     MAX_PATH_BYTES,
     WEB_SETTINGS,
     DocPath,
@@ -80,7 +81,7 @@ class StoreReader:
         if self._memory and (known := self._memory.get(key)):
             return cast("Json | None", known[0])
         parsed = await self._parsed(path)
-        values = await self._view.values(parsed) if parsed else None
+        values = await self._view.values(parsed) if parsed and parsed != BRIEF else None
         if self._memory:
             self._memory.keep(key, (values,), _size_in_memory(values))
         return values

@@ -108,7 +108,7 @@ async def _save(call: Call, body: MakeLinkBody) -> _Saved:
     summary = (await overview(Pinned.over(call, store_id, link_id, pins)))["summary"]
     text = f"Whoever has the link sees this for {body.days:g} day(s), with no account: {summary}"
     reason = Reason(id=digest(text, sorted(map(str, pins)))[:32], path="", text=text)
-    if body.gate and reason.id not in body.gate.confirmed:
+    if body.gate and body.gate.refuses(reason):
         raise refusal([reason])
     seconds = body.days * 24 * 3600
     claims = link_claims(call.caller, store_id)

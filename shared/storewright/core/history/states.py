@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from storewright.api.contracts.changes import ChangeStanding
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import BRIEF, DocPath
 from storewright.core.commits.unpublished import marks_by_changes, marks_naming, published_base
 from storewright.core.commits.unpublished_work import MAX_CHANGES, holds
 from storewright.core.history.samples import Sample
@@ -52,7 +52,8 @@ async def _state_in_demo(change: Sample, redone_by: tuple[str, ...]) -> ChangeSt
     is_on_site = await _is_on_site(change, settled)
     if len(settled) < len(named) or (not change.is_complete and await _is_waiting(demo, change.id)):
         return {"state": "unpublished", "partlyLive": True} if is_on_site else {"state": "unpublished"}
-    if is_on_site:
+    # The brief counts from the moment that it is saved.
+    if is_on_site or settled == [BRIEF]:
         return {"state": "live"}
     # A full mark has dropped its oldest changes.
     is_dropped = any(len(changes) >= MAX_CHANGES for changes in named.values())

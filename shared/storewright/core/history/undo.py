@@ -6,7 +6,7 @@ from typing import Self
 from storewright.api.contracts import history as routes
 from storewright.api.contracts.history import UndoBody, Undone, UndoOutcome
 from storewright.content.documents.diff import three_way
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import BRIEF, DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import remained_at

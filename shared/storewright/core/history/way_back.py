@@ -7,7 +7,7 @@ from typing import NamedTuple
 from storewright.api.contracts.restoring import LIVE, START
 from storewright.content.comparison.headlines import Versions
 from storewright.content.documents.moments import moment_of
-from storewright.content.documents.paths import DocPath, Env
+from storewright.content.documents.paths import BRIEF, DocPath, Env
 from storewright.core.calls import Call
 from storewright.core.catalogue.differing import maybe_differing
 from storewright.core.catalogue.edition import EditionStore
@@ -122,9 +122,9 @@ async def _latest_revs(view: View, paths: list[DocPath]) -> list[int]:
 async def _compared(
     documents: DocumentStore, space: Space, source: Env, steps: dict[DocPath, Step]
 ) -> WayBack:
-    """Leaves out what has come back to its old values by itself."""
+    """Leaves out what has come back to its old values by itself, and the brief, which is not of the site."""
     whole = WayBack(space, source, steps)
-    paths = list(steps)
+    paths = [path for path in steps if path != BRIEF]
     kept: dict[DocPath, Step] = {}
     deleted: set[DocPath] = set()
     for start in range(0, len(paths), AT_ONCE):

@@ -126,7 +126,7 @@ def routes(backend: Backend) -> list[Route]:
         if authorization.store_id() not in (None, body.store_id):
             raise ApiError("invalid", f'This app asked for the store "{authorization.store_id()}".')
         chosen = sorted(set(toolsets.chosen(",".join(body.toolsets)) or ()))
-        choice = grants.Choice(body.store_id, body.role, body.publish, chosen)
+        choice = grants.Choice(body.store_id, body.role, body.publish, chosen, tuple(body.also))
         code = await grants.grant(core, token, person, authorization.asked(), choice)
         return {"redirect": authorization.reply(code=code)}
 

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from storewright.content.forms.answers import chosen_keys
 from storewright.content.forms.definitions import input_kind
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
@@ -59,7 +60,9 @@ class FormReceiver:
         if received.answers.errors:
             return HTMLResponse(page.html, 422)
         locale = (await view.routing()).split(path)[0]
-        sent = SentForm(form=received.name, page=path, locale=locale, values=received.answers.values)
+        values = received.answers.values
+        chosen = chosen_keys(received.definition, values)
+        sent = SentForm(form=received.name, page=path, locale=locale, values=values, chosen=chosen)
         entry_id = new_id("form")
         is_mailed = self.outbox.is_set_up and await shop_addresses(view)
         letters = [_notice(view, entry_id, received, origin)] if is_mailed else []

@@ -86,7 +86,7 @@ async def cancel_release(call: Call, body: CancelReleaseBody) -> CancelledReleas
         effect = "It is not published" if release["status"] == "cancelled" else "It is not taken back"
         text = f"{effect}: {release['summary']} — {shown(release_in(record), zone)['schedule']}"
         reason = Reason(id=digest(release["id"], effect)[:32], path="", text=text)
-        if body.gate and reason.id not in body.gate.confirmed:
+        if body.gate and body.gate.refuses(reason):
             raise refusal([reason])
         draft.also.append(release_put(body.store_id, release, record))
         return {"release": shown(release, zone)}

@@ -10,7 +10,7 @@ import secrets
 import time
 
 from storewright.api.contracts.sign_in import OAuthTokens
-from storewright.api.rights import OPERATOR, ROLES, Caller, Role
+from storewright.api.rights import OPERATOR, ROLES, Caller, Capability, Role
 from storewright.core.access.browser_sessions import credential_behind
 from storewright.core.access.entitlements import rank
 from storewright.core.access.makers import makers_to_keep
@@ -51,6 +51,8 @@ class Choice:
     role: Role
     publish: bool
     toolsets: list[str]
+    # What it gets beyond its role.
+    also: tuple[Capability, ...] = ()
 
 
 async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Choice) -> str:
@@ -61,6 +63,7 @@ async def grant(core: Core, token: str, person: Caller, asked: Asked, choice: Ch
     rights = (ROLES[choice.role] - _NEVER_GRANTED) & person.capabilities
     if choice.publish:
         rights = rights.union(["publish"])
+    rights = rights.union(choice.also)
     person.require_all(rights)
     # A connected app outlives the browser session in which it was let in.
     token = await credential_behind(core.documents, token)

@@ -1,0 +1,1 @@
+"""Totals over orders and forms' entries, with nothing personal in them."""
