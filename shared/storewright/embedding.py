@@ -46,6 +46,8 @@ class TurnOptions(TypedDict, total=False):
     approval: Json
     emit: Callable[[TurnEvent], None]
     signal: AbortSignal
+    # Leave the model's thoughts in the history, for later turns.
+    keep_thoughts: bool
     # Keys and other settings, by the names of their variables. Default: the environment.
     settings: Mapping[str, str]
 
@@ -171,6 +173,7 @@ async def _run(agent: Agent, core_api: CoreApi, options: TurnOptions, **own: Any
             emit=options.get("emit", lambda event: None),
             signal=options.get("signal") or AbortSignal(),
             host=_Compacting(providers.cheap_driver()),
+            keeps_thoughts=options.get("keep_thoughts", False),
             **own,
         )
         turn = await run_turn(setup, prior, options.get("message"), answer, agent, options.get("ctx"))

@@ -11,6 +11,8 @@ from storewright.errors import ApiError
 
 _SHOWN = 5
 _MAX_KEYS = 100
+# Names that other tools of this kind have for our arguments.
+_OUR_NAMES = {"sampleJson": "sample", "fieldsJson": "fields"}
 _SCHEMA_PARTS = ("schema", "items_schema", "values_schema", "choices")
 
 
@@ -52,6 +54,8 @@ class Shape(BaseModel):
         if problem["type"] == "missing":
             return f'"{key}" is required'
         if problem["type"] == "extra_forbidden":
+            if _OUR_NAMES.get(key) in cls.model_fields:
+                return f'"{key}" is called "{_OUR_NAMES[key]}" here, and takes the value itself'
             known = ", ".join(str(field.alias) for field in cls.model_fields.values()) or "none"
             return f'"{key}" is not known here' + (f" (known: {known})" if len(problem["loc"]) == 1 else "")
         if problem["type"] in ("model_type", "dict_type"):

@@ -32,6 +32,7 @@ def hosted_turns(
         heartbeat_seconds=number("STOREWRIGHT_HEARTBEAT_SECONDS", TurnLimits.heartbeat_seconds),
         editor_seconds=number("STOREWRIGHT_EDITOR_SECONDS", TurnLimits.editor_seconds),
         history_bytes=int(number("STOREWRIGHT_HISTORY_BYTES", TurnLimits.history_bytes)),
+        keeps_thoughts=bool(number("STOREWRIGHT_KEEP_THOUGHTS", 0)),
     )
     return Turns(
         Hosting(

@@ -23,7 +23,7 @@ RIGHTS = {
     "viewer": VIEWER,
     "editor": EDITOR,
     "designer": DESIGNER,
-    "owner": DESIGNER | {"settings.write", "members.manage", "publish"},
+    "owner": DESIGNER | {"settings.write", "brief.write", "reports.read", "members.manage", "publish"},
 }
 JUNK = {"notAnArgument": True}
 ALL_TOOLS = "/mcp/plain?toolsets=all"

@@ -6,6 +6,7 @@ from typing import Any
 from storewright.ai.agents import contexts
 from storewright.ai.agents.agent import Agent, Screen
 from storewright.ai.tools import open_item, toolsets
+from storewright.ai.tools.brief import remember
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.ai.tools.registry import in_toolset, tools_on
@@ -20,7 +21,7 @@ _SHOWN_BYTES = 30_000
 
 def _toolbox(names: str, *own: Tool[Any]) -> Toolbox:
     shared = tools_on("agent")
-    tools = (*(shared[name] for name in names.split()), *own)
+    tools = (*(shared[name] for name in names.split()), *own, remember)
     return {tool.name: tool for tool in tools}
 
 

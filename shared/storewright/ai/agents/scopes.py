@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from storewright.ai.agents.agent import Agent, Screen
+from storewright.ai.tools.brief import remember
 from storewright.ai.tools.guidance import read_rule
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.ai.tools.registry import all_tools, in_toolset
@@ -55,7 +56,7 @@ async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, open
 SCOPE_AGENTS = (
     Agent(
         "site",
-        {tool.name: tool for tool in (*in_toolset("site", all_tools()), read_rule, render_page)},
+        {tool.name: tool for tool in (*in_toolset("site", all_tools()), read_rule, render_page, remember)},
         max_steps=32,
         effort="medium",
         context=SiteSnapshot,
@@ -64,7 +65,7 @@ SCOPE_AGENTS = (
     ),
     Agent(
         "content",
-        {tool.name: tool for tool in (*in_toolset("content", all_tools()), read_rule)},
+        {tool.name: tool for tool in (*in_toolset("content", all_tools()), read_rule, remember)},
         max_steps=32,
         effort="low",
         context=ContentSnapshot,

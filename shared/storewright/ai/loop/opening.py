@@ -21,7 +21,8 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     """Settles whatever the last turn left open, then starts a new change set."""
     brief = await _brief(setup, state)
     await _settle(setup, state)
-    state.contents[:] = without_thoughts(state.contents)
+    if not setup.keeps_thoughts:
+        state.contents[:] = without_thoughts(state.contents)
     state.contents.append({"role": "user", "parts": [*_take_notes(state), *brief, *parts]})
     state.start_change()
 

@@ -118,6 +118,8 @@ class LoopSetup:
     has_editor: bool = False
     # Its stream also has each call's input and each step's usage.
     is_detailed: bool = False
+    # The model's thoughts stay in the history after their turn.
+    keeps_thoughts: bool = False
 
     @property
     def declarations(self) -> list[Declaration]:

@@ -64,7 +64,8 @@ class ToolLoop:
         if ending.status == "paused" and self._state.pending:
             self._setup.emit({"type": "interactive", **self._state.pending})
         if ending.status == "done":
-            self._state.contents[:] = without_thoughts(self._trimmed())
+            trimmed = self._trimmed()
+            self._state.contents[:] = trimmed if self._setup.keeps_thoughts else without_thoughts(trimmed)
         return ending
 
     async def _stop_imports(self) -> None:

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 class Remember(Shape):
     note: str = Field(default="", max_length=MAX_NOTE_CHARACTERS)
-    replaces: str | None = Field(default=None, description="A note's id, to correct it; with no note, to drop it.")
+    replaces: str | None = Field(
+        default=None, description="A note's id, to correct it; with no note, to drop it."
+    )
 
 
 async def read_notes(store: StoreClient) -> dict[str, str]:

@@ -136,4 +136,6 @@ MODULE_OF = {
     "rollBackSite": "documents.restoring",
     "findTools": "finding",
     "callTool": "finding",
+    "remember": "brief",
+    "readReport": "reports",
 }

@@ -20,6 +20,8 @@ class TurnLimits:
     day_cap: float = DAY_CAP_USD
     # A longer history is compacted.
     history_bytes: int = 400_000
+    # The model's thoughts stay in a chat's history after their turn.
+    keeps_thoughts: bool = False
     heartbeat_seconds: float = 10
     # How long a turn waits for its editor before it pauses.
     editor_seconds: float = 90

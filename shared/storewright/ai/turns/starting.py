@@ -62,7 +62,9 @@ async def open_turn(
     chosen = await choose(hosting, context, request, agent.mode, previous)
     settings = _settings(request, previous, chosen)
     usage = _usage(hosting, context, chosen)
-    setup = replace(_setup(context, agent, chosen, settings), usage=usage)
+    setup = replace(
+        _setup(context, agent, chosen, settings), usage=usage, keeps_thoughts=hosting.limits.keeps_thoughts
+    )
 
     files = Attached(request.store_id, session_id)
     await files.add(request.attachments)

@@ -1,7 +1,7 @@
 """The OAuth server that lets an app in to MCP, and how a client discovers it."""
 
 from dataclasses import replace
-from typing import Literal, Literal, NotRequired
+from typing import Literal, NotRequired
 
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict

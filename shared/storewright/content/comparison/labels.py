@@ -151,6 +151,7 @@ _DOCUMENTS: dict[str, Slot] = {
         radius=_of("Corners", **_SIZES),
         shadow=_of("Shadows", **_SIZES),
         width="Widths",
+        seeds="What the design was made from",
     ),
     "setup/brief": _of("The store's brief", notes=Slot("", each=Slot("Note"))),
     "setup/data": _of("Collections", collections=Slot("", each=_COLLECTION), groups="Groups in the menu"),

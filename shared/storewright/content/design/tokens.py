@@ -9,6 +9,7 @@ import tinycss2
 from tinycss2.color4 import parse_color
 
 from storewright.content.design.css import css_problems
+from storewright.content.design.seeds import seed_problems
 from storewright.jsontext import Json, is_number
 
 MODES = ("light", "dark")
@@ -96,6 +97,8 @@ def _problems(values: Json) -> Iterator[str]:
         if group == "scheme":
             if tokens not in SCHEMES:
                 yield f'"scheme" must be one of {", ".join(SCHEMES)}.'
+        elif group == "seeds":
+            yield from seed_problems(tokens)
         elif group not in DEFAULTS:
             yield f'"{group}" is not a token group. Use {", ".join(DEFAULTS)} or scheme.'
         elif not isinstance(tokens, dict):

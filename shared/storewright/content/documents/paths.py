@@ -171,7 +171,9 @@ def _content_folder(text: str, locales: Sequence[str], tail: str = "") -> str:
                 return choices[0]
             options = " or ".join(choice + tail for choice in choices)
             raise ApiError(
-                "invalid", f'"{text}{tail}" names no locale, and this store has several. Use {options}.{report_hint(collection)}'
+                "invalid",
+                f'"{text}{tail}" names no locale, and this store has several. Use {options}.'
+                + report_hint(collection),
             )
     raise ApiError("invalid", f'"{text}{tail}" is not a path in this store. {_SHAPES}')
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from storewright.content.design.tokens import DEFAULTS, resolved_tokens
+from storewright.content.design.seeds import seed_problems, tokens_from
+from storewright.content.design.tokens import DEFAULTS, MODES, resolved_tokens
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.review.outline import Finding, named
 from storewright.content.review.records import DesignFacts
@@ -20,6 +21,7 @@ _GROUPS = tuple(f"--{group}-" for group in DEFAULTS)
 
 
 def design_signals(design: Json, units: Sequence[Unit]) -> Iterator[Finding]:
+    yield from _drift_from_seeds(design)
     tokens = resolved_tokens(design, "light").keys()
     defined = {name for unit in units for rule in unit.rules for name, _ in rule.declarations}
     defined |= {name for unit in units for name in _SET.findall(unit.markup + unit.js)}
@@ -51,6 +53,24 @@ def design_signals(design: Json, units: Sequence[Unit]) -> Iterator[Finding]:
         ):
             if names:
                 yield Finding(f"design.{check}", unit.path, label.format(named(sorted(names))), "css")
+
+
+def _drift_from_seeds(design: Json) -> Iterator[Finding]:
+    seeds = design.get("seeds") or {}
+    if any(seed_problems(seeds)):
+        return
+    seeded = tokens_from(seeds)
+    names = {f"--{group}-{name}" for group in DEFAULTS for name in seeded.get(group, ())}
+    drifted = set()
+    for mode in MODES:
+        sheet = resolved_tokens(design, mode)
+        expected = resolved_tokens(seeded, mode)
+        drifted |= {name for name in names if sheet.get(name) != expected.get(name)}
+    if "scheme" in seeded and seeded["scheme"] != (design.get("scheme") or "auto"):
+        drifted.add("scheme")
+    if drifted:
+        label = f"The sheet no longer has what the design's seeds give for {named(sorted(drifted))}."
+        yield Finding("design.seedDrift", "setup/design", label, "seeds")
 
 
 def design_facts(design: Json, units: Sequence[Unit]) -> DesignFacts:

@@ -25,7 +25,7 @@ _KEYS: dict[str, tuple[str, ...]] = {
         "timeZone",
     ),
     "setup/commerce": COMMERCE_KEYS,
-    "setup/design": ("scheme", *DEFAULTS),
+    "setup/design": ("scheme", *DEFAULTS, "seeds"),
     "setup/data": ("collections", "groups"),
     "setup/elements": ("js", "css"),
 }
@@ -53,7 +53,7 @@ _ELSEWHERE = {
 # A site may keep keys of its own in setup/web. Templates get these from the store, whatever it holds.
 _NEVER_OWN = ("name", "url", "locales")
 # As a site's own words these are too ordinary to suggest a misplaced design token.
-_ORDINARY = ("text", "width", "space", "leading", "groups")
+_ORDINARY = ("text", "width", "space", "leading", "groups", "seeds")
 _NAV_ITEM = ("page", "href", "label", "order")
 _COLLECTION = ("key", "label", "route", "columns", "reorder", "groups", "categories")
 _CATEGORY = ("key", "label", "labels", "segments")

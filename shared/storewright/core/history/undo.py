@@ -125,6 +125,9 @@ class Undo(Work[UndoBody, Undone]):
             for path in family:
                 spans = await spans_of(draft, path, revisions[path])
                 stored = await draft.stored(path)
+                if path == BRIEF:
+                    # The first note made the document, and undoing it must leave the notes added since.
+                    spans = [replace(span, before=span.before or {"notes": {}}) for span in spans]
                 restored, keys = _reversed(spans, stored)
                 needs = await later.needs(draft, path, restored)
                 await draft.stage(path, keeping(path, stored, restored, needs))

@@ -39,7 +39,9 @@ class FormCounts:
         # An entry of format 1 does not say which of its values were typed, so today's form has to offer them.
         place = (entry["page"], entry["form"])
         if place not in self._definitions and len(self._definitions) < _MAX_PAGES_RENDERED:
-            page = await render_page(StoreReader(self._site), entry["page"], posted={FORM_INPUT: entry["form"]})
+            page = await render_page(
+                StoreReader(self._site), entry["page"], posted={FORM_INPUT: entry["form"]}
+            )
             self._definitions[place] = page.received.definition if page.received else None
         if definition := self._definitions.get(place):
             return chosen_keys(definition, entry["values"])

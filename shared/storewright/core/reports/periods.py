@@ -48,7 +48,8 @@ def _span(text: str, now: datetime) -> tuple[datetime, datetime]:
     start = moment_of(f"{text}-01" if is_month else text, now.tzinfo or UTC)
     if start is None or start.year not in _YEARS:
         raise ApiError(
-            "invalid", f'"{text}" is no time. Write a day as 2026-05-31, a month as 2026-05, "month" or "today".'
+            "invalid",
+            f'"{text}" is no time. Write a day as 2026-05-31, a month as 2026-05, "month" or "today".',
         )
     if is_month:
         return start, (start + timedelta(days=32)).replace(day=1, hour=0)

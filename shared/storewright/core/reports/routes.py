@@ -42,7 +42,9 @@ async def read_report(call: Call, body: ReportBody) -> Report:
     shelf = customer_shelf(site.space, "orders" if body.report == "sales" else "forms")
     query = Query(shelf, "at", *period.bounds)
     if await call.documents.count(query) > MAX_RECORDS:
-        raise ApiError("too_large", f"A report covers at most {MAX_RECORDS:,} records. Ask for a shorter time.")
+        raise ApiError(
+            "too_large", f"A report covers at most {MAX_RECORDS:,} records. Ask for a shorter time."
+        )
     records = scan(call.documents, replace(query, limit=200))
 
     report = Report(env=body.env, by=by, timeZone=str(zone), rows=[], total=0)

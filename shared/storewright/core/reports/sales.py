@@ -94,7 +94,10 @@ class Sales:
         if self._by == "day":
             keys = sorted(groups, key=lambda key: key[::-1])
         else:
-            keys = sorted(groups, key=lambda key: (-groups[key].standing.units, key[0], -groups[key].standing.amount, key))
+            keys = sorted(
+                groups,
+                key=lambda key: (-groups[key].standing.units, key[0], -groups[key].standing.amount, key),
+            )
         return [groups[key].row(key[0]) for key in keys]
 
     def totals(self) -> list[SalesRow]:

@@ -1,7 +1,7 @@
 """The MCP server, on the official SDK. It is the same over HTTP and stdio."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import mcp_types as types
@@ -11,10 +11,19 @@ from mcp.shared.exceptions import MCPError
 from storewright import __version__
 from storewright.ai.tools.kit.dispatch import failure
 from storewright.api.progress import Progress
+from storewright.content.settings.brief import told
 from storewright.errors import ApiError
 from storewright.jsontext import encode
 from storewright.web.mcp import library
 from storewright.web.mcp.toolbox import ConnectionTools
+
+
+async def instructions_for(tools: ConnectionTools) -> str:
+    """What a client is told as it connects. One that may not read the store learns so from a call."""
+    with suppress(ApiError):
+        if notes := await tools.notes():
+            return f"{library.INSTRUCTIONS}\n\nThe store's brief: {encode(told(notes)).decode()}"
+    return library.INSTRUCTIONS
 
 
 def mcp_server(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> Server[Any]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal, Protocol
 
 from storewright.ai.tools import toolsets
+from storewright.ai.tools.brief import read_notes
 from storewright.ai.tools.finding import CALL_TOOL, FIND_TOOLS, call_meant
 from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
 from storewright.ai.tools.kit.tool import ListedTool, Reach, Tool, ToolContext
@@ -19,6 +20,10 @@ class ConnectionTools(Protocol):
     async def listing(self) -> list[ListedTool]: ...
 
     async def call(self, name: str, arguments: Json | None, progress: Progress | None = None) -> Json: ...
+
+    async def notes(self) -> dict[str, str]:
+        """The store's brief."""
+        ...
 
 
 def listed(tool: Tool[Any], callable_tools: Toolbox) -> ListedTool:
@@ -59,6 +64,9 @@ class LocalTools:
             context = replace(context, reach=self._reach())
         return await dispatch(known, context, name, arguments)
 
+    async def notes(self) -> dict[str, str]:
+        return await read_notes(self.context.store)
+
     def _granted(self) -> Toolbox:
         offered = toolsets.offered(self.surface)
         return offered if self.chosen is None else toolsets.within(offered, self.chosen)
@@ -96,6 +104,9 @@ class RemoteTools:
         async with watching(self.local.context.store, JOB_OF_TOOL.get(meant), progress):
             result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
         return dict(result["structuredContent"])
+
+    async def notes(self) -> dict[str, str]:
+        return await self.local.notes()
 
     async def _ask(self, method: str, params: Json) -> Json:
         answer = await self.post(

@@ -10,7 +10,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from storewright.api.progress import JOB_OF_TOOL
-from storewright.web.mcp.server import mcp_server
+from storewright.web.mcp.server import instructions_for, mcp_server
 from storewright.web.mcp.toolbox import ConnectionTools
 
 
@@ -37,6 +37,9 @@ def http_exchange(tools: ConnectionTools, body: bytes) -> ASGIApp:
         headers["Accept"] = "application/json, text/event-stream"
         # One manager for each request: functions-framework never runs an app's lifespan.
         server = mcp_server(same_tools)
+        # Any other request is spared the read.
+        if b"initialize" in body or b"discover" in body:
+            server.instructions = await instructions_for(tools)
         manager = StreamableHTTPSessionManager(server, stateless=True, json_response=not is_streamed)
         async with manager.run():
             await manager.handle_request(scope, replay, send)
@@ -58,5 +61,6 @@ def _wants_progress(body: bytes) -> bool:
 async def serve_stdio(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> None:
     """Serves until standard input ends. Meanwhile the SDK sends any stray output to standard error."""
     server = mcp_server(current_tools)
+    server.instructions = await instructions_for(await current_tools())
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -9,6 +9,7 @@ from storewright.ai.tools.design.pickers import FONTS, Colour, PreviewId
 from storewright.ai.tools.kit.tool import Result, ToolContext, TurnFacts, tool
 from storewright.api.contracts.documents import WrittenDocument
 from storewright.api.shapes import Shape
+from storewright.content.design.seeds import seeds_after, tokens_from
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -54,7 +55,8 @@ class WritePreview(PreviewId):
 async def preview_design(ctx: ToolContext, args: Seeds) -> Result:
     """Expand a few seeds into a whole token sheet, light and dark and always readable, and show the person
     a specimen. What is left out stays as it is. Nothing is saved. Read the design-onboarding rule first."""
-    return await _show(ctx, tokens=await asyncio.to_thread(expanded, args))
+    tokens = await asyncio.to_thread(expanded, args)
+    return await _show(ctx, tokens | {"seeds": args.model_dump(by_alias=True, exclude_none=True)})
 
 
 @tool("writePreview", "read", "styles.write", toolset="design")
@@ -78,35 +80,22 @@ async def commit_design(ctx: ToolContext, args: PreviewId) -> WrittenDocument:
             "forbidden",
             "The person has not agreed to this preview. Call confirmDesign, or end your turn.",
         )
-    return await ctx.store.merge("setup/design", preview["tokens"])
+    values = dict(preview["tokens"])
+    if "seeds" in values:
+        stored = (await ctx.store.current("setup/design"))["values"]
+        values["seeds"] = seeds_after(stored.get("seeds") or {}, values["seeds"])
+    return await ctx.store.merge("setup/design", values, whole=["seeds"])
 
 
 def expanded(seeds: Seeds) -> Json:
-    from storewright.content.design import palette
-
-    tokens: Json = {"color": palette.colour_tokens(seeds.primary, seeds.accent, seeds.neutral)}
-    fonts = {}
-    if seeds.heading_font:
-        fonts["heading"] = seeds.heading_font
-    if seeds.body_font:
-        fonts["body"] = seeds.body_font
-    if fonts:
-        tokens["font"] = fonts
-    if seeds.base_size or seeds.scale_ratio:
-        tokens["text"] = palette.text_tokens(seeds.base_size or 16, seeds.scale_ratio or 1.28)
-    if seeds.density:
-        tokens["space"] = palette.space_tokens(seeds.density)
-    if seeds.radius is not None:
-        tokens["radius"] = palette.radius_tokens(seeds.radius)
-    if seeds.scheme:
-        tokens["scheme"] = seeds.scheme
-    return tokens
+    return tokens_from(seeds.model_dump(by_alias=True, exclude_none=True))
 
 
 async def _show(ctx: ToolContext, tokens: Json, html: str | None = None, css: str = "") -> Result:
     from storewright.api.contracts import previews
 
     made = await ctx.store.call(previews.PREVIEW_DESIGN, tokens=tokens, html=html, css=css)
+    made["tokens"] = {group: each for group, each in made["tokens"].items() if group != "seeds"}
     if ctx.turn:
         ctx.turn.show({"type": "design", **made})
     result: Result = {"previewId": made["previewId"]}
