@@ -83,7 +83,12 @@ async def test_only_what_a_form_offered_is_counted(shop):
     topic = {"key": "topic", "kind": "select", "options": ["Trade", "Press"]}
     form = {"name": "ask", "fields": [topic, {"key": "words"}]}
     await shop.api(
-        "/admin/create", env="prod", path="en/pages/contact", values={"form": form}, whole=["form"]
+        "/admin/create",
+        env="prod",
+        path="en/pages/contact",
+        values={"contact": form},
+        whole=["contact"],
+        rev=1,
     )
     sent = await shop.http.post(
         f"{shop.site_url}/contact", data={"_form": "ask", "topic": "Trade", "words": "Press"}

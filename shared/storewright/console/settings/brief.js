@@ -23,7 +23,9 @@ export async function brief(again) {
   };
   return card(
     "The store's brief",
-    muted("Every assistant and connected app is given these notes. Visitors never see them, and they need no publishing."),
+    muted(
+      "Every assistant and connected app is given these notes. Visitors never see them, and they need no publishing.",
+    ),
     notes.length ? table(["Note", ""], notes.map(line)) : muted("There are no notes yet."),
     mayEdit
       ? form(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from storewright.jsontext import Json, is_number
 
@@ -22,7 +23,7 @@ def seed_problems(seeds: object) -> Iterator[str]:
             yield f'"seeds.{name[:40]}" is no seed that previewDesign gives.'
 
 
-def _is_seed(name: str, value: object) -> bool:
+def _is_seed(name: str, value: Any) -> bool:
     if name in _RANGES:
         least, most = _RANGES[name]
         return is_number(value) and least <= value <= most
