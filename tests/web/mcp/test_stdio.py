@@ -45,7 +45,8 @@ def test_nothing_but_protocol_reaches_standard_output(tmp_path):
         rest, log = process.communicate(timeout=60)
     assert answer["result"]["structuredContent"]["storeId"] == "sample"
     assert (rest, process.returncode) == ("", 0)
-    assert json.loads(log)["tool"] == "getStoreOverview"
+    # The tick may have logged too.
+    assert "getStoreOverview" in [json.loads(line).get("tool") for line in log.splitlines()]
 
 
 def test_a_wrong_set_up_stops_it_with_the_cause(tmp_path, monkeypatch):
