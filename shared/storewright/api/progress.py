@@ -18,6 +18,7 @@ JOB_OF_TOOL = {
     "undoChange": "undo",
     "restoreStore": "restore",
     "rollBackSite": "rollback",
+    "runScript": "script",
 }
 
 

@@ -120,6 +120,8 @@ class ChangeSet:
     restores: bool = False
     # What its writer has read, and so may write over.
     read: Readings = field(default_factory=dict)
+    # Off for a writer that has just read for itself all that it writes over.
+    checks_reads: bool = True
     # The change sets that the same writer made before this one.
     earlier: tuple[str, ...] = ()
     gate: "Gate | None" = None

@@ -97,6 +97,7 @@ MODULE_OF = {
     "/project/review/entry": "history.comparison.routes",
     "/project/review/group": "history.comparison.routes",
     "/project/review/pages": "history.comparison.routes",
+    "/project/scripts/run": "scripts.routes",
     "/project/services/check": "services.editing",
     "/project/services/list": "services.reading",
     "/project/services/logs": "services.logs",

@@ -167,10 +167,11 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Card 
     if tool.effect == "interactive":
         shown = args.model_dump(by_alias=True, exclude_unset=True) | dict(await tool.run(ctx, args))
         return {"callId": call.id, "name": tool.name, "kind": "picker", "args": shown}
-    if not changes_anything(tool, args):
+    if not changes_anything(tool, args) or ctx.read_only:
         return None
     if state.allowed_call != call.id and not is_approved(setup.approval, tool):
-        notes = await pin_review(setup, state, call)
+        if (notes := await pin_review(setup, state, call)) is None:
+            return None
         call = state.open_calls()[0]
         staged = await rehearse(setup, state, call)
         if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):

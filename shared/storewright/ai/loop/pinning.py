@@ -9,8 +9,11 @@ from storewright.errors import ApiError
 _BREAKS_SHOWN = 10
 
 
-async def pin_review(setup: LoopSetup, state: ChatState, call: OpenCall) -> list[str]:
-    """Adds a `reviewId` to the first open call, and gives what the card must say of that review."""
+async def pin_review(setup: LoopSetup, state: ChatState, call: OpenCall) -> list[str] | None:
+    """Adds a `reviewId` to the first open call, and gives what the card must say of that review.
+
+    It gives None for a call that turns out only to read, which the `reviewId` then holds it to.
+    """
     reviewed = REVIEWED.get(call.name)
     if not (reviewed and reviewed.is_pinned):
         return []
@@ -19,6 +22,8 @@ async def pin_review(setup: LoopSetup, state: ChatState, call: OpenCall) -> list
     if not trial["ok"]:
         raise ApiError(trial["error"], trial["message"])
     state.added_args = {"reviewId": trial["reviewId"]}
+    if setup.tools[call.name].may_only_read and not trial["total"]:
+        return None
     notes = [each["why"] for each in trial.get("alsoPublishes", ())]
     breaks = trial.get("breaks", [])
     notes += [f"It breaks “{each['title']}”: {each['message']}" for each in breaks[:_BREAKS_SHOWN]]

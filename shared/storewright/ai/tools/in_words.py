@@ -37,6 +37,7 @@ REVIEWED = {
     ),
     "restoreStore": Reviewed("Put the working copy back", _pinned_review, is_pinned=True),
     "rollBackSite": Reviewed("Roll the live site back", _pinned_review, is_pinned=True),
+    "runScript": Reviewed("Run a script", _pinned_review, is_pinned=True),
     "undoChange": Reviewed("Take back this change", lambda args: {"changeId": args["changeId"]}),
 }
 

@@ -138,4 +138,5 @@ MODULE_OF = {
     "callTool": "finding",
     "remember": "brief",
     "readReport": "reports",
+    "runScript": "documents.scripts",
 }

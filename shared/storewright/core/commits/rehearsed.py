@@ -9,7 +9,7 @@ from storewright.jsontext import Json
 from storewright.storage.guarded import unguarded
 from storewright.storage.records import Key, Put, Record, get, retrying
 
-_KEPT_SECONDS = 7 * 24 * 3600
+KEPT_SECONDS = 7 * 24 * 3600
 
 
 class RehearsedWrite(TypedDict):
@@ -51,6 +51,6 @@ async def keep_for_review(draft: Draft) -> None:
         )
         if rehearsal["subject"] == draft.change.caller.subject:
             data = {**rehearsal, "writes": rehearsal["writes"] | writes}
-            await documents.commit([Put(key, data, earlier, expires=time.time() + _KEPT_SECONDS)])
+            await documents.commit([Put(key, data, earlier, expires=time.time() + KEPT_SECONDS)])
 
     await retrying(attempt)

@@ -27,7 +27,7 @@ _KEYS_NAMED = 10
 async def check_reads(view: View, change: ChangeSet, path: DocPath, written: Json | None) -> None:
     """Raises `conflict` if this write would undo a change that its writer has not seen."""
     # These report conflicts of their own.
-    if change.goes_back or change.publishes:
+    if change.goes_back or change.publishes or not change.checks_reads:
         return
     marks = change.read.get(str(path)) or await _own_write_as_reading(view, change, path)
     if not marks:

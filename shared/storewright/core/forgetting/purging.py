@@ -15,6 +15,7 @@ from storewright.core.backups.spools import end_backups
 from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
+from storewright.core.commits.kept_writes import SCRIPT
 from storewright.core.commits.receipts import purged_receipt
 from storewright.core.due.records import Due
 from storewright.core.editions.appending import commit_logged
@@ -158,6 +159,9 @@ async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
             await rewrite(receipt, purged_receipt)
         async for rehearsal in quoting(space.shelf("rehearsals"), "writes"):
             await rewrite(rehearsal, Delete)
+        # What a script returned or logged may quote anything.
+        async for run in scan(call.documents, Query(space.shelf("rehearsals")).starting_with(SCRIPT)):
+            await rewrite(run, Delete)
     # A review's reasons quote titles, and the log that it is checked by is gone.
     async for review in scan(call.documents, Query(review_shelf(store_id), limit=_SCANNED_AT_ONCE)):
         await rewrite(review, Delete)

@@ -45,7 +45,7 @@ def _admit_titled(tool: Tool[Any], ctx: ToolContext, raw: object) -> tuple[Shape
     tool.authorise(ctx)
     # A turn's title is the person's message.
     args, title = tool.parse_titled(raw, takes_title=tool.writes and not ctx.turn)
-    if ctx.read_only and changes_anything(tool, args):
+    if ctx.read_only and changes_anything(tool, args) and not tool.may_only_read:
         raise ApiError("forbidden", "This turn is read-only. Say what you would change, and change nothing.")
     return args, as_title(title or "")
 

@@ -135,6 +135,8 @@ class Tool(Generic[A]):
     # It only reads and commits, so a turn may first run it with nothing saved, to learn what to ask.
     # Any other tool gets its card when a commit refuses.
     rehearsable: bool = False
+    # A call of it may turn out only to read, so its writes alone say what rights and what card it needs.
+    may_only_read: bool = False
     # Its result can hold text that strangers wrote.
     reads_outside: bool = False
     # It starts prod's stock counters, whichever environment it is called in.
@@ -178,6 +180,8 @@ class Tool(Generic[A]):
     def authorise(self, ctx: ToolContext) -> None:
         ctx.caller.require_store(ctx.store.store_id)
         ctx.caller.require(self.needs, self.name)
+        if self.may_only_read:
+            return
         if self.writes:
             ctx.caller.require_in(ctx.store.env)
         if self.writes and ctx.store.ticket.via in ("agent", "mcp"):
@@ -235,6 +239,7 @@ def tool(
     outside_effects: bool = False,
     outside_reasons: OutsideReasons[Any] | None = None,
     rehearsable: bool = False,
+    may_only_read: bool = False,
     reads_outside: bool = False,
     starts_live_stock: bool = False,
     toolset: str = "core",
@@ -267,6 +272,7 @@ def tool(
             outside_effects=outside_effects,
             outside_reasons=outside_reasons,
             rehearsable=rehearsable,
+            may_only_read=may_only_read,
             reads_outside=reads_outside,
             starts_live_stock=starts_live_stock,
             toolset=toolset,

@@ -12,6 +12,7 @@ from storewright.api.contracts.comparison import (
     ReviewBody,
 )
 from storewright.core.calls import Call, implements
+from storewright.core.commits.kept_writes import SCRIPT
 from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.comparison.affected import affected_pages
 from storewright.core.history.comparison.going_back import GOING_BACK, GoingBack
@@ -23,6 +24,7 @@ from storewright.core.history.comparison.reader import (
     group_entries,
     overview,
 )
+from storewright.core.history.comparison.scripted import Scripted
 from storewright.core.history.comparison.source import Source
 from storewright.core.history.comparison.staged import Staged
 from storewright.core.history.comparison.unpublished import Unpublished
@@ -40,6 +42,8 @@ async def _source(call: Call, body: ReviewBody) -> Source:
         return await Pinned.of(call, body.store_id, body.release_id)
     if body.review_id and body.review_id.startswith(GOING_BACK):
         return await GoingBack.reviewed(call, body.store_id, body.review_id)
+    if body.review_id and body.review_id.startswith(SCRIPT):
+        return await Scripted.reviewed(call, body.store_id, body.review_id)
     if body.review_id:
         return await Unpublished.reviewed(await PinnedReview.find(call, body.store_id, body.review_id))
     if body.change_id:
