@@ -24,7 +24,8 @@ async def add_products(install, count):
     await store.update("schemas/products", { fields: [...values.fields, { key: "vendor", kind: "text" }] });
     for (let n = 0; n < input.count; n++) {
       const vendor = n % 2 ? "Other" : "Burton";
-      await store.update(`en/products/p${n}`, { title: `P${n}`, vendor, variants: [{ sku: `P${n}`, price: 100 }] });
+      const variants = [{ sku: `P${n}`, price: 100 }];
+      await store.update(`en/products/p${n}`, { title: `P${n}`, vendor, variants });
     }"""
     await install.ok("runScript", script(code, input={"count": count}))
 

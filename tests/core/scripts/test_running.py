@@ -39,7 +39,8 @@ async def test_it_reads_its_own_writes(store):
     for name, rank in (("a", 1), ("b", 2), ("c", 3), ("d", 9)):
         await store.write(f"en/notes/{name}", {"title": name, "rank": rank, "extra": 1})
     body = """
-    const all = async (options) => (await Array.fromAsync(store.list("en/notes", options))).map((d) => d.values.title);
+    const all = async (options) =>
+      (await Array.fromAsync(store.list("en/notes", options))).map((d) => d.values.title);
     await store.update("en/notes/new", { title: "new", rank: 0 });
     await store.update("en/notes/d", { rank: 4 });
     await store.remove("en/notes/a");
@@ -94,7 +95,8 @@ async def test_a_fault_anywhere_changes_nothing_and_says_where(shop):
         ('await fetch("/");', "invalid", "fetch is not defined"),
     ]:
         message = await shop.refused(code, "runScript", script(f"{RETITLE}\n{line}"))
-        assert "line 3" in message and said in message, (line, message)
+        assert "line 3" in message, (line, message)
+        assert said in message, (line, message)
     assert "at most" in await shop.refused(
         "too_large", "runScript", script(f'{RETITLE} return "x".repeat(1e5);')
     )
@@ -149,7 +151,7 @@ async def test_a_stores_scripts_hold_up_no_other_store_and_no_service(shop):
         waiting = asyncio.create_task(result(shop, "return 1;"))
         assert await result(shop, "return 2;", storeId="second") == 2
         code = 'export default { fetch: () => new Response("up") }'
-        await shop.ok("writeService", {"id": "ping", "code": code})
+        await shop.ok("writeService", {"id": "ping", "code": code, "publish": True})
         assert "up" in json.dumps(await shop.ok("callService", {"id": "ping"}))
         assert not waiting.done()
     assert await waiting == 1

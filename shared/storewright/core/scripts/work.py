@@ -97,8 +97,8 @@ class Script(Work[RunScriptBody, ScriptRun]):
         ):
             raise ApiError(
                 "conflict",
-                f'This script was cut short before, and part of its work stands, as the change "{job["changeId"]}". '
-                "Nothing was changed now. Undo that change first, or alter the script to leave that part out.",
+                f'This script was cut short before, and its change "{job["changeId"]}" holds part of its '
+                "work. Nothing was changed now. Undo that first, or have the script leave that part out.",
             )
 
     async def adopt(self, plan: Plan) -> None:
