@@ -13,7 +13,7 @@ from tests.bench.rig import report
 from tests.support.command import Command
 
 
-def _measured(command, tool, args):
+def measured(command, tool, args):
     """A tool's result, with the CPU seconds and the peak megabytes of the process that ran it."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     peak = 0.0
@@ -38,8 +38,8 @@ async def jobs(sizes=(30_000, 3000)):
             command = Command(Path(folder), env | {"STOREWRIGHT_DATA": str(data)})
             changes = command.json("call", "listChanges")["changes"]
             published = next(change["changeId"] for change in changes if change["env"] == "prod")
-            runs["Undo a publish"].append(_measured(command, "undoChange", {"changeId": published}))
-            runs["Publish"].append(_measured(command, "publishSite", {}))
+            runs["Undo a publish"].append(measured(command, "undoChange", {"changeId": published}))
+            runs["Publish"].append(measured(command, "publishSite", {}))
     compared = f"{sizes[0]:,} products to {sizes[1]:,}"
     for name, both in runs.items():
         each = [seconds * 1000 / result["total"] for result, seconds, _ in both]

@@ -4,7 +4,13 @@ import { core } from "./api.js";
 import { h } from "./ui.js";
 
 const POLL_MS = 500;
-const LABELS = { publish: "Publishing", undo: "Undoing", restore: "Restoring", rollback: "Rolling back" };
+const LABELS = {
+  publish: "Publishing",
+  undo: "Undoing",
+  restore: "Restoring",
+  rollback: "Rolling back",
+  script: "Saving",
+};
 
 /** Awaits `request`. Meanwhile a bar follows `anchor`, if one of these jobs is running. */
 export async function withProgress(anchor, request) {
