@@ -41,7 +41,7 @@ def reasons_to_ask(
     reasons = texts_of(staged)
     if tool.outside_reasons:
         reasons = tool.outside_reasons(ctx, args) + reasons
-    if not reasons and tool.effect == "destructive":
+    if not reasons and tool.effect == "destructive" and not tool.may_only_read:
         reasons = ["It deletes something."]
     if _is_live_after_outside_text(state, tool, ctx):
         reasons.append("It changes the live site, and this chat has read text from outside.")
