@@ -6,7 +6,6 @@ from typing import Any
 from storewright.ai.agents import contexts
 from storewright.ai.agents.agent import Agent, Screen
 from storewright.ai.tools import open_item, toolsets
-from storewright.ai.tools.brief import remember
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.ai.tools.registry import in_toolset, tools_on
@@ -21,7 +20,7 @@ _SHOWN_BYTES = 30_000
 
 def _toolbox(names: str, *own: Tool[Any]) -> Toolbox:
     shared = tools_on("agent")
-    tools = (*(shared[name] for name in names.split()), *own, remember)
+    tools = (*(shared[name] for name in names.split()), *own)
     return {tool.name: tool for tool in tools}
 
 
@@ -59,7 +58,7 @@ _OTHERS = (
         "web",
         _toolbox(
             f"{_READS} updateStoreDocument updateStoreDocuments deleteStoreKeys writeSchema "
-            "writeStoreElement renderPage resolveAddress",
+            "writeStoreElement renderPage resolveAddress remember",
             open_item.builder_read_template,
             open_item.builder_write_template,
             *in_toolset("files", tools_on("agent")),
@@ -72,7 +71,9 @@ _OTHERS = (
     ),
     Agent(
         "design",
-        _toolbox(f"{_READS} listStoreFiles listTemplateAssets", *in_toolset("design", tools_on("agent"))),
+        _toolbox(
+            f"{_READS} listStoreFiles listTemplateAssets remember", *in_toolset("design", tools_on("agent"))
+        ),
         max_steps=12,
         effort="high",
         context=contexts.DesignContext,
