@@ -113,6 +113,8 @@ MODULE_OF = {
     "/project/stores/create": "stores",
     "/project/stores/delete": "stores",
     "/project/stores/list": "stores",
+    "/project/text/find": "replacing.finding",
+    "/project/text/replace": "replacing.routes",
     "/project/uploads/address": "files.upload_start",
     "/project/uploads/finish": "files.upload_finish",
     "/project/uploads/link": "files.upload_links",

@@ -35,6 +35,7 @@ REVIEWED = {
         notes=_overwriting,
         times=lambda args: (args.get("at"), args.get("until")),
     ),
+    "replaceInStore": Reviewed("Replace a text", _pinned_review, is_pinned=True),
     "restoreStore": Reviewed("Put the working copy back", _pinned_review, is_pinned=True),
     "rollBackSite": Reviewed("Roll the live site back", _pinned_review, is_pinned=True),
     "runScript": Reviewed("Run a script", _pinned_review, is_pinned=True),

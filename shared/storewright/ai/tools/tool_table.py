@@ -139,4 +139,6 @@ MODULE_OF = {
     "remember": "brief",
     "readReport": "reports",
     "runScript": "documents.scripts",
+    "replaceInStore": "documents.replacing",
+    "site_update_placement": "scopes.placements",
 }

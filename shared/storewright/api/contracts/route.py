@@ -119,9 +119,28 @@ class UnconfirmedReason(TypedDict):
     text: str
 
 
+class ReachedPage(TypedDict):
+    path: str
+    title: str
+    # Those in which visitors get it with the element, translated or not.
+    locales: list[str]
+
+
+class Reach(TypedDict):
+    """Where an edited element is shown."""
+
+    element: str
+    summary: str
+    everyPage: NotRequired[bool]
+    # Otherwise: how many pages, and the first ten.
+    total: NotRequired[int]
+    pages: NotRequired[list[ReachedPage]]
+
+
 class Written(TypedDict):
     """What the answer of any commit may gain."""
 
     warning: NotRequired[str]
+    reach: NotRequired[list[Reach]]
     # Only in a gate's rehearsal, which saves nothing.
     reasons: NotRequired[list[UnconfirmedReason]]

@@ -9,7 +9,8 @@ A commit applies its rules in this order. If any of them refuses, nothing is sav
 3. The commit stages what follows from those: the same general values in each of an entry's locales
    (`locales`), and the end of a vacated address's retirement (`former_addresses`).
 4. It builds the records (`saving`). Two entries at one address are refused here (`slugs`).
-5. The answer warns of what is removed while something still uses it (`in_use`).
+5. The answer warns of what is removed while something still uses it (`in_use`), and says which pages
+   an edited element is on (`reach`).
 6. Under a gate, what the person has yet to allow is refused (`approval`).
    So is a file whose bytes have just been removed (`removed_blobs`).
 7. The records, the receipt and the log's entry (`core.editions`) are saved at once, if all that was read
@@ -31,6 +32,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.former_addresses import VacatedAddresses
 from storewright.core.commits.in_use import add_warning, in_use
 from storewright.core.commits.locales import keep_general_equal
+from storewright.core.commits.reach import tell_reach
 from storewright.core.commits.receipts import Receipt
 from storewright.core.commits.rehearsed import keep_for_review
 from storewright.core.commits.removed_blobs import require_blobs
@@ -86,6 +88,8 @@ async def commit(
             raise refusal(reasons)
 
         await require_blobs(draft, call.blobs)
+        if is_whole_change:
+            await tell_reach(answer, draft)
         if receipt:
             writes.insert(0, receipt.saving(answer))
         if writes:

@@ -30,6 +30,7 @@ Family = list[DocPath]
 _KINDS = {
     "publish": ("storewright.core.history.publish", "Publish"),
     "release": ("storewright.core.history.pinned_publish", "PinnedPublish"),
+    "replace": ("storewright.core.replacing.work", "Replace"),
     "restore": ("storewright.core.history.restoring.work", "Restore"),
     "rollback": ("storewright.core.history.restoring.work", "RollBack"),
     "script": ("storewright.core.scripts.work", "Script"),

@@ -8,6 +8,7 @@ from storewright.api.contracts import documents
 from storewright.api.contracts.documents import ShownDocument
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_READ_BYTES
+from storewright.errors import ApiError
 from storewright.jsontext import Json, encode, size_of
 
 _FIELDS = "Return only these keys; dotted keys reach inside, and through lists."
@@ -42,7 +43,8 @@ class ListCollection(Shape):
 
 
 class SearchStore(Shape):
-    query: str = Field(description="Words that must all occur; case and accents are ignored.")
+    query: str
+    exact: bool = False
     path: str | None = Field(
         default=None, description='Only within: "fr", "en/articles", "setup", "elements".'
     )
@@ -89,8 +91,10 @@ async def list_collection(ctx: ToolContext, args: ListCollection) -> Result:
 
 @tool("searchStore", "read", subject=("query",), paths_in="path")
 async def search_store(ctx: ToolContext, args: SearchStore) -> Result:
-    """Find content by words in its title or body, best first, in every collection and locale. With a
-    path, also settings, templates, elements or files."""
+    """Find entries that have all these words, best first, whatever their case and accents. With exact, find
+    each place that has just this text, also in templates, elements, mails, settings and text files."""
+    if args.exact:
+        return await _search_exactly(ctx, args)
     found = await ctx.store.call(
         documents.SEARCH,
         query=args.query,
@@ -104,6 +108,17 @@ async def search_store(ctx: ToolContext, args: SearchStore) -> Result:
         ctx.store.shown.part(hit["path"], hit["rev"], ["title"])
         hits.append({key: value for key, value in hit.items() if key != "rev"})
     return {**found, "results": hits}
+
+
+async def _search_exactly(ctx: ToolContext, args: SearchStore) -> Result:
+    from storewright.api.contracts.replacing import FIND_TEXT
+
+    if args.where:
+        raise ApiError("invalid", 'An exact search takes no "where". Narrow it with "path".')
+    paths = [args.path] if args.path else None
+    return dict(
+        await ctx.store.call(FIND_TEXT, search=args.query, paths=paths, limit=args.limit, cursor=args.cursor)
+    )
 
 
 def _shown(ctx: ToolContext, document: ShownDocument, fields: list[str] | None, room: int) -> Result:

@@ -10,6 +10,7 @@ from storewright.ai.tools.kit.tool import Result
 from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import TEMPLATES, layout_of, open_document, open_node, root_of
 from storewright.ai.tools.scopes.nodes import Node, NodeId, classes_of
+from storewright.ai.tools.scopes.placements import described_placements
 from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.snapshots import Ref, SiteSnapshot
 from storewright.api.shapes import Shape
@@ -137,6 +138,8 @@ async def read_document(buffer: DocumentBuffer, args: ReadSiteDocument) -> Resul
     if entry and args.part in (None, 1):
         result["locale"] = entry.locale
         result["fields"] = {key: text[:200] for key, text in entry.values.items() if isinstance(text, str)}
+    if args.part in (None, 1) and (placements := described_placements(document)):
+        result["placements"] = placements
     return result
 
 

@@ -6,28 +6,25 @@ from storewright.api.contracts.comparison import AffectedPage, AffectedPages
 from storewright.api.cursors import Cursors
 from storewright.content.comparison.headlines import title_in
 from storewright.content.comparison.vocabulary import in_words, language, listed
-from storewright.content.documents.paths import LAYOUT_PATH, DocPath
-from storewright.content.guards.uses import thing_at
+from storewright.content.documents.paths import DocPath
 from storewright.core.catalogue.edition import catalogue_of
-from storewright.core.commits.users_of import UnsavedWrites, Uses
+from storewright.core.commits.reach import ON_EVERY_PAGE, SHARED_FOLDERS, users_through
 from storewright.core.history.comparison.source import Source, remembered
 from storewright.core.space import View
 
-_ON_EVERY_PAGE = (LAYOUT_PATH, "setup/design", "setup/elements", "setup/web")
-_FOLDERS = ("templates/web", "elements", "files")
 _PAGES_AT_ONCE = 100
 _NAMED = 3
 
 
 def affects_pages(path: DocPath) -> bool:
-    return path.folder in _FOLDERS or str(path) in _ON_EVERY_PAGE
+    return path.folder in SHARED_FOLDERS or str(path) in ON_EVERY_PAGE
 
 
 async def affected_pages(source: Source, path: DocPath, cursor: str | None) -> AffectedPages:
     """The pages that use the document as the store is saved now."""
     edition = await source.call.catalogues.edition(source.view.space)
     key = ("affected", edition.space, path, catalogue_of(edition).point["token"])
-    entries = await remembered(source.call, key, lambda: _entries_using(edition, path))
+    entries = (await remembered(source.call, key, lambda: users_through(edition, path))).entries
     if entries is None:
         return AffectedPages(sentence="It affects every page.", everyPage=True, total=0, pages=[])
     cursors = Cursors("affected", str(path))
@@ -52,19 +49,3 @@ async def _page(edition: View, entry: DocPath) -> AffectedPage:
     if entry.locale != await edition.default_locale():
         title += f" ({language(entry.locale)})"
     return AffectedPage(path=str(entry), title=title)
-
-
-async def _entries_using(edition: View, start: DocPath) -> list[DocPath] | None:
-    """Directly, or through elements, templates and stylesheets. None for every page."""
-    uses = Uses(edition, await edition.routing(), UnsavedWrites())
-    found = {start}
-    pending = [start]
-    while pending:
-        path = pending.pop()
-        if str(path) in _ON_EVERY_PAGE:
-            return None
-        if path.folder in _FOLDERS and (thing := thing_at(path)):
-            users = set(await uses.users_of(thing)) - found
-            found |= users
-            pending += [user for user in users if not user.is_content]
-    return sorted(path for path in found if path.is_content and path != start)

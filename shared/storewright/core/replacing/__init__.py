@@ -1,0 +1,1 @@
+"""Goes through a whole store for an exact text."""
