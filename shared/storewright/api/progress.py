@@ -15,6 +15,7 @@ POLL_SECONDS = 0.4
 JOB_OF_TOOL = {
     "importContent": "import",
     "publishSite": "publish",
+    "writeSchema": "schema",
     "undoChange": "undo",
     "restoreStore": "restore",
     "rollBackSite": "rollback",

@@ -41,6 +41,14 @@ class UndoNote(TypedDict):
     revisions: int
 
 
+class Carrying(TypedDict):
+    """A change of schema that has rewritten entries or templates, and is published with them."""
+
+    schema: str
+    # The top-level keys that it changed, by their old names and their new.
+    keys: list[str]
+
+
 class ChangeHeader(TypedDict):
     """The stored record that lists a change set. Its id is the set's."""
 
@@ -58,6 +66,7 @@ class ChangeHeader(TypedDict):
     title: NotRequired[str]
     # The change whose title follows `title`.
     quotes: NotRequired[str]
+    carries: NotRequired[list[Carrying]]
 
 
 class RevisionFacts(TypedDict):
@@ -132,6 +141,7 @@ class ChangeSet:
     title: str | None = None
     quotes: str | None = None
     is_titled_by_maker: bool = True
+    carries: tuple[Carrying, ...] = ()
 
     @classmethod
     def of(cls, caller: Caller, body: "WriteBody", env: Env | None = None) -> "ChangeSet":
@@ -189,6 +199,9 @@ class ChangeSet:
                 header["undoes"] = self.undoes
         if self.undoes and self.undoes not in header.get("undid", []):
             header["undid"] = [*header.get("undid", []), self.undoes]
+        for carrying in self.carries:
+            if carrying not in header.get("carries", []):
+                header["carries"] = [*header.get("carries", []), carrying]
         # A purge leaves an empty title, which a later commit must not fill again.
         if self._shown_title and "title" not in header:
             header["title"] = self._shown_title

@@ -9,12 +9,18 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from storewright.ai.tools.documents.schemas import SchemaChange
+from storewright.ai.tools.documents.schemas import SchemaChange, save_schema
 from storewright.ai.tools.kit.tool import Result, ToolContext, tool
 from storewright.ai.tools.templates import web as web_template
 from storewright.ai.tools.templates.elements import ElementChange, save_element
 from storewright.ai.tools.templates.mail import StoreTemplateChange, save_store_template
-from storewright.ai.tools.templates.source_changes import SavedVersion, SourceChange, edited, save_version
+from storewright.ai.tools.templates.source_changes import (
+    SavedVersion,
+    SourceChange,
+    as_version,
+    edited,
+    save_version,
+)
 from storewright.api.shapes import Shape
 from storewright.errors import ApiError
 from storewright.frozen import frozen
@@ -93,8 +99,11 @@ async def read_context(ctx: ToolContext, args: Shape) -> Result:
 async def propose_schema(ctx: ToolContext, args: SchemaChange) -> Result:
     """Replace the open schema's fields. Send all that should stay, the person's unsaved ones included."""
     item = _OpenItem.of(ctx)
-    values = args.model_dump(exclude_none=True)
-    return _saved(await save_version(ctx, item.path, values, item.version, "readContext"), args)
+    if args.renames:
+        written = as_version(await save_schema(ctx, item.path, args, item.version))
+    else:
+        written = await save_version(ctx, item.path, args.values, item.version, "readContext")
+    return {**written, "saved": list(args.values)}
 
 
 @tool("writeElement", "write", "templates.write", rehearsable=True, subject=("name",), listed=False)

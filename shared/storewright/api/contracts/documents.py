@@ -181,6 +181,8 @@ class WrittenDocument(Written):
     changeId: str
     # The other documents that the write reached, such as an entry's translations.
     alsoWritten: NotRequired[list[str]]
+    # Where a schema has carried its data along: how many documents changed. Only the first are listed.
+    total: NotRequired[int]
     unchanged: NotRequired[Literal[True]]
 
 

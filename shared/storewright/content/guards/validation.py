@@ -26,6 +26,7 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json, same
 
 MAX_LOCALES = 30
+NO_LONGER_DECLARED = "No longer declared (stored values are kept): "
 _SHOWN = 8
 
 
@@ -143,7 +144,7 @@ def _judge_new_fields(before: Json, after: Json) -> Verdict:
             'If the person agrees, send "locked": false'
         )
     if removed := sorted({key for key, _ in old} - {key for key, _ in new}):
-        verdict.warnings.append(f"No longer declared (stored values are kept): {_listed(removed)}.")
+        verdict.warnings.append(f"{NO_LONGER_DECLARED}{_listed(removed)}.")
     return verdict
 
 

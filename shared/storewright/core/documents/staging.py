@@ -2,7 +2,8 @@
 
 The edit is applied to the document as it is read, and staged. Then the result is validated (`guards`), and
 last the write reaches the documents that follow this one: an entry's other locales (`entry_writes`), the
-entry of an own schema (`schema_stamps`), or every entry after a change of locales (`locale_changes`).
+entry of an own schema (`schema_stamps`), the values whose kind a schema changes (`core.schemas.entries`), or
+every entry after a change of locales (`locale_changes`).
 """
 
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from storewright.core.documents.entry_writes import EntryWrite
 from storewright.core.documents.guards import validate
 from storewright.core.documents.newly_general import newly_general
 from storewright.core.documents.schema_stamps import restamp, stamped
+from storewright.core.schemas.entries import convert_entries
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -23,8 +25,13 @@ from storewright.jsontext import Json
 Edit = Callable[[DocPath, Json, list[str]], Json | None]
 
 
-async def stage_edit(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:
-    """Stages the edit of one document, and returns the other documents that it has reached."""
+async def stage_edit(
+    draft: Draft, path: DocPath, edit: Edit, warnings: list[str], *, converts: bool = True
+) -> list[DocPath]:
+    """Stages the edit of one document, and returns the other documents that it has reached.
+
+    Without `converts`, the caller sees to the values whose kind a schema changes.
+    """
     authorise(draft.change, path)
     await draft.prepare([path])
     if path.is_content:
@@ -39,7 +46,8 @@ async def stage_edit(draft: Draft, path: DocPath, edit: Edit, warnings: list[str
         warnings += await follow_locales(draft)
         return [other for other in draft.changed if other != path]
     warnings += await newly_general(draft, path)
-    return await restamp(draft, path)
+    converted = await convert_entries(draft, path) if converts else []
+    return list(dict.fromkeys([*converted, *await restamp(draft, path)]))
 
 
 async def _stage_entry(draft: Draft, path: DocPath, edit: Edit, warnings: list[str]) -> list[DocPath]:

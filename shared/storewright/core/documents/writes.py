@@ -1,5 +1,6 @@
 """The routes that change one document: merge, delete keys, delete, restore."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial, reduce
 from typing import cast
 
@@ -13,6 +14,7 @@ from storewright.api.contracts.documents import (
     UpdateDocumentBody,
     WrittenDocument,
 )
+from storewright.api.contracts.route import WriteBody
 from storewright.content.documents.edits import apply_edits
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.merge import Merge, without_keys
@@ -25,10 +27,12 @@ from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import in_use
 from storewright.core.commits.permissions import authorise
+from storewright.core.commits.receipts import Receipt
 from storewright.core.documents.guards import refuse_registry
 from storewright.core.documents.staging import Edit, check_rev, stage_edit
 from storewright.core.files.texts import stage_text
 from storewright.core.journal import values_at
+from storewright.core.schemas.entries import TooManyEntries, convert_entries
 from storewright.core.space import missing_document
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -116,7 +120,10 @@ async def replace_all(call: Call, body: ReplaceDocumentsBody) -> ReplacedDocumen
             await stage_text(call, draft, file_path(text.path, body.store_id), content=text.content)
         for write in body.writes:
             path = await draft.path(write.path)
-            await stage_edit(draft, path, partial(_replacing, write.values), warnings)
+            await stage_edit(draft, path, partial(_replacing, write.values), warnings, converts=False)
+        # Last, since the same request may bring the entries' new values.
+        for path in list(draft.changed):
+            await convert_entries(draft, path)
         # The caller's own keys pass through, as `ReplacedDocuments` allows.
         answer = cast(ReplacedDocuments, dict(body.answer))
         answer["changeId"] = draft.change.id
@@ -164,4 +171,26 @@ async def _write(call: Call, body: DocumentBody, edit: Edit, *, creates: bool = 
             answer["unchanged"] = True
         return answer
 
-    return await commit_request(call, body, plan, body.path.rpartition("/")[2])
+    if "schemas/" not in body.path:
+        return await commit_request(call, body, plan, body.path.rpartition("/")[2])
+    return await _write_schema(call, body, plan)
+
+
+async def _write_schema(
+    call: Call, body: DocumentBody, plan: Callable[[Draft], Awaitable[WrittenDocument]]
+) -> WrittenDocument:
+    """A change of kind that one commit cannot carry becomes a job, which answers for the same request."""
+    from storewright.api.contracts.schemas import ChangeSchemaBody
+    from storewright.core.documents.schema_change import change_schema
+    from storewright.core.jobs.resuming import finish_all
+
+    await finish_all(call, body.store_id, body.env)
+    try:
+        return await commit_request(call, body, plan, body.path.rpartition("/")[2])
+    except TooManyEntries as large:
+        if large.values is None:
+            raise
+        request = body.model_dump(mode="json", by_alias=True, include=set(WriteBody.model_fields))
+        request["fingerprint"] = Receipt.of(call.caller, body).fingerprint
+        request |= {"path": body.path, "values": large.values, "rev": large.rev}
+    return await change_schema(call, ChangeSchemaBody.parse(request))

@@ -34,6 +34,7 @@ _KINDS = {
     "restore": ("storewright.core.history.restoring.work", "Restore"),
     "rollback": ("storewright.core.history.restoring.work", "RollBack"),
     "script": ("storewright.core.scripts.work", "Script"),
+    "schema": ("storewright.core.documents.schema_change", "SchemaChange"),
     "undo": ("storewright.core.history.undo", "Undo"),
 }
 

@@ -127,6 +127,17 @@ def _tag(source: str, start: int, line: int) -> Tag:
     )
 
 
+def value_spans(tag_source: str) -> Iterator[tuple[int, int]]:
+    """Where each name, text and number is in a tag that has been scanned."""
+    opening = _OPENING.match(tag_source)
+    assert opening
+    position = opening.end()
+    while (word := _WORD.match(tag_source, position)) and word.lastgroup != "end":
+        position = word.end()
+        if word.lastgroup in ("path", "string", "number"):
+            yield word.span(word.lastgroup)
+
+
 def _interleaved(texts: list[Text], tags: list[Tag]) -> Iterator[Text | Tag]:
     """Drops whitespace next to `~`, and the lines on which a block tag or comment stands alone."""
     kept = texts[0]

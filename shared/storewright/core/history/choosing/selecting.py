@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from storewright.api.contracts.history import Needed
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.editions.head import Point
@@ -9,6 +10,7 @@ from storewright.core.editions.log import BrokenLog
 from storewright.core.history.choosing.by_change import OfChanges, of_changes
 from storewright.core.history.choosing.marks import current_revs, marked, marked_among, written_since
 from storewright.core.history.choosing.needs import Needs
+from storewright.core.history.choosing.schema_changes import rest_of, schema_changes_in, why_it_goes
 from storewright.core.history.selection import Carried, Selection, latest_point
 from storewright.core.space import Space, View, missing_document
 from storewright.errors import ApiError
@@ -53,9 +55,21 @@ async def _some(call: Call, demo: View, start: Point, choice: Choice, *, insists
     named, folders = await _named(demo, choice.paths or [])
     changed = await of_changes(demo, choice.changes) if choice.changes else OfChanges()
     revs = await current_revs(demo, await marked_among(demo, named))
-    documents = changed.documents | {path: Carried(rev) for path, rev in revs.items()}
-    needs = Needs(call, demo, documents, named)
-    await needs.follow(changed.with_other_work)
+    chosen = changed.documents | {path: Carried(rev) for path, rev in revs.items()}
+    joined: list[str] = list(choice.changes or ())
+    along: list[Needed] = []
+    while True:
+        documents = dict(chosen)
+        needs = Needs(call, demo, documents, named)
+        await needs.follow(changed.with_other_work)
+        found = await schema_changes_in(demo, documents)
+        if not (parted := {change_id: each for change_id, each in found.items() if change_id not in joined}):
+            break
+        joined += parted
+        carried = [carrying for each in parted.values() for carrying in each]
+        rest = await rest_of(demo, joined, carried, chosen.keys())
+        chosen |= {path: each for path, each in rest.items() if path not in revs}
+        along += map(why_it_goes, carried)
 
     locales = await demo.locales()
     others = {path.in_locale(locale) for path in revs if path.is_content for locale in locales}
@@ -72,7 +86,7 @@ async def _some(call: Call, demo: View, start: Point, choice: Choice, *, insists
     for path, rev in edited.items():
         if path in named or path.folder in folders:
             documents[path] = Carried(rev)
-    return Selection(start, documents, needs.also_publishes, needs.brings)
+    return Selection(start, documents, [*along, *needs.also_publishes], needs.brings)
 
 
 async def _named(demo: View, texts: list[str]) -> tuple[set[DocPath], set[str]]:

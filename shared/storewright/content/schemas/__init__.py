@@ -1,0 +1,1 @@
+"""What a change of schema does to values and to templates."""

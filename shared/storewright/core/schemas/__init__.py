@@ -1,0 +1,1 @@
+"""Changes of schema that carry the data with them."""
