@@ -111,12 +111,12 @@ def parse_document(text: str, store_id: str, locales: Sequence[str]) -> DocPath:
     parent, _, entry_id = relative.rpartition("/")
     if not parent or parent in locales or relative in FOLDERS:
         raise ApiError("invalid", f'"{text}" is not a document; add its id, or list it instead. {_SHAPES}')
-    return DocPath(_content_folder(parent, locales, f"/{entry_id}"), _checked_id(entry_id))
+    return DocPath(_content_folder(parent, store_id, locales, f"/{entry_id}"), _checked_id(entry_id))
 
 
 def parse_folder(text: str, store_id: str, locales: Sequence[str]) -> str:
     relative = _confine(text, store_id)
-    return relative if relative in FOLDERS else _content_folder(relative, locales)
+    return relative if relative in FOLDERS else _content_folder(relative, store_id, locales)
 
 
 def check_collection_key(key: str) -> str:
@@ -156,14 +156,15 @@ def _confine(text: str, store_id: str) -> str:
     return "/".join(segments)
 
 
-def _content_folder(text: str, locales: Sequence[str], tail: str = "") -> str:
+def _content_folder(text: str, store_id: str, locales: Sequence[str], tail: str = "") -> str:
     match text.split("/"):
         case [locale, collection] if locale in locales:
             return f"{locale}/{check_collection_key(collection)}"
         case [locale, _] if LOCALE.fullmatch(locale):
             raise ApiError(
                 "invalid",
-                f'"{text}{tail}" does not start with one of this store\'s locales: {", ".join(locales)}.',
+                f'"{text}{tail}" does not start with one of this store\'s locales: {", ".join(locales)}. '
+                f'To add a language, first add it to "locales" in store/{store_id}: see the rule languages.',
             )
         case [collection] if collection and collection not in locales:
             choices = [f"{locale}/{check_collection_key(collection)}" for locale in locales]

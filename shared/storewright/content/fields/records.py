@@ -34,6 +34,8 @@ class ValueDeclaration(ImageOptions, total=False):
     required: bool | None
     general: bool | None
     literal: bool | None
+    # False where its texts are rightly the same in every language, though each locale has its own.
+    translate: bool | None
     options: list[str]
     collection_ref: str | None
     of: "ValueDeclaration | None"

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from storewright.content.documents.keys import value_at
 from storewright.content.review.outline import Finding, Outline, named, quoted
+from storewright.content.review.texts import ACCEPTED
 from storewright.content.review.units import Unit
 
 _PATH = "setup/translations"
-# The renderer reads these groups itself.
-_BUILT_IN = ("notFound", "form")
+# The product reads these groups itself.
+_BUILT_IN = ("notFound", "form", ACCEPTED)
 
 
 def wording_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Finding]:

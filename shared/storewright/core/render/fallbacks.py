@@ -22,7 +22,7 @@ NOT_FOUND = {
 </article>""",
     "css": COLUMN,
 }
-_NOT_FOUND_TEXTS = {
+NOT_FOUND_TEXTS = {
     "title": "Page not found",
     "text": "There is nothing at this address.",
     "home": "Go to the front page",
@@ -64,6 +64,4 @@ def not_found_locale(site: Site, locale: str) -> str:
 
 
 def not_found_context(site: Site, locale: str) -> dict[str, str]:
-    return {
-        key: site.translation(locale, f"notFound.{key}") or text for key, text in _NOT_FOUND_TEXTS.items()
-    }
+    return {key: site.translation(locale, f"notFound.{key}") or text for key, text in NOT_FOUND_TEXTS.items()}

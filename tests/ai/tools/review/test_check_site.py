@@ -69,7 +69,8 @@ MENDS = {
 @on_both_back_ends
 async def test_each_planted_fault_is_found_once_and_can_be_mended_where_it_points(store):
     await plant(store, PLANTED)
-    result = await store.ok("checkSite", {"excerpt": True})
+    checks = [check for check, _ in MENDS]
+    result = await store.ok("checkSite", {"excerpt": True, "checks": checks})
     assert (reported(result["findings"]), result["total"]) == (list(MENDS), len(MENDS))
     found = {finding["check"]: finding for finding in result["findings"]}
     assert "en/pages/home" in found["titles.duplicate"]["label"]
@@ -79,7 +80,12 @@ async def test_each_planted_fault_is_found_once_and_can_be_mended_where_it_point
     for finding in result["findings"]:
         await store.write(finding["path"], {finding["key"]: MENDS[finding["check"], finding["path"]]})
     await store.write("en/team/ada", {"jsonld": {"@type": "Person"}})
-    assert await store.ok("checkSite") == {"ok": True, "findings": [], "total": 0, "counts": {}}
+    assert await store.ok("checkSite", {"checks": checks}) == {
+        "ok": True,
+        "findings": [],
+        "total": 0,
+        "counts": {},
+    }
 
 
 async def test_the_sample_has_no_findings(shop):

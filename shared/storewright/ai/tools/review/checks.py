@@ -25,6 +25,7 @@ CHECKS = {
     "untranslated": (),
     "outdated_translation": (),
 }
+_OF_LANGUAGES = {"untranslated", "outdated_translation"}
 
 
 class CheckSite(Shape):
@@ -43,8 +44,8 @@ class AuditProject(Shape):
 @tool("checkSite", "read")
 async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     """What the whole site lacks, in every locale: titles, descriptions, covers, favicon, share image,
-    sitemap and structured data. Each finding has the path and key to write. Unfiltered, it gives counts
-    and the first few of each check."""
+    sitemap, structured data and translations. Each finding has the path and key to write. Unfiltered, it
+    gives counts and the first few of each check."""
     _require_known(args.checks)
     page = FindingPage(
         "checkSite",
@@ -56,9 +57,19 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     )
     outline = await outline_of(ctx.store)
     check = SiteCheck(outline)
+    languages = None
+    if len(outline.routing.locales) > 1 and (not args.checks or _OF_LANGUAGES.intersection(args.checks)):
+        from storewright.ai.tools.review.languages import LanguageReview
+
+        languages = LanguageReview(ctx.store, outline, page.add)
+        await languages.start()
     async for family in families_in(ctx.store, outline):
         for entry in family:
             page.add(check.entry(entry))
+        if languages:
+            await languages.family(family)
+    if languages:
+        await languages.conclude()
     sources = [source for source in site_images(outline).values() if source.startswith("/files/")]
     paths = {source: unquote(source.partition("?")[0]) for source in sources}
     gone = await absent(ctx.store, paths.values())
