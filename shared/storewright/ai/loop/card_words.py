@@ -5,8 +5,7 @@ from dataclasses import replace
 from storewright.ai.loop.rehearsal import rehearse
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
-from storewright.ai.tools.brief import remember
-from storewright.ai.tools.in_words import REVIEWED, SENTENCES
+from storewright.ai.tools.in_words import NEVER_LIVE, REVIEWED, SENTENCES
 from storewright.api.contracts.events import Card, CardReview
 from storewright.api.seam import StoreClient
 from storewright.errors import ApiError
@@ -33,8 +32,7 @@ async def put_in_words(card: Card, setup: LoopSetup, state: ChatState, call: Ope
         of = {key: value for key, value in reviewed.of(args).items() if value is not None}
     else:
         lead = ""
-        if call.name == remember.name:
-            # The brief is kept in demo, whichever environment the chat is in.
+        if call.name in NEVER_LIVE:
             store = replace(store, env="demo")
         # Only now, so that a write which needs no card keeps nothing.
         of = {"rehearsalId": new_id("rehearsal"), "env": store.env}

@@ -31,7 +31,7 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
             {
                 "read": state.read,
                 "earlierChanges": state.earlier_changes,
-                "gate": gate.model_dump() if gate else None,
+                "gate": gate.model_dump(by_alias=True) if gate else None,
                 "title": state.change_title,
             },
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from storewright.ai.loop.history import answered_calls
 from storewright.ai.loop.state import ChatState
-from storewright.ai.tools.brief import remember
+from storewright.ai.tools.in_words import NEVER_LIVE
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.contracts.turns import Approval
 from storewright.api.gate import Gate, Reason
@@ -80,7 +80,7 @@ def _has_read_outside(state: ChatState) -> bool:
 
 
 def _is_live_after_outside_text(state: ChatState, tool: Tool[Any], ctx: ToolContext) -> bool:
-    if ctx.store.env == "prod" and tool is not remember:
+    if ctx.store.env == "prod" and tool.name not in NEVER_LIVE:
         return _has_read_outside(state)
     reaches_live = tool.starts_live_stock and ctx.caller.can("publish")
     return reaches_live and any(source != tool.name for source in state.outside_sources)

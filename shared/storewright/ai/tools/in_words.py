@@ -27,6 +27,9 @@ def _overwriting(args: Json) -> list[str]:
     return ["It overwrites what was also changed on the live site."] if args.get("force") else []
 
 
+# Whichever environment these are called in, what they write is kept in demo and is never live.
+NEVER_LIVE = frozenset({"remember"})
+
 REVIEWED = {
     "publishSite": Reviewed(
         "Publish to the live site",
