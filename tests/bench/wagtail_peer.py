@@ -38,9 +38,9 @@ class ListingPage(Page):
             products = products.filter(vendor=self.vendor)
         return super().get_context(request) | {"products": products[:24]}
 """
-_LISTING = """{% extends "base.html" %}{% load wagtailcore_tags %}{% block content %}<ul>
-{% for each in products %}<li><a href="{% pageurl each %}">{{ each.title }}</a> {{ each.price }}</li>{% endfor %}
-</ul>{% endblock %}"""
+# As cheap as it can be: with no base template, and no `pageurl`.
+_LISTING = """<!DOCTYPE html><title>{{ page.title }}</title><ul>{% for each in products %}
+<li><a href="/products/{{ each.slug }}/">{{ each.title }}</a> {{ each.price }}</li>{% endfor %}</ul>"""
 _FILLING = """
 import json
 from django.db import transaction

@@ -85,6 +85,10 @@ async def live_changes(shop):
     return [change for change in changes if change["env"] == "prod"]
 
 
+def _is_renewal(writes):
+    return len(writes) == 1 and writes[0].key.id == "lease" and getattr(writes[0], "over", None) is not None
+
+
 class Mortal:
     """An instance's database. After `lives` more commits it takes none, or with `pauses` makes them wait."""
 
@@ -109,7 +113,8 @@ class Mortal:
             if not self.pauses:
                 raise ApiError("unavailable", "The instance is gone.")
             await self.goes_on.wait()
-        elif self.lives:
+        # A lease is renewed by the clock, so a slow machine would move the kill.
+        elif self.lives and not _is_renewal(writes):
             self.lives -= 1
         self.commits += 1
         return await self._inner.commit(writes)

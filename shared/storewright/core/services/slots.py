@@ -24,8 +24,10 @@ _slots: WeakValueDictionary[tuple[int, str | None], _Slots] = WeakValueDictionar
 
 @asynccontextmanager
 async def slot(view: View) -> AsyncIterator[None]:
-    own = _slots.setdefault((id(view.documents), view.space.store_id), _Slots(RUNNING_PER_STORE))
-    shared = _slots.setdefault((id(view.documents), None), _Slots(RUNNING_IN_ALL))
+    # Not by the view's documents: each request has an edition of its own.
+    loop = id(asyncio.get_running_loop())
+    own = _slots.setdefault((loop, view.space.store_id), _Slots(RUNNING_PER_STORE))
+    shared = _slots.setdefault((loop, None), _Slots(RUNNING_IN_ALL))
     busy = ApiError("unavailable", "This store's services are busy, and nothing was run. Try again shortly.")
     if own.admitted >= RUNNING_PER_STORE + WAITING_PER_STORE:
         raise busy
