@@ -106,6 +106,7 @@ def test_what_already_reads_as_the_replacement_does_not_grow():
     once, _ = replaced("Galet and Galet & Co", PLAIN, replace="Galet & Co")
     assert once == "Galet & Co and Galet & Co"
     assert replaced(once, PLAIN, replace="Galet & Co") == (once, [])
+    assert replaced("Galet Collection", PLAIN, replace="Galet Co") == ("Galet Co Collection", [])
 
 
 def test_parts_of_words_only_on_request_and_no_value_is_emptied():

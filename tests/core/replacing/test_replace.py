@@ -5,6 +5,7 @@ import html
 from storewright.core.jobs import batches, leases
 from tests.core.jobs.editions import another_instance, running
 from tests.core.replacing.test_exact_search import found
+from tests.fakes.providers.script import Call, Reply
 
 RENAME = {"search": "Galet", "replace": "Silex"}
 
@@ -93,3 +94,19 @@ async def test_a_killed_replace_goes_on_once_and_spares_an_edit(shop, storage_en
     assert (await shop.ok("replaceInStore", request))["total"] == 2
     assert (await shop.values("store/sample"))["name"] == "Galet & Co"
     assert await found(shop, "Co & Co") == []
+
+
+async def test_its_card_says_what_it_staged(chat, fake):
+    await chat.write("en/pages/team", {"title": "Galet team"})
+    fake.play(Reply(calls=[Call("replaceInStore", RENAME)]))
+    asked = await chat.turn("Rename", approval={"mode": "ask"})
+    assert asked.card["title"].startswith("Replace a text: Silex team: ")
+    assert (await chat.values("en/pages/team"))["title"] == "Galet team"
+    fake.play(Reply("Done."))
+    await chat.turn(sessionId=asked.session_id, answer={"callId": asked.card["callId"], "value": "allow"})
+    assert (await chat.values("en/pages/team"))["title"] == "Silex team"
+
+    await chat.write("setup/web", {"headTags": '<meta property="og:site_name" content="Galet">'})
+    fake.play(Reply(calls=[Call("replaceInStore", RENAME)]))
+    asked = await chat.turn("Rename", approval={"mode": "auto"})
+    assert "changes a script in setup/web" in asked.card["reasons"][0]

@@ -97,7 +97,7 @@ class Finder:
         emptied = (-1, -1)
         for each in found:
             start, end = each.span()
-            if any(span.start() <= start and end <= span.end() for span in done.over(start, end)):
+            if any(_is_part_of(each, replacement) for replacement in done.over(start, end)):
                 continue
             place = bisect_right(starts, start) - 1
             reading = readings[place]
@@ -140,6 +140,15 @@ class _Spans:
         while place < len(self._found) and self._found[place].start() < end:
             yield self._found[place]
             place += 1
+
+
+def _is_part_of(found: re.Match[str], replacement: re.Match[str]) -> bool:
+    """Whether the match already reads as the replacement. "Galet Collection" does not read as "Galet Co"."""
+    if found.start() < replacement.start() or replacement.end() < found.end():
+        return False
+    text = found.string
+    edges = {*replacement.span()} - {*found.span(), 0, len(text)}
+    return not any(_joins(text, edge) for edge in edges)
 
 
 def _is_cut_short(text: str, found: re.Match[str]) -> bool:

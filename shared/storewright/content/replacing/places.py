@@ -146,7 +146,8 @@ class Places:
         elif field and field["kind"] == "form":
             yield from _each(value, steps, _in_form)
         else:
-            declared = {each["key"]: each for each in (field or {}).get("fields") or kind.members}
+            members = (field.get("fields") if field else None) or kind.members
+            declared = {each["key"]: each for each in members}
             for key, member in value.items():
                 yield Place((*steps, key), key, _KEY)
                 yield from self._typed(member, (*steps, key), declared.get(key))
