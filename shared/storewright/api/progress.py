@@ -20,6 +20,7 @@ JOB_OF_TOOL = {
     "restoreStore": "restore",
     "rollBackSite": "rollback",
     "runScript": "script",
+    "replaceInStore": "replace",
 }
 
 

@@ -1,6 +1,8 @@
 """An edit to an element says where it shows, and Site mode can change one placement alone."""
 
+from storewright.core.jobs import batches
 from tests.support.editor import html_of, uid
+from tests.support.scripting import script
 
 HOME = {"type": "page", "id": "home"}
 HERO = {"type": "visualComponent", "id": "hero"}
@@ -15,7 +17,7 @@ def places(result):
     return {page["path"]: page["locales"] for page in reach["pages"]}
 
 
-async def test_every_way_of_editing_an_element_tells_its_reach(shop):
+async def test_every_way_of_editing_an_element_tells_its_reach(shop, monkeypatch):
     await shop.write("en/pages/about", {"top": {"type": "element", "id": "hero", "data": {"heading": "Us"}}})
     both = {"en/pages/about": ["en"], "en/pages/home": ["en", "fr"]}
     written = await shop.ok("writeStoreElement", {"elementId": "hero", "css": "h1 { margin: 0 }"})
@@ -29,6 +31,11 @@ async def test_every_way_of_editing_an_element_tells_its_reach(shop):
     assert places(await shop.ok("restoreTemplateVersion", {"path": "elements/hero", "version": 1})) == both
     parent = uid(await html_of(shop, HERO), "<div")
     assert places(await shop.ok("site_insert_html", {"parentId": parent, "html": "<a>Buy</a>"})) == both
+    code = 'await store.update("elements/hero", { name: "B" });'
+    assert places(await shop.ok("runScript", script(code))) == both
+    monkeypatch.setattr(batches, "BATCH_FAMILIES", 1)
+    code = code.replace("B", "C") + 'await store.update("en/pages/home", { title: "C" });'
+    assert places(await shop.ok("runScript", script(code))) == both
 
 
 async def test_reach_follows_nesting_languages_and_the_layout(shop):

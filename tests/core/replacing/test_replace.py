@@ -6,6 +6,7 @@ from storewright.core.jobs import batches, leases
 from tests.core.jobs.editions import another_instance, running
 from tests.core.replacing.test_exact_search import found
 from tests.fakes.providers.script import Call, Reply
+from tests.support.importing import uploaded
 
 RENAME = {"search": "Galet", "replace": "Silex"}
 
@@ -70,6 +71,9 @@ async def test_what_is_left_is_listed_to_the_end(store):
     await store.ok("writeSchema", {"id": "notes", "fields": fields})
     await store.write("en/notes/a", {"vendor": "Galet"})
     await store.write("fr/notes/a", {"title": "Galet", "skus": ["Galet"] * 30})
+    upload = await uploaded(store, b"Galet,galet")
+    fixed = await store.ok("replaceInStore", {**RENAME, "paths": [upload]})
+    assert (fixed["total"], list(fixed["leftBecause"])) == (0, ["uploaded"])
     request = {**RENAME, "paths": ["fr/notes"]}
     done = await store.ok("replaceInStore", request)
     rest = await store.ok("replaceInStore", {**request, "dryRun": True, "cursor": done["cursor"]})
@@ -100,7 +104,7 @@ async def test_its_card_says_what_it_staged(chat, fake):
     await chat.write("en/pages/team", {"title": "Galet team"})
     fake.play(Reply(calls=[Call("replaceInStore", RENAME)]))
     asked = await chat.turn("Rename", approval={"mode": "ask"})
-    assert asked.card["title"].startswith("Replace a text: Silex team: ")
+    assert asked.card["title"].startswith("Replace a text: Silex team (English): ")
     assert (await chat.values("en/pages/team"))["title"] == "Galet team"
     fake.play(Reply("Done."))
     await chat.turn(sessionId=asked.session_id, answer={"callId": asked.card["callId"], "value": "allow"})

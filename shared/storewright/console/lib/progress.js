@@ -10,6 +10,7 @@ const LABELS = {
   restore: "Restoring",
   rollback: "Rolling back",
   script: "Saving",
+  replace: "Replacing",
 };
 
 /** Awaits `request`. Meanwhile a bar follows `anchor`, if one of these jobs is running. */

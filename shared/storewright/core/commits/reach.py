@@ -1,18 +1,23 @@
 """Which pages an edit to an element reaches, and in which languages."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from storewright.api.contracts.route import Reach, ReachedPage, Written
 from storewright.content.comparison.headlines import title_in
 from storewright.content.comparison.vocabulary import in_words, language, listed, short
 from storewright.content.documents.paths import LAYOUT_PATH, DocPath
 from storewright.content.guards.uses import thing_at
-from storewright.core.catalogue.edition import catalogue_of
+from storewright.core.calls import Call
+from storewright.core.catalogue.edition import EditionStore, catalogue_of
 from storewright.core.catalogue.uses import paths_in
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.users_of import UnsavedWrites, Uses
+from storewright.core.journal import ChangeSet
 from storewright.core.space import View
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.history import ChangedDocument
 
 ON_EVERY_PAGE = (LAYOUT_PATH, "setup/design", "setup/elements", "setup/web")
 # Pages use these, and may use more through them.
@@ -52,8 +57,23 @@ async def tell_reach(answer: Written, draft: Draft) -> None:
         for path, values in draft.changed.items()
         if path.folder == "elements" and values is not None and await draft.stored(path) is not None
     ]
-    if edited:
+    if edited and _is_edit(draft.change):
         answer["reach"] = await reach_in(await draft.saved(), edited, UnsavedWrites(draft.changed))
+
+
+async def tell_saved_reach(
+    answer: Written, call: Call, change: ChangeSet, changes: "Sequence[ChangedDocument]"
+) -> None:
+    """The same for a job that has written these documents."""
+    paths = (DocPath.stored(each["path"]) for each in changes if each["action"] == "updated")
+    if (edited := [path for path in paths if path.folder == "elements"]) and _is_edit(change):
+        latest = EditionStore(call.documents, await call.catalogues.open(change.space, "latest"))
+        answer["reach"] = await reach_in(View(latest, change.space), edited)
+
+
+def _is_edit(change: ChangeSet) -> bool:
+    """Publishing and going back carry edits whose reach was told, and have reviews of their own."""
+    return not (change.publishes or change.goes_back)
 
 
 async def reach_in(

@@ -14,6 +14,7 @@ from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import Removals, add_warning, removed_things
+from storewright.core.commits.reach import tell_saved_reach
 from storewright.core.commits.receipts import Receipt
 from storewright.core.editions.head import head_in, head_put, read_head
 from storewright.core.jobs.batches import in_batches, require_small, stage_batch
@@ -174,6 +175,7 @@ class _Runner:
             removals.things |= {Thing(*thing): None for thing in note["things"]}
         answer = work.answer(state["tally"])
         add_warning(answer, await removals.in_use(call, work.change.space))
+        await tell_saved_reach(answer, call, work.change, state["tally"]["changes"])
         if holds_site(self.job):
             await self._save_snapshot(work.change.space)
         receipt = Receipt.of(work.call.caller, work.body)

@@ -9,6 +9,7 @@ from storewright.core.calls import Call
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import Removals, add_warning
+from storewright.core.commits.reach import tell_reach
 from storewright.core.commits.receipts import Receipt
 from storewright.core.due.records import due_put
 from storewright.core.editions.head import Head, head_in, head_put, read_head
@@ -141,6 +142,7 @@ async def _in_one_commit(work: Work[B, W], plan: Plan, planned_at: Head | None, 
         tally = await batches.stage_batch(work, draft, plan, families, empty_tally())
         draft.also += await work.closing(draft, tally)
         answer = work.answer(tally)
+        await tell_reach(answer, draft)
         removals = Removals(is_undo=bool(work.change.undoes))
         await removals.note(draft, draft.changed)
         if removals.things:

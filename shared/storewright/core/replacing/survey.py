@@ -176,8 +176,10 @@ class Survey:
             return []
         place = Place(CONTENT, text, file_runs(file["contentType"].partition(";")[0]))
         hits = await asyncio.to_thread(hits_in, [place], self.finder)
-        if any(hit.is_replaced for hit in hits) and await self._is_fixed(path, file):
-            return [hit.left("uploaded") for hit in hits]
+        if hits and await self._is_fixed(path, file):
+            # No other spelling or option would change it, so none is suggested.
+            matches = [match._replace(reason="uploaded", splice=None) for match in hits[0].matches]
+            return [hits[0]._replace(matches=matches)]
         return hits
 
     async def _text_of(self, file: FileRecord) -> str | None:
