@@ -5,6 +5,8 @@ import pytest
 from storewright.core.jobs import batches, leases
 from storewright.core.schemas import entries
 from tests.core.jobs.editions import another_instance, running
+from tests.fakes.providers import Call, Reply
+from tests.support.comparison import differences_of
 from tests.support.due import tick
 
 
@@ -219,3 +221,20 @@ async def test_a_rename_is_published_whole(store):
     live = await store.everything("prod")
     assert (live["en/notes/n1"], live["templates/web/notes"]["html"]) == ({"b": "y"}, "{{b}}")
     assert (live["schemas/notes"]["fields"], "en/notes/new" in live) == ([field("b")], False)
+
+
+async def test_publishing_a_rename_leaves_out_what_was_never_live(store):
+    await notes(store, [field("a")], {"a": "x"})
+    await store.ok("publishSite")
+    await store.write("en/notes/new", {"a": "z"})
+    renamed = await store.ok("writeSchema", schema(field("b"), a="b"))
+    await store.ok("publishSite", {"changes": [renamed["changeId"]]})
+    assert [await store.values(f"en/notes/{name}", "prod") for name in ("n0", "new")] == [{"b": "x"}, None]
+
+
+async def test_the_card_of_a_rename_has_its_entries_and_saves_nothing(chat, fake):
+    await notes(chat, [field("a")], {"a": "x"})
+    fake.play(Reply(calls=[Call("writeSchema", schema(field("b"), a="b"))]))
+    card = (await chat.turn("Rename it", approval={"mode": "ask"})).card
+    assert await differences_of(chat, "en/notes/n0", **card["review"]["of"])
+    assert await chat.values("en/notes/n0") == {"a": "x"}

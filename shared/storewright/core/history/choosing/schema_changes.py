@@ -6,7 +6,7 @@ from storewright.api.contracts.history import Needed
 from storewright.content.comparison.vocabulary import in_words
 from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.core.commits.unpublished import published_base
-from storewright.core.history.choosing.by_change import of_changes
+from storewright.core.history.choosing.by_change import OfChanges, of_changes
 from storewright.core.history.choosing.marks import in_pages, with_marks
 from storewright.core.history.selection import Carried
 from storewright.core.journal import Carrying, find_header
@@ -47,6 +47,21 @@ async def rest_of(
             if path in chosen or await published_base(view, path) is not None:
                 rest[path] = documents[path]
     return rest
+
+
+async def without_never_live(demo: View, change_ids: list[str], changed: OfChanges) -> OfChanges:
+    """A change of schema also rewrites entries that were never published. That does not make them its own."""
+    headers = [await find_header(demo, change_id) for change_id in change_ids]
+    carried = [each for header in headers if header for each in header.get("carries", [])]
+    followers = (path for path in changed.with_other_work if path.folder != "schemas" and path != REGISTRY)
+    left_out = set()
+    for some in in_pages(path for path in followers if any(_belongs_to(each, path) for each in carried)):
+        view = await with_marks(demo, some)
+        left_out |= {path for path in some if await published_base(view, path) is None}
+    return OfChanges(
+        {path: each for path, each in changed.documents.items() if path not in left_out},
+        [path for path in changed.with_other_work if path not in left_out],
+    )
 
 
 def why_it_goes(carrying: Carrying) -> Needed:

@@ -10,7 +10,12 @@ from storewright.core.editions.log import BrokenLog
 from storewright.core.history.choosing.by_change import OfChanges, of_changes
 from storewright.core.history.choosing.marks import current_revs, marked, marked_among, written_since
 from storewright.core.history.choosing.needs import Needs
-from storewright.core.history.choosing.schema_changes import rest_of, schema_changes_in, why_it_goes
+from storewright.core.history.choosing.schema_changes import (
+    rest_of,
+    schema_changes_in,
+    why_it_goes,
+    without_never_live,
+)
 from storewright.core.history.selection import Carried, Selection, latest_point
 from storewright.core.space import Space, View, missing_document
 from storewright.errors import ApiError
@@ -54,6 +59,7 @@ async def _some(call: Call, demo: View, start: Point, choice: Choice, *, insists
     """None if it was edited meanwhile, since what it needs may have changed too."""
     named, folders = await _named(demo, choice.paths or [])
     changed = await of_changes(demo, choice.changes) if choice.changes else OfChanges()
+    changed = await without_never_live(demo, choice.changes or [], changed)
     revs = await current_revs(demo, await marked_among(demo, named))
     chosen = changed.documents | {path: Carried(rev) for path, rev in revs.items()}
     joined: list[str] = list(choice.changes or ())
