@@ -161,7 +161,7 @@ class LanguageCheck:
         is_name = len(words) <= _NAME_WORDS and all(word[0].isupper() for word in words)
         if not is_name or any(word.lower() in ordinary for word in words):
             yield finding
-        elif len(words) > 1:
+        elif len(words) > 1 or not _is_interface(path, field[2]):
             self._maybe_names.append((field, finding))
 
     def conclude(self, built_in: Mapping[str, str]) -> Iterator[Finding]:
@@ -234,6 +234,11 @@ def _where_they_part(old: str, new: str) -> tuple[str, str]:
     start = max(0, (min(len(old), len(new)) if shared is None else shared) - 25)
     cut = "…" if start else ""
     return quoted(cut + old[start:]), quoted(cut + new[start:])
+
+
+def _is_interface(path: DocPath, field: str) -> bool:
+    """Whether it is a menu's, a form's or a page's word. Languages share many of those, such as Contact."""
+    return not path.is_content or ".fields.[]." in field or (path.collection == PAGES and "[]" not in field)
 
 
 def _is_same_language(one: str, other: str) -> bool:

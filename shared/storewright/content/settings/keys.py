@@ -64,6 +64,7 @@ _FIELD = (
     "required",
     "general",
     "literal",
+    "translate",
     "options",
     "of",
     "fields",

@@ -51,10 +51,12 @@ async def test_what_is_missing_or_left_in_the_original(store):
 
     french = dishes("Soupe de poireaux", "Fish and chips", "Roast Chicken", "Tiramisu")
     await store.write("fr/menus/lunch", {"title": "Le déjeuner", "dishes": french, **same})
-    keys = {"intro", "dishes.1.name", "dishes.2.name", "dishes.4.name"}
+    keys = {"intro", "dishes.1.name", "dishes.2.name", "dishes.3.name", "dishes.4.name"}
     assert await places(store) == {("fr/menus/lunch", key) for key in keys}
-    await store.write("setup/translations", {"fr": {"_accepted": ["Fish and chips"]}})
-    assert await places(store) == {("fr/menus/lunch", key) for key in keys - {"dishes.1.name"}}
+    await store.write("setup/translations", {"fr": {"_accepted": ["Fish and chips", "Tiramisu"]}})
+    assert await places(store) == {
+        ("fr/menus/lunch", key) for key in keys - {"dishes.1.name", "dishes.3.name"}
+    }
 
 
 async def test_settings_templates_and_mails(store):
