@@ -1,5 +1,6 @@
 """What a write from a turn says about approval, and the reasons that the commit gives back."""
 
+from functools import cached_property
 from typing import Annotated, Final
 
 from pydantic import Field
@@ -36,4 +37,9 @@ class Gate(Shape):
     def refuses(self, reason: Reason) -> bool:
         if self.only_brief and reason.path != str(BRIEF):
             return False
-        return reason.id not in self.confirmed
+        return reason.id not in self._confirmed
+
+    @cached_property
+    def _confirmed(self) -> frozenset[str]:
+        # One script may delete many thousands of documents, each with its reason.
+        return frozenset(self.confirmed)

@@ -71,6 +71,11 @@ class Caller:
                 "forbidden", f'{action} needs the right "{capability}", which this token lacks. Ask an owner.'
             )
 
+    def can_write_in(self, env: str) -> bool:
+        """Whether there is any document of this environment that they may change."""
+        rights = self.capabilities - {"ai.tools.write"}
+        return any(right.endswith(".write") for right in rights) and (env != "prod" or self.can("publish"))
+
     def require_in(self, env: str, action: str = "Changing the live site") -> None:
         """Refuses a change to prod unless the caller may publish."""
         if env == "prod":

@@ -2,6 +2,7 @@
 
 import pytest
 
+from storewright.core.scripts import runs
 from tests.fakes.providers.script import Call, Reply
 from tests.support.scripting import script
 
@@ -38,7 +39,26 @@ async def test_only_its_writes_ask(chat, fake):
     assert await chat.values(TEAM) is None
 
 
+async def test_what_needed_no_card_is_not_run_a_second_time(chat, fake, monkeypatch):
+    started = []
+    running = runs.Running
+    monkeypatch.setattr(runs, "Running", lambda *args: started.append(1) or running(*args))
+    await ask(chat, fake, RETITLE, Reply("Done."), mode="auto")
+    assert await chat.values(TEAM)
+    assert started == [1]
+
+
 async def test_a_read_only_turn_may_read_and_not_write(chat, fake):
     assert (await ask(chat, fake, "return 1;", Reply("One."), readOnly=True)).tools == [("runScript", "ok")]
     assert (await ask(chat, fake, RETITLE, Reply("No."), readOnly=True)).tools == [("runScript", "error")]
     assert await chat.values(TEAM) is None
+
+
+async def test_an_allowed_script_that_writes_the_brief_after_outside_text_asks(chat, fake):
+    body = 'await store.update("setup/brief", { notes: { a: `Say ${Math.random()}` } });'
+    fake.play(Reply(calls=[Call("runScript", script(body))]))
+    attached = [{"name": "page.txt", "mimeType": "text/plain", "data": "SGVsbG8="}]
+    asked = await chat.turn("Go", approval={"mode": "auto", "allowed": ["runScript"]}, attachments=attached)
+    assert "brief" in asked.card["title"]
+    await allow(chat, fake, asked)
+    assert (await chat.values("setup/brief"))["notes"]["a"] in asked.card["reasons"][0]

@@ -118,6 +118,7 @@ async def general_cases(shop):
         retitled(document(about), Call("updateStoreDocuments", {"updates": [update().args]})),
         retitled(document(about), Call("deleteStoreKeys", {"path": about, "keys": ["title"]})),
         retitled(document(about), Call("deleteStoreDocument", {"path": about})),
+        retitled(document(about), Call("runScript", {"code": f"export default (s) => s.remove({about!r})"})),
         Case(
             document("en/notes/moved"),
             doing(shop, "deleteStoreDocument", {"path": "en/notes/moved"}),

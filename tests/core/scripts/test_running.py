@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from storewright.core.owned import records_of
 from storewright.core.scripts import allowance, running, workspace
+from tests.core.forgetting.test_purge import purge
 from tests.support.scripting import BURTON, add_products, burton_prices, script
 
 pytestmark = pytest.mark.anyio
@@ -151,7 +153,21 @@ async def test_a_stores_scripts_hold_up_no_other_store_and_no_service(shop):
         waiting = asyncio.create_task(result(shop, "return 1;"))
         assert await result(shop, "return 2;", storeId="second") == 2
         code = 'export default { fetch: () => new Response("up") }'
-        await shop.ok("writeService", {"id": "ping", "code": code, "publish": True})
+        await shop.ok(
+            "writeService",
+            {"id": "ping", "code": code, "publish": True, "routes": [{"method": "GET", "path": "/"}]},
+        )
         assert "up" in json.dumps(await shop.ok("callService", {"id": "ping"}))
         assert not waiting.done()
     assert await waiting == 1
+
+
+async def test_a_purge_leaves_nothing_of_a_kept_run(store):
+    await store.write("en/notes/ada", {"title": "Ada Lovelace"})
+    body = """await store.update("en/notes/ada", { seen: true });
+    return (await store.read("en/notes/ada")).values.title;"""
+    await store.ok("runScript", script(body, dryRun=True))
+    assert await records_of(store.backend.documents, "rehearsals", store.store)
+    await store.ok("deleteStoreDocument", {"path": "en/notes/ada"})
+    await purge(store, "en/notes/ada")
+    assert await records_of(store.backend.documents, "rehearsals", store.store) == []

@@ -101,6 +101,8 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
     if card:
         state.pending = card
         return False
+    # With the `reviewId` that it may just have been tied to.
+    call = state.open_calls()[0]
     await setup.host.before_write()
     setup.signal.check()
     if _is_bridged(setup, call):
@@ -176,6 +178,9 @@ async def _card_for(setup: LoopSetup, state: ChatState, call: OpenCall) -> Card 
         staged = await rehearse(setup, state, call)
         if reasons := reasons_to_ask(setup.approval, state, tool, ctx, args, staged):
             return await _confirm_card(setup, state, call, reasons + notes, staged)
+    elif state.allowed_call != call.id and tool.may_only_read and ctx.store.ticket.gate:
+        # Even an allowed tool's commit may yet be refused, and that card must show these very writes.
+        await pin_review(setup, state, call)
     state.first_write_seen = True
     return None
 

@@ -1,7 +1,6 @@
 """The route that runs a script."""
 
 from storewright.api.contracts import scripts as routes
-from storewright.api.contracts.route import STRUCTURE_RIGHTS
 from storewright.api.contracts.scripts import RunScriptBody, ScriptRun
 from storewright.core.calls import Call, implements
 from storewright.core.history.comparison.reader import overview
@@ -23,17 +22,10 @@ async def run_script(call: Call, body: RunScriptBody) -> ScriptRun:
         if run["total"]:
             answer["review"] = (await overview(Scripted.of(call, change.space, run)))["lines"]
         return answer
-    if _may_only_read(call, body) and not body.review_id:
+    if (body.read_only or not call.caller.can_write_in(body.env)) and not body.review_id:
         # It need not wait for a job that holds the live site.
         return answer_of((await run_of(call, body, change))[1])
     try:
         return await perform(call, Script, body)
     except OnlyRead as read:
         return read.answer
-
-
-def _may_only_read(call: Call, body: RunScriptBody) -> bool:
-    caller = call.caller
-    if body.read_only or (body.env == "prod" and not caller.can("publish")):
-        return True
-    return not (caller.can("content.write") or any(map(caller.can, STRUCTURE_RIGHTS)))

@@ -72,7 +72,14 @@ class LocalTools:
         return offered if self.chosen is None else toolsets.within(offered, self.chosen)
 
     def _open(self, toolbox: Toolbox) -> Toolbox:
-        return {name: tool for name, tool in toolbox.items() if tool.is_open_to(self.context)}
+        opened = {name: tool for name, tool in toolbox.items() if tool.is_open_to(self.context)}
+        if self.context.caller.can_write_in(self.context.store.env):
+            return opened
+        # For this caller such a tool cannot write, so its annotations say that it reads.
+        return {
+            name: replace(tool, effect="read") if tool.may_only_read else tool
+            for name, tool in opened.items()
+        }
 
     def _reach(self) -> Reach:
         granted = self._open(self._granted())
