@@ -58,6 +58,12 @@ async def measure(size):
                 "what is unpublished": partial(shop.api, "/project/review"),
                 "a change": partial(shop.api, "/project/review", changeId="rise"),
                 "a dry run": partial(shop.ok, "publishSite", {"dryRun": True}),
+                "a dry run of a change": partial(
+                    shop.ok, "publishSite", {"dryRun": True, "changes": ["rise"]}
+                ),
+                "a dry run of a folder": partial(
+                    shop.ok, "publishSite", {"dryRun": True, "paths": ["en/products"]}
+                ),
             }
             for name, work in first_pages.items():
                 runs = [await timed(work) for _ in range(5)]

@@ -175,7 +175,12 @@ def _things(path: DocPath, found: Iterable[Difference], *, has_prices: bool) -> 
         within = None
         if has_prices and key[-1:] == [PRICE] and difference["change"] == "changed":
             continue
-        if path.is_content and _is_of_whole_field(difference):
+        if path.is_content and key == ["slug"]:
+            # An entry has an address and a status even while it stores none.
+            yield "address", "changed"
+        elif path.is_content and key == ["status"]:
+            yield "status", f"set to {difference.get('value') or 'published'}"
+        elif path.is_content and _is_of_whole_field(difference):
             within = labels[:1]
             yield within_sentence(labels[0]), difference["change"]
         elif difference["kind"] == "item" and difference["change"] != "moved" and len(labels) <= 1:

@@ -25,6 +25,7 @@ def matching(old: list[Any], new: list[Any]) -> Matching:
     _pair_alike(former, ours, theirs, lambda text: text)
     _pair_alike(former, old, new, lambda item: _first_text(item, _IDENTITIES))
     _pair_alike(former, old, new, lambda item: _first_text(item, (*NAMES, "src")))
+    _pair_alike(former, old, new, _variant_apart_from_sku)
     _pair_neighbours(former, old, new)
     in_order = {right for right, _ in longest_rising(sorted(former.items()))}
     return Matching(former, former.keys() - in_order)
@@ -34,6 +35,13 @@ def _first_text(item: Any, keys: tuple[str, ...]) -> tuple[str, str] | None:
     if not isinstance(item, dict):
         return None
     return next(((key, item[key]) for key in keys if isinstance(item.get(key), str)), None)
+
+
+def _variant_apart_from_sku(item: Any) -> str | None:
+    """Under a new SKU, a variant is known by its options or, if it has none, by all its other values."""
+    if not isinstance(item, dict) or "sku" not in item:
+        return None
+    return json.dumps(item.get("options") or item | {"sku": ""}, sort_keys=True)
 
 
 def _pair_alike(

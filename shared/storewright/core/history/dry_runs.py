@@ -145,8 +145,9 @@ async def _paths_after(source: Unpublished, last: str) -> list[DocPath]:
         start = bisect_right(paths, last, key=str)
         return paths[start : start + REPORTED + 1]
     after = Position("", last) if last else None
-    marks = Query(source.view.space.shelf("unpublished"), after=after, limit=REPORTED + 1)
-    return [DocPath.stored(mark.key.id) for mark in await source.call.documents.query(marks)]
+    marks = Query(source.view.space.shelf("unpublished"), after=after, limit=REPORTED + 1 + len(source.left))
+    paths = [DocPath.stored(mark.key.id) for mark in await source.call.documents.query(marks)]
+    return [path for path in paths if source.takes(path)][: REPORTED + 1]
 
 
 async def _dry_run_of(
@@ -166,7 +167,7 @@ async def _dry_run_of(
         )
         documents = {}
         for path in wanted:
-            if await demo.record(demo.space.unpublished(path)):
+            if source.takes(path) and await demo.record(demo.space.unpublished(path)):
                 document = await demo.document(path)
                 documents[path] = Carried(document["rev"] if document else None, True)
     plan = Plan({path: documents[path] for path in in_order(documents)})

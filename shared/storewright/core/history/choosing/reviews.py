@@ -1,11 +1,12 @@
 """A review's id: it stands for exactly the revisions that were shown, and for the live site under them.
 
-A review of everything is saved as two points, whatever its size. The logs tell what has changed since.
+A review of everything, or of nearly everything, is saved as two points, whatever its size. The logs tell
+what has changed since.
 """
 
 import time
 from dataclasses import dataclass
-from typing import Any, Self, TypedDict, cast
+from typing import Any, NotRequired, Self, TypedDict, cast
 
 from storewright.content.comparison.headlines import title_in
 from storewright.content.documents.paths import DocPath
@@ -15,6 +16,7 @@ from storewright.core.editions.head import Point, head_in, read_head
 from storewright.core.editions.log import BrokenLog
 from storewright.core.editions.pins import pin_fields, review_shelf
 from storewright.core.history.choosing.marks import current_revs, in_pages, marked, with_marks, written_since
+from storewright.core.history.choosing.nearly_all import LeftBehind, left_behind
 from storewright.core.history.choosing.selecting import Choice, select
 from storewright.core.history.selection import Carried, Selection, latest_point
 from storewright.core.journal import read_revisions
@@ -37,8 +39,9 @@ class StoredReview(TypedDict):
     changes: list[str] | None
     force: bool
     made: float
-    # How many records hold its selection; 0 if it is of everything.
+    # How many records hold its selection; 0 if it is of everything, or of all but `leftBehind`.
     pages: int
+    leftBehind: NotRequired[LeftBehind]
 
 
 @dataclass
@@ -52,6 +55,11 @@ class PinnedReview:
     def choice(self) -> Choice:
         return Choice(self.stored["paths"], self.stored["changes"])
 
+    @property
+    def left_behind(self) -> LeftBehind | None:
+        """If it is of all that was unpublished but for a few documents, or none: those."""
+        return {} if self.choice.is_everything else self.stored.get("leftBehind")
+
     @classmethod
     async def make(cls, call: Call, store_id: str, choice: Choice, *, force: bool) -> Self:
         """The same question about an unchanged store gets the same review."""
@@ -63,7 +71,11 @@ class PinnedReview:
         async def attempt() -> StoredReview:
             if record := await get(call.documents, key):
                 return cast(StoredReview, record.data)
-            selection = None if choice.is_everything else await select(call, store_id, choice)
+            left = None if choice.is_everything else await left_behind(demo.only([]), choice)
+            if left is not None and await _points(demo) != points:
+                left = None
+            is_walked = not choice.is_everything and left is None
+            selection = await select(call, store_id, choice) if is_walked else None
             pages = _paged(selection) if selection else []
             stored = StoredReview(
                 demo=selection.point if selection else points[0],
@@ -74,6 +86,8 @@ class PinnedReview:
                 made=time.time(),
                 pages=len(pages),
             )
+            if left is not None:
+                stored["leftBehind"] = left
             expires = time.time() + _KEPT_SECONDS + _DAY_SECONDS
             for number, page in enumerate(pages):
                 page_key = key.shelf.key(_page_id(review_id, stored, number))
@@ -105,8 +119,11 @@ class PinnedReview:
         """Exactly what was reviewed. Raises if any of it has been edited since, here or on the live site."""
         demo = self.demo
         selection = await self._saved_selection()
-        if self.choice.is_everything:
-            revs = await current_revs(demo, await marked(demo, ""))
+        left = self.left_behind
+        if left is not None:
+            revs = await current_revs(
+                demo, [path for path in await marked(demo, "") if str(path) not in left]
+            )
             selection.documents = {path: Carried(rev) for path, rev in revs.items()}
         try:
             # Read last, so that they also tell of what was written during the scan.
@@ -115,8 +132,10 @@ class PinnedReview:
         except BrokenLog:
             raise _stale("The store's history has been rewritten since this review.") from None
         touched = sorted(edited.keys() | moved.keys())
-        if not self.choice.is_everything:
+        if left is None:
             touched = [path for path in touched if path in selection.documents]
+        else:
+            touched = [path for path in touched if str(path) not in left]
         for some in in_pages(touched):
             await self._judge(selection, some, edited, moved)
         return selection
@@ -136,7 +155,7 @@ class PinnedReview:
         published = await _published_since(prod, {path: moved[path] for path in paths if path in moved})
         for path in paths:
             then, now = working[path]
-            if self.choice.is_everything:
+            if self.left_behind is not None:
                 # A publish moves the base, which was then what was live.
                 base = live[path][0] if path in published else await published_base(demo, path)
                 if same(base, then):

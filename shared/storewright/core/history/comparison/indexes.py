@@ -2,15 +2,15 @@
 
 import asyncio
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import field, replace
 from typing import NamedTuple, Protocol
 
 from storewright.content.comparison.gists import Gist
 from storewright.content.documents.paths import DocPath
 from storewright.core.gist_fields import GIST, GREATEST
 from storewright.frozen import frozen
-from storewright.storage.records import DocumentStore, Position, Query, Shelf
+from storewright.storage.records import DocumentStore, Position, Query, Record, Shelf
 
 
 class Row(NamedTuple):
@@ -44,25 +44,38 @@ class StoredIndex:
     documents: DocumentStore
     shelf: Shelf
     prefix: str = ""
+    # The gists of the few records that are no part of it, by their ids.
+    without: Mapping[str, str] = field(default_factory=dict)
 
     async def rows(self, low: str, high: str, limit: int, after: Row | None = None) -> list[Row]:
         place = Position(self.prefix + after.gist, after.id) if after else None
-        records = await self.documents.query(replace(self._query(GIST, low, high), limit=limit, after=place))
+        records = await self._first(replace(self._query(GIST, low, high), limit=limit, after=place))
         return [Row(record.sorted_as.removeprefix(self.prefix), record.key.id) for record in records]
 
     async def count(self, low: str, high: str) -> int:
-        return await self.documents.count(self._query(GIST, low, high))
+        left_out = sum(low <= gist <= high for gist in self.without.values())
+        return await self.documents.count(self._query(GIST, low, high)) - left_out
 
     async def greatest(self, low: str, high: str) -> int:
         queries = (
             replace(self._query(name, low, high), descending=True, limit=1) for name in (GIST, GREATEST)
         )
-        found = await asyncio.gather(*map(self.documents.query, queries))
+        found = await asyncio.gather(*map(self._first, queries))
         texts = [record.sorted_as.removeprefix(self.prefix) for records in found for record in records]
         return max((Gist.of(text).high for text in texts), default=0)
 
-    def _query(self, field: str, low: str, high: str) -> Query:
-        return Query(self.shelf, field, self.prefix + low, self.prefix + high)
+    async def _first(self, query: Query) -> list[Record]:
+        found: list[Record] = []
+        wanted = query.limit
+        while True:
+            records = await self.documents.query(query)
+            found += [record for record in records if record.key.id not in self.without]
+            if len(found) >= wanted or len(records) < query.limit:
+                return found[:wanted]
+            query = replace(query, after=records[-1].position, limit=wanted + len(self.without))
+
+    def _query(self, name: str, low: str, high: str) -> Query:
+        return Query(self.shelf, name, self.prefix + low, self.prefix + high)
 
 
 class MemoryIndex:

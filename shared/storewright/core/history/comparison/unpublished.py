@@ -1,13 +1,16 @@
 """The review of what a publish would carry: each document as it was last published, and as it is now."""
 
 from collections.abc import AsyncIterator, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from storewright.content.comparison.headlines import Versions
+from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.general import with_general
 from storewright.core.calls import Call
+from storewright.core.history.choosing.marks import marked_among
+from storewright.core.history.choosing.nearly_all import LeftBehind, left_behind
 from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.choosing.selecting import Choice, select
 from storewright.core.history.comparison.indexes import StoredIndex
@@ -24,8 +27,11 @@ _AT_ONCE = 50
 
 @dataclass
 class Unpublished(Source):
-    # None for everything.
+    # None for everything but what is `left`.
     selection: Selection | None
+    left: LeftBehind = field(default_factory=dict)
+    # It is of a forced publish, so what was edited on the live site is shown as lost.
+    overwrites: bool = False
 
     @classmethod
     async def of(cls, call: Call, store_id: str, named: list[str] | None) -> Self:
@@ -34,12 +40,19 @@ class Unpublished(Source):
         # Half of a publish or an undo is nothing that anybody means to review.
         await finish_all(call, store_id)
         if named is None:
-            size = await call.documents.count(Query(demo.space.shelf("unpublished")))
-            return cls(call, demo, ("unpublished",), size, None)
+            return await cls._of_marks(call, demo, ("unpublished",), {})
         name = ("chosen", *named)
+        if (left := await left_behind(demo.only([]), Choice(named))) is not None:
+            return await cls._of_marks(call, demo, name, left)
         key = ("selection", demo.space, name, await _points(demo))
         selection = await remembered(call, key, lambda: select(call, store_id, Choice(named)))
         return cls.of_selection(call, store_id, name, selection)
+
+    @classmethod
+    async def _of_marks(cls, call: Call, demo: View, name: tuple[str, ...], left: LeftBehind) -> Self:
+        size = await call.documents.count(Query(demo.space.shelf("unpublished")))
+        left = {str(path): left[str(path)] for path in await marked_among(demo, map(DocPath.stored, left))}
+        return cls(call, demo, name, size - len(left), None, left)
 
     @classmethod
     def of_selection(cls, call: Call, store_id: str, name: tuple[str, ...], selection: Selection) -> Self:
@@ -53,24 +66,38 @@ class Unpublished(Source):
         space = review.demo.space
         await finish_all(call, space.store_id)
         name = ("reviewed", review.id)
-        if review.choice.is_everything and await review.is_of_the_present():
-            size = await call.documents.count(Query(space.shelf("unpublished")))
-            return cls(call, review.demo, name, size, None)
-        key = ("selection", space, name, await _points(review.demo))
-        selection = await remembered(call, key, review.selection)
-        return cls.of_selection(call, space.store_id, name, selection)
+        if review.left_behind is not None and await review.is_of_the_present():
+            source = await cls._of_marks(call, review.demo, name, review.left_behind)
+        else:
+            key = ("selection", space, name, await _points(review.demo))
+            source = cls.of_selection(
+                call, space.store_id, name, await remembered(call, key, review.selection)
+            )
+        source.overwrites = review.stored["force"]
+        return source
+
+    def takes(self, path: DocPath) -> bool:
+        """Whether the document goes, if it is unpublished."""
+        return path in self.selection.documents if self.selection else str(path) not in self.left
 
     async def versions(self, paths: Sequence[DocPath]) -> list[Versions]:
-        chosen = [path for path in paths if self.selection is None or path in self.selection.documents]
+        chosen = [path for path in paths if self.takes(path)]
         demo = self.view.only([])
         await demo.fetch(
             key(path) for path in chosen for key in (demo.space.unpublished, demo.space.document)
         )
+        prod = demo.in_env("prod").only([])
+        if self.overwrites:
+            await prod.fetch(map(prod.space.document, chosen))
         found = []
         for path in chosen:
             if mark := await demo.record(demo.space.unpublished(path)):
                 base = mark_in(mark)["base"]
                 carried = await self._carried(demo, path, base)
+                if self.overwrites and not same(base, carried):
+                    live = await prod.stored(path)
+                    carried, _ = three_way(base, live, carried)
+                    base = live
                 if not same(base, carried):
                     found.append(Versions(path, base, carried))
         return found
@@ -100,9 +127,9 @@ class Unpublished(Source):
         return await _points(self.view)
 
     def stored_index(self) -> StoredIndex | None:
-        return (
-            None if self.selection else StoredIndex(self.call.documents, self.view.space.shelf("unpublished"))
-        )
+        if self.selection:
+            return None
+        return StoredIndex(self.call.documents, self.view.space.shelf("unpublished"), without=self.left)
 
 
 async def _points(demo: View) -> tuple[str, str, int]:
