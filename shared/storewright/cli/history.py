@@ -66,9 +66,8 @@ async def undo(ctx: CommandContext, change_id: str) -> None:
         async with watching(store, "undo", progress):
             undone = await store.call(UNDO, undo=change_id)
     click.echo(undone["summary"])
-    for conflict in undone["conflicts"]:
-        why = conflict.get("message") or f"{', '.join(conflict['keys']) or 'it'} changed since."
-        click.echo(printable(f"  {conflict['path']}: {why}"))
+    for conflict in undone.get("conflictsInWords", ()):
+        click.echo(printable(f"  {conflict['title']}. {conflict['why']}"))
     if "warning" in undone:
         click.echo(printable(undone["warning"]))
     if "changeId" in undone:

@@ -159,8 +159,8 @@ async def _print_effects(ctx: CommandContext, trial: "Published") -> None:
 
 
 def _print_problems(answer: "Published") -> None:
-    for conflict in answer["conflicts"]:
-        _echo(f"{conflict['path']}: {conflict.get('message') or 'the live site was changed too.'}")
+    for conflict in answer.get("conflictsInWords", ()):
+        _echo(f"{conflict['title']}. {conflict['why']}")
     if "warning" in answer:
         _echo(answer["warning"])
 

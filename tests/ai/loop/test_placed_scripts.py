@@ -17,7 +17,7 @@ async def test_placing_it_in_any_template_asks_once(chat, fake):
     fake.play(step(checkout(placed)), step(checkout(f"<h1>Pay</h1>{placed}", baseVersion=1)), Reply("Done."))
     paused = await chat.turn("Go", approval=AUTO)
     assert paused.card["reasons"] == [
-        "It puts elements/tracker, which has a script, in templates/web/checkout."
+        "It puts the element “Tracker”, which has a script, in the page template “Checkout”."
     ]
     assert await chat.values("templates/web/checkout") is None
     allowed = await chat.turn(**answer(paused, "allow"))
@@ -44,7 +44,9 @@ async def test_placing_it_in_an_entry_asks_once_for_all_its_locales(chat, fake):
     await chat.write("schemas/pages", {"fields.2": {"key": "sections", "kind": "list"}})
     fake.play(step(placing("en/pages/about")), step(placing("fr/pages/about")), Reply("Done."))
     paused = await chat.turn("Go", approval=AUTO)
-    assert paused.card["reasons"] == ["It puts elements/tracker, which has a script, in en/pages/about."]
+    assert paused.card["reasons"] == [
+        "It puts the element “Tracker”, which has a script, in the page “About”."
+    ]
     assert await chat.values("en/pages/about") is None
     allowed = await chat.turn(**answer(paused, "allow"))
     assert allowed.tools == [("updateStoreDocument", "ok")] * 2

@@ -85,7 +85,7 @@ async def test_a_script_asks_wherever_it_goes(chat, fake, call):
 async def test_one_card_has_every_reason_even_for_a_first_write(chat, fake):
     call = batch(update("elements/a", js="first()"), update("elements/b", js="second()"))
     reasons = await asks(chat, fake, call, approval={"mode": "ask"})
-    assert ("elements/a: first()" in reasons, "elements/b: second()" in reasons) == (True, True)
+    assert ("element “A”: first()" in reasons, "element “B”: second()" in reasons) == (True, True)
 
 
 async def test_a_card_shows_where_a_long_script_changed(chat, fake):
@@ -123,7 +123,7 @@ async def test_a_long_undo_saves_nothing_before_its_card(chat, fake):
     await chat.ok("writeStoreFile", {"path": "z.js", "content": "old()"})
     for name in (*(f"n{number}.txt" for number in range(55)), "z.js"):
         await chat.ok("writeStoreFile", {"path": name, "content": "new()"}, changeId="job")
-    assert "files/z.js" in await asks(chat, fake, Call("undoChange", {"changeId": "job"}))
+    assert "the file “z.js”" in await asks(chat, fake, Call("undoChange", {"changeId": "job"}))
     assert await chat.values("files/n0.txt") is None
 
 
@@ -133,7 +133,7 @@ async def test_bringing_an_elements_script_into_the_layout_asks(chat, fake):
     layout = {"schemaId": "layout", "html": '{{@head}}{{@content}}{{element "footer"}}'}
     await runs(chat, fake, Call("writeWebTemplate", layout))
     nested = Call("writeStoreElement", {"elementId": "footer", "html": '{{element "tracker"}}'})
-    assert "elements/tracker, which has a script, on every page" in await asks(chat, fake, nested)
+    assert "the element “Tracker”, which has a script, on every page" in await asks(chat, fake, nested)
 
 
 async def test_removing_a_category_asks_only_if_it_is_in_use(chat, fake):
@@ -145,7 +145,7 @@ async def test_removing_a_category_asks_only_if_it_is_in_use(chat, fake):
     await chat.write("en/notes/a", {"title": "A", "seo": {"category": "tea"}})
     await runs(chat, fake, Call("updateStoreDocument", registry("tea", "cups") | {"rev": rev}))
     reasons = await asks(chat, fake, Call("updateStoreDocument", registry("cups") | {"rev": rev + 1}))
-    assert ('"tea"' in reasons, "en/notes/a" in reasons) == (True, True)
+    assert ("the category “Tea”" in reasons, "the note “A”" in reasons) == (True, True)
 
 
 async def test_an_undo_asks_only_if_what_it_removes_stays_in_use(chat, fake):
@@ -158,7 +158,7 @@ async def test_an_undo_asks_only_if_what_it_removes_stays_in_use(chat, fake):
     await runs(chat, fake, Call("undoChange", {"changeId": "alone"}))
     await place("team")
     await chat.write("elements/box", {"html": "<p></p>"}, changeId="used")
-    assert "templates/web/team" in await asks(chat, fake, Call("undoChange", {"changeId": "used"}))
+    assert "the page template “Team”" in await asks(chat, fake, Call("undoChange", {"changeId": "used"}))
 
 
 async def test_a_services_new_reach_asks_and_its_other_settings_do_not(chat, fake):

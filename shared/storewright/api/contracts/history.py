@@ -69,6 +69,13 @@ class Conflict(TypedDict):
     message: NotRequired[str]
 
 
+class ConflictInWords(TypedDict):
+    """The conflict at the same place in `conflicts`, for a person."""
+
+    title: str
+    why: str
+
+
 class ChangeWithDocuments(ListedChange):
     documents: list[ChangedDocument]
 
@@ -113,6 +120,7 @@ class Undone(Written):
     restored: list[ChangedDocument]
     total: int
     conflicts: list[Conflict]
+    conflictsInWords: NotRequired[list[ConflictInWords]]
     # The undo's own change, if it changed anything.
     changeId: NotRequired[str]
     # The change had been published, and is undone in demo only.
@@ -131,6 +139,7 @@ class Published(Written):
     changes: list[ChangedDocument]
     total: int
     conflicts: list[Conflict]
+    conflictsInWords: NotRequired[list[ConflictInWords]]
     changeId: NotRequired[str]
     dryRun: NotRequired[Literal[True]]
     # With a dry run: all of it in a sentence, the first lines of its review, and the way to more `changes`.

@@ -45,9 +45,8 @@ export function standing(change, draw) {
   return watching(again, element);
 }
 
-function showWhatIsLeft({ summary, conflicts, warning }) {
-  const reason = ({ keys, message }) => message ?? `${keys.join(", ") || "It"} changed since.`;
-  const left = conflicts.map((each) => h("li", {}, h("b", {}, each.path), `: ${reason(each)}`));
+function showWhatIsLeft({ summary, conflictsInWords, warning }) {
+  const left = conflictsInWords.map(({ title, why }) => h("li", {}, h("b", {}, title), `. ${why}`));
   dialog("Undo", h("p", {}, summary), h("ul", {}, left), warning && muted(warning));
 }
 

@@ -30,19 +30,22 @@ export function reviewAndPublish(paths, changes) {
         await again();
         throw error;
       });
-      toast(result.warning ?? `Published ${counted(result.total, "document")}.`, result.warning && "notice");
+      const published = `Published ${counted(result.total, "document")}.`;
+      const warning = result.conflicts.length ? "What is listed here stays unpublished." : result.warning;
+      toast(warning ? `${published} ${warning}` : published, warning && "notice");
       if (chosen === whole && !result.warning) element.close();
       chosen = whole;
       announce();
     }
 
-    function conflict({ path, keys, message }) {
+    function conflict({ path, message }, place) {
+      const { title, why } = trial.conflictsInWords[place];
       const overwrite = () => choose({ paths: [path], force: true });
       return h(
         "div",
         { className: "notice" },
-        h("b", {}, path),
-        muted(message ?? `The live site was changed too: ${keys.join(", ")}.`),
+        h("b", {}, title),
+        muted(`${why} It stays unpublished.`),
         !message && can("publish") && button("Overwrite the live version", overwrite),
       );
     }

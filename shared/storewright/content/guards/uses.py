@@ -135,6 +135,13 @@ def thing_at(path: DocPath) -> Thing | None:
     return Thing(kind, path.id) if kind else None
 
 
+def document_of(thing: Thing) -> DocPath | None:
+    """The inverse of `thing_at`."""
+    return next(
+        (DocPath(folder, thing.name) for folder, kind in _FOLDERS.items() if kind == thing.kind), None
+    )
+
+
 def removed_by(path: DocPath, before: Json | None, after: Json | None) -> list[Thing]:
     """What a write of this document, which is no entry, takes away."""
     if before is None:

@@ -34,7 +34,8 @@ async def unconfirmed_reasons(draft: Draft, findings: Sequence[InUse] = ()) -> l
     if draft.change.gate is None:
         return []
     reasons = [reason async for reason in _reasons(draft)]
-    reasons += [Reason(id=digest(str(found.thing))[:32], path="", text=found.sentence) for found in findings]
+    for found in findings:
+        reasons.append(Reason(id=digest(str(found.thing))[:32], path="", text=await found.in_words(draft)))
     return list(filter(draft.change.gate.refuses, reasons))
 
 
@@ -50,14 +51,15 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
     for path, after in draft.changed.items():
         before = await draft.stored(path)
         if after is None and _is_deletion(change, path):
-            yield _reason(path, f"It deletes {path}.")
+            yield _reason(path, f"It deletes {await _name(draft, path)}.")
         if path == BRIEF and change.gate and change.gate.after_outside_text:
             for reason in _brief_reasons(notes_in(before), notes_in(after)):
                 yield reason
         if path.folder == "schemas" and (before or {}).get("locked") and not (after or {}).get("locked"):
-            yield _reason(path, f"It unlocks the structure of {path}.")
+            yield _reason(path, f"It unlocks {await _name(draft, path)}.")
         if after is not None and may_hold_scripts(path):
-            for reason in await asyncio.to_thread(list, _script_reasons(change, path, before, after)):
+            found = _script_reasons(change, path, await _name(draft, path), before, after)
+            for reason in await asyncio.to_thread(list, found):
                 yield reason
     if any(path == _LAYOUT or path.folder == "elements" for path in draft.changed):
         async for reason in _newly_on_every_page(draft):
@@ -68,7 +70,17 @@ async def _reasons(draft: Draft) -> AsyncIterator[Reason]:
             # An entry's locales share one question.
             if (host.family, path) not in asked and not await _was_created_by_this_change(draft, path):
                 asked.add((host.family, path))
-                yield _reason(host, f"It puts {path}, which has a script, in {host}.", scripts)
+                text = (
+                    f"It puts {await _name(draft, path)}, which has a script, in {await _name(draft, host)}."
+                )
+                yield _reason(host, text, str(path), scripts)
+
+
+async def _name(draft: Draft, path: DocPath) -> str:
+    # Only a gated write pays for loading a review's words.
+    from storewright.core.commits.names import name_in
+
+    return await name_in(draft, path)
 
 
 def _reason(path: DocPath, text: str, *covered: object) -> Reason:
@@ -99,7 +111,9 @@ def _is_deletion(change: ChangeSet, path: DocPath) -> bool:
     return not (change.goes_back or change.publishes or path.folder in ("redirects", "slugs"))
 
 
-def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after: Json) -> Iterator[Reason]:
+def _script_reasons(
+    change: ChangeSet, path: DocPath, name: str, before: Json | None, after: Json
+) -> Iterator[Reason]:
     old = scripts_of(path, before)
     new = scripts_of(path, after)
     added = sorted(new - old)
@@ -114,14 +128,14 @@ def _script_reasons(change: ChangeSet, path: DocPath, before: Json | None, after
         if reach := _new_reach(before or {}, after):
             yield _reason(path, f"It gives the code at {where} more to use: {', '.join(reach)}.")
     elif added and path.folder == "files":
-        yield _reason(path, f"It writes {path}, a script that any page may load.", added)
+        yield _reason(path, f"It writes {name}, a script that any page may load.", added)
     elif added:
         if path == _LAYOUT:
             place = "the layout, which is on every page"
         elif path.folder == "redirects":
             place = "a redirect"
         else:
-            place = str(path)
+            place = name
         excerpts = [_excerpt(script, list(old - new)) for script in added[:_EXCERPTS]]
         if added[_EXCERPTS:]:
             excerpts.append(f"and {len(added) - _EXCERPTS} more")
@@ -154,7 +168,9 @@ def _excerpt(script: str, replaced: list[str]) -> str:
 async def _newly_on_every_page(draft: Draft) -> AsyncIterator[Reason]:
     """A reason for each element whose scripts the layout now brings to every page, with no text copied."""
     async for path, scripts in _newly_placed_scripts(draft, _LAYOUT):
-        yield _reason(path, f"It puts {path}, which has a script, on every page.", scripts)
+        yield _reason(
+            path, f"It puts {await _name(draft, path)}, which has a script, on every page.", scripts
+        )
 
 
 def _may_place(change: ChangeSet, path: DocPath) -> bool:

@@ -1,7 +1,7 @@
 """Finds what staged writes take away while something still uses it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from storewright.api.contracts.route import Written
@@ -21,6 +21,7 @@ from storewright.jsontext import Json
 _USERS_NAMED = 5
 _THINGS_NAMED = 10
 _AT_ONCE = 16
+_FRONT_PAGE = 'the address "/", as the front page'
 
 
 @frozen
@@ -32,8 +33,20 @@ class InUse:
 
     @property
     def sentence(self) -> str:
-        users = ", ".join(self.users) + (" and more" if self.has_more else "")
-        return f"It removes {self.thing}, which is in use by {users}."
+        """With paths, for whoever is to mend the uses."""
+        return self._said(str(self.thing), self.users)
+
+    async def in_words(self, view: View) -> str:
+        from storewright.core.commits.names import name_in, thing_name
+
+        users = [
+            user if user == _FRONT_PAGE else await name_in(view, DocPath.stored(user)) for user in self.users
+        ]
+        return self._said(await thing_name(view, self.thing), users)
+
+    def _said(self, thing: str, users: Sequence[str]) -> str:
+        more = " and more" if self.has_more else ""
+        return f"It removes {thing}, which is in use by {', '.join(users)}{more}."
 
 
 @dataclass
@@ -69,7 +82,7 @@ class Removals:
 
 
 async def _finding(uses: Uses, thing: Thing) -> InUse | None:
-    users = {"": 'the address "/", as the front page'} if thing == Thing("page", HOME) else {}
+    users = {"": _FRONT_PAGE} if thing == Thing("page", HOME) else {}
     for user in await uses.users_of(thing, is_removed=True):
         users.setdefault(user.family, str(user))
         if len(users) > _USERS_NAMED:

@@ -16,6 +16,7 @@ from storewright.core.history.choosing.reviews import PinnedReview
 from storewright.core.history.choosing.selecting import Choice, select
 from storewright.core.history.comparison.source import Source
 from storewright.core.history.comparison.unpublished import Unpublished
+from storewright.core.history.conflict_words import conflicts_in_words
 from storewright.core.history.dry_runs import breaks_page, dry_run_page
 from storewright.core.history.entry_publish import EntryPublish
 from storewright.core.history.releases.scheduling import schedule, with_schedules
@@ -42,7 +43,14 @@ async def publish(call: Call, body: PublishBody) -> Published:
         raise ApiError(
             "invalid", '"cursor" pages a dry run. Send "dryRun" with it, or leave it out to publish.'
         )
-    body = await as_reviewed(call, body)
+    answer = await _answer(call, await as_reviewed(call, body))
+    if conflicts := answer["conflicts"]:
+        cause = "The live site was changed too"
+        answer["conflictsInWords"] = await conflicts_in_words(call, call.view(body, "demo"), conflicts, cause)
+    return answer
+
+
+async def _answer(call: Call, body: PublishBody) -> Published:
     if body.dry_run:
         return await with_schedules(call, body, await dry_run_page(await _rehearsed(call, body)))
     if body.at is not None or body.until is not None:
@@ -197,9 +205,13 @@ def _warning(tally: Tally) -> str:
     notes = []
     if edited := tally["conflicting"] - tally["refused"]:
         notes.append(
-            f"{edited} document(s) are not published, because the live site was changed too; "
-            "see conflicts. Make demo agree, or publish them with force to overwrite the live values."
+            f"{_left(edited)}, because the live site was changed too. "
+            "Make the working copy agree, or publish with force to overwrite the live values."
         )
     if refused := tally["refused"]:
-        notes.append(f"{refused} document(s) are not published; the message of each in conflicts says why.")
+        notes.append(f"{_left(refused)}; the message of each in conflicts says why.")
     return " ".join(notes)
+
+
+def _left(count: int) -> str:
+    return "1 document is not published" if count == 1 else f"{count:,} documents are not published"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from storewright.content.comparison.gists import action_of
 from storewright.content.comparison.headlines import Versions, nouns_of, title_in, title_of
-from storewright.content.comparison.vocabulary import Vocabulary, language, listed
+from storewright.content.comparison.vocabulary import Vocabulary, in_words, language, listed
 from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
 from storewright.core.gist_fields import GIST, SPOKEN_FOR
 from storewright.core.history.samples import Sample
@@ -89,6 +89,10 @@ class Titles:
     async def _name(self, documents: list[Versions], words: Vocabulary) -> str:
         first = documents[0]
         path = first.path
+        if path.folder in ("schemas", "templates/web") and path.id.startswith("general/"):
+            collection, _, entry_id = path.id.removeprefix("general/").partition("/")
+            entry = await self.demo.stored(DocPath(f"{words.locales[0]}/{collection}", entry_id))
+            words = replace(words, titles={(collection, entry_id): title_in(entry) or in_words(entry_id)})
         title = title_of(first, words)
         if not path.is_content:
             is_plain = path.folder in ("store", "setup", "files") or path.id == LAYOUT

@@ -50,7 +50,15 @@ _ALREADY = "already"
 async def undo(call: Call, body: UndoBody) -> Undone:
     if not (body.gate and body.gate.rehearsal) and not body.replay_only:
         await _end_jobs_of(call, body)
-    return await perform(call, Undo, body)
+    answer = await perform(call, Undo, body)
+    if conflicts := answer["conflicts"]:
+        from storewright.core.history.conflict_words import conflicts_in_words
+
+        view = call.view(body, answer["env"])
+        answer["conflictsInWords"] = await conflicts_in_words(
+            call, view, conflicts, "It has been changed since"
+        )
+    return answer
 
 
 async def _end_jobs_of(call: Call, body: UndoBody) -> None:
@@ -243,11 +251,12 @@ def _documents(count: int) -> str:
 def _warning(tally: Tally) -> str:
     notes = []
     if tally["refused"]:
-        notes.append("What is listed in conflicts was left as it is: see its message, or its changed keys.")
+        notes.append("What is listed was left as it is.")
     elif tally["conflicting"]:
-        notes.append("What is listed in conflicts has been changed since, and was left as it is.")
+        notes.append("What is listed has been changed since, and was left as it is.")
     if _LIVE in tally["flags"]:
         notes.append(
-            "This change is already live. It is undone in demo only; publish to take it off the site."
+            "This change is already live. It is undone in the working copy only; "
+            "publish to take it off the site."
         )
     return " ".join(notes)

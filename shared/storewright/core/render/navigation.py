@@ -39,7 +39,8 @@ async def nav_items(site: Site, target: Target, findings: Findings) -> list[NavI
     for (key, _), item in zip(rows, items, strict=False):
         if item is None:
             message = (
-                f'"nav.{key}" is left out. Give it "page", a published page\'s id, or "href" and "label".'
+                f"The menu link “{key}” leads to no page, and is left out. "
+                f'Give "nav.{key}" a "page", which is a published page\'s id, or "href" and "label".'
             )
             findings.add("dead_link", message, "setup/web")
     if more := len(rows[MAX_NAV_ITEMS:]):
