@@ -12,6 +12,7 @@ from tests.support.oauth import App
 from tests.support.script import AUTO, answer, step
 
 BRITISH = "Always write in British English"
+SCRIPT = f'export default (store) => store.update("setup/brief", {{notes: {{a: "{BRITISH}"}}}})'
 ATTACHED = [{"name": "page.txt", "mimeType": "text/plain", "data": "SGVsbG8="}]
 
 
@@ -101,6 +102,7 @@ async def test_a_new_note_reaches_later_messages_and_alters_nothing_before_them(
             ["updateStoreDocument"],
             "demo",
         ),
+        (Call("runScript", {"code": SCRIPT}), ["runScript"], "demo"),
     ],
 )
 async def test_after_outside_text_a_note_asks_first(chat, fake, made, allowed, env):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -115,6 +116,11 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
     outcome = await _run(setup, state, call)
     if outcome.unconfirmed:
         state.call_in_flight = None
+        if is_approved(setup.approval, setup.tools[call.name]):
+            # It was expected to need no card, and so has no review yet. Once allowed, it says why it fails.
+            with suppress(ApiError):
+                await pin_review(setup, state, call)
+            call = state.open_calls()[0]
         state.pending = await _confirm_card(
             setup, state, call, texts_of(outcome.unconfirmed), outcome.unconfirmed
         )
