@@ -4,7 +4,8 @@ import json
 
 from storewright.ai.tools import toolsets
 from tests.fakes.providers import Call, Reply
-from tests.support.mcp import call, rpc, tool_names
+from tests.support.importing import catalogue, uploaded
+from tests.support.mcp import call, official_client, rpc, tool_names
 from tests.support.script import AUTO, answer, errors, step
 
 REDIRECT = {"from": "/old", "redirect": "/about"}
@@ -75,6 +76,20 @@ async def test_neither_reaches_past_rights_or_chosen_toolsets(shop):
     assert await shop.everything() == before
     assert await hints_of(shop) == {"readOnlyHint": False, "destructiveHint": True, "openWorldHint": True}
     assert (await hints_of(shop, token=viewer))["readOnlyHint"]
+    code = "export default async (store) => { await store.update('en/pages/about', { title: 'x' }) }"
+    assert (await call(shop, *through("runScript", code=code), token=viewer))["error"] == "forbidden"
+
+
+async def test_progress_comes_through_call_tool(shop):
+    path = await uploaded(shop, catalogue(3))
+    reports = []
+
+    async def note(done, total, message):
+        reports.append((done, total))
+
+    async with official_client(f"{shop.url}/mcp") as client:
+        result = await client.call_tool(*through("importContent", path=path), progress_callback=note)
+    assert (result.structured_content["created"], reports[-1]) == (3, (3, 3))
 
 
 async def test_the_code_agent_finds_a_tool_and_its_request_stays_small_and_the_same(chat, fake):

@@ -11,7 +11,7 @@ from storewright.errors import ApiError
 # Enough to build a site, and small enough to sit beside other servers' tools in any client.
 DEFAULT = ("core", "files")
 # The default listing has no room for these. They are called like any tool of their toolset.
-_RARE = ("listTemplateAssets", "readTemplateAsset", "writeTemplateAsset")
+_RARE = ("listTemplateAssets", "readTemplateAsset", "writeTemplateAsset", "restoreStore")
 # Without these a model cannot learn how to use the rest, so every choice has them.
 _ALWAYS = ("getStoreOverview", "readRule")
 _SUMMARIES = {

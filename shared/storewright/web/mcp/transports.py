@@ -9,6 +9,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from storewright.ai.tools.finding import call_meant
 from storewright.api.progress import JOB_OF_TOOL
 from storewright.web.mcp.server import instructions_for, mcp_server
 from storewright.web.mcp.toolbox import ConnectionTools
@@ -53,7 +54,8 @@ def _wants_progress(body: bytes) -> bool:
         return False
     try:
         params = json.loads(body)["params"]
-        return params["name"] in JOB_OF_TOOL and params["_meta"]["progressToken"] is not None
+        name, _ = call_meant(params["name"], params.get("arguments") or {})
+        return name in JOB_OF_TOOL and params["_meta"]["progressToken"] is not None
     except (ValueError, LookupError, TypeError, RecursionError):
         return False
 
