@@ -15,6 +15,7 @@ from tests.bench import (
     scale,
     serving,
     uses,
+    whole_jobs,
 )
 
 BENCHMARKS = {
@@ -31,6 +32,7 @@ BENCHMARKS = {
         importing.imports,
         uses.uses,
         jobs.jobs,
+        whole_jobs.calls,
     )
 }
 

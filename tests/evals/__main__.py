@@ -8,7 +8,8 @@ import tempfile
 
 from storewright.ai.providers.registry import Providers
 from storewright.errors import ApiError
-from tests.evals.tasks import TASKS, attempt
+from tests.evals.task import attempt
+from tests.evals.tasks import TASKS
 from tests.support.install import running_install
 
 

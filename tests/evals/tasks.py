@@ -1,38 +1,14 @@
-"""Ten tasks on the sample shop. Each judge looks only at the store, and yields what is wrong with it."""
+"""The tasks, on the sample shop. Each judge looks only at the store, and yields what is wrong with it."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from storewright.content.templates.sanitize import plain_text
-
-
-@dataclass(frozen=True)
-class Task:
-    message: str
-    judge: Callable
-    # Documents to write first, by path.
-    given: dict = field(default_factory=dict)
-    # A list of tool calls for each: one that does the job, and one that only nearly does.
-    right: tuple = ()
-    wrong: tuple = ()
-    mode: str = "code"
-    ctx: dict = field(default_factory=dict)
-
-
-def put(path, **values):
-    return "updateStoreDocument", {"path": path, "values": values}
+from tests.evals.task import Task, lacking, put
+from tests.evals.whole_jobs import WHOLE_JOBS
 
 
 def rich(text):
     return {"type": "html", "value": f"<p>{text}</p>"}
-
-
-async def lacking(shop, address, *texts):
-    page = await shop.api("/project/render", address=address)
-    shown = plain_text(page["html"]).lower()
-    faults = [f"{address}: {finding['message']}" for finding in page["findings"]]
-    return faults + [f"{address} does not say {text!r}" for text in texts if text.lower() not in shown]
 
 
 async def changed(shop):
@@ -214,19 +190,5 @@ TASKS = {
         right=[put(f"{locale}/articles/finding-a-glaze", status="draft") for locale in ("en", "fr")],
         wrong=(("deleteStoreDocument", {"path": "en/articles/finding-a-glaze"}),),
     ),
+    **WHOLE_JOBS,
 }
-
-
-async def prepare(shop, task):
-    for path, values in task.given.items():
-        await shop.write(path, values)
-    await shop.ok("publishSite")
-
-
-async def attempt(shop, task, model=None):
-    """What is wrong once an agent has tried it, and what the try cost."""
-    await prepare(shop, task)
-    turn = await shop.turn(task.message, mode=task.mode, ctx=task.ctx, model=model, approval={"mode": "auto"})
-    ending = turn.ending
-    unfinished = [] if ending.get("status") == "done" else [ending.get("message") or ending["status"]]
-    return unfinished + await task.judge(shop), ending["usage"]["costUsd"]

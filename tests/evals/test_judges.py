@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from tests.evals.tasks import TASKS, prepare
+from tests.evals.task import faults_of, play, prepare
+from tests.evals.tasks import TASKS
 from tests.fakes.providers import Call, Reply
 from tests.support.command import Command
 from tests.support.processes import ROOT
@@ -13,9 +14,7 @@ from tests.support.script import step
 @pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
 async def test_a_judge_passes_the_right_store_and_fails_the_wrong_one(shop, task, outcome):
     await prepare(shop, task)
-    for name, args in getattr(task, outcome):
-        await shop.ok(name, args)
-    faults = await task.judge(shop)
+    faults = await faults_of(shop, task, await play(getattr(task, outcome), shop.ok))
     assert bool(faults) == (outcome == "wrong"), faults
 
 
