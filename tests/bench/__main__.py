@@ -13,6 +13,7 @@ from tests.bench import (
     reviews,
     runtime,
     scale,
+    scripting,
     serving,
     uses,
     whole_jobs,
@@ -32,6 +33,7 @@ BENCHMARKS = {
         importing.imports,
         uses.uses,
         jobs.jobs,
+        scripting.scripts,
         whole_jobs.calls,
     )
 }

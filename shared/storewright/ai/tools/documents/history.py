@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from storewright.api.contracts.changes import ChangePage
     from storewright.api.contracts.history import ChangeDetails, Published, Undone
 
+# The summary and the total say the rest, and `listChanges` lists it.
+_RESTORED_SHOWN = 20
+
 
 class ListChanges(Shape):
     change_id: str | None = Field(default=None, description="Show what this change did.")
@@ -60,7 +63,9 @@ async def undo_change(ctx: ToolContext, args: UndoChange) -> "Undone":
     from storewright.api.contracts import history
 
     async with watching(ctx.store, "undo", ctx.progress):
-        return await ctx.store.call(history.UNDO, undo=args.change_id)
+        undone = await ctx.store.call(history.UNDO, undo=args.change_id)
+    undone["restored"] = undone["restored"][:_RESTORED_SHOWN]
+    return undone
 
 
 @tool("publishSite", "destructive", "publish", rehearsable=True, paths_in="paths", written_in="changes")
