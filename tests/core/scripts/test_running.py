@@ -171,3 +171,19 @@ async def test_a_purge_leaves_nothing_of_a_kept_run(store):
     await store.ok("deleteStoreDocument", {"path": "en/notes/ada"})
     await purge(store, "en/notes/ada")
     assert await records_of(store.backend.documents, "rehearsals", store.store) == []
+
+
+async def test_an_undefined_filter_does_not_list_everything(shop):
+    loop = 'let n = 0; for await (const each of store.list("en/products", {{ where: {} }})) n++; return n;'
+    for where in ("{ title: input.typo }", '{ price: { "<": input.typo } }'):
+        message = await shop.refused("invalid", "runScript", script(loop.format(where), input={}))
+        assert ("line 2" in message, "is undefined" in message) == (True, True)
+    assert await result(shop, loop.format("undefined")) == 6
+
+
+async def test_sums_are_saved_without_their_binary_error(shop):
+    path = "en/products/dune-vase"
+    body = f'await store.update("{path}", {{ "variants.0.price": 127.46 + 1, "jsonld.ratio": 1 / 3 }});'
+    await result(shop, body)
+    values = await shop.values(path)
+    assert (values["variants"][0]["price"], values["jsonld"]["ratio"]) == (128.46, 1 / 3)

@@ -17,11 +17,27 @@ function finite(key, value) {
   return value;
 }
 
+// 127.46 + 1 is 128.45999999999998, which nobody means to save and no filter finds.
+function tidy(key, value) {
+  if (typeof finite(key, value) !== "number" || Number.isInteger(value)) return value;
+  const short = Number(value.toPrecision(12));
+  return Math.abs(short - value) <= 4 * Number.EPSILON * Math.abs(value) ? short : value;
+}
+
+// JSON would drop such a filter, and the listing would have every document.
+function defined(key, value) {
+  if (value === undefined && !LIST_OPTIONS.includes(key)) throw new TypeError(`"${key}" is undefined.`);
+  return finite(key, value);
+}
+
+const LIST_OPTIONS = ["where", "orderBy", "fields", "limit"];
+const REPLACERS = { update: tidy, list: defined };
+
 function request(operation, args, stack = new Error().stack) {
   return new Promise((resolve, reject) => {
     let message;
     try {
-      message = stringify(["call", operation, args, stack], finite);
+      message = stringify(["call", operation, args, stack], REPLACERS[operation] ?? finite);
     } catch (error) {
       tell("failed", "exception", shown(error), stack);
     }
