@@ -238,3 +238,11 @@ async def test_the_card_of_a_rename_has_its_entries_and_saves_nothing(chat, fake
     card = (await chat.turn("Rename it", approval={"mode": "ask"})).card
     assert await differences_of(chat, "en/notes/n0", **card["review"]["of"])
     assert await chat.values("en/notes/n0") == {"a": "x"}
+
+
+async def test_a_filter_still_finds_a_text_that_became_a_list(store):
+    source = """[{{count "notes" (where "sort" "Hat")}} {{count "notes" (where 'sort' '==' 'Hat')}}]"""
+    values = [{"title": "A", "sort": each} for each in ("Hat", "Hat", "Hat box")]
+    await notes(store, [field("sort")], *values, **{"templates/web/notes": {"html": source}})
+    await store.ok("writeSchema", schema(field("sorts", "list", of={"kind": "text"}), sort="sorts"))
+    assert "[2 2]" in (await store.ok("renderPage", {"address": "/notes/n0"}))["html"]

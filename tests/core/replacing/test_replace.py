@@ -113,4 +113,27 @@ async def test_its_card_says_what_it_staged(chat, fake):
     await chat.write("setup/web", {"headTags": '<meta property="og:site_name" content="Galet">'})
     fake.play(Reply(calls=[Call("replaceInStore", RENAME)]))
     asked = await chat.turn("Rename", approval={"mode": "auto"})
-    assert "changes a script in setup/web" in asked.card["reasons"][0]
+    assert "changes a script in “Site settings”" in asked.card["reasons"][0]
+
+
+async def test_a_filter_follows_the_values_that_it_looks_for(store):
+    fields = [{"key": "vendor", "kind": "text"}, {"key": "line", "kind": "select", "options": ["Galet"]}]
+    await store.ok("writeSchema", {"id": "notes", "fields": fields})
+    await store.ok("registerCollection", {"key": "notes", "route": "notes"})
+    for name in "abcd":
+        await store.write(f"en/notes/{name}", {"title": name, "vendor": "Galet", "line": "Galet"})
+    source = (
+        '[{{count "notes" (where "vendor" "Galet")}} {{count "notes" (where "vendor" "in" "x" "Galet")}} '
+        '{{count "notes" (where "line" "Galet")}} {{count "notes" search="Galet"}} '
+        '{{#list "notes" limit=1}}{{eq vendor "Galet"}} {{ne \'Galet\' this.vendor}}{{/list}}]'
+    )
+    await store.ok("writeWebTemplate", {"schemaId": "notes", "html": source})
+    shown = "[4 4 4 4 true false]"
+    assert shown in (await store.ok("renderPage", {"address": "/notes/a"}))["html"]
+    request = {"search": "Galet", "replace": 'L\'Or & "Co"'}
+    part = await store.ok("replaceInStore", {**request, "paths": ["en/notes/a", "templates"], "dryRun": True})
+    assert (part["total"], part["leftBecause"]["compared"]["count"]) == (1, 6)
+
+    done = await store.ok("replaceInStore", request)
+    assert done["leftBecause"]["compared"]["count"] == 1
+    assert shown in (await store.ok("renderPage", {"address": "/notes/a"}))["html"]

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from storewright.content.fields.selection import OPERATORS
 from storewright.content.fields.typed import Elements
 from storewright.content.replacing.names import reason_for, structured_reason
 from storewright.content.replacing.reasons import Reason
-from storewright.content.replacing.runs import Run, Spelling
+from storewright.content.replacing.runs import ANY_KEY, Run, Spelling
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.content.templates.handlebars.offsets import placed_words
 from storewright.content.templates.handlebars.scanner import Tag, scan
@@ -211,13 +212,26 @@ class _Call:
             )
         return None if self.name == "t" or (self.name, self.option) == ("image", "alt") else "binding"
 
+    def compared_with(self, text: str, next_word: str) -> str | None:
+        """The last name of the key that the string which comes next is compared with."""
+        if self.option == "search":
+            return ANY_KEY
+        if self.name in ("eq", "ne"):
+            key = self.first_argument if self.arguments else next_word
+        elif self.name == "where" and (self.arguments > 1 or text not in OPERATORS):
+            key = self.first_argument
+        else:
+            return None
+        names = re.findall(r"@?[^\W\d][\w-]*", key)
+        return names[-1] if names else None
+
 
 def _binding_runs(marker: Tag, is_among_words: bool, elements: Elements) -> Iterator[Run]:
     """A binding is left, but for the strings that it shows."""
     is_placement = marker.kind == "raw" and bool(marker.words) and marker.words[0].text == "element"
     calls = [_Call(None if is_among_words and (marker.kind == "output" or is_placement) else "binding")]
     position = marker.start
-    for (kind, text), start in placed_words(marker):
+    for index, ((kind, text), start) in enumerate(placed_words(marker)):
         call = calls[-1]
         if kind == "option":
             call.option = text
@@ -232,8 +246,10 @@ def _binding_runs(marker: Tag, is_among_words: bool, elements: Elements) -> Iter
             elif kind == "string":
                 yield Run(position, start + 1, "binding")
                 position = start + len(text) - 1
-                yield Run(start + 1, position, reason, '"' if text[0] == '"' else "'")
-                if not call.arguments:
-                    call.first_argument = text[1:-1]
+                next_word = "".join(word.text for word in marker.words[index + 1 : index + 2])
+                key = call.compared_with(text[1:-1], next_word) if reason == "compared" else None
+                yield Run(start + 1, position, reason, '"' if text[0] == '"' else "'", compared_with=key)
+            if not call.arguments:
+                call.first_argument = text[1:-1] if kind == "string" else text
             call.arguments += 1
     yield Run(position, marker.end, "markup" if marker.kind == "comment" else "binding")

@@ -27,6 +27,13 @@ _ADDRESS = re.compile(
 _TAG_OR_COMMENT = re.compile(r"""<(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+>""")
 
 
+class Comparison(NamedTuple):
+    """A template compares the values of a key with a text."""
+
+    key: str
+    text: str
+
+
 class Match(NamedTuple):
     # As it is spelled there, composed and with single spaces.
     text: str
@@ -35,6 +42,7 @@ class Match(NamedTuple):
     reason: Reason | None
     # The span of the source, and what is written there.
     splice: tuple[int, int, str] | None = None
+    comparison: Comparison | None = None
 
 
 def _as_read(text: str) -> str:
@@ -66,6 +74,8 @@ class Finder:
         self._hint = re.compile(_pattern(search.strip()), re.IGNORECASE)
         self._replace = replace
         self._inside_words = inside_words
+        # These texts are replaced as words are, since the values that they are compared with are.
+        self.following: set[Comparison] = set()
         # Where the replacement holds the search, what already reads so must not grow again.
         self._done = None
         if replace and self._pattern.search(replace):
@@ -101,7 +111,10 @@ class Finder:
                 continue
             place = bisect_right(starts, start) - 1
             reading = readings[place]
-            reason = reading.run.reason or self._reason(each, addresses, starts[place : place + 2])
+            key = reading.run.compared_with
+            comparison = Comparison(key, reading.text) if key else None
+            reason = None if comparison in self.following else reading.run.reason
+            reason = reason or self._reason(each, addresses, starts[place : place + 2])
             splice = None
             if reason is None and self._replace is not None:
                 first = reading.in_source(start - starts[place])
@@ -112,7 +125,7 @@ class Finder:
                         splice = (first, last, written)
                         emptied = (after, last) if not written else emptied
                 reason = None if splice else "unsafe"
-            yield Match(_as_read(each[0]), _excerpt(text, start, end), reason, splice)
+            yield Match(_as_read(each[0]), _excerpt(text, start, end), reason, splice, comparison)
 
     def _reason(self, found: re.Match[str], addresses: "_Spans", run: list[int]) -> Reason | None:
         start, end = found.span()

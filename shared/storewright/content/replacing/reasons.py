@@ -24,7 +24,7 @@ Reason = Literal[
 
 # In the order of a listing: first those that the person is likeliest to want changed as well.
 EXPLAINED: dict[Reason, str] = {
-    "compared": "A template filters or compares by it. If that value was replaced, edit the template too.",
+    "compared": "A template compares it with a value that stays, or that is not known. Check the template.",
     "case": "In other capitals. Replace that spelling too, if it is meant.",
     "split": "A tag or a line break runs through it. Edit it by hand.",
     "insideWord": 'Part of a longer word. Send "insideWords" to replace it too.',

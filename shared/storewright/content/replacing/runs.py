@@ -25,6 +25,8 @@ _ESCAPES: dict[Spelling, tuple[re.Pattern[str], Callable[[str], str]]] = {
 # What could become a tag, an entity or a binding, with other text after it.
 _UNFINISHED = re.compile(r"(?:</?\w*|&#?\w*|[{\\])\Z")
 _LONGEST_ENTITY = 34
+# What a listing's `search` is compared with.
+ANY_KEY = "*"
 
 
 class Run(NamedTuple):
@@ -35,6 +37,8 @@ class Run(NamedTuple):
     spelling: Spelling = "plain"
     # Words that only inline tags divide have the same flow. None is a flow of its own.
     flow: int | None = None
+    # For a string that is `compared`: the last name of the key that it is compared with, if that is known.
+    compared_with: str | None = None
 
 
 class Reading:

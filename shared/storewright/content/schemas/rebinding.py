@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from storewright.content.fields.bindings import literal_of
+from storewright.content.fields.declarations import item_field
 from storewright.content.fields.kinds import kind_of
 from storewright.content.schemas.migration import Migration
 from storewright.content.schemas.renames import FieldKey
@@ -135,6 +136,8 @@ class _TagRebinding:
         options = [self.meaning(each) for _, each in call.options]
         if not given:
             return Elsewhere.OTHER
+        if name == "where" and self._asks_for_member(call, filtered):
+            return Elsewhere.OTHER
         if name == "where" or (name == "facets" and len(given) > 1):
             self._key(call.arguments[0 if name == "where" else 1], filtered)
         elif name == "list":
@@ -154,6 +157,26 @@ class _TagRebinding:
         elif name == "element" and any(map(self._holds_renamed, options)):
             self._doubt("hands an element a value with a renamed field inside")
         return Elsewhere.OTHER
+
+    def _asks_for_member(self, call: HelperCall, filtered: Meaning) -> bool:
+        """Where a text has become a list of texts, turns a filter by `==` into one by `contains`."""
+        key, *rest = call.arguments
+        is_equality = len(rest) == 1 or (len(rest) == 2 and literal_of(call, 1) == "==")
+        if isinstance(filtered, Elsewhere) or not is_equality or not (dotted := literal_of(call)):
+            return False
+        renamed, meaning = self._renames.followed(filtered, dotted.split("."))
+        old = self._migration.before.get(meaning)
+        new = self._migration.retyped.get(meaning)
+        if not old or not new or new["kind"] != "list":
+            return False
+        if not kind_of(old).is_text or not kind_of(item_field(new)).is_text:
+            return False
+        quote = self._tag.source[self._spans[id(key)][0]]
+        operator = f"{quote}contains{quote}"
+        self._edit(key, f"{quote}{'.'.join(renamed)}{quote}" + (f" {operator}" if len(rest) == 1 else ""))
+        if len(rest) == 2:
+            self._edit(rest[0], operator)
+        return True
 
     def _is_list(self, meaning: Meaning) -> bool:
         declaration = None if isinstance(meaning, Elsewhere) else self._migration.before.get(meaning)

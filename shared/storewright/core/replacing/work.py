@@ -1,7 +1,7 @@
 """The job that replaces a text. Each document is worked out again from the revision that was planned."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, cast
 
@@ -9,8 +9,9 @@ from storewright.api.contracts.replacing import ReplacedText, ReplaceTextBody
 from storewright.content.comparison.vocabulary import short
 from storewright.content.documents.paths import DocPath
 from storewright.content.guards.validation import judge_structure
+from storewright.content.replacing.comparisons import Comparisons
 from storewright.content.replacing.documents import with_replacements
-from storewright.content.replacing.matching import Finder
+from storewright.content.replacing.matching import Comparison, Finder
 from storewright.core.calls import Call
 from storewright.core.catalogue.tables import pack, unpack
 from storewright.core.commits.draft import Draft
@@ -24,7 +25,7 @@ from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
 from storewright.core.journal import ChangeSet
 from storewright.core.replacing.leavings import Leavings
-from storewright.core.replacing.survey import CONTENT, Scope, Survey
+from storewright.core.replacing.survey import CONTENT, Scope, Survey, Surveyed
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.jsontext import Json
@@ -82,7 +83,7 @@ class Replace(Work[ReplaceTextBody, ReplacedText]):
         leavings = Leavings.of(self.body)
         revisions = {}
         replaced = 0
-        async for document in survey.documents():
+        async for document in self._with_comparisons(survey):
             leavings.add(document)
             if changed := [hit for hit in document.hits if hit.replaced != hit.text]:
                 revisions[document.path] = document.rev
@@ -96,8 +97,26 @@ class Replace(Work[ReplaceTextBody, ReplacedText]):
         elements = [path for path in revisions if path.folder == "elements"]
         if reach := await reach_in(survey.edition, elements):
             answer["reach"] = reach
-        self._facts = {"answer": dict(answer), "replaced": replaced}
+        following = [each._asdict() for each in sorted(survey.finder.following)]
+        self._facts = {"answer": dict(answer), "replaced": replaced, "following": following}
         return Plan({path: revisions[path] for path in batches.in_order(revisions)}, self._facts)
+
+    async def _with_comparisons(self, survey: Survey) -> AsyncIterator[Surveyed]:
+        """The survey's documents. Templates that compare come last, once it is known what they follow."""
+        comparisons = Comparisons()
+        comparing = []
+        async for document in survey.documents():
+            comparisons.add(document.hits)
+            if any(match.comparison for hit in document.hits for match in hit.matches):
+                comparing.append(document)
+            else:
+                yield document
+        # Outside `paths`, values stay that a filter still has to find.
+        if not self.body.paths:
+            survey.finder.following = comparisons.following()
+        for document in comparing:
+            values = await survey.edition.stored(document.path) or {}
+            yield document._replace(hits=await survey.hits(survey.edition, document.path, values))
 
     async def check(self, plan: Plan, kept: dict[DocPath, Unsaved] | None = None) -> None:
         """Stages all of the plan and saves none, so that one refusal stops it all. It fills `kept`."""
@@ -153,6 +172,7 @@ class Replace(Work[ReplaceTextBody, ReplacedText]):
         if self._survey is None:
             # A resumed job keeps to its plan, though a path that it was given may be gone by now.
             self._survey = await self._new_survey(None)
+            self._survey.finder.following = {Comparison(**each) for each in plan.facts["following"]}
             if self.body.paths:
                 self._survey.scope = Scope(documents=set(plan.documents))
         return self._survey
