@@ -74,6 +74,8 @@ async def _reviewed(
     else:
         click.echo(trial["summary"])
     _print_conflicts(trial)
+    for release in trial.get("scheduled", []):
+        click.echo(f"This does not cancel the release: {release}")
     if dry_run or not trial["total"]:
         return None
     if question:

@@ -282,10 +282,10 @@ async def test_a_kill_at_any_commit_publishes_and_takes_back_once(store, monkeyp
     monkeypatch.setattr(batches, "BATCH_FAMILIES", families)
     monkeypatch.setattr(leases, "LEASE_SECONDS", 0)
     paths = ["en/pages/a", "en/pages/b"]
-    for path in paths:
-        await store.write(path, {"title": "Sale"})
     call = store.backend.core.acting_as(OPERATOR)
     for commits in count():
+        for path in paths:
+            await store.write(path, {"title": "Sale"})
         made = await schedule(store, 1, 2)
         kills = 0
         for day, expected in ((1, "Sale"), (2, None)):
@@ -297,10 +297,9 @@ async def test_a_kill_at_any_commit_publishes_and_takes_back_once(store, monkeyp
             assert [await live(store, path) for path in paths] == [expected] * 2
         release = await shown(store, made)
         assert (release["status"], "problem" in release) == ("takenBack", False)
-        assert (
-            len((await store.api("/admin/versions", path=paths[0], env="prod"))["versions"])
-            == 2 * commits + 2
-        )
+        assert await waiting(store) == 0
+        versions = (await store.api("/admin/versions", path=paths[0], env="prod"))["versions"]
+        assert versions[0]["version"] == 2 * commits + 2
         if not kills:
             break
 
@@ -384,3 +383,50 @@ async def test_the_command_schedules_lists_shares_and_cancels(shop, tmp_path):
     await run("link", "withdraw", (await run("link", "list")).split()[0])
     assert (await client.review()).status_code == 403
     assert "cancelled" in await run("release", "cancel", release_id)
+
+
+@pytest.mark.parametrize("batch", [1, 50])
+async def test_the_next_publish_does_not_bring_an_ended_sale_back(shop, monkeypatch, batch):
+    monkeypatch.setattr(batches, "BATCH_FAMILIES", batch)
+    before = await sold_at(shop, "en")
+    await price(shop, 5)
+    await shop.write(NEW, {"title": "Sale"})
+    for name in ("sale.css", "shared.css"):
+        await shop.ok("writeStoreFile", {"path": f"files/{name}", "content": "a{}"})
+    await schedule(shop, 1, 2)
+    link = {"type": "html", "value": '<p><a href="/files/shared.css">Styles</a></p>'}
+    await shop.write(ABOUT, {"body": link})
+    await on_day(shop, 1)
+    await shop.write(MUG, {"summary": "Later work"})
+    await on_day(shop, 2)
+    discarded = (await shop.ok("listChanges"))["changes"][0]
+    assert discarded["title"].startswith("Took out of the working copy")
+
+    published = {change["path"] for change in (await publish(shop))["changes"]}
+    assert published == {MUG, ABOUT, "files/shared.css"}
+    assert (await sold_at(shop, "en"), await sold_at(shop, "fr"), await live(shop, NEW)) == (
+        before,
+        before,
+        None,
+    )
+    await undo(shop, discarded)
+    await publish(shop)
+    assert (await sold_at(shop, "fr"), await live(shop, NEW)) == (5, "Sale")
+
+
+async def test_a_sale_stays_in_the_working_copy_until_its_last_release_ends(shop):
+    before = await sold_at(shop, "en")
+    await price(shop, 5)
+    await schedule(shop, 1, 2)
+    await schedule(shop, 3, 4)
+    assert len((await shop.ok("restoreStore", {"to": "live", "dryRun": True}))["scheduled"]) == 2
+    for day, sold, unpublished in [(1, 5, 0), (2, before, 2), (3, 5, 0), (4, before, 0)]:
+        await on_day(shop, day)
+        assert (await sold_at(shop, "en"), await waiting(shop)) == (sold, unpublished)
+
+
+async def test_a_sale_that_was_undone_early_leaves_the_working_copy_at_its_end(shop):
+    await price(shop, 5)
+    await undo(shop, await schedule(shop, None, 1))
+    await on_day(shop, 1)
+    assert await waiting(shop) == 0

@@ -209,3 +209,11 @@ async def test_the_commands_review_ask_and_go_back(shop, tmp_path):
     assert await shop.values("en/pages/team")
     assert "can be undone" in await run("restore", "live", "--yes")
     assert await shop.values("en/pages/team") is None
+
+
+async def test_history_calls_a_restore_to_what_is_live_live(shop):
+    await shop.write(ABOUT, {"title": "Discarded"})
+    await shop.write("en/pages/team", {"title": "Our team"})
+    await restore(shop, "live")
+    states = [change["state"] for change in (await shop.ok("listChanges"))["changes"]]
+    assert states[:3] == ["live", "replaced", "replaced"]

@@ -169,3 +169,25 @@ async def test_bad_requests_make_no_link(shop):
     _, client = await share(shop)
     for query in ("?cursor=x", "?group=%00", "?path=%00/x", "?pages=a/b", "?before=../x", "?after=%00"):
         assert (await client.review(query)).status_code in (400, 404)
+
+
+async def test_it_leaves_out_what_no_visitor_would_see(shop):
+    code = f'export default {{ fetch: () => new Response("{OTHER}") }}'
+    routes = [{"method": "GET", "path": "/"}]
+    await shop.ok("writeService", {"id": "hook", "routes": routes, "code": code, "publish": True})
+    await shop.write("setup/web", {"notify": ["boss@example.com"]})
+    await shop.refused("invalid", "shareChanges", {})
+    await shop.write("setup/web", {"timeZone": "Europe/Oslo"})
+    _, client = await share(shop)
+    shown = await every_page(client) + (await client.review("?path=setup/web&whole=yes")).text
+    assert "Site settings" in shown
+    assert OTHER not in shown
+    assert "boss@" not in shown
+
+
+async def test_a_file_that_becomes_public_does_not_show_its_private_text(shop):
+    await shop.ok("writeStoreFile", {"path": "files/notes.txt", "content": OTHER, "private": True})
+    await publish(shop)
+    await shop.ok("writeStoreFile", {"path": "files/notes.txt", "content": "For all", "private": False})
+    _, client = await share(shop)
+    assert OTHER not in await every_page(client) + (await client.review("?before=notes.txt")).text

@@ -51,6 +51,8 @@ class Restored(Written):
     review: NotRequired[list[ReviewLine]]
     reviewId: NotRequired[str]
     cursor: NotRequired[str]
+    # With a dry run: the releases that will go live all the same, unless they are cancelled.
+    scheduled: NotRequired[list[str]]
 
 
 class Edition(TypedDict):

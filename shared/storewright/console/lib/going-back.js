@@ -10,6 +10,14 @@ import { paged, view } from "./view.js";
 
 const mayRestore = () => can("content.write");
 
+const stillScheduled = (releases) =>
+  h(
+    "div",
+    { className: "notice" },
+    h("b", {}, "These releases still go live, unless you cancel them under Releases."),
+    releases.map((release) => h("p", { dir: "auto" }, release)),
+  );
+
 /** Shows what going back `to` would change, and does exactly that on request. */
 function reviewAndGoBack(route, to, { title, detail, verb, done }) {
   const top = h("div", { hidden: true });
@@ -29,10 +37,11 @@ function reviewAndGoBack(route, to, { title, detail, verb, done }) {
   }
 
   async function draw() {
-    const { conflicts, reviewId, total } = await ask({ dryRun: true });
+    const { conflicts, reviewId, total, scheduled } = await ask({ dryRun: true });
     if (!total) return [conflicts.map(left), empty("Nothing would change", "It is like that already.")];
     return [
       muted(`${detail} Red goes; green comes back.`),
+      scheduled && stillScheduled(scheduled),
       h("div", { className: "scrolls", tabIndex: 0 }, stack(conflicts.map(left), await review({ reviewId }))),
       row(button(`${verb} ${counted(total, "document")}`, () => go(reviewId), "primary")),
     ];

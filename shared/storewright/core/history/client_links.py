@@ -17,6 +17,7 @@ from storewright.api.contracts.route import StoreBody
 from storewright.api.gate import Reason
 from storewright.clock import iso_time
 from storewright.content.comparison.headlines import Versions
+from storewright.content.documents.paths import BRIEF, WEB_SETTINGS
 from storewright.core.access.makers import LinkClaims, link_allows, link_claims
 from storewright.core.calls import Call, implements
 from storewright.core.commits.approval import refusal
@@ -34,6 +35,7 @@ from storewright.core.history.publish import as_reviewed, reviewed_source
 from storewright.core.jobs.resuming import finish_all
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
+from storewright.jsontext import same
 from storewright.storage.records import (
     Delete,
     DocumentStore,
@@ -101,9 +103,9 @@ async def _save(call: Call, body: MakeLinkBody) -> _Saved:
     store_id = body.store_id
     if len(await _working_links(call.documents, store_id)) >= MAX_LINKS:
         raise ApiError("too_large", f"This store has {MAX_LINKS} links. Withdraw one first.")
-    pins = await pin(call.documents, store_id, _without_private_files(await _chosen(call, body)))
+    pins = await pin(call.documents, store_id, _for_outsiders(await _chosen(call, body)))
     if not pins:
-        raise ApiError("invalid", "There is no unpublished change to show, so no link was made.")
+        raise ApiError("invalid", "Nothing unpublished is for a client to see, so no link was made.")
     link_id = new_id("link")
     summary = (await overview(Pinned.over(call, store_id, link_id, pins)))["summary"]
     text = f"Whoever has the link sees this for {body.days:g} day(s), with no account: {summary}"
@@ -145,13 +147,28 @@ async def _chosen(call: Call, body: MakeLinkBody) -> Source:
     return await Pinned.of(call, body.store_id, body.release_id)
 
 
-async def _without_private_files(source: Source) -> AsyncIterator[list[Versions]]:
+async def _for_outsiders(source: Source) -> AsyncIterator[list[Versions]]:
     async for batch in source.batches():
-        yield [each for each in batch if not _is_private_file(each)]
+        shown = [_without_notify(each) for each in batch if not _is_internal(each)]
+        yield [each for each in shown if not same(each.before, each.after)]
 
 
-def _is_private_file(versions: Versions) -> bool:
-    return versions.path.folder == "files" and bool((versions.after or versions.before or {}).get("private"))
+def _is_internal(versions: Versions) -> bool:
+    """Whether no visitor would see the document, also once it is live."""
+    path = versions.path
+    if path.folder == "files":
+        return bool((versions.after or versions.before or {}).get("private"))
+    return path.folder == "services" or path == BRIEF
+
+
+def _without_notify(versions: Versions) -> Versions:
+    if versions.path != WEB_SETTINGS:
+        return versions
+    before, after = (
+        values and {key: value for key, value in values.items() if key != "notify"}
+        for values in (versions.before, versions.after)
+    )
+    return Versions(versions.path, before, after)
 
 
 @implements(routes.LIST_CLIENT_LINKS)

@@ -94,15 +94,15 @@ class LaterWork:
         """Whether the document will go on using the thing in a way that it did not before the change."""
         # A view of its own, so that a long job does not hold every revision.
         view = View(draft.documents, draft.space)
-        remaining = await self._remaining(view, user)
+        remaining = await self.remaining(view, user)
         if remaining is None:
             return await view.stored(user) is not None and await self._stays(draft, uses, user, visited)
-        earlier = await self._as_before(view, user)
+        earlier = await self.as_before(view, user)
         if same(remaining, earlier) or thing in named_by(user, earlier):
             return False
         if thing.kind not in ("collection", "template", "schema"):
             return True
-        if all([await self._as_before(view, user.in_locale(each)) is None for each in await draft.locales()]):
+        if all([await self.as_before(view, user.in_locale(each)) is None for each in await draft.locales()]):
             return True
         # An older entry has done without these, unless it has been given the schema's fields since.
         return thing.kind == "schema" and await _gained_fields(draft, thing, earlier or {}, remaining)
@@ -123,17 +123,17 @@ class LaterWork:
         if entry.locale != default:
             return []
         paths = [entry.in_locale(locale) for locale in others]
-        left = [path for path in paths if await self._remaining(draft, path) is not None]
-        if any([await self._as_before(draft, path) is not None for path in left]):
+        left = [path for path in paths if await self.remaining(draft, path) is not None]
+        if any([await self.as_before(draft, path) is not None for path in left]):
             # The entry was there before the change, in that locale.
             return []
         return [Need(Thing("entry", f"{entry.collection}/{entry.id}"), path) for path in left]
 
-    async def _remaining(self, view: View, path: DocPath) -> Json | None:
+    async def remaining(self, view: View, path: DocPath) -> Json | None:
         """What the undo leaves of a document, if nothing is kept for later work."""
         return self.reverse(await spans_of(view, path, self.revisions.get(path, [])), await view.stored(path))
 
-    async def _as_before(self, view: View, path: DocPath) -> Json | None:
+    async def as_before(self, view: View, path: DocPath) -> Json | None:
         return await _values_before(view, path, self.change_id, self.since)
 
 

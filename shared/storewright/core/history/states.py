@@ -11,6 +11,7 @@ from storewright.core.history.undo_notes import standing_of
 from storewright.core.journal import RevisionFacts, find_header, find_revision, spans_of, time_of
 from storewright.core.space import View
 from storewright.core.stored import mark_in
+from storewright.jsontext import same
 
 _MARKS_AT_ONCE = 20
 
@@ -59,7 +60,22 @@ async def _state_in_demo(change: Sample, redone_by: tuple[str, ...]) -> ChangeSt
     is_dropped = any(len(changes) >= MAX_CHANGES for changes in named.values())
     if is_dropped or any([await _is_waiting(demo, redo) for redo in redone_by]):
         return {"state": "unpublished"}
-    return {"state": "replaced"}
+    return {"state": "live" if await _matches_site(change) else "replaced"}
+
+
+async def _matches_site(change: Sample) -> bool:
+    """Whether it put the working copy back to what the live site has, which left nothing to publish."""
+    if "undoes" in change.header:
+        return False
+    prod = change.view.in_env("prod")
+    for path in change.revisions:
+        spans = await spans_of(change.view, path, change.numbers(path))
+        if not spans or same(spans[0].before, spans[-1].after):
+            return False
+        for view in (change.view, prod):
+            if not holds(await view.stored(path), spans[0].before, spans[-1].after):
+                return False
+    return True
 
 
 async def _is_cancelled(change: Sample, path: DocPath) -> bool:

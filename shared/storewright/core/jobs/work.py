@@ -28,6 +28,7 @@ Family = list[DocPath]
 
 # The module and class of each kind that core runs by itself. An import is run from the AI side.
 _KINDS = {
+    "discard": ("storewright.core.history.releases.discarding", "Discard"),
     "publish": ("storewright.core.history.publish", "Publish"),
     "release": ("storewright.core.history.pinned_publish", "PinnedPublish"),
     "replace": ("storewright.core.replacing.work", "Replace"),

@@ -15,6 +15,7 @@ from storewright.core.commits.receipts import Receipt
 from storewright.core.due.records import Due
 from storewright.core.history.pinned_merge import VIA
 from storewright.core.history.pinned_publish import WAS_PARTLY_LIVE, PinnedBody, PinnedPublish, PinnedTrial
+from storewright.core.history.releases.discarding import Discard, DiscardBody
 from storewright.core.history.releases.records import (
     Release,
     next_time,
@@ -38,6 +39,7 @@ from storewright.storage.records import Write, get, retrying
 # After this many runs in a row that fail or are killed, the owner is told, and later releases go on.
 _ATTEMPTS = 20
 _CONFLICTS_KEPT = 20
+_PARTLY_TAKEN_BACK = "It was taken back, except for what has been changed on the live site since."
 
 
 async def handle(call: Call, due: Due) -> float | None:
@@ -141,13 +143,12 @@ class _Step:
             problem = f"It could not be taken back, and is still live. {error.message}"
             await self._save({"status": "published"}, problem, error.details.get("conflicts"))
             return
-        await self._finish_overlapped()
         conflicts = undone["conflicts"]
-        problem = "It was taken back, except for what has been changed on the live site since."
+        problems = [_PARTLY_TAKEN_BACK] if conflicts else []
+        problems += await self._discard("end")
+        await self._finish_overlapped()
         await self._save(
-            {"status": "takenBack", "isPartlyLive": bool(conflicts)},
-            problem if conflicts else None,
-            conflicts,
+            {"status": "takenBack", "isPartlyLive": bool(conflicts)}, " ".join(problems), conflicts
         )
 
     async def _finish_overlapped(self) -> None:
@@ -157,16 +158,39 @@ class _Step:
             if other.get("isPartlyLive") and other["at"] <= self.release["at"] < other["until"]:
                 step = replace(self, release=other)
                 with suppress(_Moved):
-                    if not (await step._undo(f"after/{self.release['id']}"))["conflicts"]:
+                    occasion = f"after/{self.release['id']}"
+                    undone = await step._undo(occasion)
+                    problems = await step._discard(occasion)
+                    if not undone["conflicts"]:
                         note = "What a later release had changed too was taken back when that one ended."
                         await step._save(
-                            {"isPartlyLive": False, "needsAttention": False, "conflicts": [], "problem": note}
+                            {
+                                "isPartlyLive": False,
+                                "needsAttention": False,
+                                "conflicts": [],
+                                "problem": note,
+                            },
+                            " ".join(problems),
                         )
 
     async def _undo(self, occasion: str) -> Undone:
         change_id = self.release["changeId"]
         request = self._request(occasion, undo=change_id, changeId=f"{change_id}-end")
         return await perform(self._for_maker(), Undo, UndoBody.parse(request))
+
+    async def _discard(self, occasion: str) -> list[str]:
+        """Gives the problem, if the working copy had to keep the release."""
+        change_id = self.release["changeId"]
+        request = self._request(
+            f"{occasion}/discard", env="demo", published=change_id, changeId=f"{change_id}-discard"
+        )
+        try:
+            await perform(self._for_maker(), Discard, DiscardBody.parse(request))
+        except ApiError as error:
+            if error.status >= 500:
+                raise
+            return [f"It is still in the working copy, so a publish would put it live again. {error.message}"]
+        return []
 
     def _for_maker(self) -> Call:
         """A release was allowed together with its end, so that happens even if its maker has left."""

@@ -24,7 +24,7 @@ from storewright.core.history.releases.records import (
     releases_of,
 )
 from storewright.core.history.releases.running import take_due_steps
-from storewright.core.history.releases.showing import shown
+from storewright.core.history.releases.showing import still_to_come
 from storewright.core.history.releases.times import schedule_of, times_of
 from storewright.core.jobs.records import starter_of
 from storewright.core.jobs.rehearsal import dry_run, rehearse
@@ -40,9 +40,8 @@ async def with_schedules(call: Call, body: PublishBody, dry: Published) -> Publi
     zone = await call.view(body, "demo").time_zone()
     if body.at is not None or body.until is not None:
         dry["schedule"] = schedule_of(times_of(body.at, body.until, zone), zone)
-    releases = sorted(await releases_of(call.documents, body.store_id), key=lambda release: release["at"])
-    if waiting := [shown(release, zone) for release in releases if release["status"] == "scheduled"]:
-        dry["scheduled"] = [f"{each['summary']} — {each['schedule']}" for each in waiting]
+    if scheduled := await still_to_come(call.view(body, "demo")):
+        dry["scheduled"] = scheduled
     return dry
 
 

@@ -4,8 +4,9 @@ from datetime import tzinfo
 
 from storewright.api.contracts.releases import ShownRelease
 from storewright.clock import iso_time
-from storewright.core.history.releases.records import Release
+from storewright.core.history.releases.records import Release, releases_of
 from storewright.core.history.releases.times import Times, schedule_of, told
+from storewright.core.space import View
 
 
 def shown(release: Release, zone: tzinfo) -> ShownRelease:
@@ -29,6 +30,15 @@ def shown(release: Release, zone: tzinfo) -> ShownRelease:
     if release.get("conflicts"):
         answer["conflicts"] = release["conflicts"]
     return answer
+
+
+async def still_to_come(demo: View) -> list[str]:
+    """A sentence for each release that has yet to go live, the soonest first."""
+    zone = await demo.time_zone()
+    releases = sorted(await releases_of(demo.documents, demo.space.store_id), key=lambda each: each["at"])
+    return [
+        f"{each['summary']} — {_schedule(each, zone)}" for each in releases if each["status"] == "scheduled"
+    ]
 
 
 def _schedule(release: Release, zone: tzinfo) -> str:

@@ -10,6 +10,7 @@ from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import changed_document
 from storewright.core.history.comparison.going_back import GoingBack
 from storewright.core.history.comparison.reader import overview
+from storewright.core.history.releases.showing import still_to_come
 from storewright.core.history.restoring.work import LOST, Restore, RollBack, lost_conflict, warning_of
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED
@@ -55,6 +56,8 @@ async def _dry_run(call: Call, body: GoBackBody, env: Env) -> Restored:
     )
     if not body.cursor:
         answer["review"] = review["lines"]
+        if scheduled := await still_to_come(call.view(body, "demo")):
+            answer["scheduled"] = scheduled
     if lost:
         answer["warning"] = warning_of(len(lost), [LOST])
     if start + REPORTED < source.size:
