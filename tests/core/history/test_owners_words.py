@@ -43,3 +43,12 @@ async def test_an_entrys_own_template_goes_by_the_entrys_title(shop):
     await shop.ok("writeWebTemplate", {"schemaId": "general/products/morning-mug", "html": "<h1>Mug</h1>"})
     newest, *_ = (await shop.ok("listChanges"))["changes"]
     assert newest["title"] == "Added Morning mug (page template)"
+
+
+async def test_an_undone_edit_is_not_called_live_when_a_later_one_is(shop):
+    edit = await shop.write(MUG, {"title": "Never live"})
+    await shop.ok("undoChange", {"changeId": edit["changeId"]})
+    await shop.write(MUG, {"title": "Breakfast mug"})
+    await shop.ok("publishSite")
+    change = await shop.api("/project/changes/describe", changeId=edit["changeId"])
+    assert (change["state"], change.get("stillLive")) == ("undone", None)

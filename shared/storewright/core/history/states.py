@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from storewright.api.contracts.changes import ChangeStanding
+from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import BRIEF, DocPath
 from storewright.core.commits.unpublished import marks_by_changes, marks_naming, published_base
 from storewright.core.commits.unpublished_work import MAX_CHANGES, holds
@@ -22,7 +23,7 @@ async def state_of(store: View, change: Sample, *, is_unfinished: bool) -> Chang
     state = ChangeStanding(state="live")
     if standing.undone == "wholly":
         state["state"] = "undone"
-        if is_demo and await _is_on_site(change, list(change.revisions)):
+        if is_demo and await _is_on_site(change, list(change.revisions), as_written=True):
             state["stillLive"] = True
     elif is_demo:
         state = await _state_in_demo(change, standing.redone_by)
@@ -92,8 +93,11 @@ async def _is_waiting(demo: View, change_id: str) -> bool:
     return bool(await demo.documents.query(replace(marks_naming(demo.space, change_id), limit=1)))
 
 
-async def _is_on_site(change: Sample, paths: list[DocPath]) -> bool:
-    """Whether one of these documents has gone live since the change, and has not been put back there."""
+async def _is_on_site(change: Sample, paths: list[DocPath], *, as_written: bool = False) -> bool:
+    """Whether one of these documents has gone live since the change, and has not been put back there.
+
+    With `as_written`, a value that later work has replaced there does not count.
+    """
     prod = change.view.in_env("prod")
     await prod.fetch(key(path) for path in paths for key in (prod.space.document, prod.space.deletion))
     for path in paths:
@@ -102,8 +106,10 @@ async def _is_on_site(change: Sample, paths: list[DocPath]) -> bool:
         written = change.revisions[path][0].get("at") or change.header["at"]
         if live and await time_of(prod, live) >= written and not await _rolls_back(prod, live, change):
             spans = await spans_of(change.view, path, change.numbers(path))
-            if not all(holds(live["values"], span.after, span.before) for span in spans):
-                return True
+            for span in spans:
+                without, replaced = three_way(span.after, span.before, live["values"])
+                if not same(without, live["values"]) or (replaced and not as_written):
+                    return True
     return False
 
 
