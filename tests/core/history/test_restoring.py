@@ -13,7 +13,8 @@ from storewright.core.jobs import batches
 from tests.core.forgetting.test_purge import purge
 from tests.core.jobs.editions import unpublished
 from tests.support.command import Command
-from tests.support.going_back import documents, newest_change, random_change, restore
+from tests.support.entries import publish, status_at
+from tests.support.going_back import documents, newest_change, random_change, restore, roll_back
 from tests.support.install import OWNER, SECRETS
 
 ABOUT = "en/pages/about"
@@ -217,3 +218,25 @@ async def test_history_calls_a_restore_to_what_is_live_live(shop):
     await restore(shop, "live")
     states = [change["state"] for change in (await shop.ok("listChanges"))["changes"]]
     assert states[:3] == ["live", "replaced", "replaced"]
+
+
+@pytest.mark.parametrize("way", ["restore", "roll back", "only the original was deleted"])
+async def test_an_entry_comes_back_as_it_was_before_it_had_an_original(shop, way):
+    written = await shop.write("fr/pages/seul", {"title": "Seul"})
+    edition = await publish(shop)
+    await shop.write("en/pages/seul", {"title": "Alone"})
+    await publish(shop)
+    for locale in ("en",) if way.startswith("only") else ("en", "fr"):
+        await shop.ok("deleteStoreDocument", {"path": f"{locale}/pages/seul"})
+    await publish(shop)
+    if way.startswith("only"):
+        for is_dry in (True, False):
+            answer = await restore(shop, written["changeId"], dryRun=is_dry)
+            assert [conflict["path"] for conflict in answer["conflicts"]] == ["en/pages/seul"]
+        return
+    if way == "restore":
+        await restore(shop, written["changeId"])
+        await publish(shop)
+    else:
+        await roll_back(shop, edition["changeId"])
+    assert (await status_at(shop, "/fr/seul"), await status_at(shop, "/seul")) == (200, 404)

@@ -71,3 +71,15 @@ class EntryPublish:
             earlier = await prod.deletion(original)
             deletion = Deletion(rev=earlier["rev"] if earlier else 0)
             prod.also.append(Put(key, dict(deletion), await prod.record(key)))
+        elif (in_demo := await demo.deletion(original)) and in_demo.get("entryRemains"):
+            # A restore has brought the entry back as it was before it had an original.
+            prod.also += await unhiding(prod, original)
+
+
+async def unhiding(view: View, original: DocPath) -> list[Put]:
+    """The writes after which a deleted original no longer hides its entry's translations."""
+    if not await is_deleted(view, original):
+        return []
+    record = await view.record(view.space.deletion(original))
+    assert record
+    return [Put(record.key, record.data | {"entryRemains": True}, record)]

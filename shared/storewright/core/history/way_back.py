@@ -11,6 +11,7 @@ from storewright.content.documents.paths import BRIEF, DocPath, Env
 from storewright.core.calls import Call
 from storewright.core.catalogue.differing import maybe_differing
 from storewright.core.catalogue.edition import EditionStore
+from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.history.moments import (
     CREATION,
     Moment,
@@ -43,6 +44,9 @@ class Step(NamedTuple):
     # What it was then has been purged.
     is_lost: bool = False
     has_direct: bool = False
+    # For an original that was added and deleted since, which hides the translations that were there:
+    # whether they are shown again, as they are if one of them comes back.
+    unhides: bool | None = None
 
 
 @frozen
@@ -127,6 +131,8 @@ async def _compared(
     paths = [path for path in steps if path != BRIEF]
     kept: dict[DocPath, Step] = {}
     deleted: set[DocPath] = set()
+    returning: set[str] = set()
+    hiding: list[DocPath] = []
     for start in range(0, len(paths), AT_ONCE):
         some = paths[start : start + AT_ONCE]
         nows, thens = await _both_ends(documents, whole, some)
@@ -141,9 +147,33 @@ async def _compared(
                 kept[path] = steps[path]._replace(differs=differs, is_lost=path in lost)
             if path.is_content and values_of(then) is None:
                 deleted.add(path)
+                if source == space.env and not differs and remained_at(then) and not remained_at(now):
+                    hiding.append(path)
+            elif path.is_content and values_of(now) is None:
+                returning.add(path.family)
+    for path in await _hiding_translations(View(documents, space), hiding, returning, deleted):
+        kept.setdefault(path, steps[path]._replace(differs=False, unhides=path.family in returning))
     # An entry that goes gives up its slug, which one that comes back may want.
     ordered = sorted(in_order(kept), key=lambda path: (path.is_content, path not in deleted))
     return WayBack(space, source, {path: kept[path] for path in ordered})
+
+
+async def _hiding_translations(
+    view: View, paths: list[DocPath], returning: set[str], deleted: set[DocPath]
+) -> list[DocPath]:
+    """Those of these deleted documents that are the originals of entries which will have a translation."""
+    if not paths:
+        return []
+    default, *others = await view.locales()
+    originals = [path for path in paths if path.locale == default]
+    staying = [path.in_locale(each) for path in originals for each in others]
+    staying = [path for path in staying if path not in deleted]
+    translated = set(returning)
+    for start in range(0, len(staying), AT_ONCE):
+        some = staying[start : start + AT_ONCE]
+        records = await view.documents.get_many([view.space.document(path) for path in some])
+        translated.update(path.family for path, record in zip(some, records, strict=True) if record)
+    return [path for path in originals if path.family in translated]
 
 
 async def _lost(view: View, revisions: Mapping[DocPath, Revision | None]) -> set[DocPath]:

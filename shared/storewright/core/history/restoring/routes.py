@@ -11,7 +11,14 @@ from storewright.core.commits.diffs import changed_document
 from storewright.core.history.comparison.going_back import GoingBack
 from storewright.core.history.comparison.reader import overview
 from storewright.core.history.releases.showing import still_to_come
-from storewright.core.history.restoring.work import LOST, Restore, RollBack, lost_conflict, warning_of
+from storewright.core.history.restoring.work import (
+    LOST,
+    Restore,
+    RollBack,
+    hidden_conflict,
+    lost_conflict,
+    warning_of,
+)
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED
 from storewright.errors import ApiError
@@ -41,6 +48,7 @@ async def _dry_run(call: Call, body: GoBackBody, env: Env) -> Restored:
     start = bisect_right(source.paths, cursors.place(body.cursor, 1)[0], key=str) if body.cursor else 0
     shown = source.paths[start : start + REPORTED]
     lost = [path for path, step in source.way.steps.items() if step.is_lost]
+    hidden = [path for path, step in source.way.steps.items() if step.unhides is False]
     review = await overview(source)
     answer = Restored(
         to=body.to,
@@ -49,7 +57,7 @@ async def _dry_run(call: Call, body: GoBackBody, env: Env) -> Restored:
             for path, before, after in await source.versions(shown)
         ],
         total=source.size,
-        conflicts=[lost_conflict(path) for path in lost[:REPORTED]],
+        conflicts=[*map(lost_conflict, lost), *map(hidden_conflict, hidden)][:REPORTED],
         dryRun=True,
         summary=review["summary"] if source.size else "Nothing differs.",
         reviewId=source.review_id,
@@ -58,8 +66,8 @@ async def _dry_run(call: Call, body: GoBackBody, env: Env) -> Restored:
         answer["review"] = review["lines"]
         if scheduled := await still_to_come(call.view(body, "demo")):
             answer["scheduled"] = scheduled
-    if lost:
-        answer["warning"] = warning_of(len(lost), [LOST])
+    if lost or hidden:
+        answer["warning"] = warning_of(len(lost) + len(hidden), [LOST] if lost else [])
     if start + REPORTED < source.size:
         answer["cursor"] = cursors.at(str(shown[-1]))
     return answer

@@ -16,6 +16,7 @@ from storewright.core.commits.entry_deletion import remained_at
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.comparison.going_back import outdated_review, review_id_of
+from storewright.core.history.entry_publish import unhiding
 from storewright.core.history.way_back import Step, values_of, way_back
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.tally import Tally
@@ -70,6 +71,10 @@ class _GoBack(Work[B, Restored]):
                 if steps[path].is_lost:
                     staged.flags.add(LOST)
                     staged.conflicts.append(lost_conflict(path))
+                if steps[path].unhides:
+                    draft.also += await unhiding(draft, path)
+                elif steps[path].unhides is False:
+                    staged.conflicts.append(hidden_conflict(path))
                 if steps[path].differs:
                     await draft.stage(path, wanted[path])
                 if wanted[path] is None:
@@ -176,6 +181,11 @@ async def _was_edited(draft: Draft, family: Family, steps: dict[DocPath, Step], 
 
 def lost_conflict(path: DocPath) -> Conflict:
     return {"path": str(path), "keys": [], "message": "It has been purged, and cannot come back."}
+
+
+def hidden_conflict(path: DocPath) -> Conflict:
+    message = "It was added and deleted since, which hides its translations. Undo its deletion to show them."
+    return {"path": str(path), "keys": [], "message": message}
 
 
 def warning_of(conflicting: int, flags: list[str]) -> str:
