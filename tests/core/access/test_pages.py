@@ -55,6 +55,9 @@ async def test_the_operators_link_signs_in_for_consent_too(tab, store):
     app = await ask_for_consent(tab, store)
     await tab.get_by_role("combobox").select_option("second (second)")
     await tab.get_by_label("Publish to the live site").check()
+    await tab.get_by_label("Manage the store").check()
+    await expect(tab.get_by_label("Keep notes")).to_be_checked()
+    await tab.get_by_label("Design and build").check()
     tokens = (await app.exchange((await answer(tab, "Allow"))["code"])).json()
     overview = await call(store, "getStoreOverview", token=tokens["access_token"])
     assert (overview["storeId"], overview["role"], "publish" in overview["rights"]) == (
@@ -62,6 +65,8 @@ async def test_the_operators_link_signs_in_for_consent_too(tab, store):
         "designer",
         True,
     )
+    assert "brief.write" not in overview["rights"]
+    assert (await call(store, "readReport", {"report": "sales"}, token=tokens["access_token"]))["ok"]
 
 
 async def test_a_wrong_token_is_explained_and_single_sign_on_returns_to_the_request(tab, sso):

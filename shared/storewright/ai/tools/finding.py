@@ -18,7 +18,7 @@ FINDING = (FIND_TOOLS, CALL_TOOL)
 _WITH_A_LISTING: tuple[Surface, ...] = ("agent", "mcp", "stdio")
 _FOUND = 5
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
-_FILLERS = {"the", "and", "for", "from", "with", "that", "this", "store", "tool"}
+_FILLERS = {"the", "and", "for", "from", "with", "that", "this", "store", "tool", "what", "how", "which"}
 
 
 class FindTools(Shape):

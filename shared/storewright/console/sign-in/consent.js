@@ -15,17 +15,29 @@ function rightsIn(store) {
   const roles = Object.keys(ROLES).slice(0, Object.keys(ROLES).indexOf(store.role) + 1);
   const suggested = store.role === "owner" ? "designer" : store.role;
   const publish = ["Publish to the live site", "Without this, changes stay in the working copy."];
+  const extras = Object.entries(BEYOND_ROLE)
+    .filter(([right]) => store.capabilities.includes(right))
+    .map(([value, words]) =>
+      choice({ type: "checkbox", name: "also", value, checked: value === "reports.read" }, ...words),
+    );
+  // An owner's role has both, so an empty box beside it would promise a limit that does not hold.
+  const follow = ({ target }) => {
+    if (target.name !== "role") return;
+    for (const box of extras.map((each) => each.querySelector("input"))) {
+      if (!box.disabled) box.dataset.chosen = box.checked;
+      box.disabled = target.value === "owner";
+      box.checked = box.disabled || box.dataset.chosen === "true";
+    }
+  };
   return h(
     "fieldset",
-    {},
+    { onchange: follow },
     h("legend", {}, "What it may do"),
     ...roles.map((role) =>
       choice({ type: "radio", name: "role", value: role, checked: role === suggested }, ...ROLES[role]),
     ),
     store.capabilities.includes("publish") && choice({ type: "checkbox", name: "publish" }, ...publish),
-    Object.entries(BEYOND_ROLE)
-      .filter(([right]) => store.capabilities.includes(right))
-      .map(([right, words]) => choice({ type: "checkbox", name: "also", value: right }, ...words)),
+    extras,
   );
 }
 
