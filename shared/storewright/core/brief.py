@@ -24,6 +24,9 @@ async def write_note(call: Call, body: NoteBody) -> WrittenNote:
     async def plan(draft: Draft) -> WrittenNote:
         await draft.root()
         notes = notes_in(await draft.stored(BRIEF))
+        if body.replaces and body.was is not None and (now := notes.get(body.replaces)) != body.was:
+            since = "dropped this note" if now is None else f"changed this note to “{now}”"
+            raise ApiError("conflict", f"Someone has {since} since you opened it. Nothing was saved.")
         if body.replaces and body.replaces not in notes:
             known = ", ".join(notes) or "none"
             raise ApiError("not_found", f'The brief has no note "{body.replaces}". Its ids are: {known}.')

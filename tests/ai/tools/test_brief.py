@@ -10,6 +10,7 @@ from tests.support.install import OWNER
 from tests.support.mcp import call, post
 from tests.support.oauth import App
 from tests.support.script import AUTO, answer, step
+from tests.support.services import evaluated
 
 BRITISH = "Always write in British English"
 SCRIPT = f'export default (store) => store.update("setup/brief", {{notes: {{a: "{BRITISH}"}}}})'
@@ -60,6 +61,42 @@ async def test_it_is_no_unpublished_work_and_no_part_of_the_site(shop):
     assert (await shop.values("en/pages/about", "prod"))["title"] == "Us"
     await shop.ok("restoreStore", {"to": "live"})
     assert await notes(shop) == [BRITISH]
+
+
+async def test_no_template_or_service_can_show_it(shop):
+    await shop.ok("remember", {"note": BRITISH})
+    ways = [
+        '{{#list "setup"}}{{#each notes}}{{this}}{{/each}}{{/list}}',
+        '{{#list "../setup"}}{{#each notes}}{{this}}{{/each}}{{/list}}',
+        "{{#each @site}}{{this}}{{#each this}}{{this}}{{/each}}{{/each}}",
+        '{{element "../setup/brief"}}',
+    ]
+    for place, html in enumerate(ways):
+        await shop.write(f"en/pages/p{place}", {"title": "Notes"})
+        await shop.ok("writeWebTemplate", {"schemaId": f"general/pages/p{place}", "html": html})
+        assert BRITISH not in json.dumps(
+            await shop.ok("renderPage", {"address": f"/p{place}", "show": "all"})
+        )
+    reads = (
+        'get("en/pages/p0")',
+        'get("setup/brief")',
+        'get("en/../setup/brief")',
+        f'get("store/{shop.store}/setup/brief")',
+        'list("setup")',
+    )
+    asked = ", ".join(f"env.content.{read}.catch(() => null)" for read in reads)
+    page, *others = await evaluated(shop, f"Promise.all([{asked}])")
+    assert (page["title"], any(others)) == ("Notes", False)
+
+
+async def test_a_note_that_changed_meanwhile_is_not_overwritten(store):
+    seen = {"replaces": (await store.ok("remember", {"note": BRITISH}))["noteId"], "was": BRITISH}
+    await store.api("/project/brief/note", note="First tab", **seen)
+    for note in ("Second tab", ""):
+        body = {"storeId": store.store, "note": note, **seen}
+        refusal = await store.send("POST", "/project/brief/note", body, OWNER)
+        assert (refusal.status_code, "First tab" in refusal.text) == (409, True)
+    assert await notes(store) == ["First tab"]
 
 
 async def test_an_app_is_given_it_and_writes_it_only_by_consent(store):

@@ -14,6 +14,11 @@ class NoteBody(WriteBody):
     replaces: str | None = Field(
         default=None, max_length=100, description="The id of the note to correct or, with no `note`, to drop."
     )
+    was: str | None = Field(
+        default=None,
+        max_length=MAX_NOTE_CHARACTERS,
+        description="That note's text as you read it. If it has changed since, this is a `conflict`.",
+    )
 
 
 class WrittenNote(WrittenDocument):

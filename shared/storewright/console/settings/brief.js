@@ -16,9 +16,18 @@ export async function brief(again) {
     again();
   };
   const line = ([replaces, text]) => {
-    const edit = () =>
-      formDialog("Edit the note", "Save", ({ note }) => write({ note, replaces }), field("Note", box(text)));
-    const drop = iconButton("trash", `Drop the note “${text.slice(0, 40)}”`, () => write({ replaces }));
+    let was = text;
+    const change = async (note) => {
+      try {
+        await write({ note, replaces, was });
+      } catch (error) {
+        // The refusal quotes the other wording, so a second try is an informed one.
+        if (error.code === "conflict") was = (await read("setup/brief"))?.notes?.[replaces] ?? was;
+        throw error;
+      }
+    };
+    const edit = () => formDialog("Edit the note", "Save", ({ note }) => change(note), field("Note", box(text)));
+    const drop = iconButton("trash", `Drop the note “${text.slice(0, 40)}”`, () => change(""));
     return [text, mayEdit && row(button("Edit", edit, "small"), drop)];
   };
   return card(
