@@ -52,7 +52,7 @@ _TEMPLATE = """<article class="imported">
     <input type="hidden" name="product" value="{{@id}}">
     <input type="hidden" name="locale" value="{{@locale}}">
     <select name="sku" aria-label="Variant">
-      {{#each variants}}<option value="{{sku}}">{{#each options}}{{this}} · {{/each}}{{money price}}</option>{{/each}}
+      {{#each variants}}<option value="{{sku}}">{{#each options}}{{t @key this}} · {{/each}}{{money price}}</option>{{/each}}
     </select>
     <button>Add to cart</button>
   </form>

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypedDict
 
-from storewright.content.commerce.products import PRODUCTS
+from storewright.content.commerce.products import PRODUCTS, variants_of
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.bindings import calls_in
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import typed_values
 from storewright.content.review.outdated import field_of
 from storewright.content.review.outline import Finding, Outline, ReviewedEntry, named, quoted
+from storewright.content.review.shared_words import is_shared_word
 from storewright.content.review.texts import (
     ACCEPTED,
     SETTINGS_WITH_TEXTS,
@@ -31,9 +33,19 @@ from storewright.jsontext import Json
 UNTRANSLATED = "untranslated"
 OUTDATED = "outdated_translation"
 _NAME_WORDS = 4
+_EXAMPLES = 5
 _NAMING_KEYS = re.compile(r"(?i)(^|\.)(vendor|brand|manufacturer|author|sku|barcode|address|city)(\.\[\])?$")
 # The shop's own people read this one, in the default locale.
 _NOTICE = "templates/store/form-notice"
+
+
+class TakenAsNames(TypedDict):
+    """A field that is translated nowhere, and whose texts all look like names."""
+
+    path: str
+    key: str
+    count: int
+    examples: list[str]
 
 
 class LanguageCheck:
@@ -50,7 +62,9 @@ class LanguageCheck:
         self._replaced: set[str] = set()
         # By locale and field: whether any text there is translated, and those that may be names.
         self._translated: set[tuple[str, ...]] = set()
-        self._maybe_names: list[tuple[tuple[str, ...], Finding]] = []
+        self._maybe_names: list[tuple[tuple[str, ...], Finding, str]] = []
+        # The variants' options that are words: each name with each of its values.
+        self._options: set[tuple[str, str]] = set()
 
     def _accepted_in(self, locale: str) -> set[str]:
         words = self._outline.setting("translations").get(locale)
@@ -93,12 +107,14 @@ class LanguageCheck:
         if original is None or original.values.get("status") == "draft":
             return
         self._note_built_in(original)
+        if original.path.collection == PRODUCTS:
+            self._options.update(_worded_options(original.values))
         source = self.texts_of(original)
         for locale in self.others:
             path = original.path.in_locale(locale)
             if locale not in by_locale:
                 if source:
-                    label = f"{original.path} has no translation. Translate {named(_top_keys(source))}."
+                    label = f"{original.path} has no translation. Translate {', '.join(_top_keys(source))}."
                     yield Finding(UNTRANSLATED, str(path), label)
             elif by_locale[locale].values.get("status") == "draft":
                 yield Finding(
@@ -155,14 +171,16 @@ class LanguageCheck:
             return
         if _NAMING_KEYS.search(field[2]) or not self._has_words(text.words):
             return
+        if is_shared_word(text.words, locale, self.default):
+            return
         label = f"It still says {quoted(text.words)}. If that is right, see {ACCEPTED} in the rule languages."
         finding = Finding(UNTRANSLATED, str(path), label, text.key)
         words = words_in(text.words.replace(self._outline.root["name"], " "))
         is_name = len(words) <= _NAME_WORDS and all(word[0].isupper() for word in words)
-        if not is_name or any(word.lower() in ordinary for word in words):
+        if not is_name or _is_interface(path, field[2]) or any(word.lower() in ordinary for word in words):
             yield finding
-        elif len(words) > 1 or not _is_interface(path, field[2]):
-            self._maybe_names.append((field, finding))
+        else:
+            self._maybe_names.append((field, finding, text.words))
 
     def conclude(self, built_in: Mapping[str, str]) -> Iterator[Finding]:
         """`built_in` has the product's own English words, by their keys."""
@@ -172,8 +190,31 @@ class LanguageCheck:
                 yield from self._compared(path, locale, source, own)
                 if path == TRANSLATIONS:
                     yield from self._never_written(locale, built_in, {*source, *own})
+                    yield from self._unwritten_options(locale, {*source, *own})
         # Capitals alone do not make a name in a field that is otherwise translated.
-        yield from (finding for field, finding in self._maybe_names if field in self._translated)
+        yield from (finding for field, finding, _ in self._maybe_names if field in self._translated)
+
+    def taken_as_names(self) -> list[TakenAsNames]:
+        """What `conclude` let pass: only a reader can tell a list of dishes from a list of people."""
+        found: dict[tuple[str, ...], TakenAsNames] = {}
+        for field, _, words in self._maybe_names:
+            if field not in self._translated:
+                locale, collection, key = field
+                first = TakenAsNames(path=f"{locale}/{collection}", key=key, count=0, examples=[])
+                names = found.setdefault(field, first)
+                names["count"] += 1
+                if len(names["examples"]) < _EXAMPLES and words[:80] not in names["examples"]:
+                    names["examples"].append(words[:80])
+        return list(found.values())
+
+    def _unwritten_options(self, locale: str, written: set[str]) -> Iterator[Finding]:
+        """Variants are general, so their options are translated among the fixed words."""
+        if _is_same_language(locale, self.default):
+            return
+        for name, value in self._options:
+            if f"{name}.{value}" not in written and self._accepted[locale].isdisjoint((name, value)):
+                label = "A variant's option has no translation: see the rule languages."
+                yield Finding(UNTRANSLATED, str(TRANSLATIONS), label, f"{locale}.{name}.{value}")
 
     def _setting(self, path: DocPath, locale: str) -> tuple[Texts, Texts]:
         values = self._outline.setting(path.id)
@@ -237,8 +278,18 @@ def _where_they_part(old: str, new: str) -> tuple[str, str]:
 
 
 def _is_interface(path: DocPath, field: str) -> bool:
-    """Whether it is a menu's, a form's or a page's word. Languages share many of those, such as Contact."""
-    return not path.is_content or ".fields.[]." in field or (path.collection == PAGES and "[]" not in field)
+    """Whether it is a setting's or a form's word, or a page's title. Capitals do not make those names."""
+    is_of_form = ".fields.[]." in field or field.endswith((".submit", ".success"))
+    return not path.is_content or is_of_form or (path.collection == PAGES and field == "title")
+
+
+def _worded_options(product: Json) -> Iterator[tuple[str, str]]:
+    for variant in variants_of(product):
+        options = variant.get("options")
+        for name, value in options.items() if isinstance(options, dict) else ():
+            # A size such as XXL is the same everywhere.
+            if isinstance(value, str) and any(word.strip("XSML") for word in words_in(value)):
+                yield name, value
 
 
 def _is_same_language(one: str, other: str) -> bool:
@@ -246,7 +297,11 @@ def _is_same_language(one: str, other: str) -> bool:
 
 
 def _top_keys(texts: Texts) -> list[str]:
-    return list(dict.fromkeys(text.key.partition(".")[0] for text in texts.values()))
+    """An image is often general, so only its `alt` is named."""
+    keys = (text.key for text in texts.values())
+    return list(
+        dict.fromkeys(key if key.partition(".")[2] == "alt" else key.partition(".")[0] for key in keys)
+    )
 
 
 def _in_locale(path: DocPath, key: str, default: str, locale: str) -> str:

@@ -59,6 +59,40 @@ async def test_what_is_missing_or_left_in_the_original(store):
     }
 
 
+async def test_capitals_hide_no_word_of_a_page_or_menu_and_supposed_names_are_listed(store):
+    await translate_a_new_store(store)
+    await store.ok("writeSchema", {"id": "dishes", "fields": DISH})
+    words = {"more": "Read More", "shop": "Basket"}
+    await store.write("setup/translations", {"en": words, "fr": words})
+    for locale in ("en", "fr"):
+        await store.write(f"{locale}/pages/about", {"title": "About"})
+        await store.write(f"{locale}/pages/contact", {"title": "Contact"})
+        await store.write(f"{locale}/dishes/one", {"title": "Pancakes"})
+    assert await places(store) == {
+        ("fr/pages/about", "title"),
+        ("setup/translations", "fr.more"),
+        ("setup/translations", "fr.shop"),
+    }
+    assert (await store.ok("checkSite", {"checks": CHECKS}))["takenAsNames"] == [
+        {"path": "fr/dishes", "key": "title", "count": 1, "examples": ["Pancakes"]}
+    ]
+    await store.write(f"store/{store.store}", {"locales": ["en", "fr", "de"]})
+    await store.write("de/pages/contact", {"title": "Contact"})
+    assert ("de/pages/contact", "title") in await places(store)
+
+
+async def test_a_variants_options_are_words_too(shop):
+    options = {"Color": "Sea Green", "Length": "158cm", "Fit": "XXL", "Glaze": "Tenmoku"}
+    await shop.write("en/products/dune-vase", {"variants.0.options": options})
+    assert await places(shop) == {
+        ("setup/translations", f"fr.{key}") for key in ("Color.Sea Green", "Glaze.Tenmoku")
+    }
+    assert (await shop.ok("renderPage", {"address": "/cart"}))["findings"] == []
+    await shop.write("setup/translations", {"fr.Color.Sea Green": "Vert d'eau", "fr._accepted": ["Glaze"]})
+    assert await places(shop) == set()
+    assert "Vert d" in (await shop.ok("renderPage", {"address": "/cart?locale=fr"}))["html"]
+
+
 async def test_settings_templates_and_mails(store):
     await translate_a_new_store(store)
     await store.write(

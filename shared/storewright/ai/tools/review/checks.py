@@ -74,6 +74,9 @@ async def check_site(ctx: ToolContext, args: CheckSite) -> Result:
     paths = {source: unquote(source.partition("?")[0]) for source in sources}
     gone = await absent(ctx.store, paths.values())
     page.add(check.conclude({source for source in sources if paths[source] in gone}))
+    tells_names = not args.cursor and "untranslated" in args.checks
+    if languages and tells_names and (names := languages.taken_as_names(args.path)):
+        return page.result("findings", ctx.store.shown, takenAsNames=names)
     return page.result("findings", ctx.store.shown)
 
 

@@ -7,9 +7,11 @@ from storewright.ai.tools.review.survey import documents_in
 from storewright.api.contracts.translations import MAX_PATHS, READ_BUILT_IN, READ_SOURCES
 from storewright.api.seam import StoreClient
 from storewright.content.documents.paths import DocPath
-from storewright.content.review.languages import LanguageCheck
+from storewright.content.review.languages import LanguageCheck, TakenAsNames
 from storewright.content.review.outline import Finding, Outline, ReviewedEntry
 from storewright.content.review.texts import SETTINGS_WITH_TEXTS
+
+_NAME_FIELDS = 20
 
 
 class LanguageReview:
@@ -54,3 +56,11 @@ class LanguageReview:
                 self._check.outdated_setting(DocPath.stored(each["path"]), each["locale"], each["sources"])
             )
         self._report(self._check.conclude((await self._store.call(READ_BUILT_IN))["words"]))
+
+    def taken_as_names(self, path: str) -> list[TakenAsNames]:
+        """Those in or around `path`, which may be empty, a locale, a folder or a document."""
+        folder = "/".join(path.strip("/").split("/")[:2])
+        found = self._check.taken_as_names()
+        return [each for each in found if not folder or f"{each['path']}/".startswith(f"{folder}/")][
+            :_NAME_FIELDS
+        ]

@@ -18,6 +18,7 @@ from storewright.core.render.values import Markup, UnusableValueError, escape, t
 from storewright.jsontext import Json, is_number
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MEASURE = re.compile(r"\d[\d.,/ -]*[A-Za-z]{0,2}|[XSML]+")
 _CURRENCY = re.compile("[A-Z]{3}")
 
 
@@ -26,15 +27,27 @@ async def _t(call: Invocation) -> str:
     key = ".".join(map(text_of, call.arguments))
     text = page.site.translation(page.locale, key)
     if text is None:
-        # The cart's words are named by their English text, which stands in for them.
-        is_cart_word = len(call.arguments) == 2 and call.arguments[0] == "cart"
-        if not (is_cart_word and page.locale.partition("-")[0] == "en"):
+        if not _stands_for_itself(call):
             problem = f'has no text. Write "{page.locale}.{key[:80]}" in setup/translations'
             call.report("empty_binding", problem)
         return text_of(call.arguments[-1])
     values = {name: text_of(value) for name, value in call.options.items()}
     check_output_size(sum(len(values.get(name, "")) for name in _PLACEHOLDER.findall(text)))
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+
+
+def _stands_for_itself(call: Invocation) -> bool:
+    """Whether the key's last part is already what a visitor in this locale should read."""
+    if len(call.arguments) != 2:
+        return False
+    group, value = map(text_of, call.arguments)
+    page = call.page
+    if group == "cart":
+        # The cart's words are named by their English text.
+        return page.locale.partition("-")[0] == "en"
+    if _MEASURE.fullmatch(value):
+        return True
+    return page.locale == page.site.routing.default_locale and value[:1].isupper()
 
 
 async def _link(call: Invocation) -> str | None:
