@@ -35,6 +35,7 @@ OUTDATED = "outdated_translation"
 _NAME_WORDS = 4
 _EXAMPLES = 5
 _NAMING_KEYS = re.compile(r"(?i)(^|\.)(vendor|brand|manufacturer|author|sku|barcode|address|city)(\.\[\])?$")
+_WORDING_KEYS = re.compile(r"(?i)(^|\.)(productType|tags|label|\w*heading|submit|success)(\.\[\])?$")
 # The shop's own people read this one, in the default locale.
 _NOTICE = "templates/store/form-notice"
 
@@ -278,9 +279,10 @@ def _where_they_part(old: str, new: str) -> tuple[str, str]:
 
 
 def _is_interface(path: DocPath, field: str) -> bool:
-    """Whether it is a setting's or a form's word, or a page's title. Capitals do not make those names."""
-    is_of_form = ".fields.[]." in field or field.endswith((".submit", ".success"))
-    return not path.is_content or is_of_form or (path.collection == PAGES and field == "title")
+    """Whether it is a setting's word, a form's, a label or a page's title, which are never names."""
+    if not path.is_content or ".fields.[]." in field or _WORDING_KEYS.search(field):
+        return True
+    return path.collection == PAGES and field == "title"
 
 
 def _worded_options(product: Json) -> Iterator[tuple[str, str]]:

@@ -61,15 +61,16 @@ async def test_what_is_missing_or_left_in_the_original(store):
 
 async def test_capitals_hide_no_word_of_a_page_or_menu_and_supposed_names_are_listed(store):
     await translate_a_new_store(store)
-    await store.ok("writeSchema", {"id": "dishes", "fields": DISH})
+    await store.ok("writeSchema", {"id": "dishes", "fields": [{"key": "productType", "kind": "text"}]})
     words = {"more": "Read More", "shop": "Basket"}
     await store.write("setup/translations", {"en": words, "fr": words})
     for locale in ("en", "fr"):
         await store.write(f"{locale}/pages/about", {"title": "About"})
         await store.write(f"{locale}/pages/contact", {"title": "Contact"})
-        await store.write(f"{locale}/dishes/one", {"title": "Pancakes"})
+        await store.write(f"{locale}/dishes/one", {"title": "Pancakes", "productType": "Puddings"})
     assert await places(store) == {
         ("fr/pages/about", "title"),
+        ("fr/dishes/one", "productType"),
         ("setup/translations", "fr.more"),
         ("setup/translations", "fr.shop"),
     }
