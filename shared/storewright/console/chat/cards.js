@@ -26,7 +26,7 @@ function confirm({ name, args, title, review: reviewed, reasons = [], paths = []
       ? h(
           "div",
           { className: "scrolls", tabIndex: 0 },
-          view(() => review(reviewed.of, { summary: false }), { live: false }),
+          view(() => review(reviewed.of, { summary: false, openLines: 1 }), { live: false }),
         )
       : given.length && h("details", {}, h("summary", {}, "Details"), h("dl", { className: "facts" }, given)),
     row(

@@ -111,11 +111,11 @@ function lineList(of, lines, actions, open) {
  * The review of `{changeId}`, `{rehearsalId}`, `{paths}` or, with none of them, of all that is unpublished.
  * `actions(paths)` gives the buttons of an entry with these documents.
  */
-export async function review(of, { actions = null, summary = true } = {}) {
+export async function review(of, { actions = null, summary = true, openLines = OPEN_LINES } = {}) {
   const first = await core("/project/review", of);
   const load = async (cursor) => {
     const answer = cursor ? await core("/project/review", { ...of, cursor }) : first;
-    return { rows: lineList(of, answer.lines, actions, first.lines.length <= OPEN_LINES), cursor: answer.cursor };
+    return { rows: lineList(of, answer.lines, actions, first.lines.length <= openLines), cursor: answer.cursor };
   };
   const lines = await paged(load, (rows) => rows);
   return h("div", { className: "diff" }, summary && first.lines.length > 1 && h("p", {}, first.summary), lines);
