@@ -11,7 +11,7 @@ from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.errors import ApiError
 
 

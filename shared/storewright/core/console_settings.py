@@ -26,7 +26,7 @@ from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.receipts import Receipt
 from storewright.core.documents.staging import check_rev
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json

@@ -21,7 +21,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.saving import document_writes
 from storewright.core.editions.head import first_head
 from storewright.core.files.records import store_file
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.sample.contents import sample_documents, sample_files
 from storewright.core.space import STORES, Space, View
 from storewright.core.store_deletion import (

@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 
 from storewright.content.documents.paths import DocPath
-from storewright.core.journal import read_revisions
+from storewright.core.journal.reading import read_revisions
 from storewright.core.owned import records_of
 from storewright.core.space import Space, View
 from storewright.jsontext import size_of

@@ -3,7 +3,7 @@
 from storewright.api.rights import OPERATOR
 from storewright.core.jobs.parts import note_put
 from storewright.core.jobs.records import job_put, new_job
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import Space
 from tests.core.forgetting.storage import files_holding, stored
 from tests.core.forgetting.test_purge import ENTRY, SECRET, delete, purge

@@ -4,7 +4,7 @@ import pytest
 
 from storewright.api.contracts.restoring import ROLL_BACK
 from storewright.content.comparison.titles import as_title, title_of_request
-from storewright.core.journal import change_shelf
+from storewright.core.journal.records import change_shelf
 from storewright.core.space import Space
 from storewright.storage.records import Put, Query, scan
 from tests.support.importing import catalogue, imported, uploaded

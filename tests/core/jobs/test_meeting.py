@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from storewright.core.history.publish import Publish
 from storewright.core.jobs import batches
+from storewright.core.publishing.publish import Publish
 from storewright.errors import ApiError
 from tests.core.commerce.buying import BOWL, buy, set_status, stock
 from tests.core.jobs.editions import live_changes, running, seen, unpublished

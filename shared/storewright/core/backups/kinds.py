@@ -10,9 +10,9 @@ from storewright.core.backups.chats import CHAT_KINDS, restored_chat
 from storewright.core.backups.wallets import WALLET
 from storewright.core.commits.receipts import KEPT_SECONDS
 from storewright.core.form_entries import entry_fields
-from storewright.core.history.releases.records import Release, new_release_puts
-from storewright.core.journal import change_fields, revision_fields
+from storewright.core.journal.records import change_fields, revision_fields
 from storewright.core.owned import OWNED
+from storewright.core.publishing.releases.records import Release, new_release_puts
 from storewright.jsontext import Json
 from storewright.storage.records import Key, Put, Record, Shelf
 

@@ -22,7 +22,7 @@ from storewright.core.editions.log import (
     differences,
     name_of,
 )
-from storewright.core.journal import read_revisions
+from storewright.core.journal.reading import read_revisions
 from storewright.core.space import Space, View
 from storewright.ids import new_id
 from storewright.jsontext import Json

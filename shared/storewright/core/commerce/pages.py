@@ -14,7 +14,7 @@ from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.core.commerce.orders import AddressedOrder
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.history.past import PastView
+from storewright.core.past.view import PastView
 from storewright.core.render.language import with_language
 from storewright.core.render.mail import render_store_template
 from storewright.core.render.page import PageResponse, render_page

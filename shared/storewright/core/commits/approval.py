@@ -17,7 +17,8 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.in_use import InUse
 from storewright.core.commits.originals import original_of
 from storewright.core.commits.template_tags import quoted_names, tags_in
-from storewright.core.journal import ChangeSet, find_revision
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import find_revision
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.ids import digest

@@ -39,7 +39,7 @@ from storewright.core.commits.removed_blobs import require_blobs
 from storewright.core.commits.saving import change_writes, document_writes
 from storewright.core.commits.waiting import require_not_held, when_not_held
 from storewright.core.editions.appending import commit_logged
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.stock.renames import stock_writes
 from storewright.errors import ApiError
 from storewright.storage.guarded import GuardedStore, guarding

@@ -10,7 +10,7 @@ from storewright.core.catalogue.edition import EditionStore
 from storewright.core.commits.permissions import authorise, authorise_values
 from storewright.core.commits.stale_reads import check_reads
 from storewright.core.editions.head import head_in, head_key
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of

@@ -10,7 +10,7 @@ from storewright.content.documents.spelling import composed, spellings
 from storewright.content.guards.links import spelled_path
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing, slug_of
 from storewright.content.routing.redirects import Address
-from storewright.core.journal import find_revision
+from storewright.core.journal.reading import find_revision
 from storewright.core.space import View
 from storewright.jsontext import Json
 from storewright.storage.records import Query, scan

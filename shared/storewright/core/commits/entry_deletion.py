@@ -4,7 +4,8 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.locales import documents_of
 from storewright.core.commits.originals import is_deleted, original_of
-from storewright.core.journal import RevisionFacts, find_revision, revision_key
+from storewright.core.journal.reading import find_revision
+from storewright.core.journal.records import RevisionFacts, revision_key
 from storewright.core.space import View
 
 

@@ -5,7 +5,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.fields.general import category_of, described_as, with_general
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.originals import original_of
-from storewright.core.journal import find_header, recent_revisions, start_of
+from storewright.core.journal.reading import find_header, recent_revisions, start_of
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 

@@ -8,7 +8,8 @@ from storewright.content.documents.paths import BRIEF, WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import outline
 from storewright.content.files.names import BUNDLES, THEMES, content_type_of, is_script
 from storewright.content.guards.scripts import may_hold_scripts, scripts_of
-from storewright.core.journal import ChangeSet, find_header
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import find_header
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same

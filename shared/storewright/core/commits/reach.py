@@ -13,7 +13,7 @@ from storewright.core.catalogue.edition import EditionStore, catalogue_of
 from storewright.core.catalogue.uses import paths_in
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.users_of import UnsavedWrites, Uses
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import View
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from functools import partial
 from storewright.content.documents.paths import DocPath
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.gists import gist_in
-from storewright.core.journal import find_header, read_revisions, revision_in, revision_key, revision_put
+from storewright.core.journal.reading import find_header, read_revisions
+from storewright.core.journal.records import revision_in, revision_key, revision_put
 from storewright.storage.records import Write
 
 

@@ -6,15 +6,15 @@ from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.readings import ABSENT, WHOLE, Mark, covers, rev_of
 from storewright.content.guards.overwriting import DocumentRevision, overwritten_keys
-from storewright.core.journal import (
-    ChangeSet,
-    Revision,
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import (
     find_header,
     find_revision,
     read_revisions,
     recent_revisions,
     time_of,
 )
+from storewright.core.journal.records import Revision
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from storewright.content.documents.diff import differences, three_way
 from storewright.content.documents.paths import DocPath
-from storewright.core.journal import read_revisions
+from storewright.core.journal.reading import read_revisions
 from storewright.core.space import View
 from storewright.jsontext import Json, same
 

@@ -12,10 +12,7 @@ from storewright.core.commits.draft import Draft
 from storewright.core.commits.entry_deletion import entry_remains
 from storewright.core.commits.locales import documents_of, share
 from storewright.core.commits.originals import as_read, is_deleted, original_of
-from storewright.core.journal import (
-    recent_revisions,
-    start_of,
-)
+from storewright.core.journal.reading import recent_revisions, start_of
 from storewright.core.space import View
 from storewright.frozen import frozen
 from storewright.jsontext import Json, same

@@ -26,7 +26,7 @@ from storewright.core.catalogue.audiences import Editors
 from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.commits.originals import as_read, entry_status
 from storewright.core.documents.questions import check_collection, check_facets, check_selection
-from storewright.core.journal import values_at
+from storewright.core.journal.reading import values_at
 from storewright.core.space import View, missing_document
 from storewright.core.stored import document_in
 from storewright.jsontext import Json, size_of, well_formed

@@ -25,7 +25,9 @@ from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
-from storewright.core.journal import Carrying, ChangeSet, find_revision, time_of
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import find_revision, time_of
+from storewright.core.journal.records import Carrying
 from storewright.core.schemas.entries import AT_ONCE, Entries, fields_with
 from storewright.core.schemas.naming import Namers
 from storewright.errors import ApiError

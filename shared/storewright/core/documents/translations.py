@@ -18,7 +18,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.review.outdated import Version, translated_from
 from storewright.content.review.texts import SETTINGS_WITH_TEXTS, Texts, all_texts, setting_texts
 from storewright.core.calls import Call, implements
-from storewright.core.journal import recent_revisions, time_of
+from storewright.core.journal.reading import recent_revisions, time_of
 from storewright.core.render.engine.forms import TEXTS
 from storewright.core.render.fallbacks import NOT_FOUND_TEXTS
 from storewright.core.space import View

@@ -31,7 +31,7 @@ from storewright.core.commits.receipts import Receipt
 from storewright.core.documents.guards import refuse_registry
 from storewright.core.documents.staging import Edit, check_rev, stage_edit
 from storewright.core.files.texts import stage_text
-from storewright.core.journal import values_at
+from storewright.core.journal.reading import values_at
 from storewright.core.schemas.entries import TooManyEntries, convert_entries
 from storewright.core.space import missing_document
 from storewright.errors import ApiError

@@ -32,7 +32,7 @@ KINDS: dict[str, Kind] = {
     "job": Kind("core.jobs.resuming"),
     "mail": Kind("web.admin.mail"),
     "purge": Kind("core.forgetting.purging", attempts=1000),
-    "release": Kind("core.history.releases.running", attempts=1000),
+    "release": Kind("core.publishing.releases.running", attempts=1000),
     "rounds": Kind("core.due.rounds"),
     "snapshot": Kind("core.catalogue.refreshing"),
     "storeDeletion": Kind("core.store_deletion", needs_no_store=True, attempts=1000),

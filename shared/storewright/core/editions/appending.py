@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from storewright.core.due.records import due_key, due_put
 from storewright.core.editions.head import Head, Point, head_in, head_put, read_head
 from storewright.core.editions.log import LoggedWrite, entry_put, logged_writes
-from storewright.core.journal import timed
+from storewright.core.journal.records import timed
 from storewright.core.space import Space
 from storewright.ids import new_id
 from storewright.storage.guarded import GuardedStore

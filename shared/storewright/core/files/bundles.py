@@ -15,7 +15,7 @@ from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.files.intake import IncomingFile
 from storewright.core.files.records import stage_missing, store_file
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.errors import ApiError
 from storewright.media.bundles import Bundle
 

@@ -15,7 +15,7 @@ from storewright.core.commits.permissions import authorise
 from storewright.core.commits.receipts import Receipt
 from storewright.core.files.intake import IncomingFile, image_field, incoming_image
 from storewright.core.files.records import authorise_file
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.errors import ApiError
 from storewright.media.budgets import stored_bytes
 from storewright.storage.records import Delete, Put, get, retrying

@@ -14,7 +14,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.files.names import BUNDLES, BYTES, content_type_of, file_url, files_used_by
 from storewright.content.files.records import FileRecord
 from storewright.core.commits.permissions import require_file_rights
-from storewright.core.journal import find_revision
+from storewright.core.journal.reading import find_revision
 from storewright.core.space import Space, View
 from storewright.core.stored import deletion_in, document_in
 from storewright.errors import ApiError

@@ -21,7 +21,7 @@ from storewright.core.files.bundles import unpack
 from storewright.core.files.intake import IncomingFile, incoming_image
 from storewright.core.files.records import blob_name, store_file
 from storewright.core.files.upload_start import STAGING, UPLOADS, UploadRecord, authorise_upload
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.media.budgets import stored_bytes

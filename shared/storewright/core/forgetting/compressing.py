@@ -7,7 +7,7 @@ from dataclasses import replace
 from storewright.content.documents.paths import DocPath, Env
 from storewright.core.calls import Call
 from storewright.core.due.records import Due, save_args
-from storewright.core.journal import (
+from storewright.core.journal.records import (
     StoredRevision,
     is_loose,
     loose_revisions,

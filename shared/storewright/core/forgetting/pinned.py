@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from functools import partial
 
-from storewright.core.history.client_links import link_key
-from storewright.core.history.pins import purge_pins
-from storewright.core.history.releases.records import release_in, release_key, release_put
+from storewright.core.past.pins import purge_pins
+from storewright.core.publishing.client_links import link_key
+from storewright.core.publishing.releases.records import release_in, release_key, release_put
 from storewright.storage.records import DocumentStore, Put, retrying
 
 # Their summaries may have its title.

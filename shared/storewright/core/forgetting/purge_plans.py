@@ -5,7 +5,8 @@ from typing import TypedDict
 
 from storewright.content.documents.paths import DocPath, Env
 from storewright.core.commits.originals import is_deleted, original_of
-from storewright.core.journal import blob_named_by, recent_revisions
+from storewright.core.journal.reading import recent_revisions
+from storewright.core.journal.records import blob_named_by
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.storage.records import DocumentStore, Query, scan

@@ -26,7 +26,8 @@ from storewright.core.forgetting.pinned import purge_pinned
 from storewright.core.forgetting.purge_plans import Purge, is_present
 from storewright.core.forgetting.titles import remove_titles
 from storewright.core.forgetting.unnamed_blobs import Place, namings, remove_unnamed
-from storewright.core.journal import ChangeSet, revision_key, revision_put
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.records import revision_key, revision_put
 from storewright.core.space import Space, View
 from storewright.ids import new_id
 from storewright.jsontext import as_text

@@ -15,7 +15,7 @@ from storewright.core.forgetting.purge_plans import Purge, image_of, is_present,
 from storewright.core.forgetting.purging import carry_out
 from storewright.core.forgetting.unnamed_blobs import Place, namings
 from storewright.core.jobs.records import running_jobs
-from storewright.core.journal import read_revisions, time_of
+from storewright.core.journal.reading import read_revisions, time_of
 from storewright.core.space import View
 from storewright.core.stored import deletion_in
 from storewright.errors import ApiError

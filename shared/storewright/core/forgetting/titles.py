@@ -3,7 +3,7 @@
 from functools import partial
 
 from storewright.content.documents.paths import DocPath
-from storewright.core.journal import change_shelf, header_in, header_put, revision_in, revision_key
+from storewright.core.journal.records import change_shelf, header_in, header_put, revision_in, revision_key
 from storewright.core.space import Space
 from storewright.storage.records import DocumentStore, Query, get, retrying, scan
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from storewright.core.calls import Call
 from storewright.core.commits.removed_blobs import Removal, removal_in, removal_key
-from storewright.core.journal import revisions_naming
+from storewright.core.journal.records import revisions_naming
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.storage.records import Contended, DocumentStore, Position, Put, Query, get, scan

@@ -1,1 +1,1 @@
-"""Changes: listing, publishing and undoing them."""
+"""The list of changes, with their titles and states, and undoing one."""

@@ -17,16 +17,11 @@ from storewright.content.documents.keys import list_index
 from storewright.content.documents.limits import MAX_READ_BYTES
 from storewright.core.calls import Call, implements
 from storewright.core.commits.diffs import action_of, changed_document, top_keys
-from storewright.core.history.comparison.past_change import PastChange, spans_after
-from storewright.core.history.comparison.reader import overview
+from storewright.core.comparison.past_change import PastChange, spans_after
+from storewright.core.comparison.reader import overview
 from storewright.core.history.listing import Rows, facts_of
-from storewright.core.journal import (
-    Revision,
-    change_shelf,
-    find_change,
-    header_in,
-    read_revisions,
-)
+from storewright.core.journal.reading import find_change, read_revisions
+from storewright.core.journal.records import Revision, change_shelf, header_in
 from storewright.core.space import missing_document
 from storewright.jsontext import size_of
 from storewright.storage.records import Record

@@ -10,17 +10,10 @@ from functools import partial
 from storewright.content.documents.paths import DocPath
 from storewright.core.commits.unpublished import mark_writes, marks_by_changes
 from storewright.core.commits.unpublished_work import holds
-from storewright.core.history.comparison.past_change import spans_after
-from storewright.core.history.past import PastView
-from storewright.core.journal import (
-    UndoNote,
-    change_shelf,
-    header_in,
-    header_put,
-    read_revisions,
-    revisions_by_path,
-    revisions_of,
-)
+from storewright.core.comparison.past_change import spans_after
+from storewright.core.journal.reading import read_revisions, revisions_by_path
+from storewright.core.journal.records import UndoNote, change_shelf, header_in, header_put, revisions_of
+from storewright.core.past.view import PastView
 from storewright.core.space import Space, View
 from storewright.core.stored import mark_in
 from storewright.jsontext import same

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.selection import sort_key
 from storewright.core.history.states import named_by_marks
-from storewright.core.journal import (
+from storewright.core.journal.records import (
     change_fields,
     change_shelf,
     header_in,

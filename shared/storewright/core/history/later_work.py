@@ -10,7 +10,8 @@ from storewright.content.guards.uses import Thing, named_by, removed_by, thing_a
 from storewright.content.routing.records import groups_of, rows_of
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.users_of import UnsavedWrites, Uses
-from storewright.core.journal import Span, recent_revisions, revision_key, spans_of, time_of
+from storewright.core.journal.reading import Span, recent_revisions, spans_of, time_of
+from storewright.core.journal.records import revision_key
 from storewright.core.space import View
 from storewright.frozen import frozen
 from storewright.jsontext import Json, same

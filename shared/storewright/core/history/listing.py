@@ -20,7 +20,7 @@ from storewright.api.cursors import Cursors
 from storewright.clock import iso_time
 from storewright.content.documents.keys import list_index
 from storewright.core.calls import Call, implements
-from storewright.core.history.comparison.source import family_of
+from storewright.core.comparison.source import family_of
 from storewright.core.history.earlier_formats import bring_up_to_date, index_headers
 from storewright.core.history.finding import (
     EntryChanges,
@@ -34,7 +34,8 @@ from storewright.core.history.samples import Sample
 from storewright.core.history.states import state_of
 from storewright.core.history.titles import Titles
 from storewright.core.jobs.records import running_jobs
-from storewright.core.journal import ChangeHeader, change_shelf, find_change, header_in
+from storewright.core.journal.reading import find_change
+from storewright.core.journal.records import ChangeHeader, change_shelf, header_in
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.storage.records import Position, Query, Record

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Self
 
 from storewright.content.documents.paths import DocPath
-from storewright.core.journal import ChangeHeader, RevisionFacts, header_in, revision_in, revisions_of
+from storewright.core.journal.records import ChangeHeader, RevisionFacts, header_in, revision_in, revisions_of
 from storewright.core.space import Space, View
 from storewright.frozen import frozen
 from storewright.storage.records import Record

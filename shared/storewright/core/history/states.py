@@ -9,7 +9,8 @@ from storewright.core.commits.unpublished import marks_by_changes, marks_naming,
 from storewright.core.commits.unpublished_work import MAX_CHANGES, holds
 from storewright.core.history.samples import Sample
 from storewright.core.history.undo_notes import standing_of
-from storewright.core.journal import RevisionFacts, find_header, find_revision, spans_of, time_of
+from storewright.core.journal.reading import find_header, find_revision, spans_of, time_of
+from storewright.core.journal.records import RevisionFacts
 from storewright.core.space import View
 from storewright.core.stored import mark_in
 from storewright.jsontext import same

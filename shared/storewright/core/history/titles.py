@@ -10,7 +10,8 @@ from storewright.content.comparison.vocabulary import Vocabulary, in_words, lang
 from storewright.content.documents.paths import LAYOUT, REGISTRY, DocPath
 from storewright.core.gist_fields import GIST, SPOKEN_FOR
 from storewright.core.history.samples import Sample
-from storewright.core.journal import change_shelf, header_in, revisions_of, spans_of
+from storewright.core.journal.reading import spans_of
+from storewright.core.journal.records import change_shelf, header_in, revisions_of
 from storewright.core.space import View
 from storewright.frozen import frozen
 from storewright.storage.records import Position, Query, Record

@@ -15,7 +15,6 @@ from storewright.core.commits.permissions import authorise
 from storewright.core.commits.unpublished import mark_writes, published_base
 from storewright.core.history.earlier_formats import index_headers
 from storewright.core.history.later_work import LaterWork, Need, keeping, kept_conflict
-from storewright.core.history.moments import is_all_since
 from storewright.core.history.undo_notes import standing_of, undo_noted
 from storewright.core.jobs.batches import conflict_at, in_order
 from storewright.core.jobs.records import running_jobs
@@ -24,19 +23,17 @@ from storewright.core.jobs.starting import perform
 from storewright.core.jobs.stopping import stop
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work, is_run_by_core
-from storewright.core.journal import (
-    ChangeSet,
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import (
     Span,
     find_change,
     find_revision,
-    header_in,
     read_revisions,
-    revision_in,
-    revision_key,
     revisions_by_path,
-    revisions_of,
     spans_of,
 )
+from storewright.core.journal.records import header_in, revision_in, revision_key, revisions_of
+from storewright.core.past.moments import is_all_since
 from storewright.core.space import View
 from storewright.core.stored import document_in
 from storewright.jsontext import Json, same
@@ -52,7 +49,7 @@ async def undo(call: Call, body: UndoBody) -> Undone:
         await _end_jobs_of(call, body)
     answer = await perform(call, Undo, body)
     if conflicts := answer["conflicts"]:
-        from storewright.core.history.conflict_words import conflicts_in_words
+        from storewright.core.comparison.conflict_words import conflicts_in_words
 
         view = call.view(body, answer["env"])
         answer["conflictsInWords"] = await conflicts_in_words(

@@ -3,12 +3,12 @@
 import time
 from typing import Literal, NamedTuple
 
-from storewright.core.journal import (
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import find_header
+from storewright.core.journal.records import (
     ChangeHeader,
-    ChangeSet,
     UndoNote,
     change_shelf,
-    find_header,
     header_in,
     header_put,
     revisions_of,

@@ -23,7 +23,7 @@ from storewright.core.files.intake import IncomingFile, incoming_image
 from storewright.core.files.records import authorise_file, summary_of
 from storewright.core.files.upload_finish import taken_in
 from storewright.core.importing.records import IMPORT, RunningImport, asked_of, progress_of
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.lookahead import looking_ahead
 from storewright.errors import ApiError
 from storewright.jsontext import Json

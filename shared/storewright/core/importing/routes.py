@@ -40,7 +40,7 @@ from storewright.core.importing.records import (
 from storewright.core.importing.steps import STEP_FAULTS, setup_keys, staged_steps, stocked_envs
 from storewright.core.importing.structure import staged_structure, structure_keys
 from storewright.core.jobs.records import Job, job_id_for, job_in, job_key, job_put, new_job
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.errors import ApiError
 from storewright.storage.records import Position, get
 

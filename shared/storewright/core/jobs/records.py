@@ -8,7 +8,7 @@ from storewright.api.contracts.jobs import JobStatus
 from storewright.api.rights import Caller, Capability, Role
 from storewright.content.documents.paths import Env
 from storewright.core.access.records import StoredMaker
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.ids import digest, new_id
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key, Put, Query, Record, Shelf, get, scan

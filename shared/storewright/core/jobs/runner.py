@@ -26,7 +26,7 @@ from storewright.core.jobs.states import Overtaken, State, holds_site, state_of,
 from storewright.core.jobs.taking_back import marks_written, take_back, way_back
 from storewright.core.jobs.tally import tallied
 from storewright.core.jobs.work import Family, Plan, Work, work_class
-from storewright.core.journal import change_shelf
+from storewright.core.journal.records import change_shelf
 from storewright.core.space import Space, View
 from storewright.errors import ApiError
 from storewright.jsontext import Json

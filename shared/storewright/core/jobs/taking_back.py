@@ -19,7 +19,8 @@ from storewright.core.jobs.parts import note_put, notes
 from storewright.core.jobs.records import Job
 from storewright.core.jobs.starters import starter_then
 from storewright.core.jobs.states import unmoved
-from storewright.core.journal import ChangeSet, read_revisions
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import read_revisions
 from storewright.core.space import Space, View
 from storewright.core.stored import Deletion, mark_in
 from storewright.jsontext import Json, same

@@ -15,7 +15,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.commits.draft import Draft
 from storewright.core.jobs.tally import Tally
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import View
 from storewright.frozen import frozen
 from storewright.jsontext import Json
@@ -28,12 +28,12 @@ Family = list[DocPath]
 
 # The module and class of each kind that core runs by itself. An import is run from the AI side.
 _KINDS = {
-    "discard": ("storewright.core.history.releases.discarding", "Discard"),
-    "publish": ("storewright.core.history.publish", "Publish"),
-    "release": ("storewright.core.history.pinned_publish", "PinnedPublish"),
+    "discard": ("storewright.core.publishing.releases.discarding", "Discard"),
+    "publish": ("storewright.core.publishing.publish", "Publish"),
+    "release": ("storewright.core.publishing.pinned_publish", "PinnedPublish"),
     "replace": ("storewright.core.replacing.work", "Replace"),
-    "restore": ("storewright.core.history.restoring.work", "Restore"),
-    "rollback": ("storewright.core.history.restoring.work", "RollBack"),
+    "restore": ("storewright.core.restoring.work", "Restore"),
+    "rollback": ("storewright.core.restoring.work", "RollBack"),
     "script": ("storewright.core.scripts.work", "Script"),
     "schema": ("storewright.core.documents.schema_change", "SchemaChange"),
     "undo": ("storewright.core.history.undo", "Undo"),

@@ -10,9 +10,9 @@ from storewright.clock import iso_time
 from storewright.core.calls import Call, implements
 from storewright.core.due.records import Due, save_args
 from storewright.core.form_entries import customer_shelf, entry_fields
-from storewright.core.history.releases.records import release_key
 from storewright.core.letters import Letter, letter_key, letter_put
 from storewright.core.mail.composing import compose
+from storewright.core.publishing.releases.records import release_key
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import Space
 from storewright.errors import ApiError

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from storewright.core.history.releases.records import release_in
-from storewright.core.history.releases.showing import shown
 from storewright.core.letters import shop_addresses
+from storewright.core.publishing.releases.records import release_in
+from storewright.core.publishing.releases.showing import shown
 from storewright.core.space import View
 from storewright.ids import digest
 from storewright.net.mail import Mail

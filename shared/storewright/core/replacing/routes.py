@@ -5,8 +5,8 @@ from storewright.api.contracts.replacing import ReplacedText, ReplaceTextBody
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
 from storewright.core.commits.kept_writes import KeptRun, Outcome, Pages, run_id_of, run_put
-from storewright.core.history.comparison.reader import overview
-from storewright.core.history.comparison.scripted import Scripted
+from storewright.core.comparison.reader import overview
+from storewright.core.comparison.scripted import Scripted
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import empty_tally
 from storewright.core.replacing.work import Replace, Unsaved, in_pages

@@ -23,7 +23,7 @@ from storewright.core.files.texts import stage_text
 from storewright.core.jobs import batches
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.replacing.leavings import Leavings
 from storewright.core.replacing.survey import CONTENT, Scope, Survey, Surveyed
 from storewright.errors import ApiError

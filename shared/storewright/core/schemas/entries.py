@@ -14,7 +14,7 @@ from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.catalogue.tables import values_of
 from storewright.core.catalogue.uses import folders, paths_in
 from storewright.core.commits.draft import Draft
-from storewright.core.journal import Carrying
+from storewright.core.journal.records import Carrying
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json, same, size_of

@@ -16,7 +16,7 @@ from storewright.core.commits.permissions import authorise
 from storewright.core.documents.guards import refuse_registry
 from storewright.core.documents.staging import Edit, stage_edit
 from storewright.core.documents.writes import merging, removing
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.scripts.allowance import CALL, WRITE, Allowance
 from storewright.core.scripts.listings import Again, Listed, Listings, More, shown
 from storewright.core.scripts.workspace import Workspace

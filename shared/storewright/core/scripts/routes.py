@@ -3,10 +3,10 @@
 from storewright.api.contracts import scripts as routes
 from storewright.api.contracts.scripts import RunScriptBody, ScriptRun
 from storewright.core.calls import Call, implements
-from storewright.core.history.comparison.reader import overview
-from storewright.core.history.comparison.scripted import Scripted
+from storewright.core.comparison.reader import overview
+from storewright.core.comparison.scripted import Scripted
 from storewright.core.jobs.starting import perform
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.scripts.runs import answer_of, run_of
 from storewright.core.scripts.work import OnlyRead, Script
 

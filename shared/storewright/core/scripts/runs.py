@@ -6,9 +6,9 @@ from storewright.api.contracts.scripts import RunScriptBody, ScriptRun
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.commits.kept_writes import KeptRun, Pages, find_run, missing_run, run_id_of, run_put
-from storewright.core.history.comparison.reader import overview
-from storewright.core.history.comparison.scripted import Scripted
-from storewright.core.journal import ChangeSet
+from storewright.core.comparison.reader import overview
+from storewright.core.comparison.scripted import Scripted
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.scripts.operations import Operations
 from storewright.core.scripts.running import Running, slot
 from storewright.core.scripts.workspace import Workspace

@@ -17,7 +17,8 @@ from storewright.core.jobs.records import read_job
 from storewright.core.jobs.starting import job_id_of
 from storewright.core.jobs.tally import Tally
 from storewright.core.jobs.work import Family, Plan, Staged, Work
-from storewright.core.journal import ChangeSet, find_header
+from storewright.core.journal.change_set import ChangeSet
+from storewright.core.journal.reading import find_header
 from storewright.core.scripts.operations import without_readings
 from storewright.core.scripts.runs import NOTHING_CHANGED, answer_of, run_of
 from storewright.core.space import View

@@ -23,7 +23,7 @@ from storewright.core.commits.commit import commit
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.permissions import authorise
 from storewright.core.commits.receipts import Receipt
-from storewright.core.journal import ChangeSet
+from storewright.core.journal.change_set import ChangeSet
 from storewright.core.services import documents
 from storewright.core.services.documents import service_path, with_defaults
 from storewright.core.services.sealed_secrets import has_secrets

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypedDict, cast
 from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
-from storewright.core.journal import read_revisions
+from storewright.core.journal.reading import read_revisions
 from storewright.core.space import View
 from storewright.ids import digest
 from storewright.jsontext import Json

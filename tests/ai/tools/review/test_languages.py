@@ -1,6 +1,6 @@
 """checkSite shows whether a language is complete, and what has changed since it was translated."""
 
-from storewright.core.journal import revision_put
+from storewright.core.journal.records import revision_put
 from storewright.core.space import Space
 from storewright.storage.records import Query, scan
 

@@ -7,16 +7,16 @@ from starlette.responses import Response
 
 from storewright.api.contracts.comparison import EntryDifferences, LinesPage
 from storewright.content.documents.paths import DocPath
-from storewright.core.documents.site_reader import StoreReader
-from storewright.core.history.comparison.affected import affected_pages
-from storewright.core.history.comparison.pinned import Pinned
-from storewright.core.history.comparison.reader import (
+from storewright.core.comparison.affected import affected_pages
+from storewright.core.comparison.pinned import Pinned
+from storewright.core.comparison.reader import (
     entry_differences,
     entry_documents,
     group_entries,
     overview,
 )
-from storewright.core.history.releases.times import told
+from storewright.core.documents.site_reader import StoreReader
+from storewright.core.publishing.releases.times import told
 from storewright.core.render.site import Site
 from storewright.core.space import View
 from storewright.frozen import frozen

@@ -8,12 +8,12 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.site import CLIENT_LINK
 from storewright.api.rights import OPERATOR
+from storewright.core.comparison.pinned import Pinned
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.history.client_links import pins_behind
-from storewright.core.history.comparison.pinned import Pinned
-from storewright.core.history.link_keys import KeyClaims
-from storewright.core.history.pinned_publish import pinned_edition
 from storewright.core.hosts import CLIENT_LINK_PURPOSE, PREVIEW_COOKIE
+from storewright.core.publishing.client_links import pins_behind
+from storewright.core.publishing.link_keys import KeyClaims
+from storewright.core.publishing.pinned_publish import pinned_edition
 from storewright.core.render.page import render_page
 from storewright.core.space import Space, View
 from storewright.errors import ApiError

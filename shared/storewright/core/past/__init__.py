@@ -1,0 +1,1 @@
+"""A store as it stood earlier, from the journal."""
