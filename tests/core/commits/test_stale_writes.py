@@ -263,6 +263,7 @@ async def site_cases(shop):
     await shop.ok("site_set_page_template", {"pageId": made, "target": {"kind": "notFound"}})
     read_page = Call("site_read_document", {"document": ABOUT})
     read_template, tokens = Call("site_read_document", {"document": PAGES}), Call("site_list_tokens")
+    home = {"type": "page", "id": "home"}
     lost, products = {"type": "page", "id": "404"}, {"type": "template", "id": "products"}
 
     def retitled(read, write):
@@ -282,6 +283,14 @@ async def site_cases(shop):
         ),
         retitled(Call("site_list_documents"), Call("site_rename_page", {"pageId": "about", "title": "Mine"})),
         retitled(read_page, Call("site_delete_page", {"pageId": "about"})),
+        Case(
+            Call("site_read_document", {"document": home}),
+            typing(shop, "en/pages/home", {"hero.data.heading": "Theirs"}),
+            Call(
+                "site_update_placement",
+                {"document": home, "placementId": "hero", "data": {"heading": "Mine"}},
+            ),
+        ),
         reworded(0, Call("site_replace_node_html", {"nodeId": "template:pages#root", "html": "Mine"})),
         reworded(
             1,
@@ -342,8 +351,14 @@ KEEP_THE_REST = (
     *("site_insert_html", "site_move_node", "site_rename_node", "site_duplicate_node"),
     *("site_assign_class", "site_remove_class", "content_insert_html"),
 )
-# An undo and a publish report conflicts key by key, an import row by row, and a call writes no document.
-OF_THEIR_OWN = ("undoChange", "publishSite", "importContent", "callService")
+OF_THEIR_OWN = (
+    # These work on what is there when they run, and report conflicts by key, entry or row.
+    *("undoChange", "publishSite", "restoreStore", "rollBackSite", "replaceInStore", "importContent"),
+    # It changes one note, by its id.
+    "remember",
+    # These write no document.
+    *("callService", "cancelRelease", "shareChanges", "withdrawSharedLink"),
+)
 
 
 @pytest.mark.parametrize(
