@@ -68,9 +68,10 @@ class Summariser:
         return Step("end", [{"text": "A brief."}])
 
 
-async def no_jobs(path, body):
-    assert path == "/project/jobs/list"
-    return {"jobs": []}
+async def empty_store(path, body):
+    if path == "/project/jobs/list":
+        return {"jobs": []}
+    raise ApiError("not_found", "There is no such document.", missing=body["path"])
 
 
 class Play(Host):
@@ -80,7 +81,7 @@ class Play(Host):
 
     def __init__(self, run, state):
         self.run, self.state, self.steps, self.events = run, state, list(run.steps), 0
-        context = ToolContext(StoreClient(no_jobs, "shop"), OPERATOR)
+        context = ToolContext(StoreClient(empty_store, "shop"), OPERATOR)
         self.setup = LoopSetup(self, "", TOOLS, context, len(run.steps), emit=self.emit, host=self)
 
     async def step(self, request, on_delta):

@@ -34,7 +34,7 @@ async def test_only_its_writes_ask(chat, fake):
     read = await ask(chat, fake, f'return store.read("{TEAM}");', Reply("Done."))
     assert (read.of("interactive"), read.tools) == ([], [("runScript", "ok")])
     asked = await ask(chat, fake, f'await store.remove("{TEAM}");', mode="auto")
-    assert asked.card["reasons"] == [f"It deletes {TEAM}."]
+    assert asked.card["reasons"] == [f"It deletes the page “{(await chat.values(TEAM))['title']}”."]
     await allow(chat, fake, asked)
     assert await chat.values(TEAM) is None
 

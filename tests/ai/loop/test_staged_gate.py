@@ -221,6 +221,9 @@ def test_only_tools_that_do_more_than_commit_go_unrehearsed():
         "importImageFromUrl",
         "generateImage",
         "requestUpload",
+        "cancelRelease",
+        "shareChanges",
+        "withdrawSharedLink",
     }
 
 

@@ -7,6 +7,7 @@ from storewright.content.comparison.titles import as_title, title_of_request
 from storewright.core.journal.records import change_shelf
 from storewright.core.space import Space
 from storewright.storage.records import Put, Query, scan
+from tests.support.bulk import one_change
 from tests.support.importing import catalogue, imported, uploaded
 from tests.support.marks import on_both_back_ends
 from tests.support.mcp import call
@@ -258,3 +259,11 @@ async def test_an_mcp_client_and_an_import_give_titles(store):
     await imported(store, await uploaded(store, catalogue(3), "cups.csv"), images=False)
     titles = [change["title"] for change in await listed(store)]
     assert titles == ["Imported cups.csv", "Uploaded cups.csv", "Spring sale"]
+
+
+async def test_a_large_change_counts_the_entries_of_each_language(shop):
+    await one_change(shop, 20, "many")
+    await shop.write("en/pages/team", {"title": "Our team"})
+    await shop.write("fr/pages/about", {"title": "Nous"})
+    await shop.ok("publishSite")
+    assert (await shop.ok("listChanges"))["changes"][0]["title"] == "Published 20 products and 2 pages"

@@ -20,6 +20,7 @@ _VERBS = {"created": "Added", "updated": "Edited", "deleted": "Deleted"}
 _NAMED = 2
 _MAX_FOLDERS = 30
 _MAX_QUOTED = 3
+_MAX_JOINED = 50
 _MAX_UNDOS = 200
 
 
@@ -146,7 +147,7 @@ async def _many(change: Sample, words: Vocabulary) -> tuple[str, str]:
 
     path: DocPath | None = next(iter(change.revisions))
     left = await distinct(None)
-    kinds: dict[str, tuple[int, DocPath]] = {}
+    folders: dict[str, list[tuple[int, DocPath]]] = {}
     for _ in range(_MAX_FOLDERS):
         if path is None:
             break
@@ -154,14 +155,28 @@ async def _many(change: Sample, words: Vocabulary) -> tuple[str, str]:
         end = f"{path.folder}0"
         following = await documents.query(replace(revisions, after=Position(change.id, end)))
         rest = await distinct(end) if following else 0
-        # An entry counts once, however many languages it has.
-        kinds[_kind(path)] = max(kinds.get(_kind(path), (0, path)), (left - rest, path))
+        folders.setdefault(_kind(path), []).append((left - rest, path))
         left = rest
         path = DocPath.stored(following[0].data["path"]) if following else None
-    largest = sorted(kinds.values(), key=lambda kind: (not kind[1].is_content, -kind[0]))
+    kinds = [(await _entries_in(change, counts), counts[0][1]) for counts in folders.values()]
+    largest = sorted(kinds, key=lambda kind: (not kind[1].is_content, -kind[0]))
     parts = [_counted(example, count, words) for count, example in largest[:_NAMED]]
     if path or len(largest) > _NAMED:
         parts.append("more")
     # Format 1 does not say which revisions are of a document that the change had written before.
     is_exact = all("gist" in own[0] for own in change.revisions.values())
     return "Changed", listed(parts) if is_exact else f"up to {listed(parts)}"
+
+
+async def _entries_in(change: Sample, counts: list[tuple[int, DocPath]]) -> int:
+    """An entry counts once, however many languages it has. Of many, the fullest language stands for all."""
+    fullest = max(count for count, _ in counts)
+    if len(counts) == 1 or sum(count for count, _ in counts) > _MAX_JOINED:
+        return fullest
+    families = set()
+    for count, example in counts:
+        after = Position(change.id, f"{example.folder}/")
+        query = replace(revisions_of(change.view.space, change.id), after=after, limit=count)
+        records = await change.view.documents.query(query)
+        families |= {DocPath.stored(record.data["path"]).family for record in records}
+    return max(fullest, len(families))
