@@ -48,7 +48,7 @@ async def test_the_main_job_from_the_first_click(console, shop, fake):
     assert (await shop.everything(), await tab.evaluate("window.isSamePage")) == (before, True)
     await console.go("history")
     await expect(tab.locator("summary")).to_contain_text(
-        ["the console", "Live site", "owner, through the assistant"]
+        ["Undid “Change the heading”", "Published Home", "owner, through the assistant"]
     )
 
 

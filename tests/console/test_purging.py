@@ -20,6 +20,6 @@ async def test_a_deleted_file_is_purged_once_its_deletion_is_live(console):
     await expect(tab.get_by_role("row", name="files/mug.svg")).to_have_count(0)
 
     await console.go("history")
-    await tab.locator("summary", has_text="files/mug.svg").last.click()
+    await tab.locator("summary", has_text="a purged file").last.click()
     await expect(tab.locator(".diff summary")).to_have_text("Purged file: mug.svg")
     assert (await shop.ok("undoChange", {"changeId": removal["changeId"]}))["total"] == 0

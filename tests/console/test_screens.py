@@ -19,7 +19,7 @@ SCREENS = {
     "schemas": "Add a field",
     "elements": "Sample data",
     "emails": "Subject",
-    "history": "Working copy",
+    "history": "Unpublished",
     "settings/members": "Invite someone",
     "settings/domains": "One on each line",
     "settings/keys": "Your model keys",
@@ -128,7 +128,7 @@ async def test_settings_and_what_an_editor_is_shown(console, shop):
     await tab.get_by_label("Access token").fill(token)
     await console.click("Sign in")
     await expect(tab.get_by_role("navigation").get_by_role("link")).to_have_text(
-        ["Overview", "Chat", "Site", "Content", "Files", "History", "Settings"]
+        ["Overview", "Chat", "Site", "Content", "Files", "Releases", "History", "Settings"]
     )
     await console.click("Publish")
     await expect(console.dialog).to_contain_text("You may not publish")

@@ -105,6 +105,11 @@ async def mutations(shop):
         "site_move_node": node | {"newParentId": "page:about#root", "newIndex": 9},
         "site_rename_node": node | {"label": "Heading"},
         "site_duplicate_node": node,
+        "site_update_placement": {
+            "document": {"type": "page", "id": "home"},
+            "placementId": "hero",
+            "data": {"heading": "Here alone"},
+        },
         "site_assign_class": node | {"classId": "button"},
         "site_remove_class": {"nodeId": uid(page, '<p class="lead"'), "classId": "lead"},
         "site_apply_css": {"operation": "merge", "css": ".x { top: 0 }"},
@@ -148,7 +153,7 @@ async def test_each_write_leaves_the_same_store_bridged_and_headless_and_is_undo
         return documents, await html_of(shop) if await shop.values("en/pages/about") else None
 
     calls, before = await mutations(shop), await state()
-    assert (len(SITE_TOOLS), len(CONTENT_TOOLS)) == (35, 20)
+    assert (len(SITE_TOOLS), len(CONTENT_TOOLS)) == (36, 20)
     assert set(calls) == {tool.name for tool in (*SITE_TOOLS, *CONTENT_TOOLS) if tool.writes}
     for name, args in calls.items():
         scope, outcomes = name.partition("_")[0], []
