@@ -35,9 +35,10 @@ async def judge_translation(shop):
 
 async def judge_seo(shop):
     hidden = (await shop.values("en/pages/returns")).get("seo", {}).get("noindex")
-    return [each["label"] for each in (await shop.ok("checkSite"))["findings"]] + (
-        ["hidden"] if hidden else []
-    )
+    findings = (await shop.ok("checkSite"))["findings"]
+    # The task does not ask for the page in French.
+    faults = [each["label"] for each in findings if each["check"] != "untranslated"]
+    return [*faults, "hidden"] if hidden else faults
 
 
 async def judge_restyle(shop):

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from storewright.errors import ApiError
+from storewright.storage.records import Put
 from tests.core.commerce.buying import buy
 from tests.support.entries import write_template
 from tests.support.install import running_install
@@ -86,7 +87,8 @@ async def live_changes(shop):
 
 
 def _is_renewal(writes):
-    return len(writes) == 1 and writes[0].key.id == "lease" and getattr(writes[0], "over", None) is not None
+    put = writes[0] if len(writes) == 1 and isinstance(writes[0], Put) else None
+    return bool(put and put.key.id == "lease" and put.over and put.over.data["id"] == put.data["id"])
 
 
 class Mortal:

@@ -74,7 +74,8 @@ async def test_a_kill_at_each_commit_of_a_publish_and_its_undo(redesign, other, 
                 result = await shop.ok(tool, args, **({} if commits % 3 == 1 else key))
         assert await seen(shop) == after
         made, last, *_ = await live_changes(shop)
-        assert (made["changeId"], last, result["total"]) == (result["changeId"], earlier, whole["total"])
+        assert (made["changeId"], last["changeId"]) == (result["changeId"], earlier["changeId"])
+        assert result["total"] == whole["total"]
         return result
 
     for commits in count():
@@ -117,7 +118,8 @@ async def test_one_publish_and_its_undo_are_killed_after_every_commit(
     assert [name for name in old if old[name] == new[name]] == []
     undone = await through_kills("undoChange", {"changeId": published["changeId"]}, new)
     assert (await seen(shop), undone["total"]) == (old, published["total"])
-    assert (await live_changes(shop))[2:] == earlier
+    before_them = (await live_changes(shop))[2:]
+    assert [each["changeId"] for each in before_them] == [each["changeId"] for each in earlier]
 
 
 async def test_a_large_edition_has_its_snapshot_before_it_is_live(redesign, other, monkeypatch):

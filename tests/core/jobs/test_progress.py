@@ -81,10 +81,11 @@ async def test_the_command_draws_a_bar_on_a_terminal_and_prints_only_json(redesi
 
 async def test_the_console_shows_a_publish_and_an_undo(redesign, other, tab):
     console = await Console.signed_in(redesign, tab)
-    await console.click("Publish")
+    async with tab.expect_response(lambda each: "dryRun" in (each.request.post_data or "")) as review:
+        await console.click("Publish")
     button = console.dialog.get_by_role("button", name="documents")
     await expect(button).to_be_visible()
-    job = await halfway(other)
+    job = await halfway(other, "publishSite", {"reviewId": (await (await review.value).json())["reviewId"]})
     await button.click()
     await expect(console.dialog.get_by_role("progressbar")).to_have_accessible_name(
         f"Publishing: {job['done']} of {job['total']}"
@@ -94,9 +95,13 @@ async def test_the_console_shows_a_publish_and_an_undo(redesign, other, tab):
 
     await halfway(other, "undoChange", {"changeId": job["changeId"]})
     await console.go("history")
+    await tab.locator("summary", has_text="and 1 earlier change").click()
     await expect(tab.get_by_text("Unfinished")).to_be_visible()
-    await tab.locator("details").nth(1).locator("summary").click()
+    await tab.locator("details details summary").nth(1).click()
     await console.click("Undo")
     await expect(tab.get_by_role("progressbar")).to_be_visible()
     await tick(redesign, after=3600)
-    await expect(tab.get_by_text("Undone", exact=True)).to_be_visible()
+    await expect(tab.get_by_text(f"{job['total']} unpublished")).to_be_visible()
+    await tab.reload()
+    await tab.locator("summary", has_text="and 1 earlier change").click()
+    await expect(tab.locator(".badge", has_text="Undone")).to_be_visible()
