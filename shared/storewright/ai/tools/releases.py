@@ -59,7 +59,7 @@ async def preview_release(ctx: ToolContext, args: OneRelease) -> "PageLink":
     return await ctx.store.call(releases.PREVIEW_RELEASE, release_id=args.release_id)
 
 
-@tool("cancelRelease", "destructive", "publish", toolset="releases", subject=("releaseId",))
+@tool("cancelRelease", "write", "publish", toolset="releases", subject=("releaseId",))
 async def cancel_release(ctx: ToolContext, args: CancelRelease) -> "CancelledRelease":
     """Cancel what is still to happen. One that is live stays live; undoChange takes it off."""
     from storewright.api.contracts import releases
