@@ -1,6 +1,7 @@
 """An instance keeps a page, and never shows it past a change."""
 
 from tests.support.marks import on_both_back_ends
+from tests.support.releases import Client
 
 
 @on_both_back_ends
@@ -31,3 +32,12 @@ async def test_a_kept_page_gives_way_to_a_change_of_domains(shop):
     await shop.api("/project/domains/write", domains=["b.example.com", "a.example.com"])
     moved = await shop.page("/about", host="a.example.com")
     assert moved.headers["location"] == "https://b.example.com/about"
+
+
+async def test_a_page_that_a_client_saw_through_a_link_is_not_kept_for_others(shop):
+    await shop.write("en/pages/about", {"title": "Not yet"})
+    url = (await shop.ok("shareChanges"))["url"]
+    client, stranger = Client(shop, url), Client(shop, url)
+    await client.browse()
+    assert "Not yet" in (await client.send("/about")).text
+    assert (await stranger.send("/about")).status_code == 403

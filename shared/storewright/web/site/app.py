@@ -17,7 +17,6 @@ from storewright.api.contracts.operation import AnyOperation
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.content.routing.redirects import encoded_query
 from storewright.core.access.makers import LinkClaims, link_allows
-from storewright.core.catalogue.edition import catalogue_of
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import CLIENT_LINK_PURPOSE, PREVIEW_COOKIE, PREVIEW_SECONDS
 from storewright.core.render.metadata import image_source
@@ -35,7 +34,7 @@ from storewright.web.common.files import serve_file
 from storewright.web.common.http import health
 from storewright.web.site.arrivals import Arrivals
 from storewright.web.site.forms import FormReceiver
-from storewright.web.site.page_cache import PageCache
+from storewright.web.site.page_cache import ARRIVAL, PageCache
 
 _log = logging.getLogger(__name__)
 
@@ -60,7 +59,7 @@ _VisitHandler = Callable[[Visit], Awaitable[Response]]
 
 
 class _SiteHandlers:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, routed: ASGIApp) -> None:
         settings = backend.settings
         self._backend = backend
         self._hosts = backend.hosts
@@ -71,7 +70,7 @@ class _SiteHandlers:
         self._cache_control = shared_for(int(settings.number("STOREWRIGHT_PAGE_CACHE_SECONDS", 60)))
         self._forms = FormReceiver(backend)
         self._arrivals = Arrivals(backend.documents, backend.hosts)
-        self._page_cache = PageCache()
+        self.page_cache = PageCache(routed, self._arrivals)
 
     def endpoint(
         self, handle: _VisitHandler, *, is_open: bool = False
@@ -80,7 +79,10 @@ class _SiteHandlers:
 
         async def respond(request: Request) -> Response:
             host = _host_of(request)
-            arrival = await (self._arrivals.at(self._only) if self._only else self._arrivals.at_host(host))
+            if ARRIVAL not in request.scope:
+                arriving = self._arrivals.at(self._only) if self._only else self._arrivals.at_host(host)
+                request.scope[ARRIVAL] = await arriving
+            arrival = request.scope[ARRIVAL]
             space = arrival.space
             domains = arrival.domains
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
@@ -154,9 +156,6 @@ class _SiteHandlers:
             response.headers["Cache-Control"] = "no-store"
             return response
         view = visit.view
-        key = PageCache.key(visit.request, catalogue_of(view).point["token"], visit.origin)
-        if cached := self._page_cache.find(key):
-            return cached
         page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
         if page.location:
             return self._redirect(page.location, page.status)
@@ -165,8 +164,10 @@ class _SiteHandlers:
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
         cache_control = "no-store" if page.status >= 500 else self._cache_control
         response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
-        if page.status == 200 and view.space.env == "prod":
-            self._page_cache.keep(key, response)
+        arrival = visit.request.scope[ARRIVAL]
+        # By the host, not the view: a client's link shows a proposed live site, which is not for everyone.
+        if page.status == 200 and arrival.space.env == "prod":
+            self.page_cache.keep(visit.request.scope, _host_of(visit.request), arrival, response)
         return response
 
     async def file(self, visit: Visit) -> Response:
@@ -225,7 +226,7 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 def app(backend: Backend) -> ASGIApp:
     routed = Starlette(exception_handlers={ApiError: _refused})
-    site = _SiteHandlers(backend)
+    site = _SiteHandlers(backend, routed)
 
     def route(handle: _VisitHandler, *served: AnyOperation) -> Route:
         """Routes the operations, which share a path, to the handler."""
@@ -248,4 +249,4 @@ def app(backend: Backend) -> ASGIApp:
         route(site.cart, operations.CART_STEP, operations.POST_CART_STEP),
         route(site.page, operations.PAGE, operations.POST_FORM),
     ]
-    return routed
+    return site.page_cache
