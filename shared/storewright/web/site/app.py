@@ -165,7 +165,6 @@ class _SiteHandlers:
         cache_control = "no-store" if page.status >= 500 else self._cache_control
         response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
         arrival = visit.request.scope[ARRIVAL]
-        # By the host, not the view: a client's link shows a proposed live site, which is not for everyone.
         if page.status == 200 and arrival.space.env == "prod":
             self.page_cache.keep(visit.request.scope, _host_of(visit.request), arrival, response)
         return response
