@@ -267,3 +267,10 @@ async def test_a_large_change_counts_the_entries_of_each_language(shop):
     await shop.write("fr/pages/about", {"title": "Nous"})
     await shop.ok("publishSite")
     assert (await shop.ok("listChanges"))["changes"][0]["title"] == "Published 20 products and 2 pages"
+
+
+async def test_a_count_that_may_be_too_few_says_so(shop):
+    await one_change(shop, 60, "many")
+    await shop.write("fr/products/morning-mug", {"title": "Tasse"})
+    await shop.ok("publishSite")
+    assert (await shop.ok("listChanges"))["changes"][0]["title"] == "Published at least 60 products"

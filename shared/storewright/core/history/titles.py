@@ -160,18 +160,26 @@ async def _many(change: Sample, words: Vocabulary) -> tuple[str, str]:
         path = DocPath.stored(following[0].data["path"]) if following else None
     kinds = [(await _entries_in(change, counts), counts[0][1]) for counts in folders.values()]
     largest = sorted(kinds, key=lambda kind: (not kind[1].is_content, -kind[0]))
-    parts = [_counted(example, count, words) for count, example in largest[:_NAMED]]
-    if path or len(largest) > _NAMED:
-        parts.append("more")
     # Format 1 does not say which revisions are of a document that the change had written before.
     is_exact = all("gist" in own[0] for own in change.revisions.values())
+    parts = []
+    for count, example in largest[:_NAMED]:
+        counted = _counted(example, count, words)
+        is_least = is_exact and _are_too_many_to_join(folders[_kind(example)])
+        parts.append(f"at least {counted}" if is_least else counted)
+    if path or len(largest) > _NAMED:
+        parts.append("more")
     return "Changed", listed(parts) if is_exact else f"up to {listed(parts)}"
+
+
+def _are_too_many_to_join(counts: list[tuple[int, DocPath]]) -> bool:
+    return len(counts) > 1 and sum(count for count, _ in counts) > _MAX_JOINED
 
 
 async def _entries_in(change: Sample, counts: list[tuple[int, DocPath]]) -> int:
     """An entry counts once, however many languages it has. Of many, the fullest language stands for all."""
     fullest = max(count for count, _ in counts)
-    if len(counts) == 1 or sum(count for count, _ in counts) > _MAX_JOINED:
+    if len(counts) == 1 or _are_too_many_to_join(counts):
         return fullest
     families = set()
     for count, example in counts:
