@@ -1,0 +1,1 @@
+"""Looks at a store's pages through the browser function."""

@@ -1,0 +1,1 @@
+"""The browser function: opens a store's pages in Chromium."""
