@@ -148,4 +148,5 @@ def space_tokens(density: str) -> dict[str, str]:
 
 
 def radius_tokens(radius: float) -> dict[str, str]:
-    return {name: f"{radius * share / 16:.4g}rem" for name, share in (("sm", 0.5), ("md", 1), ("lg", 2))}
+    sizes = {name: f"{radius * share / 16:.4g}rem" for name, share in (("sm", 0.5), ("md", 1), ("lg", 2))}
+    return sizes | {"button": "var(--radius-md)"}

@@ -60,7 +60,7 @@ DEFAULTS: dict[str, Json] = {
         "2xl": "clamp(2.5rem, 2rem + 2.2vw, 4rem)",
         "3xl": "clamp(3.5rem, 2.6rem + 3.8vw, 6rem)",
     },
-    "radius": {"sm": "0.25rem", "md": "0.5rem", "lg": "1rem", "full": "999px"},
+    "radius": {"sm": "0.25rem", "md": "0.5rem", "lg": "1rem", "full": "999px", "button": "var(--radius-md)"},
     "shadow": {
         "sm": {"light": "0 1px 2px rgb(0 0 0 / 0.08)", "dark": "0 1px 2px rgb(0 0 0 / 0.5)"},
         "md": {"light": "0 4px 14px rgb(0 0 0 / 0.1)", "dark": "0 4px 14px rgb(0 0 0 / 0.5)"},
@@ -79,6 +79,9 @@ TOKEN_VAR_DOC = "\n".join(
         ),
     ]
 )
+
+# The corners that a person has approved also reach the buttons that a style sheet draws as pills.
+_BUTTON_CORNERS = "\n:where(.button,.btn,form button){--radius-full:var(--radius-button)}"
 
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _FORBIDDEN = re.compile(r"[;{}<>!\\@\x00-\x1f]|/\*|(url|src|image-set)\(", re.IGNORECASE)
@@ -167,6 +170,12 @@ def _in_mode(value: object, mode: str) -> object:
 
 
 def token_sheet(design: Json) -> str:
+    seeds = design.get("seeds")
+    has_chosen_corners = isinstance(seeds, dict) and "radius" in seeds
+    return _variables(design) + (_BUTTON_CORNERS if has_chosen_corners else "")
+
+
+def _variables(design: Json) -> str:
     """The `:root` variables. Unless `scheme` fixes one mode, they follow the visitor's setting."""
     if (scheme := design.get("scheme")) in MODES:
         return _root({"color-scheme": str(scheme), **resolved_tokens(design, str(scheme))})

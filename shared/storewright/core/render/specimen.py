@@ -27,7 +27,8 @@ img { max-width: 100%; border-radius: var(--radius-lg) }
 .lead, .muted { color: var(--color-muted) }
 .button, .field { padding: var(--space-sm) var(--space-lg); border-radius: var(--radius-md);
   border: 1px solid var(--color-primary) }
-.button { background: var(--color-primary); color: var(--color-on-primary); font-weight: 600 }
+.button { border-radius: var(--radius-button);
+  background: var(--color-primary); color: var(--color-on-primary); font-weight: 600 }
 .button.quiet { background: none; color: var(--color-primary) }
 .field { min-width: 13rem; border-color: var(--color-border); color: var(--color-muted) }
 .badge { padding: var(--space-2xs) var(--space-sm); border-radius: var(--radius-full);
