@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, NotRequired
 
-from pydantic import AwareDatetime, Field, field_validator
+from pydantic import AwareDatetime, Field, StringConstraints, field_validator
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody
@@ -15,10 +15,12 @@ from storewright.jsontext import Json
 
 MAX_LINES = 25
 MAX_QUANTITY = 999
+MAX_CODE = 64
 # As in the site's forms, but with the letters of any script.
 _EMAIL = re.compile(EMAIL.pattern)
 
-OrderStatus = Literal["pending", "invoiced", "paid", "cancelled", "lapsed"]
+OrderStatus = Literal["pending", "invoiced", "paid", "cancelled", "lapsed", "refunded"]
+Country = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2}$", to_upper=True)]
 PlainName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
@@ -31,12 +33,24 @@ class CartItem(Shape):
 class Cart(Shape):
     items: list[CartItem] = Field(default_factory=list, max_length=MAX_LINES)
     locale: str | None = Field(default=None, max_length=30)
+    code: str | None = Field(default=None, max_length=MAX_CODE, description="A discount code.")
+    country: Country | None = Field(default=None, description="Where it goes. An address's own comes first.")
+    shipping_method: str | None = Field(default=None, max_length=64, description="A method's `id`.")
+
+
+class Address(Shape):
+    line1: str = Field(pattern=r"\S", max_length=200)
+    line2: str = Field(default="", max_length=200)
+    postal_code: str = Field(default="", max_length=20)
+    city: str = Field(pattern=r"\S", max_length=100)
+    region: str = Field(default="", max_length=100)
+    country: Country
 
 
 class Customer(Shape):
     name: str = Field(pattern=r"\S", max_length=200)
     email: str = Field(max_length=254)
-    address: str = Field(pattern=r"\S", max_length=1000)
+    address: Address | Annotated[str, Field(pattern=r"\S", max_length=1000)]
     note: str = Field(default="", max_length=2000)
 
     @field_validator("email")
@@ -97,6 +111,7 @@ class PricedLine(CartLine):
     options: Json
     price: str
     amount: str
+    taxExempt: NotRequired[bool]
     # In a cart: the line cannot be had in full, as only so many are `left`.
     isShort: NotRequired[bool]
     left: NotRequired[int]
@@ -104,14 +119,32 @@ class PricedLine(CartLine):
     uncounted: NotRequired[bool]
 
 
+class ShippingMethod(TypedDict):
+    id: str
+    # In the buyer's language.
+    name: str
+    price: str
+
+
 class PricedLines(TypedDict):
-    """Lines and their sums. Amounts are text, so that no float rounds them."""
+    """Lines and their sums. Amounts are text, so that no float rounds them.
+
+    `total` is `subtotal` - `discount` + `shipping`, plus `tax` unless that is included.
+    """
 
     currency: str
     lines: list[PricedLine]
     taxRate: float
     taxIncluded: bool
     subtotal: str
+    # Absent in the orders of format 1.
+    discount: NotRequired[str]
+    # The discount code, as the shop spells it.
+    code: NotRequired[str]
+    # The country that shipping and tax are for.
+    country: NotRequired[str]
+    # Absent where the shop has one price for shipping.
+    shippingMethod: NotRequired[ShippingMethod]
     shipping: str
     tax: str
     total: str
@@ -121,12 +154,30 @@ class PricedLines(TypedDict):
 class PricedCart(PricedLines):
     # The items that are no longer sold.
     unavailable: list[CartLine]
+    # Those that serve its country.
+    shippingMethods: NotRequired[list[ShippingMethod]]
+    # In the buyer's language: why its code gives nothing, and why it cannot be sent as asked.
+    codeProblem: NotRequired[str]
+    shippingProblem: NotRequired[str]
+
+
+class PostalAddress(TypedDict):
+    line1: str
+    line2: str
+    postalCode: str
+    city: str
+    region: str
+    # A code of ISO 3166, such as "FR".
+    country: str
 
 
 class OrderCustomer(TypedDict):
     name: str
     email: str
+    # As on an envelope, in several lines.
     address: str
+    # Its parts, if it was given in parts.
+    postalAddress: NotRequired[PostalAddress]
     note: str
 
 

@@ -27,6 +27,7 @@ from storewright.content.review.units import Unit
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES
 from storewright.content.templates.handlebars.compiler import compile_template
 from storewright.content.templates.handlebars.nodes import BlockTag, Literal, tags_in
+from storewright.content.words.table import is_shipped
 from storewright.ids import digest
 from storewright.jsontext import Json
 
@@ -230,8 +231,12 @@ class LanguageCheck:
             setting_texts(TRANSLATIONS, self._outline.setting("translations"), self.default, "")
         )
         wanted = {key: "A template shows it." for key in self._used_keys if key and not key.endswith(".")}
-        if not _is_same_language(locale, "en"):
+        if is_shipped(locale):
+            wanted = {key: why for key, why in wanted.items() if key not in built_in}
+        else:
             shown = self._built_in - self._replaced
+            if shown & {"cart", "form"}:
+                shown.add("problem")
             wanted |= {
                 key: f"Visitors get the built-in {quoted(words)}."
                 for key, words in built_in.items()

@@ -5,8 +5,16 @@ from datetime import datetime
 from decimal import Decimal
 from typing import TypedDict, cast
 
-from storewright.api.contracts.commerce import Checkout, Order, PricedLines
+from storewright.api.contracts.commerce import (
+    Checkout,
+    Customer,
+    Order,
+    OrderCustomer,
+    PostalAddress,
+    PricedLines,
+)
 from storewright.clock import iso_time
+from storewright.content.commerce.countries import address_text
 from storewright.content.commerce.settings import UnpaidBounds
 from storewright.core.commerce.carts import price_items
 from storewright.core.commerce.orders import (
@@ -88,7 +96,6 @@ async def _new_order(
 ) -> Order:
     now = time.time()
     priced = await _as_agreed(view, checkout)
-    customer = checkout.customer
     return {
         "id": order_id,
         "asked": asked,
@@ -103,14 +110,22 @@ async def _new_order(
         "tax": priced["tax"],
         "total": priced["total"],
         "locale": priced["locale"],
-        "customer": {
-            "name": customer.name,
-            "email": customer.email,
-            "address": customer.address,
-            "note": customer.note,
-        },
+        "customer": _customer(checkout.customer, priced["locale"]),
         "number": await reservations.next_number(_FIRST_NUMBER),
         "status": "invoiced",
+    }
+
+
+def _customer(given: Customer, locale: str) -> OrderCustomer:
+    if isinstance(given.address, str):
+        return {"name": given.name, "email": given.email, "address": given.address, "note": given.note}
+    parts = given.address.model_dump(by_alias=True)
+    return {
+        "name": given.name,
+        "email": given.email,
+        "address": address_text(parts, locale),
+        "postalAddress": cast(PostalAddress, parts),
+        "note": given.note,
     }
 
 

@@ -1,10 +1,8 @@
 """The routes behind the check of a store's languages."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from functools import partial
-from importlib.resources import files
 
 from storewright.api.contracts import translations as routes
 from storewright.api.contracts.route import StoreBody
@@ -17,17 +15,15 @@ from storewright.api.contracts.translations import (
 from storewright.content.documents.paths import DocPath
 from storewright.content.review.outdated import Version, translated_from
 from storewright.content.review.texts import SETTINGS_WITH_TEXTS, Texts, all_texts, setting_texts
+from storewright.content.words.table import all_words
 from storewright.core.calls import Call, implements
 from storewright.core.journal.reading import recent_revisions, time_of
-from storewright.core.render.engine.forms import TEXTS
-from storewright.core.render.fallbacks import NOT_FOUND_TEXTS
 from storewright.core.space import View
 from storewright.jsontext import Json
 
 _REVISIONS_SEARCHED = 200
 _REVISIONS_AT_ONCE = 50
 _ENTRIES_AT_ONCE = 10
-_CART_WORDS = re.compile(r'\{\{t "cart" "([^"]+)"')
 
 
 @implements(routes.READ_SOURCES)
@@ -79,12 +75,4 @@ async def _versions(view: View, path: DocPath, texts_of: Callable[[Json], Texts]
 
 @implements(routes.READ_BUILT_IN)
 async def read_built_in(call: Call, body: StoreBody) -> BuiltInWords:
-    cart = (files("storewright.core.render") / "cart.html").read_text("utf-8")
-    groups = {
-        "form": TEXTS,
-        "notFound": NOT_FOUND_TEXTS,
-        "cart": {each: each for each in _CART_WORDS.findall(cart)},
-    }
-    return {
-        "words": {f"{group}.{key}": text for group, texts in groups.items() for key, text in texts.items()}
-    }
+    return {"words": all_words("en")}

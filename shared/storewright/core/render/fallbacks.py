@@ -2,6 +2,7 @@
 
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.defaults import COLUMN
+from storewright.content.words.table import is_shipped
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site
 from storewright.core.render.values import is_placement, member
@@ -21,11 +22,6 @@ NOT_FOUND = {
 <p><a href="{{link "/"}}">{{home}}</a></p>
 </article>""",
     "css": COLUMN,
-}
-NOT_FOUND_TEXTS = {
-    "title": "Page not found",
-    "text": "There is nothing at this address.",
-    "home": "Go to the front page",
 }
 ERROR_PAGE = """<!doctype html>
 <html lang="en">
@@ -58,10 +54,10 @@ def entry_context(entry: Entry) -> Json:
 def not_found_locale(site: Site, locale: str) -> str:
     """The language of the built-in 404 page's words."""
     for source in site.with_fallback(locale):
-        if member(member(site.setup["translations"].get(source), "notFound"), "title"):
+        if is_shipped(source) or member(member(site.setup["translations"].get(source), "notFound"), "title"):
             return source
-    return locale if locale.partition("-")[0] == "en" else "en"
+    return "en"
 
 
 def not_found_context(site: Site, locale: str) -> dict[str, str]:
-    return {key: site.translation(locale, f"notFound.{key}") or text for key, text in NOT_FOUND_TEXTS.items()}
+    return {key: site.word(locale, f"notFound.{key}") for key in ("title", "text", "home")}

@@ -1,7 +1,6 @@
 """One environment of a store as a visitor meets it: its settings, entries and addresses."""
 
 from datetime import datetime, tzinfo
-from itertools import product
 from urllib.parse import unquote
 
 from storewright.content.documents.keys import value_at
@@ -9,6 +8,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.spelling import spellings
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
+from storewright.content.words.table import built_in_word, filled
 from storewright.core.render.entries import visible_entry, why_hidden
 from storewright.core.render.items import CategoryItem
 from storewright.core.render.language import direction_of
@@ -87,10 +87,19 @@ class Site:
         return text_of(value)
 
     def translation(self, locale: str, key: str) -> str | None:
-        for source, spelling in product(self.with_fallback(locale), spellings(key)):
-            if isinstance(text := value_at(self.setup["translations"], [source, *spelling.split(".")]), str):
+        """The store's word in this locale, or the built-in one, or else either in the default locale."""
+        for source in self.with_fallback(locale):
+            for spelling in spellings(key):
+                text = value_at(self.setup["translations"], [source, *spelling.split(".")])
+                if isinstance(text, str):
+                    return text
+            if text := built_in_word(source, key):
                 return text
         return None
+
+    def word(self, locale: str, key: str, /, **values: object) -> str:
+        """One of the site's own words, which is in English where nothing translates it."""
+        return filled(self.translation(locale, key) or built_in_word("en", key) or key, values)
 
     def variables(self, locale: str, origin: str) -> Json:
         """The `@` names of every template, on the site or in mail."""

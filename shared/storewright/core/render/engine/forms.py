@@ -11,24 +11,6 @@ from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.values import Markup, UnusableValueError, escape, text_of
 
-# Each is replaced by "{locale}.form.{key}" in setup/translations.
-TEXTS = {
-    "submit": "Send",
-    "success": "Thank you. Your message has been sent.",
-    "errors": "Nothing was sent. Please correct the marked fields.",
-    "tooMany": "You have sent several messages. Please try again in a few minutes.",
-    "required": "Please fill this in.",
-    "email": "Please enter an e-mail address.",
-    "tel": "Please enter a phone number.",
-    "url": "Please enter an address that starts with https://.",
-    "number": "Please enter a number.",
-    "date": "Please enter a date.",
-    "select": "Please choose one of the options.",
-    "pattern": "Please use the format that is asked for.",
-    "min": "The least is {limit}.",
-    "max": "The most is {limit}.",
-    "maxLength": "Please use at most {limit} characters.",
-}
 CSS = """:where(.sw-form){display:grid;gap:var(--space-lg)}
 :where(.sw-field){display:grid;gap:var(--space-2xs)}
 :where(.sw-field label){font-weight:600}
@@ -52,7 +34,7 @@ _Attributes = Mapping[str, object]
 
 
 def _text(page: PageState, key: str) -> str:
-    return page.site.translation(page.locale, f"form.{key}") or TEXTS[key]
+    return page.site.word(page.locale, f"form.{key}")
 
 
 def _tag(name: str, attributes: _Attributes, inner: str | None = None) -> str:

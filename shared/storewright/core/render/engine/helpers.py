@@ -6,6 +6,7 @@ from typing import Any
 
 from storewright.content.documents.moments import zone_named
 from storewright.content.templates.sanitize import runs_script
+from storewright.content.words.table import built_in_word
 from storewright.core.render import formats
 from storewright.core.render.engine import listings
 from storewright.core.render.engine.budget import check_output_size
@@ -30,7 +31,8 @@ async def _t(call: Invocation) -> str:
         if not _stands_for_itself(call):
             problem = f'has no text. Write "{page.locale}.{key[:80]}" in setup/translations'
             call.report("empty_binding", problem)
-        return text_of(call.arguments[-1])
+        if (text := built_in_word("en", key)) is None:
+            return text_of(call.arguments[-1])
     values = {name: text_of(value) for name, value in call.options.items()}
     check_output_size(sum(len(values.get(name, "")) for name in _PLACEHOLDER.findall(text)))
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
