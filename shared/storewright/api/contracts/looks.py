@@ -1,8 +1,8 @@
 """Looking at a page through a real browser."""
 
-from typing import Literal, NotRequired
+from typing import Literal, NotRequired, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from storewright.api.contracts.route import Route, StoreBody
@@ -11,8 +11,19 @@ from storewright.api.shapes import Shape
 
 class Action(Shape):
     do: Literal["click", "type", "choose", "scroll", "press", "hover"]
-    target: str | None = Field(default=None, max_length=500, description="A CSS selector, or visible words.")
-    value: str | None = Field(default=None, max_length=2000)
+    target: str | None = Field(default=None, max_length=500, description="Visible words, or a CSS selector.")
+    value: str | None = Field(default=None, max_length=2000, description="Text, option, key or pixels.")
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.target and self.do not in ("scroll", "press"):
+            raise ValueError(f'"{self.do}" needs a "target"')
+        if self.value is None and self.do in ("type", "choose"):
+            raise ValueError(f'"{self.do}" needs a "value"')
+        distance = (self.value or "0").removeprefix("-")
+        if self.do == "scroll" and not (distance.isdecimal() or distance in ("top", "bottom")):
+            raise ValueError('scroll to a "target", or give "top", "bottom" or pixels as the "value"')
+        return self
 
 
 class LookOptions(Shape):
@@ -23,7 +34,8 @@ class LookOptions(Shape):
     color_scheme: Literal["light", "dark"] = Field(default="light")
     actions: list[Action] = Field(default_factory=list, max_length=20)
     element: str | None = Field(default=None, max_length=500)
-    part: int = Field(default=1, ge=1, le=100)
+    # Without it: the first part or, after actions, what the window shows.
+    part: int | None = Field(default=None, ge=1, le=100)
     whole_page: bool = Field(default=False)
     checks: bool = Field(default=True)
 
@@ -71,6 +83,9 @@ class LookFinding(TypedDict):
     message: str
     node: NotRequired[str]
     template: NotRequired[str]
+    # How many nodes have it, if more than one, and which part of a long page shows the first.
+    count: NotRequired[int]
+    part: NotRequired[int]
 
 
 class Seen(TypedDict):

@@ -1,0 +1,108 @@
+// What the browser function calls.
+
+const WAIT_MS = 4000;
+const FINDINGS_OF_A_CHECK = 200;
+
+const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
+const atMost = (work) => Promise.race([work, new Promise((done) => setTimeout(done, WAIT_MS))]);
+
+/** Brings the page to how it ends up for a visitor who reads all of it, and measures it. */
+async function settle({ toTop }) {
+  const waiting = [...document.images].filter((image) => !image.complete);
+  for (const image of waiting) image.loading = "eager";
+  await atMost(Promise.allSettled([document.fonts.ready, ...waiting.map((image) => image.decode())]));
+  if (toTop) {
+    await revealOnScroll();
+    scrollTo({ left: 0, top: 0, behavior: "instant" });
+  }
+  for (const animation of document.getAnimations()) {
+    const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    if (ends && animation.playbackRate) animation.finish();
+  }
+  const height = Math.max(document.documentElement.scrollHeight, innerHeight);
+  return { title: document.title.slice(0, 200), height, top: Math.round(scrollY) };
+}
+
+/** Sections that fade in as they are scrolled to would else be blank in the picture. */
+async function revealOnScroll() {
+  const MAX_SCREENS = 30;
+  if (!document.querySelector("script:not([type*=json])")) return;
+  let reached = innerHeight;
+  let screens = 0;
+  for (const element of document.querySelectorAll("body :not(input)")) {
+    const style = getComputedStyle(element);
+    if (style.opacity !== "0" || isPlaced(element)) continue;
+    const top = element.getBoundingClientRect().top + scrollY;
+    if (top < reached - innerHeight / 3 || ++screens > MAX_SCREENS) continue;
+    scrollTo({ top: top - innerHeight / 4, behavior: "instant" });
+    reached = scrollY + innerHeight;
+    await nextFrame();
+    await nextFrame();
+  }
+}
+
+function elementAt(selector) {
+  try {
+    const all = [...document.querySelectorAll(selector)];
+    return all.find((each) => boxOf(each).width >= 1 && boxOf(each).height >= 1) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+function locate({ selector }) {
+  const element = elementAt(selector);
+  if (!element) return null;
+  const box = boxOf(element);
+  return { x: box.left + scrollX, y: box.top + scrollY, width: box.width, height: box.height };
+}
+
+function* brokenImages({ elements }) {
+  for (const image of elements.filter((each) => each.localName === "img")) {
+    if (!image.complete || image.naturalWidth || !image.checkVisibility()) continue;
+    const source = image.currentSrc || image.getAttribute("src");
+    // Another site's picture is never asked for, so it is not known to be broken.
+    if (source && /^https?:/.test(source) && !source.startsWith(`${location.origin}/`)) continue;
+    const message = source ? `The image ${source.slice(0, 200)} did not load.` : "This image has no address.";
+    yield { ...finding("broken_image", image, message), url: image.currentSrc.slice(0, 2000) };
+  }
+}
+
+function* viewport({ elements }) {
+  if (innerWidth > TOUCH_WIDTH || elements[0] !== document.body) return;
+  if (document.querySelector("meta[name=viewport][content*=width]")) return;
+  const tag = '<meta name="viewport" content="width=device-width, initial-scale=1">';
+  yield finding("no_viewport", document.head, `A phone shrinks this page from a desktop's width. Add ${tag}.`);
+}
+
+/** The node that asked for an address, or the script whose source starts so. */
+function causeOf({ url, source }) {
+  if (source) {
+    const script = [...document.scripts].find((each) => each.text.startsWith(source));
+    // An element's script is in the head, and starts by finding its placements.
+    const placements = source.match(/querySelectorAll\(("\[data-sw=.*?\]")\)/);
+    const wrapper = placements && elementAt(JSON.parse(placements[1]));
+    return wrapper?.firstElementChild ?? script;
+  }
+  return [...document.querySelectorAll("[src], link[href]")].find((each) => (each.src || each.href) === url);
+}
+
+function check({ selector, mishaps }) {
+  const root = selector ? elementAt(selector) : document.body;
+  const found = mishaps.map((mishap) => {
+    const cause = causeOf(mishap);
+    const plain = { kind: mishap.kind, message: mishap.message, url: mishap.url };
+    return cause ? { ...plain, ...finding(mishap.kind, cause, mishap.message) } : plain;
+  });
+  if (!root || document.contentType !== "text/html") return found;
+  const page = { elements: [root, ...root.querySelectorAll(":not(svg *)")], texts: textsIn(root) };
+  for (const each of [sideways, clipped, overlapping, brokenImages, emptyBoxes, contrast, tapTargets, viewport]) {
+    let count = 0;
+    for (const fault of each(page)) {
+      found.push(fault);
+      if (++count === FINDINGS_OF_A_CHECK) break;
+    }
+  }
+  return found;
+}
