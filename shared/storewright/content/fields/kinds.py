@@ -12,6 +12,7 @@ from storewright.content.documents.moments import is_day, moment_of
 from storewright.content.fields.images import image_field_problems
 from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
 from storewright.content.forms.definitions import form_problems
+from storewright.content.templates.embeds import embed_of
 from storewright.jsontext import Json, are_texts, is_number
 
 # What filters and orders see in a value, in the words of their messages.
@@ -280,6 +281,14 @@ KINDS: dict[str, FieldKind] = {
         members=_members(src="text"),
         instead_of_printing="Write {{KEY.src}}",
         is_stored_file=True,
+    ),
+    "embed": FieldKind(
+        lambda value: isinstance(value, str) and (not value or embed_of(value) is not None),
+        "the address of a YouTube or Vimeo video, a Google or OpenStreetMap map, or an audio or video file",
+        RuleRow("the address of a video, a map or an audio file; see `embeds`", "`{{embed key}}`"),
+        tag="{{embed %s}}",
+        is_plain=True,
+        is_address=True,
     ),
     "reference": FieldKind(
         _is_text,

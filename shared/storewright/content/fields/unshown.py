@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from storewright.content.fields.typed import is_rich_text, typed_values
 from storewright.content.templates.anchors import is_kept
+from storewright.content.templates.embeds import with_frames_as_embeds
 from storewright.content.templates.sanitize import (
     RICH_TEXT_ATTRIBUTES,
     RICH_TEXT_TAGS,
@@ -30,7 +31,7 @@ def left_out_of(source: str) -> list[str]:
     """Each kind of thing that the page will not have, in order of first appearance."""
     if is_tangled(source):
         return ["any of its tags (too many are left open, or have too many attributes)"]
-    tags = dict.fromkeys(_TAG.findall(source))
+    tags = dict.fromkeys(_TAG.findall(with_frames_as_embeds(source)))
     return list(dict.fromkeys(loss for tag, attributes in tags for loss in _losses(tag.lower(), attributes)))
 
 

@@ -6,6 +6,7 @@ import re
 import nh3
 
 from storewright.content.templates.anchors import with_safe_anchors
+from storewright.content.templates.embeds import with_frames_as_embeds
 from storewright.content.templates.tangles import is_tangled
 from storewright.jsontext import well_formed
 
@@ -50,7 +51,7 @@ _SCRIPT_URL = re.compile(r"javascript:|vbscript:|data:(?!image/(png|jpeg|gif|web
 
 
 def clean_html(source: str) -> str:
-    return with_safe_anchors(_RICH_TEXT.clean(_parsable(source)))
+    return with_safe_anchors(_RICH_TEXT.clean(_parsable(with_frames_as_embeds(source))))
 
 
 def is_icon(source: str) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from storewright.content.design.css import SCOPE_ATTRIBUTE, scope_selector, style_tag
 from storewright.content.design.tokens import token_sheet
+from storewright.core.render import players
 from storewright.core.render.engine import forms, paging
 from storewright.core.render.engine.state import PageState, Template
 from storewright.core.render.values import text_of
@@ -16,13 +17,16 @@ _SCRIPT_BREAKERS = re.compile(r"<(?=/script|!--)", re.IGNORECASE)
 _WRAPPER_CSS = f":where([{SCOPE_ATTRIBUTE}]){{display:contents}}"
 
 
-async def styles_and_scripts(page: PageState, layout: Template, page_id: str | None) -> list[str]:
+async def styles_and_scripts(page: PageState, layout: Template, page_id: str | None, html: str) -> list[str]:
     """The tags for the fragments that this page showed. Call it once they have all rendered."""
     elements = [template for template in page.used.values() if template.path.startswith("elements/")]
     shared = (await page.site.reader.read("setup/elements") if elements else None) or {}
+    # "Load more" may bring embeds that this page does not have.
+    has_embeds = 'class="sw-embed' in html or paging.MORE_ATTRIBUTE in html
     sheets = [
         f"{_token_sheet(json.dumps(page.site.setup['design']))}\n{_WRAPPER_CSS}",
         forms.CSS if page.forms.shown else "",
+        players.CSS if has_embeds else "",
         layout.css,
         text_of(shared.get("css")),
         *(template.css for template in page.used.values()),
@@ -30,6 +34,7 @@ async def styles_and_scripts(page: PageState, layout: Template, page_id: str | N
     scripts = [
         text_of(shared.get("js")),
         *(_per_placement(element) for element in elements if element.js.strip()),
+        players.SCRIPT if has_embeds else "",
         paging.SCRIPT if "next" in page.paging.links else "",
     ]
     own = page.site.setup["web"].get("headTags") or []

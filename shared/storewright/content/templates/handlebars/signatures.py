@@ -45,6 +45,7 @@ HELPERS = {
         ("alt", "class", "loading", "sizes"),
     ),
     "element": Signature('{{element placement}} or {{element "id" field=value}}', 1, 1, None),
+    "embed": Signature("{{embed video title=title poster=photo}}", 1, 1, ("title", "poster")),
     "form": Signature("{{form contact}}", 1, 1),
     "categories": Signature('{{#each (categories "collection")}}', 1, 1),
     "t": Signature('{{t "key" name=value}}', 1, None, None),

@@ -11,6 +11,7 @@ from storewright.core.render import formats
 from storewright.core.render.engine import listings
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.comparisons import COMPARISONS
+from storewright.core.render.engine.embeds import embed
 from storewright.core.render.engine.forms import form
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.items import CategoryItem
@@ -149,6 +150,7 @@ SITE_HELPERS: dict[str, Callable[[Invocation], Awaitable[Any]]] = {
     "t": _t,
     "link": _link,
     "image": _image,
+    "embed": embed,
     "form": form,
     "categories": _categories,
     "count": listings.count,

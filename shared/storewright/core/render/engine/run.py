@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from storewright.content.design.css import SCOPE_ATTRIBUTE
@@ -19,7 +20,7 @@ from storewright.content.templates.handlebars.nodes import (
     UrlEdge,
     excerpt,
 )
-from storewright.content.templates.sanitize import clean_html, clean_icon, is_icon, plain_text, runs_script
+from storewright.content.templates.sanitize import clean_icon, is_icon, plain_text, runs_script
 from storewright.core.render.engine.blocks import CONTEXT_BLOCKS
 from storewright.core.render.engine.budget import (
     MAX_DEPTH,
@@ -28,6 +29,7 @@ from storewright.core.render.engine.budget import (
     check_output_size,
     off_loop_if_large,
 )
+from storewright.core.render.engine.embeds import shown_rich_text
 from storewright.core.render.engine.helpers import SITE_HELPERS
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.logic import PURE_HELPERS
@@ -205,7 +207,8 @@ class _TemplateRun:
     async def rich_text(self, source: str, node: Output) -> None:
         self.page.budget.spend(source.count("<") * _STEPS_PER_TAG)
         if node.markup:
-            self.write(await off_loop_if_large(clean_icon if is_icon(source) else clean_html, source))
+            show = clean_icon if is_icon(source) else partial(shown_rich_text, self.page)
+            self.write(await off_loop_if_large(show, source))
         else:
             self.write(escape(await off_loop_if_large(plain_text, source)))
 
