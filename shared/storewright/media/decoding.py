@@ -23,6 +23,9 @@ _MAX_HEAVY_HEIC_PIXELS = 40_000_000
 _MAX_SIDE = 100_000
 # For all of an animation's frames, which are held at once.
 MAX_ANIMATION_PIXELS = 60_000_000
+_MAX_LIGHT_PIXELS = 26_000_000
+# EXIF's orientations from this one on swap width and height.
+_FIRST_QUARTER_TURN = 5
 _FULL_CHROMA = 444
 _MAX_FRAMES = 1000
 _PLUGINS = {"heic": "HEIF"}
@@ -58,7 +61,8 @@ class Picture:
         return any(frame.mode == "RGBA" for frame in self.frames)
 
 
-def decode(content: bytes, *, animate: bool = True) -> Picture:
+def decode(content: bytes, *, animate: bool = True, for_width: int | None = None) -> Picture:
+    """With `for_width`, it takes little memory, and may give fewer pixels than the file has."""
     kind = image_kind(content)
     if kind is None or kind == "svg":
         raise NotAnImage
@@ -70,6 +74,8 @@ def decode(content: bytes, *, animate: bool = True) -> Picture:
         raise NotAnImage from None
     try:
         _check_size(image, kind)
+        if for_width:
+            _read_lightly(image, kind, for_width)
         return _read(image, kind, animate)
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
@@ -94,6 +100,15 @@ def _check_size(image: Image.Image, kind: str) -> None:
         raise _too_many_pixels("A HEIC with transparency, or in full colour,", _MAX_HEAVY_HEIC_PIXELS)
     if max(image.size) > _MAX_SIDE:
         raise ApiError("too_large", f"An image is at most {_MAX_SIDE:,} pixels wide or high. Scale it down.")
+
+
+def _read_lightly(image: Image.Image, kind: str, width: int) -> None:
+    # A JPEG decodes at a half, a quarter or an eighth of its size for that much less work.
+    is_on_its_side = kind == "jpeg" and _orientation(image) >= _FIRST_QUARTER_TURN
+    image.draft(None, (1, width) if is_on_its_side else (width, 1))
+    limit = _MAX_LIGHT_PIXELS // 2 if kind in _MAX_PIXELS_OF else _MAX_LIGHT_PIXELS
+    if image.width * image.height > limit:
+        raise _too_many_pixels(limit=limit)
 
 
 def _is_heavy_jpeg(image: Image.Image) -> bool:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _WEB_FORMATS = ("jpeg", "png", "gif", "webp", "avif")
 _QUALITY = {"jpeg": 88, "webp": 84, "avif": 65}
+_PAGE_QUALITY = 80
 _LONGEST_SIDE = {"webp": 16383, "avif": 16383, "jpeg": 65500}
 # For a picture's frames, a rendition's frames and the encoder together.
 _WORKING_BYTES = 780 * 2**20
@@ -81,6 +82,14 @@ async def prepare(content: bytes, options: "ImageOptions") -> Prepared:
 async def still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
     """Makes one frame that any model reads: a PNG if it came without loss and fits, else a JPEG or WebP."""
     return await _on_worker(partial(_still_within, content, side, max_bytes))
+
+
+async def narrowed(content: bytes, width: int) -> Prepared | None:
+    """Makes a lighter copy for a page. None if it is animated or unreadable, or no copy is lighter."""
+    try:
+        return await _on_worker(partial(_narrowed, content, width))
+    except ApiError:
+        return None
 
 
 async def main_colours(content: bytes) -> dict[str, int]:
@@ -165,6 +174,17 @@ def _still_within(content: bytes, side: int, max_bytes: int) -> Prepared:
         if kind == lossy:
             side = side * 3 // 4
         kind = lossy
+
+
+def _narrowed(content: bytes, width: int) -> Prepared | None:
+    picture = decode(content, animate=False, for_width=width)
+    if picture.was_flattened:
+        return None
+    # JPEG encodes several times as fast, and a visitor is waiting.
+    kind = "webp" if picture.is_transparent else "jpeg"
+    size = _contained(picture.frames[0].size, width, _LONGEST_SIDE[kind])
+    rendition = _render(picture, kind, size, _PAGE_QUALITY, _MAX_ENCODED_BYTES)
+    return Prepared(kind, rendition) if len(rendition.content) < len(content) else None
 
 
 def _natural_format(picture: Picture) -> str:

@@ -24,6 +24,7 @@ from storewright.core.render.findings import MAX_PER_CHECK, Findings
 from storewright.core.render.language import with_language
 from storewright.core.render.metadata import Metadata
 from storewright.core.render.navigation import language_items, nav_items, versions_of
+from storewright.core.render.photos import with_fitting_photos
 from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.resolving import Resolution, follow
 from storewright.core.render.site import Site, Target, path_of
@@ -145,8 +146,9 @@ async def _document(page: PageState, target: Target, origin: str) -> tuple[str, 
     fields = schema.values["fields"] if schema else []
     page_id = entry.id if entry and entry.collection == PAGES else None
     tags = list(Metadata(site, target, values, fields, versions, page.paging, origin).tags())
-    tags += await head.styles_and_scripts(page, layout, page_id)
-    encoded = html.replace(mark, "\n".join(tags), 1).replace(mark, "").encode("utf-8", "replace")
+    tags += await head.styles_and_scripts(page, layout, page_id, html)
+    html = html.replace(mark, "\n".join(tags), 1).replace(mark, "")
+    encoded = (await with_fitting_photos(site.reader, html)).encode("utf-8", "replace")
     check_output_size(len(encoded))
     return encoded.decode(), content.html
 
