@@ -1,0 +1,1 @@
+"""Saving what a person types, while others write too."""
