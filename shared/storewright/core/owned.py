@@ -51,6 +51,7 @@ OWNED: dict[str, Owned] = {
     "formSenders": Owned(),
     "importFindings": Owned(),
     "linkPins": Owned(),
+    "presence": Owned(),
     "receipts": Owned(),
     "rehearsals": Owned(),
     "reviews": Owned(),

@@ -30,8 +30,18 @@ def hero(**data):
         ("緑茶を飲む", "紅茶を飲む", "緑茶を買う", "紅茶を買う"),
         ("a\nb", "a\nb\nmine", "a\nb\ntheirs", "a\nb\ntheirs\nmine"),
         ("a b", "a b c", "x b c", "x b c"),
-        (html("<p>a</p>"), html("<p>a</p><p>m</p>"), html("<p>a</p><p>t</p>"), html("<p>a</p><p>t</p><p>m</p>")),
-        (html("<p>a b c</p>"), html("<p><b>a</b> b c</p>"), html("<p>a b x</p>"), html("<p><b>a</b> b x</p>")),
+        (
+            html("<p>a</p>"),
+            html("<p>a</p><p>m</p>"),
+            html("<p>a</p><p>t</p>"),
+            html("<p>a</p><p>t</p><p>m</p>"),
+        ),
+        (
+            html("<p>a b c</p>"),
+            html("<p><b>a</b> b c</p>"),
+            html("<p>a b x</p>"),
+            html("<p><b>a</b> b x</p>"),
+        ),
         (html("<p>a b</p>"), html("<h2>a b</h2>"), html("<p>a x b</p>"), html("<h2>a x b</h2>")),
         (html("<p>a</p><p>b</p>"), html("<p>b</p>"), html("<p>a</p><p>b c</p>"), html("<p>b c</p>")),
         (hero(), hero(heading="Hello"), hero(text="Enter"), hero(heading="Hello", text="Enter")),
@@ -45,32 +55,42 @@ def hero(**data):
         ),
         ([HOME, SHOP, BLOG], [SHOP, BLOG], [HOME, SHOP], [SHOP]),
         (["a"], ["a", "b"], ["a", "b", "c"], ["a", "b", "c"]),
-        ([{"sku": "s", "price": 1}], [{"sku": "s", "price": 2}], [{"sku": "t", "price": 1}], [{"sku": "t", "price": 2}]),
+        (
+            [{"sku": "s", "price": 1}],
+            [{"sku": "s", "price": 2}],
+            [{"sku": "t", "price": 1}],
+            [{"sku": "t", "price": 2}],
+        ),
     ],
 )
 def test_edits_that_do_not_overlap_are_both_kept(base, mine, theirs, merged):
     merge = LeafMerge()
-    assert (merge.merged("key", base, mine, theirs), merge.overlaps) == (merged, [])
+    assert (merge.merged("field", base, mine, theirs), merge.overlaps) == (merged, [])
 
 
 @pytest.mark.parametrize(
     ("base", "mine", "theirs", "key"),
     [
-        ("Tea", "Tea pot", "Tea cup", "key"),
-        (None, "Mine.", "Theirs.", "key"),
-        ("2027-03-01", "2027-04-01", "2027-03-31", "key"),
-        (html("<p>a b c</p>"), html("<p><b>a b</b> c</p>"), html("<p>a <i>b c</i></p>"), "key.value"),
-        (html("<p>a</p><p>b</p>"), html("<p>x a</p><p>b</p>"), html("<p>b</p>"), "key.value"),
-        (html("<p>a b c</p>"), html('<p><a href="/">a b c</a></p>'), html('<p>a <a href="/b">b</a> c</p>'), "key.value"),
-        ({"src": "a"}, {"src": "a", "alt": "A cup"}, {"src": "b"}, "key"),
-        ([HOME, SHOP], [HOME, link("Store", "/shop")], [HOME], "key.1"),
-        ([HOME, SHOP], [HOME, link("Store", "/shop")], [link("Buy", "/shop"), HOME], "key.1.label"),
-        ("text", None, "more text", "key"),
+        ("Tea", "Tea pot", "Tea cup", "field"),
+        (None, "Mine.", "Theirs.", "field"),
+        ("2027-03-01", "2027-04-01", "2027-03-31", "field"),
+        (html("<p>a b c</p>"), html("<p><b>a b</b> c</p>"), html("<p>a <i>b c</i></p>"), "field.value"),
+        (html("<p>a</p><p>b</p>"), html("<p>x a</p><p>b</p>"), html("<p>b</p>"), "field.value"),
+        (
+            html("<p>a b c</p>"),
+            html('<p><a href="/">a b c</a></p>'),
+            html('<p>a <a href="/b">b</a> c</p>'),
+            "field.value",
+        ),
+        ({"src": "a"}, {"src": "a", "alt": "A cup"}, {"src": "b"}, "field"),
+        ([HOME, SHOP], [HOME, link("Store", "/shop")], [HOME], "field.1"),
+        ([HOME, SHOP], [HOME, link("Store", "/shop")], [link("Buy", "/shop"), HOME], "field.1.label"),
+        ("text", None, "more text", "field"),
     ],
 )
 def test_an_overlap_is_noted_at_its_leaf(base, mine, theirs, key):
     merge = LeafMerge()
-    merge.merged("key", base, mine, theirs)
+    merge.merged("field", base, mine, theirs)
     assert [overlap["key"] for overlap in merge.overlaps] == [key]
 
 

@@ -71,7 +71,9 @@ async def test_two_options_are_not_pieced_into_a_third(site):
 
 async def test_a_refused_field_is_named_in_plain_words_and_the_rest_is_saved(site):
     await site.write("en/articles/coffee", {"title": "Coffee"})
-    answer = await save(site, title=("Green tea", ""), contact=(None, "ann"), slug=(None, "coffee"), cups=(1, 2))
+    answer = await save(
+        site, title=("Green tea", ""), contact=(None, "ann"), slug=(None, "coffee"), cups=(1, 2)
+    )
     assert {each["key"]: each["message"] for each in answer["problems"]} == {
         "title": "Fill this in.",
         "contact": "This must be an e-mail address.",

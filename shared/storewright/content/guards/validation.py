@@ -30,6 +30,14 @@ NO_LONGER_DECLARED = "No longer declared (stored values are kept): "
 _SHOWN = 8
 
 
+class NotValid(ApiError):
+    """A refusal that keeps each of its problems apart, so that a form can show them by field."""
+
+    def __init__(self, path: DocPath, problems: list[str]) -> None:
+        super().__init__("invalid", f"{path} was not saved: {_listed(problems)}.")
+        self.problems = problems
+
+
 @dataclass
 class Verdict:
     problems: list[str] = field(default_factory=list)
@@ -37,7 +45,7 @@ class Verdict:
 
     def enforce(self, path: DocPath) -> None:
         if self.problems:
-            raise ApiError("invalid", f"{path} was not saved: {_listed(self.problems)}.")
+            raise NotValid(path, self.problems)
 
 
 @dataclass

@@ -47,7 +47,9 @@ def _parts(whole: Stretch, is_markup: bool) -> Iterator[MergedText]:
         else:
             for stretch in _divided(lines, words.findall):
                 agreed = _agreed(stretch, whole)
-                yield MergedText(stretch.mine, stretch.theirs) if agreed is None else MergedText(agreed, agreed)
+                yield (
+                    MergedText(stretch.mine, stretch.theirs) if agreed is None else MergedText(agreed, agreed)
+                )
 
 
 def _divided(stretch: Stretch, pieces_of: Callable[[str], list[str]]) -> Iterator[Stretch]:

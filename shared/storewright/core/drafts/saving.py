@@ -5,7 +5,6 @@ an unsaved one again as it is. One that overlaps, or is refused, holds back no o
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from storewright.api.contracts import drafts as routes
@@ -26,7 +25,6 @@ from storewright.core.documents.staging import stage_edit
 from storewright.core.drafts.problems import problems_in
 from storewright.core.drafts.sittings import change_for
 from storewright.errors import ApiError
-from storewright.ids import digest
 from storewright.jsontext import Json, same
 
 

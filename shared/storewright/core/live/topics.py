@@ -7,6 +7,7 @@ from storewright.core.access.records import INVITES, TOKENS
 from storewright.core.calls import Call
 from storewright.core.editions.head import Point
 from storewright.core.form_entries import customer_shelf
+from storewright.core.hosts import domains_key
 from storewright.core.jobs.records import Job
 from storewright.core.publishing.releases.records import releases_of
 from storewright.core.space import Space
@@ -83,7 +84,10 @@ async def _settings(watched: Watched) -> object:
         *(Query(space.shelf("serviceSecrets")) for space in Space.both(store_id)),
     ]
     records = [record for query in queries for record in await call.documents.query(query)]
-    for key in (Shelf("keyrings", store_id).key(digest(call.caller.subject)), Shelf("storeDomains").key(store_id)):
+    for key in (
+        Shelf("keyrings", store_id).key(digest(call.caller.subject)),
+        domains_key(store_id),
+    ):
         if record := await get(call.documents, key):
             records.append(record)
     return [str(record.version) for record in records]

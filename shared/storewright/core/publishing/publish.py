@@ -5,8 +5,7 @@ from typing import Self
 
 from storewright.api.contracts import history as routes
 from storewright.api.contracts.comparison import REVIEW_BREAKS, Breaks, BreaksBody
-from storewright.api.contracts.history import Conflict, PublishBody, Published, UnpublishedCount
-from storewright.api.contracts.route import StoreBody
+from storewright.api.contracts.history import Conflict, PublishBody, Published
 from storewright.content.documents.diff import three_way
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call, implements
@@ -19,7 +18,6 @@ from storewright.core.comparison.conflict_words import conflicts_in_words
 from storewright.core.comparison.source import Source
 from storewright.core.comparison.unpublished import Unpublished
 from storewright.core.jobs.batches import conflict_at
-from storewright.core.jobs.records import running_jobs
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import REPORTED, Tally
@@ -31,7 +29,6 @@ from storewright.core.publishing.releases.scheduling import schedule, with_sched
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
-from storewright.storage.records import Query
 
 _REASONS_NAMED = 5
 
@@ -93,14 +90,6 @@ async def _rehearsed(call: Call, body: PublishBody) -> "Publish":
     """It changes nothing, so whoever may read may ask for it."""
     caller = replace(call.caller, capabilities=call.caller.capabilities | {"publish"})
     return await Publish.of(replace(call, caller=caller), body)
-
-
-@implements(routes.COUNT_UNPUBLISHED)
-async def count_unpublished(call: Call, body: StoreBody) -> UnpublishedCount:
-    marks = await call.documents.count(Query(call.view(body, "demo").space.shelf("unpublished")))
-    # An unfinished edition has moved marks, and nothing on the live site.
-    jobs = await running_jobs(call.documents, body.store_id)
-    return {"total": max(0, marks + sum(job["state"].get("marksCleared", 0) for job in jobs))}
 
 
 class Publish(Work[PublishBody, Published]):
