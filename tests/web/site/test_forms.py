@@ -52,7 +52,7 @@ async def test_each_rule_of_the_definition_is_held_and_typing_is_kept(shop):
     for key, value in [
         *(("name", text) for text in ("", " ", "x" * 301)),
         *(("email", text) for text in ("cafe", "a@example.com\r\nBcc: b@example.com")),
-        *(("order", text) for text in ("26-42", "2026-0042x", '"><script>')),
+        *(("order", text) for text in ("26-42", "1042x", '"><script>')),
         *(("people", text) for text in ("0", "7", "nan", "two")),
         ("topic", "Not offered"),
         ("day", "2027-02-30"),

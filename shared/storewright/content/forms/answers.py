@@ -4,8 +4,15 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from storewright.content.documents.spelling import composed, is_among
-from storewright.content.forms.definitions import EMAIL, compiled_pattern, input_kind, max_length
+from storewright.content.documents.spelling import composed
+from storewright.content.forms.definitions import (
+    EMAIL,
+    chosen_label,
+    compiled_pattern,
+    input_kind,
+    max_length,
+)
+from storewright.content.forms.limits import day_limit, fixed_day
 from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.frozen import frozen
 from storewright.jsontext import Json
@@ -15,7 +22,7 @@ _SHAPES = {
     "tel": re.compile(r"\+?[ ().-]*([0-9][ ()./-]*){3,20}"),
     "url": re.compile(r"https?://[^\s/]\S*", re.IGNORECASE),
     "number": re.compile(r"-?([0-9]{1,15}(\.[0-9]{1,15})?|\.[0-9]{1,15})([eE][+-]?[0-9]{1,2})?"),
-    "date": re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
+    "integer": re.compile(r"-?[0-9]{1,15}(\.0{1,15})?"),
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -28,7 +35,8 @@ class Answers:
     errors: dict[str, str]
 
 
-def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
+def check_answers(form: FormDefinition, sent: Mapping[str, str], today: date) -> Answers:
+    """`today` is the day in the store's time zone."""
     answers = Answers({}, {})
     for field in form["fields"]:
         key = field["key"]
@@ -36,10 +44,12 @@ def check_answers(form: FormDefinition, sent: Mapping[str, str]) -> Answers:
         text = composed(_CONTROLS.sub("", sent.get(key, "").replace("\r\n", "\n")).strip())
         if kind != "textarea":
             text = " ".join(text.split())
-        if broken := _broken_rule(field, text):
+        if broken := _broken_rule(field, text, today):
             answers.errors[key] = broken
         elif kind == "boolean":
             answers.values[key] = bool(text)
+        elif text and kind == "integer":
+            answers.values[key] = int(text.partition(".")[0])
         elif text and kind == "number":
             answers.values[key] = int(text) if text.lstrip("-").isdigit() else float(text)
         elif text:
@@ -54,21 +64,23 @@ def chosen_keys(form: FormDefinition, values: Json) -> list[str]:
 
 def _is_offered(field: FormInput, value: object) -> bool:
     if input_kind(field) == "select":
-        return isinstance(value, str) and bool(value) and _broken_rule(field, value) is None
+        return chosen_label(field, value) is not None
     return input_kind(field) == "boolean" and isinstance(value, bool)
 
 
-def _broken_rule(field: FormInput, text: str) -> str | None:
+def _broken_rule(field: FormInput, text: str, today: date) -> str | None:
     kind = input_kind(field)
     if not text:
         return "required" if field.get("required") else None
     if kind == "select":
-        return None if is_among(text, (" ".join(option.split()) for option in field["options"])) else "select"
+        return None if chosen_label(field, text) else "select"
     if len(text) > max_length(field):
         return "maxLength"
-    if (kind in _SHAPES and not _SHAPES[kind].fullmatch(text)) or (kind == "date" and not _is_date(text)):
+    if kind in _SHAPES and not _SHAPES[kind].fullmatch(text):
         return kind
-    if kind == "number":
+    if kind == "date" and (broken := _broken_date_rule(field, text, today)):
+        return broken
+    if kind in ("number", "integer"):
         if (least := field.get("min")) is not None and float(text) < float(least):
             return "min"
         if (most := field.get("max")) is not None and float(text) > float(most):
@@ -78,9 +90,9 @@ def _broken_rule(field: FormInput, text: str) -> str | None:
     return None
 
 
-def _is_date(text: str) -> bool:
-    try:
-        date.fromisoformat(text)
-    except ValueError:
-        return False
-    return True
+def _broken_date_rule(field: FormInput, text: str, today: date) -> str | None:
+    if (day := fixed_day(text)) is None:
+        return "date"
+    if day < (day_limit(field.get("min"), today) or date.min):
+        return "earliest"
+    return "latest" if day > (day_limit(field.get("max"), today) or date.max) else None

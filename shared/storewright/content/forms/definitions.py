@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from storewright.content.documents.spelling import composed
+from storewright.content.forms.limits import day_limit_problem
 from storewright.content.forms.records import FormInput
-from storewright.jsontext import Json
+from storewright.jsontext import Json, is_number
 
-INPUT_KINDS = ("text", "textarea", "email", "tel", "url", "number", "date", "select", "boolean")
+INPUT_KINDS = ("text", "textarea", "email", "tel", "url", "number", "integer", "date", "select", "boolean")
 _USUAL_KIND = "text"
 MAX_INPUTS = 40
 MAX_CHARACTERS = 10_000
@@ -66,8 +68,13 @@ def _input_problems(field: Json) -> Iterator[tuple[str, str]]:
         yield "required", "must be true or false"
     options = field.get("options")
     if kind == "select" and not _are_choices(options):
-        yield "options", "must be a list of the texts to choose from"
-    if wrong := [bound for bound in ("min", "max") if type(field.get(bound)) not in (int, float, type(None))]:
+        yield "options", 'must be a list of the texts to choose from, or of {"label": "…", "value": "…"}'
+    if kind == "date":
+        if problem := day_limit_problem(field.get("min"), field.get("max")):
+            yield problem
+    elif wrong := [
+        bound for bound in ("min", "max") if type(field.get(bound)) not in (int, float, type(None))
+    ]:
         yield wrong[0], "must be a number"
     elif None not in (field.get("min"), field.get("max")) and float(field["min"]) > float(field["max"]):
         yield "min", 'is greater than "max"'
@@ -84,7 +91,35 @@ def _input_problems(field: Json) -> Iterator[tuple[str, str]]:
 def _are_choices(options: object) -> bool:
     if not isinstance(options, list) or not options:
         return False
-    return all(isinstance(option, str) and option.strip() for option in options)
+    return all(_is_labelled(option) if isinstance(option, dict) else _is_words(option) for option in options)
+
+
+def _is_words(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_labelled(option: Json) -> bool:
+    if option.keys() != {"label", "value"}:
+        return False
+    return _is_words(option["label"]) and (_is_words(option["value"]) or is_number(option["value"]))
+
+
+def choices(field: FormInput) -> list[tuple[str, str]]:
+    """A select's values, each with its label."""
+    return [
+        (option, option) if isinstance(option, str) else (str(option["value"]), option["label"])
+        for option in field["options"]
+    ]
+
+
+def chosen_label(field: FormInput, answer: object) -> str | None:
+    """The label of the option that an answer names. None if the input offers no such thing."""
+    if input_kind(field) != "select" or not isinstance(answer, str):
+        return None
+    wanted = composed(answer)
+    return next(
+        (label for value, label in choices(field) if composed(" ".join(value.split())) == wanted), None
+    )
 
 
 @lru_cache(maxsize=128)

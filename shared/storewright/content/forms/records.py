@@ -3,6 +3,13 @@
 from typing import Required, TypedDict
 
 
+class Choice(TypedDict):
+    """The visitor reads the `label`, and the entry keeps the `value`."""
+
+    label: str
+    value: str | int | float
+
+
 class FormInput(TypedDict, total=False):
     """One thing that a visitor fills in."""
 
@@ -12,10 +19,10 @@ class FormInput(TypedDict, total=False):
     hint: str | None
     required: bool | None
     autocomplete: str | None
-    options: list[str]
+    options: list[str | Choice]
     pattern: str | None
-    min: float | None
-    max: float | None
+    min: float | str | None
+    max: float | str | None
     maxLength: int | None
 
 

@@ -1,11 +1,15 @@
 """`{{form}}`: a definition as an accessible form that needs no script."""
 
 from collections.abc import Mapping
+from datetime import date
+from math import ceil
 
 from storewright.content.forms.answers import check_answers
-from storewright.content.forms.definitions import NAME, form_problems, input_kind, max_length
+from storewright.content.forms.definitions import NAME, choices, form_problems, input_kind, max_length
+from storewright.content.forms.limits import day_limit
 from storewright.content.forms.records import FormDefinition, FormInput
 from storewright.content.templates.handlebars.nodes import HelperCall, Output, Path
+from storewright.core.render import formats
 from storewright.core.render.engine.form_state import FORM_INPUT, HONEYPOT, Received
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.state import PageState
@@ -76,7 +80,8 @@ async def form(call: Invocation) -> Markup | None:
     errors: dict[str, str] = {}
     parts = []
     if is_posted:
-        forms.received = Received(form_id, name, definition, check_answers(definition, forms.posted))
+        answers = check_answers(definition, forms.posted, page.site.now.date())
+        forms.received = Received(form_id, name, definition, answers)
         errors = forms.received.answers.errors
         # Answers with no fault come back to the visitor only when they are over the rate limit.
         alert = escape(_text(page, "errors" if errors else "tooMany"))
@@ -99,9 +104,7 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
     if hint := field.get("hint"):
         notes["hint"] = hint
     if broken:
-        limit = max_length(field) if broken == "maxLength" else field.get(broken)
-        if error := _text(page, broken).replace("{limit}", text_of(limit)):
-            notes["error"] = error
+        notes["error"] = _text(page, broken).replace("{limit}", _limit_in_words(page, field, broken))
     attributes = {
         "id": input_id,
         "name": field["key"],
@@ -112,7 +115,7 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
     }
     star = '<span aria-hidden="true">&nbsp;*</span>' if field.get("required") else ""
     label = _tag("label", {"for": input_id}, escape(field.get("label") or field["key"]) + star)
-    control = _control(field, attributes, typed)
+    control = _control(field, attributes, typed, page.site.now.date())
     parts = [control, label] if input_kind(field) == "boolean" else [label, control]
     parts += [
         _tag("span", {"id": f"{input_id}-{role}", "class": f"sw-{role}"}, escape(text_of(text)))
@@ -121,22 +124,35 @@ def _field(page: PageState, input_id: str, field: FormInput, typed: str, broken:
     return _tag("div", {"class": f"sw-field sw-{input_kind(field)}"}, "".join(parts))
 
 
-def _control(field: FormInput, attributes: _Attributes, typed: str) -> str:
+def _limit_in_words(page: PageState, field: FormInput, broken: str) -> str:
+    if broken in ("earliest", "latest"):
+        day = day_limit(field.get("min" if broken == "earliest" else "max"), page.site.now.date())
+        return formats.format_date(str(day), "long", page.locale, page.site.time_zone)
+    return text_of(max_length(field) if broken == "maxLength" else field.get(broken))
+
+
+def _control(field: FormInput, attributes: _Attributes, typed: str, today: date) -> str:
     match kind := input_kind(field):
         case "boolean":
             return _tag("input", {"type": "checkbox", **attributes, "checked": bool(typed)})
         case "select":
             options = [
-                _tag("option", {"value": option, "selected": option == typed}, escape(option))
-                for option in ("", *field["options"])
+                _tag("option", {"value": value, "selected": value == typed}, escape(label))
+                for value, label in (("", ""), *choices(field))
             ]
             return _tag("select", attributes, "".join(options))
         case "textarea":
             return _tag("textarea", {**attributes, "rows": 6, "maxlength": max_length(field)}, escape(typed))
         case "number":
             limits: _Attributes = {"min": field.get("min"), "max": field.get("max"), "step": "any"}
+        case "integer":
+            kind = "number"
+            # A browser counts its steps from the least value.
+            least = None if (given := field.get("min")) is None else ceil(float(given))
+            limits = {"min": least, "max": field.get("max"), "step": 1}
         case "date":
-            limits = {}
+            days = {bound: day_limit(field.get(bound), today) for bound in ("min", "max")}
+            limits = {bound: day.isoformat() for bound, day in days.items() if day}
         case _:
             limits = {"maxlength": max_length(field)}
     return _tag("input", {"type": kind, **attributes, **limits, "value": typed or None})
