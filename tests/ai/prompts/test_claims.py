@@ -7,13 +7,13 @@ async def test_a_new_store_has_no_layout_to_read(store):
     await store.refused("not_found", "readWebTemplate", {"schemaId": "layout"})
 
 
-async def test_an_editor_can_change_a_placed_video_but_not_its_host(shop):
-    name, args, _ = next(call_of(*each) for each in examples("embeds") if "videoId" in each[1])
+async def test_an_editor_can_change_a_placed_frame_but_not_its_host(shop):
+    name, args, _ = next(call_of(*each) for each in examples("embeds") if "calendarId" in each[1])
     await shop.ok(name, args)
     await shop.write("en/pages/home", {"hero": None})
-    await shop.write("en/pages/home", {"hero": {"type": "element", "id": "video", "data": args["sample"]}})
-    change = {"path": "en/pages/home", "values": {"hero.data.videoId": 'x" y'}}
+    await shop.write("en/pages/home", {"hero": {"type": "element", "id": "calendar", "data": args["sample"]}})
+    change = {"path": "en/pages/home", "values": {"hero.data.calendarId": 'x" y'}}
     assert (await shop.tool("updateStoreDocument", change, token=await shop.token("editor")))["ok"]
     html = (await shop.ok("renderPage", {"address": "/"}))["html"]
-    assert '<iframe src="https://www.youtube-nocookie.com/embed/x' in html
+    assert '<iframe src="https://calendar.example.com/embed/x' in html
     assert 'x" y' not in html

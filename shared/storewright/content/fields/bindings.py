@@ -30,7 +30,6 @@ class Binding(NamedTuple):
     path: Path
     field: ValueDeclaration | None
     parent: ValueDeclaration | None
-    in_loop: bool
 
 
 class _Declared(NamedTuple):
@@ -38,7 +37,6 @@ class _Declared(NamedTuple):
 
     contexts: tuple[ValueDeclaration | None, ...]
     parameters: Mapping[str, ValueDeclaration | None]
-    in_loop: bool
 
     def at(self, path: Path) -> tuple[ValueDeclaration | None, ValueDeclaration | None]:
         """The declarations of what the path names, and of what holds that."""
@@ -80,7 +78,7 @@ def bindings(
     nodes: Sequence[Node], fields: list[FieldDeclaration], schemas: Mapping[str, list[FieldDeclaration]]
 ) -> Iterator[Binding]:
     """Every path in the tags. `schemas` gives the fields of the collections that the template lists."""
-    return _bindings(nodes, _Declared((_holding(fields),), {}, False), schemas)
+    return _bindings(nodes, _Declared((_holding(fields),), {}), schemas)
 
 
 def binding_warnings(
@@ -126,7 +124,7 @@ def _bindings(
             for part in _parts(_head(node)):
                 if isinstance(part, Path):
                     field, parent = scope.at(part)
-                    yield Binding(node, part, field, parent, scope.in_loop)
+                    yield Binding(node, part, field, parent)
         if isinstance(node, BlockTag):
             yield from _bindings(node.body, _inside(node, scope, schemas), schemas)
             yield from _bindings(node.otherwise or (), scope, schemas)
@@ -140,8 +138,7 @@ def _inside(block: BlockTag, scope: _Declared, schemas: Mapping[str, list[FieldD
     parameters = dict(scope.parameters)
     for position, key in enumerate(block.parameters):
         parameters[key] = context if position == 0 else None
-    in_loop = scope.in_loop or name in ("each", "list")
-    return _Declared((context, *scope.contexts), parameters, in_loop)
+    return _Declared((context, *scope.contexts), parameters)
 
 
 def _context_of(

@@ -70,7 +70,7 @@ def rich_text_warnings(before: Json | None, after: Json) -> list[str]:
         f'"{key}" is saved whole, but is shown without {named(lost)}.' for key, lost in lossy[:_NAMED]
     ]
     if lossy:
-        warnings.append("Styles, scripts, forms and embeds belong in an element or a template.")
+        warnings.append("Styles, scripts, forms and other frames belong in an element or a template.")
     return warnings
 
 

@@ -15,12 +15,11 @@ from storewright.content.review.json_ld import stale_json_ld
 from storewright.content.review.outline import Finding, Outline, ReviewedEntry, Tally, line_of, named
 from storewright.content.review.records import AuditFacts, ElementUses
 from storewright.content.review.structure import structure_signals
-from storewright.content.review.units import CLASS_ATTRIBUTE, Unit, image_of
+from storewright.content.review.units import CLASS_ATTRIBUTE, Unit
 from storewright.content.review.wording import translation_uses, wording_signals
 from storewright.content.routing.records import groups_of
 from storewright.jsontext import Json
 
-_HEAVY_WIDTH = 1000
 _FACTS_SHOWN = 60
 _Fact = TypeVar("_Fact")
 
@@ -41,8 +40,6 @@ class Audit:
         self._content_classes: set[str] = set()
         self._columns: dict[str, Columns] = {}
         self._placements: defaultdict[str, Tally] = defaultdict(Tally)
-        # Who holds large images, with sizes to choose from or without, by the identity of their field.
-        self._heavy: defaultdict[tuple[int, bool], Tally] = defaultdict(Tally)
 
     def family(self, entries: Sequence[ReviewedEntry]) -> Iterator[Finding]:
         """Audits one entry in each of its locales."""
@@ -82,8 +79,6 @@ class Audit:
         if lacking := [each["key"] for each in variants or [] if not image.get(each["key"])]:
             label = f"The image lacks the declared size(s) {named(lacking)}."
             yield Finding("images.missingVariant", path, label, key)
-        if not isinstance(width := image.get("width"), int | float) or width > _HEAVY_WIDTH:
-            self._heavy[id(field), bool(image.get("srcset") or lacking)].add(path)
 
     def conclude(self) -> Iterator[Finding]:
         outline = self._outline
@@ -98,21 +93,10 @@ class Audit:
             yield from (
                 _absent_element(unit.path, name, "html") for name in unit.placed - self._elements.keys()
             )
-            yield from self._originals(unit)
         yield from structure_signals(outline, units)
         yield from wording_signals(outline, units)
         yield from design_signals(outline.setting("design"), self._web_units)
         yield from code_signals(self._web_units, self._content_classes)
-
-    def _originals(self, unit: Unit) -> Iterator[Finding]:
-        for binding in unit.looped_images:
-            field = image_of(binding)
-            heavy = self._heavy[id(field), False].paths
-            if field is not binding.field and "srcset" not in unit.markup:
-                heavy += self._heavy[id(field), True].paths
-            if heavy:
-                label = f'Line {binding.tag.line} repeats "{binding.path.source}" at its full size.'
-                yield Finding("images.original", unit.path, label, "html", heavy)
 
     def _element_uses(self) -> dict[str, ElementUses]:
         return {

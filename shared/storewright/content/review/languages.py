@@ -85,7 +85,7 @@ class LanguageCheck:
             if not isinstance(source := values.get(key), str):
                 continue
             source, given = _for_every_locale(source)
-            unit = Unit.of(str(path), {"html": source}, self._outline)
+            unit = Unit.of(str(path), {"html": source})
             self._used_keys |= unit.texts
             own = self._outline.setting("web")
             given += [own[name] for name in re.findall(r"@site\.(\w+)", source) if _is_own_words(name, own)]

@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storewright.content.fields.bindings import Binding, bindings, calls_in, literal_of
-from storewright.content.fields.declarations import with_built_ins
-from storewright.content.fields.kinds import kind_of
-from storewright.content.fields.records import FieldDeclaration, ValueDeclaration
-from storewright.content.review.outline import Outline, line_of
+from storewright.content.fields.bindings import calls_in, literal_of
+from storewright.content.fields.records import FieldDeclaration
+from storewright.content.review.outline import line_of
 from storewright.content.review.sheets import Rule, classes_in, rules_of
 from storewright.content.templates.handlebars.compiler import compile_template
 from storewright.content.templates.handlebars.nodes import (
@@ -57,10 +55,9 @@ class Unit:
     texts: set[str] = field(default_factory=set)
     literal_ids: list[str] = field(default_factory=list)
     literal_texts: list[str] = field(default_factory=list)
-    looped_images: list[Binding] = field(default_factory=list)
 
     @classmethod
-    def of(cls, path: str, values: Json, outline: Outline) -> "Unit":
+    def of(cls, path: str, values: Json) -> "Unit":
         fields = values.get("fields") if path.startswith("elements/") else None
         unit = cls(path, fields or [])
         nodes = compile_template(_source(values, "html", "data", "subject")).nodes
@@ -71,18 +68,6 @@ class Unit:
         unit._read_script()
         for tag, call in calls_in(nodes):
             unit._read_call(tag, call)
-        shown = unit.fields
-        if path.startswith("templates/web/"):
-            schema_id = path.removeprefix("templates/web/")
-            # An entry's own id is general/{collection}/{id}.
-            collection = schema_id.split("/")[1] if "/" in schema_id else schema_id
-            shown = with_built_ins(outline.schema_of(schema_id, collection).fields)
-        schemas = {key: schema["fields"] for key, schema in outline.schemas.items()}
-        unit.looped_images = [
-            binding
-            for binding in bindings(nodes, shown, schemas)
-            if binding.in_loop and isinstance(binding.tag, Output) and image_of(binding)
-        ]
         return unit
 
     def sets(self, name: str) -> bool:
@@ -118,15 +103,6 @@ class Unit:
             call.name in ("eq", "ne") and compares_id and any(literals)
         ):
             self.literal_ids.append(f"{excerpt(tag.source)} on line {tag.line}")
-
-
-def image_of(binding: Binding) -> ValueDeclaration | None:
-    """The image field whose full-size picture this binding can show."""
-    if kind_of(binding.field).is_picture:
-        return binding.field
-    if kind_of(binding.parent).is_picture and binding.path.segments[-1:] == ("src",):
-        return binding.parent
-    return None
 
 
 def _source(values: Json, *keys: str) -> str:

@@ -97,7 +97,7 @@ def with_players(sanitised: str, words: Words) -> str:
         # A link with words of its own is meant as a link.
         if found["href"] is not None and found["title"].strip() != found["href"]:
             return found[0]
-        if (embed := embed_of(html.unescape(found["bare"] or found["href"]))) is None:
+        if (embed := embed_of(html.unescape(str(found["bare"] or found["href"])))) is None:
             return found[0]
         anchor = "".join(re.findall(r' id="[^"]*"', found["own"]))
         return f'<figure class="sw-embed sw-{embed.kind}"{anchor}>{_inside(embed, words, "", "")}</figure>'

@@ -63,9 +63,9 @@ async def _make(blobs: BlobStore, blob: str, width: int) -> _Fitted | None:
 
 def wanted_width(request: Request, file: Json) -> int | None:
     """None unless the request asks for one of the widths in which this file is served."""
-    asked = request.query_params.get(WIDTH_PARAMETER)
+    asked = request.query_params.get(WIDTH_PARAMETER, "")
     if asked in map(str, WIDTHS) and is_large_photo(file) and file["size"] <= MAX_IMAGE_BYTES:
-        return int(str(asked))
+        return int(asked)
     return None
 
 

@@ -112,7 +112,6 @@ SIGNALS = [
     ("groups.empty", "setup/data"),
     ("groups.ungrouped", "setup/data"),
     ("images.missingVariant", "en/goods/jug"),
-    ("images.original", "templates/web/goods"),
     ("locales.drift", "fr/goods/mug"),
     ("locales.generalCopy", "schemas/goods"),
     ("locales.nestedGeneral", "schemas/goods"),
@@ -142,7 +141,6 @@ async def test_each_planted_signal_is_reported_once_at_a_path_that_can_be_writte
     found = {signal["check"]: signal for signal in result["signals"]}
     assert found["code.unmatched"]["label"] == "Nothing uses .ghost."
     assert found["code.singleUse"]["evidence"] == ["elements/tabs"]
-    assert found["images.original"]["evidence"] == ["en/goods/jug"]
     assert found["structuredData.stale"]["label"].endswith(": offers.price.")
     assert (found["translations.missing"]["key"], found["elements.missing"]["key"]) == (
         "fr.hello",
@@ -168,7 +166,7 @@ async def test_the_sample_has_no_signals(shop):
     assert (await shop.ok("auditProject"))["signals"] == []
 
 
-async def test_shared_scripts_borrowed_classes_and_original_addresses(store):
+async def test_shared_scripts_and_borrowed_classes(store):
     photos = {"kind": "list", "of": {"kind": "image"}}
     gallery = {"photos": [{"src": "/files/a.png", "width": 2000, "srcset": "/files/a-400.png 400w"}]}
     await plant(
@@ -190,7 +188,6 @@ async def test_shared_scripts_borrowed_classes_and_original_addresses(store):
         ("code.reliesOn", "elements/b"),
         ("code.singleUse", "setup/elements"),
         ("code.unmatched", "setup/elements"),
-        ("images.original", "elements/a"),
     ]
     assert [signal["key"] for signal in signals[1:3]] == ["js", "js"]
 

@@ -98,10 +98,10 @@ async def audit_project(ctx: ToolContext, args: AuditProject) -> Result:
 
     page = FindingPage("auditProject", args.cursor)
     outline = await outline_of(ctx.store)
-    units = [await asyncio.to_thread(Unit.of, SHARED_PATH, outline.setting("elements"), outline)]
+    units = [await asyncio.to_thread(Unit.of, SHARED_PATH, outline.setting("elements"))]
     for folder in ("templates/web", "templates/store", "elements"):
         async for path, values in documents_in(ctx.store, folder):
-            units.append(await asyncio.to_thread(Unit.of, str(path), values, outline))
+            units.append(await asyncio.to_thread(Unit.of, str(path), values))
     audit = Audit(outline, units)
     async for family in families_in(ctx.store, outline, stored=True):
         page.add(audit.family(family))
