@@ -47,7 +47,10 @@ for name in "$@"; do
   fi
   printf '[[build.env]]\nname = "%s"\nvalue = "%s"\n\n' \
     GOOGLE_FUNCTION_TARGET "$name" GOOGLE_PYTHON_VERSION 3.13.x >"$fresh/project.toml"
-  for item in storewright requirements.txt project.toml; do
+  items=(storewright requirements.txt)
+  # A function with a Dockerfile is not built by buildpacks.
+  [ -f "$target/Dockerfile" ] || items+=(project.toml)
+  for item in "${items[@]}"; do
     if ! $check; then
       rm -rf "${target:?}/$item"
       cp -R "$fresh/$item" "$target/$item"

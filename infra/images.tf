@@ -4,7 +4,7 @@ locals {
   root = abspath("${path.module}/..")
 
   images = {
-    for function in keys(local.functions) : function => format(
+    for function in concat(keys(local.functions), ["browser"]) : function => format(
       "%s/%s:%s",
       google_artifact_registry_repository.images.registry_uri,
       function,
@@ -99,7 +99,8 @@ resource "terraform_data" "build" {
     command = join(" ", [
       "./vendor.sh --check ${each.key} &&",
       "gcloud builds submit functions/${each.key} --project ${var.project} --region ${var.region}",
-      "--pack image=${each.value}",
+      # The browser needs system packages, so it has a Dockerfile.
+      each.key == "browser" ? "--tag ${each.value}" : "--pack image=${each.value}",
       "--service-account ${google_service_account.builder.name}",
       "--gcs-source-staging-dir ${google_storage_bucket.builds.url}/source",
       "--gcs-log-dir ${google_storage_bucket.builds.url}/logs",

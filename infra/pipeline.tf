@@ -61,7 +61,7 @@ resource "google_project_iam_member" "deployer" {
 
 resource "google_service_account_iam_member" "deployer" {
   for_each = {
-    for name, account in merge(google_service_account.function, { builder = google_service_account.builder }) :
+    for name, account in merge(google_service_account.function, { browser = google_service_account.browser, builder = google_service_account.builder }) :
     name => account.name if var.pipeline != null
   }
 

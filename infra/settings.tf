@@ -5,7 +5,7 @@ locals {
 
   # Cloud Run's addresses can be known in advance, so the functions can be told of each other.
   urls = {
-    for name in concat(keys(local.functions), ["demo"]) :
+    for name in concat(keys(local.functions), ["browser", "demo"]) :
     name => "https://${var.name}-${name}-${data.google_project.this.number}.${var.region}.run.app"
   }
   site_url = local.has_domain ? "https://${var.default_store}.${var.site_domain}" : local.urls.site
@@ -19,6 +19,7 @@ locals {
     STOREWRIGHT_AGENT_URL          = local.urls.agent
     STOREWRIGHT_MCP_URL            = local.urls.mcp
     STOREWRIGHT_UPLOADS_URL        = local.urls.uploads
+    STOREWRIGHT_BROWSER_URL        = local.urls.browser
     STOREWRIGHT_SITE_URL           = local.site_url
     STOREWRIGHT_DEMO_URL           = local.has_domain ? "" : local.urls.demo
     STOREWRIGHT_SITE_DOMAIN        = local.has_domain ? var.site_domain : ""
@@ -31,7 +32,7 @@ locals {
   })
 
   plain_settings = {
-    for function in keys(local.functions) : function => {
+    for function in concat(keys(local.functions), ["browser"]) : function => {
       for name, value in local.plain_values : name => value
       if contains(merge(local.readers.module, local.readers.settings)[name], function)
     }

@@ -21,6 +21,8 @@ variable "service" {
     keeps_cpu     = bool
     settings      = map(string)
     secrets       = map(string)
+    is_private    = optional(bool, false)
+    environment   = optional(string)
   })
 }
 
@@ -30,12 +32,13 @@ resource "google_cloud_run_v2_service" "this" {
   name                = var.service.name
   deletion_protection = false
 
-  # Each function checks its own tokens.
-  invoker_iam_disabled = true
+  # A public function checks its own tokens.
+  invoker_iam_disabled = !var.service.is_private
   ingress              = var.service.ingress
 
   template {
     service_account                  = var.service.account
+    execution_environment            = var.service.environment
     timeout                          = "${var.service.timeout}s"
     max_instance_request_concurrency = var.service.concurrency
 

@@ -28,6 +28,15 @@ override_resource {
   values          = { email = "tick@shop-project.iam.gserviceaccount.com" }
 }
 
+override_resource {
+  target          = google_service_account.browser
+  override_during = plan
+  values = {
+    name  = "projects/shop-project/serviceAccounts/browser@shop-project.iam.gserviceaccount.com"
+    email = "browser@shop-project.iam.gserviceaccount.com"
+  }
+}
+
 variables {
   project = "shop-project"
 }
@@ -110,6 +119,37 @@ run "a_project_alone" {
       && !contains(keys(google_firestore_field.expiring), "documents")
     )
     error_message = "Indexes and times to live follow firestore.json."
+  }
+}
+
+run "the_browser" {
+  command = plan
+
+  assert {
+    condition = (
+      !module.browser.service.invoker_iam_disabled
+      && keys(google_cloud_run_v2_service_iam_member.browser_caller) == ["admin", "agent", "mcp"]
+      && local.plain_settings.agent.STOREWRIGHT_BROWSER_URL == "https://storewright-browser-1234.europe-west1.run.app"
+    )
+    error_message = "Only the functions that run tools may call the browser."
+  }
+
+  assert {
+    condition = (
+      module.browser.service.template[0].service_account == "browser@shop-project.iam.gserviceaccount.com"
+      && !contains(keys(google_project_iam_member.records), "browser")
+      && !contains(keys(google_storage_bucket_iam_member.files), "browser")
+      && toset([for env in module.browser.service.template[0].containers[0].env : env.name]) == toset(["FORWARDED_ALLOW_IPS", "STOREWRIGHT_SITE_URL"])
+    )
+    error_message = "The browser's account reads no store, and it is given no secret."
+  }
+
+  assert {
+    condition = (
+      module.browser.service.template[0].scaling[0].min_instance_count == 0
+      && module.browser.service.template[0].max_instance_request_concurrency == 1
+    )
+    error_message = "The browser scales to zero, and no two looks run in one instance at once."
   }
 }
 

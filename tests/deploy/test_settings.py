@@ -6,6 +6,7 @@ import re
 import pytest
 
 from storewright.web import functions
+from storewright.web.browser import app as browser
 from tests.support.deployment import FUNCTIONS, READERS, only_for
 from tests.support.install import SECRETS
 from tests.support.processes import ROOT
@@ -41,6 +42,16 @@ def test_a_function_reads_at_start_up_exactly_what_it_is_passed(function):
     env.read = set()
     functions.function_app(function, env)
     assert env.read - {"K_SERVICE"} == set(only_for(function, READERS))
+
+
+def test_the_browser_function_reads_only_its_own_settings_and_names_what_it_lacks(monkeypatch):
+    monkeypatch.setattr(browser, "log_to", lambda stream: None)
+    env = Recording(DEPLOYED)
+    env.read = set()
+    browser.browser_app(env)
+    assert set(filter(NAME.fullmatch, env.read)) == set(only_for("browser", READERS))
+    with pytest.raises(SystemExit, match=r"The browser function cannot start.*STOREWRIGHT_SITE_URL"):
+        browser.browser_app({})
 
 
 def test_no_other_setting_is_in_the_code_and_the_manual_has_them_all():

@@ -70,6 +70,8 @@ async def doctor(ctx: CommandContext) -> None:
     stores = [store["storeId"] for store in listed["stores"]]
     if (default := config["defaultStore"]) not in stores:
         report.note(f"The default store does not exist yet. Run: {PROGRAM} store create {default} --sample")
+    if stores:
+        await _check_browser(admin, default if default in stores else stores[0], report)
     domains: list[str] = []
     for store_id in stores:
         own = await StoreClient(admin, store_id).call(READ_DOMAINS)
@@ -100,6 +102,39 @@ async def _check(
         issuer = (await function.perform(SERVER_METADATA))["issuer"]
         wrong = f"It calls itself {issuer}. Set its STOREWRIGHT_MCP_URL to {url}."
         report.judge(f"mcp, sign-in at {url}/mcp", None if issuer == url else wrong)
+
+
+async def _check_browser(admin: "HttpCoreApi", store_id: str, report: _Report) -> None:
+    from storewright.api.contracts.looks import LOOK, READ_BROWSER
+    from storewright.api.contracts.site import ROBOTS
+    from storewright.api.seam import StoreClient
+
+    store = StoreClient(admin, store_id)
+    status = await store.call(READ_BROWSER)
+    if not status["isAvailable"]:
+        report.note(status["advice"])
+        return
+    try:
+        answered = (await store.call(LOOK, address=ROBOTS.path, checks=False))["status"]
+        unreached = f"The site answered it with {answered}. Check the browser's STOREWRIGHT_SITE_URL."
+        report.judge("browser, a look", None if answered == 200 else unreached)
+    except ApiError as error:
+        report.judge("browser, a look", error.message)
+    if "url" in status and await _is_open(status["url"]):
+        report.note("The browser function answers a caller with no identity. Keep it from the internet.")
+
+
+async def _is_open(url: str) -> bool:
+    import httpx
+
+    from storewright.api.contracts.health import HEALTH
+    from storewright.net.tls import tls_context
+
+    try:
+        async with httpx.AsyncClient(verify=tls_context(), timeout=30) as http:
+            return (await http.get(url + HEALTH.path)).is_success
+    except httpx.HTTPError:
+        return False
 
 
 async def _check_due_work(admin: "HttpCoreApi", report: _Report) -> None:

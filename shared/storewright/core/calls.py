@@ -16,6 +16,7 @@ from storewright.storage.records import DocumentStore
 
 if TYPE_CHECKING:
     from storewright.core.catalogue.catalogues import Catalogues
+    from storewright.core.looks.browser import Browser
 
 
 @frozen
@@ -29,6 +30,8 @@ class Call:
     caller: Caller
     # Returns once this store's job has ended. Jobs make commits, so a commit cannot import it.
     outwait: Callable[["Call", str, str], Awaitable[None]]
+    # Made on first use, since few requests look at a page.
+    browser: Callable[[], "Browser"]
 
     def view(self, body: StoreBody, env: Env | None = None) -> View:
         """A view of the records themselves, which on prod may hold half of a publish."""

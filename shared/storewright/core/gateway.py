@@ -1,6 +1,7 @@
 """The core as a whole: authenticates, checks the route's right, and runs it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import field
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ from storewright.storage.records import DocumentStore
 
 if TYPE_CHECKING:
     from storewright.api.seam import CoreApi
+    from storewright.core.looks.browser import Browser
 
 # A long turn notices within this time that its token has been revoked.
 _RECHECK_SECONDS = 2.0
@@ -35,6 +37,7 @@ class Core:
     signer: Signer
     hosts: Hosts
     fetcher: Fetcher
+    browser: Callable[[], "Browser"]
     operator_token: str = field(repr=False)
     oidc: Oidc | None = None
 
@@ -84,6 +87,7 @@ class Core:
             self.fetcher,
             caller,
             _outwait,
+            self.browser,
         )
 
     def api(self, token: str, caller: Caller | None = None) -> "CoreApi":

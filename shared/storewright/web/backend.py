@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from storewright.ai.providers.registry import Providers
     from storewright.ai.tools.kit.facilities import Facilities
     from storewright.ai.turns.service import Turns
+    from storewright.core.access.oidc import Oidc
+    from storewright.core.calls import Call
     from storewright.core.gateway import Core
+    from storewright.core.looks.browser import Browser
     from storewright.web.billing import Billing
 
 
@@ -51,9 +54,22 @@ class Backend:
     @cached_property
     def core(self) -> "Core":
         from storewright.core.access.oidc import Oidc
-        from storewright.core.gateway import Core
 
         operator_token = self.settings.secret("STOREWRIGHT_OWNER_TOKEN", "the operator's token")
+        return self._core(operator_token, Oidc.from_env(self.settings.env))
+
+    @cached_property
+    def own_call(self) -> "Call":
+        """A call with every right, for the site function, which is not given the operator's token."""
+        from secrets import token_urlsafe
+
+        from storewright.api.rights import OPERATOR
+
+        return self._core(token_urlsafe(), None).acting_as(OPERATOR)
+
+    def _core(self, operator_token: str, oidc: "Oidc | None") -> "Core":
+        from storewright.core.gateway import Core
+
         return Core(
             self.documents,
             self.blobs,
@@ -61,9 +77,20 @@ class Backend:
             self.signer,
             self.hosts,
             self.fetcher,
+            lambda: self.browser,
             operator_token,
-            Oidc.from_env(self.settings.env),
+            oidc,
         )
+
+    @cached_property
+    def browser_url(self) -> str:
+        return self.settings.url("STOREWRIGHT_BROWSER_URL")
+
+    @cached_property
+    def browser(self) -> "Browser":
+        from storewright.web.browsers import browser_of
+
+        return browser_of(self)
 
     @cached_property
     def providers(self) -> "Providers":
@@ -94,6 +121,8 @@ class Backend:
     async def aclose(self) -> None:
         if "turns" in self.__dict__:
             await self.turns.drain()
+        if "browser" in self.__dict__:
+            await self.browser.aclose()
         if "providers" in self.__dict__:
             await self.providers.aclose()
         await self.catalogues.aclose()

@@ -16,6 +16,7 @@ export const CONTROL_OF = {
   money: "number",
   image: "image",
   file: "file",
+  embed: "text",
   reference: "reference",
   object: "object",
   list: "list",

@@ -17,6 +17,7 @@ from storewright.content.services.records import LoggedRequest, LogLine, Service
 from storewright.core.hosts import Hosts
 from storewright.core.services.content import content
 from storewright.core.services.documents import live_service
+from storewright.core.services.effects import EffectGuard
 from storewright.core.services.egress import egress
 from storewright.core.services.handles import Handles
 from storewright.core.services.hashing import hashing
@@ -86,8 +87,12 @@ async def run_service(
     service_id: str,
     request: ServiceRequest,
     bindings: Operations | None = None,
+    guard: EffectGuard | None = None,
 ) -> ServiceResponse:
-    """Runs the live version, and logs it. `bindings` adds to `env`. An `ApiError` means that nothing ran."""
+    """Runs the live version, and logs it. `bindings` adds to `env`. An `ApiError` means that nothing ran.
+
+    Under a `guard` it has no effect, and leaves no log.
+    """
     service = await live_service(view, service_id)
     route, params = match_route(service["routes"], request.method, request.target.partition("?")[0])
     if len(request.body) > MAX_REQUEST_BYTES:
@@ -110,11 +115,14 @@ async def run_service(
         "env": service["env"] | handles.by_name | {"store": store, "caller": request.caller},
         "bindings": list(bindings),
     }
+    operations = bindings | built_in
+    if guard:
+        operations = guard.guarded(operations)
     async with slot(view):
         started = time.monotonic()
-        response = await _response(
-            Run(service["code"], bindings | built_in, LIMITS), start, service["version"]
-        )
+        response = await _response(Run(service["code"], operations, LIMITS), start, service["version"])
+    if guard:
+        return response
     ms = round((time.monotonic() - started) * 1000)
     log_event(
         "service",

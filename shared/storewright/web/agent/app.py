@@ -41,7 +41,7 @@ def app(backend: Backend) -> ASGIApp:
 def routes(backend: Backend) -> list[Route]:
     turns = backend.turns
     # So that a wrong setting stops the function as it starts.
-    _ = backend.core
+    _ = backend.core, backend.browser_url
     bindings = Bindings(backend)
 
     async def own_session(request: ApiRequest) -> Record:

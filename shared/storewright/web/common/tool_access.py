@@ -13,7 +13,7 @@ from storewright.web.common.http import bearer_token
 
 def check_tool_settings(backend: Backend) -> None:
     """Reads them at start-up, so that a wrong one stops the function, and not somebody's call."""
-    _ = backend.facilities, backend.billing
+    _ = backend.facilities, backend.billing, backend.browser_url
 
 
 @frozen

@@ -9,10 +9,11 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from storewright.api.contracts import site as operations
 from storewright.api.contracts.health import HEALTH
+from storewright.api.contracts.look_transport import CLAIMS_KEY, SITE_PREFIX
 from storewright.api.contracts.operation import AnyOperation
 from storewright.content.documents.paths import WEB_SETTINGS
 from storewright.content.routing.redirects import encoded_query
@@ -54,6 +55,11 @@ class Visit:
     # The site's canonical origin.
     origin: str
 
+    @property
+    def is_look(self) -> bool:
+        """Whether the browser function is asking, with a pass."""
+        return CLAIMS_KEY in self.request.scope
+
 
 _VisitHandler = Callable[[Visit], Awaitable[Response]]
 
@@ -78,6 +84,8 @@ class _SiteHandlers:
         """Makes an endpoint of a handler. On demo, all but an open endpoint need the preview cookie."""
 
         async def respond(request: Request) -> Response:
+            if CLAIMS_KEY in request.scope:
+                return await self._under_pass(handle, request)
             host = _host_of(request)
             if ARRIVAL not in request.scope:
                 arriving = self._arrivals.at(self._only) if self._only else self._arrivals.at_host(host)
@@ -86,8 +94,7 @@ class _SiteHandlers:
             space = arrival.space
             domains = arrival.domains
             origin = self._hosts.origin_of(space, domains) or str(request.base_url).rstrip("/")
-            query = request.scope["query_string"].decode(errors="replace")
-            address = quote(request.scope["path"], errors="replace") + encoded_query(query)
+            address = _address_of(request)
             if space.env == "demo" and not is_open:
                 key = request.cookies.get(PREVIEW_COOKIE, "")
                 if self._backend.signer.verify(CLIENT_LINK_PURPOSE, key):
@@ -102,6 +109,15 @@ class _SiteHandlers:
             return with_site_headers(response, space)
 
         return respond
+
+    async def _under_pass(self, handle: _VisitHandler, request: Request) -> Response:
+        """The pass, and not the host name, says which store and view a look is shown."""
+        from storewright.web.site.looks import view_of_look, within_size
+
+        arrival, view = await view_of_look(self._backend, self._arrivals, request.scope[CLAIMS_KEY])
+        origin = self._hosts.origin_of(arrival.space, arrival.domains) or ""
+        response = await handle(Visit(request, view, _address_of(request), origin))
+        return with_site_headers(within_size(response), arrival.space)
 
     async def _through_link(
         self, handle: _VisitHandler, request: Request, space: Space, key: str, address: str, origin: str
@@ -164,8 +180,8 @@ class _SiteHandlers:
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
         cache_control = "no-store" if page.status >= 500 else self._cache_control
         response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
-        arrival = visit.request.scope[ARRIVAL]
-        if page.status == 200 and arrival.space.env == "prod":
+        if page.status == 200 and view.space.env == "prod" and not visit.is_look:
+            arrival = visit.request.scope[ARRIVAL]
             self.page_cache.keep(visit.request.scope, _host_of(visit.request), arrival, response)
         return response
 
@@ -181,7 +197,7 @@ class _SiteHandlers:
     async def service(self, visit: Visit) -> Response:
         from storewright.web.site.services import serve_service
 
-        return await serve_service(self._backend, visit.view, visit.request)
+        return await serve_service(self._backend, visit.view, visit.request, is_look=visit.is_look)
 
     async def cart(self, visit: Visit) -> Response:
         """The cart, checkout and orders."""
@@ -213,6 +229,11 @@ class _SiteHandlers:
         return text_response(visit.request, "This site has no icon.", "text/plain", self._cache_control, 404)
 
 
+def _address_of(request: Request) -> str:
+    query = request.scope["query_string"].decode(errors="replace")
+    return quote(request.scope["path"], errors="replace") + encoded_query(query)
+
+
 def _host_of(request: Request) -> str:
     return request.headers.get("host", "").partition(":")[0].lower().rstrip(".")
 
@@ -221,6 +242,23 @@ async def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, ApiError)
     message = "There is no site here." if error.code == "not_found" else error.message
     return with_site_headers(PlainTextResponse(message, error.status), None)
+
+
+@frozen
+class _SiteApp:
+    """Sends a visitor's request through the page cache, and a look's past it."""
+
+    backend: Backend
+    app: ASGIApp
+    cached: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"].startswith(f"{SITE_PREFIX}/"):
+            from storewright.web.site.looks import answer_look
+
+            await answer_look(self.backend, self.app, scope, receive, send)
+        else:
+            await self.cached(scope, receive, send)
 
 
 def app(backend: Backend) -> ASGIApp:
@@ -248,4 +286,4 @@ def app(backend: Backend) -> ASGIApp:
         route(site.cart, operations.CART_STEP, operations.POST_CART_STEP),
         route(site.page, operations.PAGE, operations.POST_FORM),
     ]
-    return site.page_cache
+    return _SiteApp(backend, routed, site.page_cache)

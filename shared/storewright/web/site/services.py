@@ -7,10 +7,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from storewright.core.services.documents import live_service
+from storewright.core.services.effects import EffectGuard
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.web.backend import Backend
 from storewright.web.common.http import json_response, read_body
+from storewright.web.site.looks import refusal
 
 # The connection's framing, and what would reach beyond the one response.
 _NOT_THE_SERVICES = re.compile(
@@ -23,7 +25,7 @@ _FOR_OTHER_HOSTS = re.compile(r";\s*domain\s*=", re.IGNORECASE)
 _BODILESS = (204, 205, 304)
 
 
-async def serve_service(backend: Backend, view: View, request: Request) -> Response:
+async def serve_service(backend: Backend, view: View, request: Request, *, is_look: bool) -> Response:
     service_id = request.path_params["rest"].partition("/")[0]
     cors: dict[str, str] = {}
     try:
@@ -31,7 +33,7 @@ async def serve_service(backend: Backend, view: View, request: Request) -> Respo
         if request.method == "OPTIONS":
             response = _preflight(request)
         else:
-            response = await _run(backend, view, service_id, request)
+            response = await _run(backend, view, service_id, request, EffectGuard() if is_look else None)
     except ApiError as error:
         response = _refusal(error)
     response.headers.update(cors | {"X-Content-Type-Options": "nosniff"})
@@ -64,7 +66,9 @@ def _preflight(request: Request) -> Response:
     return Response(status_code=204, headers=headers)
 
 
-async def _run(backend: Backend, view: View, service_id: str, request: Request) -> Response:
+async def _run(
+    backend: Backend, view: View, service_id: str, request: Request, guard: EffectGuard | None
+) -> Response:
     from storewright.core.services.running import MAX_REQUEST_BYTES, Platform, ServiceRequest, run_service
 
     # Still encoded, so that an escaped slash stays inside its segment.
@@ -84,7 +88,9 @@ async def _run(backend: Backend, view: View, service_id: str, request: Request) 
         "visitor", request.method, target, headers, body, f"{scheme}://{request.url.netloc}"
     )
     platform = Platform(backend.signer, backend.hosts, backend.fetcher)
-    answer = await run_service(platform, view, service_id, incoming)
+    answer = await run_service(platform, view, service_id, incoming, guard=guard)
+    if guard and guard.was_tried:
+        return refusal()
     if answer.failure:
         # A limit's message is ours; any other may quote the code or its data.
         is_limit = answer.failure["error"].endswith("_limit")

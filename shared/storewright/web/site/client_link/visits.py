@@ -7,7 +7,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.site import CLIENT_LINK
-from storewright.api.rights import OPERATOR
 from storewright.core.comparison.pinned import Pinned
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import CLIENT_LINK_PURPOSE, PREVIEW_COOKIE
@@ -60,7 +59,7 @@ class LinkVisit:
             return None
         if (pins := await pins_behind(backend.documents, claims)) is None:
             return None
-        source = Pinned.over(backend.core.acting_as(OPERATOR), space.store_id, claims["of"], pins)
+        source = Pinned.over(backend.own_call, space.store_id, claims["of"], pins)
         return cls(backend, request, key, claims, source)
 
     async def edition(self) -> View:
