@@ -11,13 +11,18 @@ _NOT_COUNTRIES = frozenset(
 )
 # Where the postcode follows the town.
 _POSTCODE_LAST = frozenset({"AU", "CA", "GB", "IE", "IN", "NZ", "US", "ZA"})
+# Where no parcel arrives without one.
+NEED_POSTCODE = frozenset(
+    {"AT", "AU", "BE", "BR", "CA", "CH", "CZ", "DE", "DK", "ES", "FI", "FR", "GB", "IN", "IT", "JP", "LU"}
+    | {"MX", "NL", "NO", "NZ", "PL", "PT", "SE", "US"}
+)
 
 
 @cache
 def country_codes() -> frozenset[str]:
     from babel import Locale
 
-    return frozenset(code for code in Locale("en").territories if code.isalpha()) - _NOT_COUNTRIES
+    return frozenset(code for code in map(str, Locale("en").territories) if code.isalpha()) - _NOT_COUNTRIES
 
 
 @lru_cache(maxsize=32)

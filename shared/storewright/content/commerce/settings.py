@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from storewright.content.commerce.countries import country_codes
+from storewright.content.commerce.discounts import discount_problems
 from storewright.content.commerce.pricing import is_amount
+from storewright.content.commerce.shipping import method_problems
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 
@@ -12,7 +15,8 @@ _TypeOrMost = type[bool] | type[str] | int
 _PARTS: dict[str, dict[str, _TypeOrMost]] = {
     "tax": {"rate": 100, "included": bool},
     "shipping": {"price": 10**9, "freeFrom": 10**9},
-    "payment": {"service": str, "reserveMinutes": 10_080},
+    "payment": {"service": str, "provider": str, "instructions": str, "reserveMinutes": 10_080},
+    "seller": {"name": str, "address": str, "email": str, "taxId": str},
     "unpaid": {
         "maxPerOrder": 10**9,
         "maxPerVisitor": 10**9,
@@ -21,7 +25,9 @@ _PARTS: dict[str, dict[str, _TypeOrMost]] = {
         "invoiceDays": 3650,
     },
 }
-COMMERCE_KEYS = ("currency", *_PARTS)
+# The keys that have checks of their own.
+_TABLES = {"tax": ("countries",), "shipping": ("methods",)}
+COMMERCE_KEYS = ("currency", "country", "discounts", *_PARTS)
 
 
 @frozen
@@ -62,12 +68,35 @@ def commerce_problems(settings: Json) -> Iterator[str]:
         part = settings.get(name)
         if part is None:
             continue
-        if not isinstance(part, dict) or part.keys() - rules:
-            yield f'"{name}" must be an object with only {", ".join(rules)}'
+        known = (*rules, *_TABLES.get(name, ()))
+        if not isinstance(part, dict) or part.keys() - known:
+            yield f'"{name}" must be an object with only {", ".join(known)}'
             continue
         for key, rule in rules.items():
             if part.get(key) is not None and not _fits(part[key], rule):
                 yield f'"{name}.{key}" must be {_wanted_by(rule)}'
+    if _inner(settings, "payment", "provider") not in (None, "", "stripe"):
+        yield '"payment.provider" must be "stripe"'
+    if settings.get("country") and str(settings["country"]) not in country_codes():
+        yield '"country" must be a code in capitals, such as "FR" or "GB"'
+    if settings.get("discounts") is not None:
+        yield from discount_problems(settings["discounts"])
+    if (methods := _inner(settings, "shipping", "methods")) is not None:
+        yield from method_problems(methods)
+    if (rates := _inner(settings, "tax", "countries")) is not None and not _are_rates(rates):
+        yield '"tax.countries" must give rates from 0 to 100 by country, such as {"DE": 19, "GB": 0}'
+
+
+def _inner(settings: Json, name: str, key: str) -> object:
+    part = settings.get(name)
+    return part.get(key) if isinstance(part, dict) else None
+
+
+def _are_rates(rates: object) -> bool:
+    return isinstance(rates, dict) and all(
+        country in country_codes() and (rate is None or is_amount(rate, 100))
+        for country, rate in rates.items()
+    )
 
 
 def _fits(value: object, rule: _TypeOrMost) -> bool:
@@ -78,5 +107,5 @@ def _wanted_by(rule: _TypeOrMost) -> str:
     if rule is bool:
         return "true or false"
     if rule is str:
-        return "a service's id"
+        return "a text"
     return f"a number from 0 to {rule}"

@@ -11,5 +11,4 @@ class VisitorError(ApiError):
         super().__init__(
             code, filled(built_in_word("en", f"problem.{reason}") or reason, values), reason=reason
         )
-        self.reason = reason
         self.values = values

@@ -14,9 +14,11 @@ from storewright.api.contracts.commerce import (
     PricedLines,
 )
 from storewright.clock import iso_time
-from storewright.content.commerce.countries import address_text
+from storewright.content.commerce.countries import NEED_POSTCODE, address_text
 from storewright.content.commerce.settings import UnpaidBounds
-from storewright.core.commerce.carts import price_items
+from storewright.content.words.refusals import VisitorError
+from storewright.core.commerce.carts import quote
+from storewright.core.commerce.code_uses import code_writes
 from storewright.core.commerce.orders import (
     commerce_settings,
     order_in,
@@ -26,9 +28,10 @@ from storewright.core.commerce.orders import (
     saving,
 )
 from storewright.core.commerce.reservations import Reservations
+from storewright.core.documents.site_reader import StoreReader
 from storewright.core.letters import Letter, Recipient, letter_put, shop_addresses
+from storewright.core.render.site import Site
 from storewright.core.space import View
-from storewright.errors import ApiError
 from storewright.ids import digest
 from storewright.storage.guarded import GuardedStore, guarding
 from storewright.storage.records import Key, Put, Record
@@ -36,6 +39,7 @@ from storewright.storage.records import Key, Put, Record
 _FIRST_NUMBER = 1001
 _MAX_PER_WINDOW = 30
 _WINDOW_SECONDS = 600
+_ASKED = {"items", "customer", "code", "country", "shipping_method"}
 
 
 class _Buyer(TypedDict, total=False):
@@ -53,7 +57,7 @@ async def place_order(
     """The order, and the mail that this call noted. `mail_origin` is the site's, if mail is set up."""
     await release_lapsed(view)
     order_id = f"ord_{digest(view.space.store_id, checkout.key)[:24]}"
-    asked = digest(checkout.model_dump(include={"items", "customer"}))
+    asked = digest(checkout.model_dump(include=_ASKED, exclude_none=True))
     buyer_key = view.space.shelf("formSenders").key(f"orders-{visitor}")
 
     async def attempt(documents: GuardedStore) -> tuple[Order, list[Letter]]:
@@ -61,12 +65,12 @@ async def place_order(
         if earlier:
             # A browser repeats its form after the first answer has emptied its cart.
             if checkout.items and order_in(earlier)["asked"] != asked:
-                raise ApiError("conflict", "This checkout has already made another order. Start a new one.")
+                raise VisitorError("conflict", "alreadyOrdered")
             return order_in(earlier), []
         buyer = cast(_Buyer, buyer_record.data) if buyer_record else _Buyer()
         recent = [at for at in buyer.get("at", []) if at > time.time() - _WINDOW_SECONDS]
         if len(recent) >= _MAX_PER_WINDOW:
-            raise ApiError("busy", "You have placed many orders. Please try again in a few minutes.")
+            raise VisitorError("busy", "manyOrders")
         present = View(documents, view.space)
         reservations = Reservations(present)
         order = await _new_order(present, reservations, checkout, order_id, asked)
@@ -78,9 +82,12 @@ async def place_order(
         if "heldUnits" in order:
             holding.append(order)
         remembered = _remembering(buyer_key, buyer_record, [*recent, time.time()], holding)
-        letters = await _confirmations(view, order_id, mail_origin) if mail_origin else []
+        letters = []
+        if mail_origin and order["status"] != "pending":
+            letters = await _confirmations(view, order_id, mail_origin)
+        uses = await code_writes(present, [(None, order)])
         mail = [letter_put(view.space.store_id, letter) for letter in letters]
-        await documents.commit([*await reservations.writes(), saving(view, order), remembered, *mail])
+        await documents.commit([*await reservations.writes(), saving(view, order), remembered, *uses, *mail])
         return order, letters
 
     return await guarding(view.documents, attempt)
@@ -97,19 +104,11 @@ async def _new_order(
     now = time.time()
     priced = await _as_agreed(view, checkout)
     return {
+        **cast(Order, priced),
         "id": order_id,
         "asked": asked,
         "at": iso_time(now, exact=True),
         "date": datetime.fromtimestamp(now, await view.time_zone()).date().isoformat(),
-        "currency": priced["currency"],
-        "lines": priced["lines"],
-        "taxRate": priced["taxRate"],
-        "taxIncluded": priced["taxIncluded"],
-        "subtotal": priced["subtotal"],
-        "shipping": priced["shipping"],
-        "tax": priced["tax"],
-        "total": priced["total"],
-        "locale": priced["locale"],
         "customer": _customer(checkout.customer, priced["locale"]),
         "number": await reservations.next_number(_FIRST_NUMBER),
         "status": "invoiced",
@@ -131,11 +130,19 @@ def _customer(given: Customer, locale: str) -> OrderCustomer:
 
 async def _as_agreed(view: View, checkout: Checkout) -> PricedLines:
     """The checkout's items at today's prices, which must be what the buyer was shown."""
-    priced, unavailable = await price_items(view, checkout)
-    if unavailable or not priced["lines"]:
-        raise ApiError("conflict", "The cart is empty, or holds something that is no longer sold.")
+    address = checkout.customer.address
+    if not isinstance(address, str):
+        if address.country in NEED_POSTCODE and not address.postal_code.strip():
+            raise VisitorError("invalid", "postcode")
+        checkout = checkout.model_copy(update={"country": address.country})
+    found = await quote(view, await Site.load(StoreReader(view)), checkout)
+    priced = found.priced
+    if found.unavailable or not priced["lines"]:
+        raise VisitorError("conflict", "cartEmpty")
+    if refusal := found.code_refusal or found.shipping_refusal:
+        raise refusal
     if checkout.total not in (None, priced["total"]):
-        raise ApiError("conflict", "The total has changed. Please check it, and order again.")
+        raise VisitorError("conflict", "totalChanged")
     return priced
 
 
@@ -147,7 +154,8 @@ async def _still_holding(view: View, order_ids: list[str]) -> list[Order]:
 
 async def _set_terms(view: View, order: Order, bounds: UnpaidBounds) -> None:
     """Says how the order is to be paid, and how long it has its goods until then."""
-    if (await payment_settings(view)).get("service") and Decimal(order["total"]):
+    payment = await payment_settings(view)
+    if (payment.get("service") or payment.get("provider")) and Decimal(order["total"]):
         order["status"] = "pending"
         order["reservedUntil"] = iso_time(time.time() + bounds.payment_seconds, exact=True)
     elif "heldUnits" in order:

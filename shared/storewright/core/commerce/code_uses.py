@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from storewright.api.contracts.commerce import Order
-from storewright.content.documents.spelling import composed
+from storewright.content.commerce.discounts import folded
 from storewright.core.space import View
 from storewright.ids import digest
 from storewright.storage.records import Key, Put, Write
@@ -14,7 +14,7 @@ OrderMove = tuple[Order | None, Order | None]
 
 
 def _key(view: View, code: str) -> Key:
-    name = digest(composed(code).strip().casefold())[:24]
+    name = digest(folded(code))[:24]
     return view.space.shelf("stock", "counters").key(f"code-{name}")
 
 

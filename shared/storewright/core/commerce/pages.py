@@ -9,14 +9,19 @@ from datetime import datetime
 from functools import cache, partial
 from importlib.resources import files
 
+from storewright.api.contracts.commerce import PricedCart
 from storewright.api.contracts.site import CART_PAGE
+from storewright.content.commerce.countries import country_names
+from storewright.content.commerce.shipping import countries_served
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
+from storewright.content.words.table import is_shipped
 from storewright.core.commerce.orders import AddressedOrder
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.past.view import PastView
 from storewright.core.render.language import with_language
 from storewright.core.render.mail import render_store_template
+from storewright.core.render.navigation import ONE_ADDRESS
 from storewright.core.render.page import PageResponse, render_page
 from storewright.core.space import View
 from storewright.errors import ApiError
@@ -138,9 +143,24 @@ class _CartReader(StoreReader):
         return await super().locate(locale, collection, slug)
 
 
+async def checkout_choices(view: View, priced: PricedCart) -> Json:
+    """What the cart's form offers."""
+    settings = await view.values(_COMMERCE) or {}
+    served = countries_served(settings)
+    return {
+        "takesCodes": bool(settings.get("discounts")),
+        "countries": [
+            {"code": code, "name": name}
+            for code, name in country_names(priced["locale"]).items()
+            if code in served
+        ],
+    }
+
+
 async def cart_page(view: View, origin: str, values: Json, *, check: bool = False) -> PageResponse:
     address = (await view.routing()).address(values["locale"], "pages", "cart", {}) or CART_PAGE.path
-    reader = _CartReader(view, values | {"title": (await view.root())["name"], "seo": {"noindex": True}})
+    as_page = {"title": (await view.root())["name"], "seo": {"noindex": True}}
+    reader = _CartReader(view, values | as_page | {ONE_ADDRESS: values.get("path") or CART_PAGE.path})
     page = await render_page(reader, address, origin=origin, check=check)
     language = await _language_of_words(view, values["locale"])
     if language == values["locale"]:
@@ -149,12 +169,12 @@ async def cart_page(view: View, origin: str, values: Json, *, check: bool = Fals
 
 
 async def _language_of_words(view: View, locale: str) -> str:
-    """The built-in cart is in English until the store translates it."""
-    if locale.partition("-")[0] == "en" or await view.values(DocPath("templates/web", "cart")):
+    """In a language that does not ship, the built-in cart is in another until the store translates it."""
+    if is_shipped(locale) or await view.values(DocPath("templates/web", "cart")):
         return locale
     words = await view.values(_TRANSLATIONS)
     for source in (locale, (await view.locales())[0]):
-        if value_at(words, [source, "cart", "Your cart"]) is not MISSING:
+        if is_shipped(source) or value_at(words, [source, "cart", "Your cart"]) is not MISSING:
             return source
     return "en"
 

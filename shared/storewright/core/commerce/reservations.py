@@ -5,9 +5,9 @@ import logging
 from storewright.api.contracts.commerce import Order, PricedLine
 from storewright.content.commerce.products import options_mark
 from storewright.content.commerce.settings import UnpaidBounds
+from storewright.content.words.refusals import VisitorError
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
-from storewright.errors import ApiError
 from storewright.storage.records import Write
 
 UNPAID = ("pending", "invoiced")
@@ -22,7 +22,7 @@ def variant_of(line: PricedLine) -> Variant:
 
 def has_goods(order: Order) -> bool:
     """Whether the order's goods are out of stock now."""
-    is_standing = order["status"] in (*UNPAID, "paid")
+    is_standing = order["status"] in (*UNPAID, "paid", "refunded")
     return is_standing and not order.get("oversold") and not order.get("released")
 
 
@@ -71,8 +71,9 @@ class Reservations:
             left = await self._stock.left(variant_of(line))
             if left is not None and left < line["quantity"]:
                 await self._put_back([each for each in lines if not each.get("uncounted")])
-                shortage = f"only {left} left" if left else "sold out"
-                raise ApiError("conflict", f"{line['title']}: {shortage}.")
+                raise VisitorError(
+                    "conflict", "fewLeft" if left else "soldOut", title=line["title"], count=left
+                )
             await self._stock.adjust(variant_of(line), count=-line["quantity"])
             lines.append(_as_taken(line, is_counted=left is not None))
         order["lines"] = lines
@@ -85,14 +86,9 @@ class Reservations:
         if not units:
             return
         if units > bounds.per_order:
-            raise ApiError(
-                "conflict",
-                f"An order can have up to {bounds.per_order} items. For more, please contact the shop.",
-            )
+            raise VisitorError("conflict", "orderTooLarge", count=bounds.per_order)
         if visitor_holds + units > bounds.per_visitor:
-            raise ApiError(
-                "conflict", "Your earlier orders are not paid yet. Please pay them, or contact the shop."
-            )
+            raise VisitorError("conflict", "earlierUnpaid")
         for line in lines:
             await self._stock.adjust(variant_of(line), held=line["quantity"])
         totals = await self._stock.order_totals()
@@ -100,11 +96,7 @@ class Reservations:
         is_large = visitor_holds + units > bounds.always_allowed
         if total > bounds.in_all and is_large and await self._exceeds_share(lines):
             _log.warning("An order in %s met unpaid.maxInAll of setup/commerce.", self._store_id)
-            raise ApiError(
-                "conflict",
-                f"Many orders are waiting for payment, so for now a buyer can order up to "
-                f"{bounds.always_allowed} items. For more, please contact the shop.",
-            )
+            raise VisitorError("conflict", "manyUnpaid", count=bounds.always_allowed)
         self._stock.set_order_totals({**totals, "held": total})
         order["heldUnits"] = units
 

@@ -8,7 +8,7 @@ from storewright.api.contracts.site import CART_PAGE
 from storewright.content.commerce.products import PRODUCTS, variants_by_sku
 from storewright.content.fields.listing import Question
 from storewright.core.commerce.carts import price_cart
-from storewright.core.commerce.pages import cart_page
+from storewright.core.commerce.pages import cart_page, checkout_choices
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.render.page import PageResponse
 from storewright.core.space import View
@@ -33,7 +33,18 @@ async def sample_cart(view: View, address: str) -> PageResponse:
     ]
     locale = dict(parse_qsl(urlsplit(address).query)).get("locale")
     priced = await price_cart(view, Cart.parse({"items": lines[:1], "locale": locale}))
-    page = await cart_page(view, "", {**priced, "key": "sample", "customer": _BUYER}, check=True)
+    page = await cart_page(
+        view,
+        "",
+        {
+            **priced,
+            **await checkout_choices(view, priced),
+            "key": "sample",
+            "shown": "sample",
+            "customer": _BUYER,
+        },
+        check=True,
+    )
     findings = [
         finding | {"path": _TEMPLATE} if finding.get("path") == _RENDERED_AS else finding
         for finding in page.findings

@@ -3,9 +3,10 @@
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.defaults import COLUMN
 from storewright.content.words.table import is_shipped
+from storewright.core.render.language import direction_of
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site
-from storewright.core.render.values import is_placement, member
+from storewright.core.render.values import escape, is_placement, member
 from storewright.jsontext import Json
 
 ENTRY = {
@@ -23,19 +24,34 @@ NOT_FOUND = {
 </article>""",
     "css": COLUMN,
 }
-ERROR_PAGE = """<!doctype html>
-<html lang="en">
+_ERROR_PAGE = """<!doctype html>
+<html lang="{locale}" dir="{direction}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta name="robots" content="noindex">
-<title>This page is unavailable</title>
+<title>{title}</title>
 <body style="font-family: system-ui, sans-serif; max-width: 36rem; margin: 20vh auto; padding: 0 1rem">
-<h1>This page is unavailable</h1>
-<p>Something went wrong on our side. Please try again later.</p>
+<h1>{title}</h1>
+<p>{text}</p>
+<p><a href="{home_url}">{home}</a></p>
 </body>
 </html>
 """
+
+
+def error_page(site: Site, locale: str, refusal: str | None = None) -> str:
+    """A page that needs no template. With no `refusal` to show, the fault is the site's."""
+    language = not_found_locale(site, locale)
+    words = {
+        "locale": language,
+        "direction": direction_of(language),
+        "title": site.word(locale, "problem.title" if refusal else "problem.unavailable"),
+        "text": refusal or site.word(locale, "problem.ourFault"),
+        "home": site.word(locale, "notFound.home"),
+        "home_url": site.routing.prefix(locale) or "/",
+    }
+    return _ERROR_PAGE.format_map({key: escape(text) for key, text in words.items()})
 
 
 def entry_context(entry: Entry) -> Json:

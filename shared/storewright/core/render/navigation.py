@@ -11,6 +11,8 @@ from storewright.core.render.values import text_of
 from storewright.jsontext import Json, is_number
 
 MAX_NAV_ITEMS = 50
+# A page that the site makes itself, such as the cart, has under this key its one address for all locales.
+ONE_ADDRESS = "@address"
 _SITE_PATH = re.compile(r"(/(?!/)[^?#]*)(.*)", re.DOTALL)
 
 
@@ -82,6 +84,11 @@ async def versions_of(site: Site, target: Target) -> dict[str, Target]:
     return {each.locale: each for each in found if each.entry}
 
 
+def _switch_address(version: Target) -> str:
+    shared = version.entry.values.get(ONE_ADDRESS) if version.entry else None
+    return f"{shared}?locale={version.locale}" if shared else version.address
+
+
 def language_items(site: Site, current: str, versions: dict[str, Target]) -> list[LanguageItem]:
     """`@languages`: this page in each locale, or else that locale's front page. Empty with one locale."""
     if len(site.routing.locales) < 2:
@@ -90,7 +97,9 @@ def language_items(site: Site, current: str, versions: dict[str, Target]) -> lis
         {
             "locale": locale,
             "name": language_name(locale),
-            "url": versions[locale].address if locale in versions else site.routing.prefix(locale) or "/",
+            "url": _switch_address(versions[locale])
+            if locale in versions
+            else site.routing.prefix(locale) or "/",
             "current": locale == current,
         }
         for locale in site.routing.locales

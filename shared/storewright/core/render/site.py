@@ -8,6 +8,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.spelling import spellings
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
+from storewright.content.words.refusals import VisitorError
 from storewright.content.words.table import built_in_word, filled
 from storewright.core.render.entries import visible_entry, why_hidden
 from storewright.core.render.items import CategoryItem
@@ -100,6 +101,11 @@ class Site:
     def word(self, locale: str, key: str, /, **values: object) -> str:
         """One of the site's own words, which is in English where nothing translates it."""
         return filled(self.translation(locale, key) or built_in_word("en", key) or key, values)
+
+    def worded(self, locale: str, error: ApiError) -> str:
+        """A refusal as a visitor reads it. One that gives no `reason` was not written for visitors."""
+        values = error.values if isinstance(error, VisitorError) else {}
+        return self.word(locale, f"problem.{error.details.get('reason', 'unknown')}", **values)
 
     def variables(self, locale: str, origin: str) -> Json:
         """The `@` names of every template, on the site or in mail."""

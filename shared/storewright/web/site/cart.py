@@ -1,16 +1,16 @@
 """The cart, checkout and order pages. They take forms, which need no script, or JSON."""
 
 import secrets
-from base64 import urlsafe_b64decode
-from contextlib import suppress
+from decimal import Decimal
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
-from storewright.api.contracts.commerce import MAX_QUANTITY, Cart, CartLine, Checkout, PlacedOrder
+from storewright.api.contracts.commerce import Cart, Checkout, PlacedOrder
 from storewright.api.contracts.site import CART_PAGE
-from storewright.core.commerce.carts import price_cart
+from storewright.content.words.refusals import VisitorError
+from storewright.core.commerce.carts import known_locale, price_cart
 from storewright.core.commerce.checkout import place_order
 from storewright.core.commerce.orders import (
     AddressedOrder,
@@ -18,11 +18,14 @@ from storewright.core.commerce.orders import (
     find_order,
     order_id_behind,
     order_in,
+    order_key,
     order_link_key,
     public,
     release_lapsed,
 )
-from storewright.core.commerce.pages import cart_page, order_document, order_page
+from storewright.core.commerce.pages import cart_page, checkout_choices, order_document, order_page
+from storewright.core.documents.site_reader import StoreReader
+from storewright.core.render.site import Site
 from storewright.core.space import View
 from storewright.crypto import base64url
 from storewright.errors import ApiError
@@ -31,40 +34,36 @@ from storewright.jsontext import encode
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import body_for, response_for
 from storewright.web.common.http import json_response, read_json
+from storewright.web.site.cart_state import (
+    Quantities,
+    customer_in,
+    details_in,
+    packed,
+    quantities_of,
+    unpacked,
+    unpacked_details,
+    with_choices,
+    with_line_changed,
+    with_quantities,
+    with_typed_quantities,
+)
 from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, posted_form
+from storewright.web.site.refusals import refusal_page
 
-_COOKIE = "sw_cart"
+_CART_COOKIE = "sw_cart"
+# What the buyer has typed. It ends with the order, or when the browser closes.
+_DETAILS_COOKIE = "sw_buyer"
+# The key of the order that the buyer left to pay.
+_ORDER_COOKIE = "sw_order"
 _COOKIE_SECONDS = 30 * 86_400
 _MAX_COOKIE_BYTES = 3900
-_CUSTOMER = ("name", "email", "address", "note")
 
 
-def _for_buyer(error: ApiError) -> str:
-    if error.code != "invalid":
-        return error.message
-    if '"customer.email"' in error.message:
-        return "Please check your e-mail address. It should look like name@example.com."
-    return "Please check your name, e-mail and address."
-
-
-def _changed_cart(cart: Cart, posted: dict[str, str]) -> Cart:
-    """The cart after a form that adds to one line, sets its quantity, or removes it."""
-    typed = posted.get("set") or posted.get("quantity") or "1"
-    if not typed.isdecimal() or len(typed) > 6:
-        raise ApiError("invalid", "A quantity is a whole number.")
-    quantities = {(item.product, item.sku): item.quantity for item in cart.items}
-    changed = (posted.get("product", ""), posted.get("sku", ""))
-    if "remove" in posted:
-        quantities[changed] = 0
-    else:
-        before = 0 if "set" in posted else quantities.get(changed, 0)
-        quantities[changed] = min(MAX_QUANTITY, before + int(typed))
-    items = [
-        CartLine(product=product, sku=sku, quantity=quantity)
-        for (product, sku), quantity in quantities.items()
-        if quantity
-    ]
-    return Cart.parse({"items": items, "locale": cart.locale})
+def _for_buyer(error: ApiError) -> ApiError:
+    """Gives a checkout that does not fit its contract a reason that a buyer can act on."""
+    if error.code != "invalid" or "reason" in error.details:
+        return error
+    return VisitorError("invalid", "email" if '"customer.email"' in error.message else "details")
 
 
 @frozen
@@ -79,7 +78,10 @@ class CartRequest:
 
     async def answer(self) -> Response:
         await release_lapsed(self.view)
-        response = await self._routed()
+        try:
+            response = await self._routed()
+        except ApiError as error:
+            response = await refusal_page(self.view, self._cart().locale, error)
         # An order's address is its key.
         response.headers.update({"Cache-Control": "no-store", "Referrer-Policy": "same-origin"})
         return response
@@ -93,64 +95,149 @@ class CartRequest:
         if step not in ("", "checkout") or rest:
             raise ApiError("not_found", "There is no such page.")
         if request.method != "POST":
-            return await self._page(self._cart(request.query_params.get("locale")))
+            return await self._show()
         if "json" in request.headers.get("content-type", ""):
             return await self._as_json(is_checkout=step == "checkout")
-        if step == "checkout":
-            return await self._checkout(await posted_form(request))
-        return await self._change(await posted_form(request))
+        posted = await posted_form(request, keep_blanks=True)
+        if step == "checkout" and not {"update", "removeLine"} & posted.keys():
+            return await self._checkout(posted)
+        return await self._change(posted)
 
     async def _as_json(self, *, is_checkout: bool) -> Response:
+        cart = Cart()
         try:
             body = await read_json(self.request, MAX_FORM_BYTES)
             if is_checkout:
-                return response_for(CHECK_OUT, await self._place(body_for(CHECK_OUT, body)))
+                cart = checkout = body_for(CHECK_OUT, body)
+                return response_for(CHECK_OUT, await self._place(checkout))
             return response_for(PRICE_CART, await price_cart(self.view, body_for(PRICE_CART, body)))
+        except VisitorError as error:
+            return json_response(
+                error.body() | {"message": await self._worded(cart.locale, error)}, error.status
+            )
         except ApiError as error:
             return json_response(error.body(), error.status)
 
+    async def _worded(self, locale: str | None, error: ApiError) -> str:
+        site = await Site.load(StoreReader(self.view))
+        return site.worded(known_locale(site, locale), error)
+
     def _cart(self, locale: str | None = None) -> Cart:
         """The cookie's cart, or an empty one."""
-        cart = Cart()
-        with suppress(ValueError):
-            cart = Cart.model_validate_json(urlsafe_b64decode(self.request.cookies.get(_COOKIE, "") + "=="))
+        cart = unpacked(self.request.cookies.get(_CART_COOKIE, ""))
+        locale = locale or self.request.query_params.get("locale")
         return cart.model_copy(update={"locale": locale[:30]}) if locale else cart
 
-    def _with_cookie(self, response: Response, cart: Cart) -> Response:
-        text = base64url(encode(cart.model_dump()))
-        if len(text) > _MAX_COOKIE_BYTES:
-            raise ApiError("too_large", "This cart is full. Order what is in it first.")
+    def _details(self, posted: dict[str, str]) -> dict[str, str]:
+        return unpacked_details(self.request.cookies.get(_DETAILS_COOKIE, "")) | details_in(posted)
+
+    def _set_cookie(self, response: Response, name: str, text: str, seconds: int | None) -> None:
         is_secure = self.origin.startswith("https:")
-        response.set_cookie(_COOKIE, text, _COOKIE_SECONDS, CART_PAGE.path, httponly=True, secure=is_secure)
+        response.set_cookie(name, text, seconds, path=CART_PAGE.path, httponly=True, secure=is_secure)
+
+    def _keep(self, response: Response, cart: Cart, details: dict[str, str]) -> Response:
+        if len(text := packed(cart)) > _MAX_COOKIE_BYTES:
+            raise VisitorError("too_large", "cartFull")
+        self._set_cookie(response, _CART_COOKIE, text, _COOKIE_SECONDS)
+        typed = base64url(encode(details))
+        if details and len(typed) <= _MAX_COOKIE_BYTES:
+            self._set_cookie(response, _DETAILS_COOKIE, typed, None)
+        elif _DETAILS_COOKIE in self.request.cookies:
+            self._set_cookie(response, _DETAILS_COOKIE, "", 0)
         return response
 
-    async def _page(self, cart: Cart, status: int = 200, **more: object) -> Response:
+    async def _pending_order(self) -> str | None:
+        """The address of the order that this browser left to pay, while it waits for that."""
+        key = self.request.cookies.get(_ORDER_COOKIE)
+        if key and (order_id := order_id_behind(self.backend.signer, self.view.space, key)):
+            record = await self.view.record(order_key(self.view, order_id))
+            if record and order_in(record)["status"] == "pending":
+                return addressed(order_in(record), self.origin, key)["path"]
+        return None
+
+    async def _show(self) -> Response:
+        cart = self._cart()
+        # This is where Back from the payment page arrives.
+        if not cart.items and (pending := await self._pending_order()):
+            return RedirectResponse(pending, 303)
+        return await self._page(cart, self._details({}))
+
+    async def _page(self, cart: Cart, details: dict[str, str], refusal: ApiError | None = None) -> Response:
         priced = await price_cart(self.view, cart)
-        page = await cart_page(self.view, self.origin, {**priced, "key": secrets.token_urlsafe(18), **more})
-        sold = [
-            CartLine(product=line["product"], sku=line["sku"], quantity=line["quantity"])
-            for line in priced["lines"]
-        ]
-        kept = Cart.parse({"items": sold, "locale": priced["locale"]})
-        return self._with_cookie(HTMLResponse(page.html, max(status, page.status)), kept)
+        sold = {(line["product"], line["sku"]): line["quantity"] for line in priced["lines"]}
+        method = priced["shippingMethod"]["id"] if "shippingMethod" in priced else None
+        shown = with_quantities(cart, sold).model_copy(
+            update={"locale": priced["locale"], "country": priced.get("country"), "shipping_method": method}
+        )
+        values = {
+            **priced,
+            **await checkout_choices(self.view, priced),
+            "key": secrets.token_urlsafe(18),
+            "shown": packed(shown),
+            "customer": details,
+            "typedCode": cart.code,
+            "pendingOrder": await self._pending_order(),
+            "problem": await self._worded(cart.locale, refusal) if refusal else None,
+        }
+        page = await cart_page(self.view, self.origin, values)
+        status = max(refusal.status if refusal else 200, page.status)
+        return self._keep(HTMLResponse(page.html, status), shown, details)
+
+    def _shown(self, posted: dict[str, str]) -> tuple[Cart, Quantities]:
+        """The cart that the form's page showed, and the lines that another tab has added since."""
+        cart = self._cart(posted.get("locale"))
+        if "shown" not in posted:
+            return cart, {}
+        shown = unpacked(posted["shown"])
+        known = quantities_of(shown)
+        return shown, {line: count for line, count in quantities_of(cart).items() if line not in known}
 
     async def _change(self, posted: dict[str, str]) -> Response:
-        cart = self._cart(posted.get("locale"))
+        shown, added = self._shown(posted)
+        details = self._details(posted)
+        cart = shown
         try:
-            return self._with_cookie(RedirectResponse(CART_PAGE.path, 303), _changed_cart(cart, posted))
+            cart = with_choices(with_typed_quantities(shown, posted), posted)
+            if "product" in posted:
+                cart = with_line_changed(cart, posted)
+            cart = with_quantities(cart, quantities_of(cart) | added)
+            if cart.country != shown.country and "shippingProblem" in await price_cart(self.view, cart):
+                cart = cart.model_copy(update={"shipping_method": None})
+            # What no cookie can carry over a redirect is shown at once.
+            if len(base64url(encode(details))) > _MAX_COOKIE_BYTES:
+                return await self._page(cart, details)
+            return self._keep(RedirectResponse(CART_PAGE.path, 303), cart, details)
         except ApiError as error:
-            return await self._page(cart, error.status, problem=error.message)
+            return await self._page(self._cart(posted.get("locale")), details, error)
 
     async def _checkout(self, posted: dict[str, str]) -> Response:
-        cart = self._cart()
-        customer = {key: posted.get(key, "").strip() for key in _CUSTOMER}
-        asked = {"customer": customer, "key": posted.get("key"), "total": posted.get("total")}
+        shown, added = self._shown(posted)
+        details = self._details(posted)
+        cart = shown
         try:
-            order = await self._place(Checkout.parse(cart.model_dump() | asked))
+            cart = with_choices(cart, posted)
+            cart = with_typed_quantities(cart, posted)
+            asked = {
+                "customer": customer_in(details_in(posted), cart.country),
+                "key": posted.get("key"),
+                "total": await self._agreed_total(shown, cart, posted.get("total") or None),
+            }
+            order = await self._place(Checkout.parse(cart.model_dump(by_alias=True) | asked))
         except ApiError as error:
-            return await self._page(cart, error.status, problem=_for_buyer(error), customer=customer)
+            cart = with_quantities(cart, quantities_of(cart) | added)
+            return await self._page(cart, details, _for_buyer(error))
         onward = RedirectResponse(order["paymentUrl"] or order["path"], 303)
-        return self._with_cookie(onward, Cart(locale=cart.locale))
+        if order["status"] == "pending":
+            self._set_cookie(onward, _ORDER_COOKIE, order["path"].rpartition("/")[2], _COOKIE_SECONDS)
+        return self._keep(onward, with_quantities(Cart(locale=cart.locale), added), {})
+
+    async def _agreed_total(self, shown: Cart, typed: Cart, total: str | None) -> str | None:
+        """A buyer who types a quantity agrees to it, at the prices shown. Any other rise is shown first."""
+        if typed == shown or total != (await price_cart(self.view, shown))["total"]:
+            return total
+        expected = await price_cart(self.view, with_quantities(shown, quantities_of(typed)))
+        actual = await price_cart(self.view, typed)
+        return min(expected["total"], actual["total"], key=Decimal)
 
     async def _place(self, checkout: Checkout) -> PlacedOrder:
         space = self.view.space
@@ -179,11 +266,13 @@ class CartRequest:
         order = addressed(order_in(await find_order(self.view, order_id)), self.origin, key)
         if part == "invoice":
             return await self._invoice(order)
+        if (locale := self.request.query_params.get("locale")) in await self.view.locales():
+            order["locale"] = str(locale)
         problem = None
         if self.request.method == "POST" and order["status"] == "pending":
             if url := await self._payment_url(order):
                 return RedirectResponse(url, 303)
-            problem = "The payment could not be started. Please try again in a moment."
+            problem = await self._worded(order["locale"], VisitorError("unavailable", "payment"))
         page = await order_page(self.view, self.origin, order, problem)
         return HTMLResponse(page.html, page.status)
 

@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.content.forms.answers import chosen_keys
 from storewright.content.forms.definitions import input_kind
+from storewright.content.words.refusals import VisitorError
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
 from storewright.core.letters import Letter, NoticeInput, shop_addresses
@@ -20,6 +21,7 @@ from storewright.ids import new_id
 from storewright.web.backend import Backend
 from storewright.web.common.http import read_body
 from storewright.web.site.outbox import Outbox
+from storewright.web.site.refusals import refusal_page
 
 MAX_FORM_BYTES = 256 * 1024
 NOTICE = "form-notice"
@@ -44,6 +46,12 @@ class FormReceiver:
         self._key = settings.secret("STOREWRIGHT_SECRET_KEY", "the key that signs links").encode()
 
     async def receive(self, request: Request, view: View, address: str, origin: str) -> Response:
+        try:
+            return await self._receive(request, view, address, origin)
+        except ApiError as error:
+            return await refusal_page(view, (await view.routing()).split(address.partition("?")[0])[0], error)
+
+    async def _receive(self, request: Request, view: View, address: str, origin: str) -> Response:
         posted = await posted_form(request)
         page = await render_page(StoreReader(view), address, origin=origin, posted=posted)
         if page.location:
@@ -51,7 +59,7 @@ class FormReceiver:
         if page.status != 200:
             return HTMLResponse(page.html, page.status)
         if (received := page.received) is None:
-            raise ApiError("invalid", "This page has no such form. Go back, reload it and try again.")
+            raise VisitorError("invalid", "noSuchForm")
         path, _, query = address.partition("?")
         kept = "".join(f"{pair}&" for pair in query.split("&") if pair.startswith("page="))
         thanks = RedirectResponse(f"{path}?{kept}sent={received.id}#form-{received.id}", 303)
@@ -107,12 +115,12 @@ def _notice(view: View, entry_id: str, received: Received, origin: str) -> Lette
     }
 
 
-async def posted_form(request: Request) -> dict[str, str]:
+async def posted_form(request: Request, *, keep_blanks: bool = False) -> dict[str, str]:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip()
     if media_type != "application/x-www-form-urlencoded":
         raise ApiError("invalid", "Send a form as application/x-www-form-urlencoded.")
     try:
         body = await read_body(request, MAX_FORM_BYTES)
     except ApiError:
-        raise ApiError("too_large", f"A form is at most {MAX_FORM_BYTES // 1024} KiB.") from None
-    return dict(parse_qsl(body.decode(errors="replace")))
+        raise VisitorError("too_large", "tooLong") from None
+    return dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=keep_blanks))
