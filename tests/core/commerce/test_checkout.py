@@ -25,11 +25,18 @@ async def test_a_visitor_picks_a_variant_and_orders_and_the_owner_exports_it(sho
     await tab.goto(f"{shop.site_url}/products/everyday-bowl")
     await tab.get_by_label("Medium").check()
     await tab.get_by_role("button", name="Add to cart").click()
+    await tab.wait_for_url("**/cart")
     await tab.get_by_label("Quantity").fill("3")
     await tab.get_by_role("button", name="Update").click()
     await expect(tab.get_by_text("Left in stock: 2")).to_be_visible()
-    for label, text in {"Name": "=1+1", "E-mail": BUYER["email"], "Address": "<b>Here</b>"}.items():
+    for label, text in {
+        "Name": "=1+1",
+        "E-mail": BUYER["email"],
+        "Address": "<b>Here</b>",
+        "City": "Cork",
+    }.items():
         await tab.get_by_label(label).fill(text)
+    await tab.get_by_label("Country").select_option("IE")
     await tab.get_by_role("button", name="Place the order").click()
     await expect(tab.get_by_role("alert")).to_have_text("Everyday bowl: only 2 left.")
     await expect(tab.get_by_label("Name")).to_have_value("=1+1")

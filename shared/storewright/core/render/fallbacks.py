@@ -38,6 +38,14 @@ _ERROR_PAGE = """<!doctype html>
 </body>
 </html>
 """
+ERROR_PAGE = _ERROR_PAGE.format(
+    locale="en",
+    direction="ltr",
+    title="This page is unavailable",
+    text="Something went wrong on our side. Please try again later.",
+    home="Go to the front page",
+    home_url="/",
+)
 
 
 def error_page(site: Site, locale: str, refusal: str | None = None) -> str:

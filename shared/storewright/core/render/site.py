@@ -115,6 +115,7 @@ class Site:
             "site": {**web, "name": self.name, "description": description, "url": origin},
             "locale": locale,
             "dir": direction_of(locale),
+            "sells": self.has_collection("products") and bool(self.setup["commerce"].get("currency")),
             "now": self.now.isoformat(timespec="seconds"),
         }
 
