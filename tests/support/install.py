@@ -170,7 +170,7 @@ async def collect(events):
 
 @asynccontextmanager
 async def running_install(env, documents=None, store="sample"):
-    """`store` is "sample", another id for an empty store in en and fr, or None to create none."""
+    """`store` is "sample", another id for a bare store in en and fr, or None to create none."""
     api_socket, site_socket = (socket.create_server(("127.0.0.1", 0)) for _ in range(2))
     url, site_url = (f"http://127.0.0.1:{each.getsockname()[1]}" for each in (api_socket, site_socket))
     urls = {
@@ -183,5 +183,6 @@ async def running_install(env, documents=None, store="sample"):
     async with aclosing(backend), Together(backend, api_socket, site_socket), http_client() as http:
         install = Install(http, url, site_url, backend, store or "sample")
         if store:
-            await install.api("/project/stores/create", sample=store == "sample", locales=["en", "fr"])
+            start = {"sample": True} if store == "sample" else {"starter": "bare"}
+            await install.api("/project/stores/create", locales=["en", "fr"], **start)
         yield install

@@ -19,16 +19,29 @@ def store() -> None:
 @click.option(
     "--locale", "locales", multiple=True, help="Repeat for each language, the default first. Default: en."
 )
-@click.option("--sample", is_flag=True, help="Start from the sample shop instead of an empty home page.")
+@click.option(
+    "--starter",
+    type=click.Choice(["shop", "blog", "business", "empty", "bare"]),
+    help="The site to start from. Default: empty, with a layout and sections. A bare store has neither.",
+)
+@click.option("--sample", is_flag=True, help="Start from the sample shop instead of a starter.")
 @client_command
 async def create(
-    ctx: CommandContext, store_id: str, name: str | None, locales: tuple[str, ...], sample: bool
+    ctx: CommandContext,
+    store_id: str,
+    name: str | None,
+    locales: tuple[str, ...],
+    starter: str | None,
+    sample: bool,
 ) -> None:
     """Create a store, published."""
     from storewright.api.contracts import stores
 
     new_store = replace(ctx.store, store_id=store_id)
-    print_json(await new_store.call(stores.CREATE, name=name, locales=list(locales) or None, sample=sample))
+    created = await new_store.call(
+        stores.CREATE, name=name, locales=list(locales) or None, starter=starter, sample=sample
+    )
+    print_json(created)
 
 
 @store.command("list")

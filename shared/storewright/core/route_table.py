@@ -71,6 +71,7 @@ MODULE_OF = {
     "/project/jobs/list": "jobs.routes",
     "/project/jobs/read": "jobs.routes",
     "/project/jobs/stop": "jobs.routes",
+    "/project/kit/add": "starters.adding",
     "/project/links/create": "publishing.client_links",
     "/project/links/list": "publishing.client_links",
     "/project/links/withdraw": "publishing.client_links",

@@ -1,5 +1,6 @@
 """Creating, listing and deleting stores."""
 
+import asyncio
 import time
 from typing import cast
 
@@ -14,7 +15,7 @@ from storewright.api.contracts.stores import (
 )
 from storewright.api.shapes import Shape
 from storewright.clock import iso_time
-from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.documents.paths import DocPath
 from storewright.content.guards.validation import judge_structure
 from storewright.core.calls import Call, implements
 from storewright.core.commits.draft import Draft
@@ -24,6 +25,7 @@ from storewright.core.files.records import store_file
 from storewright.core.journal.change_set import ChangeSet
 from storewright.core.sample.contents import sample_documents, sample_files
 from storewright.core.space import STORES, Space, View
+from storewright.core.starters.contents import Contents, starter_contents
 from storewright.core.store_deletion import (
     QUIET_SECONDS,
     begin_deletion,
@@ -34,6 +36,8 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 from storewright.storage.records import Contended, Put, Query, Write, get, scan
 
+_SAMPLE_ROOT = "store/sample"
+
 
 @implements(routes.CREATE)
 async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
@@ -42,9 +46,13 @@ async def create_store(call: Call, body: NewStoreBody) -> StoreSummary:
     if await get(call.documents, STORES.key(body.store_id)):
         raise exists
     root = DocPath("store", body.store_id)
-    documents = await _sample(call, body) if body.sample else _blank(body)
-    documents[root] |= body.model_dump(include={"name", "locales"}, exclude_none=True)
-    judge_structure(root, None, documents[root], []).enforce(root)
+    summary = _root_values(body)
+    judge_structure(root, None, summary, []).enforce(root)
+    contents = await asyncio.to_thread(_contents, body, summary)
+    documents = {DocPath.stored(path): values for path, values in contents.documents.items()}
+    documents[root] = summary
+    for name, content in contents.files.items():
+        documents[DocPath("files", name)] = dict(await store_file(call.blobs, body.store_id, name, content))
     # Both environments in one commit, and no listed change: a store's beginning cannot be undone.
     writes: list[Write] = [Put(STORES.key(body.store_id), {"created": time.time()})]
     for space in Space.both(body.store_id):
@@ -106,22 +114,16 @@ async def whoami(call: Call, body: Shape) -> TokenHolder:
     }
 
 
-def _blank(body: NewStoreBody) -> dict[DocPath, Json]:
-    locale = body.locales[0] if body.locales else "en"
-    return {
-        DocPath("store", body.store_id): {"name": body.store_id, "locales": [locale]},
-        REGISTRY: {"collections": [{"key": "pages", "label": "Pages"}]},
-        DocPath("schemas", "pages"): {
-            "fields": [{"key": "title", "kind": "text"}, {"key": "body", "kind": "html"}]
-        },
-        DocPath(f"{locale}/pages", "home"): {"title": body.name or body.store_id},
-    }
+def _root_values(body: NewStoreBody) -> Json:
+    if body.sample and body.starter:
+        raise ApiError("invalid", "Choose either the sample or a starter.")
+    usual = sample_documents()[_SAMPLE_ROOT] if body.sample else {"name": body.store_id, "locales": ["en"]}
+    return usual | body.model_dump(include={"name", "locales"}, exclude_none=True)
 
 
-async def _sample(call: Call, body: NewStoreBody) -> dict[DocPath, Json]:
-    documents = {DocPath.stored(path): values for path, values in sample_documents().items()}
-    documents[DocPath("store", body.store_id)] = dict(documents.pop(DocPath("store", "sample")))
-    for name, content in sample_files().items():
-        file = await store_file(call.blobs, body.store_id, name, content)
-        documents[DocPath("files", name)] = dict(file)
-    return documents
+def _contents(body: NewStoreBody, root: Json) -> Contents:
+    if not body.sample:
+        return starter_contents(body.starter or "empty", root["name"], root["locales"])
+    documents = sample_documents()
+    del documents[_SAMPLE_ROOT]
+    return Contents(documents, sample_files())

@@ -1,5 +1,7 @@
 """Creating, listing and deleting stores, and learning whose token this is."""
 
+from typing import Literal
+
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
@@ -7,11 +9,17 @@ from storewright.api.contracts.route import Route, StoreBody
 from storewright.api.rights import Capability, Role
 from storewright.api.shapes import Shape
 
+Starter = Literal["shop", "blog", "business", "empty", "bare"]
+
 
 class NewStoreBody(StoreBody):
     name: str | None = None
     locales: list[str] | None = Field(default=None, min_length=1)
-    # Start from the sample shop instead of an empty home page.
+    starter: Starter | None = Field(
+        default=None,
+        description='"empty", the default, has a layout, tokens and sections. "bare" has none of them.',
+    )
+    # Start from the sample shop instead of a starter.
     sample: bool = False
 
 
