@@ -1,11 +1,15 @@
 """`storewright store`: create, list, copy, back up and delete stores."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from storewright.cli.backups import backup, copy, restore
 from storewright.cli.options import CommandContext, client_command, print_json
+
+if TYPE_CHECKING:
+    from storewright.api.contracts.stores import Starter
 
 
 @click.group(commands=[backup, restore, copy])
@@ -31,7 +35,7 @@ async def create(
     store_id: str,
     name: str | None,
     locales: tuple[str, ...],
-    starter: str | None,
+    starter: "Starter | None",
     sample: bool,
 ) -> None:
     """Create a store, published."""
