@@ -86,8 +86,9 @@ class Audit:
         yield from self._contents({"setup/web": outline.setting("web")}, [])
         for columns in self._columns.values():
             yield from columns.conclude()
+        on_offer = {unit.path for unit in units if unit.is_section}
         for element, uses in self._element_uses().items():
-            if not any(uses.values()):
+            if not any(uses.values()) and f"elements/{element}" not in on_offer:
                 yield Finding("elements.unused", f"elements/{element}", "No document or template places it.")
         for unit in units:
             yield from (

@@ -55,11 +55,13 @@ class Unit:
     texts: set[str] = field(default_factory=set)
     literal_ids: list[str] = field(default_factory=list)
     literal_texts: list[str] = field(default_factory=list)
+    # Whether it is an element that editors are offered for their pages.
+    is_section: bool = False
 
     @classmethod
     def of(cls, path: str, values: Json) -> "Unit":
         fields = values.get("fields") if path.startswith("elements/") else None
-        unit = cls(path, fields or [])
+        unit = cls(path, fields or [], is_section=values.get("section") is True)
         nodes = compile_template(_source(values, "html", "data", "subject")).nodes
         unit.markup = "".join(_fixed_text(nodes))
         unit.rules = rules_of(_source(values, "css"))

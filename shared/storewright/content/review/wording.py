@@ -7,10 +7,9 @@ from storewright.content.documents.keys import value_at
 from storewright.content.review.outline import Finding, Outline, named, quoted
 from storewright.content.review.texts import ACCEPTED
 from storewright.content.review.units import Unit
+from storewright.content.words.table import built_in_word, groups
 
 _PATH = "setup/translations"
-# The product reads these groups itself.
-_BUILT_IN = ("notFound", "form", ACCEPTED)
 
 
 def wording_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Finding]:
@@ -27,6 +26,8 @@ def wording_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Finding
     for key in used - {""}:
         for locale in outline.routing.locales:
             name = key.rstrip(".")
+            if built_in_word(locale, name):
+                continue
             wanted = dict if key.endswith(".") else str
             if not isinstance(value_at(translations, [locale, *name.split(".")]), wanted):
                 users = [unit.path for unit in units if key in unit.texts]
@@ -36,8 +37,10 @@ def wording_signals(outline: Outline, units: Sequence[Unit]) -> Iterator[Finding
     if "" in used:
         return
     uses = translation_uses(outline, units)
+    # The product reads these groups itself.
+    built_in = {*groups(), ACCEPTED}
     for group in uses:
-        if not uses[group] and group not in _BUILT_IN:
+        if not uses[group] and group not in built_in:
             locale = next(code for code, texts in translations.items() if group in _groups(texts))
             label = f"No template uses the texts under {quoted(group)}."
             yield Finding("translations.unused", _PATH, label, f"{locale}.{group}")
