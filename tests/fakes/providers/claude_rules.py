@@ -180,6 +180,9 @@ def _check_block(block, role, where):
         require(isinstance(block["input"], dict), f"{where}: tool_use input must be an object")
     elif kind == "tool_result":
         require(block.get("content") or not block.get("is_error"), f"{where}: an error result is empty")
+        for inner in _blocks(block.get("content") or []):
+            require(inner["type"] in ("text", *MEDIA_TYPES), f"{where}: a result cannot hold this block")
+            _check_block(inner, role, where)
     elif kind in MEDIA_TYPES:
         require(block["source"]["media_type"] in MEDIA_TYPES[kind], f"{where}: unsupported media type")
         require(base64.b64decode(block["source"]["data"], validate=True), f"{where}: the {kind} is empty")
@@ -224,7 +227,10 @@ def _seen(body, headers):
         if message["role"] == "user":
             results = _of_type(blocks, "tool_result")
             seen.add_user_message(
-                [(names[block["tool_use_id"]], json.loads(block["content"])) for block in results],
+                [
+                    (names[block["tool_use_id"]], json.loads(_blocks(block["content"])[0]["text"]))
+                    for block in results
+                ],
                 [block["text"] for block in _of_type(blocks, "text")],
             )
     return seen

@@ -25,6 +25,7 @@ LEVELS = {
 RATIOS = {"1:1", "2:3", "3:2", "3:4", "4:3", "4:5", "5:4", "9:16", "16:9", "21:9"}
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}")
 MEDIA_TYPE = re.compile(r"image/(png|jpeg|webp|heic|heif)|application/pdf|(text|audio|video)/.+")
+RESULT_TYPE = re.compile(r"image/(png|jpeg|webp)|application/pdf|text/plain")
 PART_KINDS = {"text", "functionCall", "functionResponse", "inlineData"}
 # The values of these fields are the caller's own JSON.
 FREE_FORM = {"args", "response", "parameters", "parametersJsonSchema"}
@@ -156,7 +157,11 @@ def _check_part(part, role, where):
         require(role == "model", f"{where}: only the model calls functions")
         require(isinstance(call.get("args", {}), dict), f"{where}: args must be an object")
     elif response := part.get("functionResponse"):
-        only_fields(response, {"id", "name", "response"}, where)
+        only_fields(response, {"id", "name", "response", "parts"}, where)
+        for inner in response.get("parts", []):
+            only_fields(inner, {"inlineData"}, where)
+            only_fields(inner["inlineData"], {"mimeType", "data", "displayName"}, where)
+            require(RESULT_TYPE.fullmatch(inner["inlineData"]["mimeType"]), f"{where}: unsupported MIME type")
         require(role == "user", f"{where}: only the user answers calls")
         require(isinstance(response["response"], dict), f"{where}: response must be an object")
         require('"$ref":' not in json.dumps(response["response"]), f"{where}: a $ref names no attached part")

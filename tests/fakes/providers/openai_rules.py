@@ -75,7 +75,12 @@ def accept_responses(body, headers):
         elif kind == "function_call":
             calls.made(item["call_id"], item["name"], item["arguments"])
         elif kind == "function_call_output":
-            calls.answered(item["call_id"], item["output"])
+            output = item["output"]
+            if isinstance(output, list):
+                require({p["type"] for p in output} <= {"input_text", "input_image"}, "a bad output part")
+                seen.files += [_file(part["image_url"]) for part in output if "text" not in part]
+                output = "".join(part.get("text", "") for part in output)
+            calls.answered(item["call_id"], output)
         elif kind == "user":
             calls.settled()
             parts = item["content"]

@@ -48,7 +48,7 @@ async def test_the_default_listing_is_small(shop):
 
 
 async def test_every_tool_that_needs_no_person_is_in_a_toolset(shop):
-    expected = [tool for tool in tools_on("mcp").values() if tool.effect not in ("interactive", "screen")]
+    expected = [tool for tool in tools_on("mcp").values() if tool.effect != "interactive"]
     assert await tool_names(shop, path="/mcp?toolsets=all") == {tool.name for tool in expected}
     for toolset in {tool.toolset for tool in expected}:
         own = {tool.name for tool in expected if tool.toolset == toolset}

@@ -59,7 +59,6 @@ class Agent:
     def setup(self, driver: ModelDriver, context: ToolContext, *, has_editor: bool = False) -> LoopSetup:
         """A model is offered only the tools that the caller may use."""
         tools = {name: tool for name, tool in self.tools.items() if tool.is_open_to(context)}
-        tools = {name: tool for name, tool in tools.items() if has_editor or tool.effect != "screen"}
         unlisted = {name: tool for name, tool in tools.items() if name in self.on_demand}
         context = replace(context, reach=Reach(unlisted))
         setup = LoopSetup(driver, self.prompt, tools, context, self.max_steps, self.effort)

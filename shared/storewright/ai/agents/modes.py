@@ -58,7 +58,7 @@ _OTHERS = (
         "web",
         _toolbox(
             f"{_READS} updateStoreDocument updateStoreDocuments deleteStoreKeys writeSchema "
-            "writeStoreElement renderPage resolveAddress remember",
+            "writeStoreElement renderPage lookAtPage resolveAddress remember",
             open_item.builder_read_template,
             open_item.builder_write_template,
             *in_toolset("files", tools_on("agent")),

@@ -7,6 +7,7 @@ from storewright.ai.agents.agent import Agent, Screen
 from storewright.ai.tools.brief import remember
 from storewright.ai.tools.guidance import read_rule
 from storewright.ai.tools.kit.tool import ToolContext
+from storewright.ai.tools.looks import look_at_page
 from storewright.ai.tools.registry import all_tools, in_toolset
 from storewright.ai.tools.scopes.content_reads import show_entry
 from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
@@ -19,6 +20,7 @@ from storewright.jsontext import encode
 
 _FIELD_CHARACTERS = 200
 _FIELDS_SHOWN = 40
+_ALSO_FOR_SITE = (read_rule, render_page, look_at_page, remember)
 
 
 async def _site_screen(context: ToolContext, snapshot: SiteSnapshot) -> Screen:
@@ -56,7 +58,7 @@ async def _note_open_entry(context: ToolContext, snapshot: ContentSnapshot, open
 SCOPE_AGENTS = (
     Agent(
         "site",
-        {tool.name: tool for tool in (*in_toolset("site", all_tools()), read_rule, render_page, remember)},
+        {tool.name: tool for tool in (*in_toolset("site", all_tools()), *_ALSO_FOR_SITE)},
         max_steps=32,
         effort="medium",
         context=SiteSnapshot,

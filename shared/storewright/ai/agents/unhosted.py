@@ -5,6 +5,7 @@ from dataclasses import replace
 from storewright.ai.agents.agent import Agent
 from storewright.ai.agents.modes import CODE_AGENT
 from storewright.ai.loop.abort import AbortError
+from storewright.ai.loop.pictures import without_pictures
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import Ending, ToolLoop
@@ -41,6 +42,8 @@ async def run_turn(
         setup.signal.check()
         await agent.open(setup, state, message, answer, ctx or {})
         ending = await loop.run()
+        # With no host they are whole in the history, which the caller stores.
+        state.contents[:] = without_pictures(state.contents)
     except AbortError as stop:
         ending = Ending("aborted", str(stop))
         kept = replace(prior, first_write_seen=state.first_write_seen)

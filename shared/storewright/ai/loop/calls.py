@@ -22,7 +22,15 @@ from storewright.ai.loop.pinning import pin_review
 from storewright.ai.loop.rehearsal import rehearse
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
-from storewright.ai.tools.kit.dispatch import admit, changes_anything, dispatch, failure, find_tool
+from storewright.ai.providers.types import Part
+from storewright.ai.tools.kit.dispatch import (
+    admit,
+    changes_anything,
+    dispatch,
+    failure,
+    find_tool,
+    picture_apart,
+)
 from storewright.ai.tools.kit.tool import Tool
 from storewright.api.contracts.events import Card
 from storewright.api.gate import NEEDS_APPROVAL, Reason
@@ -45,6 +53,7 @@ class _CallOutcome(NamedTuple):
     shows: Readings
     # Why a commit of the call was refused until the person allows it.
     unconfirmed: list[Reason]
+    pictures: list[Part]
 
 
 async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
@@ -54,7 +63,7 @@ async def answer_open_calls(setup: LoopSetup, state: ChatState) -> bool:
         if reads := list(takewhile(lambda call: _is_read(setup, call), calls)):
             outcomes = await setup.signal.race(_read_all(setup, state, reads))
             for call, outcome in zip(reads, outcomes, strict=True):
-                state.answer(call, outcome.result, outcome.shows)
+                state.answer(call, outcome.result, outcome.shows, outcome.pictures)
         elif not await _run_alone(setup, state, calls[0]):
             return False
     return True
@@ -125,7 +134,7 @@ async def _run_alone(setup: LoopSetup, state: ChatState, call: OpenCall) -> bool
             setup, state, call, texts_of(outcome.unconfirmed), outcome.unconfirmed
         )
         return False
-    state.answer(call, outcome.result, outcome.shows)
+    state.answer(call, outcome.result, outcome.shows, outcome.pictures)
     if is_outside:
         await setup.host.save()
     return True
@@ -136,20 +145,21 @@ async def _run_in_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> 
     tool = setup.tools[call.name]
     announce_call(setup, call)
     try:
-        result = await ask_editor(setup, state, call)
+        answer = await ask_editor(setup, state, call)
     finally:
         # Whatever the editor says, or fails to say, the receipt shows what it wrote.
         paths = note_writes(state, tool, await receipt_of(setup, state, call)) if tool.writes else []
-    if result is None:
+    if answer is None:
         # It need not pass the gate a second time.
         state.allowed_call = call.id
         return False
+    result = dict(answer["result"])
     report_call(setup, call, result, paths, time.monotonic() - started)
     if result.get("error") == NEEDS_APPROVAL and (staged := await rehearse(setup, state, call)):
         # The store changed between the rehearsal and the editor's run.
         state.pending = await _confirm_card(setup, state, call, texts_of(staged), staged)
         return False
-    state.answer(call, result)
+    state.answer(call, result, pictures=answer["files"])
     return True
 
 
@@ -226,4 +236,6 @@ async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _CallOutco
         state.note_written(watch.written)
     reported = failure(NEEDS_APPROVAL, "It waits for the person.") if watch.reasons else result
     report_call(setup, call, reported, paths, time.monotonic() - started)
-    return _CallOutcome(result, watch.context.store.shown.readings, watch.reasons)
+    result, picture = picture_apart(result)
+    pictures = [await setup.host.keep_picture(picture)] if picture else []
+    return _CallOutcome(result, watch.context.store.shown.readings, watch.reasons, pictures)

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Literal
 
 from storewright.ai.loop.history import is_message, turn_start, without_superseded_reads
+from storewright.ai.loop.pictures import without_pictures
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.prompts.rules import compose_rule
@@ -21,10 +22,10 @@ async def compact(
     setup: LoopSetup, state: ChatState, summariser: ModelDriver, budget: int
 ) -> Literal["fits", "compacted", "failed"]:
     """Shortens the history, between steps. It is untouched if the summary fails, or the signal fires."""
-    if size_of(state.contents) <= budget:
+    if size_of(without_pictures(state.contents)) <= budget:
         return "fits"
     contents = without_superseded_reads(state.contents, setup.read_tools)
-    cut = _cut(contents, budget)
+    cut = _cut(without_pictures(contents), budget)
     if cut is None:
         return "fits"
     old = contents[:cut]

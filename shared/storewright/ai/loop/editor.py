@@ -1,15 +1,14 @@
 """Has the person's editor run a call."""
 
 from storewright.ai.loop.gate import gate_for
-from storewright.ai.loop.setup import LoopSetup
+from storewright.ai.loop.setup import EditorAnswer, LoopSetup
 from storewright.ai.loop.state import ChatState, OpenCall
 from storewright.content.documents.readings import joined
 from storewright.ids import new_id
-from storewright.jsontext import Json
 
 
-async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json | None:
-    """Returns the call's result, or None if the editor is silent. Asked again, it gets the same request."""
+async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> EditorAnswer | None:
+    """Returns the editor's answer, or None if the editor is silent. Asked again, it gets the same request."""
     if state.tool_request is None:
         store = setup.context.store
         state.tool_request = {
@@ -40,6 +39,5 @@ async def ask_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> Json
     if answer is None:
         return None
     state.editor = answer.get("editor", state.editor)
-    state.pictures = [*state.pictures, *answer["files"]]
     state.read_in_step = joined(state.read_in_step, answer.get("shows", {}))
-    return dict(answer["result"])
+    return answer

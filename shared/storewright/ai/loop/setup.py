@@ -8,7 +8,7 @@ from storewright.ai.loop.abort import AbortSignal
 from storewright.ai.loop.gate import gate_for
 from storewright.ai.loop.history import answered_calls, is_message, open_step
 from storewright.ai.loop.state import ChatState, OpenCall
-from storewright.ai.providers.types import Content, Declaration, Effort, ModelDriver, Part
+from storewright.ai.providers.types import Content, Declaration, Effort, InlineData, ModelDriver, Part
 from storewright.ai.providers.usage import Usage
 from storewright.ai.tools.kit.dispatch import Toolbox
 from storewright.ai.tools.kit.tool import Exchange, ToolContext
@@ -58,6 +58,10 @@ class Host:
     async def ask_editor(self, request: EditorRequest) -> EditorAnswer | None:
         """The editor's answer, or None if it gives none in time."""
         return None
+
+    async def keep_picture(self, picture: InlineData) -> Part:
+        """The part that stands for a tool's picture in the history."""
+        return {"inlineData": picture}
 
     async def before_write(self) -> None:
         """Raise, or fire the signal, if this run may no longer write."""

@@ -1,5 +1,6 @@
 """All that must be saved for a chat to go on, in any process."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from storewright.ai.loop.history import calls_in, open_step, response_part, responses_in
@@ -90,10 +91,13 @@ class ChatState:
             for place, call in calls
         ]
 
-    def answer(self, call: OpenCall, result: Json, shows: Readings | None = None) -> None:
-        """Records the result of the first open call, and the documents that it shows."""
+    def answer(
+        self, call: OpenCall, result: Json, shows: Readings | None = None, pictures: Sequence[Part] = ()
+    ) -> None:
+        """Records the result of the first open call, and the documents and pictures that it shows."""
         earlier = self.contents.pop()["parts"] if self.contents[-1]["role"] == "user" else []
         self.contents.append({"role": "user", "parts": [*earlier, response_part(call.call, result)]})
+        self.pictures = [*self.pictures, *(part | {"resultOf": len(earlier)} for part in pictures)]
         self._forget_call()
         self.read_in_step = joined(self.read_in_step, shows or {})
         if not self.open_calls():

@@ -7,6 +7,7 @@ from storewright.ai.loop.abort import AbortError
 from storewright.ai.loop.calls import answer_open_calls
 from storewright.ai.loop.gate import confirm_summary
 from storewright.ai.loop.history import calls_in, open_step, without_superseded_reads, without_thoughts
+from storewright.ai.loop.pictures import without_old_pictures, without_pictures
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.providers.types import Content, ModelRequest, Step
@@ -64,7 +65,7 @@ class ToolLoop:
         if ending.status == "paused" and self._state.pending:
             self._setup.emit({"type": "interactive", **self._state.pending})
         if ending.status == "done":
-            trimmed = self._trimmed()
+            trimmed = without_pictures(self._trimmed())
             self._state.contents[:] = trimmed if self._setup.keeps_thoughts else without_thoughts(trimmed)
         return ending
 
@@ -108,6 +109,7 @@ class ToolLoop:
             setup.signal.check()
             if taken == setup.max_steps:
                 return Ending("truncated", "step_cap")
+            state.contents[:] = without_old_pictures(state.contents)
             if reason := await setup.host.before_step(setup, state):
                 return Ending("truncated", reason)
             step = await self._model_step()
@@ -145,7 +147,7 @@ class ToolLoop:
         except AbortError:
             if received:
                 schemas = [tool.parameters for tool in request.tools]
-                sent = size_of([request.system, request.contents, schemas])
+                sent = size_of([request.system, without_pictures(request.contents), schemas])
                 await setup.usage.estimate(setup.driver.model, sent, received)
                 # The step never joins the history, and will be streamed afresh if the turn goes on.
                 if setup.signal.resumable:
@@ -158,4 +160,4 @@ class ToolLoop:
         return step
 
     def _trimmed(self) -> list[Content]:
-        return without_superseded_reads(self._state.contents, self._setup.read_tools)
+        return without_old_pictures(without_superseded_reads(self._state.contents, self._setup.read_tools))

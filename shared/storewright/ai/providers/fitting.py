@@ -78,7 +78,10 @@ class FittingDriver:
             parts: list[Part] = []
             for part in content["parts"]:
                 if "attachment" in part:
-                    parts += self._parts(next(files))
+                    first, *notes = self._parts(next(files))
+                    if "resultOf" in part:
+                        first["resultOf"] = part["resultOf"]
+                    parts += [first, *notes]
                 else:
                     parts.append(part)
             inlined.append({"role": content["role"], "parts": parts})

@@ -8,6 +8,7 @@ from storewright.ai.providers.types import Content, InlineData, Part
 
 _EMPTY_MESSAGE = "(empty message)"
 _NO_ANSWER = "(I have not answered yet.)"
+_NO_PICTURE = "It cannot be shown to you. Go by the rest of this result."
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_-]")
 _TEXT_TYPES = ("/json", "+json", "/xml", "+xml", "/javascript", "/yaml", "/x-yaml")
 
@@ -19,17 +20,26 @@ def is_visible(part: Part) -> bool:
     return "functionCall" in part or "inlineData" in part or bool(part.get("text", "").strip())
 
 
-def adapt(contents: Sequence[Content], issuer: str, takes: Callable[[str], bool]) -> list[Content]:
+def adapt(
+    contents: Sequence[Content],
+    issuer: str,
+    takes: Callable[[str], bool],
+    *,
+    results_hold_pictures: bool = True,
+) -> list[Content]:
     """The history as `issuer` may see it; `takes` says which media types it reads.
 
     No turn is empty, the first is the user's, and neighbours differ in role, except that tool results
-    keep a turn of their own. Each result has the name and the id of its call.
+    keep a turn of their own. Each result has the name and the id of its call, and its pictures. For an
+    API whose results hold none, they follow in a turn of the user's.
     """
     turns: list[Content] = []
     for content in contents:
         role = content["role"]
-        if turns and (results := _results(content, turns[-1])):
+        if turns and (results := _results(content, turns[-1], takes)):
             turns.append({"role": "user", "parts": results})
+            if not results_hold_pictures and (pictures := _taken_out(results)):
+                turns.append({"role": "user", "parts": pictures})
         previous = turns[-1] if turns else None
         parts = list(_usable_parts(content, issuer, takes))
         if not any(map(is_visible, parts)):
@@ -85,7 +95,7 @@ class CallIds:
         return self._unanswered.pop(0)
 
 
-def _results(content: Content, previous: Content) -> list[Part]:
+def _results(content: Content, previous: Content, takes: Callable[[str], bool]) -> list[Part]:
     """A turn's results, paired with their calls by position, since ids may be absent or repeated."""
     responses = [part["functionResponse"] for part in content["parts"] if "functionResponse" in part]
     if not responses:
@@ -97,11 +107,32 @@ def _results(content: Content, previous: Content) -> list[Part]:
         if "id" in call:
             result["functionResponse"]["id"] = call["id"]
         results.append(result)
+    for part in content["parts"]:
+        if "resultOf" not in part:
+            continue
+        owner = results[part["resultOf"]]["functionResponse"]
+        if "inlineData" in part and takes(part["inlineData"]["mimeType"]):
+            owner.setdefault("parts", []).append({"inlineData": part["inlineData"]})
+        else:
+            owner["response"] = owner["response"] | {"picture": _NO_PICTURE}
     return results
+
+
+def _taken_out(results: list[Part]) -> list[Part]:
+    """Takes the pictures out of the results, and labels each with where it came from."""
+    parts: list[Part] = []
+    for number, result in enumerate(results, 1):
+        response = result["functionResponse"]
+        if pictures := response.pop("parts", None):
+            source = f"result {number}, from {portable_name(response['name'])}"
+            parts += [{"text": f"<note>This is the picture of {source}. Go on.</note>"}, *pictures]
+    return parts
 
 
 def _usable_parts(content: Content, issuer: str, takes: Callable[[str], bool]) -> Iterator[Part]:
     for part in content["parts"]:
+        if "resultOf" in part:
+            continue
         own = part.get("issuer") == issuer
         signature = part.get("thoughtSignature") if own else None
         usable: Part

@@ -19,6 +19,8 @@ class FunctionResponse(TypedDict):
     name: str
     response: Json
     id: NotRequired[str]
+    # Its pictures, in a request. A history keeps them beside it, with `resultOf`.
+    parts: NotRequired[list["Part"]]
 
 
 class InlineData(TypedDict):
@@ -47,6 +49,8 @@ class Part(TypedDict, total=False):
     inlineData: InlineData
     # From the best to the smallest. Each request carries the one that fits, as `inlineData`.
     attachment: list[AttachmentRendition]
+    # Of a picture that a tool gave: the place of that tool's result in the same content.
+    resultOf: int
     thoughtSignature: str
     # A provider's block that has no Gemini shape, such as Claude's redacted thinking.
     opaque: Json

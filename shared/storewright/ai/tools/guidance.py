@@ -89,7 +89,7 @@ async def read_rule(ctx: ToolContext, args: ReadRule) -> Result:
 @tool("getPreviewLink", "read", only_on=_OUTSIDE, subject=("address",))
 async def preview_link(ctx: ToolContext, args: PreviewLink) -> "PageLink":
     """A signed link that shows the working copy in a browser. Give it to the person, so that they can look
-    before anything is published. To check a page yourself, use renderPage."""
+    before anything is published. To check a page yourself, use lookAtPage."""
     from storewright.api.contracts import previews
 
     return await replace(ctx.store, env="demo").call(previews.MAKE_PAGE_LINK, address=args.address)

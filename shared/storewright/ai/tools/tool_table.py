@@ -72,7 +72,7 @@ MODULE_OF = {
     "site_read_document": "scopes.site_reads",
     "site_get_node_html": "scopes.site_reads",
     "site_open_document": "scopes.site_reads",
-    "site_render_snapshot": "scopes.site_reads",
+    "site_render_snapshot": "scopes.site_looks",
     "site_list_modules": "scopes.site_catalog",
     "site_list_tokens": "scopes.site_catalog",
     "site_list_post_types": "scopes.site_catalog",
@@ -141,4 +141,5 @@ MODULE_OF = {
     "runScript": "documents.scripts",
     "replaceInStore": "documents.replacing",
     "site_update_placement": "scopes.placements",
+    "lookAtPage": "looks",
 }

@@ -41,10 +41,8 @@ def toolsets() -> dict[str, str]:
 
 
 def offered(surface: Literal["mcp", "stdio"]) -> dict[str, Tool[Any]]:
-    """The tools that MCP can offer: it has no card to show a person, and no screen to act on."""
-    return {
-        name: tool for name, tool in tools_on(surface).items() if tool.effect not in ("interactive", "screen")
-    }
+    """The tools that MCP can offer: it has no card to show a person."""
+    return {name: tool for name, tool in tools_on(surface).items() if tool.effect != "interactive"}
 
 
 def chosen(text: str | None) -> tuple[str, ...] | None:

@@ -42,9 +42,9 @@ class Attached:
             except ApiError as error:
                 raise ApiError(error.code, f"The attachment {name} cannot be used. {error.message}") from None
 
-    async def pictures(self, images: Sequence[Attachment]) -> list[Part]:
-        """The parts for an editor's screenshots, which nobody attached."""
-        return [{"attachment": await self._image(_decoded(image.data))} for image in images]
+    async def picture(self, data: str) -> Part:
+        """The part for a tool's picture, which nobody attached."""
+        return {"attachment": await self._image(_decoded(data))}
 
     async def save(self, blobs: BlobStore) -> None:
         await asyncio.gather(

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from storewright.ai.agents.modes import agent_for
 from storewright.ai.loop.setup import EditorAnswer
-from storewright.ai.tools.kit.dispatch import capped, failure
+from storewright.ai.tools.kit.dispatch import capped, failure, picture_apart
 from storewright.ai.tools.scopes.snapshots import as_editor
 from storewright.ai.turns.attachments import Attached
 from storewright.ai.turns.events import KEPT_SECONDS
@@ -61,11 +61,12 @@ async def accept(hosting: Hosting, caller: Caller, answer: ToolAnswer) -> None:
     waiting = session["state"].get("toolRequest")
     if not waiting or waiting["requestId"] != answer.request_id:
         raise unknown
-    given = dict(answer.result)
+    given, picture = picture_apart(dict(answer.result))
     files = Attached(session["storeId"], answer.bridge_id)
-    images = _Images.parse({"images": given.pop("images", None)}).images
+    images = _Images.parse({"images": given.pop("images", None) or (picture and [picture])}).images
+    pictures = [await files.picture(image.data) for image in images]
     shows = _take_shown(given)
-    saved: EditorAnswer = {"result": _as_result(given), "files": await files.pictures(images), "shows": shows}
+    saved: EditorAnswer = {"result": _as_result(given), "files": pictures, "shows": shows}
     if answer.snapshot is not None:
         saved["editor"] = as_editor(agent_for(session["turn"]["mode"]).parse(answer.snapshot))
     await files.save(hosting.blobs)

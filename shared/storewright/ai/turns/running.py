@@ -11,7 +11,9 @@ from storewright.ai.loop.compaction import compact
 from storewright.ai.loop.setup import EditorAnswer, EditorTicket, Host, LoopSetup
 from storewright.ai.loop.state import ChatState
 from storewright.ai.loop.tool_loop import Ending, ToolLoop
+from storewright.ai.providers.types import InlineData, Part
 from storewright.ai.turns.allowance import CappedUsage
+from storewright.ai.turns.attachments import Attached
 from storewright.ai.turns.billing import bill_for, log_turn
 from storewright.ai.turns.bridge import await_answer
 from storewright.ai.turns.editor_calls import save_ticket
@@ -76,6 +78,12 @@ class RunningTurn(Host):
         return await await_answer(
             self._hosting.documents, request["requestId"], limits.editor_seconds, limits.poll_seconds
         )
+
+    async def keep_picture(self, picture: InlineData) -> Part:
+        files = Attached(self._setup.context.store.store_id, self.lease.session_id)
+        part = await files.picture(picture["data"])
+        await files.save(self._hosting.blobs)
+        return part
 
     async def before_write(self) -> None:
         # A process that was frozen past its lease finds out here, before it changes the store.

@@ -75,7 +75,8 @@ _PROMPTS = {
         "Build this site:\n\n{}\n\nCall getStoreOverview, and read the rules for templates, CSS and design "
         "tokens. Keep what already fits. Then set the design tokens, write the schemas, register the "
         "collections, write the documents in every locale, write the layout and the templates, and add the "
-        "pages to the menu. Check each kind of page with renderPage and fix its findings. Finish with a link "
+        "pages to the menu. Check each kind of page with renderPage, look at it with lookAtPage at 1280 and "
+        "390 px, and mend what you see. Finish with a link "
         "from getPreviewLink and a list of the placeholder text that I must replace. Do not publish.",
     ),
     "audit-site": _Prompt(

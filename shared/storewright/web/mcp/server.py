@@ -9,7 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from storewright import __version__
-from storewright.ai.tools.kit.dispatch import failure
+from storewright.ai.tools.kit.dispatch import failure, picture_apart
 from storewright.api.progress import Progress
 from storewright.content.settings.brief import told
 from storewright.errors import ApiError
@@ -40,7 +40,12 @@ def mcp_server(current_tools: Callable[[], Awaitable[ConnectionTools]]) -> Serve
             result = await tools.call(params.name, params.arguments, _progress_of(ctx))
         except ApiError as error:
             result = failure(error.code, error.message)
+        result, picture = picture_apart(result)
         twin = types.TextContent(text=encode(result).decode())
+        if picture:
+            # Some clients show a model only the structured content, if there is any.
+            image = types.ImageContent(data=picture["data"], mime_type=picture["mimeType"])
+            return types.CallToolResult(content=[twin, image], is_error=False)
         return types.CallToolResult(content=[twin], structured_content=result, is_error=not result["ok"])
 
     return Server(

@@ -1,5 +1,6 @@
 """The tools of one MCP connection: run in this process, or at a deployment."""
 
+import json
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal, Protocol
@@ -7,7 +8,7 @@ from typing import Any, Literal, Protocol
 from storewright.ai.tools import toolsets
 from storewright.ai.tools.brief import read_notes
 from storewright.ai.tools.finding import CALL_TOOL, FIND_TOOLS, call_meant
-from storewright.ai.tools.kit.dispatch import Toolbox, dispatch, failure
+from storewright.ai.tools.kit.dispatch import PICTURE, Toolbox, dispatch, failure
 from storewright.ai.tools.kit.tool import ListedTool, Reach, Tool, ToolContext
 from storewright.api.progress import JOB_OF_TOOL, Progress, watching
 from storewright.api.seam import CoreApi
@@ -110,7 +111,12 @@ class RemoteTools:
             return await self.local.call(name, arguments, progress)
         async with watching(self.local.context.store, JOB_OF_TOOL.get(meant), progress):
             result = await self._ask("tools/call", {"name": name, "arguments": arguments or {}})
-        return dict(result["structuredContent"])
+        if "structuredContent" in result:
+            return dict(result["structuredContent"])
+        text, image = result["content"]
+        whole: Json = json.loads(text["text"])
+        whole[PICTURE] |= {"mimeType": image["mimeType"], "data": image["data"]}
+        return whole
 
     async def notes(self) -> dict[str, str]:
         return await self.local.notes()

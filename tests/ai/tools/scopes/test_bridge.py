@@ -290,7 +290,7 @@ async def test_a_reader_has_no_write_tools_and_its_screenshot_reaches_the_model(
         n for n in seen.tool_names if n.startswith("site_")
     }
     await editor.chat("With no editor", editor=False)
-    assert "site_render_snapshot" not in fake.requests[-1].tool_names
+    assert ("site_render_snapshot" in fake.requests[-1].tool_names, fake.requests[-1].files) == (True, [])
 
 
 async def test_conversations_are_listed_changed_and_deleted_by_their_owner(shop, fake):

@@ -67,7 +67,7 @@ def _block(part: Part, ids: CallIds) -> Json | None:
         call_id = ids.for_call(call.get("id", ""))
         return {"type": "tool_use", "id": call_id, "name": portable_name(call["name"]), "input": call["args"]}
     if result := part.get("functionResponse"):
-        return _result_block(result, ids.for_result())
+        return _result_block(result, ids)
     if file := part.get("inlineData"):
         return {
             "type": "document" if file["mimeType"] == "application/pdf" else "image",
@@ -76,9 +76,11 @@ def _block(part: Part, ids: CallIds) -> Json | None:
     return {"type": "text", "text": part["text"]} if is_visible(part) else None
 
 
-def _result_block(result: FunctionResponse, call_id: str) -> Json:
+def _result_block(result: FunctionResponse, ids: CallIds) -> Json:
     text = as_text(result["response"])
-    block: Json = {"type": "tool_result", "tool_use_id": call_id, "content": text}
+    block: Json = {"type": "tool_result", "tool_use_id": ids.for_result(), "content": text}
+    if pictures := result.get("parts"):
+        block["content"] = [{"type": "text", "text": text}, *(_block(part, ids) for part in pictures)]
     if result["response"].get("ok") is False:
         block["is_error"] = True
     return block

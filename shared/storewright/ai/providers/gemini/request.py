@@ -19,7 +19,7 @@ _NEXT_LEVEL = {"MINIMAL": "LOW", "MEDIUM": "LOW"}
 
 
 def build_request(model: Model, request: ModelRequest, rejected_levels: Collection[str] = ()) -> WireRequest:
-    turns = _turns(request.contents)
+    turns = _turns(model, request.contents)
     thinking: Json = {"includeThoughts": True}
     dummy_signatures = 0
     if _is_gemini_3_or_later(model.id):
@@ -52,8 +52,14 @@ def _is_gemini_3_or_later(model: str) -> bool:
     return int(generation[1]) >= 3 if generation else model.endswith("-latest")
 
 
-def _turns(contents: Sequence[Content]) -> list[Content]:
-    turns = with_handovers(adapt(contents, GEMINI.id, lambda kind: bool(_MEDIA_TYPES.fullmatch(kind))))
+def _turns(model: Model, contents: Sequence[Content]) -> list[Content]:
+    adapted = adapt(
+        contents,
+        GEMINI.id,
+        lambda kind: bool(_MEDIA_TYPES.fullmatch(kind)),
+        results_hold_pictures=_is_gemini_3_or_later(model.id),
+    )
+    turns = with_handovers(adapted)
     for turn in turns:
         for part in turn["parts"]:
             if "functionResponse" in part:

@@ -36,7 +36,7 @@ def build_body(model: Model, request: ModelRequest, quirks: Collection[str] = ()
         body["tools"] = [{"type": "function", "function": function} for function in declared]
     takes = media_types({*quirks, NO_PDFS} if model.provider == OLLAMA else quirks)
     # Behind one address there may be many models, so the model itself is the issuer.
-    turns = with_handovers(adapt(request.contents, model.id, takes.__contains__))
+    turns = with_handovers(adapt(request.contents, model.id, takes.__contains__, results_hold_pictures=False))
     ids = CallIds()
     messages: list[Json] = []
     if request.system.strip():

@@ -56,7 +56,9 @@ def _items(turn: Content, ids: CallIds, quirks: Collection[str]) -> Iterator[Jso
     phase = "commentary" if any("functionCall" in part for part in parts) else "final_answer"
     for part in parts:
         if result := part.get("functionResponse"):
-            output = as_text(result["response"])
+            text = as_text(result["response"])
+            pictures = result.get("parts")
+            output = [_input({"text": text}), *map(_input, pictures)] if pictures else text
             yield {"type": "function_call_output", "call_id": ids.for_result(), "output": output}
         elif call := part.get("functionCall"):
             named = {"call_id": ids.for_call(call.get("id", "")), "name": portable_name(call["name"])}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
+from storewright.ai.providers.types import InlineData
 from storewright.ai.tools.kit.tool import Tool, ToolContext
 from storewright.api.shapes import Shape
 from storewright.content.comparison.titles import as_title
@@ -19,6 +20,8 @@ from storewright.logs import log_event
 
 Toolbox = Mapping[str, Tool[Any]]
 
+# The key of a result's picture: its mimeType, its data in base64, its width and its height.
+PICTURE = "picture"
 _MESSAGE_CHARACTERS = 2000
 _log = logging.getLogger(__name__)
 
@@ -98,8 +101,20 @@ def failure(code: ErrorCode, message: str) -> Json:
     return {"ok": False, "error": code, "message": message[:_MESSAGE_CHARACTERS]}
 
 
+def picture_apart(result: Json) -> tuple[Json, InlineData | None]:
+    """The result as a model reads it, and the picture that it is shown beside that."""
+    picture = result.get(PICTURE)
+    if not isinstance(picture, dict) or "data" not in picture:
+        return result, None
+    size = {key: value for key, value in picture.items() if key not in ("mimeType", "data")}
+    return result | {PICTURE: size}, {"mimeType": picture.get("mimeType", ""), "data": picture["data"]}
+
+
 def capped(result: Json) -> Json:
     """Drops a result's largest keys until it fits. Tools page their own results, so this is a last resort."""
+    if isinstance(result.get(PICTURE), dict):
+        rest = {key: value for key, value in result.items() if key != PICTURE}
+        return capped(rest) | {PICTURE: result[PICTURE]}
     omitted: list[str] = []
     while size_of(result) > MAX_RESULT_BYTES:
         omitted.append(max(result, key=lambda key: size_of(result[key])))

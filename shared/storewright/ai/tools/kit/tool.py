@@ -20,7 +20,7 @@ from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 
-Effect = Literal["read", "write", "destructive", "interactive", "screen"]
+Effect = Literal["read", "write", "destructive", "interactive"]
 # An agent's turn, hosted MCP, the stdio MCP server, or HTTP and the command line.
 Surface = Literal["agent", "mcp", "stdio", "api"]
 # Short enough to take a server's prefix within the 60 characters that some MCP clients allow.

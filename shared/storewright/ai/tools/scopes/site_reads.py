@@ -1,7 +1,6 @@
 """The Site scope's reads of documents."""
 
 from itertools import zip_longest
-from typing import Literal
 
 from pydantic import Field
 
@@ -9,7 +8,7 @@ from storewright.ai.tools.kit.parts import part_index, split_text
 from storewright.ai.tools.kit.tool import Result
 from storewright.ai.tools.scopes.document_buffer import DocumentBuffer
 from storewright.ai.tools.scopes.documents import TEMPLATES, layout_of, open_document, open_node, root_of
-from storewright.ai.tools.scopes.nodes import Node, NodeId, classes_of
+from storewright.ai.tools.scopes.nodes import Node, classes_of
 from storewright.ai.tools.scopes.placements import described_placements
 from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.snapshots import Ref, SiteSnapshot
@@ -18,7 +17,6 @@ from storewright.content.design.sheet import Sheet
 from storewright.content.documents.paths import LAYOUT, LAYOUT_PATH
 from storewright.content.routing.addresses import HOME, slug_of
 from storewright.content.templates.nodes.tree import ROOT
-from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 MAX_DOCUMENTS = 200
@@ -36,11 +34,6 @@ class ReadSiteDocument(MaybeDocument):
 
 class OpenDocument(Shape):
     document: Ref
-
-
-class RenderSnapshot(Shape):
-    breakpoint_id: Literal["mobile", "tablet", "desktop"] | None = None
-    node_id: NodeId | None = None
 
 
 def paged(pieces: list[Result], part: int | None) -> Result:
@@ -156,10 +149,3 @@ async def show_document(buffer: DocumentBuffer, args: OpenDocument) -> Result:
     """Show a document in the editor. Editing one does not need this."""
     document = await open_document(buffer, args.document)
     return {"document": args.document.model_dump(), "rootNodeId": document.prefix + ROOT}
-
-
-@scope_tool("site_render_snapshot", "screen")
-async def render_snapshot(buffer: DocumentBuffer, args: RenderSnapshot) -> Result:
-    """See the open page as the browser lays it out: a picture, boxes, and warnings of overflow, broken images
-    and invisible nodes."""
-    raise ApiError("unavailable", "Only an open editor can do this. renderPage checks a page without one.")

@@ -1,0 +1,34 @@
+"""The tool with which a model sees a page, and tries it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field
+
+from storewright.ai.tools.kit.tool import Result, ToolContext, tool
+from storewright.api.contracts import looks
+from storewright.api.contracts.looks import Action, LookOptions
+from storewright.api.shapes import Shape
+
+
+class LookAtPage(Shape):
+    address: str = "/"
+    width: int = Field(default=1280, ge=280, le=1920, description="390 is a phone.")
+    color_scheme: Literal["light", "dark"] = "light"
+    live: bool = Field(default=False, description="The published site.")
+    actions: list[Action] = Field(default_factory=list)
+    element: str | None = Field(default=None, description="Only this CSS selector.")
+    part: int | None = None
+
+
+@tool("lookAtPage", "read", subject=("address",))
+async def look_at_page(ctx: ToolContext, args: LookAtPage) -> Result:
+    """See a page in a browser: a picture, and findings (overflow, cut text, contrast, script errors and more)
+    with their node and template. A long page has parts. actions try it first; nothing is ordered or sent."""
+    options = LookOptions.parse(args.model_dump(by_alias=True, exclude={"live"}))
+    return await look(ctx, options, is_live=args.live)
+
+
+async def look(ctx: ToolContext, options: LookOptions, *, is_live: bool = False) -> Result:
+    store = replace(ctx.store, env="prod") if is_live else ctx.store
+    return dict(await store.call(looks.LOOK, **options.model_dump(exclude_defaults=True)))
