@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes each folder in functions/ deployable alone: the package, the rules, the guide for
-# agents, a pinned requirements.txt and the build's settings. With --check, changes nothing
+# Makes each folder in functions/ deployable alone: the package, the built console, the
+# rules, the guide for agents, a pinned requirements.txt and the build's settings. With --check, changes nothing
 # and fails on a stale copy.
 #
 #   ./vendor.sh [--check] [FUNCTION...]
@@ -20,7 +20,10 @@ fresh=$(mktemp -d)
 trap 'rm -rf "$fresh"' EXIT
 
 mkdir -p "$fresh/storewright/bundled/docs"
-tar -C shared --exclude __pycache__ -cf - storewright | tar -C "$fresh" -xf -
+uv run --quiet python -m scripts.console
+tar -C shared --exclude __pycache__ --exclude storewright/console -cf - storewright | tar -C "$fresh" -xf -
+mkdir "$fresh/storewright/console"
+cp -R shared/storewright/console/built "$fresh/storewright/console/"
 cp -R rules "$fresh/storewright/bundled/rules"
 cp docs/AGENTS.md "$fresh/storewright/bundled/docs/"
 

@@ -4,6 +4,7 @@ import secrets
 import pytest
 from hypothesis import HealthCheck, settings
 
+from scripts.console import building
 from tests.fakes.providers import FakeProvider
 from tests.support.browser import open_tab, running_chromium
 from tests.support.contracts import undeclared_answers
@@ -24,6 +25,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The tests use the console as its sources now are. The workers share what this process builds."""
+    if not hasattr(config, "workerinput") and building.is_stale():
+        building.build_console()
 
 
 def pytest_sessionfinish(session):

@@ -17,7 +17,7 @@ def main(check: bool) -> None:
     """Write the tables of routes, tools and the console's controls, and the references in docs/."""
     _refresh("shared/storewright/core/route_table.py", route_table.source(), check)
     _refresh("shared/storewright/ai/tools/tool_table.py", tool_table.source(), check)
-    _refresh("shared/storewright/console/forms/kinds.js", field_controls.source(), check)
+    _refresh("shared/storewright/console/fields/kinds.ts", field_controls.source(), check)
     # These read the tables when they are imported, so they come after them.
     from scripts.reference import openapi, tools
 

@@ -10,4 +10,4 @@ export const CONTROL_OF = {
 
 def source() -> str:
     rows = [f'  {name}: "{kind.control}",\n' for name, kind in KINDS.items()]
-    return _HEAD + "".join(rows) + "};\n"
+    return _HEAD + "".join(rows) + "} as const;\n"

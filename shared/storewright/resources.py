@@ -1,4 +1,4 @@
-"""Finds the files that ship beside the code: `rules/` and `docs/AGENTS.md`."""
+"""Finds the files that ship beside the code: `rules/`, `docs/AGENTS.md` and the built console."""
 
 from functools import cache
 from pathlib import Path
@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
 
 RULES_FOLDER = _ROOT / "rules"
+CONSOLE_FOLDER = _PACKAGE / "console" / "built"
 AGENT_GUIDE = _ROOT / "docs" / "AGENTS.md"
 
 

@@ -18,7 +18,7 @@ from storewright.web.common.http import origin_of
 
 # With no origin of its own, a store's script can reach neither the console nor its storage.
 _FRAME_HEADERS = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
-_FRAME = '<!doctype html><title>Preview</title><script src="../console/preview/inside.js"></script>'
+_FRAME = '<!doctype html><title>Preview</title><script src="../console/inside.js"></script>'
 
 
 def routes(backend: Backend) -> list[Route]:

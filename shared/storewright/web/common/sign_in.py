@@ -15,16 +15,16 @@ from storewright.core.access import browser_sessions
 from storewright.core.sign_in.credentials import preview_invite, sign_in
 from storewright.errors import ApiError
 from storewright.jsontext import encode
+from storewright.resources import CONSOLE_FOLDER
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.caching import text_response
 
-_FOLDER = Path(__file__).parents[2] / "console"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; frame-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; frame-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
-    "trusted-types 'none'; connect-src 'self'"
+    "trusted-types ProseMirrorClipboard; connect-src 'self'"
 )
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -39,8 +39,8 @@ _MAX_BYTES = 64 * 1024
 def page(
     script: str, title: str, facts: Mapping[str, object], status: int = 200, connects: Sequence[str] = ()
 ) -> Response:
-    """A page at the function's top level, drawn by `console/sign-in/{script}.js` from the facts."""
-    shell = (_FOLDER / "sign-in/page.html").read_text("utf-8")
+    """A page at the function's top level, drawn by `console/pages/{script}.tsx` from the facts."""
+    shell = (CONSOLE_FOLDER / "page.html").read_text("utf-8")
     html = shell.format(script=script, title=escape(title), facts=escape(encode(facts).decode()))
     return HTMLResponse(html, status, _HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *connects])})
 
@@ -52,7 +52,11 @@ def addresses(backend: Backend) -> dict[str, str | None]:
 
 @cache
 def _assets() -> dict[str, Path]:
-    return {f.relative_to(_FOLDER).as_posix(): f for f in _FOLDER.rglob("*") if f.suffix in _MEDIA_TYPES}
+    return {
+        f.relative_to(CONSOLE_FOLDER).as_posix(): f
+        for f in CONSOLE_FOLDER.rglob("*")
+        if f.suffix in _MEDIA_TYPES
+    }
 
 
 def routes(backend: Backend) -> list[Route]:
@@ -92,7 +96,9 @@ def routes(backend: Backend) -> list[Route]:
     async def asset(request: ApiRequest) -> Response:
         if not (file := _assets().get(request.path_params["name"])):
             raise ApiError("not_found", "There is no such file.")
-        response = text_response(request, file.read_text("utf-8"), _MEDIA_TYPES[file.suffix], "no-cache")
+        # A chunk's name is a digest of its content.
+        keeping = "public, max-age=31536000, immutable" if file.parent.name == "chunks" else "no-cache"
+        response = text_response(request, file.read_text("utf-8"), _MEDIA_TYPES[file.suffix], keeping)
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from starlette.responses import HTMLResponse, Response
 
 from storewright.net.resumable import storage_host
+from storewright.resources import CONSOLE_FOLDER
 
 _FOLDER = Path(__file__).resolve().parent
 
@@ -26,8 +27,9 @@ def drop_page(uploads_url: str) -> Response:
 @cache
 def _page() -> tuple[str, str, str]:
     """The page, with the hashes of its style and its script."""
-    html, style, script = ((_FOLDER / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
-    script = (_FOLDER.parents[2] / "console/lib/resumable.js").read_text("utf-8") + script
+    html = (_FOLDER / "page.html").read_text("utf-8")
+    style = (_FOLDER / "page.css").read_text("utf-8")
+    script = (CONSOLE_FOLDER / "drop.js").read_text("utf-8")
     html = html.replace("<style></style>", f"<style>{style}</style>")
     html = html.replace("></script>", f">{script}</script>")
     return html, _hash(style), _hash(script)

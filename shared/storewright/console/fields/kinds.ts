@@ -1,0 +1,27 @@
+// The control for each kind of field. Made by `python -m scripts.reference`.
+
+export const CONTROL_OF = {
+  text: "text",
+  textarea: "textarea",
+  html: "richText",
+  number: "number",
+  boolean: "checkbox",
+  date: "date",
+  datetime: "datetime",
+  select: "select",
+  url: "text",
+  email: "email",
+  color: "color",
+  icon: "text",
+  money: "number",
+  image: "image",
+  file: "file",
+  embed: "text",
+  reference: "reference",
+  object: "object",
+  list: "list",
+  element: "placement",
+  form: "json",
+  seo: "seo",
+  jsonld: "json",
+} as const;

@@ -1,0 +1,16 @@
+// What all of the pages share.
+
+import { type ComponentChild, render } from "preact";
+import "../ui/base.css";
+import "../ui/controls.css";
+import "../ui/overlays.css";
+import { applyTheme } from "../ui/theme";
+
+/** What the server put in the page. */
+export const pageFacts = <Facts,>() => JSON.parse(document.body.dataset.facts ?? "{}") as Facts;
+
+export function show(content: ComponentChild) {
+  render(content, document.getElementById("root") as HTMLElement);
+}
+
+applyTheme();

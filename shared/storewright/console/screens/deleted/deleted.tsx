@@ -1,0 +1,3 @@
+import type { ScreenProps } from "../props";
+
+export const Deleted = (_: ScreenProps) => <p>PLACEHOLDER</p>;

@@ -1,0 +1,3 @@
+import type { ScreenProps } from "../props";
+
+export const Files = (_: ScreenProps) => <p>PLACEHOLDER</p>;

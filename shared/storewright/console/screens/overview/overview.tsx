@@ -1,0 +1,3 @@
+import type { ScreenProps } from "../props";
+
+export const Overview = (_: ScreenProps) => <p>PLACEHOLDER</p>;

@@ -1,0 +1,2 @@
+// A module imports the style sheet of what it draws.
+declare module "*.css";

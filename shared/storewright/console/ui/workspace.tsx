@@ -1,0 +1,40 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { place } from "./place";
+import "./workspace.css";
+
+export interface Pane {
+  /** A list is narrow, a chat is wider, and the main pane takes the rest. */
+  kind: "list" | "main" | "chat";
+  label: string;
+  content: ComponentChildren;
+}
+
+/** Panes side by side. A narrow screen shows one, and the others stay drawn, so that nothing in them is lost. */
+export function Workspace({ panes, first = "main" }: { panes: Pane[]; first?: Pane["kind"] }) {
+  const [chosen, choose] = useState(first);
+  const open = place.value.parts.join("/");
+  useEffect(() => choose((now) => (now === "list" ? "main" : now)), [open]);
+  return (
+    <div class="workspace">
+      <div class="pane-switch">
+        {panes.map(({ kind, label }) => (
+          <button
+            key={kind}
+            type="button"
+            class="quiet small"
+            aria-pressed={kind === chosen}
+            onClick={() => choose(kind)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      {panes.map(({ kind, label, content }) => (
+        <section key={kind} aria-label={label} class={`pane ${kind}-pane ${kind === chosen ? "chosen" : ""}`}>
+          {content}
+        </section>
+      ))}
+    </div>
+  );
+}
