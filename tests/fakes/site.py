@@ -11,6 +11,8 @@ from tests.support.scan import scanned
 
 
 class MemorySite:
+    can_list = True
+
     def __init__(self, documents, store_id="sample"):
         self.documents = documents
         self.store_id = store_id
@@ -41,6 +43,12 @@ class MemorySite:
 
     async def former_collection(self, route):
         return None
+
+    async def all_sold_out(self):
+        return {}
+
+    async def sold_out(self, product, skus):
+        return frozenset()
 
     async def select(self, locale, collection, question):
         default = self.documents[f"store/{self.store_id}"]["locales"][0]

@@ -94,10 +94,15 @@ _COLLECTION = _of(
     label="Name",
     route=Slot("Address", "url"),
     columns="Columns in the list",
+    filters="Filters for visitors",
+    search="Found by the site's search",
     reorder="Ordered by hand",
     categories=Slot(
         each=_of(
-            None, labels=Slot("Name", keyed_by="language"), segments=Slot("Address", keyed_by="language")
+            None,
+            labels=Slot("Name", keyed_by="language"),
+            descriptions=Slot("Description", keyed_by="language"),
+            segments=Slot("Address", keyed_by="language"),
         )
     ),
 )

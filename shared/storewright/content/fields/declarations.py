@@ -98,7 +98,7 @@ def _field_problems(field: Any, where: str) -> Iterator[str]:
     if not isinstance(kind, str) or kind not in KINDS:
         yield f'"{where}" needs a "kind", one of {", ".join(KINDS)}'
         return
-    for flag in ("required", "general", "literal", "translate"):
+    for flag in ("required", "general", "literal", "translate", "private"):
         if not isinstance(field.get(flag) or False, bool):
             yield f'"{where}.{flag}" must be true or false'
     if own_problems := KINDS[kind].declaration_problems:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from storewright.content.fields.places import Place
-from storewright.content.fields.selection import Selection
+from storewright.content.fields.selection import Condition, Selection
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 from storewright.jsontext import size_of
 
 MAX_FACETS = 10
 MAX_FACET_VALUES = 200
+# A facet whose key ends in this counts the names in a group, such as those of the variants' options.
+MEMBERS = ".*"
 
 
 class FacetCount(TypedDict):
@@ -48,6 +50,14 @@ class Question:
     facets: Sequence[str] = ()
     # The id of an entry to leave out.
     without: str | None = None
+    # The ids of further entries to leave out.
+    excluded: tuple[str, ...] = ()
+    # With no order and no search, entries that meet more of these come first.
+    alike: tuple[Condition, ...] = ()
+    # Whether the search looks only at what visitors are shown.
+    is_public: bool = False
+    # Whether a visitor made it up. There is no end to such questions, so their answers are kept apart.
+    is_passing: bool = False
 
     def __post_init__(self) -> None:
         if len(self.facets) > MAX_FACETS:

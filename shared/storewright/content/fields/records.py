@@ -34,6 +34,8 @@ class ValueDeclaration(ImageOptions, total=False):
     required: bool | None
     general: bool | None
     literal: bool | None
+    # True keeps it out of what visitors can search and filter by, and out of feeds and structured data.
+    private: bool | None
     # False where its texts are rightly the same in every language, though each locale has its own.
     translate: bool | None
     options: list[str]

@@ -181,7 +181,11 @@ def _name(steps: Steps) -> str:
 
 def _in_declarations(path: DocPath, steps: Steps) -> Runs:
     name = _name(steps)
-    if name in _LABELS or steps[-2:-1] == ("labels",) or (path.folder, name) == ("setup", "name"):
+    if (
+        name in _LABELS
+        or steps[-2:-1] in (("labels",), ("descriptions",))
+        or (path.folder, name) == ("setup", "name")
+    ):
         return _WORDS
     if name == "route" or "segments" in steps:
         return left_for("address")

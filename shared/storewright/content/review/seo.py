@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from storewright.content.commerce.products import PRODUCTS
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.kinds import kind_of
@@ -122,7 +123,7 @@ class SiteCheck:
             yield Finding("sitemap", "setup/data", label, "collections", entries.paths)
         for collection in sorted(self._indexed.keys() - {PAGES}):
             schema = self._outline.schema_of(collection)
-            if not _structured_data_keys(schema):
+            if not _structured_data_keys(schema) and not _describes_itself(collection, schema):
                 label = f'"{collection}" has no jsonld field to say what its entries are.'
                 yield Finding("structuredData.noContainer", schema.path, label, "fields")
 
@@ -155,7 +156,17 @@ def _cover(entry: ReviewedEntry, schema: Schema) -> Iterator[Finding]:
         yield Finding("cover", str(entry.path), f"{name} has no cover image.", key)
 
 
+def _describes_itself(collection: str, schema: Schema) -> bool:
+    """Whether the site makes its entries' structured data, as a product's or an article's."""
+    is_dated = any(
+        field["key"] == "date" and field["kind"] in ("date", "datetime") for field in schema.fields
+    )
+    return collection == PRODUCTS or is_dated
+
+
 def _structured_data(entry: ReviewedEntry, schema: Schema) -> Iterator[Finding]:
+    if _describes_itself(entry.path.collection, schema):
+        return
     keys = _structured_data_keys(schema)
     if keys and entry.path.collection != PAGES and not any(map(entry.values.get, (*keys, "jsonld"))):
         name = quoted(line_of(entry.values.get("title")) or entry.path.id)

@@ -32,6 +32,11 @@ def slug_from(text: str, longest: int = 80, *, keep: str = "") -> str:
     return "-".join(re.findall(f"[a-z0-9{keep}]+", anyascii(composed(text)).lower()))[:longest].strip("-")
 
 
+def tag_category(tag: str) -> Category:
+    """No stored category's key has a slash, so this is never mistaken for one."""
+    return {"key": f"tag/{tag}", "label": tag, "tag": tag}
+
+
 def segment_of(category: Category, locale: str) -> str:
     return (category.get("segments") or {}).get(locale) or category["key"]
 

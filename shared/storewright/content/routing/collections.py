@@ -16,7 +16,10 @@ from storewright.jsontext import Json, are_texts
 
 MAX_COLUMNS = 12
 MAX_CATEGORIES = 200
+MAX_FILTERS = 12
 _GROUPS_NAMED = 30
+# A listing's address has these parameters already.
+_FILTER = re.compile(r"(?!(?:q|in|sort|page)$)[\w-]+")
 _COLUMN = re.compile(r"[\w-]+(\.[\w-]+)?")
 
 
@@ -42,8 +45,12 @@ def _listing_problems(row: Json, groups: Collection[str]) -> Iterator[str]:
     columns = row.get("columns") or []
     if not are_texts(columns) or len(columns) > MAX_COLUMNS or not all(map(_COLUMN.fullmatch, columns)):
         yield f'"columns" must list up to {MAX_COLUMNS} field keys, at most one level deep as in "cover.src"'
-    if not isinstance(row.get("reorder"), bool | None):
-        yield '"reorder" must be true or false'
+    filters = row.get("filters") or []
+    if not are_texts(filters) or len(filters) > MAX_FILTERS or not all(map(_FILTER.fullmatch, filters)):
+        yield f'"filters" must list up to {MAX_FILTERS} of: a field\'s key, category, options, price, stock'
+    for flag in ("reorder", "search"):
+        if not isinstance(row.get(flag), bool | None):
+            yield f'"{flag}" must be true or false'
     if not are_texts(chosen := row.get("groups") or []):
         yield '"groups" must list the ids of groups'
     elif unknown := [group for group in chosen if group not in groups]:
@@ -60,12 +67,17 @@ def _category_problems(categories: Any, locales: list[str]) -> Iterator[str]:
         key = category["key"]
         labels = category.get("labels") or {}
         segments = category.get("segments") or {}
+        descriptions = category.get("descriptions") or {}
         if not NAME.fullmatch(f"c{key}") or not key:
             yield f'"{key[:80]}" cannot be a category\'s key: use letters, digits, _ and -'
         elif any(earlier["key"] == key for earlier in categories[:index]):
             yield f'the category "{key}" is listed twice'
         elif not all(isinstance(each, dict) and are_texts([*each.values()]) for each in (labels, segments)):
             yield f'the "labels" and "segments" of "{key}" must each map a locale to a text'
+        elif not isinstance(descriptions, dict) or not are_texts(
+            [*descriptions.values(), category.get("description") or ""]
+        ):
+            yield f'the "description" of "{key}" must be a text, and "descriptions" map a locale to one'
         elif wrong := [text for text in segments.values() if not is_url_path(text)]:
             yield f'"{wrong[0][:80]}" cannot be a segment: use words joined by -'
         else:

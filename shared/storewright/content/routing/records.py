@@ -6,12 +6,16 @@ from storewright.jsontext import Json
 
 
 class Category(TypedDict, total=False):
-    """One of a collection's categories. `labels` and `segments` are by locale."""
+    """One of a collection's categories. `labels`, `descriptions` and `segments` are by locale."""
 
     key: Required[str]
     label: str | None
     labels: dict[str, str] | None
     segments: dict[str, str] | None
+    description: str | None
+    descriptions: dict[str, str] | None
+    # Never stored: a tag's page is shown as that of a category.
+    tag: str
 
 
 class RegistryRow(TypedDict, total=False):
@@ -24,6 +28,10 @@ class RegistryRow(TypedDict, total=False):
     reorder: bool | None
     groups: list[str] | None
     categories: list[Category] | None
+    # What visitors may filter its listing by, in place of the usual.
+    filters: list[str] | None
+    # False leaves it out of the site's search.
+    search: bool | None
 
 
 class RegistryGroup(TypedDict):

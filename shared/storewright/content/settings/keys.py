@@ -55,11 +55,12 @@ _NEVER_OWN = ("name", "url", "locales")
 # As a site's own words these are too ordinary to suggest a misplaced design token.
 _ORDINARY = ("text", "width", "space", "leading", "groups", "seeds")
 _NAV_ITEM = ("page", "href", "label", "order")
-_COLLECTION = ("key", "label", "route", "columns", "reorder", "groups", "categories")
-_CATEGORY = ("key", "label", "labels", "segments")
+_COLLECTION = ("key", "label", "route", "columns", "reorder", "groups", "categories", "filters", "search")
+_CATEGORY = ("key", "label", "labels", "segments", "description", "descriptions")
 _FIELD = (
     "key",
     "kind",
+    "private",
     "label",
     "required",
     "general",
@@ -191,7 +192,7 @@ def _in_registry(values: Json, locales: list[str]) -> Iterator[Stray]:
         for category in _rows(row.get("categories")):
             within = f"{where}.categories.{category.get('key')}"
             yield from _unknown_within(category, within, _CATEGORY, is_refused=True)
-            for name in ("labels", "segments"):
+            for name in ("labels", "segments", "descriptions"):
                 yield from _other_locales(category.get(name), f"{within}.{name}", locales)
 
 

@@ -13,6 +13,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Answer, Found, Question
 from storewright.content.fields.search import Search
+from storewright.content.fields.selection import Condition
 from storewright.core.catalogue.audiences import Editors, Visitors, due_times, edited_in, shown_in
 from storewright.core.catalogue.facets import facet_counts
 from storewright.core.catalogue.filtering import matching
@@ -27,6 +28,8 @@ from storewright.core.catalogue.searching import found_by, merits_of
 _MILESTONE = 250
 # Roughly what one row of an answer takes in memory.
 _ROW_BYTES = 300
+# For visitors' own searches and filters, so that no number of them displaces what pages are made from.
+_PASSING_BYTES = 2 * 2**20
 
 
 async def ask(catalogue: Catalogue, folder: str, audience: Visitors | Editors, question: Question) -> Answer:
@@ -60,6 +63,10 @@ class _Answerer:
         self._db = db
         self._documents = Documents(db)
         self._memory = memory
+        self._passing = Memory(_PASSING_BYTES)
+
+    def _memory_for(self, question: Question) -> Memory:
+        return self._passing if question.is_passing else self._memory
 
     def known(self, folder: str, audience: Visitors | Editors, question: Question) -> Answer | None:
         """The answer, if it takes no work."""
@@ -70,17 +77,17 @@ class _Answerer:
             return None
         else:
             seen_by = _last_due(times, audience)
-        answer: Answer | None = self._memory.get(repr((folder, seen_by, question)))
+        answer: Answer | None = self._memory_for(question).get(repr((folder, seen_by, question)))
         return answer
 
     def answer(self, folder: str, audience: Visitors | Editors, question: Question) -> Answer:
         seen_by: Editors | float
         if isinstance(audience, Editors):
-            folders = self._folders(folder, STORED if audience.stored else EDITED)
+            folders = self._folders(folder, STORED if audience.stored else EDITED, question)
             seen_by = audience
             parts_of = partial(edited_in, *folders, audience)
         else:
-            folders = self._folders(folder, SHOWN)
+            folders = self._folders(folder, SHOWN, question)
             times = self._memory.kept(
                 f"due in {folder}", partial(_due_in, folders), lambda each: 8 * len(each)
             )
@@ -90,11 +97,11 @@ class _Answerer:
         def work_out() -> Answer:
             return self._worked_out(repr((folder, seen_by)), parts_of(), question)
 
-        return self._memory.kept(repr((folder, seen_by, question)), work_out, _size_of)
+        return self._memory_for(question).kept(repr((folder, seen_by, question)), work_out, _size_of)
 
-    def _folders(self, name: str, reading: int) -> tuple[Folder, Folder]:
+    def _folders(self, name: str, reading: int, question: Question) -> tuple[Folder, Folder]:
         """The folder, and the one that has its originals, which may be the same."""
-        opened = partial(Folder, self._db, self._documents, self._memory, reading=reading)
+        opened = partial(Folder, self._db, self._documents, self._memory_for(question), reading=reading)
         own = opened(name)
         inside = DocPath(name, "")
         default = self._documents.default_locale
@@ -118,7 +125,7 @@ class _Answerer:
         if selection.order:
             walk = partial(by_key, parts, selection.order, selection.descending)
             if offset > _MILESTONE:
-                milestones = self._memory.kept(
+                milestones = self._memory_for(question).kept(
                     repr(("milestones", asker, replace(question, offset=0, limit=0, facets=()))),
                     lambda: _milestones(walk(None, offset)),
                     lambda each: _ROW_BYTES * len(each),
@@ -128,9 +135,13 @@ class _Answerer:
             ties = walk(first_place(selection) if start is None else start, offset + question.limit)
         elif search:
             merits = [
-                [each & entries for each in merits_of(folder, search)] for folder, entries in parts if entries
+                [each & entries for each in merits_of(folder, search, is_public=question.is_public)]
+                for folder, entries in parts
+                if entries
             ]
             ties = by_merits(all_in(parts), [sum(each) for each in zip(*merits, strict=True)], start)
+        elif question.alike:
+            ties = by_merits(all_in(parts), _by_likeness(parts, question.alike), start)
         else:
             ties = iter([Tie("", all_in(parts))])
         is_descending = bool(selection.order) and selection.descending
@@ -154,9 +165,22 @@ def _narrowed(part: Part, question: Question, search: Search | None) -> Part:
     folder, entries = part
     if question.without is not None:
         entries &= ~folder.named(spellings(question.without))
+    if question.excluded:
+        entries &= ~folder.remembered(question.excluded, partial(folder.named, question.excluded))
     if search and entries:
-        entries &= found_by(folder, search)
+        entries &= found_by(folder, search, is_public=question.is_public)
     return Part(folder, matching(folder, question.selection.conditions, entries))
+
+
+def _by_likeness(parts: list[Part], conditions: Sequence[Condition]) -> list[int]:
+    """The entries that meet all the conditions, those that meet all but one at least, and so on."""
+    at_least = [all_in(parts)]
+    for condition in conditions:
+        meeting = sum(matching(folder, [condition], entries) for folder, entries in parts)
+        at_least.append(0)
+        for count in range(len(at_least) - 1, 0, -1):
+            at_least[count] |= at_least[count - 1] & meeting
+    return at_least[:0:-1]
 
 
 def _milestones(ties: Iterator[Tie]) -> list[tuple[int, str | None]]:

@@ -30,6 +30,10 @@ class EditionStore:
         self._documents = documents
         self.catalogue = catalogue
 
+    @property
+    def underneath(self) -> DocumentStore:
+        return self._documents
+
     async def get_many(self, keys: Sequence[Key]) -> list[Record | None]:
         found: dict[Key, Record | None] = {}
         others = []

@@ -8,12 +8,14 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import tzinfo
+from functools import partial
 from typing import TypeVar
 
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.declarations import declarations
 from storewright.content.fields.places import in_other_zone
-from storewright.content.fields.search import BREAK, searched_texts, spaced_words
+from storewright.content.fields.public import PublicFields
+from storewright.content.fields.search import BREAK, divided_texts, searched_texts, spaced_words
 from storewright.core.catalogue import bits
 from storewright.core.catalogue.facts import Fact, columns_of, facts_about, facts_of
 from storewright.core.catalogue.readings import EVERY_READING, STORED, Documents
@@ -34,8 +36,8 @@ CREATE TABLE facts (
     field INTEGER NOT NULL, place TEXT NOT NULL, form INTEGER NOT NULL, written TEXT NOT NULL,
     readings INTEGER NOT NULL, entries NOT NULL, PRIMARY KEY (field, place, form, written, readings)
 ) WITHOUT ROWID;
--- Words in the first column take the least room.
-CREATE VIRTUAL TABLE words USING fts5(body, title, content = '', columnsize = 0, tokenize = 'ascii');
+-- Words in the first column take the least room. `unshown` has those that visitors may not search.
+CREATE VIRTUAL TABLE words USING fts5(body, title, unshown, content = '', columnsize = 0, tokenize = 'ascii');
 """
 # A row of `words` has as its id its folder's, then its readings, then its entry's number.
 FOLDER_SHIFT = 35
@@ -50,6 +52,8 @@ _FACT_ROW = "field = ?1 AND place = ?2 AND form = ?3 AND written = ?4 AND readin
 
 T = TypeVar("T", bound=Hashable)
 _Readings = dict[int, Json]
+# For each reading that differs: the title, the text that visitors are shown, and the rest.
+_Texts = set[tuple[int, tuple[str, str, str]]]
 # By folder, readings and fact: the entries' numbers.
 _WaitingFacts = defaultdict[tuple[int, int, Fact], list[int]]
 
@@ -67,8 +71,13 @@ def update(db: sqlite3.Connection, changed: Sequence[Changed]) -> None:
     for path in sorted(_affected(db, list(former), before, after)):
         old = before.readings(path)
         new = after.readings(path)
+        old_texts = partial(_texts, path, old, before)
+        new_texts = partial(_texts, path, new, after)
         if not same(old, new):
-            writer.replace(path, old, new)
+            writer.replace_facts(path, old, new)
+            writer.replace_words(path, old_texts(), new_texts())
+        elif new and path.is_content and before.public_of(path) != after.public_of(path):
+            writer.replace_words(path, old_texts(), new_texts())
         if old and not new:
             gone.append(path)
     writer.flush()
@@ -98,10 +107,28 @@ def _affected(
                 whole.update(translated[path.id])
         elif path.is_content and path.locale == after.default_locale:
             affected.update(DocPath(folder, path.id) for folder in translated[path.collection])
+    for name in {path.id for path in paths if path.folder in ("schemas", "templates/web")}:
+        collection, _, entry = name.removeprefix("general/").partition("/")
+        own = [each.folder for each in folders if each.is_content and each.collection == collection]
+        if entry:
+            affected.update(DocPath(folder, entry) for folder in own)
+        elif own and _shows_otherwise(db, own, before.public_in(collection), after.public_in(collection)):
+            whole.update(own)
     for folder in whole:
         names = db.execute("SELECT name FROM documents WHERE folder = ?", (folder,))
         affected.update(DocPath(folder, name) for (name,) in names)
     return affected
+
+
+def _shows_otherwise(
+    db: sqlite3.Connection, folders: list[str], old: PublicFields, new: PublicFields
+) -> bool:
+    """Whether visitors are now shown other fields, of those that these folders' entries have."""
+    if old.private != new.private or old.printed is None or new.printed is None:
+        return old != new
+    sql = "SELECT key FROM fields WHERE folder = (SELECT id FROM folders WHERE name = ?)"
+    keys = (key for folder in folders for (key,) in db.execute(sql, (folder,)))
+    return any(old.shows(key) != new.shows(key) for key in keys)
 
 
 def _shared_by(schema: Json | None) -> list[tuple[str, str, bool]]:
@@ -147,10 +174,13 @@ def _facts(readings: _Readings) -> set[tuple[int, Fact]]:
     return {*_by_readings(readings, facts_of), *about}
 
 
-def _texts(path: DocPath, readings: _Readings) -> set[tuple[int, tuple[str, str]]]:
-    def texts(values: Json) -> list[tuple[str, str]]:
+def _texts(path: DocPath, readings: _Readings, documents: Documents) -> _Texts:
+    def texts(values: Json) -> list[tuple[str, str, str]]:
         # A slug that is only the entry's id was not written by anyone.
-        return [searched_texts(path, values | {"slug": None} if values.get("slug") == path.id else values)]
+        written = values | {"slug": None} if values.get("slug") == path.id else values
+        if path.is_content:
+            return [divided_texts(path, written, documents.public_of(path))]
+        return [(*searched_texts(path, written), "")]
 
     return set(_by_readings(readings, texts))
 
@@ -166,13 +196,13 @@ class _Writer:
         self._fields: dict[tuple[int, str], int] = {}
         self._removed: _WaitingFacts = defaultdict(list)
         self._added: _WaitingFacts = defaultdict(list)
-        self._old_words: list[tuple[int, str, str]] = []
-        self._new_words: list[tuple[int, str, str]] = []
+        self._old_words: list[tuple[int, str, str, str]] = []
+        self._new_words: list[tuple[int, str, str, str]] = []
         self._characters = 0
         db.create_function("joined", 2, bits.joined, deterministic=True)
         db.create_function("less", 2, bits.without, deterministic=True)
 
-    def replace(self, path: DocPath, old: _Readings, new: _Readings) -> None:
+    def replace_facts(self, path: DocPath, old: _Readings, new: _Readings) -> None:
         folder, numbering = self._folder(path)
         number = self._number(numbering, path.id)
         old_facts = _facts(old)
@@ -180,16 +210,20 @@ class _Writer:
         for waiting, facts in ((self._removed, old_facts - new_facts), (self._added, new_facts - old_facts)):
             for readings, fact in facts:
                 waiting[folder, readings, fact].append(number)
-        old_texts = _texts(path, old)
-        new_texts = _texts(path, new)
+
+    def replace_words(self, path: DocPath, old_texts: _Texts, new_texts: _Texts) -> None:
+        folder, numbering = self._folder(path)
+        number = self._number(numbering, path.id)
         for rows, texts in (
             (self._old_words, old_texts - new_texts),
             (self._new_words, new_texts - old_texts),
         ):
-            for readings, (title, body) in texts:
+            for readings, (title, body, unshown) in texts:
                 row_id = folder << FOLDER_SHIFT | readings << READINGS_SHIFT | number
-                rows.append((row_id, f"{spaced_words(title)} {TITLE_END}", spaced_words(body)))
-                self._characters += len(title) + len(body)
+                rows.append(
+                    (row_id, f"{spaced_words(title)} {TITLE_END}", spaced_words(body), spaced_words(unshown))
+                )
+                self._characters += len(title) + len(body) + len(unshown)
         waiting_facts = len(self._added) + len(self._removed)
         if waiting_facts > _MAX_WAITING_FACTS or self._characters > _MAX_WAITING_CHARACTERS:
             self.flush()
@@ -210,9 +244,11 @@ class _Writer:
             self._rows(self._added),
         )
         # FTS5 starts a new segment whenever an id is lower than the last.
-        forget = "INSERT INTO words (words, rowid, title, body) VALUES ('delete', ?, ?, ?)"
+        forget = "INSERT INTO words (words, rowid, title, body, unshown) VALUES ('delete', ?, ?, ?, ?)"
         db.executemany(forget, sorted(self._old_words))
-        db.executemany("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", sorted(self._new_words))
+        db.executemany(
+            "INSERT INTO words (rowid, title, body, unshown) VALUES (?, ?, ?, ?)", sorted(self._new_words)
+        )
         for waiting in (self._removed, self._added, self._old_words, self._new_words):
             waiting.clear()
         self._characters = 0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from storewright.content.documents.spelling import composed
-from storewright.content.fields.listing import MAX_FACET_VALUES, FacetCount
+from storewright.content.fields.listing import MAX_FACET_VALUES, MEMBERS, FacetCount
 from storewright.content.fields.selection import Condition, sort_key
 from storewright.core.catalogue import bits
 from storewright.core.catalogue.facts import ITEM, LONG_TEXT, VALUE, is_indexed_key
@@ -28,6 +28,10 @@ def facet_counts(parts: Sequence[Part], key: str) -> list[FacetCount]:
 
 def _counts(part: Part, key: str) -> Counter[_Value]:
     folder = part.folder
+    if key.endswith(MEMBERS):
+        group = key.removesuffix(MEMBERS)
+        holders = {name: folder.having(f"{group}.{name}") for name in folder.members(group)}
+        return Counter({(name, False): (each & part.entries).bit_count() for name, each in holders.items()})
     looking = Condition(key, "in", [])
     counts: Counter[_Value] = Counter()
     unindexed = part.entries

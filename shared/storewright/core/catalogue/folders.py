@@ -57,6 +57,12 @@ class Folder:
 
         return self.remembered((key, forms, low, high), work_out)
 
+    def members(self, key: str) -> list[str]:
+        """The names that entries have in the group at this key."""
+        sql = "SELECT substr(key, ?) FROM fields WHERE folder = ? AND key > ? AND key < ?"
+        rows = self.db.execute(sql, (len(key) + 2, self._id, f"{key}.", f"{key}/"))
+        return [name for (name,) in rows if "." not in name]
+
     def values(
         self, key: str, forms: Sequence[int], low: str = "", high: str = LAST
     ) -> Iterator[tuple[Any, bits.Packed]]:

@@ -21,7 +21,8 @@ T = TypeVar("T")
 class Memory:
     """Forgets what was asked for longest ago. Whoever gets a value shares it, and must not alter it."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_bytes: int | None = None) -> None:
+        self._max_bytes = max_bytes or _MAX_BYTES
         self._kept: OrderedDict[str, tuple[Any, int]] = OrderedDict()
         self._size = 0
         self._last_added = 0.0
@@ -38,12 +39,12 @@ class Memory:
     def keep(self, key: str, value: object, size: int) -> None:
         size += len(key) + _OVERHEAD
         with _LOCK:
-            if size > _MAX_BYTES // 4 or key in self._kept:
+            if size > self._max_bytes // 4 or key in self._kept:
                 return
             self._kept[key] = (value, size)
             self._size += size
             self._last_added = time.monotonic()
-            self._forget(self._size - _MAX_BYTES)
+            self._forget(self._size - self._max_bytes)
             excess = sum(each._size for each in _ALL) - _MAX_BYTES_OF_ALL
             for each in sorted(_ALL, key=lambda each: each._last_added) if excess > 0 else ():
                 excess -= each._forget(excess)

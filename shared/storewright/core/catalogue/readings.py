@@ -10,6 +10,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.general import with_general
+from storewright.content.fields.public import PublicFields
 from storewright.content.routing.addresses import slug_of
 from storewright.content.templates.nodes.identity import without_node_ids
 from storewright.core.catalogue.tables import unpack, values_of
@@ -32,6 +33,7 @@ class Documents:
         self._db = db
         self._former = former or {}
         self._schemas: dict[str, Json | None] = {}
+        self._public: dict[str, PublicFields] = {}
 
     def values(self, path: DocPath) -> Json | None:
         if path in self._former:
@@ -56,6 +58,20 @@ class Documents:
         if collection not in self._schemas:
             self._schemas[collection] = self.values(DocPath("schemas", collection))
         return self._schemas[collection]
+
+    def public_in(self, collection: str) -> PublicFields:
+        if collection not in self._public:
+            template = self.values(DocPath("templates/web", collection))
+            self._public[collection] = PublicFields.of(template, self.schema(collection))
+        return self._public[collection]
+
+    def public_of(self, path: DocPath) -> PublicFields:
+        """What visitors are shown of an entry, which may have a template or a schema of its own."""
+        shared = self.public_in(path.collection)
+        own = path.schema_ids[0]
+        return shared.for_entry(
+            self.values(DocPath("templates/web", own)), self.values(DocPath("schemas", own))
+        )
 
     def readings(self, path: DocPath, wanted: int = EVERY_READING) -> dict[int, Json]:
         """The document's values as filters see them, by reading; none if there is no such document."""

@@ -9,15 +9,15 @@ from storewright.core.catalogue.entry_index import TITLE_END
 from storewright.core.catalogue.folders import Folder
 
 
-def found_by(folder: Folder, search: Search) -> int:
-    return folder.with_words(_joined(search, "AND")) if search.terms else 0
+def found_by(folder: Folder, search: Search, *, is_public: bool) -> int:
+    return folder.with_words(_within(_joined(search, "AND"), is_public)) if search.terms else 0
 
 
-def merits_of(folder: Folder, search: Search) -> list[int]:
+def merits_of(folder: Folder, search: Search, *, is_public: bool) -> list[int]:
     """The entries that have each merit, from the weightiest."""
     phrase = '"' + search.phrase.removesuffix(BREAK) + '"'
     in_title = folder.with_words(f"title: ({_joined(search, 'OR')})")
-    whole = folder.with_words(phrase)
+    whole = folder.with_words(_within(phrase, is_public))
     if not in_title:
         return [0, 0, 0, 0, whole]
     return [
@@ -27,6 +27,10 @@ def merits_of(folder: Folder, search: Search) -> list[int]:
         in_title,
         whole,
     ]
+
+
+def _within(expression: str, is_public: bool) -> str:
+    return f"{{title body}}: ({expression})" if is_public else expression
 
 
 def _joined(search: Search, operator: str) -> str:

@@ -26,8 +26,11 @@ from storewright.core.commits.originals import is_deleted
 from storewright.core.render.entries import visible_entry
 from storewright.core.render.reader import Entry, Listing
 from storewright.core.space import View
+from storewright.core.stock.availability import all_sold_out
+from storewright.core.stock.sold_out import sold_out_skus
 from storewright.errors import ApiError
 from storewright.jsontext import Json, as_text
+from storewright.storage.guarded import unguarded
 from storewright.storage.records import Key
 
 _SLICE_SECONDS = 0.005
@@ -46,6 +49,7 @@ class StoreReader:
     def __init__(self, view: View) -> None:
         self._view = view
         self.store_id = view.space.store_id
+        self.can_list = isinstance(unguarded(view.documents), EditionStore)
         self._paths: dict[str, DocPath | None] = {}
         # Any other kind of view may show other values than the catalogue's.
         is_edition = type(view) is View and isinstance(view.documents, EditionStore)
@@ -138,7 +142,15 @@ class StoreReader:
             # A view of the past lacks the entries that came later.
             if entry:
                 entries.append(entry)
-        return Listing(entries, answer.total, answer.facets)
+        return Listing(entries, answer.total, answer.facets, answer.found[0].place.value if entries else "")
+
+    async def all_sold_out(self) -> dict[str, set[str]]:
+        documents = unguarded(self._view.documents)
+        stored = documents.underneath if isinstance(documents, EditionStore) else documents
+        return await all_sold_out(stored, self._view.space)
+
+    async def sold_out(self, product: str, skus: frozenset[str]) -> frozenset[str]:
+        return await sold_out_skus(self._view, product, skus)
 
 
 def _size_in_memory(values: Json | None) -> int:

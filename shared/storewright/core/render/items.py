@@ -27,6 +27,9 @@ class CategoryItem(TypedDict):
     label: str
     url: str | None
     current: NotRequired[bool]
+    description: NotRequired[str]
+    # On a tag's page, the tag.
+    tag: NotRequired[str]
 
 
 class PagingLinks(TypedDict, total=False):

@@ -28,6 +28,18 @@ def image_source(value: object) -> str:
     return source if isinstance(source, str) and not runs_script(source) else ""
 
 
+def _types_in(value: Any) -> Iterator[str]:
+    """What these records say that the page is about."""
+    if isinstance(value, list):
+        for each in value:
+            yield from _types_in(each)
+    elif isinstance(value, dict):
+        types = value.get("@type")
+        for name in map(text_of, types if isinstance(types, list) else [types]):
+            yield "Article" if name.endswith(("Article", "Posting")) else name.removesuffix("Group")
+        yield from _types_in([value.get("@graph"), value.get("mainEntity")])
+
+
 def _meta(attribute: str, name: str, content: str) -> str:
     return f'<meta {attribute}="{name}" content="{escape(content)}">'
 
@@ -43,6 +55,8 @@ class Metadata:
     versions: dict[str, Target]
     paging: Paging
     origin: str
+    # The structured data that follows from the entry.
+    derived: list[Json]
 
     def tags(self) -> Iterator[str]:
         title = self._title()
@@ -52,11 +66,11 @@ class Metadata:
         yield f"<title>{escape(title)}</title>"
         if description:
             yield _meta("name", "description", description)
-        if self.target.entry is None or self._seo("noindex") is True:
+        if self.target.entry is None or self._seo("noindex") is True or self.paging.choices:
             yield _meta("name", "robots", "noindex")
         if icon := image_source(self.site.setup["web"].get("favicon")):
             yield f'<link rel="icon" href="{escape(icon)}">'
-        if self.target.entry:
+        if self.target.entry and not self.paging.choices:
             canonical = self._canonical()
             yield f'<link rel="canonical" href="{escape(canonical)}">'
             yield from self._related()
@@ -85,6 +99,11 @@ class Metadata:
         return title
 
     def _description(self) -> str:
+        target = self.target
+        if target.category:
+            category = self.site.category_item(target.locale, target.listed, target.category)
+            general = text_of(self._seo("description")) or self.site.name
+            return category.get("description") or f"{category['label']} · {general}"
         entry = self.target.entry
         is_home = entry is not None and (entry.collection, entry.id) == (PAGES, HOME)
         fallback = self.site.setup["web"].get("description") if is_home else None
@@ -143,6 +162,16 @@ class Metadata:
         yield _meta("name", "twitter:card", "summary_large_image" if image else "summary")
 
     def _structured_data(self) -> Iterator[str]:
+        written = [self._priced(record) for record in self._written_records()]
+        # What the store has written itself stands in place of a derived record of the same type.
+        taken = set(_types_in(written))
+        derived = [record for record in self.derived if record and record["@type"] not in taken]
+        for record in (*written, *derived):
+            data = self._with_absolute_urls(record, "")
+            text = as_text({"@context": "https://schema.org", **data}).translate(_SCRIPT_SAFE)
+            yield f'<script type="application/ld+json">{text}</script>'
+
+    def _written_records(self) -> Iterator[Json]:
         if self.target.category:
             return
         # The key "jsonld" needs no declaration.
@@ -153,9 +182,7 @@ class Metadata:
             value = self.values.get(key)
             for record in value if isinstance(value, list) else [value]:
                 if record and isinstance(record, dict):
-                    data = self._with_absolute_urls(self._priced(record), "")
-                    text = as_text({"@context": "https://schema.org", **data}).translate(_SCRIPT_SAFE)
-                    yield f'<script type="application/ld+json">{text}</script>'
+                    yield record
 
     def _priced(self, record: Json) -> Any:
         entry = self.target.entry

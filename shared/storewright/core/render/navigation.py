@@ -3,6 +3,7 @@
 import re
 
 from storewright.content.routing.addresses import PAGES
+from storewright.core.render.finding.addresses import built_in_at, search_target
 from storewright.core.render.findings import Findings
 from storewright.core.render.formats import language_name
 from storewright.core.render.items import LanguageItem, NavItem
@@ -20,6 +21,9 @@ async def localized_href(site: Site, locale: str, href: str) -> str:
     """The address in `locale` of the entry at `href`. Anything else is left as it is."""
     if parts := _SITE_PATH.fullmatch(href):
         target = await site.resolve(parts[1])
+        if target.entry is None and (own := await built_in_at(site, parts[1])) and own.built_in:
+            routing = site.routing
+            return routing.prefix(locale) + own.address.removeprefix(routing.prefix(own.locale)) + parts[2]
         if target.category:
             return f"{site.routing.category_address(locale, target.listed, target.category)}{parts[2]}"
         if target.entry and (entry := await site.entry(locale, target.entry.collection, target.entry.id)):
@@ -72,6 +76,8 @@ async def versions_of(site: Site, target: Target) -> dict[str, Target]:
 
     async def version(locale: str) -> Target:
         assert target.entry
+        if target.built_in:
+            return search_target(site, locale)
         if target.category:
             return await site.category_target(locale, target.listed, target.category)
         entry = await site.entry(locale, target.entry.collection, target.entry.id)

@@ -50,17 +50,17 @@ def _offers(stored: Any, variants: list[Json], currency: str) -> Any:
         for variant in variants:
             sku = variant.get("sku")
             kept = by_sku.get(str(sku), shared)
-            price = _charged(variant, currency)
+            price = charged(variant, currency)
             offers.append({"@type": "Offer", "sku": sku, **kept, "price": price, **in_currency})
         return offers
-    prices = [_charged(variant, currency) for variant in variants]
+    prices = [charged(variant, currency) for variant in variants]
     if len(prices) == 1:
         return {"@type": "Offer", **shared, **in_currency, "price": prices[0]}
     spread = {"lowPrice": min(prices), "highPrice": max(prices), "offerCount": len(prices)}
     return {"@type": "AggregateOffer", **shared, **in_currency, **spread}
 
 
-def _charged(variant: Json, currency: str) -> float:
+def charged(variant: Json, currency: str) -> float:
     amount = rounded(variant[PRICE], currency)
     return int(amount) if amount == int(amount) else float(amount)
 

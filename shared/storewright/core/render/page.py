@@ -18,8 +18,12 @@ from storewright.core.render.engine.blocks import entry_variables
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.form_state import Forms, Received
 from storewright.core.render.engine.paging import ITEMS_ATTRIBUTE, MORE_ATTRIBUTE, Paging, PastTheEndError
+from storewright.core.render.engine.partials import source_of
 from storewright.core.render.engine.run import render_fragment, render_template
 from storewright.core.render.engine.state import PageState, Template
+from storewright.core.render.finding import feeds
+from storewright.core.render.finding.choices import Choices
+from storewright.core.render.finding.structured_data import derived_records
 from storewright.core.render.findings import MAX_PER_CHECK, Findings
 from storewright.core.render.language import with_language
 from storewright.core.render.metadata import Metadata
@@ -47,6 +51,9 @@ class PageResponse:
     received: Received | None = None
     # What the entry's own template made, without the layout.
     content: str | None = None
+    media_type: str = "text/html"
+    # Whether a visitor's search, filters or order shaped it. There is no end to such addresses.
+    is_filtered: bool = False
 
 
 class _Located(NamedTuple):
@@ -74,18 +81,28 @@ async def render_page(
     path = path_of(target.entry) if target.entry else None
     if answer.location:
         return PageResponse(answer.status, location=answer.location, path=path)
-    query = dict(parse_qsl(address.partition("#")[0].partition("?")[2]))
+    if target.built_in == "feed":
+        return PageResponse(
+            200, await feeds.feed(site, target, origin.rstrip("/")), media_type=feeds.MEDIA_TYPE
+        )
+    asked = address.partition("#")[0].partition("?")[2]
+    query = dict(parse_qsl(asked))
     paging = Paging.of(target.address, query.get("page", "") if path else "")
     forms = Forms(target.address + paging.query(paging.wanted), posted or {}, query.get("sent", ""))
     page = PageState(
         site, target.locale, Findings(findings_kept), {}, paging=paging, forms=forms, explains=check
     )
+    page.choices = Choices.of(asked)
+    page.listed = target.listed
     try:
         try:
             html, content = await _document(page, target, origin.rstrip("/"))
         except PastTheEndError:
             path = None
-            target = Target(target.locale, reason=f"The listing has no page {paging.wanted}.")
+            reason = f"The listing has no page {paging.wanted}."
+            if _ignores_its_tag(page, target):
+                reason = "A tag's page needs browse=true or category=@category on the index page's {{#list}}."
+            target = Target(target.locale, reason=reason)
             page = PageState(site, target.locale, Findings(), {})
             html, content = await _document(page, target, origin.rstrip("/"))
     except TemplateError as error:
@@ -94,7 +111,20 @@ async def render_page(
     if check and path:
         await audit(site, html, target.address, origin, path, page.findings)
     status = 200 if path else 404
-    return PageResponse(status, html, None, page.findings.as_list(), path, page.forms.received, content)
+    return PageResponse(
+        status,
+        html,
+        None,
+        page.findings.as_list(),
+        path,
+        page.forms.received,
+        content,
+        is_filtered=bool(paging.choices),
+    )
+
+
+def _ignores_its_tag(page: PageState, target: Target) -> bool:
+    return "tag" in (target.category or {}) and not page.has_listed_tag
 
 
 async def _first_answer(site: Site, address: str) -> Resolution:
@@ -118,6 +148,8 @@ async def _document(page: PageState, target: Target, origin: str) -> tuple[str, 
     stored_layout = await site.reader.read(LAYOUT_PATH)
     schema = await _own_or_shared(site, "schemas", entry)
     template = await _own_or_shared(site, "templates/web", entry)
+    if target.built_in and not (template and template.path.startswith("templates/web/general/")):
+        template = _Located("built-in/search-page", source_of("search-page"))
     page.variables |= site.variables(locale, origin)
     page.variables["nav"] = nav
     page.variables["languages"] = language_items(site, locale, versions)
@@ -128,6 +160,8 @@ async def _document(page: PageState, target: Target, origin: str) -> tuple[str, 
         if target.category:
             page.variables["category"] = site.category_item(locale, target.listed, target.category)
         content = await _entry_content(page, entry, template)
+        if _ignores_its_tag(page, target):
+            raise PastTheEndError
     else:
         values = fallbacks.not_found_context(site, locale)
         lost = await Template.of("built-in/404", fallbacks.NOT_FOUND)
@@ -145,7 +179,9 @@ async def _document(page: PageState, target: Target, origin: str) -> tuple[str, 
     _check_paging(page, html, template.path if template else None)
     fields = schema.values["fields"] if schema else []
     page_id = entry.id if entry and entry.collection == PAGES else None
-    tags = list(Metadata(site, target, values, fields, versions, page.paging, origin).tags())
+    derived = await derived_records(site, target)
+    tags = list(Metadata(site, target, values, fields, versions, page.paging, origin, derived).tags())
+    tags += await feeds.feed_links(site, target, origin)
     tags += await head.styles_and_scripts(page, layout, page_id, html)
     html = html.replace(mark, "\n".join(tags), 1).replace(mark, "")
     encoded = (await with_fitting_photos(site.reader, html)).encode("utf-8", "replace")

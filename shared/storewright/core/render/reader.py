@@ -25,10 +25,14 @@ class Listing:
     entries: list[Entry]
     total: int
     facets: dict[str, list[FacetCount]]
+    # Where the first entry stands in the order. Of two searches, the better match has the lower.
+    first_place: str = ""
 
 
 class SiteReader(Protocol):
     store_id: str
+    # False while a write is planned, when there is no edition to ask.
+    can_list: bool
 
     async def read(self, path: str) -> Json | None:
         """A document's values; None if there is none, or if no document could have that path."""
@@ -56,4 +60,12 @@ class SiteReader(Protocol):
 
     async def select(self, locale: str, collection: str, question: Question) -> Listing:
         """Entries that visitors may see, the untranslated ones from the default locale."""
+        ...
+
+    async def all_sold_out(self) -> dict[str, set[str]]:
+        """The SKUs of which none is left, by product."""
+        ...
+
+    async def sold_out(self, product: str, skus: frozenset[str]) -> frozenset[str]:
+        """Those of one product's SKUs of which none is left."""
         ...

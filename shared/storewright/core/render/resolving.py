@@ -10,6 +10,7 @@ from storewright.content.documents.spelling import same_text
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import FormerHolder, RedirectRule
 from storewright.content.routing.redirects import WILDCARD, Address, encoded_query
+from storewright.core.render.finding.addresses import built_in_at
 from storewright.core.render.navigation import localized_href
 from storewright.core.render.site import Site, Target
 from storewright.frozen import frozen
@@ -70,11 +71,22 @@ async def answer_at(site: Site, url: str) -> Resolution:
     return wildcard or Resolution("none", target)
 
 
+async def served_at(site: Site, url: str) -> Resolution:
+    """As `answer_at`, with what the site serves by itself where the store has nothing."""
+    answer = await answer_at(site, url)
+    path, _, query = url.partition("#")[0].partition("?")
+    if answer.kind != "none" or (target := await built_in_at(site, path)) is None:
+        return answer
+    if same_text(unquote(target.address), unquote(path)):
+        return Resolution("page", target)
+    return Resolution("alias", target, target.address + encoded_query(query))
+
+
 async def follow(site: Site, url: str) -> list[Resolution] | None:
     """Each answer up to the first that stays put or leaves the site; None if there is no end."""
     answers: list[Resolution] = []
     while len(answers) <= MAX_HOPS:
-        answers.append(await answer_at(site, url))
+        answers.append(await served_at(site, url))
         url = answers[-1].location or ""
         if not url.startswith("/") or url.startswith(SERVICES_PREFIX) or await _is_file(site, url):
             return answers

@@ -1,11 +1,15 @@
 """One environment of a store as a visitor meets it: its settings, entries and addresses."""
 
 from datetime import datetime, tzinfo
+from typing import Literal
 from urllib.parse import unquote
 
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.moments import zone_of
 from storewright.content.documents.spelling import spellings
+from storewright.content.fields.listing import Question
+from storewright.content.fields.public import TAGS, PublicFields
+from storewright.content.fields.selection import Condition, Selection
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
 from storewright.content.words.refusals import VisitorError
@@ -35,6 +39,8 @@ class Target:
     reason: str = ""
     listed: str = ""
     category: Category | None = None
+    # What the site makes by itself. A feed has no entry, and is of the collection `listed`.
+    built_in: Literal["search", "feed"] | None = None
 
 
 def path_of(entry: Entry) -> str:
@@ -74,7 +80,26 @@ class Site:
         """A category as templates see it."""
         label = (category.get("labels") or {}).get(locale) or category.get("label") or category["key"]
         url = self.routing.category_address(locale, collection, category)
-        return {"key": category["key"], "label": label, "url": url}
+        item: CategoryItem = {"key": category["key"], "label": label, "url": url}
+        if description := (category.get("descriptions") or {}).get(locale) or category.get("description"):
+            item["description"] = description
+        if "tag" in category:
+            item["tag"] = category["tag"]
+        return item
+
+    async def public_values(self, entry: Entry) -> Json:
+        """Those of the entry's values that its page shows."""
+        names = (entry.collection, f"general/{entry.collection}/{entry.id}")
+        paths = [f"{folder}/{name}" for name in names for folder in ("templates/web", "schemas")]
+        template, schema, *own = await self.reader.read_all(paths)
+        return PublicFields.of(template, schema).for_entry(*own).only(entry.values)
+
+    async def _has_tag(self, locale: str, collection: str, tag: str) -> bool:
+        schema = await self.reader.read(f"schemas/{collection}")
+        if not self.reader.can_list or PublicFields.of(None, schema).is_private(TAGS):
+            return False
+        question = Question(Selection((Condition(TAGS, "in", [tag]),)), is_passing=True)
+        return bool((await self.reader.select(locale, collection, question)).total)
 
     async def index_page(self, locale: str, collection: str) -> Entry | None:
         """The page at the collection's route or, failing that, the one named after the collection."""
@@ -163,6 +188,8 @@ class Site:
         return self.address_of(entry, locale) or ""
 
     async def category_target(self, locale: str, collection: str, category: Category) -> Target:
+        if "tag" in category and not await self._has_tag(locale, collection, category["tag"]):
+            return Target(locale, reason=f'No entry of "{collection}" has that tag.')
         address = self.routing.category_address(locale, collection, category)
         if address and (page := await self.index_page(locale, collection)):
             return Target(locale, page, address, listed=collection, category=category)

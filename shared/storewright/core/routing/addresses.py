@@ -8,7 +8,7 @@ from storewright.api.contracts.routing import AddressAnswer, ResolveAddressBody,
 from storewright.content.routing.redirects import Address, parse_source
 from storewright.core.calls import Call, implements
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.render.resolving import answer_at
+from storewright.core.render.resolving import served_at
 from storewright.core.render.site import Site, path_of
 
 # What stands in for a wildcard when it is followed.
@@ -36,12 +36,12 @@ def in_each_locale(site: Site, address: Address) -> dict[str, str]:
 
 
 async def _described(site: Site, url: str) -> AddressAnswer:
-    answer = await answer_at(site, url)
+    answer = await served_at(site, url)
     target = answer.target
     described: AddressAnswer = {"address": url, "kind": answer.kind, "status": answer.status}
     if answer.location:
         described["location"] = answer.location
-    if target.entry:
+    if target.entry and not target.built_in:
         described["path"] = path_of(target.entry)
     if target.category:
         described["category"] = target.category["key"]

@@ -75,12 +75,11 @@ class Namers:
         return {self._collection, "lookup", "element", *(key[-1] for key in self.entries.migration.reached)}
 
     def _registry(self, values: Json) -> Json:
-        rows = [
-            {**row, "columns": list(dict.fromkeys(map(self._renames.dotted_after, columns)))}
-            if row["key"] == self._collection and (columns := row.get("columns"))
-            else row
-            for row in rows_of(values)
-        ]
+        rows: list[Json] = [dict(row) for row in rows_of(values)]
+        for row in rows:
+            for setting in ("columns", "filters"):
+                if row["key"] == self._collection and row.get(setting):
+                    row[setting] = list(dict.fromkeys(map(self._renames.dotted_after, row[setting])))
         return values | {"collections": rows} if rows else values
 
     def _entries_of(self, collection: str | None, entry_id: str | None) -> Meaning:

@@ -11,16 +11,19 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypedDict, cast
 
+from storewright.clock import iso_time
 from storewright.content.commerce.products import PRODUCTS, options_mark, renamed_skus, variants_by_sku
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, spellings
 from storewright.core.journal.reading import read_revisions
-from storewright.core.space import View
+from storewright.core.space import Space, View
 from storewright.ids import digest
 from storewright.jsontext import Json
-from storewright.storage.records import Delete, Key, Put, Query, Write, scan
+from storewright.storage.records import Delete, Key, Put, Query, Shelf, Write, scan
 
 _REVISIONS_SEARCHED = 100
+# The index field that says when a counter was last written.
+CHANGED = "at"
 
 
 class Variant(NamedTuple):
@@ -64,6 +67,14 @@ def _sku_id(sku: str) -> str:
     return digest(sku)[:24]
 
 
+def counters_shelf(space: Space) -> Shelf:
+    return space.shelf("stock", "products")
+
+
+def _stamp() -> dict[str, str]:
+    return {CHANGED: iso_time(exact=True)}
+
+
 class Stock:
     """The counters, for one attempt at a commit. Reads show what has been staged, and `writes` saves it."""
 
@@ -71,7 +82,7 @@ class Stock:
         self._view = view
         # Its reads by key share round trips (`looking_ahead`), so they are cheaper than a query.
         self._looks_ahead = looks_ahead
-        self._shelf = view.space.shelf("stock", "products")
+        self._shelf = counters_shelf(view.space)
         self._loose_shelf = view.space.shelf("stock", "looseSkus")
         self._totals_key = view.space.shelf("stock", "counters").key("orders")
         self._staged: dict[Key, Json | None] = {}
@@ -96,7 +107,7 @@ class Stock:
                 if old:
                     writes.append(Delete(old))
             elif old is None or old.data != data:
-                writes.append(Put(key, data, old))
+                writes.append(Put(key, data, old, _stamp() if key.shelf == self._shelf else {}))
         return writes
 
     def keys_of(self, variant: Variant) -> list[Key]:
@@ -230,7 +241,7 @@ class Stock:
         if await self.own_record(variant) or await self.counter_key(variant):
             return None
         counter = VariantRecord(product=variant.product, sku=variant.sku, count=count, held=0)
-        return Put(await self._own_key(variant), dict(counter))
+        return Put(await self._own_key(variant), dict(counter), fields=_stamp())
 
     async def move(self, counter_key: Key, to: Variant) -> None:
         key = await self._own_key(to)
@@ -247,7 +258,7 @@ class Stock:
         path = await self._path(product)
         current = variants_by_sku(await self._view.stored(path))
         await self.prepare(Variant(product, sku) for sku in current)
-        stored = await self._counts_under(path.id)
+        stored = await self.counts_under(path.id)
         counts = {sku: count for sku, count in stored.items() if composed(sku) not in current}
         for sku, variant in current.items():
             if (left := await self.left(Variant(product, sku, options_mark(variant)))) is not None:
@@ -263,7 +274,7 @@ class Stock:
                 return path
         return DocPath(folder, product)
 
-    async def _counts_under(self, product: str) -> dict[str, int]:
+    async def counts_under(self, product: str) -> dict[str, int]:
         """The counts that are stored under this product's name, by SKU."""
         if product not in self._listed:
             query = Query(self._shelf, limit=500).starting_with(f"{product}/")
@@ -291,7 +302,7 @@ class Stock:
         # One query spares most products the reading of their revisions.
         if (
             not self._looks_ahead
-            and set(map(composed, await self._counts_under(variant.product))) <= accounted
+            and set(map(composed, await self.counts_under(variant.product))) <= accounted
         ):
             return None
         revs = range(document["rev"], max(0, document["rev"] - _REVISIONS_SEARCHED), -1)

@@ -178,9 +178,11 @@ class _SiteHandlers:
         if page.status >= 500:
             store_id = visit.view.space.store_id
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
-        cache_control = "no-store" if page.status >= 500 else self._cache_control
-        response = text_response(visit.request, page.html, "text/html", cache_control, page.status)
-        if page.status == 200 and view.space.env == "prod" and not visit.is_look:
+        cache_control = "private, no-cache" if page.is_filtered else self._cache_control
+        if page.status >= 500:
+            cache_control = "no-store"
+        response = text_response(visit.request, page.html, page.media_type, cache_control, page.status)
+        if page.status == 200 and not page.is_filtered and view.space.env == "prod" and not visit.is_look:
             arrival = visit.request.scope[ARRIVAL]
             self.page_cache.keep(visit.request.scope, _host_of(visit.request), arrival, response)
         return response

@@ -24,6 +24,8 @@ class GivenCategory(Shape):
     key: str = Field(description="What entries hold in seo.category.")
     label: str | None = None
     labels: dict[str, str] | None = Field(default=None, description="By locale.")
+    description: str | None = None
+    descriptions: dict[str, str] | None = None
     segments: dict[str, str] | None = Field(
         default=None, description="Its URL segment by locale, if not the key."
     )
@@ -39,6 +41,8 @@ class RegisterCollection(Shape):
     reorder: bool | None = Field(default=None, description="Whether people order the entries by hand.")
     groups: list[str] | None = Field(default=None, description="Ids from writeDataGroups.")
     categories: list[GivenCategory] | None = Field(default=None, description="The whole list.")
+    filters: list[str] | None = None
+    search: bool | None = None
     confirm_remove: bool = Field(
         default=False, description="The person agreed to remove categories or segments."
     )
@@ -128,7 +132,10 @@ def _row_in(registry: Json, key: str) -> RegistryRow:
 
 def _check_locales(categories: list[GivenCategory], locales: list[str]) -> None:
     for category in categories:
-        if unknown := sorted({*(category.labels or ()), *(category.segments or ())} - set(locales)):
+        if unknown := sorted(
+            {*(category.labels or ()), *(category.descriptions or ()), *(category.segments or ())}
+            - set(locales)
+        ):
             raise ApiError(
                 "invalid",
                 f'The category "{category.key}" names "{unknown[0]}". The locales are {", ".join(locales)}.',

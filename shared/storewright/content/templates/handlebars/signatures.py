@@ -32,7 +32,7 @@ BLOCKS = {
         '{{#list "collection" (where "key" value) order="date desc" limit=3 except=@id}}',
         1,
         None,
-        ("order", "limit", "except", "category", "paged", "search"),
+        ("order", "limit", "except", "category", "paged", "search", "browse", "related"),
     ),
     "entry": Signature('{{#entry "collection" id}}', 2, 2),
 }
@@ -47,6 +47,8 @@ HELPERS = {
     "element": Signature('{{element placement}} or {{element "id" field=value}}', 1, 1, None),
     "embed": Signature("{{embed video title=title poster=photo}}", 1, 1, ("title", "poster")),
     "form": Signature("{{form contact}}", 1, 1),
+    "search": Signature('{{search "box"}} or {{search "results"}}', 1, 1),
+    "tagLinks": Signature('{{#each (tagLinks "collection" tags)}}', 1, 2),
     "categories": Signature('{{#each (categories "collection")}}', 1, 1),
     "t": Signature('{{t "key" name=value}}', 1, None, None),
     "money": Signature('{{money price currency="EUR"}}', 1, 1, ("currency",)),

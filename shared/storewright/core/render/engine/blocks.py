@@ -1,10 +1,11 @@
 """The blocks that change the context. Each answers with its passes; none means its `{{else}}`."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from storewright.content.templates.handlebars.nodes import BlockTag, TemplateError
+from storewright.core.render.engine.browsing import PAGE_SIZE, Browsing
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.listings import (
     UNREGISTERED,
@@ -14,9 +15,12 @@ from storewright.core.render.engine.listings import (
     unanswerable,
 )
 from storewright.core.render.engine.paging import PastTheEndError
+from storewright.core.render.engine.partials import Partial
 from storewright.core.render.engine.state import PageState
+from storewright.core.render.finding.related import likenesses
 from storewright.core.render.reader import Entry
 from storewright.core.render.values import is_true, member, text_of
+from storewright.frozen import frozen
 from storewright.jsontext import Json, is_number
 
 DEFAULT_LIMIT = 100
@@ -29,6 +33,17 @@ class Pass(NamedTuple):
     context: Any
     variables: Json | None
     parameters: tuple[Any, ...]
+
+
+@frozen
+class Framed:
+    """Passes whose output a built-in template places, as its `items`."""
+
+    passes: Iterable[Pass]
+    frame: Partial
+
+    def __iter__(self) -> Iterator[Pass]:
+        return iter(self.passes)
 
 
 def entry_variables(page: PageState, entry: Entry) -> Json:
@@ -79,8 +94,8 @@ def _order(call: Invocation, collection: str) -> str | None:
     if order := text_of(call.options.get("order")):
         return order
     row = call.page.site.collection(collection)
-    is_searched = bool(text_of(call.options.get("search")).strip())
-    return "order" if row and row.get("reorder") and not is_searched else None
+    is_ranked = text_of(call.options.get("search")).strip() or call.options.get("related")
+    return "order" if row and row.get("reorder") and not is_ranked else None
 
 
 async def _list(call: Invocation) -> Iterable[Pass]:
@@ -88,19 +103,24 @@ async def _list(call: Invocation) -> Iterable[Pass]:
     name = collection_in(call, '{{#list "articles"}}')
     question = question_in(call, call.arguments[1:], _order(call, name))
     limit = call.options.get("limit")
-    limit = DEFAULT_LIMIT if limit is None else limit
+    is_browsed = is_true(call.options.get("browse"))
+    if limit is None:
+        limit = PAGE_SIZE if is_browsed else DEFAULT_LIMIT
     if not is_number(limit) or not 1 <= limit <= MAX_LIMIT:
         raise TemplateError(f"The limit of {{{{#list}}}} is a number from 1 to {MAX_LIMIT}, without quotes.")
     limit = int(limit)
-    left_out = call.options.get("except")
-    is_paged = is_true(call.options.get("paged"))
+    related = text_of(call.options.get("related"))
+    left_out = call.options.get("except") or related or None
+    is_paged = is_browsed or is_true(call.options.get("paged"))
     if is_paged and page.paging.links:
-        raise TemplateError("A page can have only one {{#list}} with paged=true.")
+        raise TemplateError("A page can have only one {{#list}} with paged=true or browse=true.")
     start = (page.paging.wanted - 1) * limit if is_paged else 0
-    question = replace(
-        question, limit=limit, offset=start, without=left_out if isinstance(left_out, str) else None
-    )
-    listing = await listing_of(page, name, question)
+    question = replace(question, without=left_out if isinstance(left_out, str) else None)
+    if related:
+        question = replace(question, alike=await likenesses(page.site, page.locale, name, related))
+    browsing = await Browsing.of(call, name, question) if is_browsed else None
+    chosen = browsing.question if browsing else question
+    listing = await listing_of(page, name, replace(chosen, limit=limit, offset=start))
     entries = listing.entries
     if start and not entries:
         raise PastTheEndError
@@ -112,9 +132,9 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         call.report("empty_binding", UNREGISTERED)
     elif page.explains and (problem := await unanswerable(page, name, question.selection, entries)):
         call.report("empty_binding", f"cannot work: {problem.removesuffix('.')}")
-    elif not entries:
+    elif not entries and not browsing:
         _report_unless_handled(call, "found no published entries. Write some, check the filter")
-    return (
+    passes = (
         Pass(
             entry.values,
             {"total": listing.total} | _position(index, index, entries) | entry_variables(page, entry),
@@ -122,6 +142,7 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         )
         for index, entry in enumerate(entries)
     )
+    return Framed(passes, await browsing.frame(listing.total)) if browsing else passes
 
 
 CONTEXT_BLOCKS: dict[str, Callable[[Invocation], Awaitable[Iterable[Pass]]]] = {

@@ -8,7 +8,7 @@ from storewright.content.documents.moments import zone_named
 from storewright.content.templates.sanitize import runs_script
 from storewright.content.words.table import built_in_word
 from storewright.core.render import formats
-from storewright.core.render.engine import listings
+from storewright.core.render.engine import listings, searching
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.comparisons import COMPARISONS
 from storewright.core.render.engine.embeds import embed
@@ -155,6 +155,8 @@ SITE_HELPERS: dict[str, Callable[[Invocation], Awaitable[Any]]] = {
     "categories": _categories,
     "count": listings.count,
     "facets": listings.facets,
+    "search": searching.search,
+    "tagLinks": searching.tag_links,
     "money": _money,
     "number": _number,
     "date": _date,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from storewright.content.fields.listing import FacetCount, Question
+from storewright.content.fields.public import TAGS
 from storewright.content.fields.questions import CONSIDERED, SelectionDoubts, having_keys
 from storewright.content.fields.search import MAX_QUERY_CHARACTERS
 from storewright.content.fields.selection import Condition, Selection
@@ -29,13 +30,22 @@ def collection_in(call: Invocation, usage: str) -> str:
 def question_in(call: Invocation, filters: Sequence[Any], order: str | None = None) -> Question:
     """Asks for the entries that the filters, and the options `category` and `search`, leave."""
     conditions = filters_in(filters)
-    if category := call.options.get("category"):
+    category = call.options.get("category")
+    if not category and call.options.get("browse") and call.arguments[0] == call.page.listed:
+        category = call.page.variables["category"]
+    if tag := member(category, "tag"):
+        call.page.has_listed_tag = True
+        conditions += (Condition(TAGS, "in", [tag]),)
+    elif category:
         conditions += (Condition("seo.category", "==", member(category, "key") or category),)
     try:
         selection = replace(Selection.parse(None, order), conditions=conditions)
     except ApiError as error:
         raise TemplateError(error.message) from None
-    return Question(selection, text_of(call.options.get("search"))[:MAX_QUERY_CHARACTERS].strip() or None)
+    search = text_of(call.options.get("search"))[:MAX_QUERY_CHARACTERS].strip()
+    return Question(
+        selection, search or None, is_public=True, is_passing=bool(search and call.page.choices.pairs)
+    )
 
 
 async def listing_of(page: PageState, collection: str, question: Question) -> Listing:

@@ -11,12 +11,11 @@ MORE_ATTRIBUTE = "data-sw-more"
 MORE_EVENT = "sw:more"
 
 # The link works without it. With it, the next page's items, styles and scripts join this page.
+# The entry in the browser's history notes how many have, so that Back finds the page as it was left.
 SCRIPT = f"""const items = (page) => page.querySelector("[{ITEMS_ATTRIBUTE}]");
-document.addEventListener("click", async (event) => {{
-  const link = event.target.closest("a[{MORE_ATTRIBUTE}]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  event.preventDefault();
-  if (link.ariaBusy) return;
+const note = (facts) => history.replaceState({{...history.state, ...facts}}, "");
+let loaded = 0;
+async function load(link) {{
   link.ariaBusy = "true";
   try {{
     const response = await fetch(link.href);
@@ -31,15 +30,35 @@ document.addEventListener("click", async (event) => {{
       if (node.type === "module") copy.type = "module";
       document.head.append(copy);
     }}
-    const more = next.querySelector("a[{MORE_ATTRIBUTE}]");
-    if (more) link.href = more.getAttribute("href"); else link.remove();
-    link.ariaBusy = null;
+    const further = next.querySelector("a[{MORE_ATTRIBUTE}]");
+    if (further) link.href = further.getAttribute("href"); else link.remove();
+    loaded += 1;
     document.dispatchEvent(new Event("{MORE_EVENT}"));
+    return added;
+  }} finally {{
+    link.ariaBusy = null;
+  }}
+}}
+document.addEventListener("click", async (event) => {{
+  if (loaded) note({{swScroll: scrollY}});
+  const link = event.target.closest("a[{MORE_ATTRIBUTE}]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  try {{
+    const added = await load(link);
+    note({{swLoaded: loaded, swScroll: scrollY}});
     (added[0]?.closest("a[href]") ?? added[0]?.querySelector("a[href]"))?.focus({{preventScroll: true}});
   }} catch {{
     location.assign(link.href);
   }}
-}});"""
+}});
+const left = history.state ?? {{}};
+const more = () => document.querySelector("a[{MORE_ATTRIBUTE}]");
+try {{
+  while (loaded < left.swLoaded && more()) await load(more());
+  if (loaded) scrollTo({{top: left.swScroll, behavior: "instant"}});
+}} catch {{}}"""
 
 
 class PastTheEndError(Exception):
@@ -52,6 +71,8 @@ class Paging:
 
     address: str = ""
     wanted: int = 1
+    # The visitor's search, filters and order as a query, which every page keeps.
+    choices: str = ""
     links: PagingLinks = field(default_factory=lambda: PagingLinks())
 
     @classmethod
@@ -65,7 +86,8 @@ class Paging:
 
     def query(self, number: int | None = None) -> str:
         number = number or self.number
-        return f"?page={number}" if number > 1 else ""
+        query = "&".join(filter(None, (self.choices, f"page={number}" if number > 1 else "")))
+        return f"?{query}" if query else ""
 
     def settle(self, total: int, size: int) -> None:
         pages = max(math.ceil(total / size), 1)

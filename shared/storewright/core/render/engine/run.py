@@ -21,7 +21,7 @@ from storewright.content.templates.handlebars.nodes import (
     excerpt,
 )
 from storewright.content.templates.sanitize import clean_icon, is_icon, plain_text, runs_script
-from storewright.core.render.engine.blocks import CONTEXT_BLOCKS
+from storewright.core.render.engine.blocks import CONTEXT_BLOCKS, Framed
 from storewright.core.render.engine.budget import (
     MAX_DEPTH,
     MAX_ELEMENT_DEPTH,
@@ -33,6 +33,7 @@ from storewright.core.render.engine.embeds import shown_rich_text
 from storewright.core.render.engine.helpers import SITE_HELPERS
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.logic import PURE_HELPERS
+from storewright.core.render.engine.partials import Partial, source_of
 from storewright.core.render.engine.scope import Scope
 from storewright.core.render.engine.state import PageState, Template
 from storewright.core.render.language import language_attributes
@@ -123,12 +124,27 @@ class _TemplateRun:
             await self.nodes(branch or (), scope)
             return
         ran = False
-        for context, variables, values in await CONTEXT_BLOCKS[block.call.name](call):
+        start = len(self.parts)
+        passes = await CONTEXT_BLOCKS[block.call.name](call)
+        for context, variables, values in passes:
             ran = True
             parameters = dict(zip(block.parameters, values, strict=False))
             await self.nodes(block.body, scope.enter(context, variables, parameters))
         if not ran and block.otherwise:
             await self.nodes(block.otherwise, scope)
+        if isinstance(passes, Framed):
+            items = "".join(self.parts[start:])
+            name, around = passes.frame
+            framed = await self.partial(Partial(name, around | {"items": items.strip() and Markup(items)}))
+            del self.parts[start:]
+            self.size -= len(items)
+            self.write(framed.html)
+
+    async def partial(self, partial: Partial) -> Markup:
+        """Its CSS is not scoped, so that the store's own can restyle it."""
+        template = await Template.of(f"built-in/{partial.name}", source_of(partial.name), scoped=False)
+        self.page.used.setdefault(template.path, template)
+        return Markup(await render_template(self.page, template, partial.context, {}))
 
     async def invocation(self, call: HelperCall, tag: Output | BlockTag, scope: Scope) -> Invocation:
         if self.page.budget.spend(len(call.arguments) + len(call.options)):
@@ -148,7 +164,8 @@ class _TemplateRun:
         if expression.name == "element":
             return await self.element(call)
         try:
-            return await SITE_HELPERS[expression.name](call)
+            value = await SITE_HELPERS[expression.name](call)
+            return await self.partial(value) if isinstance(value, Partial) else value
         except UnusableValueError as problem:
             call.report("dead_link" if expression.name == "link" else "empty_binding", str(problem))
             return ""

@@ -9,6 +9,7 @@ from storewright.content.templates.handlebars.nodes import Node, TemplateError
 from storewright.core.render.engine.budget import MAX_LISTINGS, MAX_READS, Budget, off_loop_if_large
 from storewright.core.render.engine.form_state import Forms
 from storewright.core.render.engine.paging import Paging
+from storewright.core.render.finding.choices import Choices
 from storewright.core.render.findings import Findings
 from storewright.core.render.site import Site
 from storewright.core.render.values import text_of
@@ -61,6 +62,10 @@ class PageState:
     used: dict[str, Template] = field(default_factory=dict)
     paging: Paging = field(default_factory=Paging)
     forms: Forms = field(default_factory=Forms)
+    choices: Choices = field(default_factory=Choices)
+    # On the page of a category or a tag, its collection, and whether anything has been listed by that tag.
+    listed: str = ""
+    has_listed_tag: bool = False
     # False for a visitor, for whom nothing is read only to explain a finding.
     explains: bool = True
     depth: int = 0
