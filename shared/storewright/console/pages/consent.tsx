@@ -1,3 +1,4 @@
+import "./page.css";
 import { show } from "./page";
 
 show("PLACEHOLDER");

@@ -1,5 +1,6 @@
 // The console's page: it signs a person in, and opens the store that the address names.
 
+import "./page.css";
 import { openStore } from "../client/opening";
 import { problemOf } from "../client/problems";
 import { session } from "../client/store";

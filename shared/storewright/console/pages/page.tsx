@@ -1,9 +1,6 @@
 // What all of the pages share.
 
 import { type ComponentChild, render } from "preact";
-import "../ui/base.css";
-import "../ui/controls.css";
-import "../ui/overlays.css";
 import { applyTheme } from "../ui/theme";
 
 /** What the server put in the page. */

@@ -1,5 +1,6 @@
 // Where the identity provider sends a browser back to.
 
+import "./page.css";
 import { Gate } from "../sign-in/gate";
 import { finishSso } from "../sign-in/session";
 import { show } from "./page";
