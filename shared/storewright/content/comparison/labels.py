@@ -106,6 +106,7 @@ _COLLECTION = _of(
         )
     ),
 )
+_SHIPPING_PRICE = {"price": Slot("Price", "money"), "freeFrom": Slot("Free from", "money")}
 _MENU_ITEM = _of(
     None,
     page=Slot("Page", "reference", collection="pages"),
@@ -130,8 +131,34 @@ _DOCUMENTS: dict[str, Slot] = {
     "setup/commerce": _of(
         "Shop settings",
         currency=Slot("Currency", "raw"),
-        tax=_of("Tax", rate=Slot("Rate", "percent"), included="Included in prices"),
-        shipping=_of("Shipping", price=Slot("Price", "money"), freeFrom=Slot("Free from", "money")),
+        country=Slot("Country", "raw"),
+        discounts=Slot(
+            "Discount codes",
+            "list",
+            each=_of(
+                None,
+                code=Slot("Code", "raw"),
+                percent=Slot("Off", "percent"),
+                amount=Slot("Off", "money"),
+                starts=Slot("First day", "date"),
+                ends=Slot("Last day", "date"),
+                minSubtotal=Slot("Least order", "money"),
+                maxUses="Most uses",
+            ),
+        ),
+        tax=_of(
+            "Tax",
+            rate=Slot("Rate", "percent"),
+            included="Included in prices",
+            countries=Slot("Rate by country", each=Slot(None, "percent")),
+        ),
+        shipping=_of(
+            "Shipping",
+            **_SHIPPING_PRICE,
+            methods=Slot(
+                "Methods", "list", each=_of(None, **_SHIPPING_PRICE, name=Slot("Name", keyed_by="language"))
+            ),
+        ),
         payment=_of("Payment", reserveMinutes="Minutes that stock is held"),
         unpaid=_of(
             "Unpaid orders",

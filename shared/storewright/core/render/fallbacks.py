@@ -1,8 +1,11 @@
 """What is shown where a store has nothing of its own."""
 
+from collections.abc import Callable
+from functools import partial
+
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates.defaults import COLUMN
-from storewright.content.words.table import is_shipped
+from storewright.content.words.table import built_in_word, is_shipped
 from storewright.core.render.language import direction_of
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site
@@ -38,28 +41,29 @@ _ERROR_PAGE = """<!doctype html>
 </body>
 </html>
 """
-ERROR_PAGE = _ERROR_PAGE.format(
-    locale="en",
-    direction="ltr",
-    title="This page is unavailable",
-    text="Something went wrong on our side. Please try again later.",
-    home="Go to the front page",
-    home_url="/",
-)
 
 
 def error_page(site: Site, locale: str, refusal: str | None = None) -> str:
     """A page that needs no template. With no `refusal` to show, the fault is the site's."""
-    language = not_found_locale(site, locale)
-    words = {
+    home = site.routing.prefix(locale) or "/"
+    return _error_page(partial(site.word, locale), not_found_locale(site, locale), home, refusal)
+
+
+def error_page_in(language: str) -> str:
+    """The same page, for when the store itself cannot be read."""
+    return _error_page(lambda key: built_in_word(language, key) or "", language, "/", None)
+
+
+def _error_page(word: Callable[[str], str], language: str, home: str, refusal: str | None) -> str:
+    texts = {
         "locale": language,
         "direction": direction_of(language),
-        "title": site.word(locale, "problem.title" if refusal else "problem.unavailable"),
-        "text": refusal or site.word(locale, "problem.ourFault"),
-        "home": site.word(locale, "notFound.home"),
-        "home_url": site.routing.prefix(locale) or "/",
+        "title": word("problem.title" if refusal else "problem.unavailable"),
+        "text": refusal or word("problem.ourFault"),
+        "home": word("notFound.home"),
+        "home_url": home,
     }
-    return _ERROR_PAGE.format_map({key: escape(text) for key, text in words.items()})
+    return _ERROR_PAGE.format_map({key: escape(text) for key, text in texts.items()})
 
 
 def entry_context(entry: Entry) -> Json:

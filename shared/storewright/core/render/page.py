@@ -7,6 +7,7 @@ from dataclasses import field
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+from storewright.content.commerce.products import PRODUCTS
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.routing.addresses import NOT_FOUND, PAGES
 from storewright.content.templates import defaults
@@ -32,6 +33,7 @@ from storewright.core.render.photos import with_fitting_photos
 from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.resolving import Resolution, follow
 from storewright.core.render.site import Site, Target, path_of
+from storewright.core.render.stock_marks import with_stock_marks
 from storewright.core.render.values import Markup, escape, text_of
 from storewright.frozen import frozen
 from storewright.jsontext import Json
@@ -107,7 +109,9 @@ async def render_page(
             html, content = await _document(page, target, origin.rstrip("/"))
     except TemplateError as error:
         page.findings.add("template_error", error.message, error.path, error.line)
-        return PageResponse(500, fallbacks.ERROR_PAGE, findings=page.findings.as_list(), path=path)
+        return PageResponse(
+            500, fallbacks.error_page(site, target.locale), findings=page.findings.as_list(), path=path
+        )
     if check and path:
         await audit(site, html, target.address, origin, path, page.findings)
     status = 200 if path else 404
@@ -160,6 +164,8 @@ async def _document(page: PageState, target: Target, origin: str) -> tuple[str, 
         if target.category:
             page.variables["category"] = site.category_item(locale, target.listed, target.category)
         content = await _entry_content(page, entry, template)
+        if entry.collection == PRODUCTS:
+            content = await with_stock_marks(page, entry, content)
         if _ignores_its_tag(page, target):
             raise PastTheEndError
     else:

@@ -36,6 +36,7 @@ from storewright.web.common.http import health
 from storewright.web.site.arrivals import Arrivals
 from storewright.web.site.forms import FormReceiver
 from storewright.web.site.page_cache import ARRIVAL, PageCache
+from storewright.web.site.refusals import failure_page
 
 _log = logging.getLogger(__name__)
 
@@ -175,6 +176,11 @@ class _SiteHandlers:
         page = await render_page(StoreReader(view), visit.address, origin=visit.origin)
         if page.location:
             return self._redirect(page.location, page.status)
+        if page.status == 404:
+            locale, rest = (await view.routing()).split(visit.address.partition("?")[0])
+            # The cart has one address for all locales, but links are often written with a prefix.
+            if f"/{rest}" == operations.CART_PAGE.path:
+                return self._redirect(f"{operations.CART_PAGE.path}?locale={locale}", 302)
         if page.status >= 500:
             store_id = visit.view.space.store_id
             _log.error("%s could not be rendered in %s: %s", page.path, store_id, page.findings[-1:])
@@ -264,7 +270,7 @@ class _SiteApp:
 
 
 def app(backend: Backend) -> ASGIApp:
-    routed = Starlette(exception_handlers={ApiError: _refused})
+    routed = Starlette(exception_handlers={ApiError: _refused, Exception: failure_page})
     site = _SiteHandlers(backend, routed)
 
     def route(handle: _VisitHandler, *served: AnyOperation) -> Route:

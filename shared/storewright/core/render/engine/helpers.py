@@ -8,7 +8,7 @@ from storewright.content.documents.moments import zone_named
 from storewright.content.templates.sanitize import runs_script
 from storewright.content.words.table import built_in_word
 from storewright.core.render import formats
-from storewright.core.render.engine import listings, searching
+from storewright.core.render.engine import listings, product_parts, searching
 from storewright.core.render.engine.budget import check_output_size
 from storewright.core.render.engine.comparisons import COMPARISONS
 from storewright.core.render.engine.embeds import embed
@@ -152,6 +152,9 @@ SITE_HELPERS: dict[str, Callable[[Invocation], Awaitable[Any]]] = {
     "image": _image,
     "embed": embed,
     "form": form,
+    "buy": product_parts.buy,
+    "photos": product_parts.photos,
+    "variants": product_parts.variants,
     "categories": _categories,
     "count": listings.count,
     "facets": listings.facets,
