@@ -13,4 +13,4 @@ _LARGE_BYTES = 150_000
 
 
 def is_large_photo(file: Mapping[str, Any]) -> bool:
-    return file["contentType"] in _PHOTO_TYPES and file["size"] > _LARGE_BYTES and not file.get("private")
+    return file.get("contentType") in _PHOTO_TYPES and file["size"] > _LARGE_BYTES and not file.get("private")
