@@ -4,6 +4,7 @@ An edit is one field's value before and after. It is saved whole or not at all, 
 an unsaved one again as it is. One that overlaps, or is refused, holds back no other.
 """
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,13 +13,14 @@ from storewright.api.contracts.documents import ReadDocumentBody
 from storewright.api.contracts.drafts import FieldEdit, FieldProblem, SaveBody, SavedEdits
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.declarations import declarations
-from storewright.content.merging.values import LeafMerge, Overlap
+from storewright.content.merging.values import LeafMerge
 from storewright.content.settings.masks import masked_out
 from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.originals import is_deleted, original_of
 from storewright.core.commits.permissions import authorise
+from storewright.core.documents.entry_writes import EntryWrite
 from storewright.core.documents.guards import refuse_registry
 from storewright.core.documents.reads import read
 from storewright.core.documents.staging import stage_edit
@@ -82,17 +84,30 @@ class _Save:
         if is_new and (self.body.rev or await _is_of_deleted_entry(draft, path)):
             raise ApiError("not_found", "This has been deleted, so your edit was not saved.", deleted=True)
         self.is_planned = True
-        merge = _Merging(self.body, self.edits, await _options(draft, path), is_new)
         warnings: list[str] = []
-        if self.edits or (is_new and not self.body.edits):
-            await stage_edit(draft, path, merge.edit, warnings)
+        masked = masked_out(path, [edit.key for edit in self.edits], warnings)
+        edits = [edit for edit in self.edits if edit.key not in masked]
+        found = (
+            (await EntryWrite.of(draft, path)).start if path.is_content else await draft.stored(path) or {}
+        )
+        if is_new:
+            began_with = {edit.key: edit.before for edit in edits if edit.before is not None}
+            found = began_with | self.body.start | found
+        merge = LeafMerge(self.body.choices, await _options(draft, path))
+        # Merging a long text takes long enough to stall every other request.
+        merged = await asyncio.to_thread(_merged, merge, edits, found)
+        if merged or (is_new and not self.body.edits):
+            removed = {key for key, value in merged.items() if value is None}
+            values = {key: value for key, value in (found | merged).items() if key not in removed}
+            await stage_edit(draft, path, lambda *_: values, warnings)
             # A new translation is taken for a copy, and loses what looks outdated. A typed value is meant.
-            if is_new and not merge.is_in(await draft.values(path) or {}):
-                await stage_edit(draft, path, merge.edit, [])
+            staged = await draft.values(path) or {}
+            if is_new and not all(same(staged.get(key), value) for key, value in merged.items()):
+                await stage_edit(draft, path, lambda *_: values, [])
         answer = SavedEdits(
             changeId=draft.change.id,
-            unsaved=[edit.key for edit in self.body.edits if edit.key not in merge.saved],
-            conflicts=merge.conflicts,
+            unsaved=[edit.key for edit in self.body.edits if edit.key not in merged],
+            conflicts=merge.overlaps,
             problems=self.problems,
         )
         if warnings:
@@ -100,34 +115,15 @@ class _Save:
         return answer
 
 
-@dataclass
-class _Merging:
-    """One attempt's merge of the edits into the document."""
-
-    body: SaveBody
-    edits: Sequence[FieldEdit]
-    options: set[str]
-    is_new: bool
-    saved: Json = field(default_factory=dict)
-    conflicts: list[Overlap] = field(default_factory=list)
-
-    def edit(self, path: DocPath, values: Json, warnings: list[str]) -> Json:
-        masked = masked_out(path, [edit.key for edit in self.edits], warnings)
-        if self.is_new:
-            values = self.body.start | values
-        self.conflicts = []
-        for edit in self.edits:
-            merge = LeafMerge(self.body.choices, self.options)
-            theirs = values.get(edit.key, edit.before if self.is_new else None)
-            merged = merge.merged(edit.key, edit.before, edit.after, theirs)
-            self.conflicts += merge.overlaps
-            if not merge.overlaps and edit.key not in masked:
-                self.saved[edit.key] = merged
-        removed = {key for key, value in self.saved.items() if value is None}
-        return {key: value for key, value in (values | self.saved).items() if key not in removed}
-
-    def is_in(self, values: Json) -> bool:
-        return all(same(values.get(key), value) for key, value in self.saved.items())
+def _merged(merge: LeafMerge, edits: Sequence[FieldEdit], found: Json) -> Json:
+    """The new value of each field whose edit overlaps nothing."""
+    merged: Json = {}
+    for edit in edits:
+        known = len(merge.overlaps)
+        value = merge.merged(edit.key, edit.before, edit.after, found.get(edit.key))
+        if len(merge.overlaps) == known:
+            merged[edit.key] = value
+    return merged
 
 
 async def _is_of_deleted_entry(draft: Draft, path: DocPath) -> bool:
