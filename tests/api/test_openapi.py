@@ -23,6 +23,8 @@ ANY_OBJECT = {
     "values",
     "before",
     "after",
+    "mine",
+    "theirs",
     "tokens",
     "options",
     # What a review's difference sets, and the body that asks for a card's review.

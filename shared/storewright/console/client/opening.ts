@@ -1,7 +1,9 @@
 // Loads what every screen needs to know of a store, and keeps it current.
 
 import { batch } from "@preact/signals";
+import { startDrafts } from "../drafts/draft";
 import { onChange, touches } from "../live/changes";
+import { startPolling } from "../live/poll";
 import { core, read } from "./api";
 import { type AnswerOf, HERE, type Shape, sendJson } from "./http";
 import { addresses, locales, store, timeZone } from "./store";
@@ -11,12 +13,13 @@ export async function openStore(chosen: Shape<"SignedInStore">) {
   const [{ urls }, files] = await Promise.all([
     sendJson<AnswerOf<"/config", "get">>("get", `${HERE}/config`, { token: chosen.token }),
     core("/project/canvas/files", {}),
-    loadSettings(),
+    startPolling().then(loadSettings),
   ]);
   for (const name of ["agent", "uploads", "mcp"] as const) {
     const url = urls[name];
     addresses[name] = url && url !== urls.admin ? url : HERE;
   }
+  startDrafts();
   addresses.files = HERE + files.path;
   // After a failure the settings stay as they were, until the next change.
   onChange((change) => touches(change, "store/", "setup/web") && loadSettings().catch(() => {}));

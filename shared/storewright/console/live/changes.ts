@@ -8,15 +8,21 @@ export interface Change {
   paths: readonly string[] | "all";
 }
 
-const listeners = new Set<(change: Change) => unknown>();
+/** Each with its test of whether it needs to hear of a topic. */
+const listeners = new Map<(change: Change) => unknown, (topic: Topic) => boolean>();
 
 export function announce(change: Change = { topics: "all", paths: "all" }) {
-  for (const listener of [...listeners]) listener(change);
+  for (const listener of [...listeners.keys()]) listener(change);
 }
 
-/** Gives the function that ends the listening. */
-export function onChange(listener: (change: Change) => unknown) {
-  listeners.add(listener);
+export const isWatched = (topic: Topic) => [...listeners.values()].some((watches) => watches(topic));
+
+/**
+ * Gives the function that ends the listening. What happens elsewhere to chats, orders, forms and releases is asked
+ * for only while a listener `watches` that topic.
+ */
+export function onChange(listener: (change: Change) => unknown, watches: (topic: Topic) => boolean = () => false) {
+  listeners.set(listener, watches);
   return () => void listeners.delete(listener);
 }
 

@@ -42,16 +42,20 @@ class Loader<Data> {
 
   start() {
     void this.reload();
-    const stopListening = onChange((change) => {
-      const { follows } = this;
-      if (typeof follows === "function" ? follows(change) : follows.length && isAbout(change, ...follows))
-        this.reload();
-    });
+    const stopListening = onChange(
+      (change) => this.#isMovedBy(change) && this.reload(),
+      (topic) => this.#isMovedBy({ topics: [topic], paths: [] }),
+    );
     return () => {
       this.#isStopped = true;
       clearTimeout(this.#retry);
       stopListening();
     };
+  }
+
+  #isMovedBy(change: Change) {
+    const { follows } = this;
+    return typeof follows === "function" ? follows(change) : follows.length > 0 && isAbout(change, ...follows);
   }
 
   /** However many changes come during one load, one more follows it. */

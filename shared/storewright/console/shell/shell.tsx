@@ -2,6 +2,7 @@
 
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { store } from "../client/store";
+import { SaveState, SaveTrouble } from "../drafts/save-state";
 import { type Screen, screenNamed } from "../screens/all";
 import { Button, IconButton } from "../ui/button";
 import { Overlays } from "../ui/dialog";
@@ -55,9 +56,11 @@ export function Shell() {
             {screen.label}
           </h1>
           <div class="row">
+            <SaveState />
             <Publishing />
           </div>
         </header>
+        <SaveTrouble />
         <div class="screen" key={screen.name}>
           <Guarded screen={screen} />
         </div>
