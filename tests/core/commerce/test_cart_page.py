@@ -51,7 +51,10 @@ async def test_sold_out_variants_are_marked_and_one_in_stock_is_chosen_in_any_te
         for sku, left in {"BOWL-S": 0, "BOWL-M": 0, "BOWL-L": count}.items():
             await shop.ok("setStock", BOWL | {"sku": sku, "count": left}, env="prod")
         for html in TEMPLATES.values():
-            await shop.write("templates/web/products", {"html": html}, env="prod")
+            version = (await shop.ok("readWebTemplate", {"schemaId": "products"}, env="prod"))["version"]
+            await shop.ok(
+                "writeWebTemplate", {"schemaId": "products", "html": html, "baseVersion": version}, env="prod"
+            )
             await tab.goto(f"{shop.site_url}/fr/products/everyday-bowl")
             form = tab.locator("main form")
             assert await form.evaluate("(form) => new FormData(form).get('sku')") == chosen

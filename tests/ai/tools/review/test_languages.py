@@ -29,10 +29,14 @@ def dishes(*names):
 
 
 async def translate_a_new_store(store):
-    words = {f"fr.notFound.{key}": "Introuvable" for key in ("title", "text", "home")}
-    assert await places(store) == {("fr/pages/home", None), *(("setup/translations", key) for key in words)}
+    assert await places(store) == {("fr/pages/home", None)}
     await store.write("fr/pages/home", {"title": "Accueil"})
-    await store.write("setup/translations", words)
+
+
+async def test_the_sites_own_words_are_asked_for_only_in_a_language_that_does_not_ship(store):
+    await store.write(f"store/{store.store}", {"locales": ["en", "fr", "it"]})
+    asked = {key for path, key in await places(store) if path == "setup/translations"}
+    assert asked == {f"it.notFound.{key}" for key in ("title", "text", "home")}
 
 
 async def test_the_sample_is_complete(shop):

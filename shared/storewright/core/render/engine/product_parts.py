@@ -58,7 +58,7 @@ def _options(page: PageState, variant: Json) -> dict[str, str]:
 
 def _option_name(page: PageState, name: str) -> str | None:
     is_original = page.locale == page.site.routing.default_locale
-    written = page.site.translation(page.locale, f"option.{name}")
+    written = page.site.translation(page.locale, f"filters.{name}")
     return written or (name[:1].upper() + name[1:] if is_original else None)
 
 
@@ -86,6 +86,7 @@ async def buy(call: Invocation) -> Markup:
         "product": product.id,
         "variants": offered,
         "first": offered[0],
+        "lowest": min(each[PRICE] for each in offered),
         "common": " / ".join(common.values()),
         "legend": " / ".join(filter(None, names)) if all(names) else "",
         "hasOnePrice": len({(each[PRICE], each["compareAt"]) for each in offered}) == 1,
