@@ -49,12 +49,15 @@ async def render_snapshot(buffer: DocumentBuffer, args: RenderSnapshot) -> Resul
         "element": None if is_whole else await _selector(document, key),
     }
     try:
-        return await look(buffer.ctx, LookOptions.parse(options))
+        seen = await look(buffer.ctx, LookOptions.parse(options))
     except ApiError as error:
         if error.code != "not_found":
             raise
         message = f"It does not show on {page['address']}. Use lookAtPage on a page that has it."
         raise ApiError("not_found", message) from None
+    if seen["status"] != page["status"]:
+        seen["note"] = "This entry is not published, so the site shows no page for it. Do not mend this one."
+    return seen
 
 
 async def _entry_with(buffer: DocumentBuffer, shown: Ref, snapshot: SiteSnapshot) -> str:
