@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from storewright.clock import iso_time
 from storewright.core.letters import Letter, letter_put
+from storewright.core.order_index import order_fields
 from storewright.core.space import Space
 from storewright.errors import ApiError
 from storewright.ids import digest
@@ -38,7 +39,7 @@ def entry_fields(entry: Mapping[str, object]) -> dict[str, str]:
     can_lapse = entry["status"] in ("pending", "invoiced") and not entry.get("released")
     if can_lapse and entry.get("reservedUntil"):
         fields["reservedUntil"] = str(entry["reservedUntil"])
-    return fields
+    return fields | order_fields(entry)
 
 
 async def save_form_entry(

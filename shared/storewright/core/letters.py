@@ -1,14 +1,16 @@
 """A mail that is still to be sent. It names what it is about, and holds nothing that a visitor wrote."""
 
 import time
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
 from storewright.content.documents.paths import WEB_SETTINGS, Env
-from storewright.core.due.records import due_key, due_put
+from storewright.core.due.records import DUE, due_in, due_key, due_put
 from storewright.core.space import View
-from storewright.storage.records import Key, Put, Record
+from storewright.ids import digest
+from storewright.storage.records import Key, Put, Query, Record
 
 Recipient = Literal["buyer", "shop"]
+OrderEvent = Literal["placed", "processing", "paid", "shipped", "cancelled", "refunded"]
 
 
 class NoticeInput(TypedDict):
@@ -29,11 +31,15 @@ class Letter(TypedDict):
     # The order's, the entry's or the release's.
     id: str
     to: Recipient
-    # The site's address, for links.
+    # The site's address, for links. If empty, the one that it has when the mail is sent.
     origin: str
     # Only for an entry.
     notice: NotRequired[Notice]
     isRelease: NotRequired[bool]
+    # Only for what became of an order after it was placed: what, when, and the id of a refund.
+    event: NotRequired[OrderEvent]
+    at: NotRequired[str]
+    refund: NotRequired[str]
     # Whoever noted it could not tell whether mail is set up. If it is not, that is no failure.
     isOptional: NotRequired[bool]
     # Digests of those of the shop's addresses that have the mail, and that have refused it for good.
@@ -49,8 +55,21 @@ def letter_put(store_id: str, letter: Letter, over: Record | None = None) -> Put
     return due_put("mail", store_id, time.time(), dict(letter), _name(letter), over)
 
 
+def occasion_of(letter: Letter) -> list[str]:
+    """What tells the letter from the others to the same reader on the same order."""
+    return [part for part in (letter.get("at"), letter.get("event"), letter.get("refund")) if part]
+
+
 def _name(letter: Letter) -> str:
-    return f"{letter['env']}/{letter['id']}/{letter['to']}"
+    name = f"{letter['env']}/{letter['id']}/{letter['to']}"
+    occasion = occasion_of(letter)
+    return f"{name}/{digest(*occasion)[:16]}" if occasion else name
+
+
+async def waiting_letters(view: View, about: str) -> list[Letter]:
+    prefix = due_key("mail", view.space.store_id, f"{view.space.env}/{about}/").id
+    records = await view.documents.query(Query(DUE).starting_with(prefix))
+    return [cast(Letter, due_in(record)["args"]) for record in records]
 
 
 async def shop_addresses(view: View) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import AwareDatetime, Field, StringConstraints, field_validator
 from typing_extensions import TypedDict
 
+from storewright.api.contracts.payments import OrderProgress, PaymentNotes
 from storewright.api.contracts.route import Route, StoreBody
 from storewright.api.shapes import Shape
 from storewright.content.documents.limits import MAX_BATCH
@@ -181,7 +182,7 @@ class OrderCustomer(TypedDict):
     note: str
 
 
-class OrderDetails(PricedLines):
+class OrderDetails(PricedLines, OrderProgress):
     """What an order's buyer and its shop both see."""
 
     id: str
@@ -193,7 +194,7 @@ class OrderDetails(PricedLines):
     status: OrderStatus
     # An unpaid order has its goods until then.
     reservedUntil: NotRequired[str]
-    # An invoice that is still owed, and whose goods have returned to stock.
+    # Its goods have returned to stock, though it is an invoice that is still owed, or was refunded.
     released: NotRequired[bool]
     # The money came after the goods were gone.
     oversold: NotRequired[bool]
@@ -212,7 +213,7 @@ class UnsentMail(TypedDict):
     letter: Json
 
 
-class Order(OrderDetails):
+class Order(OrderDetails, PaymentNotes):
     """An order as it is stored, and as its shop's owners get it."""
 
     # A digest of the checkout, which tells a repeat from another order under the same key.

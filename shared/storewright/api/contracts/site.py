@@ -35,6 +35,10 @@ class SitemapQuery(TypedDict, total=False):
     part: str
 
 
+class Received(TypedDict):
+    received: bool
+
+
 ENTER_PREVIEW = Operation(
     "GET",
     "/_sw/preview",
@@ -106,6 +110,15 @@ POST_CART_STEP = Operation(
     body=dict[str, str],
     body_type=FORM,
     status=303,
+)
+STRIPE_WEBHOOK = Operation(
+    "POST",
+    "/_sw/stripe",
+    "Take one of Stripe's events, signed in `Stripe-Signature`.",
+    functions=("site",),
+    admits="signature",
+    body=dict[str, object],
+    answer=Received,
 )
 PAGE = Operation("GET", "/{path:path}", "A page.", functions=("site",), admits="visitor", sends=HTML)
 POST_FORM = Operation(

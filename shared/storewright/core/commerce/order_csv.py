@@ -22,6 +22,10 @@ _COLUMNS = (
     "total",
     "date",
     "flags",
+    "discount",
+    "code",
+    "refunded",
+    "shipped",
 )
 _FLAGS = ("oversold", "paidAfterCancel", "released")
 
@@ -55,6 +59,10 @@ def _row(order: Order) -> dict[str, str]:
         "total": order["total"],
         "date": order["date"],
         "flags": " ".join(flag for flag in _FLAGS if order.get(flag)),
+        "discount": order.get("discount", ""),
+        "code": _as_text(order.get("code", "")),
+        "refunded": order.get("refunded", ""),
+        "shipped": order["shipment"]["at"][: len("YYYY-MM-DDThh:mm:ss")] if "shipment" in order else "",
     }
 
 

@@ -1,12 +1,15 @@
-"""What becomes of an order once it is placed. Each step commits the order and its stock together."""
+"""What becomes of an order once it is placed. Each step commits the order with its stock and mail."""
 
 from collections.abc import Awaitable, Callable
 from typing import cast
 
 from storewright.api.contracts.commerce import Order, OrderDetails
+from storewright.api.contracts.payments import PaymentNotes, Shipment
 from storewright.api.contracts.site import CART_PAGE
 from storewright.clock import iso_time
 from storewright.content.documents.paths import DocPath
+from storewright.core.commerce.code_uses import code_writes
+from storewright.core.commerce.news import news_of
 from storewright.core.commerce.reservations import UNPAID, Reservations, has_goods
 from storewright.core.form_entries import customer_shelf, entry_fields
 from storewright.core.space import Space, View
@@ -19,7 +22,7 @@ from storewright.storage.records import Key, Put, Query, Record, Write, get
 _LAPSED_PER_COMMIT = 20
 _LAPSED_COMMITS_PER_REQUEST = 10
 # What an order holds for the shop's own use.
-_PRIVATE = ("asked", "heldUnits", "unsentMail")
+_PRIVATE = ("asked", "heldUnits", "unsentMail", *PaymentNotes.__annotations__)
 _LINK_SECONDS = 10 * 365 * 86_400
 
 _OrderChange = Callable[[Order, Reservations], Awaitable[None]]
@@ -46,7 +49,9 @@ def order_key(view: View, order_id: str) -> Key:
 
 
 def saving(view: View, order: Order, over: Record | None = None) -> Put:
-    return Put(order_key(view, order["id"]), dict(order), over, entry_fields(order))
+    # Open consoles watch for the order that was changed last.
+    fields = entry_fields(order) | {"changed": iso_time(exact=True)}
+    return Put(order_key(view, order["id"]), dict(order), over, fields)
 
 
 def order_link_key(signer: Signer, space: Space, order_id: str) -> str:
@@ -64,9 +69,13 @@ def addressed(order: Order, origin: str, link_key: str) -> AddressedOrder:
     return {**order, "path": path, "url": origin + path}
 
 
-def public(order: AddressedOrder) -> PublicOrder:
+def details(order: Order) -> OrderDetails:
     """The order as its buyer and the payment service get it."""
-    return cast(PublicOrder, {key: value for key, value in order.items() if key not in _PRIVATE})
+    return cast(OrderDetails, {key: value for key, value in order.items() if key not in _PRIVATE})
+
+
+def public(order: AddressedOrder) -> PublicOrder:
+    return {**details(order), "path": order["path"], "url": order["url"]}
 
 
 async def commerce_settings(view: View) -> Json:
@@ -83,26 +92,32 @@ async def find_order(view: View, order_id: str) -> Record:
     return record
 
 
-async def _change(view: View, order_id: str, step: _OrderChange) -> Order:
-    """`step` changes the order in place."""
+async def change_order(view: View, order_id: str, step: _OrderChange) -> Order:
+    """`step` sets and removes the order's keys, and never alters a value in place."""
 
     async def attempt(documents: GuardedStore) -> Order:
         record = await find_order(view, order_id)
         order = order_in(record).copy()
-        reservations = Reservations(View(documents, view.space))
+        present = View(documents, view.space)
+        reservations = Reservations(present)
         await reservations.prepare([order])
         await step(order, reservations)
         if order != order_in(record):
-            await documents.commit([*await reservations.writes(), saving(view, order, record)])
+            mail = await news_of(view, order_in(record), order)
+            uses = await code_writes(present, [(order_in(record), order)])
+            await documents.commit([*await reservations.writes(), saving(view, order, record), *uses, *mail])
         return order
 
     return await guarding(view.documents, attempt)
 
 
-async def _pay(order: Order, reservations: Reservations) -> None:
+async def pay(order: Order, reservations: Reservations) -> None:
     """Marks the order paid. Money that arrives too late for its goods is marked `oversold`."""
     if order["status"] == "paid":
         return
+    if order["status"] == "refunded":
+        raise ApiError("conflict", "This order has been refunded, so it cannot be marked paid.")
+    order.pop("isProcessing", None)
     await reservations.end_hold(order)
     if not has_goods(order):
         try:
@@ -118,35 +133,38 @@ async def _pay(order: Order, reservations: Reservations) -> None:
 
 async def mark_paid(view: View, order_id: str) -> Order:
     """Takes the owner's word that the order is paid, which also revives a cancelled one."""
-    return await _change(view, order_id, _pay)
+    return await change_order(view, order_id, pay)
 
 
-async def receive_payment(view: View, order_id: str, reference: str) -> Order:
-    """Takes the payment service's word. A cancelled order stays so, and is marked `paidAfterCancel`."""
-
-    async def step(order: Order, reservations: Reservations) -> None:
-        if order["status"] == "paid":
-            return
-        if order["status"] != "cancelled":
-            await _pay(order, reservations)
-        # Providers repeat their webhooks, also after a paid order has been cancelled.
-        elif order.get("paymentReference") != reference:
-            order["paidAfterCancel"] = True
-            order["paidAt"] = iso_time(exact=True)
-        order["paymentReference"] = reference
-
-    return await _change(view, order_id, step)
+async def restock(order: Order, reservations: Reservations) -> None:
+    """Returns a refunded order's goods to stock."""
+    await reservations.give_back(order)
+    order["released"] = True
 
 
 async def cancel(view: View, order_id: str) -> Order:
-    """Cancels the order. Doing so again says that a payment which came since has been dealt with."""
+    """Cancels the order. Doing so again says that a payment which came since has been dealt with.
+
+    A refunded order stays so, and only its goods return.
+    """
 
     async def step(order: Order, reservations: Reservations) -> None:
+        if order["status"] == "refunded":
+            await restock(order, reservations)
+            return
         await reservations.give_back(order)
         order["status"] = "cancelled"
         order.pop("paidAfterCancel", None)
+        order.pop("isProcessing", None)
 
-    return await _change(view, order_id, step)
+    return await change_order(view, order_id, step)
+
+
+async def _keep(order: Order, reservations: Reservations) -> None:
+    await reservations.end_hold(order)
+    if not has_goods(order):
+        await reservations.take(order)
+    order.pop("reservedUntil", None)
 
 
 async def keep_reserved(view: View, order_id: str) -> Order:
@@ -155,24 +173,36 @@ async def keep_reserved(view: View, order_id: str) -> Order:
     async def step(order: Order, reservations: Reservations) -> None:
         if order["status"] != "invoiced":
             raise ApiError("conflict", f"This order is {order['status']}. Only an open invoice can be kept.")
-        await reservations.end_hold(order)
-        if not has_goods(order):
-            await reservations.take(order)
-        order.pop("reservedUntil", None)
+        await _keep(order, reservations)
 
-    return await _change(view, order_id, step)
+    return await change_order(view, order_id, step)
+
+
+async def ship(view: View, order_id: str, shipment: Shipment) -> Order:
+    """Marks the order shipped, or corrects how. An invoice that is shipped has its goods for good."""
+
+    async def step(order: Order, reservations: Reservations) -> None:
+        if order["status"] not in ("paid", "invoiced"):
+            raise ApiError(
+                "conflict", f"This order is {order['status']}. Only a paid or invoiced one can be shipped."
+            )
+        if order["status"] == "invoiced":
+            await _keep(order, reservations)
+        order["shipment"] = {**shipment, "at": order.get("shipment", shipment)["at"]}
+
+    return await change_order(view, order_id, step)
 
 
 async def note_payment_url(view: View, order_id: str, url: str) -> None:
     async def step(order: Order, reservations: Reservations) -> None:
         order["paymentUrl"] = url
 
-    await _change(view, order_id, step)
+    await change_order(view, order_id, step)
 
 
 async def freeing(view: View, orders: list[Order]) -> list[Write]:
-    """The writes that go with deleting these orders. What has been paid for is sold, and does not return."""
-    unpaid = [order.copy() for order in orders if order["status"] in UNPAID]
+    """The writes that go with deleting these orders. What is paid for or shipped does not return."""
+    unpaid = [order.copy() for order in orders if order["status"] in UNPAID and "shipment" not in order]
     reservations = Reservations(view)
     await reservations.prepare(unpaid)
     for order in unpaid:
@@ -187,9 +217,13 @@ async def release_lapsed(view: View) -> None:
         shelf = customer_shelf(view.space, "orders")
         due = Query(shelf, "reservedUntil", low="0", high=iso_time(exact=True), limit=_LAPSED_PER_COMMIT)
         if records := await view.documents.query(due):
-            writes = await freeing(View(documents, view.space), [order_in(record) for record in records])
+            present = View(documents, view.space)
+            overdue = [order_in(record) for record in records]
+            writes = await freeing(present, overdue)
+            writes += await code_writes(present, [(order, _lapsed(order)) for order in overdue])
             for record in records:
-                writes.append(saving(view, _lapsed(order_in(record)), record))
+                lapsed = _lapsed(order_in(record))
+                writes += [saving(view, lapsed, record), *await news_of(view, order_in(record), lapsed)]
             await documents.commit(writes)
         return len(records)
 
@@ -202,6 +236,7 @@ def _lapsed(order: Order) -> Order:
     """The order once its time is up. An invoice is still owed, so it only loses its goods."""
     lapsed = order.copy()
     lapsed.pop("heldUnits", None)
+    lapsed.pop("isProcessing", None)
     if order["status"] == "pending":
         lapsed["status"] = "lapsed"
     else:

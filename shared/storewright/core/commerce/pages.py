@@ -1,12 +1,7 @@
-"""The cart and an order as pages in the store's own layout, and as its invoice and mail.
+"""The cart and an order as pages in the store's own layout."""
 
-An order's invoice and mail are rendered from the store as it stood when the order was placed.
-"""
-
-import logging
 from dataclasses import replace
-from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 
 from storewright.api.contracts.commerce import PricedCart
@@ -16,74 +11,25 @@ from storewright.content.commerce.shipping import countries_served
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.words.table import is_shipped
-from storewright.core.commerce.orders import AddressedOrder
+from storewright.core.commerce.as_ordered import COMMERCE, AsOrdered
+from storewright.core.commerce.orders import AddressedOrder, public
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.past.view import PastView
 from storewright.core.render.language import with_language
-from storewright.core.render.mail import render_store_template
 from storewright.core.render.navigation import ONE_ADDRESS
 from storewright.core.render.page import PageResponse, render_page
 from storewright.core.space import View
-from storewright.errors import ApiError
-from storewright.frozen import frozen
-from storewright.jsontext import Json, same
+from storewright.jsontext import Json
 
-_LINES = (
-    "{{#each lines}}<p>{{quantity}} × {{title}} ({{sku}}): {{money amount}}</p>{{/each}}"
-    "<p>Shipping: {{money shipping}}</p><p>Tax: {{money tax}}</p><p><b>Total: {{money total}}</b></p>"
-)
-_PLAIN = {
-    "invoice": {
-        "subject": "Invoice {{number}}",
-        "data": "<h1>{{@site.name}}: invoice {{number}}</h1><p>{{date date}}</p>"
-        "<p>{{customer.name}}<br>{{customer.address}}</p>" + _LINES,
-    },
-    "order-confirmation": {
-        "subject": "{{@site.name}}: order {{number}}",
-        "data": _LINES + '<p><a href="{{url}}">{{url}}</a></p>',
-    },
-}
-_COMMERCE = DocPath("setup", "commerce")
 _TRANSLATIONS = DocPath("setup", "translations")
 # The keys of setup/web that belong to the site around an order, and not to the order.
 _SURROUNDINGS = ("nav", "headTags", "codeAssets", "favicon")
-_log = logging.getLogger(__name__)
 
 
-@frozen
-class OrderDocument:
-    """An order's invoice or mail."""
-
-    subject: str
-    html: str
-    text: str
-    # A template or an element that it shows has been changed since.
-    is_outdated: bool
-
-
-class _AsOrdered(PastView):
-    def __init__(self, view: View, order: AddressedOrder) -> None:
-        self.placed = datetime.fromisoformat(order["at"])
-        super().__init__(view, self.placed.timestamp())
-        self._currency = order["currency"]
-        self.has_old_markup = False
-
-    async def values(self, path: DocPath) -> Json | None:
-        values = await super().values(path)
-        if path == _COMMERCE:
-            return (values or {}) | {"currency": self._currency}
-        if path == self.space.root:
-            return values or await self.stored(path)
-        if not path.is_content and path.folder != "setup" and not same(values, await self.stored(path)):
-            self.has_old_markup = True
-        return values
-
-
-class _InTodaysSite(_AsOrdered):
+class _InTodaysSite(AsOrdered):
     """The order's settings and words, with today's layout, pages and scripts around them."""
 
     async def values(self, path: DocPath) -> Json | None:
-        if path in (self.space.root, _COMMERCE):
+        if path in (self.space.root, COMMERCE):
             return await super().values(path)
         today = await self.stored(path)
         if path == _TRANSLATIONS:
@@ -145,7 +91,7 @@ class _CartReader(StoreReader):
 
 async def checkout_choices(view: View, priced: PricedCart) -> Json:
     """What the cart's form offers."""
-    settings = await view.values(_COMMERCE) or {}
+    settings = await view.values(COMMERCE) or {}
     served = countries_served(settings)
     return {
         "takesCodes": bool(settings.get("discounts")),
@@ -181,30 +127,7 @@ async def _language_of_words(view: View, locale: str) -> str:
 
 async def order_page(view: View, origin: str, order: AddressedOrder, problem: str | None) -> PageResponse:
     # A page's own "status" says whether it is published.
-    values = {name: value for name, value in order.items() if name != "status"}
-    values["order"] = {**order, "url": order["path"]}
+    values = {name: value for name, value in public(order).items() if name != "status"}
+    values["order"] = {**public(order), "url": order["path"]}
     values["problem"] = problem
-    return await cart_page(_InTodaysSite(view, order), origin, values)
-
-
-async def order_document(view: View, origin: str, template_id: str, order: AddressedOrder) -> OrderDocument:
-    """A template that could not be rendered then never can be, so the plain one stands in for it."""
-    past = _AsOrdered(view, order)
-    render = partial(
-        render_store_template,
-        StoreReader(past),
-        locale=order["locale"],
-        origin=origin,
-        fallback=_PLAIN[template_id],
-        now=past.placed,
-    )
-    try:
-        rendered = await render(template_id, dict(order))
-    except ApiError as error:
-        if error.code != "invalid":
-            raise
-        _log.error(
-            "The %s of %s fell back to a plain one: %s", template_id, view.space.store_id, error.message
-        )
-        rendered = await render("", dict(order))
-    return OrderDocument(rendered.subject, rendered.html, rendered.text, past.has_old_markup)
+    return await cart_page(_InTodaysSite(view, order, order["at"]), origin, values)

@@ -31,6 +31,7 @@ KINDS: dict[str, Kind] = {
     "import": Kind("web.imports"),
     "job": Kind("core.jobs.resuming"),
     "mail": Kind("web.admin.mail"),
+    "orderIndex": Kind("core.orders.indexing"),
     "purge": Kind("core.forgetting.purging", attempts=1000),
     "release": Kind("core.publishing.releases.running", attempts=1000),
     "rounds": Kind("core.due.rounds"),

@@ -4,11 +4,12 @@ import logging
 from functools import partial
 from typing import cast
 
-from storewright.api.contracts.commerce import FormEntry, Order
-from storewright.core.commerce.orders import addressed, order_in, order_link_key
-from storewright.core.commerce.pages import order_document
+from storewright.api.contracts.commerce import FormEntry
+from storewright.content.forms.definitions import EMAIL
+from storewright.core.commerce.orders import addressed, commerce_settings, order_in, order_link_key
+from storewright.core.commerce.papers.rendering import order_mail
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.letters import Letter, Notice, NoticeInput, shop_addresses
+from storewright.core.letters import Letter, Notice, NoticeInput, occasion_of, shop_addresses
 from storewright.core.render.mail import render_store_template
 from storewright.core.space import View
 from storewright.crypto import Signer
@@ -41,11 +42,16 @@ async def compose(view: View, signer: Signer, letter: Letter, about: Record) -> 
         reply_to = next((sender for sender in senders if sender), None)
     else:
         order = order_in(about)
-        subject, text, html = await _confirmation(view, signer, letter["origin"], order)
+        linked = addressed(order, letter["origin"], order_link_key(signer, view.space, order["id"]))
+        paper = await order_mail(view, letter["origin"], linked, letter)
+        subject, text, html = paper.subject, paper.text, paper.html
+        reply_to = order["customer"]["email"]
         if letter["to"] == "buyer":
             to = [order["customer"]["email"]]
+            reply_to = await _seller_address(view)
+    names = (view.space.store_id, letter["env"], letter["id"], letter["to"], about.data["at"])
     return Mail(
-        id=digest(view.space.store_id, letter["env"], letter["id"], letter["to"], about.data["at"])[:32],
+        id=digest(*names, *occasion_of(letter))[:32],
         to=to,
         subject=f"[demo] {subject}" if letter["env"] == "demo" else subject,
         text=text,
@@ -55,10 +61,9 @@ async def compose(view: View, signer: Signer, letter: Letter, about: Record) -> 
     )
 
 
-async def _confirmation(view: View, signer: Signer, origin: str, order: Order) -> tuple[str, str, str]:
-    linked = addressed(order, origin, order_link_key(signer, view.space, order["id"]))
-    document = await order_document(view, origin, "order-confirmation", linked)
-    return document.subject, document.text, document.html
+async def _seller_address(view: View) -> str | None:
+    address: str = ((await commerce_settings(view)).get("seller") or {}).get("email") or ""
+    return address if EMAIL.fullmatch(address) else None
 
 
 async def _notice(view: View, origin: str, notice: Notice, entry: FormEntry) -> tuple[str, str, str]:

@@ -56,7 +56,8 @@ def _key_of(store_id: str, letter: Letter) -> Key:
 async def _send(call: Call, mailer: Mailer, due: Due, letter: Letter, about: Record) -> None:
     """A server may take a mail for some addresses only. The letter notes which, so none gets it twice."""
     view = await call.edition(StoreBody.parse({"storeId": due.store_id, "env": letter["env"]}))
-    mail = await compose(view, call.signer, letter, about)
+    origin = letter["origin"] or call.hosts.origin_of(view.space, await domains_of(view, call.hosts))
+    mail = await compose(view, call.signer, {**letter, "origin": origin or ""}, about)
     reached = letter.get("reached", [])
     refused = letter.get("refused", [])
     left = [address for address in mail.to if digest(address) not in reached + refused]

@@ -13,6 +13,7 @@ from storewright.api.contracts.previews import (
 from storewright.content.documents.paths import DocPath
 from storewright.core.access.makers import link_claims
 from storewright.core.calls import Call, implements
+from storewright.core.commerce.papers.built_in import built_in
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS, preview_url
 from storewright.core.previews.cart import is_cart, sample_cart
@@ -56,7 +57,9 @@ def _markup(page: PageResponse, extent: PageExtent) -> str:
 @implements(previews.RENDER_TEMPLATE)
 async def render_sample(call: Call, body: RenderTemplateBody) -> RenderedTemplate:
     reader = StoreReader(await call.edition(body))
-    rendered = await render_store_template(reader, body.template_id, locale=body.locale)
+    rendered = await render_store_template(
+        reader, body.template_id, locale=body.locale, fallback=built_in(body.template_id)
+    )
     return {"subject": rendered.subject, "html": rendered.html, "findings": rendered.findings}
 
 

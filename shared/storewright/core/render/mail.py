@@ -8,6 +8,7 @@ from datetime import datetime
 from storewright.content.templates.findings import RenderFinding
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.content.templates.sanitize import plain_text
+from storewright.content.words.table import is_shipped
 from storewright.core.render.engine.run import render_template
 from storewright.core.render.engine.state import PageState, Template
 from storewright.core.render.findings import Findings
@@ -23,6 +24,7 @@ from storewright.jsontext import Json, well_formed
 _SITE_PATH = re.compile(r"""(\s(?:href|src)=["'])/(?!/)""")
 _LINE_END = re.compile(r"</(?:p|div|li|tr|h[1-6]|dd|dt)>|<br\s*/?>", re.IGNORECASE)
 _DOCUMENT = re.compile(r"<html[\s>]", re.IGNORECASE)
+_LINK = re.compile(r"""<a\s[^<>]*?\bhref="(https?://[^"<>]+)"[^<>]*>([^<>]*)</a>""", re.IGNORECASE)
 _HEAD = re.compile(r"\A.*?</head>", re.IGNORECASE | re.DOTALL)
 
 
@@ -37,9 +39,20 @@ class Rendered:
 
 
 def _language_of(site: Site, source: str, locale: str) -> str:
-    """A template is in the default locale until that of its reader has words, or it chooses by `@locale`."""
+    """A template is in the default locale until that of its reader has words, or it chooses by `@locale`.
+
+    The built-in words of an order's papers count as such words.
+    """
     is_translated = site.setup["translations"].get(locale) or "@locale" in source.replace("{{@locale}}", "")
+    if '{{t "order.' in source and is_shipped(locale):
+        return locale
     return locale if is_translated else site.routing.default_locale
+
+
+def _spelled_out(link: re.Match[str]) -> str:
+    """A link for plain text, where its words alone would lead nowhere."""
+    address, words = link.groups()
+    return address if words.strip() == address else f"{words} ({address})"
 
 
 async def render_store_template(
@@ -78,6 +91,6 @@ async def render_store_template(
     language = _language_of(site, text_of(stored.get("data")), locale)
     if _DOCUMENT.search(body) or direction_of(language) == "rtl":
         body = with_language(body, language, site.routing.locales)
-    lines = map(plain_text, _LINE_END.split(_HEAD.sub("", body)))
+    lines = map(plain_text, _LINE_END.split(_LINK.sub(_spelled_out, _HEAD.sub("", body))))
     subject = " ".join(html.unescape(parts["subject"]).split())
     return Rendered(subject, body, "\n".join(filter(None, lines)), page.findings.as_list())

@@ -63,10 +63,10 @@ class Sales:
         status = order["status"]
         if status == "pending" and order.get("reservedUntil", "9") <= self._now:
             status = "lapsed"
-        if status in ("cancelled", "lapsed"):
+        if status in ("cancelled", "lapsed", "refunded"):
             self._left_out[status] += 1
             return
-        total = Decimal(order["total"])
+        total = Decimal(order["total"]) - Decimal(order.get("refunded", 0))
         self._totals[order["currency"]].add(order, order["lines"], total)
         if self._by in ("product", "variant"):
             self._add_lines(order)
@@ -106,7 +106,10 @@ class Sales:
     def note(self) -> str:
         notes = ['"unpaid" is the part of a row that is still owed.']
         if self._by in ("product", "variant"):
-            notes.append('Rows sum the lines\' prices; "totals" sums whole orders, with shipping and tax.')
+            notes.append(
+                'Rows sum the lines\' prices; "totals" sums whole orders, with shipping and tax, '
+                "less refunds."
+            )
         if self._left_out:
             counts = " and ".join(f"{count:,} {status}" for status, count in sorted(self._left_out.items()))
             notes.append(f"Orders left out: {counts}.")

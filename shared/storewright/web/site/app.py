@@ -102,7 +102,8 @@ class _SiteHandlers:
                     response = await self._through_link(handle, request, space, key, address, origin)
                     return with_site_headers(response, space)
                 await self._preview_claims(space, key)
-            if space.env == "prod" and host in domains[1:]:
+            # Stripe takes a redirect for a failure.
+            if space.env == "prod" and host in domains[1:] and handle != self.stripe_webhook:
                 response = self._redirect(origin + address, 301 if request.method in ("GET", "HEAD") else 308)
             else:
                 view = await self._backend.catalogues.edition(space, arrival.head)
@@ -213,6 +214,11 @@ class _SiteHandlers:
 
         return await CartRequest(self._backend, self._forms, visit.request, visit.view, visit.origin).answer()
 
+    async def stripe_webhook(self, visit: Visit) -> Response:
+        from storewright.web.site.stripe_webhook import receive_event
+
+        return await receive_event(self._backend, self._forms.outbox, visit.view, visit.request)
+
     async def specimen(self, visit: Visit) -> Response:
         from storewright.core.previews.designs import find_preview
 
@@ -283,6 +289,7 @@ def app(backend: Backend) -> ASGIApp:
         *checkup.routes(backend, "site"),
         route(site.enter_preview, operations.ENTER_PREVIEW),
         Route(operations.CLIENT_LINK.path, site.client_link),
+        route(site.stripe_webhook, operations.STRIPE_WEBHOOK),
         route(site.specimen, operations.SPECIMEN),
         route(site.robots, operations.ROBOTS),
         route(site.sitemap, operations.SITEMAP),

@@ -2,6 +2,7 @@
 
 import secrets
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -23,7 +24,7 @@ from storewright.core.commerce.orders import (
     public,
     release_lapsed,
 )
-from storewright.core.commerce.pages import cart_page, checkout_choices, order_document, order_page
+from storewright.core.commerce.pages import cart_page, checkout_choices, order_page
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.render.site import Site
 from storewright.core.space import View
@@ -49,6 +50,9 @@ from storewright.web.site.cart_state import (
 )
 from storewright.web.site.forms import MAX_FORM_BYTES, FormReceiver, posted_form
 from storewright.web.site.refusals import refusal_page
+
+if TYPE_CHECKING:
+    from storewright.core.payments.providers import Payments
 
 _CART_COOKIE = "sw_cart"
 # What the buyer has typed. It ends with the order, or when the browser closes.
@@ -247,37 +251,46 @@ class CartRequest:
             self.view, checkout, visitor, self.origin if outbox.is_set_up else None
         )
         await outbox.hurry(space.store_id, letters)
-        order = addressed(stored, self.origin, order_link_key(self.backend.signer, space, stored["id"]))
-        return {**public(order), "paymentUrl": await self._payment_url(order)}
+        key = order_link_key(self.backend.signer, space, stored["id"])
+        order = addressed(stored, self.origin, key)
+        url = await self._payments().start(order) if order["status"] == "pending" else None
+        if order["status"] == "pending":
+            # Starting the payment may have lengthened its reservation, or made it an invoice.
+            order = await self._read(order["id"], key)
+        return {**public(order), "paymentUrl": url}
 
-    async def _payment_url(self, order: AddressedOrder) -> str | None:
-        if order["status"] != "pending":
-            return None
-        from storewright.core.services.payments import payment_url
-        from storewright.core.services.running import Platform
+    def _payments(self) -> "Payments":
+        from storewright.core.payments.providers import Payments
 
-        backend = self.backend
-        return await payment_url(Platform(backend.signer, backend.hosts, backend.fetcher), self.view, order)
+        return Payments(self.view, self.backend.signer, self.backend.hosts, self.backend.fetcher)
+
+    async def _read(self, order_id: str, key: str) -> AddressedOrder:
+        return addressed(order_in(await find_order(self.view, order_id)), self.origin, key)
 
     async def _order(self, key: str, part: str) -> Response:
         order_id = order_id_behind(self.backend.signer, self.view.space, key)
         if not order_id or part not in ("", "invoice"):
             raise ApiError("not_found", "There is no such order.")
-        order = addressed(order_in(await find_order(self.view, order_id)), self.origin, key)
+        order = await self._read(order_id, key)
         if part == "invoice":
             return await self._invoice(order)
+        if order["status"] == "pending" and "stripeSession" in order:
+            await self._payments().catch_up(order)
+            order = await self._read(order_id, key)
         if (locale := self.request.query_params.get("locale")) in await self.view.locales():
             order["locale"] = str(locale)
         problem = None
-        if self.request.method == "POST" and order["status"] == "pending":
-            if url := await self._payment_url(order):
+        if self.request.method == "POST" and order["status"] == "pending" and not order.get("isProcessing"):
+            if url := await self._payments().start(order):
                 return RedirectResponse(url, 303)
             problem = await self._worded(order["locale"], VisitorError("unavailable", "payment"))
         page = await order_page(self.view, self.origin, order, problem)
         return HTMLResponse(page.html, page.status)
 
     async def _invoice(self, order: AddressedOrder) -> Response:
-        invoice = await order_document(self.view, self.origin, "invoice", order)
+        from storewright.core.commerce.papers import rendering
+
+        invoice = await rendering.invoice(self.view, self.origin, order)
         # A script that the shop has since taken out of its templates must not live on here.
         headers = {"Content-Security-Policy": "script-src 'none'"} if invoice.is_outdated else {}
         return HTMLResponse(invoice.html, headers=headers)

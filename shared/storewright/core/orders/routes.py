@@ -20,19 +20,23 @@ from storewright.api.contracts.commerce import (
 )
 from storewright.api.cursors import Cursors
 from storewright.core.calls import Call, implements
+from storewright.core.commerce.code_uses import code_writes
 from storewright.core.commerce.order_csv import orders_as_csv
 from storewright.core.commerce.orders import (
     cancel,
+    find_order,
     freeing,
     keep_reserved,
     mark_paid,
     order_in,
     release_lapsed,
 )
+from storewright.core.commerce.reservations import UNPAID
 from storewright.core.form_entries import customer_shelf
+from storewright.core.orders.fulfilment import payments_of
 from storewright.core.space import View
 from storewright.storage.guarded import GuardedStore, guarding
-from storewright.storage.records import Delete, Position, Query
+from storewright.storage.records import Delete, Position, Query, Record
 
 _EXPORTED_AT_ONCE = 200
 
@@ -67,22 +71,34 @@ async def delete_entries(call: Call, body: DeleteCustomersBody) -> DeletedCustom
     space = call.view(body).space
     shelf = customer_shelf(space, body.kind)
 
-    async def attempt(documents: GuardedStore) -> DeletedCustomerEntries:
+    async def attempt(documents: GuardedStore) -> list[Record]:
         found = await documents.get_many([shelf.key(each) for each in dict.fromkeys(body.ids)])
         records = [record for record in found if record]
         orders = [order_in(record) for record in records] if body.kind == "orders" else []
-        freed = await freeing(View(documents, space), orders)
+        present = View(documents, space)
+        freed = await freeing(present, orders)
+        freed += await code_writes(present, [(order, None) for order in orders if order["status"] in UNPAID])
         if records:
             await documents.commit([*map(Delete, records), *freed])
-        return {"deleted": [record.key.id for record in records]}
+        return records
 
-    return await guarding(call.documents, attempt)
+    deleted = await guarding(call.documents, attempt)
+    if pending := [order_in(record) for record in deleted if record.data.get("status") == "pending"]:
+        payments = payments_of(call, await call.edition(body))
+        for order in pending:
+            await payments.stop(order)
+    return {"deleted": [record.key.id for record in deleted]}
 
 
 @implements(commerce.SET_ORDER_STATUS)
 async def set_status(call: Call, body: OrderStatusBody) -> ChangedOrder:
     change = mark_paid if body.status == "paid" else cancel
-    return {"order": await change(await call.edition(body), body.id)}
+    view = await call.edition(body)
+    was = order_in(await find_order(view, body.id))["status"]
+    order = await change(view, body.id)
+    if was in ("pending", "lapsed"):
+        await payments_of(call, view).stop(order)
+    return {"order": order}
 
 
 @implements(commerce.KEEP_ORDER)

@@ -1,0 +1,1 @@
+"""What an owner does with orders: finds, ships, refunds and exports them."""

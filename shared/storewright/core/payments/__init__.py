@@ -1,0 +1,1 @@
+"""Taking money and sending it back, through Stripe or the store's own payment service."""
