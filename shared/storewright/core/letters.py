@@ -17,6 +17,8 @@ class NoticeInput(TypedDict):
     key: str
     label: str
     isEmail: bool
+    # For a select: what the visitor read for the option that they chose.
+    optionLabel: NotRequired[str | None]
 
 
 class Notice(TypedDict):

@@ -84,6 +84,16 @@ async def test_a_notice_keeps_a_visitors_text_as_text(shop, smtp):
     assert "Hé & <b>" in mail.get_body(("plain",)).get_content()
 
 
+async def test_a_notice_shows_an_options_label(shop, smtp):
+    await notify(shop, STUDIO)
+    option = {"label": "About an order", "value": "t1"}
+    await shop.write("en/pages/contact", {"contact.fields.2.options.0": option}, env="prod")
+    await send(shop, GOOD | {"topic": "t1"})
+    await tick(shop)
+    ((_, mail),) = smtp.inbox
+    assert "About an order" in mail.get_body(("plain",)).get_content()
+
+
 async def test_passing_failures_are_retried_under_one_message_id(shop, smtp):
     smtp.answers_to[BUYER["email"]] = [450]
     smtp.answers = [451, "drop", 421]

@@ -82,7 +82,7 @@ async def _notice(view: View, origin: str, notice: Notice, entry: FormEntry) -> 
 
 
 def _shown(field: NoticeInput, value: object) -> Json:
-    text = str(value)
+    text = field.get("optionLabel") or str(value)
     if isinstance(value, bool):
         text = "✓" if value else "✗"
     return {"key": field["key"], "label": field["label"], "value": value, "lines": text.splitlines()}

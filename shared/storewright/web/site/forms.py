@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.content.forms.answers import chosen_keys
-from storewright.content.forms.definitions import input_kind
+from storewright.content.forms.definitions import chosen_label, input_kind
 from storewright.content.words.refusals import VisitorError
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.form_entries import SentForm, save_form_entry
@@ -103,6 +103,7 @@ def _notice(view: View, entry_id: str, received: Received, origin: str) -> Lette
             "key": field["key"],
             "label": field.get("label") or field["key"],
             "isEmail": input_kind(field) == "email",
+            "optionLabel": chosen_label(field, received.answers.values.get(field["key"])),
         }
         for field in received.definition["fields"]
     ]
