@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from deno import find_deno_bin
 from playwright.async_api import expect
 
 from tests.support.browser import open_tab
@@ -22,8 +23,6 @@ VALUES = {"title": "Green tea", "text": "Boil water. Pour it.", "hero": {"headin
 @pytest.fixture(scope="module")
 def script(tmp_path_factory):
     """The console, with `draft_form.tsx` as its first screen."""
-    from deno import find_deno_bin
-
     bundle = tmp_path_factory.mktemp("drafts") / "home.js"
     modules = ROOT / "shared/node_modules"
     command = [find_deno_bin(), "run", "--quiet", "--allow-all", modules / "esbuild/bin/esbuild"]
@@ -85,7 +84,6 @@ async def test_two_people_and_an_agent_in_one_entry(store, editor, tab, browser)
         await bob.click("Choose a version")
         await expect(bob.dialog.locator("mark")).to_have_text(["cup", "pot"])
         assert await bob.serious_findings() == []
-        await other.screenshot(path="/tmp/team/scratch/together/conflict.png")
         await bob.click("Keep mine")
         await bob.is_saved()
         await expect(other.get_by_role("dialog")).to_have_count(0)
@@ -109,9 +107,9 @@ async def test_a_save_outlives_a_lost_answer_a_cut_network_and_a_reload(store, e
     await tab.route("**/admin/save", lose_answer)
     await type_at(tab, "Text", "End", " Wait.")
     await expect(tab.get_by_role("alert")).to_contain_text("kept in this browser")
+    await expect(tab.get_by_text("Everything is live")).to_be_hidden()
     await tab.set_viewport_size({"width": 390, "height": 700})
     await expect(tab.get_by_role("alert")).to_be_in_viewport(ratio=1)
-    await tab.screenshot(path="/tmp/team/scratch/together/failed.png")
     await store.write(PATH, {"text": "Boil water. Pour it. Rest."})
     await type_at(tab, "Text", "Home", "First: ")
 
@@ -123,12 +121,18 @@ async def test_a_save_outlives_a_lost_answer_a_cut_network_and_a_reload(store, e
     assert [key for key in await tab.evaluate("Object.keys(localStorage)") if "unsaved" in key] == []
 
 
-async def test_a_refused_value_and_a_deleted_entry_are_said_plainly(store, editor, tab):
+async def test_the_caret_stays_and_a_refusal_or_a_deletion_is_said_plainly(store, editor, tab):
     console = await editor(tab)
+    await type_at(tab, "Title", "Home", "My ")
+    await console.is_saved()
+    await store.write(PATH, {"title": "Oh, My Green tea"})
+    await expect(box(tab, "Title")).to_have_value("Oh, My Green tea")
+    await tab.keyboard.type("own ")
+    await expect(box(tab, "Title")).to_have_value("Oh, My own Green tea")
+
     await box(tab, "Title").fill("")
     await expect(tab.get_by_text("Fill this in.")).to_be_visible()
     await expect(tab.get_by_role("button", name="Not saved")).to_be_visible()
-    await expect(tab.get_by_text("Everything is live")).to_be_hidden()
     await box(tab, "Title").fill("Green tea")
     await console.is_saved()
 

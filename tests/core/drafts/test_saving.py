@@ -2,6 +2,9 @@ import asyncio
 
 import pytest
 
+from storewright.core.owned import records_of
+from tests.core.forgetting.test_purge import purge
+
 pytestmark = pytest.mark.anyio
 
 PATH = "en/articles/tea"
@@ -133,3 +136,13 @@ async def test_a_new_translation_begins_from_its_start_and_keeps_a_typed_shared_
 async def test_a_save_needs_the_right_to_its_document(site):
     body = {"storeId": site.store, "path": "setup/web", "rev": 0, "edits": [{"key": "a", "after": 1}]}
     assert (await site.send("POST", "/admin/save", body, await site.token("editor"))).status_code == 403
+
+
+async def test_a_purge_takes_the_values_that_a_conflict_quoted(site):
+    await site.write(PATH, {"title": "Secret tea"})
+    assert (await save(site, title=("Green tea", "Black tea")))["conflicts"]
+    await site.api("/admin/delete", path=PATH)
+    await purge(site, PATH)
+    receipts = await records_of(site.backend.documents, "receipts", site.store)
+    assert receipts
+    assert not any("Secret" in str(receipt.data) for receipt in receipts)

@@ -6,6 +6,7 @@ import pytest
 from storewright.storage.sqlite import SqliteStore
 from tests.fakes.providers.script import Reply
 from tests.support.bulk import counted_reads
+from tests.support.marks import on_both_back_ends
 
 pytestmark = pytest.mark.anyio
 
@@ -64,6 +65,7 @@ async def test_it_shows_who_else_is_where_until_they_leave_or_fall_silent(store)
         assert (await mine.poll())["others"] == []
 
 
+@on_both_back_ends
 async def test_chats_and_settings_are_topics(chat, fake):
     tab = Tab(chat, topics=["chats", "settings", "releases", "orders", "forms"])
     assert len((await tab.poll())["topics"]) == 5

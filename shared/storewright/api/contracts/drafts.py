@@ -42,6 +42,8 @@ class FieldProblem(TypedDict):
 
 
 class SavedEdits(Written):
+    # A purge finds the receipt by it, which may quote the document in a conflict.
+    path: str
     # Send it with the next save. It is a new one once the last was published or undone.
     changeId: str
     # The keys of the edits that were not saved, because of `conflicts` or `problems`. The others were.

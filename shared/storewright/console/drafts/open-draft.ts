@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { core, newId } from "../client/api";
 import { isRefusal, type Shape, type Values } from "../client/http";
 import { pollNow } from "../live/poll";
+import { keepingCaret } from "./caret";
 import { Edits } from "./edits";
 import { type Kept, keep, type SaveRequest } from "./kept";
 import { NOT_LOADED, type Shown, stateOf } from "./shown";
@@ -165,7 +166,7 @@ export class OpenDraft {
 
   #take({ values, rev, entryStatus }: Shape<"ShownDocument">, more?: Partial<Shown>) {
     this.#stored = values;
-    this.#show({ rev, entryStatus, isLoading: false, isMissing: false, isDeleted: false, ...more });
+    keepingCaret(() => this.#show({ rev, entryStatus, isLoading: false, isMissing: false, isDeleted: false, ...more }));
   }
 
   #prepare() {

@@ -105,6 +105,7 @@ class _Save:
             if is_new and not all(same(staged.get(key), value) for key, value in merged.items()):
                 await stage_edit(draft, path, lambda *_: values, [])
         answer = SavedEdits(
+            path=str(path),
             changeId=draft.change.id,
             unsaved=[edit.key for edit in self.body.edits if edit.key not in merged],
             conflicts=merge.overlaps,
