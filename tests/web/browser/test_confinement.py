@@ -1,6 +1,8 @@
 """A page in a look reaches its own site and nothing else, has no effect, and can spoil only its own look."""
 
 import asyncio
+import os
+import signal
 import socket
 from contextlib import suppress
 
@@ -131,6 +133,14 @@ async def test_a_page_reads_its_own_site_by_any_of_its_names_and_no_other_store_
     assert len(messages(seen, "not_loaded")) == 2
 
 
+async def test_a_link_that_leads_away_leaves_the_page_where_it_is(store, listen):
+    away = listen()
+    links = f'<a id="away" href="https://127.0.0.1:{away.port}/shop">Away</a>'
+    seen = await look(store, await put_page(store, links), actions=[{"do": "click", "target": "#away"}])
+    assert (seen["address"], away.was_reached()) == ("/trial", False)
+    assert f"https://127.0.0.1:{away.port}/shop" in messages(seen, "not_loaded")[0]
+
+
 async def test_each_look_begins_with_nothing_kept(store):
     script = """document.title = `[${document.cookie}|${localStorage.getItem("a")}]`;
       document.cookie = "a=1; max-age=600"; localStorage.setItem("a", 1);"""
@@ -141,10 +151,14 @@ async def test_each_look_begins_with_nothing_kept(store):
 async def test_an_endless_script_costs_its_own_look_and_not_the_one_beside_it(store, monkeypatch):
     endless = await put_page(store, "<script>for (;;);</script>", "endless")
     plain = await put_page(store, "<p>Fine</p>")
-    await asyncio.gather(look(store, plain), look(store, plain))
-    monkeypatch.setattr(pool, "LOOK_SECONDS", 6)
-    refusal, beside = await asyncio.gather(failed_look(store, endless), look(store, plain))
-    monkeypatch.undo()
+    await look(store, plain)
+    with monkeypatch.context() as hurried:
+        hurried.setattr(pool, "LOOK_SECONDS", 3)
+        failing = asyncio.create_task(failed_look(store, endless))
+        while store.backend.browser._idle:
+            await asyncio.sleep(0.01)
+    beside = await look(store, plain)
+    refusal = await failing
     assert "never end" in refusal["message"]
     assert beside["status"] == (await look(store, plain))["status"] == 200
 
@@ -162,11 +176,13 @@ async def test_a_browser_that_dies_costs_one_look(store):
     endless = await put_page(store, "<script>for (;;);</script>", "endless")
     await look(store, plain)
     browsers = store.backend.browser
-    (chromium,) = browsers._idle
+    (ready,) = browsers._idle
     looking = asyncio.create_task(failed_look(store, endless))
-    while not chromium.browser.contexts:
+    while browsers._idle:
         await asyncio.sleep(0.01)
-    await chromium.kill()
+    for process_id in await ready.chromium.process_ids():
+        with suppress(ProcessLookupError):
+            os.kill(process_id, signal.SIGKILL)
     assert (await looking)["error"] == "unavailable"
     assert (await look(store, plain))["status"] == 200
 

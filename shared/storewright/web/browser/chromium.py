@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from playwright.async_api import Browser, CDPSession, Error, Playwright
+from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
 
 from storewright.errors import ApiError
 from storewright.frozen import frozen
@@ -41,9 +41,12 @@ _log = logging.getLogger(__name__)
 class Chromium:
     browser: Browser
     _session: CDPSession
+    # Its own, since a page can flood or crash Playwright's driver too.
+    _playwright: Playwright
 
     @classmethod
-    async def start(cls, playwright: Playwright, program: str, *, is_sandboxed: bool) -> Self:
+    async def start(cls, program: str, *, is_sandboxed: bool) -> Self:
+        playwright = await async_playwright().start()
         try:
             browser = await playwright.chromium.launch(
                 executable_path=program,
@@ -53,12 +56,13 @@ class Chromium:
                 handle_sigint=False,
             )
         except Error as error:
+            await playwright.stop()
             _log.error("%s did not start: %s", program, error.message)
             advice = "The server's log has the cause."
             if is_sandboxed and "sandbox" in error.message.lower():
                 advice = "This machine does not allow its sandbox: see STOREWRIGHT_BROWSER_UNSANDBOXED."
             raise ApiError("unavailable", f"The browser did not start. {advice}") from None
-        return cls(browser, await browser.new_browser_cdp_session())
+        return cls(browser, await browser.new_browser_cdp_session(), playwright)
 
     async def process_ids(self) -> list[int]:
         found = await self._session.send("SystemInfo.getProcessInfo")
@@ -70,17 +74,15 @@ class Chromium:
 
     async def kill(self) -> None:
         """Ends it at once, whatever its page is doing."""
-        with suppress(Error, TimeoutError):
+        # A driver that has died raises a plain Exception.
+        with suppress(Exception):
             async with asyncio.timeout(_CLOSING_SECONDS):
                 for process_id in await self.process_ids():
                     with suppress(OSError):
                         os.kill(process_id, getattr(signal, "SIGKILL", signal.SIGTERM))
-        await self.close()
-
-    async def close(self) -> None:
-        # Playwright goes on closing after we have stopped waiting, and kills what does not answer.
-        with suppress(Error, TimeoutError):
-            await asyncio.wait_for(self.browser.close(), _CLOSING_SECONDS)
+        # The driver kills what is left, and removes the browser's files.
+        with suppress(Exception):
+            await asyncio.wait_for(asyncio.shield(self._playwright.stop()), _CLOSING_SECONDS)
 
 
 def _held_bytes(process_id: int) -> int:

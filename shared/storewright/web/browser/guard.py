@@ -7,8 +7,8 @@ import asyncio
 import logging
 import re
 import secrets
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import h11
@@ -33,6 +33,8 @@ _PASSED_ON = (
     "x-requested-with",
 )
 _FRAMING = ("connection", "keep-alive", "content-length", "content-encoding", "transfer-encoding")
+# The browser's own services, such as autofill, call these. Playwright reports a page's calls to them.
+_BROWSER_MAKERS = (".googleapis.com", ".google.com", ".gstatic.com", ".microsoft.com", ".bing.com")
 _log = logging.getLogger(__name__)
 
 
@@ -44,13 +46,14 @@ class Answer:
 
 
 class Guard:
-    def __init__(self, site: httpx.AsyncClient, site_pass: str, public_origins: Iterable[str]) -> None:
+    def __init__(self, site: httpx.AsyncClient) -> None:
         # Nobody else on this machine can guess it. Chromium trusts such a name as it does HTTPS.
         self.origin = f"http://{secrets.token_hex(12)}.localhost"
-        self.public_origins = frozenset(public_origins)
+        self.public_origins: frozenset[str] = frozenset()
         self.refusals = Refusals()
         self._site = site
-        self._pass = site_pass
+        self._pass = ""
+        self._server: asyncio.Server | None = None
         self._requests = 0
         self._bytes = 0
         self._connections: set[asyncio.Task[None]] = set()
@@ -62,17 +65,21 @@ class Guard:
                 return url.removeprefix(origin) or "/"
         return None
 
-    @asynccontextmanager
-    async def listening(self) -> AsyncIterator[str]:
+    async def listen(self) -> str:
         """Gives the proxy's URL."""
-        server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
-        try:
-            yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        finally:
-            server.close()
-            for connection in self._connections:
-                connection.cancel()
-            await asyncio.gather(*self._connections, return_exceptions=True)
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        return f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+
+    def admit(self, site_pass: str, public_origins: Iterable[str]) -> None:
+        """Opens the way to one view of one store."""
+        self._pass = site_pass
+        self.public_origins = frozenset(public_origins)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+        for connection in self._connections:
+            connection.cancel()
 
     async def ask_site(
         self, method: str, address: str, headers: dict[str, str], body: bytes
@@ -87,8 +94,9 @@ class Guard:
         # A video asks for all of itself, and is content with a first piece.
         if found := re.fullmatch(r"bytes=(\d{1,15})-", headers.get("range", "")):
             sent["range"] = f"{found[0]}{int(found[1]) + _RANGE_BYTES - 1}".encode()
+        encoded = {name.encode(): value for name, value in sent.items()}
         try:
-            request = self._site.build_request(method, SITE_PREFIX + address, headers=sent, content=body)
+            request = self._site.build_request(method, SITE_PREFIX + address, headers=encoded, content=body)
             # Dot segments could otherwise lead out of the prefix, to where the site takes us for a visitor.
             if not request.url.raw_path.startswith(f"{SITE_PREFIX}/".encode()):
                 return None
@@ -146,9 +154,9 @@ class Guard:
                 http.start_next_cycle()
 
     def _note_outside(self, method: str, target: str) -> None:
-        host = urlsplit(f"//{target}" if method == "CONNECT" else target).netloc
+        host = urlsplit(f"//{target}" if method == "CONNECT" else target).netloc.removesuffix(":443")
         # Chromium opens a tunnel ahead of a link that Playwright's routing then answers.
-        if f"https://{host.removesuffix(':443')}" not in self.public_origins:
+        if f"https://{host}" not in self.public_origins and not host.endswith(_BROWSER_MAKERS):
             self.refusals.note_host(host)
 
 
@@ -168,8 +176,8 @@ async def _read_body(http: h11.Connection, reader: asyncio.StreamReader) -> byte
 
 
 def _on_the_wire(http: h11.Connection, answer: Answer) -> bytes:
-    headers = [(name, value.encode("latin-1")) for name, value in answer.headers]
-    headers.append(("content-length", b"%d" % len(answer.body)))
+    headers = [(name.encode(), value.encode("latin-1")) for name, value in answer.headers]
+    headers.append((b"content-length", b"%d" % len(answer.body)))
     events = (
         h11.Response(status_code=answer.status, headers=headers),
         *([h11.Data(answer.body)] if answer.body else []),

@@ -8,13 +8,14 @@ from contextlib import asynccontextmanager, suppress
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx
-from playwright.async_api import Error, Playwright, async_playwright
+from playwright.async_api import Error
 
 from storewright.api.contracts.looks import BrowserStatus, LookOrder, Seen
 from storewright.errors import ApiError
 from storewright.web.browser.chromium import Chromium
+from storewright.web.browser.guard import Guard
 from storewright.web.browser.programs import ADVICE, find_program
-from storewright.web.browser.visit import visit
+from storewright.web.browser.visit import Visit
 from storewright.web.settings import Settings
 
 LOOK_SECONDS = 30.0
@@ -25,6 +26,24 @@ _WAITING_SECONDS = 45
 _MEMORY_CHECK_SECONDS = 0.25
 _BUSY = "The browser is busy with other looks. Try again in a moment."
 _log = logging.getLogger(__name__)
+
+
+class _Ready:
+    """A browser, in which the fresh context of its next look is being opened."""
+
+    def __init__(self, chromium: Chromium, site: httpx.AsyncClient) -> None:
+        self.chromium = chromium
+        self.guard = Guard(site)
+        self.opening = asyncio.create_task(Visit.open(chromium.browser, self.guard))
+
+    async def look(self, order: LookOrder) -> Seen:
+        return await (await self.opening).look(order)
+
+    async def end(self) -> None:
+        self.opening.cancel()
+        await asyncio.gather(self.opening, return_exceptions=True)
+        self.guard.close()
+        await self.chromium.kill()
 
 
 class BrowserPool:
@@ -41,9 +60,7 @@ class BrowserPool:
         )
         self._places = asyncio.Semaphore(LOOKS_AT_ONCE)
         self._waiting = 0
-        self._idle: list[Chromium] = []
-        self._starting = asyncio.Lock()
-        self._playwright: Playwright | None = None
+        self._idle: list[_Ready] = []
 
     def status(self) -> BrowserStatus:
         # One may have been installed since.
@@ -52,9 +69,9 @@ class BrowserPool:
 
     async def look(self, order: LookOrder) -> Seen:
         async with self._place():
-            chromium = await self._take()
-            looking = asyncio.create_task(visit(chromium.browser, self._site, order))
-            watching = asyncio.create_task(_until_fault(chromium))
+            ready = await self._take()
+            looking = asyncio.create_task(ready.look(order))
+            watching = asyncio.create_task(_until_fault(ready.chromium))
             is_sound = False
             try:
                 ended, _ = await asyncio.wait(
@@ -71,16 +88,15 @@ class BrowserPool:
                 looking.cancel()
                 watching.cancel()
                 if is_sound:
-                    self._idle.append(chromium)
+                    ready.guard.close()
+                    self._idle.append(_Ready(ready.chromium, self._site))
                 else:
-                    await chromium.kill()
+                    await ready.end()
                 await asyncio.gather(looking, watching, return_exceptions=True)
 
     async def aclose(self) -> None:
         while self._idle:
-            await self._idle.pop().close()
-        if self._playwright:
-            await self._playwright.stop()
+            await self._idle.pop().end()
         await self._site.aclose()
 
     @asynccontextmanager
@@ -100,16 +116,15 @@ class BrowserPool:
         finally:
             self._places.release()
 
-    async def _take(self) -> Chromium:
+    async def _take(self) -> _Ready:
         while self._idle:
-            if (chromium := self._idle.pop()).browser.is_connected():
-                return chromium
+            if (ready := self._idle.pop()).chromium.browser.is_connected():
+                return ready
+            await ready.end()
         self.status()
         if self._program is None:
             raise ApiError("unavailable", ADVICE)
-        async with self._starting:
-            self._playwright = self._playwright or await async_playwright().start()
-        return await Chromium.start(self._playwright, self._program, is_sandboxed=self._is_sandboxed)
+        return _Ready(await Chromium.start(self._program, is_sandboxed=self._is_sandboxed), self._site)
 
 
 async def _until_fault(chromium: Chromium) -> ApiError:

@@ -1,56 +1,62 @@
 """One look, in a fresh context whose only way out is its guard."""
 
+import asyncio
+import json
 import re
 from functools import partial
+from pathlib import Path
+from typing import Self
 
-import httpx
-from playwright.async_api import Browser, BrowserContext, Error, Route
+from playwright.async_api import Browser, Error, Page, Route
 
 from storewright.api.contracts.looks import LookOrder, Seen
 from storewright.errors import ApiError
+from storewright.frozen import frozen
 from storewright.web.browser.guard import Guard
 from storewright.web.browser.inspecting import inspect_page
 from storewright.web.browser.refusals import WEBRTC_HOST
 
-# This only reports. Chromium's flags and the proxy are what stop the packets.
-_REPORT_WEBRTC = f"""
-for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) {{
-  if (!window[name]) continue;
-  window[name] = new Proxy(window[name], {{
-    construct(...given) {{
-      fetch("http://{WEBRTC_HOST}/").catch(() => {{}});
-      return Reflect.construct(...given);
-    }},
-  }});
-}}
-"""
+_STAYING = (Path(__file__).parent / "staying.js").read_text()
 
 
-async def visit(browser: Browser, site: httpx.AsyncClient, order: LookOrder) -> Seen:
-    """Closes its context unless it is cancelled. Whoever cancels it must end the browser."""
-    options = order.options
-    guard = Guard(site, order.site_pass, order.origins)
-    async with guard.listening() as proxy:
+@frozen
+class Visit:
+    """It is opened ahead of its look, which saves that look much of its time, and it is used once."""
+
+    guard: Guard
+    page: Page
+
+    @classmethod
+    async def open(cls, browser: Browser, guard: Guard) -> Self:
         context = await browser.new_context(
-            viewport={"width": options.width, "height": options.height},
-            color_scheme=options.color_scheme,
             reduced_motion="reduce",
             accept_downloads=False,
             # Chromium would otherwise reach this machine's own ports directly.
-            proxy={"server": proxy, "bypass": "<-loopback>"},
+            proxy={"server": await guard.listen(), "bypass": "<-loopback>"},
         )
+        return cls(guard, await context.new_page())
+
+    async def look(self, order: LookOrder) -> Seen:
+        """Closes its context unless it is cancelled. Whoever cancels it must end the browser."""
+        guard = self.guard
+        page = self.page
+        options = order.options
+        guard.admit(order.site_pass, order.origins)
         try:
-            await _watch(context, guard)
-            seen = await inspect_page(await context.new_page(), guard.origin + options.address, options)
+            await asyncio.gather(
+                page.set_viewport_size({"width": options.width, "height": options.height}),
+                page.emulate_media(color_scheme=options.color_scheme),
+                _watch(page, guard),
+            )
+            seen = await inspect_page(page, guard.origin + options.address, options)
         except (ApiError, Error) as error:
-            await context.close()
+            await page.context.close()
             raise _explained(error, guard) from None
-        await context.close()
-    seen["address"] = guard.address_of(seen["address"]) or seen["address"]
-    for finding in seen["findings"]:
-        finding["message"] = finding["message"].replace(guard.origin, "")
-    seen["findings"] += guard.refusals.findings()
-    return seen
+        await page.context.close()
+        for finding in seen["findings"]:
+            finding["message"] = finding["message"].replace(guard.origin, "")
+        seen["findings"] += guard.refusals.findings()
+        return seen
 
 
 def _explained(error: ApiError | Error, guard: Guard) -> ApiError | Error:
@@ -63,14 +69,17 @@ def _explained(error: ApiError | Error, guard: Guard) -> ApiError | Error:
     return ApiError("invalid", f"The page did not open. {reason}")
 
 
-async def _watch(context: BrowserContext, guard: Guard) -> None:
+async def _watch(page: Page, guard: Guard) -> None:
+    context = page.context
+
     def note(url: str) -> None:
         if url.startswith(("http", "ws")) and guard.address_of(url) is None:
             guard.refusals.note_url(url)
 
     context.on("request", lambda request: note(request.url))
-    context.on("page", lambda page: page.on("websocket", lambda socket: note(socket.url)))
-    await context.add_init_script(_REPORT_WEBRTC)
+    page.on("websocket", lambda socket: note(socket.url))
+    given = {"origins": [guard.origin, *guard.public_origins], "webrtcHost": WEBRTC_HOST}
+    await context.add_init_script(f"({_STAYING})({json.dumps(given)})")
     if secure := [re.escape(origin) for origin in guard.public_origins if origin.startswith("https:")]:
         await context.route(re.compile(f"^({'|'.join(secure)})/"), partial(_answer_secure, guard))
 
