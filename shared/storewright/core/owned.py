@@ -54,6 +54,7 @@ OWNED: dict[str, Owned] = {
     "presence": Owned(),
     "receipts": Owned(),
     "rehearsals": Owned(),
+    "reviewPictures": Owned(is_store_wide=True),
     "reviews": Owned(),
     "serviceLogs": Owned(),
     # Only in a store of format 1, until its upgrade has swept them away.

@@ -115,6 +115,8 @@ MODULE_OF = {
     "/project/review/entry": "comparison.routes",
     "/project/review/group": "comparison.routes",
     "/project/review/pages": "comparison.routes",
+    "/project/review/pictured": "review_pictures.routes",
+    "/project/review/pictures": "review_pictures.routes",
     "/project/scripts/run": "scripts.routes",
     "/project/services/check": "services.editing",
     "/project/services/list": "services.reading",

@@ -32,7 +32,7 @@ from storewright.core.space import Space
 from storewright.errors import ApiError
 
 
-async def _source(call: Call, body: ReviewBody) -> Source:
+async def source_of(call: Call, body: ReviewBody) -> Source:
     subjects = (body.change_id, body.rehearsal_id, body.review_id, body.release_id, body.paths)
     if sum(given is not None for given in subjects) > 1:
         raise ApiError(
@@ -55,21 +55,21 @@ async def _source(call: Call, body: ReviewBody) -> Source:
 
 @implements(routes.REVIEW)
 async def review(call: Call, body: ReviewBody) -> Review:
-    return await overview(await _source(call, body), body.cursor)
+    return await overview(await source_of(call, body), body.cursor)
 
 
 @implements(routes.REVIEW_GROUP)
 async def review_group(call: Call, body: GroupBody) -> LinesPage:
-    return await group_entries(await _source(call, body), body.group, body.cursor)
+    return await group_entries(await source_of(call, body), body.group, body.cursor)
 
 
 @implements(routes.REVIEW_ENTRY)
 async def review_entry(call: Call, body: DifferencesBody) -> EntryDifferences:
-    return await entry_differences(await _source(call, body), body.path, body.cursor, whole=body.whole)
+    return await entry_differences(await source_of(call, body), body.path, body.cursor, whole=body.whole)
 
 
 @implements(routes.REVIEW_PAGES)
 async def review_pages(call: Call, body: EntryBody) -> AffectedPages:
-    source = await _source(call, body)
+    source = await source_of(call, body)
     documents = await entry_documents(source, body.path)
     return await affected_pages(source, documents[0].path, body.cursor)

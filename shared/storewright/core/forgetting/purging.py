@@ -50,6 +50,7 @@ from storewright.storage.scrubbing import scrub
 _REVISIONS_AT_ONCE = 50
 _SCANNED_AT_ONCE = 300
 _BLOBS_AT_ONCE = 20
+_PICTURES_AT_ONCE = 5
 
 
 async def handle(call: Call, due: Due) -> None:
@@ -166,6 +167,11 @@ async def _remove_answers(call: Call, store_id: str, purge: Purge) -> None:
     # A review's reasons quote titles, and the log that it is checked by is gone.
     async for review in scan(call.documents, Query(review_shelf(store_id), limit=_SCANNED_AT_ONCE)):
         await rewrite(review, Delete)
+    # Any picture may show it.
+    async for pictures in scan(
+        call.documents, Query(Shelf("reviewPictures", store_id), limit=_PICTURES_AT_ONCE)
+    ):
+        await rewrite(pictures, Delete)
     await remove_job_records(call.documents, store_id, naming)
     if purge["path"].startswith("files/"):
         async for upload in quoting(UPLOADS):

@@ -66,18 +66,11 @@ class _Renders:
         self.site = site
         self._faults: dict[Page, dict[tuple[str, str], RenderFinding] | None] = {}
 
-    async def address(self, page: Page) -> str | None:
-        """None if visitors get no such page."""
-        if page.locale not in self.site.routing.locales:
-            return None
-        entry = await self.site.entry(page.locale, page.collection, page.id)
-        return self.site.address_of(entry, page.locale) if entry else None
-
     async def faults(self, page: Page) -> dict[tuple[str, str], RenderFinding] | None:
         """By their check and first sentence, which stay the same when a line moves or the advice differs."""
         if page not in self._faults:
             self._faults[page] = None
-            if address := await self.address(page):
+            if address := await self.site.address_at(page):
                 rendered = await render_page(self.site.reader, address, check=True, findings_kept=_FINDINGS)
                 self._faults[page] = {
                     (finding["check"], finding["message"].partition(". ")[0]): finding
@@ -121,7 +114,7 @@ async def _in_words(after: _Renders, page: Page, finding: RenderFinding) -> Brea
         message=message,
         detail=finding["message"],
         title=title,
-        address=await after.address(page) or "",
+        address=await after.site.address_at(page) or "",
         path=finding.get("path", str(page)),
     )
 
@@ -129,8 +122,8 @@ async def _in_words(after: _Renders, page: Page, finding: RenderFinding) -> Brea
 async def _pages_to_check(live: View, proposed: View, plan: Plan, hosts: list[str]) -> list[Page]:
     """One page for each cause comes first, then a second for each, so that the first few tell the most."""
     routing = await proposed.routing()
-    was = _Renders(await Site.load(StoreReader(live)))
-    will_be = _Renders(await Site.load(StoreReader(proposed)))
+    was = await Site.load(StoreReader(live))
+    will_be = await Site.load(StoreReader(proposed))
     users = _Users(proposed, Uses(proposed, routing, UnsavedWrites(), hosts))
     former_uses = Uses(live, await live.routing(), UnsavedWrites(), hosts)
     causes: list[list[DocPath]] = []
@@ -138,13 +131,13 @@ async def _pages_to_check(live: View, proposed: View, plan: Plan, hosts: list[st
     for path in plan.documents:
         if not path.is_content:
             causes.append(await users.pages_of([path]))
-        elif await will_be.address(path):
+        elif await will_be.address_at(path):
             entries.append(path)
         else:
             # It is removed, hidden, or has no page of its own. Listings are on the site's plain pages.
             linking = await former_uses.users_of(entry_thing(path.collection, path.id))
             causes.append(await users.pages_of(list(linking)))
-            causes += [] if await was.address(path) else [users.plain_pages]
+            causes += [] if await was.address_at(path) else [users.plain_pages]
     distinct = {id(cause): cause for cause in [*causes, entries]}.values()
     ordered = dict.fromkeys(path for turn in zip_longest(*distinct) for path in turn if path)
     routed = [path for path in ordered if path.collection == PAGES or path.collection in routing.routes]

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from storewright.content.documents.keys import value_at
 from storewright.content.documents.moments import zone_of
+from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
 from storewright.content.fields.public import TAGS, PublicFields
@@ -159,6 +160,13 @@ class Site:
             if entry:
                 return entry
         return None
+
+    async def address_at(self, page: DocPath) -> str | None:
+        """Where an entry is in one language, translated or not. None if visitors get no such page."""
+        if page.locale not in self.routing.locales:
+            return None
+        entry = await self.entry(page.locale, page.collection, page.id)
+        return self.address_of(entry, page.locale) if entry else None
 
     def with_fallback(self, locale: str) -> list[str]:
         return list(dict.fromkeys((locale, self.routing.default_locale)))

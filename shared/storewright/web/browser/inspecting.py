@@ -73,9 +73,12 @@ async def _see(page: Page, script: PageScript, mishaps: Mishaps, options: LookOp
     if shows_window:
         part = subject.part_at(measures["top"])
         picture = await _picture(page, Region(0, 0, options.width, options.height), of_page=False)
+    elif options.whole_page:
+        part = 1
+        picture = await _picture(page, subject.whole(), is_exact=True)
     else:
         part = options.part or 1
-        picture = await _picture(page, subject.whole() if options.whole_page else subject.part(part))
+        picture = await _picture(page, subject.part(part))
     address = urlsplit(page.url)
     return {
         "address": address._replace(scheme="", netloc="").geturl()[:2000],
@@ -95,12 +98,17 @@ async def _region_of(script: PageScript, selector: str, whole: Region) -> Region
     raise ApiError("not_found", f'Nothing that shows on this page matches the CSS selector "{selector}".')
 
 
-async def _picture(page: Page, region: Region, *, of_page: bool = True) -> Picture:
+async def _picture(page: Page, region: Region, *, of_page: bool = True, is_exact: bool = False) -> Picture:
+    """An exact picture can be compared with another, pixel by pixel."""
     content = await page.screenshot(
-        type="jpeg", quality=_JPEG_QUALITY, full_page=of_page, clip=region.as_clip(), scale="css"
+        type="png" if is_exact else "jpeg",
+        quality=None if is_exact else _JPEG_QUALITY,
+        full_page=of_page,
+        clip=region.as_clip(),
+        scale="css",
     )
     return {
-        "mimeType": "image/jpeg",
+        "mimeType": "image/png" if is_exact else "image/jpeg",
         "data": base64.b64encode(content).decode(),
         "width": region.width,
         "height": region.height,

@@ -1,0 +1,1 @@
+"""Pictures of a review's pages, before and after."""
