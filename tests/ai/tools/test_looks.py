@@ -113,6 +113,7 @@ async def test_findings_name_the_element_and_live_is_not_the_working_copy(shop):
         ("overflow", "p.note", "elements/note"),
     ]
     assert (await shop.ok("lookAtPage", {"address": "/try", "live": True}))["status"] == 404
+    assert "renderPage" in (await shop.ok("lookAtPage", {"address": "/nowhere"}))["note"]
     assert "target" in await shop.refused("invalid", "lookAtPage", {"actions": [{"do": "click"}]})
 
 

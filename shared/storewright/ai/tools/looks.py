@@ -31,4 +31,7 @@ async def look_at_page(ctx: ToolContext, args: LookAtPage) -> Result:
 
 async def look(ctx: ToolContext, options: LookOptions, *, is_live: bool = False) -> Result:
     store = replace(ctx.store, env="prod") if is_live else ctx.store
-    return dict(await store.call(looks.LOOK, **options.model_dump(exclude_defaults=True)))
+    seen = await store.call(looks.LOOK, **options.model_dump(exclude_defaults=True))
+    if seen["status"] in (404, 500) and not is_live:
+        return {**seen, "note": "renderPage says why this address fails."}
+    return {**seen}
