@@ -178,6 +178,13 @@ async def test_search_finds_only_what_pages_show(site):
     assert await listed(site, "/search?q=leather") == []
 
 
+async def test_of_a_group_only_the_printed_members_are_searched(site):
+    await template(site, "products", "{{#each makers}}{{name}}{{/each}}{{#each specs}}{{this}}{{/each}}")
+    await put(site, "en/products/alp", {"makers": [{"name": "Ada"}, {"fee": "hefty"}], "specs": {"Flex": "soft"}})
+    found = [await listed(site, f"/search?q={word}") for word in ("ada", "soft", "hefty")]
+    assert found == [["alp"], ["alp"], []]
+
+
 async def test_a_private_field_is_never_searched_filtered_or_described(site):
     fields = (await site.values("schemas/products", "prod"))["fields"]
     fields = [field | {"private": field["key"] in ("vendor", "tags")} for field in fields]

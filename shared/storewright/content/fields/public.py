@@ -3,7 +3,7 @@
 A field that no template prints may hold a cost or a note, and a search that found it would give it away.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +27,8 @@ _ALWAYS = frozenset(
     {"title", "summary", "image", "date", "vendor", "productType", TAGS, "price"}
     | {"variants", "variants.sku", "variants.options", "seo", "seo.title", "seo.description"}
 )
+# Follows the name of a group of which every member is printed.
+_WHOLE = ".*"
 # What the plain template shows, beside rich text and elements.
 _PLAIN = frozenset({"description", "body"})
 
@@ -63,8 +65,9 @@ class PublicFields:
         if key in _ALWAYS:
             return True
         if self.printed is None:
-            return key in _PLAIN or is_rich_text(value) or is_placement(value) or _holds(value, "src")
-        return key.rpartition(".")[2] in self.printed
+            return key in _PLAIN or is_rich_text(value) or is_placement(value)
+        *outer, name = key.split(".")
+        return name in self.printed or (bool(outer) and outer[-1] + _WHOLE in self.printed)
 
     def only(self, values: Json) -> Json:
         return self.divided(values)[0]
@@ -73,12 +76,9 @@ class PublicFields:
         """The values that are public, and the rest."""
         public: Json = {}
         rest: Json = {}
-        shown = {name for name, value in values.items() if self.shows(prefix + name, value)}
-        # A group of which nothing is named is given to a helper whole, as an image is.
-        is_whole = bool(prefix) and (not shown or "src" in values) and prefix not in ("seo.", "variants.")
         for name, value in values.items():
             key = prefix + name
-            if name in shown or (is_whole and not self.is_private(key)):
+            if self.shows(key, value):
                 public[name], rest[name] = self._divided_value(value, key)
             else:
                 rest[name] = value
@@ -95,10 +95,6 @@ class PublicFields:
         return value, None
 
 
-def _holds(value: Any, key: str) -> bool:
-    return isinstance(value, dict) and key in value
-
-
 @lru_cache(maxsize=128)
 def _printed_by(html: str) -> frozenset[str]:
     return frozenset(_printed_in(compile_template(html).nodes))
@@ -108,13 +104,25 @@ def _printed_in(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, Output):
             yield from _names_in(node.expression)
+            if isinstance(call := node.expression, HelperCall) and call.name == "element":
+                yield from _whole(value for _, value in call.options)
         elif isinstance(node, BlockTag):
             if node.call.name in ("each", "with"):
                 yield from _names_in(node.call)
+            if node.call.name == "each" and any(map(_prints_this, node.body)):
+                yield from _whole(node.call.arguments)
             # The names inside these are another entry's.
             if node.call.name not in ("list", "entry"):
                 yield from _printed_in(node.body)
             yield from _printed_in(node.otherwise or ())
+
+
+def _prints_this(tag: Node) -> bool:
+    return isinstance(tag, Output) and isinstance(tag.expression, Path) and tag.expression.source == "this"
+
+
+def _whole(given: Iterable[Expression]) -> Iterator[str]:
+    return (each.segments[-1] + _WHOLE for each in given if isinstance(each, Path) and each.segments)
 
 
 def _names_in(expression: Expression) -> Iterator[str]:
