@@ -1,6 +1,9 @@
 """Each folder in `functions/`, vendored, and alone in an environment made from its own requirements."""
 
 import asyncio
+import json
+import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +19,8 @@ from tests.support import services, team_story
 from tests.support.command import Command
 from tests.support.deployment import FUNCTIONS, only_for
 from tests.support.emulator import free_port
-from tests.support.install import OWNER, SECRETS, Install, http_client
+from tests.support.install import OWNER, SECRETS, Install, http_client, running_install
+from tests.support.looking import look, needs_chromium
 from tests.support.marks import on_firestore
 from tests.support.material import Web, picture, upload
 from tests.support.mcp import assert_page_is_live, build_a_page, official_client
@@ -39,6 +43,30 @@ def test_a_stale_copy_and_an_unknown_marker_fail_by_name(checkout):
     rule.write_text(written)
     assert run("vendor.sh", "--check", "site")[0] == 0
     assert "anthropic" not in (root / "functions/site/requirements.txt").read_text()
+
+
+@needs_chromium
+async def test_what_the_browsers_dockerfile_copies_is_enough_for_a_look(checkout, storage_env, tmp_path):
+    """No container engine is needed, so the base image and its system packages are not tried."""
+    root, run = checkout
+    assert run("vendor.sh", "browser")[0] == 0
+    folder = root / "functions/browser"
+    recipe = (folder / "Dockerfile").read_text()
+    image = tmp_path / "image"
+    image.mkdir()
+    for name in re.findall(r"^COPY (\S+)", recipe, re.MULTILINE):
+        (shutil.copytree if (folder / name).is_dir() else shutil.copy)(folder / name, image / name)
+    command = json.loads(recipe.rpartition("CMD ")[2])
+    assert command == ["python", "-m", "functions_framework", "--source", "main.py", "--target", "browser"]
+    python = tmp_path / "venv/bin/python"
+    subprocess.run(["uv", "-q", "venv", "--python", sys.executable, tmp_path / "venv"], check=True)
+    wanted = ["--python", python, "--no-deps", "-r", image / "requirements.txt"]
+    subprocess.run(["uv", "-q", "pip", "install", *wanted], check=True)
+    port = free_port()
+    async with running_install(storage_env | {"STOREWRIGHT_BROWSER_URL": f"http://127.0.0.1:{port}"}) as shop:
+        env = dict.fromkeys([*SECRETS, "PYTHONPATH"], "") | {"STOREWRIGHT_SITE_URL": shop.site_url}
+        with running_function("browser", env, image / "main.py", python, port):
+            assert (await look(shop))["status"] == 200
 
 
 @pytest.fixture

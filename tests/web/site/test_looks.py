@@ -61,17 +61,22 @@ async def test_the_cart_works_and_nothing_is_ordered_sent_or_written(shop, env, 
     cookie = {"Cookie": added.headers["set-cookie"].partition(";")[0]}
     assert "morning-mug" in (await ask("/cart", headers=cookie)).text
     buyer = {"name": "A", "email": "a@example.com", "address": "1 Street"}
+    items = [{"product": "morning-mug", "sku": sku, "quantity": 1}]
+    updated = await ask("/cart/checkout", "POST", data={"update": "1"}, headers=cookie)
+    assert updated.status_code == 303
+    form = buyer | {"key": "k" * 24}
     refused = [
-        await ask("/cart/checkout", "POST", data=buyer, headers=cookie),
-        await ask("/cart/checkout/", "POST", json={"items": [], "customer": buyer}),
-        await ask("/cart/%63heckout", "POST", data=buyer, headers=cookie),
+        await ask("/_sw/stripe", "POST", json={}),
+        await ask("/cart/checkout", "POST", data=form, headers=cookie),
+        await ask("/cart/checkout", "POST", json={"items": items, "customer": buyer, "key": "k" * 24}),
+        await ask("/cart/%63heckout", "POST", data=form, headers=cookie),
         await ask("/cart/order/a-key"),
         await ask("/contact", "POST", data=FORM),
         await ask("/_sw/preview?key=a"),
     ]
     assert [(each.status_code, "x-storewright-refused" in each.headers) for each in refused] == [
         (403, True)
-    ] * 6
+    ] * 7
     assert commits == []
 
 

@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
 from storewright.api.contracts.commerce import Cart, Checkout, PlacedOrder
+from storewright.api.contracts.look_transport import CLAIMS_KEY
 from storewright.api.contracts.site import CART_PAGE
 from storewright.content.words.refusals import VisitorError
 from storewright.core.commerce.carts import known_locale, price_cart
@@ -35,6 +36,7 @@ from storewright.jsontext import encode
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import body_for, response_for
 from storewright.web.common.http import json_response, read_json
+from storewright.web.site import looks
 from storewright.web.site.cart_state import (
     Quantities,
     customer_in,
@@ -84,6 +86,8 @@ class CartRequest:
         await release_lapsed(self.view)
         try:
             response = await self._routed()
+        except looks.EffectRefused:
+            response = looks.refusal()
         except ApiError as error:
             response = await refusal_page(self.view, self._cart().locale, error)
         # An order's address is its key.
@@ -244,6 +248,8 @@ class CartRequest:
         return min(expected["total"], actual["total"], key=Decimal)
 
     async def _place(self, checkout: Checkout) -> PlacedOrder:
+        if CLAIMS_KEY in self.request.scope:
+            raise looks.EffectRefused
         space = self.view.space
         outbox = self.forms.outbox
         visitor = self.forms.visitor(self.request)

@@ -15,6 +15,10 @@ MAX_FILE_BYTES = 32 * 2**20
 _CHECKOUT = f"{CART_PAGE.path}/checkout"
 
 
+class EffectRefused(Exception):
+    """A look has reached a step that has an effect. It is no `ApiError`, so that no handler words it."""
+
+
 def refusal() -> Response:
     return PlainTextResponse("This is only a look, so nothing was sent.", 403, {REFUSED_HEADER: "1"})
 
@@ -28,11 +32,12 @@ def within_size(response: Response) -> Response:
 
 def _is_harmless(method: str, path: str) -> bool:
     """Lists what a look may do, so that a route that is added later is closed to it."""
-    # A cart lives in its cookie. A service runs without the bindings that have effects.
-    if path == CART_PAGE.path or path.startswith(SERVICES_PREFIX):
+    # A cart lives in its cookies, and raises `EffectRefused` in place of an order.
+    # A service runs without the bindings that have effects.
+    if path in (CART_PAGE.path, _CHECKOUT) or path.startswith(SERVICES_PREFIX):
         return True
     # An order's pages hold personal data, and may ask after its payment.
-    if path.startswith(f"{CART_PAGE.path}/") and path.rstrip("/") not in (CART_PAGE.path, _CHECKOUT):
+    if path.startswith(f"{CART_PAGE.path}/") and path.rstrip("/") != CART_PAGE.path:
         return False
     if path.startswith("/_sw/") and not path.startswith(SPECIMEN.prefix):
         return False
