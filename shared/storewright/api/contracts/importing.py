@@ -1,6 +1,6 @@
 """An import, as a long job. Its runner reads the file and fetches the pictures, and core saves each batch."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -23,14 +23,15 @@ class WantedCollection(Shape):
     key: str = Field(pattern=r"^\w[\w.-]{0,127}$")
     fields: list[Json]
     route: str | None = Field(default=None)
-    template: str | None = Field(default=None)
+    shown_as: Literal["products", "articles"] | None = Field(
+        default=None,
+        description="Given, it gets templates and, if new, a listing and a menu link.",
+    )
     categories: list[Json] = Field(default_factory=list)
     taken: list[str] = Field(
         default_factory=list, description="The categories' keys that entries have as ids."
     )
-    index_order: str | None = Field(
-        default=None, pattern=r"^[\w ]{1,100}$", description="Given, a new collection gets an index page."
-    )
+    has_own_index: bool = Field(default=False, description="Whether the import brings that page itself.")
 
 
 class OpenImportBody(WriteBody):

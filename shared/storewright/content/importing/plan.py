@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.records import Category
 from storewright.jsontext import Json
+
+# Which of the kit's templates show a collection.
+ShownAs = Literal["products", "articles"]
 
 
 @dataclass
@@ -31,7 +34,7 @@ class Collection:
     key: str
     fields: list[FieldDeclaration]
     route: str | None = None
-    template: str | None = None
+    shown_as: ShownAs | None = None
     categories: list[Category] = field(default_factory=list)
 
 

@@ -44,20 +44,6 @@ _FIELDS: list[FieldDeclaration] = [
     {"key": "productType", "kind": "text"},
     {"key": "tags", "kind": "list", "of": {"kind": "text"}},
 ]
-_TEMPLATE = """<article class="imported">
-  <h1>{{title}}</h1>
-  {{#if image}}{{image image alt=imageAlt}}{{/if}}
-  {{#if description}}{{{description}}}{{/if}}
-  <form method="post" action="/cart">
-    <input type="hidden" name="product" value="{{@id}}">
-    <input type="hidden" name="locale" value="{{@locale}}">
-    <select name="sku" aria-label="Variant">
-      {{#each variants}}<option value="{{sku}}">{{#each options}}{{t @key this}} · {{/each}}{{money price}}</option>{{/each}}
-    </select>
-    <button>Add to cart</button>
-  </form>
-  {{#each images}}{{#unless @first}}{{image this}}{{/unless}}{{/each}}
-</article>"""
 
 Row = tuple[int, defaultdict[str, str]]
 
@@ -68,7 +54,7 @@ def is_shopify(table: Spreadsheet) -> bool:
 
 
 def read_shopify(table: Spreadsheet, decimal: str | None) -> Plan:
-    plan = Plan("shopify", [Collection("products", _FIELDS, "products", _TEMPLATE)])
+    plan = Plan("shopify", [Collection("products", _FIELDS, "products", "products")])
     numbers = Numbers(
         table.column("variantprice", "variantcompareatprice", "price", "compareatprice"), decimal
     )

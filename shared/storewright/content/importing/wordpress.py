@@ -29,12 +29,6 @@ _POST: list[FieldDeclaration] = [
     {"key": "categories", "kind": "list", "of": {"kind": "text"}},
     {"key": "tags", "kind": "list", "of": {"kind": "text"}},
 ]
-_TEMPLATE = """<article class="imported">
-  <h1>{{title}}</h1>
-  {{#if date}}<p><time datetime="{{date}}">{{date date}}</time></p>{{/if}}
-  {{#if image}}{{image image alt=imageAlt}}{{/if}}
-  {{#if body}}{{{body}}}{{/if}}
-</article>"""
 # Each page's address names all of them, so a chain of pages would cost its length squared.
 _MAX_ANCESTORS = 30
 _STATUSES = {"publish": "published", "future": "scheduled"}
@@ -120,7 +114,7 @@ class _Export:
         note_removed(self.plan)
         categories: list[Category] = [{"key": key, "label": label} for key, label in self._categories.items()]
         self.plan.collections = [
-            Collection(collection, _POST, collection, _TEMPLATE, categories),
+            Collection(collection, _POST, collection, "articles", categories),
             Collection("pages", _PAGE),
         ]
         self.plan.counts = {"attachments": len(self.plan.media), "categories": len(categories)}

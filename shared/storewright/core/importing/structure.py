@@ -1,37 +1,25 @@
-"""Gives a store the fields, collection and templates that an import needs, and replaces none that it has."""
+"""Gives a store the fields, collection, templates and menu link that an import needs. It replaces nothing."""
 
 from collections.abc import Sequence
 from typing import cast
 
 from storewright.api.contracts.importing import WantedCollection
-from storewright.content.documents.paths import REGISTRY, DocPath
+from storewright.content.documents.paths import LAYOUT_PATH, REGISTRY, WEB_SETTINGS, DocPath
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import Category, rows_of
+from storewright.content.words.table import is_shipped
 from storewright.core.commits.draft import Draft
 from storewright.core.documents.staging import stage_edit
 from storewright.core.lookahead import looking_ahead
 from storewright.core.space import View
+from storewright.core.starters.kit import ENTRY_CARD, fitted_to, kit_document
+from storewright.core.starters.texts import texts_in
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 from storewright.storage.records import DocumentStore, Key
 
-_CSS = """.imported {
-  max-width: var(--width-prose);
-  margin: var(--space-2xl) auto;
-  padding: 0 var(--space-md);
-  overflow-wrap: anywhere;
-}
-.imported > * + *, .imported :is(p, h2, h3, figure, blockquote, table, pre), li + li {
-  margin-top: var(--space-md);
-}
-img { max-width: 100%; height: auto; }
-pre { overflow-x: auto; }
-figure { margin-inline: 0; }"""
-_INDEX = """<section class="imported">
-  <h1>{{#if @category}}{{@category.label}}{{else}}{{title}}{{/if}}</h1>
-  <ul>{{#list "KEY" ORDER limit=24 paged=true}}<li><a href="{{@url}}">{{title}}</a></li>{{/list}}</ul>
-  {{#if @paging.next}}<a href="{{@paging.next}}">More</a>{{/if}}
-</section>"""
+# After the links that a starter puts first, and before "About" and "Contact".
+_MENU_ORDER = 50
 
 
 def structure_keys(view: View, collections: Sequence[WantedCollection]) -> list[Key]:
@@ -75,16 +63,46 @@ class _Structure:
         if key == PAGES:
             return
         is_new = await self._register()
-        if not wanted.template:
+        if not wanted.shown_as:
             return
-        if not await self._create(f"templates/web/{key}", {"html": wanted.template, "css": _CSS}):
+        has_new_template = await self._add_from_kit("templates/web/{}")
+        may_design = self.draft.change.caller.can("templates.write")
+        if is_new and may_design:
+            await self._add_index()
+            await self._link_from_menu()
+        elif not has_new_template:
             return
-        if not is_new or not wanted.index_order:
+        await self._add_from_kit(ENTRY_CARD)
+
+    async def _add_from_kit(self, pattern: str) -> bool:
+        """Creates a document of the kit, for this collection. Its key takes the place of `{}` in the path."""
+        key = self.wanted.key
+        shown_as = self.wanted.shown_as
+        values = kit_document(pattern.format(shown_as), await self.draft.default_locale())
+        values["html"] = values["html"].replace(f'"{shown_as}"', f'"{key}"')
+        return await self._create(pattern.format(key), fitted_to(await self._values(LAYOUT_PATH), values))
+
+    async def _add_index(self) -> None:
+        """Gives the collection the page that lists it. A page that the store has stays as it is."""
+        key = self.wanted.key
+        if not self.wanted.has_own_index:
+            default, *others = await self.draft.locales()
+            if await self._values(f"{default}/{PAGES}/{key}") is not None:
+                return
+            is_named_by_kit = key == self.wanted.shown_as
+            for locale in (default, *filter(is_shipped, others if is_named_by_kit else ())):
+                title = texts_in(locale)[key] if is_named_by_kit else key.capitalize()
+                await self._create(f"{locale}/{PAGES}/{key}", {"title": title})
+        await self._add_from_kit(f"templates/web/general/{PAGES}/{{}}")
+
+    async def _link_from_menu(self) -> None:
+        key = self.wanted.key
+        nav = (await self._values(str(WEB_SETTINGS)) or {}).get("nav") or {}
+        if not isinstance(nav, dict) or key in nav:
             return
-        locale = await self.draft.default_locale()
-        if await self._create(f"{locale}/{PAGES}/{key}", {"title": key.capitalize()}):
-            html = _INDEX.replace("ORDER", f'order="{wanted.index_order}"').replace("KEY", key)
-            await self._create(f"templates/web/general/pages/{key}", {"html": html, "css": _CSS})
+        links = [row for row in nav.values() if isinstance(row, dict)]
+        if not any(row.get("page") == key or row.get("href") == f"/{self.wanted.route}" for row in links):
+            await self._write(str(WEB_SETTINGS), {"nav": nav | {key: {"page": key, "order": _MENU_ORDER}}})
 
     async def _add_fields(self) -> None:
         name = f"schemas/{self.wanted.key}"

@@ -58,17 +58,16 @@ def wanted_collections(plan: Plan) -> list[WantedCollection]:
     for collection in plan.collections:
         if not (ids := {item.id for item in plan.items if item.collection == collection.key}):
             continue
-        order = "date desc" if plan.format == "wordpress" else "title"
-        has_own_index = any(item.id == collection.key for item in plan.items)
+        has_own_index = any((item.collection, item.id) == ("pages", collection.key) for item in plan.items)
         wanted.append(
             WantedCollection.model_construct(
                 key=collection.key,
                 fields=list(map(dict, collection.fields)),
                 route=collection.route,
-                template=collection.template,
+                shown_as=collection.shown_as,
                 categories=list(map(dict, collection.categories)),
                 taken=[each["key"] for each in collection.categories if each["key"] in ids],
-                index_order=None if has_own_index else order,
+                has_own_index=has_own_index,
             )
         )
     return wanted

@@ -15,6 +15,7 @@ class ElementChange(SourceChange):
     html: str | None = Field(default=None, description="A Handlebars fragment of those fields.")
     css: str | None = Field(default=None, description="Scoped to the element.")
     js: str | None = Field(default=None, description="Runs once per placement; root is the node around it.")
+    section: bool | None = Field(default=None, description="Offer it to editors for their pages.")
 
 
 class WriteStoreElement(ElementChange):
@@ -25,7 +26,7 @@ async def save_element(
     ctx: ToolContext, element_id: str, change: ElementChange, reader: str = "readStoreDocument"
 ) -> SavedVersion:
     path = f"elements/{element_id}"
-    values = await change.values(ctx, path, _TEXTS, "fields")
+    values = await change.values(ctx, path, _TEXTS, "fields", "section")
     written = await save_version(ctx, path, values, change.base_version, reader)
     if not values.keys() & {"html", "fields"}:
         return written
