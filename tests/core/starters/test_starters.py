@@ -76,7 +76,7 @@ async def test_the_sample_and_a_starter_are_not_both_chosen(install):
     for body in ({"sample": True, "starter": "shop"}, {"starter": "bakery"}, {"locales": ["no/pe"]}):
         response = await install.send("POST", "/project/stores/create", {"storeId": "sample", **body})
         assert response.status_code == 400
-    assert (await install.api("/project/stores/list"))["stores"] == []
+    assert (await install.send("POST", "/project/stores/list", {})).json()["stores"] == []
 
 
 @pytest.mark.parametrize("start", [{}, {"sample": True}], ids=["empty", "sample"])
@@ -121,8 +121,8 @@ async def test_a_form_section_takes_entries(install):
 
 async def test_an_older_store_is_given_the_kit_and_keeps_what_it_has(store):
     own = {"html": "<p>Our own</p>", "fields": []}
-    await store.write("elements/faq", own)
-    await store.write("templates/web/general/pages/home", {"html": "<h1>Ours</h1>"})
+    await store.ok("writeStoreElement", {"elementId": "faq", **own})
+    await store.ok("writeWebTemplate", {"templateId": "general/pages/home", "html": "<h1>Ours</h1>"})
     before = await store.everything()
     added = await store.api("/project/kit/add", pages=["home"])
     assert (await store.api("/project/kit/add", pages=["home"]))["written"] == []
@@ -143,7 +143,7 @@ async def test_an_older_store_is_given_the_kit_and_keeps_what_it_has(store):
     ("export", "name", "key", "titles"),
     [
         (catalogue(3), "a.csv", "products", ["Shop", "Boutique"]),
-        (blog(3), "a.xml", "articles", ["Articles", "Articles"]),
+        (blog(3), "a.xml", "posts", ["Blog", "Blog"]),
     ],
     ids=["shopify", "wordpress"],
 )
@@ -174,7 +174,7 @@ async def test_approved_square_corners_reach_the_buttons(install, tab, start):
     # As the layouts of earlier stores draw them.
     css = (await install.values("templates/web/layout"))["css"]
     pills = css + "\n.hero .button { border-radius: var(--radius-full); }"
-    await install.write("templates/web/layout", {"css": pills})
+    await install.ok("writeWebTemplate", {"templateId": "layout", "css": pills, "baseVersion": 1})
     preview = await install.ok("previewDesign", {"primary": "teal", "radius": 0})
     await install.ok("commitDesign", {"previewId": preview["previewId"]})
     await install.ok("publishSite")

@@ -20,6 +20,7 @@ from storewright.storage.records import DocumentStore, Key
 
 # After the links that a starter puts first, and before "About" and "Contact".
 _MENU_ORDER = 50
+_NAMED_BY_KIT = ("products", "articles", "posts")
 
 
 def structure_keys(view: View, collections: Sequence[WantedCollection]) -> list[Key]:
@@ -89,7 +90,7 @@ class _Structure:
             default, *others = await self.draft.locales()
             if await self._values(f"{default}/{PAGES}/{key}") is not None:
                 return
-            is_named_by_kit = key == self.wanted.shown_as
+            is_named_by_kit = key in _NAMED_BY_KIT
             for locale in (default, *filter(is_shipped, others if is_named_by_kit else ())):
                 title = texts_in(locale)[key] if is_named_by_kit else key.capitalize()
                 await self._create(f"{locale}/{PAGES}/{key}", {"title": title})
