@@ -122,7 +122,7 @@ async def test_a_form_section_takes_entries(install):
 async def test_an_older_store_is_given_the_kit_and_keeps_what_it_has(store):
     own = {"html": "<p>Our own</p>", "fields": []}
     await store.ok("writeStoreElement", {"elementId": "faq", **own})
-    await store.ok("writeWebTemplate", {"templateId": "general/pages/home", "html": "<h1>Ours</h1>"})
+    await store.ok("writeWebTemplate", {"schemaId": "general/pages/home", "html": "<h1>Ours</h1>"})
     before = await store.everything()
     added = await store.api("/project/kit/add", pages=["home"])
     assert (await store.api("/project/kit/add", pages=["home"]))["written"] == []
@@ -174,7 +174,7 @@ async def test_approved_square_corners_reach_the_buttons(install, tab, start):
     # As the layouts of earlier stores draw them.
     css = (await install.values("templates/web/layout"))["css"]
     pills = css + "\n.hero .button { border-radius: var(--radius-full); }"
-    await install.ok("writeWebTemplate", {"templateId": "layout", "css": pills, "baseVersion": 1})
+    await install.ok("writeWebTemplate", {"schemaId": "layout", "css": pills, "baseVersion": 1})
     preview = await install.ok("previewDesign", {"primary": "teal", "radius": 0})
     await install.ok("commitDesign", {"previewId": preview["previewId"]})
     await install.ok("publishSite")
