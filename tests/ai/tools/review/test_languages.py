@@ -143,8 +143,8 @@ async def test_a_changed_original_is_reported_by_field_until_it_is_dealt_with(sh
     assert (finding["check"], finding["key"]) == ("outdated_translation", "blurb")
 
     code = finding["label"].split('"')[-2]
-    await shop.write("setup/translations", {"fr": {"_accepted": [code]}, "en": {"care": "Wash it by hand."}})
-    assert await places(shop) == {("setup/translations", "fr.care")}
+    await shop.write("setup/translations", {"fr": {"_accepted": [code]}, "en": {"related": "Try these too"}})
+    assert await places(shop) == {("setup/translations", "fr.related")}
 
 
 async def test_revisions_of_format_1_have_no_times_of_their_own(shop):
