@@ -4,6 +4,7 @@ from unittest.mock import patch
 import pytest
 
 from storewright.storage.sqlite import SqliteStore
+from tests.core.commerce.buying import buy, orders, set_status
 from tests.fakes.providers.script import Reply
 from tests.support.bulk import counted_reads
 from tests.support.marks import on_both_back_ends
@@ -75,3 +76,15 @@ async def test_chats_and_settings_are_topics(chat, fake):
     await chat.token("editor")
     assert (await tab.poll())["topics"] == ["settings"]
     assert (await tab.poll())["topics"] == []
+
+
+async def test_a_change_to_an_older_order_is_told_to_those_who_may_see_orders(shop):
+    await buy(shop, visitor=1)
+    (older,) = await orders(shop)
+    await buy(shop, 2, visitor=2)
+    owner = Tab(shop, topics=["orders"])
+    editor = Tab(shop, topics=["orders"], token=await shop.token("editor"))
+    await owner.poll()
+    await editor.poll()
+    await set_status(shop, older, "cancelled")
+    assert ((await owner.poll())["topics"], (await editor.poll())["topics"]) == (["orders"], [])
