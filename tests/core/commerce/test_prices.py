@@ -25,8 +25,8 @@ async def test_pages_cards_filters_and_order_follow_the_variants(shop):
     await shop.api("/admin/create", path="templates/web/general/pages/about", values={"html": listing})
     await shop.ok("publishSite")
     assert "From €300.00" in (await shop.page("/products/morning-mug")).text
-    assert "morning-mug" not in (await shop.page("/products")).text
-    assert re.findall(r"(\d+),00\xa0€", (await shop.page("/fr/products?page=2")).text)[-1] == "300"
+    assert "morning-mug" not in (await shop.page("/products?maxPrice=200")).text
+    assert re.findall(r"(\d+),00\xa0€", (await shop.page("/fr/products")).text)[-1] == "300"
     assert "[morning-mug 300]" in (await shop.page("/about")).text
     for asked in ({"where": {"price": 300}}, {"orderBy": "price desc", "limit": 1}):
         found = await shop.api("/admin/list", path="fr/products", fields=["price"], **asked)

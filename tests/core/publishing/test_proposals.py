@@ -9,7 +9,14 @@ from storewright.core.render.page import render_page
 from tests.support.bulk import one_change
 from tests.support.entries import MUG, publish
 
-ADDRESSES = ("/products", "/products?page=3", "/fr/products", "/about", "/story", "/products/dune-vase")
+ADDRESSES = (
+    "/products",
+    "/products?stock=in&sort=-price",
+    "/fr/products",
+    "/about",
+    "/story",
+    "/products/dune-vase",
+)
 
 
 async def test_a_proposed_edition_is_the_site_that_the_publish_makes(shop):

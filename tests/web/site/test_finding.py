@@ -6,10 +6,12 @@ from html import unescape
 from xml.etree import ElementTree
 
 import pytest
+from playwright.async_api import expect
 
 from storewright.core.space import Space
 from storewright.core.stock.counters import counters_shelf
 from storewright.storage.records import Put, Query
+from tests.support.browser import open_tab
 
 TAGS = {"key": "tags", "kind": "list", "of": {"kind": "text"}}
 CARD = '<a class="card" href="{{@url}}">{{title}}</a>'
@@ -180,7 +182,9 @@ async def test_search_finds_only_what_pages_show(site):
 
 async def test_of_a_group_only_the_printed_members_are_searched(site):
     await template(site, "products", "{{#each makers}}{{name}}{{/each}}{{#each specs}}{{this}}{{/each}}")
-    await put(site, "en/products/alp", {"makers": [{"name": "Ada"}, {"fee": "hefty"}], "specs": {"Flex": "soft"}})
+    await put(
+        site, "en/products/alp", {"makers": [{"name": "Ada"}, {"fee": "hefty"}], "specs": {"Flex": "soft"}}
+    )
     found = [await listed(site, f"/search?q={word}") for word in ("ada", "soft", "hefty")]
     assert found == [["alp"], ["alp"], []]
 
@@ -263,6 +267,22 @@ async def test_a_dated_collection_has_a_feed_in_each_locale_and_articles(store):
     assert '/blog/feed.xml">' in await html_of(store, "/blog/a")
     article = (await records(store, "/blog/a"))[0]
     assert (article["headline"], article["datePublished"]) == ("R&D", "2020-01-02T00:00:00+00:00")
+
+
+async def test_a_phone_without_scripts_filters_pages_and_comes_back(site, browser):
+    async with open_tab(browser, viewport={"width": 390, "height": 800}, java_script_enabled=False) as tab:
+        await tab.goto(site.site_url.replace("127.0.0.1", "plain.localhost") + "/products")
+        await tab.get_by_text("Filters").click()
+        for name in ("Boots", "Helmets"):
+            await tab.get_by_role("checkbox", name=name).check()
+        await tab.get_by_role("button", name="Show results").click()
+        await tab.wait_for_url(re.compile("category=boots&category=helmets"))
+        await tab.get_by_label("Next page").click()
+        await tab.get_by_role("link", name="dome").click()
+        await tab.wait_for_url("**/dome")
+        await tab.go_back()
+        await expect(tab.locator(".card")).to_have_text(["dome"])
+        await expect(tab.locator(".sw-chip")).to_have_count(2)
 
 
 async def test_back_returns_to_what_load_more_had_brought(site, tab):

@@ -51,7 +51,7 @@ async def test_content_stays_text_in_tags_and_structured_data(shop):
     graph = {key: unescape(value) for key, value in re.findall(r'property="og:(.*?)" content="(.*?)">', html)}
     assert (graph["title"], graph["description"]) == (AWKWARD, AWKWARD)
     assert graph["image"] == f"{shop.site_url}/files/share.png"
-    (source,) = re.findall(r'<script type="application/ld\+json">([^<]*)</script>', html)
+    source, _ = re.findall(r'<script type="application/ld\+json">([^<]*)</script>', html)
     data = json.loads(source)
     assert (data["name"], data["image"]) == (AWKWARD, f"{shop.site_url}/files/a%20b.png")
     assert re.findall(r'<link rel="alternate" hreflang="(.*?)"', html) == ["en", "fr", "x-default"]

@@ -2,6 +2,7 @@ import re
 from html import unescape
 from urllib.parse import urlsplit
 
+from tests.support.load_more import with_load_more
 from tests.support.marks import on_both_back_ends
 
 
@@ -99,6 +100,7 @@ async def test_the_stores_own_404_page_is_shown_at_every_missing_address(store):
 
 
 async def test_a_paged_listing_shows_each_entry_once(shop):
+    await with_load_more(shop)
     pages = [await shop.page(f"/fr/products{query}") for query in ("", "?page=2", "?page=3", "?page=x")]
     assert [page.status_code for page in pages] == [200, 200, 404, 200]
     first, second = (re.findall(r'href="(/fr/products/[^"]+)"', page.text) for page in pages[:2])

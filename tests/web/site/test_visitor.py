@@ -4,10 +4,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import open_tab
+from tests.support.load_more import with_load_more
 
 
 @pytest.mark.parametrize(("width", "scripts"), [(1440, True), (375, True), (375, False)])
 async def test_a_visitor_switches_language_loads_more_and_sends_a_form(shop, browser, width, scripts):
+    await with_load_more(shop)
     await shop.write(
         "elements/product-card", {"js": 'root.dataset.ran = (root.dataset.ran ?? "") + "x"'}, env="prod"
     )
