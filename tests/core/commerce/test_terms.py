@@ -4,12 +4,9 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
-
 from tests.core.commerce.buying import BOWL, BUYER, buy, orders, set_status
+from tests.support.importing import imported, uploaded
 from tests.support.marks import on_both_back_ends
-
-pytestmark = pytest.mark.anyio
 
 METHODS = [
     {"id": "post", "name": {"en": "Post", "fr": "La poste"}, "price": 5, "freeFrom": 50, "countries": ["FR"]},
@@ -139,3 +136,10 @@ async def test_faulty_terms_are_refused(shop):
         assert words in await shop.refused(
             "invalid", "updateStoreDocument", {"path": "setup/commerce", "values": values}
         )
+
+
+async def test_an_import_keeps_which_products_are_not_taxed(store):
+    export = b"Handle,Title,Variant Price,Variant Taxable\nbook,Book,9,false\ncup,Cup,9,true\njug,Jug,9,"
+    await imported(store, await uploaded(store, export))
+    products = [await store.values(f"en/products/{each}") for each in ("book", "cup", "jug")]
+    assert [each.get("taxExempt") for each in products] == [True, None, None]

@@ -21,6 +21,7 @@ _RENAMED = {
     "inventorytracker": "variantinventorytracker",
     "inventoryquantity": "variantinventoryqty",
     "continuesellingwhenoutofstock": "variantinventorypolicy",
+    "chargetax": "varianttaxable",
     "productimageurl": "imagesrc",
     "variantimageurl": "variantimage",
 }
@@ -40,6 +41,7 @@ _FIELDS: list[FieldDeclaration] = [
     {"key": "imageAlt", "kind": "text"},
     {"key": "images", "kind": "list", "of": {"kind": "image"}, "general": True},
     {"key": "variants", "kind": "list", "of": {"kind": "object", "fields": _VARIANT}, "general": True},
+    {"key": "taxExempt", "kind": "boolean", "label": "No tax is charged", "general": True},
     {"key": "vendor", "kind": "text"},
     {"key": "productType", "kind": "text"},
     {"key": "tags", "kind": "list", "of": {"kind": "text"}},
@@ -100,6 +102,7 @@ def _product(plan: Plan, handle: str, rows: list[Row], numbers: Numbers) -> Item
     images = [
         {"src": cells["imagesrc"], "alt": words_of(cells["imagealttext"]) or title} for cells in pictured
     ]
+    is_taxed = any(flag(cells["varianttaxable"] or "true") for _, cells in rows if cells["variantprice"])
     item.values = present(
         {
             "title": title,
@@ -110,6 +113,7 @@ def _product(plan: Plan, handle: str, rows: list[Row], numbers: Numbers) -> Item
             "imageAlt": images[0]["alt"] if images else None,
             "images": images,
             "variants": list(variants.values()),
+            "taxExempt": None if is_taxed else True,
             "vendor": main["vendor"],
             "productType": main["type"],
             "tags": [tag.strip() for tag in main["tags"].split(",") if tag.strip()],
