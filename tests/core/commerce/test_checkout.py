@@ -17,7 +17,7 @@ from tests.support.console import Console
 from tests.support.marks import on_both_back_ends
 from tests.web.site.test_forms import GOOD, entries, send
 
-EXAMPLE = re.search(r"```js\n(.*?)```", (Path(__file__).parents[3] / "docs/commerce.md").read_text(), re.S)[1]
+EXAMPLE = re.search(r"```js\n(.*?)```", (Path(__file__).parents[3] / "docs/payments.md").read_text(), re.S)[1]
 
 
 async def test_a_visitor_picks_a_variant_and_orders_and_the_owner_exports_it(shop, tab):
@@ -139,7 +139,7 @@ async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop
     await shop.ok("setStock", BOWL | {"count": 2}, env="prod")
 
     async def webhook(order, key=b"a-webhook-key"):
-        body = json.dumps({"reference": order["id"], "paymentId": "p1"}).encode()
+        body = json.dumps({"reference": order["id"], "paymentId": "p1", "amount": order["total"], "currency": "EUR"}).encode()
         signature = {"Signature": hmac.new(key, body, "sha256").hexdigest()}
         return (
             await shop.http.post(f"{shop.site_url}/fn/pay/webhook", content=body, headers=signature)
@@ -170,7 +170,7 @@ async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop
     flagged = (await orders(shop))[0]
     assert (flagged["status"], flagged["paidAfterCancel"], await left(shop)) == ("cancelled", True, 2)
     assert "arrived after the order was cancelled" in (await shop.http.get(unwanted["url"])).text
-    assert (await shop.api("/project/orders/export"))["csv"].endswith('"paidAfterCancel"\r\n')
+    assert (await shop.api("/project/orders/export"))["csv"].count('"paidAfterCancel"') == 1
     revived = await set_status(shop, unwanted, "paid")
     assert (revived["status"], "paidAfterCancel" in revived, await left(shop)) == ("paid", False, 1)
     await set_status(shop, unwanted, "cancelled")
