@@ -34,6 +34,6 @@ def email_mark(address: str) -> str:
 
 def order_fields(order: Mapping[str, Any]) -> dict[str, str]:
     fields = {field_of(group): f"{group} {order['at']}" for group in groups_of(order)}
-    fields["numberAt"] = f"{order['number']} {order['at']}"
-    fields["emailAt"] = f"{email_mark(order['customer']['email'])} {order['at']}"
+    fields["numberAt"] = f"{order.get('number')} {order['at']}"
+    fields["emailAt"] = f"{email_mark(order.get('customer', {}).get('email', ''))} {order['at']}"
     return fields

@@ -139,7 +139,9 @@ async def test_the_documented_payment_service_and_a_reservation_that_lapses(shop
     await shop.ok("setStock", BOWL | {"count": 2}, env="prod")
 
     async def webhook(order, key=b"a-webhook-key"):
-        body = json.dumps({"reference": order["id"], "paymentId": "p1", "amount": order["total"], "currency": "EUR"}).encode()
+        body = json.dumps(
+            {"reference": order["id"], "paymentId": "p1", "amount": order["total"], "currency": "EUR"}
+        ).encode()
         signature = {"Signature": hmac.new(key, body, "sha256").hexdigest()}
         return (
             await shop.http.post(f"{shop.site_url}/fn/pay/webhook", content=body, headers=signature)

@@ -63,9 +63,9 @@ async def test_a_script_that_was_taken_out_does_not_live_on_in_old_orders(shop):
     assert script not in (await shop.http.get(url)).text
 
 
-async def test_an_invoice_whose_template_could_not_be_rendered_is_a_plain_one(shop):
+async def test_an_invoice_whose_template_could_not_be_rendered_is_the_built_in_one(shop):
     await shop.write(INVOICE, {"data": '{{#list "products" limit=0}}{{/list}}'}, env="prod")
-    assert "Total: €36.00" in (await shop.http.get((await buy(shop)).json()["url"] + "/invoice")).text
+    assert "€36.00</td>" in (await shop.http.get((await buy(shop)).json()["url"] + "/invoice")).text
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])

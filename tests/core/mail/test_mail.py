@@ -49,8 +49,9 @@ async def test_an_orders_mail_outlives_the_site_and_is_sent_once(shop, smtp):
     await asyncio.gather(tick(shop), tick(shop))
     await tick(shop, HOUR)
     (to_buyer, mail), (to_shop, copy) = sorted(smtp.inbox, key=lambda each: each[0])
-    assert (to_buyer, to_shop, mail["Subject"]) == ([BUYER["email"]], [STUDIO], "Galet: order 1001")
-    assert "Total: €36.00" in mail.get_body(["plain"]).get_content()
+    assert (to_buyer, to_shop) == ([BUYER["email"]], [STUDIO])
+    assert mail["Subject"] == "Galet: Order 1001 is confirmed"
+    assert "Total €36.00" in mail.get_body(["plain"]).get_content()
     assert mail["Message-ID"] != copy["Message-ID"]
     link = re.search(r'href="[^"]*(/cart/order/[^"]+)"', mail.get_body(["html"]).get_content())[1]
     assert "Order 1001" in (await shop.page(link)).text

@@ -250,5 +250,6 @@ async def test_secrets_are_checked_sealed_and_only_an_owners(shop):
     await shop.api("/project/stores/copy", to="twin")
     assert not (await shop.api("/project/payments/stripe/read", storeId="twin"))["connected"]
     assert not (await shop.api("/project/payments/stripe/disconnect"))["connected"]
+    assert "Nobody can pay" in str(await shop.write("setup/commerce", {"payment.provider": "stripe"}))
     assert (await buy(shop)).json()["paymentUrl"] is None
     assert "not connected" in (await latest(shop))["paymentProblem"]

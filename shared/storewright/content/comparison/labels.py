@@ -159,7 +159,8 @@ _DOCUMENTS: dict[str, Slot] = {
                 "Methods", "list", each=_of(None, **_SHIPPING_PRICE, name=Slot("Name", keyed_by="language"))
             ),
         ),
-        payment=_of("Payment", reserveMinutes="Minutes that stock is held"),
+        payment=_of("Payment", reserveMinutes="Minutes that stock is held", instructions="How to pay"),
+        seller=_of("Seller", taxId="Tax number"),
         unpaid=_of(
             "Unpaid orders",
             maxPerOrder="Most units in one order",

@@ -5,7 +5,8 @@ from storewright.content.documents.paths import REGISTRY, WEB_SETTINGS, DocPath
 from storewright.content.routing.addresses import PAGES
 from storewright.content.services.declarations import SERVICE_ID
 from storewright.content.settings.keys import Stray, strays_in
-from storewright.core.space import View
+from storewright.core.space import Space, View
+from storewright.core.stripe_keys import stored_keys
 from storewright.errors import ApiError
 from storewright.jsontext import Json, are_texts
 from storewright.storage.records import Query
@@ -29,6 +30,7 @@ async def check_settings(view: View, path: DocPath, before: Json | None, after: 
     warnings = [_described(told)] if told else []
     if path == _COMMERCE:
         warnings += _unknown_currency(before or {}, after)
+        warnings += await _unconnected_stripe(view, before or {}, after)
     elif path == WEB_SETTINGS:
         warnings += await _unknown_in_sitemap(view, before or {}, after)
     return warnings
@@ -42,6 +44,15 @@ def _unknown_currency(before: Json, after: Json) -> list[str]:
     from babel.numbers import is_currency
 
     return [] if is_currency(code.upper()) else [f'"{code[:20]}" is no known currency, such as "EUR".']
+
+
+async def _unconnected_stripe(view: View, before: Json, after: Json) -> list[str]:
+    provider = ["payment", "provider"]
+    if value_at(after, provider) != "stripe" or value_at(before, provider) == "stripe":
+        return []
+    if await stored_keys(View(view.documents, Space(view.space.store_id, "prod"))):
+        return []
+    return ["Nobody can pay on the live site until an owner has pasted Stripe's two secrets in the console."]
 
 
 async def _unknown_in_sitemap(view: View, before: Json, after: Json) -> list[str]:

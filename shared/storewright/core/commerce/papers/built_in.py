@@ -76,7 +76,8 @@ _PAPERS = {
         '{{t "order.noticeSubject" number=number name=customer.name}}',
         "$state$customer"
         '{{#if customer.note}}<p><strong>{{t "cart.Note"}}</strong><br>{{customer.note}}</p>{{/if}}\n'
-        '$sums<p>{{t "order.reply"}}</p>\n',
+        '$sums<p>{{t "order.reply"}}</p>\n'
+        '<p><a href="{{url}}">{{t "cart.Order"}} {{number}}</a></p>',
         "paid",
     ),
 }

@@ -9,8 +9,8 @@ from dataclasses import field
 from typing import Self
 from urllib.parse import urlencode
 
-from storewright.core.payments.stripe.keys import opened, stored_keys
 from storewright.core.space import View
+from storewright.core.stripe_keys import opened, stored_keys
 from storewright.crypto import Signer
 from storewright.errors import ApiError
 from storewright.frozen import frozen

@@ -10,9 +10,9 @@ from storewright.core.calls import Call, implements
 from storewright.core.commerce.orders import payment_settings
 from storewright.core.payments.stripe.client import API_VERSION, Refusal, Stripe
 from storewright.core.payments.stripe.events import EVENTS
-from storewright.core.payments.stripe.keys import StoredKeys, keys_key, opened, purpose, stored_keys
 from storewright.core.routing.domain_lists import domains_of
 from storewright.core.space import View
+from storewright.core.stripe_keys import StoredKeys, keys_key, opened, purpose, stored_keys
 from storewright.errors import ApiError
 from storewright.storage.records import Delete, Put, get, retrying
 

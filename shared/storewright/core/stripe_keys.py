@@ -2,7 +2,6 @@
 
 from typing import Literal, TypedDict, cast
 
-from storewright.core.services.sealed_secrets import secrets_key
 from storewright.core.space import Space, View
 from storewright.crypto import Signer
 from storewright.ids import digest
@@ -21,8 +20,8 @@ class StoredKeys(TypedDict):
 
 
 def keys_key(space: Space) -> Key:
-    # No service can have this id.
-    return secrets_key(space, "@stripe")
+    # Beside the services' secrets, under an id that no service can have.
+    return space.shelf("serviceSecrets").key("@stripe")
 
 
 def purpose(space: Space, name: SecretName) -> str:
