@@ -27,6 +27,8 @@ ANY_OBJECT = {
     "theirs",
     "tokens",
     "options",
+    # The values with which a template is previewed.
+    "sample",
     # What a review's difference sets, and the body that asks for a card's review.
     "value",
     "of",
