@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 # Differences that are nearer than this are one region.
 _NEAR = 32
 _MARGIN = 6
-_SMOOTHING = 24
+_SMOOTHING = 48
 _WEBP_QUALITY = 75
 
 
@@ -106,17 +106,30 @@ def _joined(upper: Box, lower: Box) -> Box:
 
 def _narrowed(old: Image.Image, new: Image.Image, was: range, now: range) -> tuple[Box, Box] | None:
     """Narrows bands of one height to the pixels that differ. None if they look the same."""
-    before = Box(0, was.start, old.width, was.stop)
-    after = Box(0, now.start, new.width, now.stop)
-    if len(was) != len(now):
-        return before, after
-    # A curve that has moved is smoothed a little differently.
-    noise = _SMOOTHING if was != now else 0
-    difference = ImageChops.difference(old.crop(before), new.crop(after))
-    found = difference.point(lambda level: 255 if level > noise else 0).getbbox()
+    if abs(len(was) - len(now)) > 1:
+        return Box(0, was.start, old.width, was.stop), Box(0, now.start, new.width, now.stop)
+    height = max(len(was), len(now))
+    # With the rows on either side, which what has moved may have been drawn into.
+    before = old.crop((0, was.start - 1, old.width, was.start + height + 1))
+    after = new.crop((0, now.start - 1, old.width, now.start + height + 1))
+    if was == now:
+        difference = ImageChops.difference(before, after)
+    else:
+        difference = ImageChops.lighter(_beyond_neighbours(before, after), _beyond_neighbours(after, before))
+    found = difference.crop((0, 1, old.width, height + 1)).getbbox()
     if found is None:
         return None
     left, top, right, bottom = found
     return Box(left, was.start + top, right, was.start + bottom), Box(
         left, now.start + top, right, now.start + bottom
     )
+
+
+def _beyond_neighbours(picture: Image.Image, other: Image.Image) -> Image.Image:
+    """Where a move by part of a pixel, which only blends a row with the next, cannot explain the picture."""
+    above = ImageChops.offset(other, 0, 1)
+    below = ImageChops.offset(other, 0, -1)
+    lightest = ImageChops.lighter(other, ImageChops.lighter(above, below))
+    darkest = ImageChops.darker(other, ImageChops.darker(above, below))
+    excess = ImageChops.lighter(ImageChops.subtract(picture, lightest), ImageChops.subtract(darkest, picture))
+    return excess.point(lambda level: 255 if level > _SMOOTHING else 0)
