@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Values } from "../client/http";
-import { Problem } from "../client/problems";
+import { Problem, plainly } from "../client/problems";
 import { onChange, touches } from "../live/changes";
 import { familyOf } from "../live/families";
 import { takeOverLeftEdits } from "./kept";
@@ -81,7 +81,8 @@ export function useDraft(path: string, { startFrom, isManual }: DraftOptions = {
   const problemAt = (at: At) => {
     const isHere = ({ key }: { key: string }) => `${key}.`.startsWith(`${at.join(".")}.`);
     if (shown.conflicts.some(isHere)) return "Someone else changed this too. Choose which version to keep.";
-    return shown.problems.find(isHere)?.message;
+    const problem = shown.problems.find(isHere);
+    return problem && plainly(problem.message);
   };
   const { set, hold, flush, discard, reload } = draft;
   return { ...shown, path, set, hold, flush, discard, reload, problemAt };

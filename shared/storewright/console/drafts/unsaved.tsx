@@ -2,7 +2,7 @@
 
 import { useEffect } from "preact/hooks";
 import type { Shape } from "../client/http";
-import { problemOf } from "../client/problems";
+import { plainly, problemOf } from "../client/problems";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { routeTo } from "../ui/place";
@@ -59,7 +59,7 @@ function Unsaved({ draft, onClose }: { draft: OpenDraft; onClose: () => void }) 
         problems.map(({ key, message }) => (
           <p key={key + message} class="notice bad">
             {key && <b>{labelOf(key)}: </b>}
-            {message}
+            {plainly(message)}
           </p>
         ))}
       {!isAsking &&
