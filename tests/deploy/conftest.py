@@ -18,7 +18,7 @@ def checkout(tmp_path_factory):
         pytest.skip("needs uv")
     root = tmp_path_factory.mktemp("checkout")
     for name in ("shared", "scripts", "rules", "docs", "functions", "infra"):
-        shutil.copytree(ROOT / name, root / name, ignore=_LEFT_OUT)
+        shutil.copytree(ROOT / name, root / name, symlinks=True, ignore=_LEFT_OUT)
     for name in ("vendor.sh", "deploy.sh", "constraints.txt", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, root)
 

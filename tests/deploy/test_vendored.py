@@ -49,7 +49,8 @@ def test_a_stale_copy_and_an_unknown_marker_fail_by_name(checkout):
 async def test_what_the_browsers_dockerfile_copies_is_enough_for_a_look(checkout, storage_env, tmp_path):
     """No container engine is needed, so the base image and its system packages are not tried."""
     root, run = checkout
-    assert run("vendor.sh", "browser")[0] == 0
+    status, said = run("vendor.sh", "browser")
+    assert status == 0, said
     folder = root / "functions/browser"
     recipe = (folder / "Dockerfile").read_text()
     image = tmp_path / "image"
