@@ -17,7 +17,7 @@ def test_each_language_has_every_word_with_its_placeholders(language):
 def test_the_built_in_templates_use_only_words_that_ship():
     markup = "".join(
         (files("storewright.core.render") / f"{name}.html").read_text("utf-8")
-        for name in ("cart", "buy", "photos")
+        for name in ("cart", "partials/buy", "partials/photos")
     )
     used = {f"cart.{word}" for word in re.findall(r'\{\{t "cart" "([^"]+)"', markup)}
     assert len(used) > 30

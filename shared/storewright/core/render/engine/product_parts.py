@@ -1,31 +1,16 @@
 """`{{buy}}`, `{{photos}}` and `(variants)`: the parts of a product's page."""
 
-from functools import cache
-from importlib.resources import files
-
 from storewright.content.commerce.pricing import is_amount
 from storewright.content.commerce.products import PRICE, PRODUCTS, variants_by_sku, variants_of
 from storewright.core.render.engine.invocation import Invocation
-from storewright.core.render.engine.state import PageState, Template
+from storewright.core.render.engine.partials import Partial
+from storewright.core.render.engine.state import PageState
 from storewright.core.render.reader import Entry
 from storewright.core.render.values import Markup, UnusableValueError, member, text_of
 from storewright.jsontext import Json
 
 # More than this are offered as a menu.
 _MAX_BUTTONS = 24
-
-
-@cache
-def _source(name: str) -> Json:
-    folder = files("storewright.core.render")
-    return {kind: (folder / f"{name}.{kind}").read_text("utf-8") for kind in ("html", "css")}
-
-
-async def _rendered(page: PageState, name: str, context: Json) -> Markup:
-    # The engine imports its helpers.
-    from storewright.core.render.engine.run import render_fragment
-
-    return await render_fragment(page, await Template.of(f"built-in/{name}", _source(name)), context)
 
 
 async def _product(call: Invocation) -> Entry:
@@ -67,7 +52,7 @@ async def variants(call: Invocation) -> list[Json]:
     return [each | {"label": " / ".join(_options(call.page, each).values())} for each in offered]
 
 
-async def buy(call: Invocation) -> Markup:
+async def buy(call: Invocation) -> Partial | Markup:
     page = call.page
     product = await _product(call)
     if not (offered := await offered_variants(page, product)):
@@ -94,10 +79,10 @@ async def buy(call: Invocation) -> Markup:
         "isMenu": len(offered) > _MAX_BUTTONS,
         "isSoldOut": all(each["soldOut"] for each in offered),
     }
-    return await _rendered(page, "buy", context)
+    return Partial("buy", context)
 
 
-async def photos(call: Invocation) -> Markup:
+async def photos(call: Invocation) -> Partial | Markup:
     product = await _product(call)
     values = product.values
     listed = values.get("images")
@@ -112,4 +97,4 @@ async def photos(call: Invocation) -> Markup:
     if not found:
         return Markup("")
     context = {"product": product.id, "photos": list(found.values()), "hasMany": len(found) > 1}
-    return await _rendered(call.page, "photos", context)
+    return Partial("photos", context)
