@@ -74,7 +74,8 @@ async def test_a_404_says_why_but_not_to_visitors(address, reason):
     assert (page.status, page.path, finding["check"]) == (404, None, "not_found")
     assert reason in finding["message"]
     assert reason not in page.html
-    assert "<h1>Page not found</h1>" in page.html
+    heading = "Page introuvable" if address.startswith("/fr/") else "Page not found"
+    assert f"<h1>{heading}</h1>" in page.html
     assert "noindex" in page.html
 
 
