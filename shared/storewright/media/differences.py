@@ -68,7 +68,7 @@ def _unequal_bands(old: list[int], new: list[int]) -> Iterator[tuple[range, rang
     """Compares runs of equal rows, since a page's many blank rows would make it quadratic."""
     runs = [[(digest, len(list(same))) for digest, same in groupby(rows)] for rows in (old, new)]
     old_tops, new_tops = ([0, *accumulate(height for _, height in each)] for each in runs)
-    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, *runs).get_opcodes():
+    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, runs[0], runs[1]).get_opcodes():
         if kind == "equal":
             continue
         was = range(old_tops[old_start], old_tops[old_end])
