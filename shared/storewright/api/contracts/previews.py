@@ -38,6 +38,7 @@ class RenderTemplateBody(StoreBody):
 class CanvasBody(SiteAddressBody):
     path: str | None = Field(default=None, description="Show this entry's page, even if it is a draft.")
     element_id: str | None = Field(default=None, description="Show this element alone, with its sample.")
+    sources: bool = Field(default=False, description="Mark which stored value each part comes from.")
 
 
 class MarkupBody(StoreBody):
@@ -86,6 +87,30 @@ class PageLink(TypedDict):
     expiresIn: NotRequired[int]
 
 
+class PageSource(TypedDict):
+    """Where to write to change a part of a page. The HTML names it by its place in `sources`."""
+
+    kind: Literal["text", "rich", "picture", "section", "menu", "template"]
+    path: str
+    at: list[str | int]
+    # The text that was shown, a picture's address, or a section's element.
+    text: str
+    # Of an entry.
+    title: NotRequired[str]
+    # All languages have this one value.
+    isShared: NotRequired[bool]
+    # There is no document at `path` yet, and it would be a translation of this one.
+    original: NotRequired[str]
+    # The document at `path` is not published, so the page shows its original's value.
+    isHeldBack: NotRequired[bool]
+    # Of a picture: where its description is.
+    altAt: NotRequired[list[str | int]]
+    # Of a menu's link: what it says in each locale.
+    labels: NotRequired[dict[str, str]]
+    # Of a template's own words: where they start in it, in code points.
+    start: NotRequired[int]
+
+
 class CanvasPage(TypedDict):
     address: str
     status: int
@@ -93,6 +118,7 @@ class CanvasPage(TypedDict):
     location: str | None
     html: str
     findings: list[RenderFinding]
+    sources: NotRequired[list[PageSource]]
 
 
 class CanvasFilesLink(TypedDict):

@@ -1,6 +1,7 @@
 """What an editor needs to show a store: pages with node ids, one element alone, and text as a tree."""
 
 import asyncio
+from urllib.parse import urlsplit
 
 from storewright.api.contracts import previews
 from storewright.api.contracts.admin import CANVAS_FILE
@@ -16,8 +17,10 @@ from storewright.core.calls import Call, implements
 from storewright.core.commits.originals import original_of
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.hosts import PREVIEW_SECONDS
+from storewright.core.previews.tracing import Tracer
 from storewright.core.render.markup_tree import markup_tree
 from storewright.core.render.page import render_page
+from storewright.core.render.site import Site
 from storewright.core.space import View
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -30,18 +33,31 @@ _MAX_REDIRECTS = 5
 class _CanvasReader(StoreReader):
     """Reads templates with an id on each node. `overrides` replace some keys of some documents."""
 
-    def __init__(self, view: View, overrides: dict[str, Json]) -> None:
+    def __init__(self, view: View, overrides: dict[str, Json], tracer: Tracer | None) -> None:
         super().__init__(view)
         self._overrides = overrides
+        self._tracer = tracer
+        self._prepared: dict[str, Json | None] = {}
 
     async def read(self, path: str) -> Json | None:
+        if path not in self._prepared:
+            values = await self._annotated(path)
+            if values and self._tracer:
+                values = await self._tracer.traced(path, values)
+            self._prepared[path] = values
+        return self._prepared[path]
+
+    async def _annotated(self, path: str) -> Json | None:
         values = await super().read(path)
         if path in self._overrides:
             return (values or {}) | self._overrides[path]
         for folder, kind in _PREFIXES.items():
             if values and path.startswith(folder):
                 tree = Tree(values.get("html") or "", values.get(NODES))
-                return values | {"html": tree.annotated(f"{kind}{path.removeprefix(folder)}#")}
+                html = tree.annotated(f"{kind}{path.removeprefix(folder)}#")
+                if self._tracer:
+                    html = self._tracer.with_words_marked(path, tree.parsed, html)
+                return values | {"html": html}
         return values
 
 
@@ -56,13 +72,15 @@ async def canvas(call: Call, body: CanvasBody) -> CanvasPage:
         overrides = await _home_with_only(view, body.element_id)
     elif body.path:
         address, overrides = await _entry_as_published(view, await view.path(body.path))
-    reader = _CanvasReader(view, overrides)
+    # An element's sample is no page's value, so there is nothing to trace.
+    tracer = Tracer(await Site.load(StoreReader(view))) if body.sources and not body.element_id else None
+    reader = _CanvasReader(view, overrides, tracer)
     for _ in range(_MAX_REDIRECTS):
-        page = await render_page(reader, address, check=True)
+        page = await render_page(reader, address, check=True, marker=tracer.marker if tracer else None)
         if not page.location or not page.location.startswith("/"):
             break
         address = page.location
-    return {
+    answer: CanvasPage = {
         "address": address,
         "status": page.status,
         "path": page.path,
@@ -70,6 +88,10 @@ async def canvas(call: Call, body: CanvasBody) -> CanvasPage:
         "html": page.html,
         "findings": page.findings,
     }
+    if tracer:
+        routing = await view.routing()
+        answer["sources"] = await tracer.sources(routing.split(urlsplit(address).path)[0])
+    return answer
 
 
 async def _home_with_only(view: View, element_id: str) -> dict[str, Json]:

@@ -33,6 +33,7 @@ from storewright.core.render.photos import with_fitting_photos
 from storewright.core.render.reader import Entry, SiteReader
 from storewright.core.render.resolving import Resolution, follow
 from storewright.core.render.site import Site, Target, path_of
+from storewright.core.render.sources import Marker
 from storewright.core.render.stock_marks import with_stock_marks
 from storewright.core.render.values import Markup, escape, text_of
 from storewright.frozen import frozen
@@ -71,6 +72,7 @@ async def render_page(
     check: bool = False,
     posted: Mapping[str, str] | None = None,
     findings_kept: int = MAX_PER_CHECK,
+    marker: Marker | None = None,
 ) -> PageResponse:
     """The page at a percent-encoded URL path. `check` also follows its links and images.
 
@@ -96,6 +98,7 @@ async def render_page(
     )
     page.choices = Choices.of(asked)
     page.listed = target.listed
+    page.marker = marker
     try:
         try:
             html, content = await _document(page, target, origin.rstrip("/"))
@@ -213,7 +216,11 @@ async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> _Locat
     if entry is None:
         return None
     paths = [f"{folder}/general/{entry.collection}/{entry.id}", f"{folder}/{entry.collection}"]
-    found = zip(paths, await site.reader.read_all(paths), strict=True)
+    own, shared = await site.reader.read_all(paths)
+    # A template with nothing in it would leave the page blank, whatever is written into its fields.
+    if own and folder == "templates/web" and not any(text_of(own.get(key)).strip() for key in ("html", "js")):
+        own = None
+    found = zip(paths, (own, shared), strict=True)
     return next((_Located(path, values) for path, values in found if values is not None), None)
 
 

@@ -1,7 +1,7 @@
 """Marks in a page which stored value each text, picture and section comes from, for editing on the page.
 
-An editor's reader gives its texts as `Traced`, so each keeps its origin through elements, lists and references.
-What a helper computes is a plain text again, and stays unmarked.
+An editor's reader gives its texts as `Traced`, so each keeps its origin through elements, lists and
+references. What a helper computes is a plain text again, and stays unmarked.
 """
 
 from typing import Literal, NamedTuple, Self

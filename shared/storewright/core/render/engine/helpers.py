@@ -16,6 +16,7 @@ from storewright.core.render.engine.forms import form
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.items import CategoryItem
 from storewright.core.render.navigation import localized_href
+from storewright.core.render.sources import Traced
 from storewright.core.render.values import Markup, UnusableValueError, escape, text_of
 from storewright.jsontext import Json, is_number
 
@@ -34,6 +35,8 @@ async def _t(call: Invocation) -> str:
             call.report("empty_binding", problem)
         if (text := built_in_word("en", key)) is None:
             return text_of(call.arguments[-1])
+    if page.marker and not call.options:
+        return Traced.of(text, "setup/translations", (page.locale, *key.split(".")))
     values = {name: text_of(value) for name, value in call.options.items()}
     check_output_size(sum(len(values.get(name, "")) for name in _PLACEHOLDER.findall(text)))
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
@@ -87,6 +90,7 @@ async def _image(call: Invocation) -> Markup | None:
         **{side: image[side] for side in ("width", "height") if is_number(image.get(side))},
         **_responsive(image, call.options),
         "loading": "lazy",
+        **(call.page.marker.picture(source, alt) if call.page.marker else {}),
         **{name: given for name, given in call.options.items() if name != "alt" and given},
     }
     written = " ".join(f'{name}="{escape(text_of(given))}"' for name, given in attributes.items())

@@ -37,6 +37,7 @@ from storewright.core.render.engine.partials import Partial, source_of
 from storewright.core.render.engine.scope import Scope
 from storewright.core.render.engine.state import PageState, Template
 from storewright.core.render.language import language_attributes
+from storewright.core.render.sources import Traced
 from storewright.core.render.values import Markup, UnusableValueError, escape, is_placement, is_true, text_of
 from storewright.jsontext import Json, is_number
 
@@ -192,7 +193,7 @@ class _TemplateRun:
             raise TemplateError(f"Elements nest more than {MAX_ELEMENT_DEPTH} deep. Does one place itself?")
         markup = await render_fragment(page, template, data | call.options)
         page.element_depth -= 1
-        return markup
+        return page.marker.section(markup, placement.get("id")) if page.marker else markup
 
     async def output(self, node: Output, scope: Scope) -> None:
         expression = node.expression
@@ -201,6 +202,11 @@ class _TemplateRun:
             if isinstance(expression, Path)
             else await self.evaluate(expression, node, scope)
         )
+        if (marker := self.page.marker) and isinstance(value, Traced) and value:
+            if not node.markup:
+                marker.note_attribute(self.parts, value)
+            elif not node.raw:
+                value = marker.text(value)
         # Most values are plain text.
         if value and isinstance(value, str) and not node.raw:
             self.write(escape(value))
@@ -225,7 +231,9 @@ class _TemplateRun:
         self.page.budget.spend(source.count("<") * _STEPS_PER_TAG)
         if node.markup:
             show = clean_icon if is_icon(source) else partial(shown_rich_text, self.page)
-            self.write(await off_loop_if_large(show, source))
+            shown = await off_loop_if_large(show, source)
+            marker = None if show is clean_icon else self.page.marker
+            self.write(marker.rich_text(shown, source) if marker else shown)
         else:
             self.write(escape(await off_loop_if_large(plain_text, source)))
 

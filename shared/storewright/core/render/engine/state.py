@@ -12,6 +12,7 @@ from storewright.core.render.engine.paging import Paging
 from storewright.core.render.finding.choices import Choices
 from storewright.core.render.findings import Findings
 from storewright.core.render.site import Site
+from storewright.core.render.sources import Marker
 from storewright.core.render.values import text_of
 from storewright.frozen import frozen
 from storewright.jsontext import Json
@@ -68,6 +69,8 @@ class PageState:
     has_listed_tag: bool = False
     # False for a visitor, for whom nothing is read only to explain a finding.
     explains: bool = True
+    # For editing on the page.
+    marker: Marker | None = None
     depth: int = 0
     element_depth: int = 0
     _reads: set[tuple[str, ...]] = field(default_factory=set)
