@@ -1,0 +1,1 @@
+export const CollectionSettings = (_: { collection: string }) => null;

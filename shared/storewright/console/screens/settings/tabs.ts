@@ -1,0 +1,30 @@
+// The tabs of Settings, in the menu's order. Each one's code loads when it is first opened.
+
+import type { ComponentType } from "preact";
+import type { Right } from "../../client/store";
+import { lazy } from "../../ui/loaded";
+import type { ScreenProps } from "../props";
+
+type View = ComponentType<ScreenProps>;
+
+export interface Tab {
+  name: string;
+  label: string;
+  right: Right;
+  /** It is placed in a column of cards. Its `parts` are what follows its name in the address. */
+  View: View;
+}
+
+const tab = (name: string, label: string, right: Right, load: () => Promise<View>): Tab => ({
+  name,
+  label,
+  right,
+  View: lazy(load),
+});
+
+export const GROUPS: Record<string, Tab[]> = {
+  Site: [tab("brief", "Brief", "store.read", async () => (await import("./site/brief")).Brief)],
+  Shop: [],
+  Content: [],
+  Access: [],
+};
