@@ -30,7 +30,7 @@ async def failed_look(install, address="/", **options):
 
 
 def messages(seen, kind):
-    return [finding["message"] for finding in seen["findings"] if finding["kind"] == kind]
+    return [finding["message"] for finding in seen["findings"] if finding["check"] == kind]
 
 
 def picture_of(seen):

@@ -40,4 +40,12 @@ def test_loading_every_tool_leaves_the_routes_that_they_call_for_later():
     code = "import sys; from storewright.ai.tools.registry import all_tools; all_tools(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     contracts = {name.rpartition(".")[2] for name in loaded if name.startswith("storewright.api.contracts.")}
-    assert contracts <= {"route", "documents", "stores", "events", "routing_shapes", "service_shapes"}
+    assert contracts <= {
+        "route",
+        "documents",
+        "stores",
+        "events",
+        "look_shapes",
+        "routing_shapes",
+        "service_shapes",
+    }

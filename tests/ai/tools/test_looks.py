@@ -108,7 +108,7 @@ async def test_findings_name_the_element_and_live_is_not_the_working_copy(shop):
     await shop.write("en/pages/try", {"title": "Try", "status": "published"})
     await shop.ok("writeWebTemplate", {"schemaId": "general/pages/try", "html": '{{element "note"}}'})
     seen = await shop.ok("lookAtPage", {"address": "/try", "width": 390})
-    assert [(each["kind"], each["node"], each["template"]) for each in seen["findings"]] == [
+    assert [(each["check"], each["selector"], each["template"]) for each in seen["findings"]] == [
         ("script_error", "p.note", "elements/note"),
         ("overflow", "p.note", "elements/note"),
     ]

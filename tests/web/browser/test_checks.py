@@ -49,7 +49,7 @@ def picture_of(seen):
 
 
 def kinds(seen):
-    return [finding["kind"] for finding in seen["findings"]]
+    return [finding["check"] for finding in seen["findings"]]
 
 
 PLANTED = {
@@ -92,7 +92,7 @@ PLANTED = {
     ),
     "syntax": ("script_error", "script.it", '<script class="it" type="module">let = = 1</script>'),
     "style sheet": ("failed_request", "link.it", '<link class="it" rel="stylesheet" href="/files/gone.css">'),
-    "pale": ("low_contrast", "p.it", '<p class="it" style="color:oklch(.8 0 0)">Free returns</p>'),
+    "pale": ("contrast", "p.it", '<p class="it" style="color:oklch(.8 0 0)">Free returns</p>'),
     "icon": (
         "small_tap_target",
         "button.it",
@@ -111,7 +111,9 @@ PLANTED = {
 @pytest.mark.parametrize(("kind", "node", "body"), PLANTED.values(), ids=PLANTED)
 async def test_a_planted_fault_is_the_one_finding(look, kind, node, body):
     findings = (await look(body))["findings"]
-    assert [(each["kind"], each["node"], each["template"]) for each in findings] == [(kind, node, TEMPLATE)]
+    assert [(each["check"], each["selector"], each["template"]) for each in findings] == [
+        (kind, node, TEMPLATE)
+    ]
 
 
 async def test_what_designers_do_on_purpose_is_no_finding(look):
@@ -145,18 +147,18 @@ async def test_what_designers_do_on_purpose_is_no_finding(look):
 async def test_dark_has_its_own_colours(look):
     body = '<style>:root{color-scheme:light dark}</style><p style="color:#333">Free returns</p><p>Plain</p>'
     dark = await look(body, colorScheme="dark")
-    assert (kinds(await look(body)), kinds(dark)) == ([], ["low_contrast"])
+    assert (kinds(await look(body)), kinds(dark)) == ([], ["contrast"])
     assert max(picture_of(dark).getpixel((200, 400))) < 40
 
 
 async def test_a_layout_with_no_viewport_is_named(look):
     (finding,) = (await look("Hello", head="<!doctype html>"))["findings"]
-    assert (finding["kind"], finding["template"]) == ("no_viewport", "templates/web/layout")
+    assert (finding["check"], finding["template"]) == ("no_viewport", "templates/web/layout")
 
 
 async def test_a_page_cannot_talk_its_checks_round(look):
     lies = "<script>getComputedStyle = Element.prototype.getBoundingClientRect = null</script>"
-    assert kinds(await look(lies + PLANTED["pale"][2])) == ["low_contrast"]
+    assert kinds(await look(lies + PLANTED["pale"][2])) == ["contrast"]
 
 
 async def test_a_long_page_comes_in_parts_and_repeats_are_counted(look):
@@ -183,7 +185,7 @@ async def test_one_element_shows_alone_with_its_own_findings(look):
     body = PLANTED["pale"][2] + '<p id="card" style="margin:2000px 20px;width:200px;height:100px">A card</p>'
     seen = await look(body, element="#card")
     assert (picture_of(seen).size, seen["findings"]) == ((216, 116), [])
-    assert kinds(await look(body, element=f'[data-sw="{TEMPLATE}"]')) == ["low_contrast"]
+    assert kinds(await look(body, element=f'[data-sw="{TEMPLATE}"]')) == ["contrast"]
     with pytest.raises(ApiError, match="Nothing that shows"):
         await look(body, element="#none[")
 

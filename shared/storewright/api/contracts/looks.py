@@ -1,29 +1,13 @@
 """Looking at a page through a real browser."""
 
-from typing import Literal, NotRequired, Self
+from typing import Literal, NotRequired
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 from typing_extensions import TypedDict
 
+from storewright.api.contracts.look_shapes import Action
 from storewright.api.contracts.route import Route, StoreBody
 from storewright.api.shapes import Shape
-
-
-class Action(Shape):
-    do: Literal["click", "type", "choose", "scroll", "press", "hover"]
-    target: str | None = Field(default=None, max_length=500, description="Visible words, or a CSS selector.")
-    value: str | None = Field(default=None, max_length=2000, description="Text, option, key or pixels.")
-
-    @model_validator(mode="after")
-    def _is_complete(self) -> Self:
-        if not self.target and self.do not in ("scroll", "press"):
-            raise ValueError(f'"{self.do}" needs a "target"')
-        if self.value is None and self.do in ("type", "choose"):
-            raise ValueError(f'"{self.do}" needs a "value"')
-        distance = (self.value or "0").removeprefix("-")
-        if self.do == "scroll" and not (distance.isdecimal() or distance in ("top", "bottom")):
-            raise ValueError('scroll to a "target", or give "top", "bottom" or pixels as the "value"')
-        return self
 
 
 class LookOptions(Shape):
@@ -79,9 +63,9 @@ class Picture(TypedDict):
 
 
 class LookFinding(TypedDict):
-    kind: str
+    check: str
     message: str
-    node: NotRequired[str]
+    selector: NotRequired[str]
     template: NotRequired[str]
     # How many nodes have it, if more than one, and which part of a long page shows the first.
     count: NotRequired[int]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from playwright.async_api import Error, Locator, Page
 from playwright.async_api import TimeoutError as TimedOut
 
-from storewright.api.contracts.looks import Action
+from storewright.api.contracts.look_shapes import Action
 
 _ACTION_MS = 3000
 _FIELDS = "input, textarea, select, [contenteditable]"

@@ -10,27 +10,27 @@ _OF_ONE_KIND = 6
 
 
 def summarised(faults: Sequence[Json], subject: Region) -> list[LookFinding]:
-    broken = {fault["url"] for fault in faults if fault["kind"] == "broken_image"}
-    by_kind: dict[str, dict[tuple[str, str], list[Json]]] = {}
+    broken = {fault["url"] for fault in faults if fault["check"] == "broken_image"}
+    by_check: dict[str, dict[tuple[str, str], list[Json]]] = {}
     for fault in faults:
-        if fault["kind"] == "failed_request" and fault["url"] in broken:
+        if fault["check"] == "failed_request" and fault["url"] in broken:
             continue
-        is_event = fault["kind"] in ("script_error", "failed_request")
-        place = (fault.get("template", ""), fault["message"] if is_event else fault["node"])
-        by_kind.setdefault(fault["kind"], {}).setdefault(place, []).append(fault)
+        is_event = fault["check"] in ("script_error", "failed_request")
+        place = (fault.get("template", ""), fault["message"] if is_event else fault["selector"])
+        by_check.setdefault(fault["check"], {}).setdefault(place, []).append(fault)
     findings = []
-    for kind, places in by_kind.items():
+    for check, places in by_check.items():
         findings += [_finding(alike, subject) for alike in list(places.values())[:_OF_ONE_KIND]]
         if (more := len(places) - _OF_ONE_KIND) > 0:
-            findings.append({"kind": kind, "message": f"There are {more} more of this kind."})
+            findings.append({"check": check, "message": f"There are {more} more of this kind."})
     return findings
 
 
 def _finding(alike: Sequence[Json], subject: Region) -> LookFinding:
     first = alike[0]
-    finding: LookFinding = {"kind": first["kind"], "message": first["message"]}
-    if first.get("node"):
-        finding["node"] = first["node"]
+    finding: LookFinding = {"check": first["check"], "message": first["message"]}
+    if first.get("selector"):
+        finding["selector"] = first["selector"]
     if "template" in first:
         finding["template"] = first["template"]
     if len(alike) > 1:

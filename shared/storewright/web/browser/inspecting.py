@@ -51,7 +51,9 @@ async def _act(page: Page, mishaps: Mishaps, options: LookOptions) -> list[LookF
             await perform(page, action)
         except ActionFailed as failure:
             named = f'Action {number}, {action.do} "{action.target or action.value}",'
-            return [{"kind": "action_failed", "message": f"{named} failed, and ended the actions. {failure}"}]
+            return [
+                {"check": "action_failed", "message": f"{named} failed, and ended the actions. {failure}"}
+            ]
         await asyncio.sleep(_AFTER_TYPING_SECONDS if action.do == "type" else _AFTER_ACTION_SECONDS)
         await mishaps.quiet()
         await page.wait_for_load_state()

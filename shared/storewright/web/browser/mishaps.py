@@ -57,9 +57,9 @@ class Mishaps:
         line = details["lineNumber"]
         if self.document and urldefrag(url).url == urldefrag(self.document.url).url:
             source = _script_at(html, line, details["columnNumber"])
-            return {"kind": "script_error", "message": message, "source": source}
+            return {"check": "script_error", "message": message, "source": source}
         where = f" ({url[:200]}, line {line + 1})" if url else ""
-        return {"kind": "script_error", "message": message + where, "url": url}
+        return {"check": "script_error", "message": message + where, "url": url}
 
     def _on_exception(self, event: Json) -> None:
         if len(self._thrown) < _KEPT:
@@ -90,7 +90,7 @@ class Mishaps:
         is_browsers_own = response.url == f"{self._origin}favicon.ico"
         if response.status >= 400 and not is_browsers_own and len(self._failed) < _KEPT:
             message = f"{request.method} {response.url[:_MESSAGE_CHARACTERS]} answered {response.status}."
-            self._failed.append({"kind": "failed_request", "message": message, "url": response.url[:2000]})
+            self._failed.append({"check": "failed_request", "message": message, "url": response.url[:2000]})
 
 
 def _script_at(html: str, line: int, column: int) -> str:

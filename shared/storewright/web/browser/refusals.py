@@ -49,8 +49,8 @@ class Refusals:
             for request in self._not_sent
         ]
         return [
-            *(LookFinding(kind="not_loaded", message=message) for message in not_loaded),
-            *(LookFinding(kind="not_sent", message=message) for message in not_sent),
+            *(LookFinding(check="not_loaded", message=message) for message in not_loaded),
+            *(LookFinding(check="not_sent", message=message) for message in not_sent),
         ]
 
 

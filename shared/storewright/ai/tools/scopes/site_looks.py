@@ -13,8 +13,6 @@ from storewright.ai.tools.scopes.nodes import NodeId, classes_of
 from storewright.ai.tools.scopes.scope_tool import scope_tool
 from storewright.ai.tools.scopes.site_catalog import BREAKPOINTS
 from storewright.ai.tools.scopes.snapshots import Ref, SiteSnapshot
-from storewright.api.contracts import previews
-from storewright.api.contracts.looks import LookOptions
 from storewright.api.shapes import Shape
 from storewright.content.design.css import scope_selector
 from storewright.content.documents.paths import LAYOUT, LAYOUT_PATH
@@ -35,6 +33,8 @@ class RenderSnapshot(Shape):
 async def render_snapshot(buffer: DocumentBuffer, args: RenderSnapshot) -> Result:
     """See the open page, or one node, as a browser lays it out: a picture, and findings such as overflow and
     broken images."""
+    from storewright.api.contracts import previews
+
     snapshot = SiteSnapshot.parse(buffer.ctx.editor)
     breakpoint_id = args.breakpoint_id or snapshot.active_breakpoint_id
     document, key = await open_node(buffer, args.node_id or ROOT, "site")
@@ -49,7 +49,7 @@ async def render_snapshot(buffer: DocumentBuffer, args: RenderSnapshot) -> Resul
         "element": None if is_whole else await _selector(document, key),
     }
     try:
-        seen = await look(buffer.ctx, LookOptions.parse(options))
+        seen = await look(buffer.ctx, options)
     except ApiError as error:
         if error.code != "not_found":
             raise

@@ -146,7 +146,9 @@ function showsSomething(element) {
   if (styleOf(element).backgroundImage.includes("url(") || styleOf(element).maskImage !== "none") return true;
   return ["::before", "::after"].some((part) => {
     const style = getComputedStyle(element, part);
-    return !["none", "normal", '""'].includes(style.content) || (style.backgroundImage + style.maskImage).includes("url(");
+    return (
+      !["none", "normal", '""'].includes(style.content) || (style.backgroundImage + style.maskImage).includes("url(")
+    );
   });
 }
 

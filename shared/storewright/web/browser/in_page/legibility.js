@@ -90,7 +90,7 @@ function* contrast({ texts }) {
     const needed = isLarge ? 3 : 4.5;
     if (ratio >= needed || hasOtherGround(element, lines[0], painted())) continue;
     const measured = `${hex(shown)} on ${hex(ground)}, a contrast of ${Math.floor(ratio * 10) / 10}`;
-    yield finding("low_contrast", element, `${quoted(words)} is ${measured}. It needs ${needed}.`);
+    yield finding("contrast", element, `${quoted(words)} is ${measured}. It needs ${needed}.`);
     if (++found === 200) return;
   }
 }
@@ -98,7 +98,9 @@ function* contrast({ texts }) {
 /** What a finger can hit of a control: itself, with its label or its picture. */
 function targetOf(control) {
   const boxes = [control, ...(control.labels ?? []), ...control.querySelectorAll(MEDIA)].map(boxOf);
-  return boxes.reduce((best, box) => (Math.min(box.width, box.height) > Math.min(best.width, best.height) ? box : best));
+  return boxes.reduce((best, box) =>
+    Math.min(box.width, box.height) > Math.min(best.width, best.height) ? box : best,
+  );
 }
 
 function isInSentence(control) {

@@ -107,9 +107,9 @@ function selectorOf(element) {
 function finding(kind, element, message) {
   const box = boxOf(element);
   return {
-    kind,
+    check: kind,
     message: message.slice(0, 400),
-    node: selectorOf(element).slice(0, 300),
+    selector: selectorOf(element).slice(0, 300),
     template: (element.closest(`[${WRAPPER}]`)?.getAttribute(WRAPPER) ?? LAYOUT).slice(0, 300),
     top: box.height ? Math.round(box.top + scrollY) : null,
   };

@@ -92,8 +92,8 @@ function check({ selector, mishaps }) {
   const root = selector ? elementAt(selector) : document.body;
   const found = mishaps.map((mishap) => {
     const cause = causeOf(mishap);
-    const plain = { kind: mishap.kind, message: mishap.message, url: mishap.url };
-    return cause ? { ...plain, ...finding(mishap.kind, cause, mishap.message) } : plain;
+    const plain = { check: mishap.check, message: mishap.message, url: mishap.url };
+    return cause ? { ...plain, ...finding(mishap.check, cause, mishap.message) } : plain;
   });
   if (!root || document.contentType !== "text/html") return found;
   const page = { elements: [root, ...root.querySelectorAll(":not(svg *)")], texts: textsIn(root) };

@@ -130,7 +130,11 @@ class URL {
   constructor(text, base) {
     const invalid = () => new TypeError(`Invalid URL: ${String(text).slice(0, 200)}`);
     const from = base === undefined ? null : new URL(base);
-    let [, scheme, rest, search, hash] = URL_PARTS.exec(String(text).trim().replace(/[\t\n\r]/g, ""));
+    let [, scheme, rest, search, hash] = URL_PARTS.exec(
+      String(text)
+        .trim()
+        .replace(/[\t\n\r]/g, ""),
+    );
     this.protocol = scheme?.toLowerCase() ?? from?.protocol;
     this.username = this.password = this.hostname = this.port = "";
     if (Object.hasOwn(DEFAULT_PORTS, this.protocol)) {
@@ -165,7 +169,9 @@ class URL {
   }
 
   set search(text) {
-    const query = String(text).replace(/^\?/, "").replace(/(?:[^!-~]|["#<>'])+/g, percent);
+    const query = String(text)
+      .replace(/^\?/, "")
+      .replace(/(?:[^!-~]|["#<>'])+/g, percent);
     this.#search = query && `?${query}`;
     this.#params[LIST] = formPairs(this.#search);
   }
@@ -175,7 +181,9 @@ class URL {
   }
 
   set hash(text) {
-    const fragment = String(text).replace(/^#/, "").replace(/(?:[^!-~]|["<>`])+/g, percent);
+    const fragment = String(text)
+      .replace(/^#/, "")
+      .replace(/(?:[^!-~]|["<>`])+/g, percent);
     this.#hash = fragment && `#${fragment}`;
   }
 
