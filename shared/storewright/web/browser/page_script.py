@@ -1,20 +1,17 @@
 """Runs the functions of `in_page/` in a world of their own, which the page's scripts cannot alter."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
 from playwright.async_api import CDPSession, Error
 
 from storewright.jsontext import Json, as_text
-
-_FILES = ("nodes", "layout", "legibility", "page")
+from storewright.resources import CONSOLE_FOLDER
 
 
 @cache
 def _source() -> str:
-    folder = Path(__file__).parent / "in_page"
-    return "\n".join((folder / f"{name}.js").read_text("utf-8") for name in _FILES)
+    return (CONSOLE_FOLDER / "look-checks.js").read_text("utf-8")
 
 
 class PageScript:
@@ -32,7 +29,7 @@ class PageScript:
 
     async def call(self, name: Literal["settle", "locate", "check"], arguments: Json) -> Any:
         # Each call has a scope of its own, so that it remembers no measure from before.
-        expression = f"(() => {{\n{_source()}\nreturn {name}({as_text(arguments)});\n}})()"
+        expression = f"(() => {{\n{_source()}\nreturn look.{name}({as_text(arguments)});\n}})()"
         answer = await self._session.send(
             "Runtime.evaluate",
             {

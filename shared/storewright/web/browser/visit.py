@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 from functools import partial
-from pathlib import Path
 from typing import Self
 
 from playwright.async_api import Browser, Error, Page, Route
@@ -12,11 +11,12 @@ from playwright.async_api import Browser, Error, Page, Route
 from storewright.api.contracts.looks import LookOrder, Seen
 from storewright.errors import ApiError
 from storewright.frozen import frozen
+from storewright.resources import CONSOLE_FOLDER
 from storewright.web.browser.guard import Guard
 from storewright.web.browser.inspecting import inspect_page
 from storewright.web.browser.refusals import WEBRTC_HOST
 
-_STAYING = (Path(__file__).parent / "staying.js").read_text()
+_STAYING = (CONSOLE_FOLDER / "look-staying.js").read_text("utf-8")
 
 
 @frozen
@@ -79,7 +79,7 @@ async def _watch(page: Page, guard: Guard) -> None:
     context.on("request", lambda request: note(request.url))
     page.on("websocket", lambda socket: note(socket.url))
     given = {"origins": [guard.origin, *guard.public_origins], "webrtcHost": WEBRTC_HOST}
-    await context.add_init_script(f"({_STAYING})({json.dumps(given)})")
+    await context.add_init_script(f"(() => {{ {_STAYING}\nlook.stay({json.dumps(given)}) }})()")
     if secure := [re.escape(origin) for origin in guard.public_origins if origin.startswith("https:")]:
         await context.route(re.compile(f"^({'|'.join(secure)})/"), partial(_answer_secure, guard))
 

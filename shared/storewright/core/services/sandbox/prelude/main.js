@@ -12,7 +12,8 @@ async function start({ request: incoming, env, bindings }) {
   if (!incoming) return tell("done", {});
   for (const operation of bindings) {
     const [binding, method] = operation.split(".");
-    (env[binding] ??= {})[method] = (...args) => ask(operation, ...args);
+    env[binding] ??= {};
+    env[binding][method] = (...args) => ask(operation, ...args);
   }
   const { url, method, headers, body, route, params } = incoming;
   const request = new Request(url, { method, headers, body: body ? Uint8Array.fromBase64(body) : null });

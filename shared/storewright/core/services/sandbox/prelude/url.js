@@ -105,7 +105,7 @@ function normalPath(path) {
     if (dots !== "." && dots !== "..") kept.push(segment);
     else if (index === segments.length - 1) kept.push("");
   });
-  return "/" + kept.join("/").replace(/(?:[^!-~]|["#<>?`{}])+/g, percent);
+  return `/${kept.join("/").replace(/(?:[^!-~]|["#<>?`{}])+/g, percent)}`;
 }
 
 // For http and https. Any other scheme is kept as it is written, with no host.

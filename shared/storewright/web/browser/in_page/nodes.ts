@@ -1,35 +1,43 @@
-// Names the page's nodes, and measures them. All files of this folder run as one script, out of the page's reach.
+// Names the page's nodes, and measures them.
 
+export const SLACK = 2;
+export const MEDIA = "img, svg, video, canvas, iframe, object, embed";
+export const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button]";
 const WRAPPER = "data-sw";
 const LAYOUT = "templates/web/layout";
 
-function remembered(compute) {
-  const answers = new Map();
-  return (key) => {
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return answers.get(key);
+export function remembered<Key, Value>(work: (key: Key) => Value) {
+  const known = new Map<Key, Value>();
+  return (key: Key) => {
+    if (!known.has(key)) known.set(key, work(key));
+    return known.get(key) as Value;
   };
 }
 
-const styleOf = remembered((element) => getComputedStyle(element));
+export const once = <Value>(work: () => Value) => remembered<void, Value>(work);
+
+export const styleOf = remembered((element: Element) => getComputedStyle(element));
 
 /** The element and those around it, from the inside out. */
-const lineOf = remembered((element) => (element ? [element, ...lineOf(element.parentElement)] : []));
+export const lineOf = remembered((element: Element | null): Element[] =>
+  element ? [element, ...lineOf(element.parentElement)] : [],
+);
 
 /** A template's wrapper has no box, so it is measured by what is in it. */
-const boxOf = remembered((element) => {
+export const boxOf = remembered((element: Element) => {
   if (styleOf(element).display !== "contents") return element.getBoundingClientRect();
   const range = document.createRange();
   range.selectNodeContents(element);
   return range.getBoundingClientRect();
 });
 
-const withBox = (element) => lineOf(element).find((each) => styleOf(each).display !== "contents");
+export const withBox = (element: Element) =>
+  lineOf(element).find((each) => styleOf(each).display !== "contents") ?? document.documentElement;
 
-const isPlaced = (element) => ["absolute", "fixed"].includes(styleOf(element).position);
+export const isPlaced = (element: Element) => ["absolute", "fixed"].includes(styleOf(element).position);
 
 /** The elements that may cut this one off or scroll it. A placed element escapes some of those around it. */
-const holdersOf = remembered((element) => {
+export const holdersOf = remembered((element: Element): Element[] => {
   const position = styleOf(element).position;
   const around = lineOf(element.parentElement).filter((each) => styleOf(each).display !== "contents");
   const holder = around.find((each) => {
@@ -40,17 +48,17 @@ const holdersOf = remembered((element) => {
   return holder ? [holder, ...holdersOf(holder)] : [];
 });
 
-const isWindow = (element) => element === document.documentElement || element === document.body;
+export const isWindow = (element: Element) => element === document.documentElement || element === document.body;
 
 /** Whether a visitor is meant to see it. What is there for screen readers alone is not. */
-const isShown = remembered((element) => {
+export const isShown = remembered((element: Element) => {
   const boxed = withBox(element);
   if (!boxed.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
   if (element.closest("[inert], details:not([open]) > :not(summary)")) return false;
   return !lineOf(boxed).some(isFoldedAway);
 });
 
-const isFoldedAway = remembered((element) => {
+const isFoldedAway = remembered((element: Element) => {
   const style = styleOf(element);
   if (isWindow(element) || style.display === "contents") return false;
   const box = boxOf(element);
@@ -62,7 +70,7 @@ const isFoldedAway = remembered((element) => {
   return isMoved && (isAside || box.bottom + scrollY <= 0) && box.width > 0;
 });
 
-function shared(one, other) {
+export function shared(one: DOMRect, other: DOMRect) {
   const left = Math.max(one.left, other.left);
   const top = Math.max(one.top, other.top);
   const width = Math.min(one.right, other.right) - left;
@@ -71,29 +79,33 @@ function shared(one, other) {
 }
 
 /** Each run of shown text: its element, its words, and a box for each of its lines. */
-function textsIn(root) {
-  const texts = [];
+export function textsIn(root: Element) {
+  const texts: Text[] = [];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const range = document.createRange();
   while (walker.nextNode()) {
     const node = walker.currentNode;
     const element = node.parentElement;
-    if (!node.data.trim() || element.closest("svg, select, textarea") || !isShown(element)) continue;
+    const words = node.textContent ?? "";
+    if (!element || !words.trim() || element.closest("svg, select, textarea") || !isShown(element)) continue;
     range.selectNodeContents(node);
-    const lines = [...range.getClientRects()].filter((line) => line.width > 1 && line.height > 1);
-    if (lines.length) texts.push({ element, words: node.data, lines });
+    const [first, ...others] = [...range.getClientRects()].filter((line) => line.width > 1 && line.height > 1);
+    if (first) texts.push({ element, words, lines: [first, ...others] });
   }
   return texts;
 }
 
-function quoted(words) {
+// biome-ignore lint/performance/useDomNodeTextContent: hidden words must be left out
+export const shownWords = (element: Element) => (element instanceof HTMLElement ? element.innerText.trim() : "");
+
+export function quoted(words: string) {
   const plain = words.replace(/\s+/g, " ").trim();
   return `“${plain.length > 40 ? `${plain.slice(0, 40)}…` : plain}”`;
 }
 
 /** A short selector that holds within the node's template. */
-function selectorOf(element) {
-  const steps = [];
+export function selectorOf(element: Element) {
+  const steps: string[] = [];
   for (const each of lineOf(element)) {
     if (each.hasAttribute(WRAPPER) || (isWindow(each) && steps.length) || steps.length === 3) break;
     const classes = [...each.classList].slice(0, 2).map((name) => `.${CSS.escape(name)}`);
@@ -104,13 +116,25 @@ function selectorOf(element) {
   return steps.join(" > ");
 }
 
-function finding(kind, element, message) {
+export function finding(check: string, element: Element, message: string) {
   const box = boxOf(element);
   return {
-    check: kind,
+    check,
     message: message.slice(0, 400),
     selector: selectorOf(element).slice(0, 300),
     template: (element.closest(`[${WRAPPER}]`)?.getAttribute(WRAPPER) ?? LAYOUT).slice(0, 300),
     top: box.height ? Math.round(box.top + scrollY) : null,
   };
+}
+
+export interface Text {
+  element: Element;
+  words: string;
+  lines: [DOMRect, ...DOMRect[]];
+}
+
+/** What each check is given. */
+export interface Page {
+  elements: Element[];
+  texts: Text[];
 }

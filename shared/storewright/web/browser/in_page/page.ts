@@ -1,14 +1,25 @@
 // What the browser function calls.
 
+import { clipped, emptyBoxes, overlapping, sideways } from "./layout";
+import { contrast, TOUCH_WIDTH, tapTargets } from "./legibility";
+import { boxOf, finding, isPlaced, type Page, textsIn } from "./nodes";
+
+interface Mishap {
+  check: string;
+  message: string;
+  url?: string;
+  source?: string;
+}
+
 const WAIT_MS = 4000;
 const FINDINGS_OF_A_CHECK = 200;
 
 const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
-const atMost = (work) => Promise.race([work, new Promise((done) => setTimeout(done, WAIT_MS))]);
+const atMost = (work: Promise<unknown>) => Promise.race([work, new Promise((done) => setTimeout(done, WAIT_MS))]);
 
 /** Brings the page to how it ends up for a visitor who reads all of it, and measures it. */
-async function settle({ toTop }) {
+export async function settle({ toTop }: { toTop: boolean }) {
   const waiting = [...document.images].filter((image) => !image.complete);
   for (const image of waiting) image.loading = "eager";
   await atMost(Promise.allSettled([document.fonts.ready, ...waiting.map((image) => image.decode())]));
@@ -42,7 +53,7 @@ async function revealOnScroll() {
   }
 }
 
-function elementAt(selector) {
+function elementAt(selector: string) {
   try {
     const all = [...document.querySelectorAll(selector)];
     return all.find((each) => boxOf(each).width >= 1 && boxOf(each).height >= 1) ?? null;
@@ -51,15 +62,15 @@ function elementAt(selector) {
   }
 }
 
-function locate({ selector }) {
+export function locate({ selector }: { selector: string }) {
   const element = elementAt(selector);
   if (!element) return null;
   const box = boxOf(element);
   return { x: box.left + scrollX, y: box.top + scrollY, width: box.width, height: box.height };
 }
 
-function* brokenImages({ elements }) {
-  for (const image of elements.filter((each) => each.localName === "img")) {
+function* brokenImages({ elements }: Page) {
+  for (const image of elements.filter((each) => each instanceof HTMLImageElement)) {
     if (!image.complete || image.naturalWidth || !image.checkVisibility()) continue;
     const source = image.currentSrc || image.getAttribute("src");
     // Another site's picture is never asked for, so it is not known to be broken.
@@ -69,7 +80,7 @@ function* brokenImages({ elements }) {
   }
 }
 
-function* viewport({ elements }) {
+function* viewport({ elements }: Page) {
   if (innerWidth > TOUCH_WIDTH || elements[0] !== document.body) return;
   if (document.querySelector("meta[name=viewport][content*=width]")) return;
   const tag = '<meta name="viewport" content="width=device-width, initial-scale=1">';
@@ -77,20 +88,22 @@ function* viewport({ elements }) {
 }
 
 /** The node that asked for an address, or the script whose source starts so. */
-function causeOf({ url, source }) {
+function causeOf({ url, source }: Mishap) {
   if (source) {
     const script = [...document.scripts].find((each) => each.text.startsWith(source));
     // An element's script is in the head, and starts by finding its placements.
     const placements = source.match(/querySelectorAll\(("\[data-sw=.*?\]")\)/);
-    const wrapper = placements && elementAt(JSON.parse(placements[1]));
+    const wrapper = placements && elementAt(JSON.parse(placements[1] ?? ""));
     return wrapper?.firstElementChild ?? script;
   }
-  return [...document.querySelectorAll("[src], link[href]")].find((each) => (each.src || each.href) === url);
+  return [...document.querySelectorAll<HTMLImageElement | HTMLLinkElement>("[src], link[href]")].find(
+    (each) => ("src" in each ? each.src : each.href) === url,
+  );
 }
 
-function check({ selector, mishaps }) {
+export function check({ selector, mishaps }: { selector: string | null; mishaps: Mishap[] }) {
   const root = selector ? elementAt(selector) : document.body;
-  const found = mishaps.map((mishap) => {
+  const found: object[] = mishaps.map((mishap) => {
     const cause = causeOf(mishap);
     const plain = { check: mishap.check, message: mishap.message, url: mishap.url };
     return cause ? { ...plain, ...finding(mishap.check, cause, mishap.message) } : plain;

@@ -1,23 +1,47 @@
 // The checks of where things are: overflow, text that is cut off or overlaps, and empty boxes.
 
-const SLACK = 2;
+import { colourOf } from "./colours";
+import {
+  boxOf,
+  CONTROLS,
+  finding,
+  holdersOf,
+  isPlaced,
+  isShown,
+  isWindow,
+  lineOf,
+  MEDIA,
+  type Page,
+  quoted,
+  SLACK,
+  selectorOf,
+  shared,
+  shownWords,
+  styleOf,
+  type Text,
+  withBox,
+} from "./nodes";
+
+interface Line {
+  text: Text;
+  box: DOMRect;
+}
+
 const EMPTY_HEIGHT = 240;
-const MEDIA = "img, svg, video, canvas, iframe, object, embed";
-const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button]";
 
 /** The element, if it is not inline, and its holders: those of them that cut off or scroll along an axis. */
-function limitsOf(element, overflow) {
+function limitsOf(element: Element, overflow: "overflowX" | "overflowY") {
   const boxed = withBox(element);
   return [boxed, ...holdersOf(boxed)].filter(
     (each) => !isWindow(each) && styleOf(each).display !== "inline" && styleOf(each)[overflow] !== "visible",
   );
 }
 
-function sidewaysReach(box) {
+function sidewaysReach(box: DOMRect) {
   return Math.round(Math.max(box.right + scrollX - document.documentElement.clientWidth, -box.left - scrollX));
 }
 
-function* sideways({ elements, texts }) {
+export function* sideways({ elements, texts }: Page) {
   const screen = document.documentElement.clientWidth;
   const extra = document.documentElement.scrollWidth - screen;
   const isLocked = [document.documentElement, document.body].some((each) =>
@@ -26,9 +50,9 @@ function* sideways({ elements, texts }) {
   const scrolls = extra >= SLACK && !isLocked;
   const kind = scrolls ? "overflow" : "off_screen";
   const effect = scrolls ? "so the page scrolls sideways" : "where nobody can reach it";
-  const isFree = (element) => !limitsOf(element, "overflowX").some((each) => each !== element);
+  const isFree = (element: Element) => !limitsOf(element, "overflowX").some((each) => each !== element);
   const named = new Set();
-  const isNew = (element) => !lineOf(element).some((each) => named.has(each));
+  const isNew = (element: Element) => !lineOf(element).some((each) => named.has(each));
   for (const element of elements) {
     const box = boxOf(element);
     if (sidewaysReach(box) < SLACK || !box.height || styleOf(element).display === "contents") continue;
@@ -37,7 +61,7 @@ function* sideways({ elements, texts }) {
     const matters = widens ? styleOf(element).position !== "fixed" : element.matches(CONTROLS) && isShown(element);
     if (!matters || !isFree(element) || !isNew(element) || isMoving(element)) continue;
     named.add(element);
-    const what = element.innerText?.trim() ? quoted(element.innerText) : "It";
+    const what = shownWords(element) ? quoted(shownWords(element)) : "It";
     yield finding(kind, element, `${what} reaches ${sidewaysReach(box)} px past the screen's edge, ${effect}.`);
   }
   for (const { element, words, lines } of texts) {
@@ -56,12 +80,12 @@ function* sideways({ elements, texts }) {
   }
 }
 
-function isMoving(element) {
+function isMoving(element: Element) {
   return lineOf(element).some((each) => styleOf(each).animationIterationCount.includes("infinite"));
 }
 
 /** Whether its author meant it to show only a part: with an ellipsis, a fade, or as a slide show. */
-function cutsOnPurpose(limit, element) {
+function cutsOnPurpose(limit: Element, element: Element) {
   const style = styleOf(limit);
   if (style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || style.maskImage !== "none") return true;
   if (style.scrollSnapType !== "none" || element.closest("[aria-roledescription], [aria-hidden=true]")) return true;
@@ -75,15 +99,15 @@ function cutsOnPurpose(limit, element) {
 }
 
 /** A line's box is taller than its letters, and in tightly set text it overlaps the next. */
-function lettersOf(line) {
+function lettersOf(line: DOMRect) {
   return new DOMRect(line.left, line.top + line.height * 0.25, line.width, line.height * 0.5);
 }
 
-function* clipped({ texts }) {
+export function* clipped({ texts }: Page) {
   const axes = [
     ["overflowX", "left", "right"],
     ["overflowY", "top", "bottom"],
-  ];
+  ] as const;
   for (const { element, words, lines } of texts) {
     for (const [overflow, start, end] of axes) {
       const [limit] = limitsOf(element, overflow);
@@ -101,7 +125,7 @@ function* clipped({ texts }) {
 }
 
 /** Whether the one is in a menu, a dialog or a bar that lies over the other, as such things do. */
-function liesOver(one, other) {
+export function liesOver(one: Element, other: Element) {
   return lineOf(one).some((each) => {
     const style = styleOf(each);
     if (each.contains(other)) return false;
@@ -111,20 +135,21 @@ function liesOver(one, other) {
   });
 }
 
-function* overlapping({ texts }) {
+export function* overlapping({ texts }: Page) {
   const BAND = 40;
-  const bands = new Map();
+  const bands = new Map<number, Line[]>();
   for (const text of texts) {
     if (text.element.closest("[aria-hidden=true]")) continue;
     const limits = [...limitsOf(text.element, "overflowX"), ...limitsOf(text.element, "overflowY")].map(boxOf);
-    let met = null;
+    let met: Text | undefined;
     for (const line of text.lines) {
       const box = limits.reduce(shared, lettersOf(line));
       if (!box.width || !box.height) continue;
       for (let band = Math.floor(box.top / BAND); band <= Math.floor(box.bottom / BAND); band++) {
-        if (!bands.has(band)) bands.set(band, []);
-        met ??= bands.get(band).find((earlier) => collide(earlier, { text, box }))?.text;
-        bands.get(band).push({ text, box });
+        const earlier = bands.get(band) ?? [];
+        met ??= earlier.find((each) => collide(each, { text, box }))?.text;
+        earlier.push({ text, box });
+        bands.set(band, earlier);
       }
     }
     if (!met) continue;
@@ -133,7 +158,7 @@ function* overlapping({ texts }) {
   }
 }
 
-function collide(one, other) {
+function collide(one: Line, other: Line) {
   const both = shared(one.box, other.box);
   if (both.width < 4 || both.height < SLACK) return false;
   // A line with an ellipsis is listed twice: whole, and as it shows.
@@ -141,7 +166,7 @@ function collide(one, other) {
   return !liesOver(one.text.element, other.text.element) && !liesOver(other.text.element, one.text.element);
 }
 
-function showsSomething(element) {
+function showsSomething(element: Element) {
   if (element.matches(`${MEDIA}, input, select, textarea`)) return true;
   if (styleOf(element).backgroundImage.includes("url(") || styleOf(element).maskImage !== "none") return true;
   return ["::before", "::after"].some((part) => {
@@ -152,9 +177,9 @@ function showsSomething(element) {
   });
 }
 
-function* emptyBoxes({ elements, texts }) {
+export function* emptyBoxes({ elements, texts }: Page) {
   const worded = new Set(texts.flatMap((text) => lineOf(text.element)));
-  let last = null;
+  let last: Element | undefined;
   for (const element of elements) {
     const box = boxOf(element);
     if (box.height < EMPTY_HEIGHT || box.width < 100 || worded.has(element) || last?.contains(element)) continue;
