@@ -11,6 +11,9 @@ from storewright.content.files.records import ImageValue
 
 class ListFilesBody(StoreBody):
     prefix: str = Field(default="", max_length=400)
+    search: str = Field(default="", max_length=300, description="Words that must all be in a file's name.")
+    kind: Literal["image", "other"] | None = Field(default=None)
+    public_only: bool = Field(default=False)
     limit: int = Field(default=100, ge=1, le=500)
     cursor: str | None = Field(default=None)
 

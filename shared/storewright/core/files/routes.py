@@ -4,6 +4,8 @@ import base64
 from dataclasses import replace
 from typing import cast
 
+from anyascii import anyascii
+
 from storewright.api.contracts import files
 from storewright.api.contracts.files import (
     FileBytes,
@@ -43,6 +45,7 @@ from storewright.media.texts import text_of
 from storewright.storage.records import Position, Query, scan
 
 _PIECE_BYTES = 4 * 2**20
+_SCANNED_AT_ONCE = 500
 
 
 @implements(files.LIST_FILES)
@@ -50,7 +53,10 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
     view = await call.edition(body)
     prefix = composed(body.prefix).lstrip("/").removeprefix("files/")
     cursors = Cursors("files", prefix)
-    query = Query(view.space.folder("files"), limit=body.limit + 1).starting_with(prefix)
+    sought = _folded(body.search).split()
+    is_filtered = sought or body.kind or body.public_only
+    batch = max(body.limit + 1, _SCANNED_AT_ONCE if is_filtered else 0)
+    query = Query(view.space.folder("files"), limit=batch).starting_with(prefix)
     if body.cursor:
         (last_name,) = cursors.place(body.cursor, 1)
         query = replace(query, after=Position("", last_name))
@@ -59,7 +65,7 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
     last_name = ""
     async for record in scan(view.documents, query):
         file = cast(FileRecord, document_in(record)["values"])
-        if "variantOf" not in file:
+        if _is_wanted(file, body) and all(word in _folded(record.key.id) for word in sought):
             row: ListedFile = {
                 **summary_of(DocPath("files", record.key.id), file),
                 "rev": document_in(record)["rev"],
@@ -70,6 +76,16 @@ async def list_files(call: Call, body: ListFilesBody) -> FileList:
             listed.append(row)
         last_name = record.key.id
     return {"files": listed}
+
+
+def _is_wanted(file: FileRecord, body: ListFilesBody) -> bool:
+    kind = "image" if file["contentType"].startswith("image/") else "other"
+    is_hidden = "variantOf" in file or (body.public_only and file.get("private"))
+    return not is_hidden and body.kind in (None, kind)
+
+
+def _folded(text: str) -> str:
+    return anyascii(composed(text)).lower()
 
 
 @implements(files.READ_FILE)
