@@ -1,11 +1,15 @@
-// The top bar's right side: what is waiting, the live site, and Publish.
+// The top bar's right side: running jobs, releases, what is waiting, the live site, and Publish.
 
 import { core } from "../client/api";
+import { Problem } from "../client/problems";
 import { unsavedDrafts } from "../drafts/draft";
 import { unpublished } from "../live/poll";
 import { useQuery } from "../live/query";
-import { OutLink } from "../ui/button";
+import { JobBar, useJobs } from "../review/progress";
+import { Button, OutLink } from "../ui/button";
+import { Icon } from "../ui/icon";
 import { route } from "../ui/place";
+import "./publishing.css";
 
 const loadLiveUrl = () =>
   core("/project/preview", { env: "prod" }).then(
@@ -13,19 +17,55 @@ const loadLiveUrl = () =>
     () => route("settings", "domains"),
   );
 
+async function publish() {
+  const dialog = await import("../review/publish").catch(() => {
+    throw new Problem("Publish could not be opened. Check your connection, and reload the page.");
+  });
+  await dialog.reviewAndPublish();
+}
+
+function ReleasesNote() {
+  const page = useQuery("releases", () => core("/project/releases/list", {}), ["releases"]).data;
+  if (!page?.releases.length) return null;
+  const needsPerson = page.releases.some((each) => each.needsAttention);
+  const text = needsPerson ? "A release needs you" : `${page.releases.length}${page.cursor ? "+" : ""} scheduled`;
+  return (
+    <a href={route("releases")} class={`badge publishing-releases ${needsPerson ? "bad" : ""}`} title={text}>
+      <Icon name={needsPerson ? "warning" : "releases"} />
+      <span class="publishing-words">{text}</span>
+    </a>
+  );
+}
+
 export function Publishing() {
   const waiting = unpublished.value;
   // Nothing is called live over edits that the store has yet to get.
-  const isKnown = waiting !== undefined && (waiting > 0 || !unsavedDrafts.value.length);
+  const isAllLive = waiting === 0 && !unsavedDrafts.value.length;
   const liveUrl = useQuery("live", loadLiveUrl, ["settings"]).data;
+  const [job] = useJobs();
   return (
     <>
-      {isKnown && <small>{waiting ? `${waiting.toLocaleString()} unpublished` : "Everything is live"}</small>}
+      {job && (
+        <a class="publishing-job" href={route("history")}>
+          <JobBar job={job} />
+        </a>
+      )}
+      <ReleasesNote />
+      {isAllLive && <small class="publishing-words">Everything is live</small>}
+      {waiting ? (
+        <small class="publishing-count">
+          {waiting.toLocaleString()}
+          <span class="publishing-words"> unpublished</span>
+        </small>
+      ) : null}
       {liveUrl && (
         <OutLink href={liveUrl} class="button quiet wide-only">
           View site
         </OutLink>
       )}
+      <Button class="primary" onClick={publish}>
+        Publish
+      </Button>
     </>
   );
 }

@@ -12,14 +12,15 @@ interface Toast {
 
 const toasts = signal<Toast[]>([]);
 
-/** A failure stays until it is closed. */
+/** A failure stays until it is closed. Gives the function that removes the note sooner. */
 export function toast(message: ComponentChildren, tone?: Toast["tone"]) {
   const note = { message, tone };
   toasts.value = [...toasts.value.filter((each) => each.message !== message).slice(-2), note];
   if (tone !== "bad") setTimeout(() => dismiss(note), tone || typeof message !== "string" ? 12_000 : 4000);
+  return () => dismiss(note);
 }
 
-export const toastProblem = (error: unknown) => toast(problemOf(error), "bad");
+export const toastProblem = (error: unknown) => void toast(problemOf(error), "bad");
 
 function dismiss(note: Toast) {
   toasts.value = toasts.value.filter((each) => each !== note);

@@ -1,0 +1,83 @@
+// Choosing a part of what is unpublished: some entries, or some people's changes.
+
+import { core } from "../client/api";
+import { usePages } from "../live/pages";
+import { Choice } from "../ui/form";
+import { Loaded, ShowMore } from "../ui/loaded";
+import { when } from "../ui/time";
+import { madeBy } from "./makers";
+import { type Line, Review } from "./review";
+
+interface Ticking<Item> {
+  ticked: ReadonlyMap<string, Item>;
+  onTick: (ticked: ReadonlyMap<string, Item>) => void;
+}
+
+function toggled<Item>(ticked: ReadonlyMap<string, Item>, key: string, item: Item) {
+  const next = new Map(ticked);
+  if (!next.delete(key)) next.set(key, item);
+  return next;
+}
+
+const keyOf = (line: Line) => line.group ?? line.path ?? "";
+
+export function ChooseEntries({ reviewId, ticked, onTick }: Ticking<Line> & { reviewId: string }) {
+  const box = (line: Line, group?: Line) => {
+    const isInTickedGroup = Boolean(group && ticked.has(keyOf(group)));
+    return (
+      <input
+        type="checkbox"
+        aria-label={line.headline}
+        checked={isInTickedGroup || ticked.has(keyOf(line))}
+        disabled={isInTickedGroup}
+        onChange={() => onTick(toggled(ticked, keyOf(line), line))}
+      />
+    );
+  };
+  return <Review of={{ reviewId }} summary={false} openLines={0} before={box} />;
+}
+
+/** The documents of these lines, with those of every entry in a group. */
+export async function documentsOf(reviewId: string, lines: Iterable<Line>) {
+  const entries: Line[] = [];
+  for (const line of lines) {
+    const { group } = line;
+    if (!group) {
+      entries.push(line);
+      continue;
+    }
+    let cursor: string | undefined;
+    do {
+      const page = await core("/project/review/group", { reviewId, group, cursor });
+      entries.push(...page.lines);
+      cursor = page.cursor;
+    } while (cursor);
+  }
+  return [...new Set(entries.flatMap((line) => line.documents ?? line.path ?? []))];
+}
+
+export function ChooseChanges({ ticked, onTick }: Ticking<true>) {
+  const changes = usePages("unpublished", async (cursor) => {
+    const answer = await core("/project/changes/list", { state: "unpublished", cursor, limit: 25 });
+    return { rows: answer.changes, cursor: answer.cursor };
+  });
+  return (
+    <Loaded query={changes}>
+      {({ rows }) => (
+        <>
+          <p class="muted">Only what these changes did goes live. Other work on the same entries stays unpublished.</p>
+          {rows.map((change) => (
+            <Choice
+              key={change.changeId}
+              label={<bdi>{change.title}</bdi>}
+              detail={`${madeBy(change)} · ${when(change.at)}`}
+              checked={ticked.has(change.changeId)}
+              onChange={() => onTick(toggled(ticked, change.changeId, true))}
+            />
+          ))}
+          <ShowMore pages={changes} />
+        </>
+      )}
+    </Loaded>
+  );
+}
