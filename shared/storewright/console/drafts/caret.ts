@@ -2,7 +2,7 @@
 
 const CONTEXT_CHARACTERS = 20;
 
-function placeIn(after: string, before: string, place: number) {
+export function placeIn(after: string, before: string, place: number) {
   if (after.startsWith(before.slice(0, place))) return place;
   if (after.endsWith(before.slice(place))) return after.length - (before.length - place);
   const context = before.slice(Math.max(0, place - CONTEXT_CHARACTERS), place);
