@@ -133,6 +133,7 @@ MODULE_OF = {
     "/project/stores/create": "stores",
     "/project/stores/delete": "stores",
     "/project/stores/list": "stores",
+    "/project/templates/check": "previews.template_check",
     "/project/text/find": "replacing.finding",
     "/project/text/replace": "replacing.routes",
     "/project/uploads/address": "files.upload_start",
