@@ -24,7 +24,7 @@ from storewright.core.jobs.batches import concerns_one_family, in_order
 from storewright.core.jobs.resuming import finish_all
 from storewright.core.jobs.starting import perform
 from storewright.core.jobs.tally import Tally
-from storewright.core.jobs.work import Family, Plan, Staged, Work
+from storewright.core.jobs.work import B, Family, Plan, Staged, W, Work
 from storewright.core.journal.change_set import ChangeSet
 from storewright.core.journal.reading import find_revision, time_of
 from storewright.core.journal.records import Carrying
@@ -45,13 +45,18 @@ _CLOCK_SECONDS = 5
 
 @implements(routes.CHANGE_SCHEMA)
 async def change_schema(call: Call, body: ChangeSchemaBody) -> WrittenDocument:
+    return await perform_replanning(call, SchemaChange, body)
+
+
+async def perform_replanning(call: Call, kind: type[Work[B, W]], body: B) -> W:
+    """Performs the work, and plans it again if its staging finds the plan `outdated`."""
     for _ in range(_ATTEMPTS - 1):
         try:
-            return await perform(call, SchemaChange, body)
+            return await perform(call, kind, body)
         except ApiError as error:
             if not error.details.get("outdatedPlan"):
                 raise
-    return await perform(call, SchemaChange, body)
+    return await perform(call, kind, body)
 
 
 class SchemaChange(Work[ChangeSchemaBody, WrittenDocument]):
@@ -95,7 +100,7 @@ class SchemaChange(Work[ChangeSchemaBody, WrittenDocument]):
             documents[path] = await saved.only(()).latest_rev(path)
         facts = {"schema": str(schema), "old": old, "values": values, "began": began}
         facts["rev"] = await trial.rev(schema)
-        facts["warning"] = " ".join([*warnings, *_to_look_at(doubts)])
+        facts["warning"] = " ".join([*warnings, *to_look_at(doubts)])
         plan = Plan(documents, facts)
         await self.adopt(plan)
         if self.change.gate and self.change.gate.keep_as:
@@ -157,12 +162,12 @@ class SchemaChange(Work[ChangeSchemaBody, WrittenDocument]):
                 await draft.latest_rev(schema) != plan.documents[schema]
                 or set(written) - plan.documents.keys()
             ):
-                raise _outdated("The collection kept changing while it was checked. Nothing was saved.")
+                raise outdated("The collection kept changing while it was checked. Nothing was saved.")
         try:
             await stage_edit(draft, schema, lambda *_: plan.facts["values"], [], converts=False)
         except ApiError as error:
             # A job would report such a refusal, and go on without its schema.
-            raise (_outdated(error.message) if concerns_one_family(error) else error) from None
+            raise (outdated(error.message) if concerns_one_family(error) else error) from None
 
     def answer(self, tally: Tally) -> WrittenDocument:
         facts = self._facts
@@ -201,7 +206,7 @@ async def _before_schema(draft: Draft, plan: Plan, path: DocPath) -> Json | None
     return {}
 
 
-def _outdated(message: str) -> ApiError:
+def outdated(message: str) -> ApiError:
     return ApiError("busy", message, outdatedPlan=True)
 
 
@@ -212,6 +217,6 @@ def _without_renamed(warnings: list[str], migration: Migration) -> list[str]:
     return [*kept, f"{NO_LONGER_DECLARED}{'; '.join(map('.'.join, gone[:_DOUBTS_SHOWN]))}."] if gone else kept
 
 
-def _to_look_at(doubts: list[str]) -> list[str]:
+def to_look_at(doubts: list[str]) -> list[str]:
     more = f"; and {len(doubts) - _DOUBTS_SHOWN} more" if len(doubts) > _DOUBTS_SHOWN else ""
     return [f"Look at these: {'; '.join(doubts[:_DOUBTS_SHOWN])}{more}."] if doubts else []

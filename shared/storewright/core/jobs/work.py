@@ -29,6 +29,7 @@ Family = list[DocPath]
 # The module and class of each kind that core runs by itself. An import is run from the AI side.
 _KINDS = {
     "discard": ("storewright.core.publishing.releases.discarding", "Discard"),
+    "element": ("storewright.core.documents.element_change", "ElementChange"),
     "publish": ("storewright.core.publishing.publish", "Publish"),
     "release": ("storewright.core.publishing.pinned_publish", "PinnedPublish"),
     "replace": ("storewright.core.replacing.work", "Replace"),

@@ -1,8 +1,10 @@
 """The entries that a schema declares, and what a change of it does to them."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import sqlite3
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from storewright.content.commerce.products import PRODUCTS, price_problems
 from storewright.content.documents.limits import check_document_size, check_json
@@ -52,6 +54,22 @@ async def fields_with(view: View, schema: DocPath, values: Json | None) -> list[
     return list(values["fields"]) if values else []
 
 
+def _folders_of(db: sqlite3.Connection, collection: str) -> list[str]:
+    every = (DocPath(folder, "") for folder in folders(db))
+    return [each.folder for each in every if each.is_content and each.collection == collection]
+
+
+def has_entry_in(db: sqlite3.Connection) -> Callable[[str, str], bool]:
+    """Gives the test of whether a collection has an entry with an id, in any locale."""
+    folders_of = cache(partial(_folders_of, db))
+
+    def has_entry(collection: str, entry_id: str) -> bool:
+        paths = (DocPath(folder, entry_id) for folder in folders_of(collection))
+        return entry_id.isprintable() and any(values_of(db, path) is not None for path in paths)
+
+    return has_entry
+
+
 @dataclass
 class Entries:
     """The documents of one schema's entries in the catalogue, also in locales that the store has dropped."""
@@ -62,15 +80,7 @@ class Entries:
 
     def __post_init__(self) -> None:
         self.db = catalogue_of(self.saved).db
-        self._folders = [DocPath(folder, "") for folder in folders(self.db)]
-        self.migration = replace(self.migration, has_entry=self._has_entry)
-
-    def _folders_of(self, collection: str) -> list[str]:
-        return [each.folder for each in self._folders if each.is_content and each.collection == collection]
-
-    def _has_entry(self, collection: str, entry_id: str) -> bool:
-        paths = (DocPath(folder, entry_id) for folder in self._folders_of(collection))
-        return entry_id.isprintable() and any(values_of(self.db, path) is not None for path in paths)
+        self.migration = replace(self.migration, has_entry=has_entry_in(self.db))
 
     def has_own_schema(self, collection: str, entry_id: str) -> bool:
         own = DocPath("schemas", f"general/{collection}/{entry_id}")
@@ -78,7 +88,7 @@ class Entries:
 
     async def paths(self, updated_since: float | None = None) -> AsyncIterator[DocPath]:
         collection, only = collection_of(self.schema)
-        for folder in self._folders_of(collection):
+        for folder in _folders_of(self.db, collection):
             for count, path in enumerate(paths_in(self.db, folder, updated_since)):
                 if count % AT_ONCE == 0:
                     # The catalogue answers without waiting, and other requests need their turn.
