@@ -6,6 +6,7 @@ MODULE_OF = {
     "/admin/delete": "documents.writes",
     "/admin/due/retry": "due.status",
     "/admin/due/status": "due.status",
+    "/admin/elements/change": "documents.element_change",
     "/admin/list": "documents.reads",
     "/admin/members": "access.member_routes",
     "/admin/members/invite": "access.member_routes",

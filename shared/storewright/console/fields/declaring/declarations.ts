@@ -110,7 +110,11 @@ export function withShape(field: Declaration, { kind, isList, options, collectio
 export function keyFor(label: string, taken: string[], otherwise = "field") {
   const plain = label.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ß", "ss").toLowerCase();
   const [first = otherwise, ...rest] = plain.replace(/^[^a-z]+/, "").match(/[a-z0-9]+/g) ?? [];
-  const key = (first + rest.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("")).slice(0, 40);
+  const key = first + rest.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+  return untaken(key.slice(0, 40), taken);
+}
+
+export function untaken(key: string, taken: string[]) {
   let count = 1;
   while (taken.includes(count > 1 ? key + count : key)) count += 1;
   return count > 1 ? key + count : key;

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { core } from "../../client/api";
 import type { Values } from "../../client/http";
+import { keyFor, untaken } from "../../fields/declaring/declarations";
 import type { Query } from "../../live/query";
 import { IconButton } from "../../ui/button";
 import { ask } from "../../ui/dialog";
@@ -34,6 +35,12 @@ export async function listFolder(path: string, fields: string[]) {
 }
 
 export const textIn = (value: unknown) => (typeof value === "string" ? value : "");
+
+/** An id that none of the items has. */
+export function idFor(name: string, items: Item[], otherwise: string) {
+  const dashed = keyFor(name, [], otherwise).replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  return untaken(dashed, items.map(({ id }) => id));
+}
 
 /** Asks for a name, and opens what `create` makes of it. That gives the new id. */
 export async function askForNew(screen: string, noun: string, create: (name: string) => Promise<string>) {
@@ -68,7 +75,7 @@ export function Building({ screen, heading, noun, items, id, onAdd, editor, assi
     if (!id && first) go(route(screen, first), { replace: true });
   }, [id, first]);
   const listed = items.data?.find((each) => each.id === id);
-  const open = id ? (listed ?? { id, name: "" }) : undefined;
+  const open = id && items.data ? (listed ?? { id, name: "" }) : undefined;
   useTitle(listed?.name);
   const menus = (all: Item[]) =>
     [...Map.groupBy(all, ({ group }) => group ?? "")].map(([group, members]) => (

@@ -28,6 +28,6 @@ export async function saveFields(
   const done = await send({ fields: apply(declaredIn(values.fields)), renames, rev, via: "console" });
   if (said && !done.unchanged) toastChange(said, done.changeId);
   // The person has just been told what removing a field means.
-  const warning = done.warning?.replace(/No longer declared[^.]*(\.\S[^.]*)*\./, "").trim();
+  const warning = done.warning?.replace(/No longer declared .*?\.(?= |$)/, "").trim();
   if (warning) toast(plainly(warning), "notice");
 }

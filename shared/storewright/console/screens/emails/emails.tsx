@@ -1,3 +1,56 @@
+import { core, write } from "../../client/api";
+import { touches } from "../../live/changes";
+import { useQuery } from "../../live/query";
+import { words } from "../../ui/words";
+import { CodeAssistant } from "../building/assistant";
+import { askForNew, Building, idFor, type Item, listFolder, textIn } from "../building/building";
 import type { ScreenProps } from "../props";
+import { MAIL_FOLDER, MailEditor, type Usual } from "./mail";
 
-export const Emails = (_: ScreenProps) => <p>PLACEHOLDER</p>;
+/** The store's own, and those that it sends without having written them. */
+async function listMails(): Promise<(Item & { usual?: Usual })[]> {
+  const [own, { templates }] = await Promise.all([listFolder(MAIL_FOLDER, ["name"]), core("/project/orders/templates", {})]);
+  const others = own.filter(({ id }) => !templates.some((each) => each.id === id));
+  return [
+    ...others.map(({ id, values }) => ({ id, name: textIn(values.name) || words(id) })),
+    ...templates.map(({ id, name, subject, data, sample }) => ({
+      id,
+      name: name || words(id),
+      group: "For orders",
+      usual: { name, subject, data, sample },
+    })),
+  ];
+}
+
+async function create(name: string) {
+  const id = idFor(name, await listMails(), "mail");
+  const values = { name, subject: "{{@site.name}}", data: "<p>{{@site.name}}</p>" };
+  await write("/admin/create", { path: `${MAIL_FOLDER}/${id}`, values, rev: 0, via: "console" });
+  return id;
+}
+
+export function Emails({ parts }: ScreenProps) {
+  const mails = useQuery("mails", listMails, (change) => touches(change, `${MAIL_FOLDER}/`));
+  const usualOf = (id: string) => mails.data?.find((each) => each.id === id)?.usual;
+  return (
+    <Building
+      screen="emails"
+      heading="Mail templates"
+      noun="template"
+      items={mails}
+      id={parts.join("/")}
+      onAdd={() => askForNew("emails", "template", create)}
+      editor={({ id }) => <MailEditor key={id} id={id} usual={usualOf(id)} />}
+      assistant={({ id }) => (
+        <CodeAssistant
+          key={id}
+          mode="template"
+          id={id}
+          path={`${MAIL_FOLDER}/${id}`}
+          name="Template assistant"
+          example="Add our address at the foot"
+        />
+      )}
+    />
+  );
+}

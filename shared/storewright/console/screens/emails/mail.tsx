@@ -1,0 +1,83 @@
+import { core } from "../../client/api";
+import type { Values } from "../../client/http";
+import { useDraft } from "../../drafts/draft";
+import { confirmDeletion } from "../../entries/used-by";
+import { Code } from "../../fields/code/code";
+import { useTemplateProblems } from "../../fields/code/problems";
+import { FieldsForm } from "../../fields/form";
+import { Preview } from "../../preview/preview";
+import { toastChange } from "../../review/change";
+import { Button } from "../../ui/button";
+import { ask } from "../../ui/dialog";
+import { Field, textOf } from "../../ui/form";
+import { go, route } from "../../ui/place";
+import { words } from "../../ui/words";
+import { textIn } from "../building/building";
+import { CodePage } from "../building/code-page";
+import { fieldsLike } from "./sample";
+
+export const MAIL_FOLDER = "templates/store";
+
+/** For a mail that is sent even if the store has no template of its own. */
+export type Usual = Record<"name" | "subject" | "data" | "sample", unknown>;
+
+export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined }) {
+  const path = `${MAIL_FOLDER}/${id}`;
+  const draft = useDraft(path, { isManual: true, startFrom: usual && (async () => usual) });
+  const { values } = draft;
+  const name = textIn(values.name) || words(id);
+  const sample = (values.sample ?? {}) as Values;
+  const problems = useTemplateProblems({ html: textIn(values.data), isMail: true });
+  const text = (key: string, label: string) => (
+    <Field label={label} problem={draft.problemAt([key])}>
+      <input dir="auto" value={textIn(values[key])} onInput={(event) => draft.set([key], event.currentTarget.value)} />
+    </Field>
+  );
+
+  async function remove() {
+    const done = await confirmDeletion({ path, name });
+    if (!done) return;
+    await draft.discard();
+    toastChange(usual ? `“${name}” is the usual mail again` : `Deleted “${name}”`, done.changeId);
+    if (!usual) go(route("emails"));
+  }
+
+  const addValue = () =>
+    ask({
+      title: "New sample value",
+      verb: "Add",
+      body: (
+        <Field label="Name in the template" hint="For {{city}}, that is city.">
+          <input name="key" required pattern="[A-Za-z_]\w*" />
+        </Field>
+      ),
+      onSubmit: (fields) => draft.set(["sample"], { [textOf(fields, "key")]: "", ...sample }),
+    });
+
+  return (
+    <CodePage
+      draft={draft}
+      name={name}
+      isBuiltIn={Boolean(usual)}
+      checkedKeys={["data", "subject"]}
+      preview={<Preview render={() => core("/project/render/template", { templateId: id })} width="tablet" />}
+      actions={!draft.isMissing && <Button onClick={remove}>{usual ? "Go back to the usual mail" : "Delete this template"}</Button>}
+    >
+      {draft.isMissing && usual && <p class="notice">This is the usual mail. Edit and save it to make it your own.</p>}
+      {text("name", "Name")}
+      {text("subject", "Subject")}
+      <Code label="HTML" language="html" value={textIn(values.data)} onChange={(html) => draft.set(["data"], html)} problems={problems.html} />
+      <details>
+        <summary>Sample data</summary>
+        <div class="stack">
+          <FieldsForm fields={fieldsLike(sample)} values={sample} onSet={(at, value) => draft.set(["sample", ...at], value)} />
+          <div>
+            <Button class="small" onClick={addValue}>
+              Add a value
+            </Button>
+          </div>
+        </div>
+      </details>
+    </CodePage>
+  );
+}
