@@ -1,22 +1,9 @@
 // Field declarations, as a person changes them. Keys that no control here knows are kept.
 
+import { type Declared, type DeclaredValue, itemOf } from "../declared";
 import type { CONTROL_OF } from "../kinds";
 
-export interface Declared {
-  kind: string;
-  label?: string | null;
-  required?: boolean | null;
-  general?: boolean | null;
-  private?: boolean | null;
-  options?: string[];
-  collection_ref?: string | null;
-  of?: Declared | null;
-  fields?: Declaration[] | null;
-}
-
-export interface Declaration extends Declared {
-  key: string;
-}
+export type Declaration = Declared & { private?: boolean };
 
 /** In the order in which they are offered. A list is any of them with "several values". */
 export const KIND_NAMES: Record<Exclude<keyof typeof CONTROL_OF, "list">, string> = {
@@ -45,21 +32,18 @@ export const KIND_NAMES: Record<Exclude<keyof typeof CONTROL_OF, "list">, string
 };
 
 /** What one value of the field is. Undefined for a list that does not say. */
-export function itemOf(field: Declared): Declared | undefined {
-  if (field.kind !== "list") return field;
-  return field.of ?? (field.fields ? { kind: "object", fields: field.fields } : undefined);
-}
+const oneOf = (field: DeclaredValue) => (field.kind === "list" ? itemOf(field) : field);
 
-export function kindInWords(field: Declared): string {
+export function kindInWords(field: DeclaredValue): string {
   if (field.kind !== "list") return KIND_NAMES[field.kind as keyof typeof KIND_NAMES] ?? field.kind;
-  const item = itemOf(field);
+  const item = oneOf(field);
   return item ? `${kindInWords(item)}, several` : "List";
 }
 
 /** The fields inside a group, or inside each group of a list. */
-export function membersOf(field: Declared) {
-  const item = itemOf(field);
-  return item?.kind === "object" ? (item.fields ?? []) : undefined;
+export function membersOf(field: DeclaredValue) {
+  const item = oneOf(field);
+  return item?.kind === "object" ? [...(item.fields ?? [])] : undefined;
 }
 
 export type Rearrange = (fields: Declaration[]) => Declaration[];
@@ -78,12 +62,12 @@ export interface Shape {
   /** "" leaves a list's items undeclared. */
   kind: string;
   isList: boolean;
-  options: string[];
+  options: readonly string[];
   collection: string;
 }
 
-export function shapeOf(field: Declared): Shape {
-  const item = itemOf(field);
+export function shapeOf(field: DeclaredValue): Shape {
+  const item = oneOf(field);
   return {
     kind: item?.kind ?? "",
     isList: field.kind === "list",
@@ -93,9 +77,9 @@ export function shapeOf(field: Declared): Shape {
 }
 
 export function withShape(field: Declaration, { kind, isList, options, collection }: Shape): Declaration {
-  const before = itemOf(field);
+  const before = oneOf(field);
   const { of, fields, options: _, collection_ref, ...common } = field;
-  const item: Declared = {
+  const item: DeclaredValue = {
     kind,
     ...(kind === "select" && { options }),
     ...(kind === "reference" && collection && { collection_ref: collection }),

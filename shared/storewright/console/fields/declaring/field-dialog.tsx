@@ -50,7 +50,7 @@ function CollectionChoice({ value, onChange }: { value: string; onChange: (key: 
 }
 
 export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubmit, onClose }: Props) {
-  const first = field ?? { key: "", kind: "text" };
+  const first: Declaration = field ?? { key: "", kind: "text" };
   const firstLabel = first.label || words(first.key);
   const [label, setLabel] = useState(firstLabel);
   const [typedKey, setKey] = useState(field?.key);

@@ -4,7 +4,7 @@ import { Problem } from "../../client/problems";
 import { Button } from "../../ui/button";
 import { ask, showDialog } from "../../ui/dialog";
 import { Icon } from "../../ui/icon";
-import { words } from "../../ui/words";
+import { labelOf } from "../declared";
 import { type Declaration, inside, kindInWords, membersOf, moved, type Rearrange } from "./declarations";
 import { FieldDialog, type Flag } from "./field-dialog";
 import { FieldRow } from "./field-row";
@@ -39,7 +39,6 @@ interface Props {
   groupName?: string;
 }
 
-const nameOf = (field: Declaration) => field.label || words(field.key);
 
 function detailOf(field: Declaration) {
   const flags = [field.required && "required", field.general && "same in every language", field.private && "private"];
@@ -51,16 +50,16 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
     onChange({ apply: inside(within, apply), ...more });
   const placeIn = (now: Declaration[], field: Declaration) => {
     const index = now.findIndex(({ key }) => key === field.key);
-    if (index < 0) throw new Problem(`Someone else has just renamed or removed “${nameOf(field)}”.`);
+    if (index < 0) throw new Problem(`Someone else has just renamed or removed “${labelOf(field)}”.`);
     return index;
   };
 
   function save(field: Declaration | undefined, edit: (field: Declaration) => Declaration) {
     const edited = edit(field ?? { key: "", kind: "text" });
-    if (!field) return change((now) => [...now, edited], { said: `Added the field “${nameOf(edited)}”` });
+    if (!field) return change((now) => [...now, edited], { said: `Added the field “${labelOf(edited)}”` });
     const renamed = edited.key === field.key ? undefined : { from: [...within, field.key], to: edited.key };
     const apply: Rearrange = (now) => now.map((each, index) => (index === placeIn(now, field) ? edit(each) : each));
-    return change(apply, { said: `Changed the field “${nameOf(edited)}”`, renamed });
+    return change(apply, { said: `Changed the field “${labelOf(edited)}”`, renamed });
   }
 
   const open = (field?: Declaration) =>
@@ -78,11 +77,11 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
 
   const remove = (field: Declaration) =>
     ask({
-      title: `Remove “${nameOf(field)}”?`,
+      title: `Remove “${labelOf(field)}”?`,
       verb: "Remove field",
       isDangerous: true,
       body: <p>{rules.onRemoval}</p>,
-      onSubmit: () => change((now) => now.toSpliced(placeIn(now, field), 1), { said: `Removed the field “${nameOf(field)}”` }),
+      onSubmit: () => change((now) => now.toSpliced(placeIn(now, field), 1), { said: `Removed the field “${labelOf(field)}”` }),
     });
 
   return (
@@ -93,7 +92,7 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
           return (
             <FieldRow
               key={field.key}
-              name={nameOf(field)}
+              name={labelOf(field)}
               detail={detailOf(field)}
               index={index}
               count={fields.length}
@@ -107,7 +106,7 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
                   rules={rules}
                   onChange={onChange}
                   within={[...within, field.key]}
-                  groupName={nameOf(field)}
+                  groupName={labelOf(field)}
                 />
               )}
             </FieldRow>

@@ -39,7 +39,7 @@ export function startUpload(editor: Editor, file: File, hold: () => () => void) 
   // A clipboard calls every picture "image".
   const name = file.name.replace(/^image\./, `pasted-${id.slice(-8)}.`);
   upload(file, { name })
-    .then((done) => done.src, toastProblem)
+    .then((done) => done.url, toastProblem)
     .then((src) => settle(editor, id, src ?? undefined))
     .finally(release);
   return id;

@@ -1,12 +1,19 @@
 // The assistant beside a piece of code. It works on what the person sees, saved or not.
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { Chat } from "../../chat/chat";
+import { read } from "../../client/api";
 import type { Values } from "../../client/http";
 import { same, useDraft } from "../../drafts/draft";
+import { toastProblem } from "../../ui/toasts";
+
+const TOLD_KEYS = {
+  element: ["name", "html", "css", "js", "sample"],
+  template: ["name", "subject", "data", "sample"],
+};
 
 interface Props {
-  mode: "element" | "template";
+  mode: keyof typeof TOLD_KEYS;
   id: string;
   path: string;
   name: string;
@@ -14,14 +21,35 @@ interface Props {
 }
 
 export function CodeAssistant({ mode, id, path, name, example }: Props) {
-  const draft = useDraft(path, { isManual: true });
-  const latest = useRef(draft);
-  latest.current = draft;
-  const sent = useRef<Values>({});
-  const context = () => {
-    const { unsaved, values } = latest.current;
-    sent.current = Object.fromEntries(unsaved.map((key) => [key, values[key]]));
-    return { [`${mode}Id`]: id, ...sent.current };
+  const current = useDraft(path, { isManual: true });
+  const draft = useRef(current);
+  draft.current = current;
+  const asked = useRef<{ stored: Values; unsaved: Values }>({ stored: {}, unsaved: {} });
+
+  const noteStored = async () => {
+    asked.current.stored = (await read(path)) ?? {};
   };
-  return <Chat mode={mode} item={id} name={name} examples={[example]} editor={{ context }} />;
+  const context = () => {
+    const { unsaved, values, isMissing } = draft.current;
+    const keys = TOLD_KEYS[mode].filter((key) => isMissing || unsaved.includes(key));
+    asked.current.unsaved = Object.fromEntries(keys.map((key) => [key, values[key]]));
+    return { [`${mode}Id`]: id, ...asked.current.unsaved };
+  };
+  /** What the assistant wrote was made from these edits, and takes their place. Whatever was typed since stays. */
+  const dropUsedEdits = async () => {
+    const { stored, unsaved } = asked.current;
+    const written = (await read(path)) ?? {};
+    const isUsed = (key: string) => !same(written[key], stored[key]) && same(draft.current.values[key], unsaved[key]);
+    await draft.current.discard(Object.keys(unsaved).filter(isUsed));
+  };
+  return (
+    <Chat
+      mode={mode}
+      item={id}
+      name={name}
+      examples={[example]}
+      editor={{ context, save: noteStored }}
+      onChanged={(paths) => paths.includes(path) && dropUsedEdits().catch(toastProblem)}
+    />
+  );
 }

@@ -1,3 +1,5 @@
+import { useRef } from "preact/hooks";
+import type { Declared } from "../../fields/declared";
 import { core } from "../../client/api";
 import type { Values } from "../../client/http";
 import { useDraft } from "../../drafts/draft";
@@ -27,6 +29,9 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
   const { values } = draft;
   const name = textIn(values.name) || words(id);
   const sample = (values.sample ?? {}) as Values;
+  // A value that is emptied keeps its control.
+  const seen = useRef(new Map<string, Declared>()).current;
+  for (const field of fieldsLike(sample)) if (!seen.has(field.key)) seen.set(field.key, field);
   const problems = useTemplateProblems({ html: textIn(values.data), isMail: true });
   const text = (key: string, label: string) => (
     <Field label={label} problem={draft.problemAt([key])}>
@@ -70,7 +75,7 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
       <details>
         <summary>Sample data</summary>
         <div class="stack">
-          <FieldsForm fields={fieldsLike(sample)} values={sample} onSet={(at, value) => draft.set(["sample", ...at], value)} />
+          <FieldsForm fields={[...seen.values()]} values={sample} onSet={(at, value) => draft.set(["sample", ...at], value)} />
           <div>
             <Button class="small" onClick={addValue}>
               Add a value
