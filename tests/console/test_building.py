@@ -3,7 +3,8 @@
 from playwright.async_api import expect
 
 from storewright.content.fields.declarations import FIELD_KINDS
-from tests.fakes.providers.script import Call, Reply, step
+from tests.fakes.providers import Call, Reply
+from tests.support.script import step
 
 CARD = "elements/card"
 

@@ -92,7 +92,7 @@ export const clipboard = (hold: Hold) =>
         handler({ state: { tr, schema, doc }, range, match: [, address = ""] }) {
           const link = schema.mark("link", linkTo(address));
           if (doc.rangeHasMark(range.from, range.to, link.type)) return null;
-          tr.insertText(" ", range.to).addMark(range.from, range.from + address.length, link);
+          tr.addMark(range.from, range.from + address.length, link);
         },
       }),
     ],

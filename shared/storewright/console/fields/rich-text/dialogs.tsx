@@ -92,8 +92,10 @@ export async function describePicture(editor: Editor) {
   const hint = "What it shows, for people who cannot see it and for search engines. Leave it empty for a decoration.";
   const alt = await askForWords("Describe the picture", "Alt text", keptOf(picture).alt, hint);
   // Its upload may have ended meanwhile.
-  const kept = editor.getAttributes("picture").kept;
-  if (alt !== undefined && kept) editor.chain().focus().updateAttributes("picture", { kept: { ...kept, alt } }).run();
+  const now = selected(editor, "picture");
+  if (alt === undefined || !now) return;
+  editor.view.dispatch(editor.state.tr.setNodeAttribute(editor.state.selection.from, "kept", { ...keptOf(now), alt }));
+  editor.commands.focus();
 }
 
 export async function captionTable(editor: Editor) {

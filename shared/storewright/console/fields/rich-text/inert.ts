@@ -5,20 +5,20 @@ import { EditorState } from "@tiptap/pm/state";
 import { EditorView } from "@tiptap/pm/view";
 
 const TAG = /<[a-z](?:[^<>"']|"[^"]*"|'[^']*')*>/gi;
-const ATTRIBUTE = /"[^"]*"|'[^']*'|(\s)style(?=\s*=)/gi;
+const ATTRIBUTE = /"[^"]*"|'[^']*'|\s(style|on\w+)(?=\s*=)/gi;
 
-/** The console's policy refuses styles even in such a document, so they go by other names. */
+/** The console's policy refuses styles and handlers even in such a document, so they go by other names. */
 export const withoutStyles = (html: string) =>
   html
     .replace(/<style\b/gi, "<noframes data-sw-sheet")
     .replace(/<\/style\s*>/gi, "</noframes>")
     .replace(/<base\b[^<>]*>/gi, "")
-    .replace(TAG, (tag) => tag.replace(ATTRIBUTE, (whole, space?: string) => (space ? " data-sw-style" : whole)));
+    .replace(TAG, (tag) => tag.replace(ATTRIBUTE, (whole, name?: string) => (name ? ` data-sw-${name}` : whole)));
 
 export const withStyles = (html: string) =>
   html
     .replace(/<noframes data-sw-sheet=""([\s\S]*?)<\/noframes>/g, "<style$1</style>")
-    .replaceAll(' data-sw-style="', ' style="');
+    .replace(/ data-sw-(style|on\w+)="/g, ' $1="');
 
 class Catcher extends DOMParser {
   caught: Node | undefined;

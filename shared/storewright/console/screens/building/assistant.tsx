@@ -30,8 +30,8 @@ export function CodeAssistant({ mode, id, path, name, example }: Props) {
     asked.current.stored = (await read(path)) ?? {};
   };
   const context = () => {
-    const { unsaved, values, isMissing } = draft.current;
-    const keys = TOLD_KEYS[mode].filter((key) => isMissing || unsaved.includes(key));
+    const { unsaved, values } = draft.current;
+    const keys = TOLD_KEYS[mode].filter((key) => unsaved.includes(key));
     asked.current.unsaved = Object.fromEntries(keys.map((key) => [key, values[key]]));
     return { [`${mode}Id`]: id, ...asked.current.unsaved };
   };

@@ -1,7 +1,7 @@
 // Saves a change of fields at once, with the values that it carries along, as one change that can be undone.
 
 import { core } from "../../client/api";
-import type { Shape } from "../../client/http";
+import type { Shape, Values } from "../../client/http";
 import { plainly } from "../../client/problems";
 import type { Declaration } from "../../fields/declaring/declarations";
 import type { FieldsChange } from "../../fields/declaring/field-list";
@@ -9,7 +9,7 @@ import { toastChange } from "../../review/change";
 import { toast } from "../../ui/toasts";
 
 interface Request {
-  fields: Declaration[];
+  fields: Values[];
   renames: Record<string, string>;
   rev: number;
   via: string;
@@ -25,7 +25,8 @@ export async function saveFields(
 ) {
   const { values, rev } = await core("/admin/read", { path });
   const renames = renamed ? { [renamed.from.join(".")]: renamed.to } : {};
-  const done = await send({ fields: apply(declaredIn(values.fields)), renames, rev, via: "console" });
+  const fields = apply(declaredIn(values.fields)).map((field) => ({ ...field }));
+  const done = await send({ fields, renames, rev, via: "console" });
   if (said && !done.unchanged) toastChange(said, done.changeId);
   // The person has just been told what removing a field means.
   const warning = done.warning?.replace(/No longer declared .*?\.(?= |$)/, "").trim();

@@ -1,5 +1,5 @@
 import { Chat } from "../../chat/chat";
-import { core, read, write } from "../../client/api";
+import { read, write } from "../../client/api";
 import { locales } from "../../client/store";
 import { useCollections } from "../../entries/picker";
 import { FieldList, type FieldRules, type FieldsChange } from "../../fields/declaring/field-list";
@@ -102,7 +102,7 @@ export function Schemas({ parts }: ScreenProps) {
       noun="collection"
       items={{ ...schemas, data }}
       id={parts.join("/")}
-      onAdd={addCollection}
+      onAdd={() => {}}
       editor={(item) => <Schema key={item.id} {...item} />}
       assistant={({ id }) => (
         <Chat
