@@ -15,13 +15,17 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
     rows = {"key": "rows", "kind": "list", "fields": [{"key": "day", "kind": "text", "own": 1}]}
     await shop.ok("writeSchema", {"id": "team", "fields": [*fields, rows]})
     await shop.ok("registerCollection", {"key": "team"})
-    await shop.write("en/team/ann", {"title": "Ann", "bio": "Throws pots", "age": "old", "rows": [{"day": "Mon"}]})
+    await shop.write(
+        "en/team/ann", {"title": "Ann", "bio": "Throws pots", "age": "old", "rows": [{"day": "Mon"}]}
+    )
     await shop.write("fr/team/ann", {"title": "Ann", "bio": "Tourne"})
     await console.go("schemas/team")
     await expect(tab.get_by_role("region", name="Schema assistant")).to_be_visible()
 
     await console.click("Edit Bio")
-    offered = await dialog.get_by_label("Kind").locator("option").evaluate_all("all => all.map(each => each.value)")
+    offered = (
+        await dialog.get_by_label("Kind").locator("option").evaluate_all("all => all.map(each => each.value)")
+    )
     assert {*offered, "list"} == set(FIELD_KINDS)
     await dialog.get_by_label("Name", exact=True).fill("Life story")
     await dialog.get_by_label("Name in templates").fill("story")
@@ -54,7 +58,9 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
     await dialog.get_by_label("Private").check()
     await console.click("Add field")
     await console.click("Move Größe der Töpfe up")
-    await expect(tab.get_by_role("button", name="Move Größe der Töpfe down")).to_have_attribute("aria-disabled", "false")
+    await expect(tab.get_by_role("button", name="Move Größe der Töpfe down")).to_have_attribute(
+        "aria-disabled", "false"
+    )
     await expect(tab.get_by_role("button", name="Move Größe der Töpfe up")).to_be_focused()
     sizes = {"kind": "list", "of": {"kind": "select", "options": ["Small, round", "Large"]}, "private": True}
     assert (await shop.values("schemas/team"))["fields"][3:] == [
@@ -68,7 +74,9 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
 async def test_code_shows_faults_at_their_lines_and_survives_a_reload_and_a_colleague(console, shop):
     tab = console.tab
     lines = "<h1>{{text}}</h1>\n<p>Middle</p>\n<p>Foot</p>"
-    await shop.write(CARD, {"fields": [{"key": "text", "kind": "text"}], "html": lines, "sample": {"text": "Hi"}})
+    await shop.write(
+        CARD, {"fields": [{"key": "text", "kind": "text"}], "html": lines, "sample": {"text": "Hi"}}
+    )
     await console.go(CARD)
     html = tab.get_by_role("textbox", name="HTML")
     await html.click()

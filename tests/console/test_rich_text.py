@@ -10,7 +10,9 @@ from playwright.async_api import expect
 from storewright.content.templates.sanitize import RICH_TEXT_ATTRIBUTES, RICH_TEXT_TAGS
 
 ABOUT = "en/pages/about"
-PHRASES = "abbr acronym b bdi cite code data dfn em i kbd mark s samp small span strike strong sub sup tt u var"
+PHRASES = (
+    "abbr acronym b bdi cite code data dfn em i kbd mark s samp small span strike strong sub sup tt u var"
+)
 BOXES = "address article aside center div footer header hgroup nav section h1 h2 h3 h4 h5 h6"
 CELL = 'align="left" char="." charoff="1"'
 EVERYTHING = (
@@ -29,7 +31,7 @@ EVERYTHING = (
     '<pre><code class="py">a\n  b</code></pre><hr align="left" size="1" width="2">'
     '<figure><picture><source src="/a" srcset="/files/mug.svg" type="image/svg+xml" media="all">'
     '<img src="/files/mug.svg" srcset="/files/mug.svg 2x" sizes="1px" alt="Mug" width="1" height="2" loading="lazy">'
-    '</picture><figcaption>Caption</figcaption></figure><map><area></map>'
+    "</picture><figcaption>Caption</figcaption></figure><map><area></map>"
     '<video src="/files/a.mp4" poster="/p" controls="" loop="" muted="" playsinline="" width="1" height="2"></video>'
     '<audio src="/files/a.mp3" controls="" loop=""></audio>'
     '<figure class="sw-embed"><a href="https://vimeo.com/1">Film</a><figcaption>Ours</figcaption></figure>'
@@ -159,11 +161,16 @@ async def test_pastes_from_google_docs_and_word_come_out_right_and_are_undone(co
     inline = f"data:image/png;base64,{base64.b64encode(png()).decode()}"
     await area.evaluate(PASTE, {"html": f'<img src="{inline}" alt="Again" onerror="alert(1)">'})
     await expect(area.get_by_alt_text("Again")).to_be_visible()
-    await area.evaluate(PASTE, {"text": '<iframe src="https://www.youtube.com/embed/aaaaaaaaaaa" title="Film"></iframe>'})
+    await area.evaluate(
+        PASTE, {"text": '<iframe src="https://www.youtube.com/embed/aaaaaaaaaaa" title="Film"></iframe>'}
+    )
     body = await saved_body(console)
     assert body.count('<img src="/files/') == 2
     assert ('alt="A teal tile"' in body, "data:" in body, "onerror" in body) == (True, False, False)
-    assert '<figure class="sw-embed"><a href="https://www.youtube.com/embed/aaaaaaaaaaa">Film</a></figure>' in body
+    assert (
+        '<figure class="sw-embed"><a href="https://www.youtube.com/embed/aaaaaaaaaaa">Film</a></figure>'
+        in body
+    )
 
 
 async def test_links_anchors_tables_and_direction(console, shop):

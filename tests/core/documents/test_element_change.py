@@ -27,12 +27,16 @@ async def place(shop, sizes):
     await shop.ok("registerCollection", {"key": "notes"})
     other = {"type": "element", "id": "other", "data": {"title": "Stays"}}
     for number, size in enumerate(sizes):
-        await shop.write(f"en/notes/n{number}", {"title": "Note", "blocks": [card(title="Hi", size=size), other]})
+        await shop.write(
+            f"en/notes/n{number}", {"title": "Note", "blocks": [card(title="Hi", size=size), other]}
+        )
     await shop.write("fr/notes/n0", {"title": "Note", "blocks": [card(title="Salut", size="1")]})
 
 
 @pytest.mark.parametrize("is_job", [False, True])
-async def test_a_rename_and_a_new_kind_reach_each_placement_and_are_undone_together(shop, monkeypatch, is_job):
+async def test_a_rename_and_a_new_kind_reach_each_placement_and_are_undone_together(
+    shop, monkeypatch, is_job
+):
     await place(shop, ["3", "4", "5"])
     if is_job:
         monkeypatch.setattr(batches, "BATCH_FAMILIES", 2)
@@ -66,6 +70,8 @@ async def test_a_template_is_checked_by_line_without_being_saved(shop):
     body = {"html": "<p>\n{{#if a}}", "css": "a {}\n\n}"}
     checked = await post(shop, "/project/templates/check", body)
     assert [(each["part"], each["line"]) for each in checked["problems"]] == [("html", 2), ("css", 3)]
-    assert await post(shop, "/project/templates/check", {"kind": "mail", "html": "<style></style>"}) == {"problems": []}
+    assert await post(shop, "/project/templates/check", {"kind": "mail", "html": "<style></style>"}) == {
+        "problems": []
+    }
     layout = await post(shop, "/project/templates/check", {"kind": "layout", "html": "{{@head}}"})
     assert [each["line"] for each in layout["problems"]] == [None]

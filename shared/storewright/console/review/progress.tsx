@@ -16,6 +16,7 @@ const LABELS: Record<string, string> = {
   restore: "Restoring",
   rollback: "Rolling back",
   script: "Saving",
+  element: "Changing the pages that have the element",
   replace: "Replacing",
   import: "Importing",
   purge: "Purging",

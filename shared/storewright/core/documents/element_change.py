@@ -76,7 +76,9 @@ class ElementChange(Work[ChangeElementBody, WrittenDocument]):
         await self.adopt(plan)
         return plan
 
-    def _migration(self, db: sqlite3.Connection, element: DocPath, old: list[FieldDeclaration]) -> ElementMigration:
+    def _migration(
+        self, db: sqlite3.Connection, element: DocPath, old: list[FieldDeclaration]
+    ) -> ElementMigration:
         new = cast(list[FieldDeclaration], self.body.fields)
         return ElementMigration(element.id, old, new, self.body.renames, has_entry_in(db))
 
@@ -93,7 +95,9 @@ class ElementChange(Work[ChangeElementBody, WrittenDocument]):
                 await _stage_element(draft, plan, element, await _changing(db, element, migration))
             elif (values := await draft.values(path)) is not None:
                 moved, problems = migration.document(values)
-                staged.conflicts += [{"path": str(path), "keys": [], "message": each} for each in problems[:1]]
+                staged.conflicts += [
+                    {"path": str(path), "keys": [], "message": each} for each in problems[:1]
+                ]
                 await draft.stage(path, moved)
         return staged
 
@@ -154,7 +158,9 @@ def _placed_by_name(db: sqlite3.Connection, element: DocPath) -> list[str]:
 
 async def _stage_element(draft: Draft, plan: Plan, element: DocPath, changing: list[DocPath]) -> None:
     """Nothing is saved yet, so whatever the plan has missed can still refuse the whole change."""
-    is_outdated = await draft.latest_rev(element) != plan.documents[element] or set(changing) - plan.documents.keys()
+    is_outdated = (
+        await draft.latest_rev(element) != plan.documents[element] or set(changing) - plan.documents.keys()
+    )
     if is_outdated and not draft.is_rehearsal:
         raise outdated("The pages that place it kept changing while they were checked. Nothing was saved.")
     try:

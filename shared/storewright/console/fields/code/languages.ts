@@ -4,7 +4,10 @@ import { javascript } from "@codemirror/lang-javascript";
 import { json } from "@codemirror/lang-json";
 import { Decoration, MatchDecorator, ViewPlugin } from "@codemirror/view";
 
-const tags = new MatchDecorator({ regexp: /\{\{[^{}]*\}\}|\{\{\{[^{}]*\}\}\}/g, decoration: Decoration.mark({ class: "cm-tag" }) });
+const tags = new MatchDecorator({
+  regexp: /\{\{[^{}]*\}\}|\{\{\{[^{}]*\}\}\}/g,
+  decoration: Decoration.mark({ class: "cm-tag" }),
+});
 
 /** Marks a template's {{tags}}, which HTML's grammar takes for text. */
 const handlebars = ViewPlugin.define(

@@ -74,7 +74,11 @@ export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubm
 
   return (
     <Dialog title={field ? `Edit “${firstLabel}”` : "New field"} onClose={onClose}>
-      <Form verb={field ? "Save field" : "Add field"} onSubmit={submit} actions={<Button onClick={onClose}>Cancel</Button>}>
+      <Form
+        verb={field ? "Save field" : "Add field"}
+        onSubmit={submit}
+        actions={<Button onClick={onClose}>Cancel</Button>}
+      >
         <Field label="Name">
           <input required dir="auto" value={label} onInput={(event) => setLabel(event.currentTarget.value)} />
         </Field>
@@ -112,10 +116,21 @@ export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubm
           onChange={(isList) => setShape({ ...shape, isList })}
         />
         {flags.map((flag) => (
-          <Choice key={flag} name={flag} label={FLAGS[flag][0]} detail={FLAGS[flag][1]} defaultChecked={Boolean(first[flag])} />
+          <Choice
+            key={flag}
+            name={flag}
+            label={FLAGS[flag][0]}
+            detail={FLAGS[flag][1]}
+            defaultChecked={Boolean(first[flag])}
+          />
         ))}
         <Field label="Name in templates" hint="Visitors and editors never see it.">
-          <input dir="ltr" value={key} disabled={Boolean(whyFixed)} onInput={(event) => setKey(event.currentTarget.value)} />
+          <input
+            dir="ltr"
+            value={key}
+            disabled={Boolean(whyFixed)}
+            onInput={(event) => setKey(event.currentTarget.value)}
+          />
         </Field>
         {isReshaped && <p class="notice">{consequence}</p>}
       </Form>

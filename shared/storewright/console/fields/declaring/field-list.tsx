@@ -39,7 +39,6 @@ interface Props {
   groupName?: string;
 }
 
-
 function detailOf(field: Declaration) {
   const flags = [field.required && "required", field.general && "same in every language", field.private && "private"];
   return [kindInWords(field), ...flags].filter(Boolean).join(" · ");
@@ -66,7 +65,9 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
     showDialog((close) => (
       <FieldDialog
         field={field}
-        taken={[...fields.map(({ key }) => key), ...(within.length ? [] : rules.reserved)].filter((key) => key !== field?.key)}
+        taken={[...fields.map(({ key }) => key), ...(within.length ? [] : rules.reserved)].filter(
+          (key) => key !== field?.key,
+        )}
         flags={rules.flagsAt(within.length)}
         whyFixed={field && rules.whyFixed([...within, field.key])}
         consequence={rules.onReshaping}
@@ -81,7 +82,8 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
       verb: "Remove field",
       isDangerous: true,
       body: <p>{rules.onRemoval}</p>,
-      onSubmit: () => change((now) => now.toSpliced(placeIn(now, field), 1), { said: `Removed the field “${labelOf(field)}”` }),
+      onSubmit: () =>
+        change((now) => now.toSpliced(placeIn(now, field), 1), { said: `Removed the field “${labelOf(field)}”` }),
     });
 
   return (

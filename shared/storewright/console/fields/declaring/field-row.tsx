@@ -37,7 +37,12 @@ export function FieldRow({ name, detail, index, count, onEdit, onMove, onRemove,
         {onEdit && (
           <>
             <IconButton icon="up" label={`Move ${name} up`} aria-disabled={index === 0} onClick={() => move(-1)} />
-            <IconButton icon="down" label={`Move ${name} down`} aria-disabled={index === count - 1} onClick={() => move(1)} />
+            <IconButton
+              icon="down"
+              label={`Move ${name} down`}
+              aria-disabled={index === count - 1}
+              onClick={() => move(1)}
+            />
             <IconButton icon="trash" label={`Remove ${name}`} disabled={!onRemove} onClick={() => onRemove?.()} />
           </>
         )}

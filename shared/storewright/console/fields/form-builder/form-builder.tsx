@@ -48,7 +48,11 @@ export function FormBuilder({ label, value, onChange, readOnly, isLabelHidden }:
       title: `Remove “${nameOf(question)}”?`,
       verb: "Remove question",
       isDangerous: true,
-      body: <p>Answers that visitors have sent are kept.{questions.length === 1 && " The form goes with its last question."}</p>,
+      body: (
+        <p>
+          Answers that visitors have sent are kept.{questions.length === 1 && " The form goes with its last question."}
+        </p>
+      ),
       onSubmit: () => rearrange((now) => now.filter(({ key }) => key !== question.key)),
     });
   const text = (key: Exclude<keyof FormDefinition, "fields">, name: string, hint?: string) => (

@@ -29,7 +29,15 @@ function DayLimit({ name, label, first }: { name: string; label: string; first: 
       </Field>
       {way === "date" && <input name={name} type="date" required aria-label={`${label}: date`} defaultValue={given} />}
       {/[+-]/.test(way) && (
-        <input name={name} type="number" min={1} max={9999} required aria-label={`${label}: days`} defaultValue={/^today.(\d+)/.exec(given)?.[1]} />
+        <input
+          name={name}
+          type="number"
+          min={1}
+          max={9999}
+          required
+          aria-label={`${label}: days`}
+          defaultValue={/^today.(\d+)/.exec(given)?.[1]}
+        />
       )}
     </div>
   );
@@ -80,7 +88,11 @@ export function QuestionDialog({ question, taken, onSubmit, onClose }: Props) {
 
   return (
     <Dialog title={question ? "Edit the question" : "New question"} onClose={onClose}>
-      <Form verb={question ? "Save question" : "Add question"} onSubmit={submit} actions={<Button onClick={onClose}>Cancel</Button>}>
+      <Form
+        verb={question ? "Save question" : "Add question"}
+        onSubmit={submit}
+        actions={<Button onClick={onClose}>Cancel</Button>}
+      >
         <Field label="Question">
           <input name="label" required dir="auto" defaultValue={question?.label || words(question?.key ?? "")} />
         </Field>
@@ -123,7 +135,13 @@ export function QuestionDialog({ question, taken, onSubmit, onClose }: Props) {
             <summary>Limits</summary>
             <div class="columns">
               <Field label="Most characters">
-                <input name="maxLength" type="number" min={1} max={10_000} defaultValue={numberOf(question?.maxLength)} />
+                <input
+                  name="maxLength"
+                  type="number"
+                  min={1}
+                  max={10_000}
+                  defaultValue={numberOf(question?.maxLength)}
+                />
               </Field>
               <Field label="Pattern" hint="A regular expression, such as [0-9]{5}.">
                 <input name="pattern" dir="ltr" maxLength={500} defaultValue={question?.pattern ?? ""} />

@@ -37,7 +37,8 @@ class Paster extends DOMParser {
     if (!options?.preserveWhitespace) tidy(root);
     for (const picture of root.querySelectorAll("img")) this.#take(picture);
     shape(root);
-    for (const paragraph of root.querySelectorAll(":scope > [data-loose-in]")) paragraph.removeAttribute("data-loose-in");
+    for (const paragraph of root.querySelectorAll(":scope > [data-loose-in]"))
+      paragraph.removeAttribute("data-loose-in");
     return super.parseSlice(root, options);
   }
 
@@ -65,7 +66,12 @@ const linkTo = (address: string) => ({ kept: { href: addressOf(address) } });
 function insertPictures(editor: Editor, data: DataTransfer | null, hold: Hold) {
   const files = [...(data?.files ?? [])].filter(({ type }) => type.startsWith("image/"));
   // Word and Excel offer a picture of the copied words as well.
-  if (!files.length || parseInertly(data?.getData("text/html") ?? "").querySelector("p, td")?.textContent?.trim())
+  if (
+    !files.length ||
+    parseInertly(data?.getData("text/html") ?? "")
+      .querySelector("p, td")
+      ?.textContent?.trim()
+  )
     return false;
   const pictures = files.map((file) => ({ type: "picture", attrs: { upload: startUpload(editor, file, hold) } }));
   return editor.chain().focus().insertContent(pictures).run();

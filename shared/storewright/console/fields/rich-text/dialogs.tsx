@@ -70,7 +70,10 @@ export async function editLink(editor: Editor) {
 
 export async function addPictures(editor: Editor) {
   const files = await pickFiles({ imagesOnly: true, multiple: true });
-  const pictures = files.map(({ src, alt }) => ({ type: "picture", attrs: { kept: alt ? { src, alt } : { src } } }));
+  const pictures = files.map(({ src, value }) => {
+    const kept = changed({ src }, { alt: value.alt ? String(value.alt) : undefined });
+    return { type: "picture", attrs: { kept } };
+  });
   if (pictures.length) editor.chain().focus().insertContent(pictures).run();
 }
 

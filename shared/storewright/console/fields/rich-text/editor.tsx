@@ -124,7 +124,12 @@ export function RichTextEditor(props: RichTextProps) {
         <small>The site leaves out some of this text's HTML: {unshown.map((tag) => `<${tag}>`).join(", ")}.</small>
       )}
       {isSourceOpen && (
-        <Dialog title={`${label} as HTML`} size="wide" onClose={closeSource} footer={<Button onClick={closeSource}>Done</Button>}>
+        <Dialog
+          title={`${label} as HTML`}
+          size="wide"
+          onClose={closeSource}
+          footer={<Button onClick={closeSource}>Done</Button>}
+        >
           <Code label="HTML" isLabelHidden language="html" value={value} onChange={onChange} />
         </Dialog>
       )}

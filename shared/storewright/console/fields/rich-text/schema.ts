@@ -40,7 +40,11 @@ function mark(name: string, tags: string[], { shortcut = "", typed = undefined a
       kept,
     }),
     parseHTML: () => tags.map((tag) => ({ tag })),
-    renderHTML: ({ mark, HTMLAttributes }) => [tags.includes(mark.attrs.tag) ? mark.attrs.tag : "span", HTMLAttributes, 0],
+    renderHTML: ({ mark, HTMLAttributes }) => [
+      tags.includes(mark.attrs.tag) ? mark.attrs.tag : "span",
+      HTMLAttributes,
+      0,
+    ],
     addKeyboardShortcuts() {
       return shortcut ? { [shortcut]: () => this.editor.commands.toggleMark(name) } : {};
     },
@@ -151,7 +155,9 @@ function sectionOf({ parentElement: section }: Element): Section | null {
 const TABLES = [
   Table.extend({
     addAttributes: () => ({
-      preamble: noted<Tree[]>([], (table) => [...table.querySelectorAll(":scope > :is(caption, colgroup)")].map(treeOf)),
+      preamble: noted<Tree[]>([], (table) =>
+        [...table.querySelectorAll(":scope > :is(caption, colgroup)")].map(treeOf),
+      ),
     }),
     parseHTML: () => [{ tag: "table" }, { tag: "caption", ignore: true }, { tag: "colgroup", ignore: true }],
     addNodeView: () => null,

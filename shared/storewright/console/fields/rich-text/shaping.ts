@@ -18,7 +18,8 @@ function framesAsEmbeds(root: Element) {
   for (const frame of root.querySelectorAll("iframe[src]")) {
     const embed = embedTree(frame.getAttribute("src") ?? "", frame.getAttribute("title") ?? "");
     const around = frame.parentElement;
-    const isAlone = around?.localName === "p" && [...around.childNodes].every((each) => each === frame || isBlank(each));
+    const isAlone =
+      around?.localName === "p" && [...around.childNodes].every((each) => each === frame || isBlank(each));
     (isAlone ? around : frame).replaceWith(domOf(embed, root.ownerDocument));
   }
 }

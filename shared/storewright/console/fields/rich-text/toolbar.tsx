@@ -93,7 +93,9 @@ function StyleChoice({ editor }: { editor: Editor }) {
   const current = type.name === "heading" ? String(attrs.level) : type.name === "codeBlock" ? type.name : "paragraph";
   const levels = [1, 2, 3, 4, 5, 6].filter((level) => (level > 1 && level < 5) || level === attrs.level);
   const choose = (style: string) =>
-    perform(editor, (chain) => (Number(style) ? chain.setNode("heading", { level: Number(style) }) : chain.setNode(style)));
+    perform(editor, (chain) =>
+      Number(style) ? chain.setNode("heading", { level: Number(style) }) : chain.setNode(style),
+    );
   return (
     <select aria-label="Text style" value={current} onChange={(event) => choose(event.currentTarget.value)}>
       <option value="paragraph">Paragraph</option>
@@ -122,7 +124,14 @@ export function Toolbar({ editor, label, onSource }: { editor: Editor; label: st
     all.at((all.findIndex((each) => each.matches(":focus")) + step) % all.length)?.focus();
   };
   return (
-    <div ref={bar} class="rich-toolbar" role="toolbar" aria-label="Formatting" aria-description={label} onKeyDown={move}>
+    <div
+      ref={bar}
+      class="rich-toolbar"
+      role="toolbar"
+      aria-label="Formatting"
+      aria-description={label}
+      onKeyDown={move}
+    >
       <StyleChoice editor={editor} />
       {TOOLS.map(({ label, drawing, shows, run }) => (
         <Button

@@ -37,9 +37,12 @@ export async function listFolder(path: string, fields: string[]) {
 export const textIn = (value: unknown) => (typeof value === "string" ? value : "");
 
 /** An id that none of the items has. */
-export function idFor(name: string, items: Item[], otherwise: string) {
+export function idFor(name: string, items: { id: string }[], otherwise: string) {
   const dashed = keyFor(name, [], otherwise).replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  return untaken(dashed, items.map(({ id }) => id));
+  return untaken(
+    dashed,
+    items.map(({ id }) => id),
+  );
 }
 
 /** Asks for a name, and opens what `create` makes of it. That gives the new id. */
@@ -97,7 +100,9 @@ export function Building({ screen, heading, noun, items, id, onAdd, editor, assi
       <Loaded query={items}>{menus}</Loaded>
     </>
   );
-  const none = items.data?.length === 0 && <Empty title={`No ${noun} yet`}>Add one with +, or ask for one in Chat.</Empty>;
+  const none = items.data?.length === 0 && (
+    <Empty title={`No ${noun} yet`}>Add one with +, or ask for one in Chat.</Empty>
+  );
   return (
     <Workspace
       panes={[

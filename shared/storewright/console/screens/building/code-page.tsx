@@ -39,8 +39,10 @@ export function CodePage({ draft, name, isBuiltIn, checkedKeys, actions, preview
   const discard = () =>
     ask({ title: "Discard your edits?", verb: "Discard them", isDangerous: true, onSubmit: () => draft.discard() });
 
-  if (draft.isLoading) return draft.error ? <Empty title="This could not be loaded">{problemOf(draft.error)}</Empty> : <Loading />;
-  if (draft.isMissing && !isBuiltIn && !isUnsaved) return <Empty title="This is not here">It may have been deleted.</Empty>;
+  if (draft.isLoading)
+    return draft.error ? <Empty title="This could not be loaded">{problemOf(draft.error)}</Empty> : <Loading />;
+  if (draft.isMissing && !isBuiltIn && !isUnsaved)
+    return <Empty title="This is not here">It may have been deleted.</Empty>;
   const others = draft.problems.filter(({ key }) => !checkedKeys.includes(key));
   return (
     <>

@@ -3,7 +3,7 @@ import type { Values } from "../../client/http";
 import { Problem } from "../../client/problems";
 import { can } from "../../client/store";
 import { useDraft } from "../../drafts/draft";
-import { confirmDeletion, UsedBy } from "../../entries/used-by";
+import { confirmDeletion, showUsedBy } from "../../entries/used-by";
 import { Code } from "../../fields/code/code";
 import { useTemplateProblems } from "../../fields/code/problems";
 import { FieldList, type FieldRules, type FieldsChange } from "../../fields/declaring/field-list";
@@ -11,7 +11,6 @@ import { FieldsForm } from "../../fields/form";
 import { Preview } from "../../preview/preview";
 import { toastChange } from "../../review/change";
 import { Button } from "../../ui/button";
-import { Dialog, showDialog } from "../../ui/dialog";
 import { Choice, Field } from "../../ui/form";
 import { go, route } from "../../ui/place";
 import { words } from "../../ui/words";
@@ -38,25 +37,23 @@ export function ElementEditor({ id }: { id: string }) {
 
   async function changeFields(change: FieldsChange) {
     // The store renames the field in the HTML and the sample that it has.
-    if (change.renamed && draft.unsaved.length) throw new Problem("First save or discard your other edits to this element.");
+    if (change.renamed && draft.unsaved.length)
+      throw new Problem("First save or discard your other edits to this element.");
     await saveFields(path, change, (request) => write("/admin/elements/change", { elementId: id, ...request }));
     await draft.reload();
   }
 
   async function remove() {
-    const done = await confirmDeletion({ path, name });
+    const done = await confirmDeletion({
+      title: `Delete “${name}”?`,
+      path,
+      remove: () => write("/admin/delete", { path, via: "console" }),
+    });
     if (!done) return;
     await draft.discard();
     toastChange(`Deleted “${name}”`, done.changeId);
     go(route("elements"));
   }
-
-  const showUses = () =>
-    showDialog((close) => (
-      <Dialog title={`Where “${name}” is used`} onClose={close}>
-        <UsedBy path={path} />
-      </Dialog>
-    ));
 
   return (
     <CodePage
@@ -66,15 +63,23 @@ export function ElementEditor({ id }: { id: string }) {
       preview={<Preview target={{ elementId: id }} width="tablet" />}
       actions={
         <>
-          <Button onClick={showUses}>Used by</Button>
+          <Button onClick={() => showUsedBy(path, name)}>Used by</Button>
           <Button onClick={remove}>Delete this element</Button>
         </>
       }
     >
       <Field label="Name">
-        <input dir="auto" value={textIn(values.name)} onInput={(event) => draft.set(["name"], event.currentTarget.value)} />
+        <input
+          dir="auto"
+          value={textIn(values.name)}
+          onInput={(event) => draft.set(["name"], event.currentTarget.value)}
+        />
       </Field>
-      <Choice label="Offer it as a section of pages" checked={Boolean(values.section)} onChange={(is) => draft.set(["section"], is)} />
+      <Choice
+        label="Offer it as a section of pages"
+        checked={Boolean(values.section)}
+        onChange={(is) => draft.set(["section"], is)}
+      />
       <Code label="HTML" language="html" problems={problems.html} {...code("html")} />
       <Code label="CSS" language="css" problems={problems.css} readOnly={!can("styles.write")} {...code("css")} />
       <Code label="Script" language="javascript" readOnly={!can("scripts.write")} {...code("js")} />
@@ -85,7 +90,11 @@ export function ElementEditor({ id }: { id: string }) {
       <FieldList fields={fields} rules={RULES} onChange={changeFields} />
       <details>
         <summary>Sample data</summary>
-        <FieldsForm fields={fields} values={(values.sample ?? {}) as Values} onSet={(at, value) => draft.set(["sample", ...at], value)} />
+        <FieldsForm
+          fields={fields}
+          values={(values.sample ?? {}) as Values}
+          onSet={(at, value) => draft.set(["sample", ...at], value)}
+        />
       </details>
     </CodePage>
   );

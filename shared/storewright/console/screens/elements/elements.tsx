@@ -3,7 +3,7 @@ import { touches } from "../../live/changes";
 import { useQuery } from "../../live/query";
 import { words } from "../../ui/words";
 import { CodeAssistant } from "../building/assistant";
-import { askForNew, Building, idFor, type Item, listFolder, textIn } from "../building/building";
+import { askForNew, Building, type Item, idFor, listFolder, textIn } from "../building/building";
 import type { ScreenProps } from "../props";
 import { ElementEditor } from "./element";
 
@@ -35,7 +35,14 @@ export function Elements({ parts }: ScreenProps) {
       onAdd={() => askForNew("elements", "element", create)}
       editor={({ id }) => <ElementEditor key={id} id={id} />}
       assistant={({ id }) => (
-        <CodeAssistant key={id} mode="element" id={id} path={`elements/${id}`} name="Element assistant" example="Add a second button" />
+        <CodeAssistant
+          key={id}
+          mode="element"
+          id={id}
+          path={`elements/${id}`}
+          name="Element assistant"
+          example="Add a second button"
+        />
       )}
     />
   );

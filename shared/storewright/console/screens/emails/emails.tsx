@@ -3,13 +3,16 @@ import { touches } from "../../live/changes";
 import { useQuery } from "../../live/query";
 import { words } from "../../ui/words";
 import { CodeAssistant } from "../building/assistant";
-import { askForNew, Building, idFor, type Item, listFolder, textIn } from "../building/building";
+import { askForNew, Building, type Item, idFor, listFolder, textIn } from "../building/building";
 import type { ScreenProps } from "../props";
 import { MAIL_FOLDER, MailEditor, type Usual } from "./mail";
 
 /** The store's own, and those that it sends without having written them. */
 async function listMails(): Promise<(Item & { usual?: Usual })[]> {
-  const [own, { templates }] = await Promise.all([listFolder(MAIL_FOLDER, ["name"]), core("/project/orders/templates", {})]);
+  const [own, { templates }] = await Promise.all([
+    listFolder(MAIL_FOLDER, ["name"]),
+    core("/project/orders/templates", {}),
+  ]);
   const others = own.filter(({ id }) => !templates.some((each) => each.id === id));
   return [
     ...others.map(({ id, values }) => ({ id, name: textIn(values.name) || words(id) })),

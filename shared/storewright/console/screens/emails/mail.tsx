@@ -1,11 +1,11 @@
 import { useRef } from "preact/hooks";
-import type { Declared } from "../../fields/declared";
-import { core } from "../../client/api";
+import { core, write } from "../../client/api";
 import type { Values } from "../../client/http";
 import { useDraft } from "../../drafts/draft";
 import { confirmDeletion } from "../../entries/used-by";
 import { Code } from "../../fields/code/code";
 import { useTemplateProblems } from "../../fields/code/problems";
+import type { Declared } from "../../fields/declared";
 import { FieldsForm } from "../../fields/form";
 import { Preview } from "../../preview/preview";
 import { toastChange } from "../../review/change";
@@ -40,7 +40,15 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
   );
 
   async function remove() {
-    const done = await confirmDeletion({ path, name });
+    const erase = () => write("/admin/delete", { path, via: "console" });
+    const done = await (usual
+      ? ask({
+          title: "Go back to the usual mail?",
+          verb: "Go back",
+          body: <p>You can undo this in History.</p>,
+          onSubmit: erase,
+        })
+      : confirmDeletion({ title: `Delete “${name}”?`, path, remove: erase }));
     if (!done) return;
     await draft.discard();
     toastChange(usual ? `“${name}” is the usual mail again` : `Deleted “${name}”`, done.changeId);
@@ -66,16 +74,30 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
       isBuiltIn={Boolean(usual)}
       checkedKeys={["data", "subject"]}
       preview={<Preview render={() => core("/project/render/template", { templateId: id })} width="tablet" />}
-      actions={!draft.isMissing && <Button onClick={remove}>{usual ? "Go back to the usual mail" : "Delete this template"}</Button>}
+      actions={
+        !draft.isMissing && (
+          <Button onClick={remove}>{usual ? "Go back to the usual mail" : "Delete this template"}</Button>
+        )
+      }
     >
       {draft.isMissing && usual && <p class="notice">This is the usual mail. Edit and save it to make it your own.</p>}
       {text("name", "Name")}
       {text("subject", "Subject")}
-      <Code label="HTML" language="html" value={textIn(values.data)} onChange={(html) => draft.set(["data"], html)} problems={problems.html} />
+      <Code
+        label="HTML"
+        language="html"
+        value={textIn(values.data)}
+        onChange={(html) => draft.set(["data"], html)}
+        problems={problems.html}
+      />
       <details>
         <summary>Sample data</summary>
         <div class="stack">
-          <FieldsForm fields={[...seen.values()]} values={sample} onSet={(at, value) => draft.set(["sample", ...at], value)} />
+          <FieldsForm
+            fields={[...seen.values()]}
+            values={sample}
+            onSet={(at, value) => draft.set(["sample", ...at], value)}
+          />
           <div>
             <Button class="small" onClick={addValue}>
               Add a value

@@ -1,5 +1,5 @@
 import { Chat } from "../../chat/chat";
-import { read, write } from "../../client/api";
+import { newId, read, tool, write } from "../../client/api";
 import { locales } from "../../client/store";
 import { useCollections } from "../../entries/picker";
 import { FieldList, type FieldRules, type FieldsChange } from "../../fields/declaring/field-list";
@@ -12,7 +12,7 @@ import { Empty } from "../../ui/layout";
 import { Loaded } from "../../ui/loaded";
 import { route } from "../../ui/place";
 import { words } from "../../ui/words";
-import { Building, type Item, listFolder } from "../building/building";
+import { askForNew, Building, type Item, idFor, listFolder } from "../building/building";
 import { declaredIn, saveFields } from "../building/saving-fields";
 import type { ScreenProps } from "../props";
 
@@ -40,15 +40,22 @@ function rulesOf(id: string, isLocked: boolean): FieldRules {
 
 function Schema({ id, name }: Item) {
   const path = `schemas/${id}`;
-  const schema = useQuery(path, () => read(path), (change) => touches(change, path));
+  const schema = useQuery(
+    path,
+    () => read(path),
+    (change) => touches(change, path),
+  );
   const { run } = useAction();
   useHere(path);
   const [collection = "", entry] = ownerOf(id);
   const change = async (change: FieldsChange) => {
-    await saveFields(path, change, ({ fields, ...rest }) => write("/admin/schemas/change", { path, values: { fields }, ...rest }));
+    await saveFields(path, change, ({ fields, ...rest }) =>
+      write("/admin/schemas/change", { path, values: { fields }, ...rest }),
+    );
     await schema.reload();
   };
-  const lock = (locked: boolean) => run(() => write("/admin/schemas/change", { path, values: { locked }, via: "console" }));
+  const lock = (locked: boolean) =>
+    run(() => write("/admin/schemas/change", { path, values: { locked }, via: "console" }));
   return (
     <Loaded query={schema}>
       {(values) =>
@@ -69,7 +76,11 @@ function Schema({ id, name }: Item) {
               <p class="muted">
                 What {entry ? "this one entry" : "each entry"} holds. A change is saved to the working copy at once.
               </p>
-              <FieldList fields={declaredIn(values.fields)} rules={rulesOf(id, Boolean(values.locked))} onChange={change} />
+              <FieldList
+                fields={declaredIn(values.fields)}
+                rules={rulesOf(id, Boolean(values.locked))}
+                onChange={change}
+              />
               <Choice
                 label="Lock the structure"
                 detail="No field is added or removed by accident, by a person or by an assistant."
@@ -86,9 +97,22 @@ function Schema({ id, name }: Item) {
   );
 }
 
+async function createCollection(label: string) {
+  const key = idFor(label, await listFolder("schemas", ["locked"]), "collection");
+  const changeId = newId("chg");
+  const values = { fields: [{ key: "title", kind: "text" }] };
+  await write("/admin/create", { path: `schemas/${key}`, values, rev: 0, changeId, via: "console" });
+  await tool("registerCollection", { key, label }, { changeId });
+  return key;
+}
+
 export function Schemas({ parts }: ScreenProps) {
   const collections = useCollections().data;
-  const schemas = useQuery("schemas", () => listFolder("schemas", ["locked"]), (change) => touches(change, "schemas/"));
+  const schemas = useQuery(
+    "schemas",
+    () => listFolder("schemas", ["locked"]),
+    (change) => touches(change, "schemas/"),
+  );
   const itemOf = ({ id }: { id: string }): Item => {
     const [collection = "", entry] = ownerOf(id);
     if (entry) return { id, name: words(entry), group: "Entries with their own fields" };
@@ -102,7 +126,7 @@ export function Schemas({ parts }: ScreenProps) {
       noun="collection"
       items={{ ...schemas, data }}
       id={parts.join("/")}
-      onAdd={() => {}}
+      onAdd={() => askForNew("schemas", "collection", createCollection)}
       editor={(item) => <Schema key={item.id} {...item} />}
       assistant={({ id }) => (
         <Chat
