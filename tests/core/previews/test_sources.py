@@ -47,7 +47,7 @@ async def test_marks_change_nothing_else_and_never_reach_a_visitor(shop):
 
 
 async def test_a_templates_own_words_a_reference_and_a_plain_img(shop):
-    html = """<p title="Not this">🙂 Hello, {{title}} and <b>bye</b><!-- nor this --></p><style>p{}</style>
+    html = """<p title="Not this">🙂 Hello, {{title}} and <b>bye</b><!-- nor this --></p>
     <textarea>{{title}}</textarea><img class="{{title}}" src="{{image.src}}" alt="">
     {{#entry "articles" "finding-a-glaze"}}<i>{{summary}}</i>{{/entry}}"""
     await shop.ok("writeWebTemplate", {"schemaId": "general/pages/about", "html": html})

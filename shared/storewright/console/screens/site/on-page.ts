@@ -1,0 +1,51 @@
+// Turns what the preview says of clicks and typing into a selection, and into edits.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { same } from "../../drafts/draft";
+import type { Page, Picked, PreviewProps } from "../../preview/preview";
+import type { Selection } from "./inspector";
+import { isTypable, type Source } from "./sources";
+import { beginTyping } from "./typing";
+
+export function useOnPage() {
+  const [page, onShown] = useState<Page>();
+  const [selection, select] = useState<Selection>();
+  const [unsaved, setUnsaved] = useState(0);
+  const typing = useRef<{ source: Source; take: ReturnType<typeof beginTyping> }>(undefined);
+  const sources = page?.sources ?? [];
+  const stopTyping = () => {
+    typing.current?.take({ isDone: true });
+    typing.current = undefined;
+  };
+  useEffect(() => stopTyping, []);
+
+  const onPick = (picked: Picked) => {
+    const section = sources[picked.section];
+    const source = sources[picked.source];
+    select(source || !section ? { picked, source, section } : { picked, source: section });
+  };
+  const chosen = selection?.source;
+  const editing: PreviewProps["editing"] = {
+    isTyping: unsaved > 0,
+    typable: sources.flatMap((source, place) => (isTypable(source) ? [place] : [])),
+    section: sources.findIndex(({ kind, path, at }) => kind === "section" && path === chosen?.path && same(at, chosen.at)),
+    onTyping: (said) => {
+      const source = sources[said.source];
+      // A store's script can say this too, so it counts only while the person is acting.
+      const isActing = navigator.userActivation.isActive || (said.isDone && said.text === undefined);
+      if (!source || !isTypable(source) || (!isActing && typing.current?.source !== source)) return;
+      if (typing.current?.source !== source) {
+        stopTyping();
+        setUnsaved((count) => count + 1);
+        const onSaved = () => setUnsaved((count) => count - 1);
+        typing.current = { source, take: beginTyping({ source, sources, onSaved }) };
+      }
+      typing.current.take({ text: said.text });
+      if (said.isDone) stopTyping();
+    },
+  };
+  // Typed text has an outline of its own, and a section's covers all its parts.
+  const isOutlined = !chosen || (chosen.kind !== "section" && !isTypable(chosen));
+  const selected = isOutlined ? selection?.picked?.uid : undefined;
+  return { page, selection, select, preview: { onPick, onShown, editing, selected } };
+}
