@@ -38,6 +38,7 @@ const forFrame = (html: string) =>
 export function Frame({ html, label, width, address, marks = NO_MARKS, isHeld, onSaid }: FrameProps) {
   const box = useRef<HTMLDivElement>(null);
   const scroll = useRef(0);
+const hadFocus = useRef(false);
   const [room, setRoom] = useState(0);
   const [shown, setShown] = useState<Sheet>();
   const [coming, setComing] = useState<Sheet>();
@@ -58,6 +59,7 @@ export function Frame({ html, label, width, address, marks = NO_MARKS, isHeld, o
         if (said.type === "empty") tell(coming, { type: "show", html: forFrame(coming.html), scroll: top, marks });
         if (said.type !== "shown") return;
         scroll.current = top;
+hadFocus.current = Boolean(box.current?.contains(document.activeElement));
         setShown(coming);
         setComing(undefined);
         onSaid?.(said);
@@ -72,8 +74,11 @@ export function Frame({ html, label, width, address, marks = NO_MARKS, isHeld, o
 
   useLayoutEffect(() => tell(shown, { type: "marks", marks }), [shown, JSON.stringify(marks)]);
 
-  useEffect(() => {
-    const resizing = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? 0));
+  useLayoutEffect(() => {
+if (hadFocus.current) box.current?.querySelector("iframe")?.focus({ preventScroll: true });
+}, [shown]);
+
+useEffect(() => { const resizing = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? 0));
     if (box.current) resizing.observe(box.current);
     return () => resizing.disconnect();
   }, []);

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { core } from "../client/api";
-import type { Shape } from "../client/http";
+import { isRefusal, type Shape } from "../client/http";
 import { plainly, problemOf } from "../client/problems";
 import { useQuery } from "../live/query";
 import { Button, IconButton } from "../ui/button";
@@ -61,7 +61,7 @@ export function Preview(props: PreviewProps) {
   // What was loaded before the person typed is out of date, so nothing is kept of it when they stop.
   const query = useQuery<Page | undefined>(
     [wanted, props.renderKey, isTyping],
-    async () => (isTyping ? undefined : render ? render() : core("/project/canvas", { ...wanted })),
+    async () => (isTyping ? undefined : render ? render() : core("/project/canvas", { ...wanted, sources: Boolean(editing) })),
     ["documents", "files"],
   );
   const latest = useRef<Page>(undefined);
@@ -120,7 +120,7 @@ export function Preview(props: PreviewProps) {
           {isPage && <IconButton icon="out" label="Open in a new tab" onClick={openInTab} />}
         </div>
       </div>
-      {query.error && !query.data ? (
+      {query.error && !query.data && !(page && isRefusal(query.error) && query.error.mayPass) ? (
         <Empty title="No preview" actions={<Button onClick={query.reload}>Try again</Button>}>
           {problemOf(query.error)}
         </Empty>

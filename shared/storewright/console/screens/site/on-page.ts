@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { same } from "../../drafts/draft";
 import type { Page, Picked, PreviewProps } from "../../preview/preview";
 import type { Selection } from "./inspector";
-import { isTypable, type Source } from "./sources";
+import { isTypable, mayEdit, type Source } from "./sources";
 import { beginTyping } from "./typing";
 
 export function useOnPage() {
@@ -19,7 +19,13 @@ export function useOnPage() {
   };
   useEffect(() => stopTyping, []);
 
-  const onPick = (picked: Picked) => {
+  // The editor is ready before the click that needs it, so the first keys are not lost.
+const hasRichText = sources.some((source) => source.kind === "rich" && mayEdit(source));
+useEffect(() => {
+if (hasRichText) import("../../fields/rich-text/editor").catch(() => {});
+}, [hasRichText]);
+
+const onPick = (picked: Picked) => {
     const section = sources[picked.section];
     const source = sources[picked.source];
     select(source || !section ? { picked, source, section } : { picked, source: section });
@@ -32,7 +38,7 @@ export function useOnPage() {
     onTyping: (said) => {
       const source = sources[said.source];
       // A store's script can say this too, so it counts only while the person is acting.
-      const isActing = navigator.userActivation.isActive || (said.isDone && said.text === undefined);
+      const isActing = navigator.userActivation.isActive;
       if (!source || !isTypable(source) || (!isActing && typing.current?.source !== source)) return;
       if (typing.current?.source !== source) {
         stopTyping();

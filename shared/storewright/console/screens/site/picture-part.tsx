@@ -12,12 +12,12 @@ export function PicturePart({ draft, source }: { draft: Draft; source: Source })
   const image = valueAt(draft.values, source.at);
   const altAt = source.altAt ?? (isObject(image) ? [...source.at, "alt"] : undefined);
   const replace = async () => {
-    const [file] = (await pickFiles({ imagesOnly: true })) ?? [];
+    const [file] = await pickFiles({ imagesOnly: true });
     if (!file) return;
     // The old picture's sizes and description are not the new one's.
-    const { src, alt = "", width, height } = file;
-    draft.set(source.at, isObject(image) ? { src, alt, width, height } : src);
-    if (source.altAt) draft.set(source.altAt, alt);
+    
+    draft.set(source.at, isObject(image) ? file.value : file.src);
+    if (source.altAt) draft.set(source.altAt, "");
   };
   return (
     <div class="row site-picture">

@@ -39,18 +39,20 @@ export function beginTyping(props: Props) {
 
 function Writer({ source, sources, text, isDone, onSaved }: Props & Typed) {
   const draft = useSourceDraft(source);
-  const begun = useRef<{ release: () => void; isInPlace: boolean }>(undefined);
+  const begun = useRef<{ release: () => void; isInPlace: boolean; hadCode: boolean }>(undefined);
   useHere(source.path, source.at.join("."));
 
   useLayoutEffect(() => {
     if (draft.isLoading) return;
-    begun.current ??= { release: draft.hold(source.at), isInPlace: findsItsPlace(source, draft) };
-    const { release, isInPlace } = begun.current;
-    if (text !== undefined && isInPlace && !isDone) write(draft, source, sources, text);
+    begun.current ??= { release: draft.hold(source.at), isInPlace: findsItsPlace(source, draft), hadCode: draft.state === "waiting" };
+    const { release, isInPlace, hadCode } = begun.current;
+    if (text !== undefined && isInPlace) write(draft, source, sources, text);
     if (!isDone) return;
-    if (text !== undefined) isInPlace ? write(draft, source, sources, text) : offerBack(text);
+    if (text !== undefined && !isInPlace) offerBack(text);
     release();
-    void draft.flush().then(onSaved);
+    // Code that is half written is not saved along with it.
+if (hadCode && text !== undefined) toast("This template's code has unsaved edits. Your text is saved when they are.", "notice");
+void Promise.resolve(hadCode || draft.flush()).then(onSaved);
   }, [draft.isLoading, text, isDone]);
 
   // Until the document has loaded, the text is only here.
