@@ -50,7 +50,10 @@ async def test_text_is_typed_where_it_stands_whatever_value_it_comes_from(consol
     await expect(page.get_by_text("From the agent")).to_be_visible()
     await expect(page.locator("footer")).to_contain_text("Our story")
     home = await shop.values(HOME)
-    assert (home["hero"]["data"]["heading"], home["promises"][1]["heading"]) == ("Made <here> & now", "Fired thrice")
+    assert (home["hero"]["data"]["heading"], home["promises"][1]["heading"]) == (
+        "Made <here> & now",
+        "Fired thrice",
+    )
     html = (await shop.api("/project/render", address="/"))["html"]
     assert all(words in html for words in (">A listed mug<", ">Basket<", ">Pebble<"))
     assert (await shop.values("en/pages/about"))["title"] == "About"
@@ -81,7 +84,9 @@ async def test_a_body_keeps_its_formatting_and_a_translation_gets_its_own_words(
     await expect(tab.locator(".site-dock [contenteditable=true]")).to_be_focused()
     await tab.keyboard.type("Really: ")
     await expect(page.get_by_text("Really: Nothing wasted")).to_be_visible()
-    assert (await shop.values("en/pages/about"))["body"]["value"] == before.replace("Nothing", "Really: Nothing")
+    assert (await shop.values("en/pages/about"))["body"]["value"] == before.replace(
+        "Nothing", "Really: Nothing"
+    )
 
     await shop.write("en/pages/care", {"title": "Care", "intro": "Wash it warm."})
     await open_page(console, "page/care?locale=fr")
@@ -126,7 +131,10 @@ async def test_a_new_page_shows_what_is_typed_and_its_sections_are_added_moved_a
     await console.click("Remove", console.dialog)
     await expect(page.locator("main h2")).to_have_text(["Second"])
     values = await shop.values("en/pages/grosse-topfe")
-    assert (values["status"], [each["id"] for each in values["sections"]]) == ("published", ["call-to-action"])
+    assert (values["status"], [each["id"] for each in values["sections"]]) == (
+        "published",
+        ["call-to-action"],
+    )
 
 
 async def test_a_templates_own_words_its_parts_and_its_code(console, shop):
@@ -159,7 +167,12 @@ async def test_the_assistant_knows_the_selected_part_and_the_preview_follows_lin
     await page.locator("h1").click()
     button = {"parentId": "activePage.rootNodeId", "html": '<button class="btn-primary">Subscribe</button>'}
     contact = {"document": {"type": "page", "id": "contact"}}
-    fake.play(step(Call("site_insert_html", button)), Reply("Added."), step(Call("site_open_document", contact)), Reply("Open."))
+    fake.play(
+        step(Call("site_insert_html", button)),
+        Reply("Added."),
+        step(Call("site_open_document", contact)),
+        Reply("Open."),
+    )
     await console.say('Add a primary button labeled "Subscribe".')
     await console.click("Allow")
     await expect(page.get_by_role("button", name="Subscribe")).to_be_visible()

@@ -38,7 +38,7 @@ const forFrame = (html: string) =>
 export function Frame({ html, label, width, address, marks = NO_MARKS, isHeld, onSaid }: FrameProps) {
   const box = useRef<HTMLDivElement>(null);
   const scroll = useRef(0);
-const hadFocus = useRef(false);
+  const hadFocus = useRef(false);
   const [room, setRoom] = useState(0);
   const [shown, setShown] = useState<Sheet>();
   const [coming, setComing] = useState<Sheet>();
@@ -59,7 +59,7 @@ const hadFocus = useRef(false);
         if (said.type === "empty") tell(coming, { type: "show", html: forFrame(coming.html), scroll: top, marks });
         if (said.type !== "shown") return;
         scroll.current = top;
-hadFocus.current = Boolean(box.current?.contains(document.activeElement));
+        hadFocus.current = Boolean(box.current?.contains(document.activeElement));
         setShown(coming);
         setComing(undefined);
         onSaid?.(said);
@@ -75,10 +75,11 @@ hadFocus.current = Boolean(box.current?.contains(document.activeElement));
   useLayoutEffect(() => tell(shown, { type: "marks", marks }), [shown, JSON.stringify(marks)]);
 
   useLayoutEffect(() => {
-if (hadFocus.current) box.current?.querySelector("iframe")?.focus({ preventScroll: true });
-}, [shown]);
+    if (hadFocus.current) box.current?.querySelector("iframe")?.focus({ preventScroll: true });
+  }, [shown]);
 
-useEffect(() => { const resizing = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? 0));
+  useEffect(() => {
+    const resizing = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? 0));
     if (box.current) resizing.observe(box.current);
     return () => resizing.disconnect();
   }, []);

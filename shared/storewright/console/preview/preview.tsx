@@ -61,7 +61,8 @@ export function Preview(props: PreviewProps) {
   // What was loaded before the person typed is out of date, so nothing is kept of it when they stop.
   const query = useQuery<Page | undefined>(
     [wanted, props.renderKey, isTyping],
-    async () => (isTyping ? undefined : render ? render() : core("/project/canvas", { ...wanted, sources: Boolean(editing) })),
+    async () =>
+      isTyping ? undefined : render ? render() : core("/project/canvas", { ...wanted, sources: Boolean(editing) }),
     ["documents", "files"],
   );
   const latest = useRef<Page>(undefined);

@@ -23,12 +23,24 @@ interface Props {
 export function Chooser({ open, locale, onLocale }: Props) {
   const { run } = useAction();
   const folder = `${locales.value[0]}/pages`;
-  const pages = useQuery(folder, () => listed<{ title?: string }>(folder, ["title"], MOST_PAGES), (change) => touches(change, `${folder}/`)).data;
-  const templates = useQuery("templates", () => listed<{ name?: string }>("templates/web", ["name"]), (change) => touches(change, "templates/web/")).data;
+  const pages = useQuery(
+    folder,
+    () => listed<{ title?: string }>(folder, ["title"], MOST_PAGES),
+    (change) => touches(change, `${folder}/`),
+  ).data;
+  const templates = useQuery(
+    "templates",
+    () => listed<{ name?: string }>("templates/web", ["name"]),
+    (change) => touches(change, "templates/web/"),
+  ).data;
   const elements = useElements().data;
   const groups = [
     { type: "page", label: "Pages", rows: pages?.rows.map(({ id, title }) => ({ id, name: title })) },
-    { type: "template", label: "Templates", rows: templates?.rows.filter(({ id }) => !id.startsWith("general/pages/")) },
+    {
+      type: "template",
+      label: "Templates",
+      rows: templates?.rows.filter(({ id }) => !id.startsWith("general/pages/")),
+    },
     { type: "visualComponent", label: "Elements", rows: elements },
   ];
   const optionsOf = ({ type, rows = [] }: (typeof groups)[number]) => {
@@ -45,7 +57,11 @@ export function Chooser({ open, locale, onLocale }: Props) {
   };
   return (
     <div class="row site-chooser">
-      <select aria-label="Page or template" value={`${open.type}/${open.id}`} onChange={({ currentTarget }) => run(() => choose(currentTarget))}>
+      <select
+        aria-label="Page or template"
+        value={`${open.type}/${open.id}`}
+        onChange={({ currentTarget }) => run(() => choose(currentTarget))}
+      >
         {groups.map((group) => (
           <optgroup key={group.type} label={group.label}>
             {optionsOf(group).map(({ value, name }) => (

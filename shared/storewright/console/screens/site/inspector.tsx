@@ -17,7 +17,17 @@ import { NodeActions } from "./node-actions";
 import { PicturePart } from "./picture-part";
 import { RichPart } from "./rich-part";
 import { SectionFields } from "./sections";
-import { isAsShown, isEntry, itemAround, mayEdit, nameOf, reachOf, reachOfTemplate, type Source, useSourceDraft } from "./sources";
+import {
+  isAsShown,
+  isEntry,
+  itemAround,
+  mayEdit,
+  nameOf,
+  reachOf,
+  reachOfTemplate,
+  type Source,
+  useSourceDraft,
+} from "./sources";
 
 export interface Selection {
   picked?: Picked;
@@ -42,8 +52,14 @@ export function Inspector(props: Props) {
   const entry = !source && picked?.path && routeTo(picked.path);
   return (
     <Heading {...props} name={source ? nameOf(source) : "Part of the design"} reach={reach}>
-      {entry && <a class="button small quiet" href={entry}>This page's fields</a>}
-      {picked && can("templates.write") && <NodeActions picked={picked} address={props.address} onDone={() => props.onSelect(undefined)} />}
+      {entry && (
+        <a class="button small quiet" href={entry}>
+          This page's fields
+        </a>
+      )}
+      {picked && can("templates.write") && (
+        <NodeActions picked={picked} address={props.address} onDone={() => props.onSelect(undefined)} />
+      )}
     </Heading>
   );
 }
@@ -57,8 +73,16 @@ function Heading(props: Props & { name: string; reach: string; children: Compone
         <small dir="auto">{props.reach}</small>
       </div>
       <div class="row">
-        {picked?.address && <Button class="small quiet" onClick={() => props.onFollow(picked.address)}>Follow the link</Button>}
-        {section && source?.kind !== "section" && <Button class="small quiet" onClick={() => onSelect({ source: section })}>Edit the section</Button>}
+        {picked?.address && (
+          <Button class="small quiet" onClick={() => props.onFollow(picked.address)}>
+            Follow the link
+          </Button>
+        )}
+        {section && source?.kind !== "section" && (
+          <Button class="small quiet" onClick={() => onSelect({ source: section })}>
+            Edit the section
+          </Button>
+        )}
         {props.children}
         <IconButton icon="close" label="Clear the selection" onClick={() => onSelect(undefined)} />
       </div>
@@ -72,7 +96,8 @@ function ValueInspector(props: Props & { source: Source }) {
   useHere(source.path);
   // A picture's address is what its controls change, so it is compared only at first.
   const wasInPlace = useRef(false);
-  const isInPlace = !draft.isLoading && (isAsShown(source, draft.values) || (source.kind === "picture" && wasInPlace.current));
+  const isInPlace =
+    !draft.isLoading && (isAsShown(source, draft.values) || (source.kind === "picture" && wasInPlace.current));
   wasInPlace.current = isInPlace;
   const isEditable = isInPlace && mayEdit(source);
   const item = itemAround(source);
@@ -80,18 +105,34 @@ function ValueInspector(props: Props & { source: Source }) {
   // A section's own buttons are one step away, where it is plain that they are for all of it.
   const hasItem = item && (isSection || item.length !== props.section?.at.length);
   const follow = (place?: number) =>
-    onSelect(isSection && item && place !== undefined && item.length === source.at.length ? { source: { ...source, at: item.with(-1, place) } } : undefined);
+    onSelect(
+      isSection && item && place !== undefined && item.length === source.at.length
+        ? { source: { ...source, at: item.with(-1, place) } }
+        : undefined,
+    );
   const screen = source.kind === "menu" ? route("settings", "menu") : isEntry(source.path) && routeTo(source.path);
   return (
     <>
       <Heading {...props} name={nameOf(source)} reach={reachOf(source)}>
         <WhoElse path={source.path} />
-        {screen && <a class="button small quiet" href={screen}>{source.kind === "menu" ? "Edit the menu" : "All fields"}</a>}
+        {screen && (
+          <a class="button small quiet" href={screen}>
+            {source.kind === "menu" ? "Edit the menu" : "All fields"}
+          </a>
+        )}
         {isEditable && source.kind === "menu" && <RemoveLink draft={draft} source={source} onDone={follow} />}
-        {isEditable && hasItem && <ItemActions draft={draft} at={item} name={isSection ? "this section" : "this item"} onMoved={follow} />}
-        {picked && !item && source.kind !== "menu" && can("templates.write") && <NodeActions picked={picked} address={props.address} onDone={follow} />}
+        {isEditable && hasItem && (
+          <ItemActions draft={draft} at={item} name={isSection ? "this section" : "this item"} onMoved={follow} />
+        )}
+        {picked && !item && source.kind !== "menu" && can("templates.write") && (
+          <NodeActions picked={picked} address={props.address} onDone={follow} />
+        )}
       </Heading>
-      <ProblemNote problem={draft.isLoading && draft.error ? problemOf(draft.error) : (!isSection && draft.problemAt(source.at)) || ""} />
+      <ProblemNote
+        problem={
+          draft.isLoading && draft.error ? problemOf(draft.error) : (!isSection && draft.problemAt(source.at)) || ""
+        }
+      />
       {isEditable && source.kind === "rich" && <RichPart draft={draft} source={source} picked={picked} />}
       {isEditable && source.kind === "picture" && <PicturePart draft={draft} source={source} />}
       {isEditable && isSection && <SectionFields draft={draft} at={source.at} />}

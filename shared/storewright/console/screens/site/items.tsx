@@ -34,7 +34,8 @@ export function ItemActions({ draft, at, name, onMoved }: Props) {
       body: <p>Only this one is removed. History can bring it back.</p>,
       onSubmit: () => {
         // The list may have changed while the question was open.
-        if (!same(valueAt(latest.current.values, at), list[place])) throw new Problem("This has just been changed. Look at it again.");
+        if (!same(valueAt(latest.current.values, at), list[place]))
+          throw new Problem("This has just been changed. Look at it again.");
         draft.set(at, undefined);
         onMoved?.();
       },
@@ -43,7 +44,12 @@ export function ItemActions({ draft, at, name, onMoved }: Props) {
   return (
     <>
       <IconButton icon="up" label={`Move ${name} up`} aria-disabled={place === 0} onClick={() => move(place - 1)} />
-      <IconButton icon="down" label={`Move ${name} down`} aria-disabled={place === list.length - 1} onClick={() => move(place + 1)} />
+      <IconButton
+        icon="down"
+        label={`Move ${name} down`}
+        aria-disabled={place === list.length - 1}
+        onClick={() => move(place + 1)}
+      />
       <IconButton icon="trash" label={`Remove ${name}`} onClick={remove} />
     </>
   );

@@ -37,7 +37,11 @@ export function newPage() {
       </>
     ),
     onSubmit: async (fields) => {
-      added ??= await write("/admin/entries/add", { collection: "pages", title: textOf(fields, "title"), via: "console" });
+      added ??= await write("/admin/entries/add", {
+        collection: "pages",
+        title: textOf(fields, "title"),
+        via: "console",
+      });
       const { id, path, changeId } = added;
       await change(path, "status", changeId, () => "published");
       if (fields.has("menu")) await change("setup/web", "nav", changeId, (nav) => withLinkTo(id, nav));

@@ -40,7 +40,9 @@ export function NodeActions({ picked: { uid, copies }, address, onDone }: Props)
   const query = { locale: place.value.query.locale, at: address, panel: "code" };
   return (
     <MoreMenu label="Change the design here">
-      <a href={path.startsWith("elements/") ? route("elements", id) : routeOf({ type: "template", id }, query)}>Edit the code</a>
+      <a href={path.startsWith("elements/") ? route("elements", id) : routeOf({ type: "template", id }, query)}>
+        Edit the code
+      </a>
       <Button onClick={() => confirm("Duplicate", "site_duplicate_node")}>Duplicate in the design</Button>
       <Button onClick={() => confirm("Delete", "site_delete_node")}>Delete from the design</Button>
     </MoreMenu>

@@ -20,12 +20,12 @@ export function useOnPage() {
   useEffect(() => stopTyping, []);
 
   // The editor is ready before the click that needs it, so the first keys are not lost.
-const hasRichText = sources.some((source) => source.kind === "rich" && mayEdit(source));
-useEffect(() => {
-if (hasRichText) import("../../fields/rich-text/editor").catch(() => {});
-}, [hasRichText]);
+  const hasRichText = sources.some((source) => source.kind === "rich" && mayEdit(source));
+  useEffect(() => {
+    if (hasRichText) import("../../fields/rich-text/editor").catch(() => {});
+  }, [hasRichText]);
 
-const onPick = (picked: Picked) => {
+  const onPick = (picked: Picked) => {
     const section = sources[picked.section];
     const source = sources[picked.source];
     select(source || !section ? { picked, source, section } : { picked, source: section });
@@ -34,7 +34,9 @@ const onPick = (picked: Picked) => {
   const editing: PreviewProps["editing"] = {
     isTyping: unsaved > 0,
     typable: sources.flatMap((source, place) => (isTypable(source) ? [place] : [])),
-    section: sources.findIndex(({ kind, path, at }) => kind === "section" && path === chosen?.path && same(at, chosen.at)),
+    section: sources.findIndex(
+      ({ kind, path, at }) => kind === "section" && path === chosen?.path && same(at, chosen.at),
+    ),
     onTyping: (said) => {
       const source = sources[said.source];
       // A store's script can say this too, so it counts only while the person is acting.

@@ -15,7 +15,7 @@ export function PicturePart({ draft, source }: { draft: Draft; source: Source })
     const [file] = await pickFiles({ imagesOnly: true });
     if (!file) return;
     // The old picture's sizes and description are not the new one's.
-    
+
     draft.set(source.at, isObject(image) ? file.value : file.src);
     if (source.altAt) draft.set(source.altAt, "");
   };
@@ -27,7 +27,11 @@ export function PicturePart({ draft, source }: { draft: Draft; source: Source })
       </Button>
       {altAt && (
         <Field label="Description, for people who cannot see it">
-          <input dir="auto" value={String(valueAt(draft.values, altAt) ?? "")} onInput={(event) => draft.set(altAt, event.currentTarget.value)} />
+          <input
+            dir="auto"
+            value={String(valueAt(draft.values, altAt) ?? "")}
+            onInput={(event) => draft.set(altAt, event.currentTarget.value)}
+          />
         </Field>
       )}
     </div>

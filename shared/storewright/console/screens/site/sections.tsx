@@ -45,13 +45,24 @@ export function Sections({ path, onOpen }: Props) {
   const original = `${locales.value[0]}/${name}`;
   const draft = useSourceDraft({ path, original: original === path ? undefined : original });
   const elements = useElements();
-  const holds = useQuery(name, () => holdsSections(name), (change) => touches(change, "schemas/", "templates/web/"));
+  const holds = useQuery(
+    name,
+    () => holdsSections(name),
+    (change) => touches(change, "schemas/", "templates/web/"),
+  );
   if (draft.isLoading) return <Loading />;
   const stored = draft.values[SECTIONS];
   const sections: unknown[] = Array.isArray(stored) ? stored : [];
   const kit = elements.data?.filter((each) => each.section) ?? [];
   const open = (place: number, text: string) =>
- onOpen({ kind: "section", path, at: [SECTIONS, place], text, title: String(draft.values.title ?? ""), original: draft.isMissing ? original : undefined });
+    onOpen({
+      kind: "section",
+      path,
+      at: [SECTIONS, place],
+      text,
+      title: String(draft.values.title ?? ""),
+      original: draft.isMissing ? original : undefined,
+    });
   const add = async () => {
     const chosen = await chooseSection(kit);
     if (!chosen) return;
@@ -71,7 +82,14 @@ export function Sections({ path, onOpen }: Props) {
         <span class="muted clipped" dir="auto">
           {typeof heading === "string" && heading}
         </span>
-        {can("content.write") && <ItemActions draft={draft} at={[SECTIONS, place]} name={`“${label}”`} onMoved={(to) => followFocus(place, to)} />}
+        {can("content.write") && (
+          <ItemActions
+            draft={draft}
+            at={[SECTIONS, place]}
+            name={`“${label}”`}
+            onMoved={(to) => followFocus(place, to)}
+          />
+        )}
       </li>
     );
   };
@@ -82,9 +100,19 @@ export function Sections({ path, onOpen }: Props) {
           {(isReady) =>
             isReady && (kit.length || sections.length) ? (
               <>
-                {sections.length ? <ol class="site-sections" aria-label="Sections">{sections.map(row)}</ol> : <p class="muted">This page has no sections yet.</p>}
+                {sections.length ? (
+                  <ol class="site-sections" aria-label="Sections">
+                    {sections.map(row)}
+                  </ol>
+                ) : (
+                  <p class="muted">This page has no sections yet.</p>
+                )}
                 <div class="row">
-                  {can("content.write") && kit.length > 0 && <Button class="primary" onClick={add}>Add a section</Button>}
+                  {can("content.write") && kit.length > 0 && (
+                    <Button class="primary" onClick={add}>
+                      Add a section
+                    </Button>
+                  )}
                 </div>
               </>
             ) : (
@@ -106,7 +134,8 @@ function followFocus(from: number, to: number | undefined) {
 function NoKit({ name }: { name: string }) {
   const [collection, id = ""] = name.split("/");
   if (collection !== "pages") return <p class="muted">Sections are for pages. This one is laid out by its template.</p>;
-  if (!can("templates.write")) return <p class="muted">This page cannot hold sections yet. Ask an owner to add them.</p>;
+  if (!can("templates.write"))
+    return <p class="muted">This page cannot hold sections yet. Ask an owner to add them.</p>;
   return (
     <div class="row">
       <p class="muted">Sections are ready-made parts, such as a gallery, a form or questions and answers.</p>

@@ -44,13 +44,14 @@ export function Site({ parts }: ScreenProps) {
   };
   const followPage = ({ address, path }: { address: string; path?: string }) => {
     const [, collection, id] = path?.split("/") ?? [];
-    const shown: Open = collection === "pages" && id ? { type: "page", id } : collection ? { type: "template", id: collection } : open;
+    const shown: Open =
+      collection === "pages" && id ? { type: "page", id } : collection ? { type: "template", id: collection } : open;
     go(routeOf(shown, { at: address }));
   };
   const visit = async (address: string) => {
- const found = await core("/project/canvas", { address });
- followPage({ address: found.address, path: found.path ?? undefined });
- };
+    const found = await core("/project/canvas", { address });
+    followPage({ address: found.address, path: found.path ?? undefined });
+  };
   const switchLocale = (wanted: string) => {
     const shown = open.type === "template" && query.at && entry;
     go(routeOf(open, { locale: wanted, panel, entry: shown ? shown.slice(locale.length + 1) : query.entry }));
@@ -63,7 +64,12 @@ export function Site({ parts }: ScreenProps) {
       const current = openOf(place.peek().parts);
       const isSame = current.type === open.type && current.id === open.id;
       const uid = isSame ? selection?.picked?.uid : undefined;
-      return { currentDocument: current, selectedNodeId: nodeIdOf(uid, open), activeBreakpointId: width.current, locale };
+      return {
+        currentDocument: current,
+        selectedNodeId: nodeIdOf(uid, open),
+        activeBreakpointId: width.current,
+        locale,
+      };
     },
     applied: (name, input, result) => {
       if (name === "site_delete_node") select(undefined);
@@ -81,7 +87,9 @@ export function Site({ parts }: ScreenProps) {
     <TemplateCode key={open.id} id={open.id} />
   ) : (
     <small class="site-hint">
-      {can("content.write") ? "Click any text on the page and type, or click a picture to replace it." : "Click a part of the page to ask about it."}
+      {can("content.write")
+        ? "Click any text on the page and type, or click a picture to replace it."
+        : "Click a part of the page to ask about it."}
     </small>
   );
   const main = (
@@ -89,10 +97,26 @@ export function Site({ parts }: ScreenProps) {
       <div class="bar site-bar">
         <Chooser open={open} locale={locale} onLocale={switchLocale} />
         <div class="row">
-          {entry && <Button class="small" aria-pressed={panel === "sections"} onClick={() => toggle("sections")}>Sections</Button>}
-          {open.type === "template" && <Button class="small" aria-pressed={panel === "code"} onClick={() => toggle("code")}>Code</Button>}
-          {entry && <a class="button small" href={routeTo(entry)}>Page details</a>}
-          {open.type === "visualComponent" && can("templates.write") && <a class="button small" href={route("elements", open.id)}>Edit the element</a>}
+          {entry && (
+            <Button class="small" aria-pressed={panel === "sections"} onClick={() => toggle("sections")}>
+              Sections
+            </Button>
+          )}
+          {open.type === "template" && (
+            <Button class="small" aria-pressed={panel === "code"} onClick={() => toggle("code")}>
+              Code
+            </Button>
+          )}
+          {entry && (
+            <a class="button small" href={routeTo(entry)}>
+              Page details
+            </a>
+          )}
+          {open.type === "visualComponent" && can("templates.write") && (
+            <a class="button small" href={route("elements", open.id)}>
+              Edit the element
+            </a>
+          )}
         </div>
       </div>
       {lastTarget.current ? (
@@ -125,4 +149,5 @@ export function Site({ parts }: ScreenProps) {
 
 /** In the preview, a page's nodes carry the name of the template that shows them. */
 const nodeIdOf = (uid: string | undefined, open: Open) =>
-  (open.type === "page" ? uid?.replace(/^template:(pages|general\/pages\/[^#]+)#/, `page:${open.id}#`) : uid) || undefined;
+  (open.type === "page" ? uid?.replace(/^template:(pages|general\/pages\/[^#]+)#/, `page:${open.id}#`) : uid) ||
+  undefined;

@@ -75,5 +75,7 @@ export function reachOfTemplate(path: string) {
   const name = path.replace(/^(templates\/web|elements)\//, "");
   if (path.startsWith("elements/")) return `Wherever “${words(name)}” is used`;
   if (name === "layout") return "On every page";
-  return name.startsWith("general/") ? "On this page only" : `On all ${words(name).toLowerCase()} that share this design`;
+  return name.startsWith("general/")
+    ? "On this page only"
+    : `On all ${words(name).toLowerCase()} that share this design`;
 }

@@ -27,7 +27,8 @@ export function TemplateCode({ id }: { id: string }) {
   const problems = useTemplateProblems({ html: textOf("html"), css: textOf("css"), isLayout: id === "layout" });
   useHere(path);
   if (draft.isLoading) return draft.error ? <ProblemNote problem={problemOf(draft.error)} /> : <Loading />;
-  const discard = () => ask({ title: "Discard your edits?", verb: "Discard them", isDangerous: true, onSubmit: () => draft.discard() });
+  const discard = () =>
+    ask({ title: "Discard your edits?", verb: "Discard them", isDangerous: true, onSubmit: () => draft.discard() });
   return (
     <>
       <div class="row spread site-heading">
@@ -41,8 +42,16 @@ export function TemplateCode({ id }: { id: string }) {
         </div>
         <div class="row">
           <WhoElse path={path} />
-          {draft.unsaved.length > 0 && <Button class="small quiet" onClick={discard}>Discard</Button>}
-          {can("templates.write") && <Button class="small primary" onClick={draft.flush}>Save</Button>}
+          {draft.unsaved.length > 0 && (
+            <Button class="small quiet" onClick={discard}>
+              Discard
+            </Button>
+          )}
+          {can("templates.write") && (
+            <Button class="small primary" onClick={draft.flush}>
+              Save
+            </Button>
+          )}
         </div>
       </div>
       <ProblemNote problem={PARTS.map(({ key }) => draft.problemAt([key])).find(Boolean) ?? ""} />

@@ -44,15 +44,20 @@ function Writer({ source, sources, text, isDone, onSaved }: Props & Typed) {
 
   useLayoutEffect(() => {
     if (draft.isLoading) return;
-    begun.current ??= { release: draft.hold(source.at), isInPlace: findsItsPlace(source, draft), hadCode: draft.state === "waiting" };
+    begun.current ??= {
+      release: draft.hold(source.at),
+      isInPlace: findsItsPlace(source, draft),
+      hadCode: draft.state === "waiting",
+    };
     const { release, isInPlace, hadCode } = begun.current;
     if (text !== undefined && isInPlace) write(draft, source, sources, text);
     if (!isDone) return;
     if (text !== undefined && !isInPlace) offerBack(text);
     release();
     // Code that is half written is not saved along with it.
-if (hadCode && text !== undefined) toast("This template's code has unsaved edits. Your text is saved when they are.", "notice");
-void Promise.resolve(hadCode || draft.flush()).then(onSaved);
+    if (hadCode && text !== undefined)
+      toast("This template's code has unsaved edits. Your text is saved when they are.", "notice");
+    void Promise.resolve(hadCode || draft.flush()).then(onSaved);
   }, [draft.isLoading, text, isDone]);
 
   // Until the document has loaded, the text is only here.
@@ -92,7 +97,9 @@ function write(draft: Draft, source: Source, sources: Source[], text: string) {
 
 function writeInTemplate(draft: Draft, source: Source, sources: Source[], text: string) {
   // What is typed is words, never markup or a marker.
-  const written = text.replace(/[&<>{}\\]/g, (character) => (character === "&" ? "&amp;" : `&#${character.charCodeAt(0)};`));
+  const written = text.replace(/[&<>{}\\]/g, (character) =>
+    character === "&" ? "&amp;" : `&#${character.charCodeAt(0)};`,
+  );
   const { start = 0 } = source;
   const characters = [...htmlOf(draft)];
   const growth = lengthOf(written) - lengthOf(source.text);
