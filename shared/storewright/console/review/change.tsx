@@ -1,5 +1,6 @@
 // What a change did, where it stands, and taking it back.
 
+import type { ComponentProps } from "preact";
 import { core, write } from "../client/api";
 import type { Shape } from "../client/http";
 import { plainly } from "../client/problems";
@@ -88,10 +89,13 @@ export function ChangeActions({ change }: { change: ListedChange }) {
 }
 
 /** A change grows while its turn or its job runs, so its review follows its documents. */
-export const ChangeReview = ({ change, openLines }: { change: ListedChange; openLines?: number }) => (
+export const ChangeReview = ({
+  change,
+  ...rest
+}: { change: ListedChange } & Omit<ComponentProps<typeof Review>, "of">) => (
   <Review
     of={{ changeId: change.changeId }}
-    openLines={openLines}
+    {...rest}
     follows={(news) => touches(news, ...change.paths) || Boolean(change.morePaths && news.paths.length)}
   />
 );

@@ -1,12 +1,11 @@
 // The Publish dialog. It publishes exactly the review that it shows.
 
 import { useState } from "preact/hooks";
-import { core, write } from "../client/api";
-import { isRefusal, type Shape } from "../client/http";
+import { write } from "../client/api";
+import { isRefusal } from "../client/http";
 import { Problem, plainly } from "../client/problems";
 import { can } from "../client/store";
 import { requireSaved } from "../drafts/draft";
-import { useQuery } from "../live/query";
 import { Button } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
 import { Empty } from "../ui/layout";
@@ -18,15 +17,8 @@ import { Breakage, TakenAlong } from "./notes";
 import { Waiting } from "./progress";
 import { type Line, Review } from "./review";
 import { ScheduledNotice, ShareButton, schedule } from "./scheduling";
+import { type Chosen, type Publishable, type Trial, useTrial } from "./trial";
 
-/** With neither, all that is unpublished. */
-export interface Publishable {
-  paths?: string[];
-  changes?: string[];
-}
-
-type Chosen = Publishable & { force?: boolean };
-type Trial = Shape<"Published">;
 const MODES = { all: "Everything", entries: "Choose entries", changes: "Choose changes" };
 type Mode = keyof typeof MODES;
 
@@ -61,8 +53,7 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
   const [changes, setChanges] = useState<ReadonlyMap<string, true>>(new Map());
   const [isWaiting, setWaiting] = useState(false);
   const chosen: Chosen = narrowed ?? asked;
-  // It follows nothing: what goes live must be what was read, not what came in under the pointer.
-  const query = useQuery(chosen, () => core("/project/publish", { ...chosen, dryRun: true }), []);
+  const query = useTrial(chosen, isWaiting);
   const trial = query.data;
   const reviewId = trial?.total ? trial.reviewId : undefined;
   const isEverything = !chosen.paths && !chosen.changes;
@@ -168,6 +159,14 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
             </Button>
           ))}
         </div>
+      )}
+      {query.isOutdated && (
+        <p class="notice row spread" role="status">
+          Something has been edited since this review was made.
+          <Button class="small" onClick={query.reload}>
+            Update the review
+          </Button>
+        </p>
       )}
       {!trial && !query.error && <Waiting />}
       <Loaded query={query}>
