@@ -1,11 +1,12 @@
-"""Finding deleted files and entries, and purging them for good. No tool calls these."""
+"""Finding deleted files and entries, bringing them back, and purging them for good. No tool calls these."""
 
 from typing import NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.route import Route, StoreBody
+from storewright.api.contracts.documents import WrittenDocument
+from storewright.api.contracts.route import Route, StoreBody, WriteBody
 
 
 class ListDeletedBody(StoreBody):
@@ -14,6 +15,8 @@ class ListDeletedBody(StoreBody):
 
 class DeletedThing(TypedDict):
     path: str
+    # An entry's last title.
+    title: NotRequired[str]
     deleted: str
     # The deletion has yet to be published, so it cannot be purged.
     isLive: bool
@@ -22,6 +25,10 @@ class DeletedThing(TypedDict):
 class DeletedPage(TypedDict):
     deleted: list[DeletedThing]
     cursor: NotRequired[str]
+
+
+class BringBackBody(WriteBody):
+    path: str = Field(description="As the list of what is deleted has it.")
 
 
 class PurgeBody(StoreBody):
@@ -54,6 +61,17 @@ LIST_DELETED = Route(
     DeletedPage,
     needs="settings.write",
     also_needs=("store.read",),
+)
+BRING_BACK = Route(
+    "/project/deleted/restore",
+    "Bring back a deleted file with its variants, or an entry with the translations that went with it.",
+    BringBackBody,
+    WrittenDocument,
+    needs="content.write",
+    or_needs=("files.write",),
+    also_needs=("store.read",),
+    changes_env=True,
+    writes_documents=True,
 )
 PURGE = Route(
     "/project/deleted/purge",

@@ -25,6 +25,7 @@ from storewright.storage.records import Delete, Position, Query, Record, get, re
 
 _LISTED_AT_ONCE = 50
 _SHARERS_NAMED = 20
+_TITLE_CHARACTERS = 120
 # The request itself does the work. The tick takes over if it has not finished by then.
 _TAKEN_OVER_SECONDS = 120
 _NOT_REACHED = [
@@ -67,9 +68,9 @@ async def _deleted_among(view: View, deletions: list[Record]) -> list[DeletedThi
     for each in (view, prod):
         members = [member for family in families.values() for member in family]
         await each.fetch([*map(each.space.document, members), *map(each.space.deletion, members)])
-    await read_revisions(view, [(path, rev - 1) for path, rev in wanted if not path.is_content])
+    lasts = await read_revisions(view, [(path, rev - 1) for path, rev in wanted])
     things = []
-    for (path, _), revision in zip(wanted, await read_revisions(view, wanted), strict=True):
+    for (path, _), last, revision in zip(wanted, lasts, await read_revisions(view, wanted), strict=True):
         if revision is None or "purged" in revision or await is_present(view, path):
             continue
         # An entry is listed once, and an image without its variants.
@@ -77,6 +78,8 @@ async def _deleted_among(view: View, deletions: list[Record]) -> list[DeletedThi
         if deleted[:1] == [path] and (path.is_content or not await image_of(view, path)):
             at = iso_time(await time_of(view, revision))
             things.append(DeletedThing(path=str(path), deleted=at, isLive=await is_present(prod, path)))
+            if last and isinstance(title := (last["values"] or {}).get("title"), str):
+                things[-1]["title"] = title[:_TITLE_CHARACTERS]
     return things
 
 
