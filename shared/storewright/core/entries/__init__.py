@@ -1,0 +1,1 @@
+"""An entry as a whole, in all its languages."""
