@@ -1,28 +1,66 @@
+// The controls for any declared fields: an entry's, a section's, an element's sample.
+
+import type { ComponentChildren } from "preact";
+import { useContext, useRef, useState } from "preact/hooks";
 import type { Values } from "../client/http";
-import type { At, Draft } from "../drafts/draft";
-import { Field } from "../ui/form";
+import { useHere } from "../live/presence";
+import { type FormSetting, Setting } from "./context";
+import { Control } from "./control";
 import { type Declared, labelOf } from "./declared";
+import "./fields.css";
 
 export type { Declared } from "./declared";
 
-export interface FieldsFormProps {
+export interface FieldsFormProps extends FormSetting {
   fields: readonly Declared[];
   values: Values;
-  /** `at` is within `values`. Undefined removes a key or a list's item. */
-  onSet: (at: At, value: unknown) => void;
-  locale?: string;
-  schemaId?: string;
-  readOnly?: boolean;
-  draft?: Draft;
-  within?: At;
 }
 
-export const FieldsForm = ({ fields, values, onSet }: FieldsFormProps) => (
-  <div class="stack">
-    {fields.map((field) => (
-      <Field key={field.key} label={labelOf(field)}>
-        <input value={String(values[field.key] ?? "")} onInput={(event) => onSet([field.key], event.currentTarget.value)} />
-      </Field>
-    ))}
-  </div>
+export const FieldsForm = ({ fields, values, ...setting }: FieldsFormProps) => (
+  <Setting.Provider value={setting}>
+    <div class="fields">
+      <Fields fields={fields} values={values} />
+    </div>
+  </Setting.Provider>
 );
+
+/** For a screen that lays its fields out by itself, inside a `Setting`. */
+export const Fields = ({ fields, values }: Pick<FieldsFormProps, "fields" | "values">) => (
+  <>
+    {fields.map((field) => (
+      <Slot key={field.key} name={field.key}>
+        <Control field={field} label={labelOf(field)} value={values[field.key]} at={[field.key]} />
+      </Slot>
+    ))}
+  </>
+);
+
+/** Tells others when the person is in this field, and keeps it still while an input method composes a word. */
+export function Slot({ name, children }: { name: string; children: ComponentChildren }) {
+  const { draft, within = [] } = useContext(Setting);
+  const [hasFocus, setFocus] = useState(false);
+  const release = useRef<() => void>(undefined);
+  const place = [...within, name];
+  useHere(hasFocus ? draft?.path : undefined, place.join("."));
+  const hold = () => {
+    release.current ??= draft?.hold(place);
+  };
+  const letGo = () => {
+    release.current?.();
+    release.current = undefined;
+  };
+  return (
+    <div
+      class="fields-slot"
+      onFocusIn={() => setFocus(true)}
+      onFocusOut={() => {
+        setFocus(false);
+        letGo();
+      }}
+      onCompositionStart={hold}
+      onCompositionEnd={letGo}
+    >
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { useState } from "preact/hooks";
+import { read } from "../client/api";
+import { touches } from "../live/changes";
+import { useQuery } from "../live/query";
+import { type ControlProps, useControl } from "./context";
+import { Labelled } from "./labelled";
+
+/** Null for an empty text, and NaN for one that is no number. "1,250" could be either of two, so it is none. */
+export function numberIn(typed: string): number | null {
+  const text = typed.normalize("NFKC").trim();
+  if (!text) return null;
+  const isNumber = /^-?(\d{1,15}([.,]\d*)?|[.,]\d+)$/.test(text) && !/^-?[1-9]\d{0,2},\d{3}$/.test(text);
+  return isNumber ? Number(text.replace(",", ".")) : Number.NaN;
+}
+
+export const useCurrency = () =>
+  useQuery(
+    "currency",
+    () => read<{ currency?: string }>("setup/commerce"),
+    (change) => touches(change, "setup/commerce"),
+  ).data?.currency;
+
+/** A text box, since one of the type "number" gives what it cannot read as if it had been emptied. */
+export function NumberBox({ unit, ...props }: ControlProps & { unit?: string }) {
+  const { set, clear, readOnly } = useControl(props);
+  const value = typeof props.value === "number" ? props.value : null;
+  // What was typed, such as "12.", stays for as long as the value is the one that it left.
+  const [typed, setTyped] = useState<{ text: string; value: number | null }>();
+  const text = typed?.value === value ? typed.text : String(value ?? "");
+  const type = (now: string) => {
+    const number = numberIn(now);
+    setTyped({ text: now, value: Number.isNaN(number) ? value : number });
+    if (number === null) clear();
+    else if (!Number.isNaN(number)) set(number);
+  };
+  const isWrong = typed?.text === text && text !== "-" && Number.isNaN(numberIn(text));
+  return (
+    <Labelled {...props} problem={isWrong ? "Not saved: type a number, such as 1250.5." : undefined}>
+      {(attributes) => (
+        <div class="fields-number">
+          <input {...attributes} inputMode="decimal" autocomplete="off" value={text} readOnly={readOnly} onInput={(event) => type(event.currentTarget.value)} />
+          {unit && <small>{unit}</small>}
+        </div>
+      )}
+    </Labelled>
+  );
+}
+
+const Money = (props: ControlProps) => <NumberBox {...props} unit={useCurrency()} />;
+
+export const NumberControl = (props: ControlProps) => (props.field.kind === "money" ? <Money {...props} /> : <NumberBox {...props} />);
