@@ -7,7 +7,7 @@ import { Checkbox, Reference, Select } from "./choices";
 import { type ControlProps, useControl } from "./context";
 import { type Control as ControlName, controlOf, type Declared, fits, kindOf, labelOf } from "./declared";
 import { FormBuilder } from "./form-builder/form-builder";
-import { Group } from "./labelled";
+import { Group, Labelled } from "./labelled";
 import { List } from "./list";
 import { FileControl, Image } from "./media";
 import { NumberControl } from "./numbers";
@@ -35,12 +35,11 @@ function ObjectControl(props: ControlProps) {
 }
 
 function FormControl(props: ControlProps) {
-  const { set, readOnly, problem } = useControl(props);
+  const { set, readOnly } = useControl(props);
   return (
-    <>
-      <FormBuilder label={props.label} value={props.value} onChange={set} readOnly={readOnly} />
-      {problem && <small class="problem">{problem}</small>}
-    </>
+    <Labelled {...props} namesItself>
+      {() => <FormBuilder label={props.label} value={props.value} onChange={set} readOnly={readOnly} isLabelHidden />}
+    </Labelled>
   );
 }
 

@@ -15,8 +15,10 @@ export const srcOf = (value: unknown) => asText(valueAt(value, ["src"]));
 const nameOf = (value: unknown) => srcOf(value).split("?")[0]?.split("/").at(-1);
 
 /** An upload gets the sizes that the field declares. */
-export const pickImages = (schemaId: string | undefined, at: At, multiple = false) =>
-  pickFiles({ imagesOnly: true, multiple, schemaId, field: schemaId && at.join(".") });
+export async function pickImages(schemaId: string | undefined, at: At, multiple = false) {
+  const files = await pickFiles({ imagesOnly: true, multiple, schemaId, field: at.join(".") });
+  return files.map((file) => file.value);
+}
 
 /** The picture that replaces another keeps its description, for the person to mend. */
 export const replacing = (old: unknown, picture: object) => ({ ...picture, alt: asText(valueAt(old, ["alt"])) || asText(valueAt(picture, ["alt"])) });

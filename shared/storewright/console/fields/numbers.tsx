@@ -13,15 +13,16 @@ export function numberIn(typed: string): number | null {
   return isNumber ? Number(text.replace(",", ".")) : Number.NaN;
 }
 
+/** Null if the shop has none, and undefined while that is not known. */
 export const useCurrency = () =>
   useQuery(
     "currency",
-    () => read<{ currency?: string }>("setup/commerce"),
+    async () => (await read<{ currency?: string }>("setup/commerce"))?.currency ?? null,
     (change) => touches(change, "setup/commerce"),
-  ).data?.currency;
+  ).data;
 
 /** A text box, since one of the type "number" gives what it cannot read as if it had been emptied. */
-export function NumberBox({ unit, ...props }: ControlProps & { unit?: string }) {
+export function NumberBox({ unit, ...props }: ControlProps & { unit?: string | null }) {
   const { set, clear, readOnly } = useControl(props);
   const value = typeof props.value === "number" ? props.value : null;
   // What was typed, such as "12.", stays for as long as the value is the one that it left.

@@ -13,12 +13,15 @@ export const Chip = ({ children, name, onRemove }: { children: ComponentChildren
   </span>
 );
 
-/** Gives what was typed at Enter and on leaving. A comma and a space part several; "9,5" is one. */
+/** Commas part several, but "9,5" is one. */
+export const splitWords = (text: string) => [...new Set(text.split(/(?<!\d),|,(?!\d(?!\d))/).map((each) => each.trim()))].filter(Boolean);
+
+/** Gives what was typed, at Enter and on leaving. */
 export function WordsBox({ onAdd, ...input }: Omit<ComponentProps<"input">, "type" | "role"> & { onAdd: (words: string[]) => void }) {
   const add = (box: HTMLInputElement) => {
-    const typed = box.value.split(/,(?!\d)/).map((each) => each.trim());
+    const typed = splitWords(box.value);
     box.value = "";
-    if (typed.some(Boolean)) onAdd([...new Set(typed.filter(Boolean))]);
+    if (typed.length) onAdd(typed);
   };
   return (
     <input
