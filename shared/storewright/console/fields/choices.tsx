@@ -10,7 +10,13 @@ export function Checkbox(props: ControlProps) {
   return (
     <div class="field">
       <div class="fields-name">
-        <Choice label={props.label} detail={props.field.hint} checked={props.value === true} disabled={readOnly} onChange={set} />
+        <Choice
+          label={props.label}
+          detail={props.field.hint}
+          checked={props.value === true}
+          disabled={readOnly}
+          onChange={set}
+        />
         <Marks {...props} />
       </div>
       <ProblemText>{problem}</ProblemText>
@@ -26,7 +32,13 @@ export function Select({ names = {}, ...props }: ControlProps & { names?: Record
   return (
     <Labelled {...props}>
       {(attributes) => (
-        <select {...attributes} class="fields-short" value={value} disabled={readOnly} onChange={({ currentTarget }) => (currentTarget.value ? set(currentTarget.value) : clear())}>
+        <select
+          {...attributes}
+          class="fields-short"
+          value={value}
+          disabled={readOnly}
+          onChange={({ currentTarget }) => (currentTarget.value ? set(currentTarget.value) : clear())}
+        >
           {(!props.field.required || !value) && <option value="">{props.field.required ? "Choose…" : "None"}</option>}
           {value && !options.includes(value) && <option value={value}>{value} (no longer offered)</option>}
           {options.map((each) => (
@@ -45,7 +57,13 @@ export function Reference(props: ControlProps) {
   return (
     <Labelled {...props} namesItself>
       {() => (
-        <EntryPicker label={props.label} collection={props.field.collection_ref ?? ""} value={asText(props.value)} onChange={(id) => (id ? set(id) : clear(""))} readOnly={readOnly} />
+        <EntryPicker
+          label={props.label}
+          collection={props.field.collection_ref ?? ""}
+          value={asText(props.value)}
+          onChange={(id) => (id ? set(id) : clear(""))}
+          readOnly={readOnly}
+        />
       )}
     </Labelled>
   );

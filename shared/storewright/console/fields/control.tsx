@@ -17,10 +17,20 @@ import { Address, Colour, Embed, IconControl, Rich, Text, Textarea } from "./tex
 import { DateControl, DateTime } from "./times";
 import { FreeObject, StructuredData } from "./undeclared";
 
-export const Members = ({ fields, value, at }: Pick<ControlProps, "value" | "at"> & { fields: readonly Declared[] }) => (
+export const Members = ({
+  fields,
+  value,
+  at,
+}: Pick<ControlProps, "value" | "at"> & { fields: readonly Declared[] }) => (
   <>
     {fields.map((field) => (
-      <Control key={field.key} field={field} label={labelOf(field)} value={valueAt(value, [field.key])} at={[...at, field.key]} />
+      <Control
+        key={field.key}
+        field={field}
+        label={labelOf(field)}
+        value={valueAt(value, [field.key])}
+        at={[...at, field.key]}
+      />
     ))}
   </>
 );

@@ -50,7 +50,14 @@ function Source(props: ControlProps) {
         {source.outdated?.includes(at.join(".")) && <b> · Changed since it was translated</b>}
       </small>
       {isRich ? (
-        <RichText label={`${label} in ${language}`} value={text} lang={source.locale} onChange={() => {}} readOnly isLabelHidden />
+        <RichText
+          label={`${label} in ${language}`}
+          value={text}
+          lang={source.locale}
+          onChange={() => {}}
+          readOnly
+          isLabelHidden
+        />
       ) : (
         <p dir="auto" lang={source.locale}>
           {text}
@@ -105,7 +112,11 @@ export function Labelled({ children, hint, problem, namesItself, ...props }: Lab
 }
 
 /** Several controls under one name. A problem of one of them is left for that one to show. */
-export function Group({ children, isBoxed, ...props }: ControlProps & { isBoxed?: boolean; children: ComponentChildren }) {
+export function Group({
+  children,
+  isBoxed,
+  ...props
+}: ControlProps & { isBoxed?: boolean; children: ComponentChildren }) {
   const { draft, place, problem } = useControl(props);
   const isOwn = [...(draft?.problems ?? []), ...(draft?.conflicts ?? [])].some(({ key }) => key === place.join("."));
   return (

@@ -17,7 +17,9 @@ const MOST_ROWS_OPEN = 3;
 /** The words by which a closed row is known: its first text. */
 function gistOf(item: unknown, field: DeclaredValue): string {
   if (field.kind === "element") {
-    return [words(asText(valueAt(item, ["id"]))), gistOf(valueAt(item, ["data"]), { kind: "object" })].filter(Boolean).join(": ");
+    return [words(asText(valueAt(item, ["id"]))), gistOf(valueAt(item, ["data"]), { kind: "object" })]
+      .filter(Boolean)
+      .join(": ");
   }
   const keys = field.fields?.map(({ key }) => key) ?? Object.keys(isObject(item) ? item : {});
   return ["title", "heading", "name", ...keys].map((key) => asText(valueAt(item, [key]))).find(Boolean) ?? "";
@@ -57,7 +59,12 @@ function RowList(props: ControlProps) {
     <Group {...props}>
       <div class="fields-rows" ref={list.box}>
         {list.rows.map((row, place) => {
-          const item = { field: fieldFor(row.item), label: `${props.label} ${place + 1}`, value: row.item, at: [...props.at, place] };
+          const item = {
+            field: fieldFor(row.item),
+            label: `${props.label} ${place + 1}`,
+            value: row.item,
+            at: [...props.at, place],
+          };
           const isNew = !firstRows.some(({ key }) => key === row.key);
           const isShort = firstRows.length <= MOST_ROWS_OPEN && item.field.kind !== "element";
           return ["object", "element"].includes(item.field.kind) ? (
@@ -82,7 +89,8 @@ function RowList(props: ControlProps) {
 
 export function List(props: ControlProps) {
   const kind = itemOf(props.field)?.kind;
-  const areTags = kind === "text" && props.at.at(-1) === "tags" && asList(props.value).every((each) => typeof each === "string");
+  const areTags =
+    kind === "text" && props.at.at(-1) === "tags" && asList(props.value).every((each) => typeof each === "string");
   if (areTags) return <Tags {...props} />;
   return kind === "image" ? <Gallery {...props} /> : <RowList {...props} />;
 }

@@ -21,10 +21,20 @@ export async function pickImages(schemaId: string | undefined, at: At, multiple 
 }
 
 /** The picture that replaces another keeps its description, for the person to mend. */
-export const replacing = (old: unknown, picture: object) => ({ ...picture, alt: asText(valueAt(old, ["alt"])) || asText(valueAt(picture, ["alt"])) });
+export const replacing = (old: unknown, picture: object) => ({
+  ...picture,
+  alt: asText(valueAt(old, ["alt"])) || asText(valueAt(picture, ["alt"])),
+});
 
 const Alt = ({ label, value, at, isLabelHidden }: Omit<ControlProps, "field">) => (
-  <Text field={{ kind: "text", isUndeclared: true }} label={label} value={valueAt(value, ["alt"])} at={[...at, "alt"]} isLabelHidden={isLabelHidden} placeholder={isLabelHidden ? "Describe it" : undefined} />
+  <Text
+    field={{ kind: "text", isUndeclared: true }}
+    label={label}
+    value={valueAt(value, ["alt"])}
+    at={[...at, "alt"]}
+    isLabelHidden={isLabelHidden}
+    placeholder={isLabelHidden ? "Describe it" : undefined}
+  />
 );
 
 function FileButtons({ choose, ...props }: ControlProps & { choose: () => Promise<void> }) {
@@ -104,7 +114,12 @@ export function Gallery(props: ControlProps) {
             <div class="fields-picture">
               <Thumbnail src={srcOf(row.item)} />
             </div>
-            <Alt label={`Description of picture ${place + 1}`} value={row.item} at={[...props.at, place]} isLabelHidden />
+            <Alt
+              label={`Description of picture ${place + 1}`}
+              value={row.item}
+              at={[...props.at, place]}
+              isLabelHidden
+            />
             <RowButtons list={list} row={row} name={`picture ${place + 1}`} isAcross />
           </div>
         ))}

@@ -39,7 +39,14 @@ export function NumberBox({ unit, ...props }: ControlProps & { unit?: string | n
     <Labelled {...props} problem={isWrong ? "Not saved: type a number, such as 1250.5." : undefined}>
       {(attributes) => (
         <div class="fields-number">
-          <input {...attributes} inputMode="decimal" autocomplete="off" value={text} readOnly={readOnly} onInput={(event) => type(event.currentTarget.value)} />
+          <input
+            {...attributes}
+            inputMode="decimal"
+            autocomplete="off"
+            value={text}
+            readOnly={readOnly}
+            onInput={(event) => type(event.currentTarget.value)}
+          />
           {unit && <small>{unit}</small>}
         </div>
       )}
@@ -49,4 +56,5 @@ export function NumberBox({ unit, ...props }: ControlProps & { unit?: string | n
 
 const Money = (props: ControlProps) => <NumberBox {...props} unit={useCurrency()} />;
 
-export const NumberControl = (props: ControlProps) => (props.field.kind === "money" ? <Money {...props} /> : <NumberBox {...props} />);
+export const NumberControl = (props: ControlProps) =>
+  props.field.kind === "money" ? <Money {...props} /> : <NumberBox {...props} />;

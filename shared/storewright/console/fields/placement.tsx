@@ -59,7 +59,9 @@ export function chooseElement(isForSections = false) {
     <Dialog title={isForSections ? "Add a section" : "Choose an element"} onClose={close}>
       <ElementChoices
         isForSections={isForSections}
-        onChoose={async (id) => close({ type: "element", id, data: (await read<Element>(`elements/${id}`))?.sample ?? {} })}
+        onChoose={async (id) =>
+          close({ type: "element", id, data: (await read<Element>(`elements/${id}`))?.sample ?? {} })
+        }
       />
     </Dialog>
   ));

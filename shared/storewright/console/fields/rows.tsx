@@ -32,8 +32,14 @@ function matched(before: readonly Row[], items: readonly unknown[]): Row[] {
   };
   const unmatched = () => [...items.keys()].filter((place) => !keys.has(place));
   for (const place of unmatched()) if (same(before[place]?.item, items[place])) take(place, before[place]);
-  for (const place of unmatched()) take(place, [...free].find((row) => same(row.item, items[place])));
-  const pairs = unmatched().flatMap((place) => [...free].map((row) => ({ place, row, score: likeness(row.item, items[place]) })));
+  for (const place of unmatched())
+    take(
+      place,
+      [...free].find((row) => same(row.item, items[place])),
+    );
+  const pairs = unmatched().flatMap((place) =>
+    [...free].map((row) => ({ place, row, score: likeness(row.item, items[place]) })),
+  );
   for (const { place, row } of pairs.sort((left, right) => right.score - left.score)) take(place, row);
   return items.map((item, place) => ({ item, key: keys.get(place) ?? ++lastKey }));
 }
@@ -52,7 +58,8 @@ export function useRows(items: readonly unknown[], at: At) {
   // A dialog may stay open for long, so each of these starts from the list as it is by then.
   const now = () => latest.current.rows.map((row) => row.item);
   const placeOf = (row: Row) => latest.current.rows.findIndex(({ key }) => key === row.key);
-  const firstIn = (place: number, selector: string) => box.current?.children[place]?.querySelector<HTMLElement>(selector);
+  const firstIn = (place: number, selector: string) =>
+    box.current?.children[place]?.querySelector<HTMLElement>(selector);
   return {
     rows: latest.current.rows,
     /** For the element whose children are the rows. */
@@ -67,12 +74,18 @@ export function useRows(items: readonly unknown[], at: At) {
       if (from + by < 0 || from + by >= now().length) return;
       const pressed = document.activeElement;
       focusNext.current = () => (pressed instanceof HTMLElement ? pressed : null);
-      onSet(at, now().toSpliced(from, 1).toSpliced(from + by, 0, now()[from]));
+      onSet(
+        at,
+        now()
+          .toSpliced(from, 1)
+          .toSpliced(from + by, 0, now()[from]),
+      );
     },
     remove(row: Row) {
       const place = placeOf(row);
       const isLast = place === now().length - 1;
-      focusNext.current = () => firstIn(isLast ? place - 1 : place, "button, input") ?? box.current?.parentElement?.querySelector("button");
+      focusNext.current = () =>
+        firstIn(isLast ? place - 1 : place, "button, input") ?? box.current?.parentElement?.querySelector("button");
       if (place >= 0) onSet(at, now().toSpliced(place, 1));
     },
     change(row: Row, changed: (item: unknown) => unknown) {
@@ -88,8 +101,18 @@ export function RowButtons({ list, row, name, isAcross }: { list: Rows; row: Row
   if (useContext(Setting).readOnly) return null;
   return (
     <div class="fields-buttons">
-      <IconButton icon={isAcross ? "left" : "up"} label={`Move ${name} ${isAcross ? "earlier" : "up"}`} aria-disabled={row === list.rows[0]} onClick={() => list.move(row, -1)} />
-      <IconButton icon={isAcross ? "right" : "down"} label={`Move ${name} ${isAcross ? "later" : "down"}`} aria-disabled={row === list.rows.at(-1)} onClick={() => list.move(row, 1)} />
+      <IconButton
+        icon={isAcross ? "left" : "up"}
+        label={`Move ${name} ${isAcross ? "earlier" : "up"}`}
+        aria-disabled={row === list.rows[0]}
+        onClick={() => list.move(row, -1)}
+      />
+      <IconButton
+        icon={isAcross ? "right" : "down"}
+        label={`Move ${name} ${isAcross ? "later" : "down"}`}
+        aria-disabled={row === list.rows.at(-1)}
+        onClick={() => list.move(row, 1)}
+      />
       <IconButton icon="trash" label={`Remove ${name}`} onClick={() => list.remove(row)} />
     </div>
   );

@@ -9,7 +9,12 @@ const DESCRIPTION_CHARACTERS = 160;
 
 /** `usual` is what the page gives search engines where these are left empty. */
 export function Seo({ usual, ...props }: ControlProps & { usual?: { title: string; address?: string } }) {
-  const member = (key: string, kind: string, label: string) => ({ field: { kind }, label, value: valueAt(props.value, [key]), at: [...props.at, key] });
+  const member = (key: string, kind: string, label: string) => ({
+    field: { kind },
+    label,
+    value: valueAt(props.value, [key]),
+    at: [...props.at, key],
+  });
   const title = asText(valueAt(props.value, ["title"]));
   const description = asText(valueAt(props.value, ["description"]));
   const length = (text: string, most: number) => `${[...text].length} of about ${most} characters`;
@@ -22,8 +27,15 @@ export function Seo({ usual, ...props }: ControlProps & { usual?: { title: strin
           {description && <p>{description}</p>}
         </div>
       )}
-      <Text {...member("title", "text", "Title in search results")} placeholder={usual?.title} hint={length(title, TITLE_CHARACTERS)} />
-      <Textarea {...member("description", "textarea", "Description in search results")} hint={length(description, DESCRIPTION_CHARACTERS)} />
+      <Text
+        {...member("title", "text", "Title in search results")}
+        placeholder={usual?.title}
+        hint={length(title, TITLE_CHARACTERS)}
+      />
+      <Textarea
+        {...member("description", "textarea", "Description in search results")}
+        hint={length(description, DESCRIPTION_CHARACTERS)}
+      />
       <Checkbox {...member("noindex", "boolean", "Hide from search engines")} />
     </Group>
   );

@@ -6,7 +6,15 @@ import { IconButton } from "../ui/button";
 import { asList, asText, type ControlProps, useControl } from "./context";
 import { Labelled } from "./labelled";
 
-export const Chip = ({ children, name, onRemove }: { children: ComponentChildren; name: string; onRemove?: () => unknown }) => (
+export const Chip = ({
+  children,
+  name,
+  onRemove,
+}: {
+  children: ComponentChildren;
+  name: string;
+  onRemove?: () => unknown;
+}) => (
   <span class="fields-chip" dir="auto">
     {children}
     {onRemove && <IconButton icon="close" label={`Remove ${name}`} onClick={onRemove} />}
@@ -14,10 +22,14 @@ export const Chip = ({ children, name, onRemove }: { children: ComponentChildren
 );
 
 /** Commas part several, but "9,5" is one. */
-export const splitWords = (text: string) => [...new Set(text.split(/(?<!\d),|,(?!\d(?!\d))/).map((each) => each.trim()))].filter(Boolean);
+export const splitWords = (text: string) =>
+  [...new Set(text.split(/(?<!\d),|,(?!\d(?!\d))/).map((each) => each.trim()))].filter(Boolean);
 
 /** Gives what was typed, at Enter and on leaving. */
-export function WordsBox({ onAdd, ...input }: Omit<ComponentProps<"input">, "type" | "role"> & { onAdd: (words: string[]) => void }) {
+export function WordsBox({
+  onAdd,
+  ...input
+}: Omit<ComponentProps<"input">, "type" | "role"> & { list?: string; onAdd: (words: string[]) => void }) {
   const add = (box: HTMLInputElement) => {
     const typed = splitWords(box.value);
     box.value = "";
@@ -45,10 +57,15 @@ export function Tags(props: ControlProps) {
   const [isWanted, want] = useState(false);
   const inUse = useQuery(
     [collection, locale, isWanted],
-    async () => (isWanted && collection ? core("/admin/list", { path: `${locale}/${collection}`, facets: ["tags"], fields: ["title"], limit: 1 }) : null),
+    async () =>
+      isWanted && collection
+        ? core("/admin/list", { path: `${locale}/${collection}`, facets: ["tags"], fields: ["title"], limit: 1 })
+        : null,
     [],
   );
-  const suggested = (inUse.data?.facets?.tags ?? []).map(({ value }) => asText(value)).filter((tag) => !tags.includes(tag));
+  const suggested = (inUse.data?.facets?.tags ?? [])
+    .map(({ value }) => asText(value))
+    .filter((tag) => !tags.includes(tag));
   return (
     <Labelled {...props}>
       {(attributes) => (
@@ -58,7 +75,14 @@ export function Tags(props: ControlProps) {
               {tag}
             </Chip>
           ))}
-          <WordsBox {...attributes} list={listId} placeholder="Add a tag" readOnly={readOnly} onFocus={() => want(true)} onAdd={(added) => set([...new Set([...tags, ...added])])} />
+          <WordsBox
+            {...attributes}
+            list={listId}
+            placeholder="Add a tag"
+            readOnly={readOnly}
+            onFocus={() => want(true)}
+            onAdd={(added) => set([...new Set([...tags, ...added])])}
+          />
           <datalist id={listId}>
             {suggested.map((tag) => (
               <option key={tag} value={tag} />

@@ -46,7 +46,13 @@ export function Text({ placeholder, tidy, children, ...props }: TextProps) {
     <Labelled {...props}>
       {(attributes) => (
         <div class="fields-line">
-          <input {...attributes} {...box} inputMode={props.field.kind === "email" ? "email" : undefined} placeholder={placeholder} onBlur={leave} />
+          <input
+            {...attributes}
+            {...box}
+            inputMode={props.field.kind === "email" ? "email" : undefined}
+            placeholder={placeholder}
+            onBlur={leave}
+          />
           {!readOnly && children}
         </div>
       )}
@@ -59,7 +65,13 @@ export function Textarea({ placeholder, ...props }: TextProps) {
   return (
     <Labelled {...props}>
       {(attributes) => (
-        <textarea {...attributes} {...box} class={props.field.isUndeclared ? "fields-grows" : "fields-grows tall"} rows={props.field.isUndeclared ? 1 : 3} placeholder={placeholder} />
+        <textarea
+          {...attributes}
+          {...box}
+          class={props.field.isUndeclared ? "fields-grows" : "fields-grows tall"}
+          rows={props.field.isUndeclared ? 1 : 3}
+          placeholder={placeholder}
+        />
       )}
     </Labelled>
   );
@@ -72,7 +84,15 @@ export function Rich(props: ControlProps) {
   return (
     <Labelled {...props} namesItself>
       {() => (
-        <RichText label={props.label} value={html} onChange={change} readOnly={readOnly} lang={locale} hold={draft && (() => draft.hold(place))} isLabelHidden />
+        <RichText
+          label={props.label}
+          value={html}
+          onChange={change}
+          readOnly={readOnly}
+          lang={locale}
+          hold={draft && (() => draft.hold(place))}
+          isLabelHidden
+        />
       )}
     </Labelled>
   );
@@ -100,7 +120,8 @@ export function Address(props: ControlProps) {
   );
 }
 
-const framedAddress = (text: string) => /<iframe\b[^>]*\ssrc=["']([^"']+)/i.exec(text)?.[1]?.replaceAll("&amp;", "&") ?? text;
+const framedAddress = (text: string) =>
+  /<iframe\b[^>]*\ssrc=["']([^"']+)/i.exec(text)?.[1]?.replaceAll("&amp;", "&") ?? text;
 
 export function Embed(props: ControlProps) {
   const { setText } = useText(props);
@@ -109,7 +130,11 @@ export function Embed(props: ControlProps) {
     if (file) setText(file.src);
   };
   return (
-    <Text {...props} placeholder="Paste a YouTube, Vimeo or map address" tidy={(text) => withScheme(framedAddress(text))}>
+    <Text
+      {...props}
+      placeholder="Paste a YouTube, Vimeo or map address"
+      tidy={(text) => withScheme(framedAddress(text))}
+    >
       <Button onClick={choose}>Choose a file</Button>
     </Text>
   );
@@ -134,7 +159,9 @@ export function Colour(props: ControlProps) {
 function IconPicture({ markup }: { markup: string }) {
   const [src, setSrc] = useState<string>();
   useEffect(() => {
-    const whole = markup.includes("xmlns=") ? markup : markup.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
+    const whole = markup.includes("xmlns=")
+      ? markup
+      : markup.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
     const url = URL.createObjectURL(new Blob([whole], { type: "image/svg+xml" }));
     setSrc(url);
     return () => URL.revokeObjectURL(url);

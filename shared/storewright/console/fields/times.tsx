@@ -32,13 +32,32 @@ function Moment({ type, shown, stored, ...props }: Props) {
   };
   return (
     <Labelled {...props} problem={isHalfTyped ? "Not saved until this is complete." : undefined}>
-      {(attributes) => <input {...attributes} ref={box} class="fields-short" type={type as "date"} readOnly={readOnly} onInput={check} onKeyUp={check} onBlur={check} />}
+      {(attributes) => (
+        <input
+          {...attributes}
+          ref={box}
+          class="fields-short"
+          type={type as "date"}
+          readOnly={readOnly}
+          onInput={check}
+          onKeyUp={check}
+          onBlur={check}
+        />
+      )}
     </Labelled>
   );
 }
 
-export const DateControl = (props: ControlProps) => <Moment {...props} type="date" shown={asText(props.value).slice(0, 10)} stored={String} />;
+export const DateControl = (props: ControlProps) => (
+  <Moment {...props} type="date" shown={asText(props.value).slice(0, 10)} stored={String} />
+);
 
 export const DateTime = (props: ControlProps) => (
-  <Moment {...props} type="datetime-local" shown={typedTime(props.value)} stored={storedTime} hint={`Time in ${zoneName().replaceAll("_", " ")}`} />
+  <Moment
+    {...props}
+    type="datetime-local"
+    shown={typedTime(props.value)}
+    stored={storedTime}
+    hint={`Time in ${zoneName().replaceAll("_", " ")}`}
+  />
 );

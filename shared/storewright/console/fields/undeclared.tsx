@@ -60,7 +60,11 @@ export function FreeObject(props: ControlProps) {
         <Undeclared key={name} name={name} value={value} at={[...props.at, name]} />
       ))}
       {!readOnly && (
-        <Button class="small fields-add" aria-label={`Add a value to ${props.label}`} onClick={() => ask({ title: "Add a value", verb: "Add", body, onSubmit: add })}>
+        <Button
+          class="small fields-add"
+          aria-label={`Add a value to ${props.label}`}
+          onClick={() => ask({ title: "Add a value", verb: "Add", body, onSubmit: add })}
+        >
           <Icon name="plus" />
           Add a value
         </Button>
@@ -72,9 +76,16 @@ export function FreeObject(props: ControlProps) {
 export function StructuredData(props: ControlProps) {
   const [isOpen, setOpen] = useState(false);
   const { problem } = useControl(props);
-  const field = { kind: Array.isArray(props.value) ? "list" : "object", hint: "What search engines read about this page. The assistant can write it for you." };
+  const field = {
+    kind: Array.isArray(props.value) ? "list" : "object",
+    hint: "What search engines read about this page. The assistant can write it for you.",
+  };
   return (
-    <details class="fields-details" open={isOpen || Boolean(problem)} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details
+      class="fields-details"
+      open={isOpen || Boolean(problem)}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
       <summary>{props.label}</summary>
       {isOpen && <Control {...props} field={field} isLabelHidden />}
     </details>

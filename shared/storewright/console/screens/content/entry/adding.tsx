@@ -38,10 +38,16 @@ async function askForTitle(asking: { title: string; verb: string; hint: string; 
 export function newEntry(collection: string, locale: string) {
   const isDefault = locale === locales.value[0];
   const title = isDefault ? "New entry" : `New entry in ${languageName(locale)}`;
-  return askForTitle({ title, verb: "Create", hint: "It starts as a draft, which visitors do not see." }, { collection, locale });
+  return askForTitle(
+    { title, verb: "Create", hint: "It starts as a draft, which visitors do not see." },
+    { collection, locale },
+  );
 }
 
 export function duplicate({ collection, locale, id, title }: OpenEntry) {
   const hint = `The copy starts as a draft${locales.value.length > 1 ? ", with its translations" : ""}.`;
-  return askForTitle({ title: "Duplicate", verb: "Duplicate", hint, start: `${title} (copy)` }, { collection, locale, copyOf: id });
+  return askForTitle(
+    { title: "Duplicate", verb: "Duplicate", hint, start: `${title} (copy)` },
+    { collection, locale, copyOf: id },
+  );
 }

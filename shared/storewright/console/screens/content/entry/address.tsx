@@ -33,7 +33,13 @@ async function save({ draft, id }: OpenEntry, typed: string) {
   await requireSaved();
   const edits = [{ key: "slug", before: draft.values.slug, after: slug === id ? undefined : slug }];
   const start = draft.rev ? undefined : draft.values;
-  const { problems, unsaved } = await write("/admin/save", { path: draft.path, rev: draft.rev, edits, start, via: "console" });
+  const { problems, unsaved } = await write("/admin/save", {
+    path: draft.path,
+    rev: draft.rev,
+    edits,
+    start,
+    via: "console",
+  });
   if (unsaved.length) throw new Problem(problems[0]?.message ?? "Someone else has just changed this address.");
 }
 

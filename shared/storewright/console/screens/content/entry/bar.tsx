@@ -30,7 +30,11 @@ async function remove(entry: OpenEntry, only?: string) {
   const writes = doomed.toReversed().map(({ locale, rev }) => ({ path: pathIn(locale, entry), rev }));
   const { changeId, warning } = await write("/admin/replace", { writes, via: "console" });
   for (const draft of only ? [entry.draft] : [entry.draft, entry.governing]) void draft.discard();
-  go(only ? route("content", entry.collection, locales.value[0], entry.id) : route("content", entry.collection, entry.locale));
+  go(
+    only
+      ? route("content", entry.collection, locales.value[0], entry.id)
+      : route("content", entry.collection, entry.locale),
+  );
   const what = only ? `the ${languageName(only)} translation` : `“${entry.title}”`;
   toastChange(`Deleted ${what}.`, changeId);
   if (warning) toast(plainly(warning), "notice");
@@ -50,7 +54,9 @@ const deleteTranslation = (entry: OpenEntry) =>
     title: `Delete the ${languageName(entry.locale)} translation?`,
     verb: "Delete",
     isDangerous: true,
-    body: <p>Visitors will see the {languageName(locales.value[0])} text in its place. You can undo this in History.</p>,
+    body: (
+      <p>Visitors will see the {languageName(locales.value[0])} text in its place. You can undo this in History.</p>
+    ),
     onSubmit: () => remove(entry, entry.locale),
   });
 
@@ -65,7 +71,9 @@ async function showPreview({ draft, title }: OpenEntry) {
 
 function Actions({ entry }: { entry: OpenEntry }) {
   const address = entry.here?.liveAddress;
-  const live = useQuery(address, async () => (address ? core("/project/preview", { env: "prod", address }) : null), ["settings"]);
+  const live = useQuery(address, async () => (address ? core("/project/preview", { env: "prod", address }) : null), [
+    "settings",
+  ]);
   const exists = !entry.draft.isMissing;
   return (
     <MoreMenu>
@@ -73,7 +81,9 @@ function Actions({ entry }: { entry: OpenEntry }) {
       {exists && <Button onClick={() => showVersions(entry)}>Earlier versions</Button>}
       <Button onClick={() => showUsedBy(entry.governing.path, entry.title)}>Used by</Button>
       {can("content.write") && exists && <Button onClick={() => duplicate(entry)}>Duplicate</Button>}
-      {can("content.write") && exists && entry.isTranslation && <Button onClick={() => deleteTranslation(entry)}>Delete this translation</Button>}
+      {can("content.write") && exists && entry.isTranslation && (
+        <Button onClick={() => deleteTranslation(entry)}>Delete this translation</Button>
+      )}
       {can("content.write") && <Button onClick={() => deleteEntry(entry)}>Delete this entry</Button>}
     </MoreMenu>
   );
@@ -83,7 +93,9 @@ function Actions({ entry }: { entry: OpenEntry }) {
 function useHeightTold() {
   const bar = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => bar.current?.parentElement?.style.setProperty("--sticky-top", `${bar.current.offsetHeight}px`));
+    const observer = new ResizeObserver(() =>
+      bar.current?.parentElement?.style.setProperty("--sticky-top", `${bar.current.offsetHeight}px`),
+    );
     if (bar.current) observer.observe(bar.current);
     return () => observer.disconnect();
   }, []);
@@ -94,7 +106,12 @@ export function Bar({ entry, isGone, children }: { entry: OpenEntry; isGone: boo
   return (
     <div class="entry-bar" ref={useHeightTold()}>
       <div class="entry-name">
-        <a class="button icon" href={route("content", entry.collection, entry.locale)} aria-label="Back to the list" title="Back to the list">
+        <a
+          class="button icon"
+          href={route("content", entry.collection, entry.locale)}
+          aria-label="Back to the list"
+          title="Back to the list"
+        >
           <Icon name="left" />
         </a>
         <h2 class="clipped" dir="auto">

@@ -22,7 +22,8 @@ import { PRODUCT_KEYS, Product } from "./product/product";
 // Those that have a place of their own on the screen, and those that only the store reads.
 const BUILT_IN = ["status", "publishAt", "slug", "seo", "schemaId", "authorUserId", "importedFrom", "position"];
 
-export const withTitle = (fields: Declared[]): Declared[] => (fields.some(({ key }) => key === "title") ? fields : [{ key: "title", kind: "text" }, ...fields]);
+export const withTitle = (fields: Declared[]): Declared[] =>
+  fields.some(({ key }) => key === "title") ? fields : [{ key: "title", kind: "text" }, ...fields];
 
 /** The keys of a translation whose original has changed since. */
 function useOutdated(entry: OpenEntry) {
@@ -40,14 +41,27 @@ function Category({ entry }: { entry: OpenEntry }) {
   const value = valueAt(entry.draft.values, ["seo", "category"]);
   if (!categories.length && !value) return null;
   const names = Object.fromEntries(categories.map(({ key, label }) => [key, label ?? words(key)]));
-  return <Select field={{ kind: "select", options: Object.keys(names), general: true }} names={names} label="Category" value={value} at={["seo", "category"]} />;
+  return (
+    <Select
+      field={{ kind: "select", options: Object.keys(names), general: true }}
+      names={names}
+      label="Category"
+      value={value}
+      at={["seo", "category"]}
+    />
+  );
 }
 
 function Publishing({ entry, readOnly }: { entry: OpenEntry; readOnly: boolean }) {
   const { draft } = entry;
   const isScheduled = statusOf(draft) === "scheduled";
   const declared = entry.schema.fields.find(({ key }) => key === "publishAt");
-  const date = { ...declared, key: "publishAt", kind: "datetime", label: isScheduled ? "Visible from" : declared?.label || "Date of publication" };
+  const date = {
+    ...declared,
+    key: "publishAt",
+    kind: "datetime",
+    label: isScheduled ? "Visible from" : declared?.label || "Date of publication",
+  };
   return (
     <Card title="On the site">
       <EntryAddress entry={entry} readOnly={readOnly} />
@@ -70,7 +84,9 @@ export function EntryForm({ entry, readOnly }: { entry: OpenEntry; readOnly: boo
   const { draft, schema, locale, collection } = entry;
   const { values } = draft;
   const outdated = useOutdated(entry);
-  const source = entry.isTranslation ? { locale: locales.value[0], values: entry.governing.values, outdated } : undefined;
+  const source = entry.isTranslation
+    ? { locale: locales.value[0], values: entry.governing.values, outdated }
+    : undefined;
   const isProduct = collection === "products";
   const placed = [...BUILT_IN, ...(isProduct ? PRODUCT_KEYS : [])];
   const own = withTitle(schema.fields).filter(({ key }) => !placed.includes(key));
@@ -87,7 +103,14 @@ export function EntryForm({ entry, readOnly }: { entry: OpenEntry; readOnly: boo
       <Publishing entry={entry} readOnly={readOnly} />
       <Card title="Search engines">
         <Slot name="seo">
-          <Seo field={seo} label="Search engines" value={values.seo} at={["seo"]} usual={{ title: entry.title, address: address && decodeURI(address) }} isLabelHidden />
+          <Seo
+            field={seo}
+            label="Search engines"
+            value={values.seo}
+            at={["seo"]}
+            usual={{ title: entry.title, address: address && decodeURI(address) }}
+            isLabelHidden
+          />
         </Slot>
         <Fields fields={forSearch} values={values} />
       </Card>

@@ -39,9 +39,16 @@ function notesOn({ draft, governing, isTranslation, locale }: OpenEntry) {
   const usual = languageName(locales.value[0]);
   const isDefault = locale === locales.value[0];
   return [
-    draft.isMissing && isTranslation && `Not translated yet, so visitors see the ${usual} text. Edit any field to start the ${language} version.`,
-    draft.isMissing && !isTranslation && `Not written in ${language}, so it is not on the ${language} site. Edit any field to start.`,
-    !draft.isMissing && !isTranslation && !isDefault && `This entry is only on the ${language} site until you write it in ${usual}.`,
+    draft.isMissing &&
+      isTranslation &&
+      `Not translated yet, so visitors see the ${usual} text. Edit any field to start the ${language} version.`,
+    draft.isMissing &&
+      !isTranslation &&
+      `Not written in ${language}, so it is not on the ${language} site. Edit any field to start.`,
+    !draft.isMissing &&
+      !isTranslation &&
+      !isDefault &&
+      `This entry is only on the ${language} site until you write it in ${usual}.`,
     isTranslation && statusOf(governing) === "draft" && "This entry is a draft, so it is hidden in every language.",
   ].filter((note) => typeof note === "string");
 }
@@ -78,7 +85,8 @@ function Open({ entry }: { entry: OpenEntry }) {
       <Bar entry={entry} isGone={isGone}>
         {isGone && (
           <p class="notice bad" role="alert">
-            This {isDeleted ? "entry" : "translation"} has been deleted. You can bring it back from <a href={route("deleted")}>Deleted</a>.
+            This {isDeleted ? "entry" : "translation"} has been deleted. You can bring it back from{" "}
+            <a href={route("deleted")}>Deleted</a>.
             {draft.isDeleted && " Until then, what you type here is kept in this browser only."}
           </p>
         )}

@@ -1,5 +1,6 @@
 // All that the entry screen knows of one entry: its drafts, its fields, and where it stands.
 
+import { useEffect } from "preact/hooks";
 import { core, read } from "../../../client/api";
 import type { Shape, Values } from "../../../client/http";
 import { locales } from "../../../client/store";
@@ -10,7 +11,6 @@ import { touches } from "../../../live/changes";
 import { unpublished } from "../../../live/poll";
 import { useQuery } from "../../../live/query";
 import { words } from "../../../ui/words";
-import { useEffect } from "preact/hooks";
 
 export interface EntryPlace {
   collection: string;
@@ -77,7 +77,8 @@ export function useOpenEntry(place: EntryPlace) {
   useEffect(() => void (standing.data && standing.reload()), [unpublished.value]);
   const error = draft.error ?? original.error ?? schema.error ?? standing.error;
   const reload = async () => void (await Promise.all([draft, original, schema, standing].map((each) => each.reload())));
-  if (draft.isLoading || original.isLoading || !schema.data || !standing.data) return { data: undefined, error, reload };
+  if (draft.isLoading || original.isLoading || !schema.data || !standing.data)
+    return { data: undefined, error, reload };
   const isTranslation = draft.path !== original.path && original.rev > 0;
   const entry: OpenEntry = {
     ...place,

@@ -29,7 +29,11 @@ export function LiveBadge({ entry }: { entry: OpenEntry }) {
   }
   if (status === "draft") return <Badge>Not live</Badge>;
   const isSet = status === "scheduled" && due && !isChanged(entry);
-  return isSet ? <Badge tone="good">Live from {when(storedTime(due))}</Badge> : <Badge tone="notice">Not live yet</Badge>;
+  return isSet ? (
+    <Badge tone="good">Live from {when(storedTime(due))}</Badge>
+  ) : (
+    <Badge tone="notice">Not live yet</Badge>
+  );
 }
 
 function askForTime(draft: Draft) {
@@ -52,7 +56,8 @@ function askForTime(draft: Draft) {
 export function StatusChoice({ entry: { governing } }: { entry: OpenEntry }) {
   const { run } = useAction();
   const status = statusOf(governing);
-  const choose = (chosen: string) => (chosen === "scheduled" ? askForTime(governing) : governing.set(["status"], chosen));
+  const choose = (chosen: string) =>
+    chosen === "scheduled" ? askForTime(governing) : governing.set(["status"], chosen);
   return (
     <select
       aria-label="Status"

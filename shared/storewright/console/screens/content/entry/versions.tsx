@@ -25,7 +25,9 @@ type Version = Shape<"DocumentVersion">;
 function whatChanged({ action, keys }: Version, { schema }: OpenEntry) {
   if (action !== "updated") return words(action);
   const tops = new Set(keys.map((key) => key.split(".")[0] ?? ""));
-  return [...tops].map((key) => labelOf(schema.fields.find((field) => field.key === key) ?? { key, kind: "text" })).join(", ");
+  return [...tops]
+    .map((key) => labelOf(schema.fields.find((field) => field.key === key) ?? { key, kind: "text" }))
+    .join(", ");
 }
 
 function Earlier({ entry, version, restore }: { entry: OpenEntry; version: number; restore?: () => unknown }) {
@@ -34,13 +36,19 @@ function Earlier({ entry, version, restore }: { entry: OpenEntry; version: numbe
   return (
     <Loaded query={query}>
       {({ values }) => (
-        <div class="stack entry-version">
+        <div class="stack">
           {restore && (
             <Button class="primary small fields-add" onClick={restore}>
               Restore this version
             </Button>
           )}
-          <FieldsForm fields={withTitle(entry.schema.fields).filter(({ key }) => values[key] != null)} values={values} locale={entry.locale} onSet={() => {}} readOnly />
+          <FieldsForm
+            fields={withTitle(entry.schema.fields).filter(({ key }) => values[key] != null)}
+            values={values}
+            locale={entry.locale}
+            onSet={() => {}}
+            readOnly
+          />
         </div>
       )}
     </Loaded>
@@ -67,13 +75,18 @@ function Versions({ entry, close }: { entry: OpenEntry; close: () => void }) {
     const who = each.subject?.startsWith("oidc:") ? "A colleague" : each.subject;
     const summary = (
       <span>
-        <b>{place === 0 ? "Now" : each.at && when(each.at)}</b> <span class="muted">{[whatChanged(each, entry), who].filter(Boolean).join(" · ")}</span>
+        <b>{place === 0 ? "Now" : each.at && when(each.at)}</b>{" "}
+        <span class="muted">{[whatChanged(each, entry), who].filter(Boolean).join(" · ")}</span>
       </span>
     );
     if (each.action === "deleted" || each.action === "purged") return <p key={each.version}>{summary}</p>;
     return (
-      <Opening key={each.version} summary={summary}>
-        <Earlier entry={entry} version={each.version} restore={place > 0 && can("content.write") ? () => restore(each.version) : undefined} />
+      <Opening key={each.version} class="entry-versions" summary={summary}>
+        <Earlier
+          entry={entry}
+          version={each.version}
+          restore={place > 0 && can("content.write") ? () => restore(each.version) : undefined}
+        />
       </Opening>
     );
   };

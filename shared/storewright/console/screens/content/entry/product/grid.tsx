@@ -49,7 +49,10 @@ function VariantRow({ list, row, place, members, stock, currency }: Props & { li
     isLabelHidden: true,
   });
   const choosePhoto = async () => {
-    const [picture] = await pickImages(members.some(({ key }) => key === "image") ? schemaId : undefined, [...at, "image"]);
+    const [picture] = await pickImages(members.some(({ key }) => key === "image") ? schemaId : undefined, [
+      ...at,
+      "image",
+    ]);
     if (picture) list.change(row, (now) => isObject(now) && { ...now, image: replacing(now.image, picture) });
   };
   const unit = currency ? ` (${currency})` : "";
@@ -59,7 +62,12 @@ function VariantRow({ list, row, place, members, stock, currency }: Props & { li
   return (
     <div class="entry-variant">
       <div class="entry-variant-name">
-        <Button class="entry-photo" aria-label={`Photo of ${name || "this variant"}`} disabled={readOnly} onClick={choosePhoto}>
+        <Button
+          class="entry-photo"
+          aria-label={`Photo of ${name || "this variant"}`}
+          disabled={readOnly}
+          onClick={choosePhoto}
+        >
           {srcOf(variant.image) ? <Thumbnail src={srcOf(variant.image)} /> : <Icon name="files" />}
         </Button>
         <b dir="auto">{name || "One variant"}</b>
@@ -78,7 +86,9 @@ function VariantRow({ list, row, place, members, stock, currency }: Props & { li
       </Cell>
       <div class="entry-variant-menu">
         <MoreMenu label={`More for ${name || "this variant"}`}>
-          {further.length > 0 && <Button onClick={() => setOpen(!isOpen)}>{isOpen ? "Hide its details" : "Show its details"}</Button>}
+          {further.length > 0 && (
+            <Button onClick={() => setOpen(!isOpen)}>{isOpen ? "Hide its details" : "Show its details"}</Button>
+          )}
           {!readOnly && place > 0 && <Button onClick={() => list.move(row, -1)}>Move up</Button>}
           {!readOnly && place < list.rows.length - 1 && <Button onClick={() => list.move(row, 1)}>Move down</Button>}
           {!readOnly && <Button onClick={() => list.remove(row)}>Remove this variant</Button>}

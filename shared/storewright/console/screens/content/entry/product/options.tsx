@@ -11,7 +11,16 @@ import { ask } from "../../../../ui/dialog";
 import { Field, textOf } from "../../../../ui/form";
 import { Icon } from "../../../../ui/icon";
 import { counted } from "../../../../ui/words";
-import { type Option, optionsIn, withCombination, withOption, withoutOption, withoutValue, withRenamed, withValues } from "./variants";
+import {
+  type Option,
+  optionsIn,
+  withCombination,
+  withOption,
+  withoutOption,
+  withoutValue,
+  withRenamed,
+  withValues,
+} from "./variants";
 
 export interface Variants {
   product: string;
@@ -120,7 +129,11 @@ function OptionRow({ variants, option }: { variants: Variants; option: Option })
       <b dir="auto">{name}</b>
       <div class="fields-chips">
         {values.map((value) => (
-          <Chip key={value} name={value} onRemove={readOnly ? undefined : () => remove(variants, value, (now) => withoutValue(now, name, value))}>
+          <Chip
+            key={value}
+            name={value}
+            onRemove={readOnly ? undefined : () => remove(variants, value, (now) => withoutValue(now, name, value))}
+          >
             {value}
           </Chip>
         ))}
@@ -129,7 +142,11 @@ function OptionRow({ variants, option }: { variants: Variants; option: Option })
       {!readOnly && (
         <div class="fields-buttons">
           <IconButton icon="edit" label={`Rename ${name}`} onClick={() => rename(variants, option)} />
-          <IconButton icon="trash" label={`Remove the option ${name}`} onClick={() => remove(variants, name, (now) => withoutOption(now, name))} />
+          <IconButton
+            icon="trash"
+            label={`Remove the option ${name}`}
+            onClick={() => remove(variants, name, (now) => withoutOption(now, name))}
+          />
         </div>
       )}
     </fieldset>

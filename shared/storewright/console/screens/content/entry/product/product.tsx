@@ -39,16 +39,31 @@ const VARIANTS: Declared = {
     { key: "image", kind: "image" },
   ],
 };
-const USUAL: Declared[] = [{ key: "image", kind: "image" }, { key: "imageAlt", kind: "text" }, { key: "price", kind: "money" }, GALLERY, TAX_EXEMPT];
+const USUAL: Declared[] = [
+  { key: "image", kind: "image" },
+  { key: "imageAlt", kind: "text" },
+  { key: "price", kind: "money" },
+  GALLERY,
+  TAX_EXEMPT,
+];
 
 /** The fields of these keys that the schema declares, or that the product has a value for. */
 const fieldsFor = ({ schema, draft }: OpenEntry, ...keys: string[]) =>
-  keys.flatMap((key) => schema.fields.find((field) => field.key === key) ?? USUAL.filter((field) => field.key === key && draft.values[key] != null).map((field) => ({ ...field, general: false })));
+  keys.flatMap(
+    (key) =>
+      schema.fields.find((field) => field.key === key) ??
+      USUAL.filter((field) => field.key === key && draft.values[key] != null).map((field) => ({
+        ...field,
+        general: false,
+      })),
+  );
 
 /** Adds a field that the shop reads to a schema that was written without it. */
 async function declare({ schema }: OpenEntry, field: Declared) {
   const path = `schemas/${schema.id}`;
-  const found = await core("/admin/read", { path }).catch((error: unknown) => (isRefusal(error, "not_found") ? undefined : Promise.reject(error)));
+  const found = await core("/admin/read", { path }).catch((error: unknown) =>
+    isRefusal(error, "not_found") ? undefined : Promise.reject(error),
+  );
   const fields = (found?.values.fields ?? []) as Declared[];
   if (fields.some(({ key }) => key === field.key)) return;
   await write("/admin/create", { path, rev: found?.rev ?? 0, values: { fields: [...fields, field] }, via: "console" });
@@ -87,20 +102,35 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
   const currency = useCurrency();
   const stored = variantsIn(draft.values.variants);
   // A product with no choices has one variant, which is made by the first thing that is typed into it.
-  const first: Values = { sku: id, options: {}, ...(typeof draft.values.price === "number" && { price: draft.values.price }) };
+  const first: Values = {
+    sku: id,
+    options: {},
+    ...(typeof draft.values.price === "number" && { price: draft.values.price }),
+  };
   const shown = useRef(stored);
   shown.current = stored.length ? stored : [first];
   const variants: Variants = { product: id, now: () => shown.current, set: (all) => draft.set(["variants"], all) };
   const onSet = ([, ...inside]: At, value: unknown) => draft.set(["variants"], withValue(shown.current, inside, value));
-  const isOwnProblem = [...draft.problems, ...draft.conflicts].some(({ key }) => /^variants(\.\d+(\.options.*)?)?$/.test(key));
+  const isOwnProblem = [...draft.problems, ...draft.conflicts].some(({ key }) =>
+    /^variants(\.\d+(\.options.*)?)?$/.test(key),
+  );
   return (
     <Setting.Provider value={{ ...setting, onSet, source: undefined }}>
       <div class="stack">
         <Options variants={variants} />
-        <Grid variants={shown.current} members={itemOf(field)?.fields ?? []} stock={stock} currency={currency ?? undefined} />
+        <Grid
+          variants={shown.current}
+          members={itemOf(field)?.fields ?? []}
+          stock={stock}
+          currency={currency ?? undefined}
+        />
         <ProblemText>{isOwnProblem ? draft.problemAt(["variants"]) : undefined}</ProblemText>
         {!stored.length && <small>It is not for sale until you give it a price here.</small>}
-        {entry.isTranslation && !field.general && <p class="notice">Visitors pay the prices of the {languageName(locales.value[0])} version, in every language.</p>}
+        {entry.isTranslation && !field.general && (
+          <p class="notice">
+            Visitors pay the prices of the {languageName(locales.value[0])} version, in every language.
+          </p>
+        )}
         {stock.leaving.map((variant) => (
           <div key={skuOf(variant)} class="entry-leaving">
             <span class="muted">“{nameOf(variant) || skuOf(variant)}” is sold on the live site until you publish.</span>
@@ -109,7 +139,9 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
         ))}
         <div class="row spread">
           <small>
-            {env === "prod" ? "Stock is what the live site has left to sell. It changes at once, without publishing." : "This stock is only for trial orders in the working copy."}
+            {env === "prod"
+              ? "Stock is what the live site has left to sell. It changes at once, without publishing."
+              : "This stock is only for trial orders in the working copy."}
           </small>
           {stored.length > 1 && !setting.readOnly && (
             <Button class="small" onClick={() => setAllPrices(variants)}>
@@ -117,7 +149,11 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
             </Button>
           )}
         </div>
-        <Choice label="Show the working copy's stock instead" checked={env === "demo"} onChange={(isTrial) => setEnv(isTrial ? "demo" : "prod")} />
+        <Choice
+          label="Show the working copy's stock instead"
+          checked={env === "demo"}
+          onChange={(isTrial) => setEnv(isTrial ? "demo" : "prod")}
+        />
         {currency === null && can("settings.write") && (
           <p class="notice">
             Nothing is sold until the shop has a currency. <a href={route("settings", "shop")}>Choose one</a>.
@@ -132,10 +168,14 @@ export function Product({ entry }: { entry: OpenEntry }) {
   const { values } = entry.draft;
   const declared = entry.schema.fields.find(({ key }) => key === "variants");
   const variants = declared ?? (values.variants != null ? { ...VARIANTS, general: false } : undefined);
-  const photos = fieldsFor(entry, "image", "imageAlt", "images").map((field) => (field.key === "images" ? { label: "Gallery", ...field } : field));
+  const photos = fieldsFor(entry, "image", "imageAlt", "images").map((field) =>
+    field.key === "images" ? { label: "Gallery", ...field } : field,
+  );
   // The store works out the price of a product whose variants have their own.
   const isPriced = variantsIn(values.variants).some((variant) => variant.price != null);
-  const prices = fieldsFor(entry, "price").filter((field) => !isPriced && (!variants || field.required || values.price != null));
+  const prices = fieldsFor(entry, "price").filter(
+    (field) => !isPriced && (!variants || field.required || values.price != null),
+  );
   return (
     <>
       <Card title="Photos">

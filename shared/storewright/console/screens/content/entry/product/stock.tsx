@@ -17,7 +17,10 @@ const UNCOUNTED = -1;
 
 async function readLiveVariants(entry: OpenEntry) {
   try {
-    return variantsIn((await core("/admin/read", { env: "prod", path: pathIn(locales.value[0], entry), fields: ["variants"] })).values.variants);
+    return variantsIn(
+      (await core("/admin/read", { env: "prod", path: pathIn(locales.value[0], entry), fields: ["variants"] })).values
+        .variants,
+    );
   } catch (error) {
     if (isRefusal(error, "not_found")) return [];
     throw error;
@@ -26,14 +29,13 @@ async function readLiveVariants(entry: OpenEntry) {
 
 export function useStock(entry: OpenEntry, env: Env) {
   const product = entry.id;
-  const { data, reload } = useQuery(
-    ["stock", product, env],
-    async () => {
-      const [{ stock }, live] = await Promise.all([core("/project/stock/read", { env, product }), env === "prod" ? readLiveVariants(entry) : []]);
-      return { stock, live };
-    },
-    ["documents", "orders"],
-  );
+  const { data, reload } = useQuery(["stock", product, env], async () => {
+    const [{ stock }, live] = await Promise.all([
+      core("/project/stock/read", { env, product }),
+      env === "prod" ? readLiveVariants(entry) : [],
+    ]);
+    return { stock, live };
+  }, ["documents", "orders"]);
   // Until a new SKU is published, the live site sells and counts the old one.
   const counted = (sku: string, { liveSkus } = entry.standing) => (env === "prod" && liveSkus[sku]) || sku;
   const kept = variantsIn(entry.draft.values.variants).map((variant) => counted(skuOf(variant)));
@@ -41,7 +43,9 @@ export function useStock(entry: OpenEntry, env: Env) {
     canSet: data !== undefined && can(env === "prod" ? "publish" : "content.write"),
     countOf: (sku: string): number | undefined => data?.stock[counted(sku)],
     /** Those that the working copy has dropped, and the live site still sells. */
-    leaving: entry.draft.unsaved.includes("variants") ? [] : (data?.live.filter((variant) => !kept.includes(skuOf(variant))) ?? []),
+    leaving: entry.draft.unsaved.includes("variants")
+      ? []
+      : (data?.live.filter((variant) => !kept.includes(skuOf(variant))) ?? []),
     async set(sku: string, count: number | null, was: number | undefined) {
       if (entry.draft.unsaved.includes("variants")) await requireSaved();
       const now = counted(sku, await readStanding(entry));
@@ -77,7 +81,9 @@ export function StockBox({ stock, sku, name }: { stock: Stock; sku: string; name
     } catch (error) {
       const hasMoved = isRefusal(error, "conflict");
       setTyped(hasMoved ? undefined : typed);
-      setProblem(hasMoved ? "Not saved: the stock changed meanwhile. This is the count now." : `Not saved. ${problemOf(error)}`);
+      setProblem(
+        hasMoved ? "Not saved: the stock changed meanwhile. This is the count now." : `Not saved. ${problemOf(error)}`,
+      );
     }
   };
   return (

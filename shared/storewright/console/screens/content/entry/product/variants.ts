@@ -39,7 +39,8 @@ function withAdded(variants: Values[], wanted: { like: Values; options: Values }
   const all = [...variants];
   for (const { like, options } of wanted) {
     if (all.some((each) => same(optionsOf(each), options))) continue;
-    if (all.length >= MOST_VARIANTS) throw new Problem(`That would make more than ${MOST_VARIANTS} variants. Split this into several products.`);
+    if (all.length >= MOST_VARIANTS)
+      throw new Problem(`That would make more than ${MOST_VARIANTS} variants. Split this into several products.`);
     const stem = [product, ...Object.values(options)].join("-").toLowerCase().replace(/\s+/g, "-").slice(0, 190);
     let sku = stem;
     for (let number = 2; all.some((each) => each.sku === sku); number++) sku = `${stem}-${number}`;
@@ -61,7 +62,8 @@ export function withOption(variants: Values[], { name, values: [first, ...rest] 
   return withValues(named, name, rest, product);
 }
 
-export const withCombination = (variants: Values[], options: Values, product: string) => withAdded(variants, [{ like: variants.at(-1) ?? {}, options }], product);
+export const withCombination = (variants: Values[], options: Values, product: string) =>
+  withAdded(variants, [{ like: variants.at(-1) ?? {}, options }], product);
 
 /** Of the variants that only this option told apart, the first stays. */
 export function withoutOption(variants: Values[], name: string) {
@@ -78,7 +80,9 @@ export function withoutValue(variants: Values[], name: string, value: string) {
 /** `values` has the new name of each value. */
 export const withRenamed = (variants: Values[], from: string, to: string, values: Map<string, string>) =>
   variants.map((variant) => {
-    const options = Object.entries(optionsOf(variant)).map(([name, value]) => (name === from ? [to, values.get(value) ?? value] : [name, value]));
+    const options = Object.entries(optionsOf(variant)).map(([name, value]) =>
+      name === from ? [to, values.get(value) ?? value] : [name, value],
+    );
     return { ...variant, options: Object.fromEntries(options) };
   });
 
