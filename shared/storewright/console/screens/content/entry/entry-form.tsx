@@ -20,7 +20,7 @@ import { allPaths, type OpenEntry, statusOf } from "./open-entry";
 import { PRODUCT_KEYS, Product } from "./product/product";
 
 // Those that have a place of their own on the screen, and those that only the store reads.
-const BUILT_IN = ["status", "publishAt", "slug", "seo", "schemaId", "authorUserId", "importedFrom", "position"];
+const BUILT_IN = ["status", "publishAt", "slug", "seo", "schemaId", "authorUserId", "importedFrom"];
 
 export const withTitle = (fields: Declared[]): Declared[] =>
   fields.some(({ key }) => key === "title") ? fields : [{ key: "title", kind: "text" }, ...fields];
@@ -91,7 +91,9 @@ export function EntryForm({ entry, readOnly }: { entry: OpenEntry; readOnly: boo
   const placed = [...BUILT_IN, ...(isProduct ? PRODUCT_KEYS : [])];
   const own = withTitle(schema.fields).filter(({ key }) => !placed.includes(key));
   const forSearch = own.filter(({ kind }) => kind === "jsonld");
-  const others = Object.keys(values).filter((key) => !placed.includes(key) && !own.some((field) => field.key === key));
+  const others = Object.keys(values)
+    .filter((key) => key !== "order")
+    .filter((key) => !placed.includes(key) && !own.some((field) => field.key === key));
   const seo = schema.fields.find(({ key }) => key === "seo") ?? { kind: "seo" };
   const address = entry.here?.address;
   return (
