@@ -1,9 +1,11 @@
 """The events with which a turn's stream shows each call."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from storewright.ai.loop.setup import LoopSetup
 from storewright.ai.loop.state import OpenCall
+from storewright.ai.providers.types import Part
 from storewright.api.contracts.events import ToolEvent
 from storewright.jsontext import Json
 
@@ -18,7 +20,12 @@ def announce_call(setup: LoopSetup, call: OpenCall) -> None:
 
 
 def report_call(
-    setup: LoopSetup, call: OpenCall, result: Json, paths: list[str] | None = None, seconds: float = 0
+    setup: LoopSetup,
+    call: OpenCall,
+    result: Json,
+    paths: list[str] | None = None,
+    seconds: float = 0,
+    pictures: Sequence[Part] = (),
 ) -> None:
     if result["ok"]:
         # An undo can succeed as a call, and still leave the change in place.
@@ -28,6 +35,8 @@ def report_call(
         event["error"] = result["error"]
     event["paths"] = paths or []
     event["ms"] = round(seconds * 1000)
+    if pictures and (kept := pictures[0].get("attachment")):
+        event["picture"] = kept[0]["blob"].rpartition("/")[2]
     setup.emit(event)
 
 

@@ -154,7 +154,7 @@ async def _run_in_editor(setup: LoopSetup, state: ChatState, call: OpenCall) -> 
         state.allowed_call = call.id
         return False
     result = dict(answer["result"])
-    report_call(setup, call, result, paths, time.monotonic() - started)
+    report_call(setup, call, result, paths, time.monotonic() - started, answer["files"])
     if result.get("error") == NEEDS_APPROVAL and (staged := await rehearse(setup, state, call)):
         # The store changed between the rehearsal and the editor's run.
         state.pending = await _confirm_card(setup, state, call, texts_of(staged), staged)
@@ -234,8 +234,8 @@ async def _run(setup: LoopSetup, state: ChatState, call: OpenCall) -> _CallOutco
         paths = note_writes(state, tool, result) if tool.writes else []
     finally:
         state.note_written(watch.written)
-    reported = failure(NEEDS_APPROVAL, "It waits for the person.") if watch.reasons else result
-    report_call(setup, call, reported, paths, time.monotonic() - started)
     result, picture = picture_apart(result)
     pictures = [await setup.host.keep_picture(picture)] if picture else []
+    reported = failure(NEEDS_APPROVAL, "It waits for the person.") if watch.reasons else result
+    report_call(setup, call, reported, paths, time.monotonic() - started, pictures)
     return _CallOutcome(result, watch.context.store.shown.readings, watch.reasons, pictures)

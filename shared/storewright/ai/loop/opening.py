@@ -33,6 +33,9 @@ def open_with_answer(state: ChatState, answer: CardAnswer) -> None:
     call, *later = state.open_calls()
     if state.pending["kind"] == "picker":
         state.answer(call, {"ok": True, "value": answer.value})
+        if call.name == "confirmDesign" and answer.value == "allow":
+            # The person has just agreed to a change, so the chat's first write need not ask again.
+            state.first_write_seen = True
     elif answer.value == "allow":
         state.allow(call)
     elif answer.value == "deny":

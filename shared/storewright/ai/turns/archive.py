@@ -1,5 +1,6 @@
 """Past sessions: list, replay, delete."""
 
+import re
 from functools import partial
 
 from storewright.ai.turns.sessions import (
@@ -20,7 +21,10 @@ from storewright.api.contracts.turns import (
 from storewright.api.cursors import Cursors
 from storewright.api.rights import Caller
 from storewright.clock import iso_time
+from storewright.content.files.names import attachment_blob
 from storewright.errors import ApiError
+from storewright.media.sniffing import image_kind
+from storewright.storage.blobs import BlobStore
 from storewright.storage.chats import SESSIONS, chat_shelves, owner_prefix, turn_shelf
 from storewright.storage.records import Delete, DocumentStore, Position, Query, Record, in_halves, retrying
 
@@ -54,10 +58,26 @@ async def replay(documents: DocumentStore, record: Record, cursor: str | None) -
     if tool_request := session["state"].get("toolRequest"):
         page["toolRequest"] = tool_request
     if is_running(session):
-        page["running"] = {"turnId": session["turn"]["id"], "message": session["turn"]["message"]}
+        turn = session["turn"]
+        page["running"] = {
+            **turn.get("opening", {}),
+            "turnId": turn["id"],
+            "message": turn["message"],
+            "files": turn.get("files", []),
+        }
     elif card := session["state"]["pending"]:
         page["pending"] = card
     return {**summary(record), **page}
+
+
+async def read_picture(blobs: BlobStore, record: Record, name: str) -> tuple[bytes, str]:
+    """A picture of this session, and its media type."""
+    blob = attachment_blob(session_in(record)["storeId"], f"{record.key.id}/{name}")
+    content = await blobs.get(blob) if re.fullmatch("[0-9a-f]{32}", name) else None
+    kind = image_kind(content) if content else None
+    if content is None or kind in (None, "svg"):
+        raise ApiError("not_found", "This session has no such picture.")
+    return content, f"image/{kind}"
 
 
 async def delete_session(

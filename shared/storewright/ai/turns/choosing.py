@@ -24,7 +24,7 @@ async def choose(
     """The request's choice; else that of the turn which it goes on with; else the person's default."""
     name = request.model
     credential_id = request.credential_id
-    if previous and not name and not credential_id:
+    if previous and name is None and not credential_id:
         name = previous["model"]
         credential_id = previous.get("credentialId")
     providers = hosting.providers

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from storewright.api.contracts.events import Card, EditorRequest, LastEvent, StepUsage
-from storewright.api.contracts.turns import AttachedFile
+from storewright.api.contracts.turns import AttachedFile, TurnOpening
 
 
 class SavedState(TypedDict):
@@ -47,7 +47,8 @@ class StoredTurn(TurnSettings):
     id: NotRequired[str]
     leaseUntil: NotRequired[float]
     files: NotRequired[list[AttachedFile]]
-    # The message and the usage are kept only while the turn runs, for whoever finds it interrupted.
+    # These three are kept only while the turn runs, for whoever finds it interrupted.
+    opening: NotRequired[TurnOpening]
     message: NotRequired[str | None]
     usage: NotRequired[list[StepUsage]]
     # Whether the last save was before a model's step, rather than among its calls.

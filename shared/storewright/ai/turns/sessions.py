@@ -120,6 +120,7 @@ def ended_turn_put(
     session_id: str, turn: StoredTurn, events: Sequence[Event], ending: LastEvent, last_id: int
 ) -> Put:
     account: EndedTurn = {
+        **turn.get("opening", {}),
         "turnId": turn["id"],
         "model": turn["model"],
         "startedAt": iso_time(turn["started"]),
@@ -135,7 +136,7 @@ def ended_turn_put(
 
 def as_ended(turn: StoredTurn, ending: LastEvent) -> StoredTurn:
     """The turn as its session keeps it from now on. Its account has its message and usage."""
-    return {**turn, "ending": ending, "message": None, "usage": []}
+    return {**turn, "ending": ending, "message": None, "opening": {}, "usage": []}
 
 
 def stop_key(turn_id: str) -> Key:

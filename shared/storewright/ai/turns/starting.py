@@ -29,12 +29,16 @@ from storewright.ai.turns.sessions import (
     session_in,
 )
 from storewright.api.contracts.events import SessionEvent
-from storewright.api.contracts.turns import Approval, TurnRequest
+from storewright.api.contracts.turns import Approval, TurnOpening, TurnRequest
+from storewright.content.comparison.titles import title_of_request
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
+from storewright.jsontext import Json, size_of
 from storewright.storage.records import Contended, Key, Put, Record, Shelf, get
 
 _TITLE_CHARACTERS = 80
+_ANSWER_BYTES = 10_000
+_PARTS = 20
 
 
 async def open_turn(
@@ -69,6 +73,10 @@ async def open_turn(
     files = Attached(request.store_id, session_id)
     await files.add(request.attachments)
     await agent.open(setup, state, request.text, request.answer, request.ctx, files.parts)
+    message = _message(request)
+    subject = message or ", ".join(file["name"] or "An attachment" for file in files.files)
+    if files.files and not message:
+        state.change_title = title_of_request(subject)
     await _admit(hosting, request.store_id, is_charged=not chosen.credential_id)
 
     turn: StoredTurn = {
@@ -78,7 +86,8 @@ async def open_turn(
         "started": usage.started.timestamp(),
         "mode": agent.mode,
         "model": chosen.driver.model,
-        "message": request.text,
+        "message": message,
+        "opening": _opening(request),
         "files": files.files,
         "ending": None,
         # The lease sets these at each save.
@@ -86,7 +95,7 @@ async def open_turn(
         "usage": [],
         "inStep": True,
     }
-    title = session["title"] or " ".join((request.text or "").split())[:_TITLE_CHARACTERS]
+    title = session["title"] or " ".join(subject.split())[:_TITLE_CHARACTERS]
     session = {**session, "title": title, "turn": turn}
     lease = Lease(documents, session_id, session, segments, hosting.limits.lease_seconds)
     lease.log.append(_first_event(session_id, turn["id"], chosen))
@@ -103,6 +112,27 @@ async def open_turn(
         raise
     running = RunningTurn(replace(hosting, providers=chosen.providers), lease, setup, state, usage)
     return TurnRef(session_id, turn["number"]), running
+
+
+def _message(request: TurnRequest) -> str | None:
+    """The person's own words. With files alone there are none, though the model is told of them."""
+    return request.message if request.message and request.message.strip() else None
+
+
+def _opening(request: TurnRequest) -> TurnOpening:
+    opening: TurnOpening = {}
+    if answer := request.answer:
+        opening["answer"] = {"callId": answer.call_id}
+        if size_of(answer.value) <= _ANSWER_BYTES:
+            opening["answer"]["value"] = answer.value
+    regions = request.ctx.get("contexts")
+    if request.text and isinstance(regions, list) and regions:
+        opening["parts"] = [_words_of(region) for region in regions[:_PARTS] if isinstance(region, dict)]
+    return opening
+
+
+def _words_of(region: Json) -> str:
+    return str(region.get("text") or "")[:_TITLE_CHARACTERS]
 
 
 def _first_event(session_id: str, turn_id: str, chosen: Chosen) -> SessionEvent:

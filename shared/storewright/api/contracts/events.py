@@ -74,6 +74,9 @@ class ToolEvent(TypedDict):
     error: NotRequired[Annotated[str, Field(description="An error code, or an attached editor's own.")]]
     paths: NotRequired[Annotated[list[str], Field(description="What the call wrote.")]]
     ms: NotRequired[int]
+    picture: NotRequired[
+        Annotated[str, Field(description="The name of the picture that the model was shown.")]
+    ]
     input: NotRequired[
         Annotated[Json, Field(description="The arguments, at the start of a call in a scope.")]
     ]

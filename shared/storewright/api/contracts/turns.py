@@ -49,6 +49,7 @@ class TurnRequest(Shape):
     mode: str = "code"
     message: str | None = Field(default=None, max_length=MAX_MESSAGE_CHARACTERS)
     session_id: str | None = Field(default=None, min_length=1, max_length=100)
+    # "" is the person's default, also where a turn would keep the model of the one before it.
     model: str | None = Field(default=None, max_length=200)
     # One of the caller's own keys, on which the whole turn then runs.
     credential_id: str | None = Field(default=None, max_length=100)
@@ -108,7 +109,21 @@ class AttachedFile(TypedDict):
     mimeType: str
 
 
-class EndedTurn(TypedDict):
+class GivenAnswer(TypedDict):
+    callId: str
+    # Left out if it is very large.
+    value: NotRequired[Any]
+
+
+class TurnOpening(TypedDict, total=False):
+    """What came with a turn's request, besides a message and files."""
+
+    answer: GivenAnswer
+    # The words of each part of the page that the person pointed at.
+    parts: list[str]
+
+
+class EndedTurn(TurnOpening):
     """The lasting account of a turn. It outlives the turn's events, and any compaction of the history."""
 
     turnId: str
@@ -138,9 +153,10 @@ class SessionPage(TypedDict):
     cursor: NotRequired[str]
 
 
-class TurnUnderWay(TypedDict):
+class TurnUnderWay(TurnOpening):
     turnId: str
     message: str | None
+    files: list[AttachedFile]
 
 
 class SessionTurns(TypedDict):
@@ -222,6 +238,16 @@ FOLLOW_TURN = Operation(
     query=StreamQuery,
     answer=EventBatch,
     stream=EVENT_STREAM,
+)
+READ_SESSION_PICTURE = Operation(
+    "GET",
+    "/agent/{env}/sessions/{id}/pictures/{name}",
+    "Read a picture that a tool showed the model, or that came with a message.",
+    functions=("agent",),
+    admits="token",
+    needs="ai.chat",
+    further_rights=OWN_SESSION,
+    sends="image/*",
 )
 STOP_TURN = Operation(
     "POST",

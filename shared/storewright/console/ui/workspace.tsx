@@ -10,11 +10,19 @@ export interface Pane {
   content: ComponentChildren;
 }
 
+interface Props {
+  panes: Pane[];
+  first?: Pane["kind"];
+  /** Each new object brings its pane to the front. */
+  show?: { kind: Pane["kind"] };
+}
+
 /** Panes side by side. A narrow screen shows one, and the others stay drawn, so that nothing in them is lost. */
-export function Workspace({ panes, first = "main" }: { panes: Pane[]; first?: Pane["kind"] }) {
+export function Workspace({ panes, first = "main", show }: Props) {
   const [chosen, choose] = useState(first);
   const open = place.value.parts.join("/");
   useEffect(() => choose((now) => (now === "list" ? "main" : now)), [open]);
+  useEffect(() => show && choose(show.kind), [show]);
   return (
     <div class="workspace">
       <div class="pane-switch">

@@ -75,6 +75,13 @@ def routes(backend: Backend) -> list[Route]:
     async def events(request: ApiRequest[object, StreamQuery]) -> EventBatch | Response:
         return await turn_response(backend, request, latest_turn(await own_session(request)))
 
+    @bindings.serves(operations.READ_SESSION_PICTURE)
+    async def picture(request: ApiRequest) -> Response:
+        record = await own_session(request)
+        content, media_type = await archive.read_picture(backend.blobs, record, request.path_params["name"])
+        headers = {"Cache-Control": "private, max-age=3600", "X-Content-Type-Options": "nosniff"}
+        return Response(content, headers=headers, media_type=media_type)
+
     @bindings.serves(operations.STOP_TURN)
     async def stop(request: ApiRequest) -> Stopping:
         return await turns.stop(await own_session(request))
