@@ -20,7 +20,7 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
     )
     await shop.write("fr/team/ann", {"title": "Ann", "bio": "Tourne"})
     await console.go("schemas/team")
-    await expect(tab.get_by_role("region", name="Schema assistant")).to_be_visible()
+    await expect(tab.get_by_text("Schema assistant")).to_be_visible()
 
     await console.click("Edit Bio")
     offered = (
@@ -34,7 +34,7 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
     # A colleague changes another field while the dialog is open.
     await shop.write("schemas/team", {"fields.0.label": "Full name"})
     await console.click("Save field")
-    await expect(tab.get_by_role("button", name="Edit Life story")).to_contain_text("Formatted text")
+    await expect(tab.get_by_role("listitem").filter(has_text="Life story")).to_contain_text("Formatted text")
     await expect(tab.get_by_role("button", name="Edit Full name")).to_be_visible()
     assert (await shop.values("fr/team/ann"))["story"] == {"type": "html", "value": "<p>Tourne</p>"}
 
@@ -113,7 +113,9 @@ async def test_each_editor_has_its_own_agent_which_sees_what_is_unsaved(console,
     tab = console.tab
     await console.go("elements/hero")
     html = tab.get_by_role("textbox", name="HTML")
-    await html.fill("<h1>Typed</h1>")
+    await html.press("Control+a")
+    await html.press("Delete")
+    await tab.keyboard.insert_text("<h1>Typed</h1>")
     await tab.get_by_label("Name", exact=True).fill("Still unsaved")
     mend = Call("writeElement", {"edits": [{"search": "Typed", "replace": "Typed, then mended"}]})
     fake.play(step(mend), Reply("Done."))

@@ -209,6 +209,7 @@ async def test_links_anchors_tables_and_direction(console, shop):
     assert body.count("<tr>") == 4
 
     await shop.write(f"store/{shop.store}", {"locales": ["en", "fr", "ar"]})
+    await shop.write("ar/pages/about", {"title": "عنا"})
     await tab.reload()
     arabic = await open_body(console, "<p>iPhone جديد</p>", "ar/pages/about")
     await expect(arabic).to_have_css("direction", "rtl")

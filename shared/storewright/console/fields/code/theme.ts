@@ -18,6 +18,9 @@ const FRAME = EditorView.theme({
   ".cm-content": { minHeight: "6rem", caretColor: "var(--text)" },
   ".cm-gutters": { border: "0", background: "var(--page)", color: "var(--muted)" },
   ".cm-tag, .cm-tag *": { color: "light-dark(#7a2fa3, #dba9f7)" },
+  // CodeMirror draws these with data: pictures, which the console's policy refuses.
+  ".cm-lintRange": { backgroundImage: "none", textDecoration: "underline wavy var(--danger)" },
+  ".cm-lint-marker": { content: "normal", borderRadius: "50%", background: "var(--danger)", scale: "0.7" },
   ".cm-selectionMatch": { background: "var(--tint)" },
   ".cm-searchMatch": { background: "var(--notice-tint)" },
   ".cm-tooltip, .cm-panels": { border: "1px solid var(--line)", background: "var(--card)", color: "var(--text)" },

@@ -30,10 +30,12 @@ export function FieldRow({ name, detail, index, count, onEdit, onMove, onRemove,
   return (
     <li>
       <div class="declared-row">
-        <Button class="quiet" aria-label={`Edit ${name}`} disabled={!onEdit} onClick={() => onEdit?.()}>
-          <b dir="auto">{name}</b>
+        <div class="row">
+          <Button class="link" aria-label={`Edit ${name}`} disabled={!onEdit} onClick={() => onEdit?.()}>
+            <b dir="auto">{name}</b>
+          </Button>
           <small>{detail}</small>
-        </Button>
+        </div>
         {onEdit && (
           <>
             <IconButton icon="up" label={`Move ${name} up`} aria-disabled={index === 0} onClick={() => move(-1)} />

@@ -5,10 +5,12 @@ import { words } from "../../ui/words";
 import { CodeAssistant } from "../building/assistant";
 import { askForNew, Building, type Item, idFor, listFolder, textIn } from "../building/building";
 import type { ScreenProps } from "../props";
-import { MAIL_FOLDER, MailEditor, type Usual } from "./mail";
+import { MAIL_FOLDER, MailEditor } from "./mail";
+
+const FOR_ORDERS = "For orders";
 
 /** The store's own, and those that it sends without having written them. */
-async function listMails(): Promise<(Item & { usual?: Usual })[]> {
+async function listMails(): Promise<Item[]> {
   const [own, { templates }] = await Promise.all([
     listFolder(MAIL_FOLDER, ["name"]),
     core("/project/orders/templates", {}),
@@ -16,11 +18,10 @@ async function listMails(): Promise<(Item & { usual?: Usual })[]> {
   const others = own.filter(({ id }) => !templates.some((each) => each.id === id));
   return [
     ...others.map(({ id, values }) => ({ id, name: textIn(values.name) || words(id) })),
-    ...templates.map(({ id, name, subject, data, sample }) => ({
+    ...templates.map(({ id, name }) => ({
       id,
       name: name || words(id),
-      group: "For orders",
-      usual: { name, subject, data, sample },
+      group: FOR_ORDERS,
     })),
   ];
 }
@@ -34,7 +35,6 @@ async function create(name: string) {
 
 export function Emails({ parts }: ScreenProps) {
   const mails = useQuery("mails", listMails, (change) => touches(change, `${MAIL_FOLDER}/`));
-  const usualOf = (id: string) => mails.data?.find((each) => each.id === id)?.usual;
   return (
     <Building
       screen="emails"
@@ -43,7 +43,7 @@ export function Emails({ parts }: ScreenProps) {
       items={mails}
       id={parts.join("/")}
       onAdd={() => askForNew("emails", "template", create)}
-      editor={({ id }) => <MailEditor key={id} id={id} usual={usualOf(id)} />}
+      editor={({ id, group }) => <MailEditor key={id} id={id} hasUsual={group === FOR_ORDERS} />}
       assistant={({ id }) => (
         <CodeAssistant
           key={id}

@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { core, write } from "../../client/api";
 import type { Values } from "../../client/http";
 import { useDraft } from "../../drafts/draft";
@@ -20,12 +20,18 @@ import { fieldsLike } from "./sample";
 
 export const MAIL_FOLDER = "templates/store";
 
-/** For a mail that is sent even if the store has no template of its own. */
-export type Usual = Record<"name" | "subject" | "data" | "sample", unknown>;
+async function usualMail(id: string) {
+  const { templates } = await core("/project/orders/templates", {});
+  const { name, subject, data, sample } = templates.find((each) => each.id === id) ?? {};
+  return { name, subject, data, sample };
+}
 
-export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined }) {
+/** With `hasUsual`, the mail is sent even if the store has no template of its own. */
+export function MailEditor({ id, hasUsual }: { id: string; hasUsual: boolean }) {
   const path = `${MAIL_FOLDER}/${id}`;
-  const draft = useDraft(path, { isManual: true, startFrom: usual && (async () => usual) });
+  const draft = useDraft(path, { isManual: true, startFrom: hasUsual ? () => usualMail(id) : undefined });
+  const isUsualAgain = hasUsual && draft.isDeleted && !draft.unsaved.length;
+  useEffect(() => void (isUsualAgain && draft.discard()), [isUsualAgain]);
   const { values } = draft;
   const name = textIn(values.name) || words(id);
   const sample = (values.sample ?? {}) as Values;
@@ -41,7 +47,7 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
 
   async function remove() {
     const erase = () => write("/admin/delete", { path, via: "console" });
-    const done = await (usual
+    const done = await (hasUsual
       ? ask({
           title: "Go back to the usual mail?",
           verb: "Go back",
@@ -51,8 +57,8 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
       : confirmDeletion({ title: `Delete “${name}”?`, path, remove: erase }));
     if (!done) return;
     await draft.discard();
-    toastChange(usual ? `“${name}” is the usual mail again` : `Deleted “${name}”`, done.changeId);
-    if (!usual) go(route("emails"));
+    toastChange(hasUsual ? `“${name}” is the usual mail again` : `Deleted “${name}”`, done.changeId);
+    if (!hasUsual) go(route("emails"));
   }
 
   const addValue = () =>
@@ -71,16 +77,18 @@ export function MailEditor({ id, usual }: { id: string; usual: Usual | undefined
     <CodePage
       draft={draft}
       name={name}
-      isBuiltIn={Boolean(usual)}
+      isBuiltIn={hasUsual}
       checkedKeys={["data", "subject"]}
       preview={<Preview render={() => core("/project/render/template", { templateId: id })} width="tablet" />}
       actions={
         !draft.isMissing && (
-          <Button onClick={remove}>{usual ? "Go back to the usual mail" : "Delete this template"}</Button>
+          <Button onClick={remove}>{hasUsual ? "Go back to the usual mail" : "Delete this template"}</Button>
         )
       }
     >
-      {draft.isMissing && usual && <p class="notice">This is the usual mail. Edit and save it to make it your own.</p>}
+      {draft.isMissing && hasUsual && (
+        <p class="notice">This is the usual mail. Edit and save it to make it your own.</p>
+      )}
       {text("name", "Name")}
       {text("subject", "Subject")}
       <Code
