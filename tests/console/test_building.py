@@ -132,6 +132,7 @@ async def test_a_built_in_mail_is_made_the_stores_own_and_given_back(console, sh
     mail = next(each for each in mails if each["isBuiltIn"])
     path = f"templates/store/{mail['id']}"
     await console.go(f"emails/{mail['id']}")
+    await expect(console.preview.locator("body")).not_to_be_empty()
     await tab.get_by_label("Subject", exact=True).fill("Thank you")
     await console.click("Save")
     await console.is_saved()

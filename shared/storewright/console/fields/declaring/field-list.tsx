@@ -100,7 +100,7 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
               count={fields.length}
               onEdit={() => open(field)}
               onMove={(step) => change((now) => moved(now, placeIn(now, field), step))}
-              onRemove={rules.isLocked ? undefined : () => remove(field)}
+              onRemove={rules.isLocked || rules.whyFixed([...within, field.key]) ? undefined : () => remove(field)}
             >
               {members && (
                 <FieldList

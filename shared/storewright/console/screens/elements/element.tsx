@@ -71,6 +71,7 @@ export function ElementEditor({ id }: { id: string }) {
       <Field label="Name">
         <input
           dir="auto"
+          placeholder={words(id)}
           value={textIn(values.name)}
           onInput={(event) => draft.set(["name"], event.currentTarget.value)}
         />
