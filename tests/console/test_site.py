@@ -156,7 +156,9 @@ async def test_a_templates_own_words_its_parts_and_its_code(console, shop):
     await console.click("Cancel")
     await console.click("Change the design here")
     await tab.get_by_role("link", name="Edit the code").click()
-    await tab.get_by_role("textbox", name="HTML").fill("<h1>By hand</h1>")
+    await tab.get_by_role("textbox", name="HTML").press("Control+a")
+    await tab.keyboard.press("Delete")
+    await tab.keyboard.insert_text("<h1>By hand</h1>")
     await console.click("Save")
     await expect(page.locator("h1")).to_have_text("By hand")
 

@@ -78,9 +78,12 @@ class Marker:
     def note_attribute(self, parts: list[str], value: Traced) -> None:
         """Marks the `<img>` that is being written, if this value is about to be its address."""
         tag = "".join(parts[-_PARTS_OF_A_TAG:]).rpartition("<")[2]
-        if tag[:4].lower().rstrip() == "img" and parts[-1].endswith(_SRC):
+        if tag[:4].lower().rstrip() == "img" and tag.endswith(_SRC):
             ((name, number),) = self.picture(value).items()
-            parts[-1] = f'{parts[-1].removesuffix(_SRC)} {name}="{number}"{_SRC}'
+            last = next(place for place in reversed(range(len(parts))) if parts[place])
+            head, found, _ = parts[last].rpartition(_SRC)
+            if found:
+                parts[last] = f'{head} {name}="{number}"{_SRC}'
 
     def section(self, fragment: Markup, element_id: object) -> Markup:
         """Marks the wrapper of an element that an entry places."""

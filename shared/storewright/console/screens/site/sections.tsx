@@ -2,7 +2,7 @@
 
 import { read, write } from "../../client/api";
 import type { Values } from "../../client/http";
-import { can, locales } from "../../client/store";
+import { can } from "../../client/store";
 import { type At, type Draft, valueAt } from "../../drafts/draft";
 import { isObject } from "../../drafts/values";
 import { type Declared, FieldsForm } from "../../fields/form";
@@ -15,7 +15,7 @@ import { words } from "../../ui/words";
 import { type ElementValues, useElements } from "./documents";
 import { ItemActions } from "./items";
 import { SectionSample } from "./section-sample";
-import { type Source, useSourceDraft } from "./sources";
+import { originalOf, type Source, useEntryDraft } from "./sources";
 
 type Element = ElementValues & { id: string };
 const SECTIONS = "sections";
@@ -42,8 +42,7 @@ interface Props {
 
 export function Sections({ path, onOpen }: Props) {
   const name = path.slice(path.indexOf("/") + 1);
-  const original = `${locales.value[0]}/${name}`;
-  const draft = useSourceDraft({ path, original: original === path ? undefined : original });
+  const draft = useEntryDraft(path);
   const elements = useElements();
   const holds = useQuery(
     name,
@@ -61,7 +60,7 @@ export function Sections({ path, onOpen }: Props) {
       at: [SECTIONS, place],
       text,
       title: String(draft.values.title ?? ""),
-      original: draft.isMissing ? original : undefined,
+      original: draft.isMissing ? originalOf(path) : undefined,
     });
   const add = async () => {
     const chosen = await chooseSection(kit);

@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Chat, type Editor } from "../../chat/chat";
 import { core } from "../../client/api";
 import { can, locales } from "../../client/store";
+import { useHere, WhoElse } from "../../live/presence";
+import { useEntryDraft } from "./sources";
 import { useQuery } from "../../live/query";
 import { Preview, usualWidth } from "../../preview/preview";
 import { Button } from "../../ui/button";
@@ -96,7 +98,8 @@ export function Site({ parts }: ScreenProps) {
     <>
       <div class="bar site-bar">
         <Chooser open={open} locale={locale} onLocale={switchLocale} />
-        <div class="row">
+<div class="row">
+{entry && <OpenEntry key={entry} path={entry} />}
           {entry && (
             <Button class="small" aria-pressed={panel === "sections"} onClick={() => toggle("sections")}>
               Sections
@@ -145,6 +148,13 @@ export function Site({ parts }: ScreenProps) {
       ]}
     />
   );
+}
+
+/** Keeps the page's entry loaded, so that a click on its text can be typed after at once. */
+function OpenEntry({ path }: { path: string }) {
+useEntryDraft(path);
+useHere(path);
+return <WhoElse path={path} />;
 }
 
 /** In the preview, a page's nodes carry the name of the template that shows them. */
