@@ -1,13 +1,14 @@
 // Turns what the preview says of clicks and typing into a selection, and into edits.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { same } from "../../drafts/draft";
 import type { Page, Picked, PreviewProps } from "../../preview/preview";
 import type { Selection } from "./inspector";
 import { isTypable, mayEdit, type Source } from "./sources";
 import { beginTyping } from "./typing";
 
-export function useOnPage() {
+/** The selection and the typing end when `place` changes. */
+export function useOnPage(place: string) {
   const [page, onShown] = useState<Page>();
   const [selection, select] = useState<Selection>();
   const [unsaved, setUnsaved] = useState(0);
@@ -17,7 +18,10 @@ export function useOnPage() {
     typing.current?.take({ isDone: true });
     typing.current = undefined;
   };
-  useEffect(() => stopTyping, []);
+  useLayoutEffect(() => {
+select(undefined);
+return stopTyping;
+}, [place]);
 
   // The editor is ready before the click that needs it, so the first keys are not lost.
   const hasRichText = sources.some((source) => source.kind === "rich" && mayEdit(source));

@@ -1,6 +1,6 @@
 // The Site screen: a page that is edited where it stands, beside its assistant.
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { Chat, type Editor } from "../../chat/chat";
 import { core } from "../../client/api";
 import { can, locales } from "../../client/store";
@@ -34,9 +34,9 @@ export function Site({ parts }: ScreenProps) {
   const target = useQuery([open, locale], () => targetOf(open, locale), []);
   const lastTarget = useRef(target.data);
   lastTarget.current = query.at ? { address: query.at } : (target.data ?? lastTarget.current);
-  const { page, selection, select, preview } = useOnPage();
+  const { page, selection, select, preview } = useOnPage([open.type, open.id, locale, query.at].join());
   const width = useRef(usualWidth());
-  useLayoutEffect(() => select(undefined), [open.type, open.id, locale, query.at]);
+  
 
   const entry = open.type !== "visualComponent" && page?.path?.replace(/^[^/]+/, locale);
   const panel = query.panel ?? (open.type === "template" && !query.at ? "code" : "none");
