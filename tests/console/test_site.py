@@ -189,3 +189,22 @@ async def test_the_assistant_knows_the_selected_part_and_the_preview_follows_lin
     await expect(tab.get_by_label("Page or template")).to_have_value("page/about")
     await tab.go_back()
     await expect(tab.get_by_label("Address")).to_have_value("/contact")
+
+
+async def test_typing_outlives_the_screen_and_never_lands_on_a_value_that_was_not_shown(console, shop):
+    tab, page = console.tab, console.preview
+    mug = "en/products/morning-mug"
+    title = (await shop.values(mug))["title"]
+    await open_page(console, "page/home")
+    await retype(console, page.locator("h1"), "Left in mid-word")
+    await tab.go_back()
+    await expect(tab.get_by_text("1 unpublished")).to_be_visible()
+    await open_page(console, "page/home")
+    await expect(page.locator("h1")).to_have_text("Left in mid-word")
+
+    await tab.route("**/project/live", lambda request: request.abort())
+    await shop.write(mug, {"title": "A colleague's"})
+    await retype(console, page.get_by_text(title), "Mine")
+    await tab.keyboard.press("Enter")
+    await expect(console.dialog.get_by_label("What you typed")).to_have_value("Mine")
+    assert (await shop.values(mug))["title"] == "A colleague's"

@@ -74,3 +74,8 @@ async def test_a_page_whose_own_template_is_empty_shows_its_fields(shop):
     await shop.ok("site_add_page", {"title": "Care"})
     await shop.write("en/pages/care", {"title": "Care", "intro": "Wash it warm."})
     assert "Wash it warm." in (await shop.api("/project/render", address="/care"))["html"]
+    await shop.api("/project/kit/add", pages=["care"])
+    await shop.ok("site_insert_html", {"parentId": "page:care#root", "html": "<p>Added.</p>"})
+    html = (await shop.api("/project/render", address="/care"))["html"]
+    assert "Wash it warm." in html
+    assert "Added." in html

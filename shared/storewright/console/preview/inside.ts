@@ -5,7 +5,7 @@ import { caretAt, type Run, runAt, runsOf } from "./runs";
 import { isTypedIn, say, startTyping } from "./typing";
 
 const STYLE = `
-[data-sw-hover]{outline:2px dashed #1d9b76;outline-offset:-2px;cursor:pointer}
+[data-sw-hover]:not(sw-typing){outline:2px dashed #1d9b76;outline-offset:-2px;cursor:pointer}
 [data-sw-hover=text]{cursor:text}
 [data-sw-chosen]{outline:3px solid #1d9b76;outline-offset:-3px}
 sw-typing{outline:2px solid #1d9b76;outline-offset:3px;border-radius:2px;white-space:pre-wrap;cursor:text;user-select:text}
@@ -90,8 +90,10 @@ function hovered({ target }: MouseEvent) {
 
 function applyMarks(given: Marks, isNewPage = false) {
   // A section's wrapper has no box of its own.
-  const parts = [...document.querySelectorAll(`[data-sw-section="${given.section}"] > *`)];
-  if (!isNewPage && given.section !== marks.section) parts[0]?.scrollIntoView({ block: "nearest" });
+  const { outlined } = given;
+  const parts = [...document.querySelectorAll(`[data-sw-section="${outlined}"] > *, [data-sw-picture="${outlined}"]`)];
+  if (!isNewPage && outlined !== marks.outlined && parts[0]?.localName !== "img")
+    parts[0]?.scrollIntoView({ block: "nearest" });
   marks = given;
   mark("data-sw-chosen", marks.uid ? nodesWith(marks.uid) : parts);
   if (!marks.typable) return;

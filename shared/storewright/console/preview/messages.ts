@@ -5,8 +5,8 @@ export interface Marks {
   isPicking: boolean;
   /** The node to outline. */
   uid?: string;
-  /** The source of the section to outline. */
-  section?: number;
+  /** The source of the section or the picture to outline. */
+  outlined?: number;
   /** The sources whose text may be typed over where it stands. */
   typable?: number[];
 }

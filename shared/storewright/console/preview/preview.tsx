@@ -41,7 +41,7 @@ export interface PreviewProps {
   /** The uid of the node to outline. */
   selected?: string;
   /** For editing on the page, which also asks the store where each value comes from. */
-  editing?: Pick<Marks, "section" | "typable"> & {
+  editing?: Pick<Marks, "outlined" | "typable"> & {
     isTyping: boolean;
     onTyping: (said: Said & { type: "typing" }) => void;
   };
@@ -94,7 +94,7 @@ export function Preview(props: PreviewProps) {
   };
   const openInTab = async () =>
     open((await core("/project/preview", { address: page?.address })).url, "_blank", "noopener");
-  const { section, typable } = editing ?? {};
+  const { outlined, typable } = editing ?? {};
   return (
     <div class="preview">
       <div class="bar">
@@ -132,7 +132,7 @@ export function Preview(props: PreviewProps) {
             address={page.address}
             label="Preview"
             width={WIDTHS[width]}
-            marks={{ isPicking: Boolean(onPick) && isPicking, uid: props.selected, section, typable }}
+            marks={{ isPicking: Boolean(onPick) && isPicking, uid: props.selected, outlined, typable }}
             isHeld={wasTypedIn.current}
             onSaid={hear}
           />

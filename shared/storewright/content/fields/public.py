@@ -9,6 +9,7 @@ from typing import Any
 
 from storewright.content.fields.declarations import declarations
 from storewright.content.fields.typed import is_placement, is_rich_text
+from storewright.content.templates.blank import unless_blank
 from storewright.content.templates.handlebars.compiler import compile_template
 from storewright.content.templates.handlebars.nodes import (
     BlockTag,
@@ -51,6 +52,7 @@ class PublicFields:
 
     def for_entry(self, template: Json | None, schema: Json | None) -> "PublicFields":
         """With the template and the schema that one entry may have of its own."""
+        template = unless_blank(template)
         if template is None and schema is None:
             return self
         own = PublicFields.of(template, schema)

@@ -11,6 +11,7 @@ from storewright.content.commerce.products import PRODUCTS
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.routing.addresses import NOT_FOUND, PAGES
 from storewright.content.templates import defaults
+from storewright.content.templates.blank import unless_blank
 from storewright.content.templates.findings import RenderFinding
 from storewright.content.templates.handlebars.nodes import TemplateError
 from storewright.core.render import fallbacks, head
@@ -217,9 +218,8 @@ async def _own_or_shared(site: Site, folder: str, entry: Entry | None) -> _Locat
         return None
     paths = [f"{folder}/general/{entry.collection}/{entry.id}", f"{folder}/{entry.collection}"]
     own, shared = await site.reader.read_all(paths)
-    # A template with nothing in it would leave the page blank, whatever is written into its fields.
-    if own and folder == "templates/web" and not any(text_of(own.get(key)).strip() for key in ("html", "js")):
-        own = None
+    if folder == "templates/web":
+        own = unless_blank(own)
     found = zip(paths, (own, shared), strict=True)
     return next((_Located(path, values) for path, values in found if values is not None), None)
 

@@ -4,6 +4,7 @@ from storewright.api.contracts import kit as routes
 from storewright.api.contracts.kit import AddedKit, AddKitBody
 from storewright.content.documents.paths import LAYOUT_PATH
 from storewright.content.routing.addresses import PAGES
+from storewright.content.templates.blank import unless_blank
 from storewright.core.calls import Call, implements
 from storewright.core.commits.commit import commit_request
 from storewright.core.commits.draft import Draft
@@ -47,6 +48,8 @@ async def _declare_sections(draft: Draft, path: str) -> None:
 
 async def _show_sections(draft: Draft, path: str) -> None:
     template = await _values(draft, path)
+    if "/general/" in path:
+        template = unless_blank(template)
     if template is not None and "#each sections" not in (html := template.get("html", "")):
         await _write(draft, path, {"html": f"{html.rstrip()}\n{_SHOW_SECTIONS}\n"})
 

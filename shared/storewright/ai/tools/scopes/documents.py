@@ -12,6 +12,7 @@ from storewright.content.documents.paths import LAYOUT, LAYOUT_PATH
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.typed import is_rich_text
 from storewright.content.templates import defaults
+from storewright.content.templates.blank import unless_blank
 from storewright.content.templates.nodes.identity import NODES
 from storewright.content.templates.nodes.tree import ROOT, Tree
 from storewright.errors import ApiError
@@ -96,7 +97,11 @@ async def open_document(buffer: DocumentBuffer, ref: Ref, locale: str | None = N
         entry = await find_entry(buffer, f"pages/{ref.id}", locale)
         path = own_template(ref.id)
         shared = await buffer.find(f"{TEMPLATES}/pages") or dict(defaults.PAGE)
-        values: Json | None = await buffer.find(path) or without(shared, MADE_FROM)
+        own = await buffer.find(path)
+        # Until a page has more than its title, an empty template is where an agent starts to build it.
+        if any(entry.values.get(key) for key in ("intro", "image", "body", "sections")):
+            own = unless_blank(own)
+        values: Json | None = own or without(shared, MADE_FROM)
     else:
         folder = "elements" if ref.type == "visualComponent" else TEMPLATES
         path = f"{folder}/{ref.id}"

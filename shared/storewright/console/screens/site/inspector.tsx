@@ -11,7 +11,7 @@ import { Button, IconButton } from "../../ui/button";
 import { ask } from "../../ui/dialog";
 import { ProblemNote } from "../../ui/form";
 import { route, routeTo } from "../../ui/place";
-import { templateOf } from "./documents";
+import { templateOf, useElements } from "./documents";
 import { ItemActions } from "./items";
 import { NodeActions } from "./node-actions";
 import { PicturePart } from "./picture-part";
@@ -102,6 +102,7 @@ function ValueInspector(props: Props & { source: Source }) {
   const isEditable = isInPlace && mayEdit(source);
   const item = itemAround(source);
   const isSection = source.kind === "section";
+  const element = useElements().data?.find(({ id }) => id === source.text);
   // A section's own buttons are one step away, where it is plain that they are for all of it.
   const hasItem = item && (isSection || item.length !== props.section?.at.length);
   const follow = (place?: number) =>
@@ -113,7 +114,7 @@ function ValueInspector(props: Props & { source: Source }) {
   const screen = source.kind === "menu" ? route("settings", "menu") : isEntry(source.path) && routeTo(source.path);
   return (
     <>
-      <Heading {...props} name={nameOf(source)} reach={reachOf(source)}>
+      <Heading {...props} name={(isSection && element?.name) || nameOf(source)} reach={reachOf(source)}>
         <WhoElse path={source.path} />
         {screen && (
           <a class="button small quiet" href={screen}>

@@ -19,9 +19,9 @@ export function useOnPage(place: string) {
     typing.current = undefined;
   };
   useLayoutEffect(() => {
-select(undefined);
-return stopTyping;
-}, [place]);
+    select(undefined);
+    return stopTyping;
+  }, [place]);
 
   // The editor is ready before the click that needs it, so the first keys are not lost.
   const hasRichText = sources.some((source) => source.kind === "rich" && mayEdit(source));
@@ -38,8 +38,8 @@ return stopTyping;
   const editing: PreviewProps["editing"] = {
     isTyping: unsaved > 0,
     typable: sources.flatMap((source, place) => (isTypable(source) ? [place] : [])),
-    section: sources.findIndex(
-      ({ kind, path, at }) => kind === "section" && path === chosen?.path && same(at, chosen.at),
+    outlined: sources.findIndex(
+      ({ kind, path, at }) => kind === chosen?.kind && path === chosen?.path && same(at, chosen.at),
     ),
     onTyping: (said) => {
       const source = sources[said.source];
@@ -56,8 +56,8 @@ return stopTyping;
       if (said.isDone) stopTyping();
     },
   };
-  // Typed text has an outline of its own, and a section's covers all its parts.
-  const isOutlined = !chosen || (chosen.kind !== "section" && !isTypable(chosen));
+  // Typed text, pictures and sections have outlines of their own.
+  const isOutlined = !chosen || !(["section", "picture"].includes(chosen.kind) || isTypable(chosen));
   const selected = isOutlined ? selection?.picked?.uid : undefined;
   return { page, selection, select, preview: { onPick, onShown, editing, selected } };
 }

@@ -5,7 +5,6 @@ import { Chat, type Editor } from "../../chat/chat";
 import { core } from "../../client/api";
 import { can, locales } from "../../client/store";
 import { useHere, WhoElse } from "../../live/presence";
-import { useEntryDraft } from "./sources";
 import { useQuery } from "../../live/query";
 import { Preview, usualWidth } from "../../preview/preview";
 import { Button } from "../../ui/button";
@@ -18,6 +17,7 @@ import { type Open, openOf, routeOf, targetOf } from "./documents";
 import { Inspector } from "./inspector";
 import { useOnPage } from "./on-page";
 import { Sections } from "./sections";
+import { useEntryDraft } from "./sources";
 import { TemplateCode } from "./template-code";
 import "./site.css";
 
@@ -36,7 +36,6 @@ export function Site({ parts }: ScreenProps) {
   lastTarget.current = query.at ? { address: query.at } : (target.data ?? lastTarget.current);
   const { page, selection, select, preview } = useOnPage([open.type, open.id, locale, query.at].join());
   const width = useRef(usualWidth());
-  
 
   const entry = open.type !== "visualComponent" && page?.path?.replace(/^[^/]+/, locale);
   const panel = query.panel ?? (open.type === "template" && !query.at ? "code" : "none");
@@ -98,8 +97,8 @@ export function Site({ parts }: ScreenProps) {
     <>
       <div class="bar site-bar">
         <Chooser open={open} locale={locale} onLocale={switchLocale} />
-<div class="row">
-{entry && <OpenEntry key={entry} path={entry} />}
+        <div class="row">
+          {entry && <OpenEntry key={entry} path={entry} />}
           {entry && (
             <Button class="small" aria-pressed={panel === "sections"} onClick={() => toggle("sections")}>
               Sections
@@ -152,9 +151,9 @@ export function Site({ parts }: ScreenProps) {
 
 /** Keeps the page's entry loaded, so that a click on its text can be typed after at once. */
 function OpenEntry({ path }: { path: string }) {
-useEntryDraft(path);
-useHere(path);
-return <WhoElse path={path} />;
+  useEntryDraft(path);
+  useHere(path);
+  return <WhoElse path={path} />;
 }
 
 /** In the preview, a page's nodes carry the name of the template that shows them. */

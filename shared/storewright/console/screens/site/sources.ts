@@ -30,7 +30,7 @@ export function useSourceDraft({ path, original }: Pick<Source, "path" | "origin
 export const originalOf = (path: string) => path.replace(/^[^/]+/, locales.value[0]);
 
 export const useEntryDraft = (path: string) =>
-useSourceDraft({ path, original: originalOf(path) === path ? undefined : originalOf(path) });
+  useSourceDraft({ path, original: originalOf(path) === path ? undefined : originalOf(path) });
 
 /** Whether the value is still the one that was clicked. A colleague may have moved a list's items since. */
 export function isAsShown({ kind, path, at, text }: Source, values: Values) {
