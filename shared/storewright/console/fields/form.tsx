@@ -1,8 +1,9 @@
 // The controls for any declared fields: an entry's, a section's, an element's sample.
 
 import type { ComponentChildren } from "preact";
-import { useContext, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { Values } from "../client/http";
+import { type At, isObject } from "../drafts/values";
 import { useHere } from "../live/presence";
 import { type FormSetting, Setting } from "./context";
 import { Control } from "./control";
@@ -24,16 +25,42 @@ export const FieldsForm = ({ fields, values, ...setting }: FieldsFormProps) => (
   </Setting.Provider>
 );
 
+/** Some templates read a picture's description from a field beside it, such as `imageAlt`. One box fills both. */
+function DescribedImage({ field, values }: { field: Declared; values: Values }) {
+  const setting = useContext(Setting);
+  const altKey = `${field.key}Alt`;
+  const picture = values[field.key];
+  const onSet = (at: At, value: unknown) => {
+    setting.onSet(at, value);
+    if (at[1] === "alt") setting.onSet([altKey], value);
+  };
+  const described = isObject(picture) && values[altKey] ? { ...picture, alt: values[altKey] } : picture;
+  return (
+    <Setting.Provider value={{ ...setting, onSet }}>
+      <Control field={field} label={labelOf(field)} value={described} at={[field.key]} />
+    </Setting.Provider>
+  );
+}
+
 /** For a screen that lays its fields out by itself, inside a `Setting`. */
-export const Fields = ({ fields, values }: Pick<FieldsFormProps, "fields" | "values">) => (
-  <>
-    {fields.map((field) => (
-      <Slot key={field.key} name={field.key}>
-        <Control field={field} label={labelOf(field)} value={values[field.key]} at={[field.key]} />
-      </Slot>
-    ))}
-  </>
-);
+export function Fields({ fields, values }: Pick<FieldsFormProps, "fields" | "values">) {
+  const describes = (text: Declared, image: Declared) =>
+    image.kind === "image" && text.key === `${image.key}Alt` && text.kind === "text" && !text.required;
+  const shown = fields.filter((field) => !fields.some((other) => describes(field, other)));
+  return (
+    <>
+      {shown.map((field) => (
+        <Slot key={field.key} name={field.key}>
+          {fields.some((other) => describes(other, field)) ? (
+            <DescribedImage field={field} values={values} />
+          ) : (
+            <Control field={field} label={labelOf(field)} value={values[field.key]} at={[field.key]} />
+          )}
+        </Slot>
+      ))}
+    </>
+  );
+}
 
 /** Tells others when the person is in this field, and keeps it still while an input method composes a word. */
 export function Slot({ name, children }: { name: string; children: ComponentChildren }) {
@@ -49,6 +76,7 @@ export function Slot({ name, children }: { name: string; children: ComponentChil
     release.current?.();
     release.current = undefined;
   };
+  useEffect(() => letGo, []);
   return (
     <div
       class="fields-slot"

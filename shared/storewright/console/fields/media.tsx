@@ -49,7 +49,7 @@ function FileButtons({ choose, ...props }: ControlProps & { choose: () => Promis
         </Button>
       )}
       {has && !readOnly && (
-        <Button class="small quiet" aria-label={`Clear ${props.label}`} onClick={() => clear({ src: "" })}>
+        <Button class="small quiet" aria-label={`Remove ${props.label}`} onClick={() => clear({ src: "" })}>
           Remove
         </Button>
       )}

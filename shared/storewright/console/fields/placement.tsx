@@ -93,7 +93,7 @@ export function Placement(props: ControlProps) {
             </Button>
           )}
           {id && !readOnly && (
-            <Button class="small quiet" aria-label={`Clear ${props.label}`} onClick={() => clear()}>
+            <Button class="small quiet" aria-label={`Remove ${props.label}`} onClick={() => clear()}>
               Remove
             </Button>
           )}

@@ -1,9 +1,9 @@
 // A product's variants, a row each: photo, price, stock and SKU.
 
 import type { ComponentChildren } from "preact";
-import { useContext, useState } from "preact/hooks";
+import { useContext, useRef, useState } from "preact/hooks";
 import type { Values } from "../../../../client/http";
-import { isObject } from "../../../../drafts/values";
+import { isObject, withValue } from "../../../../drafts/values";
 import { Setting } from "../../../../fields/context";
 import { Members } from "../../../../fields/control";
 import type { Declared } from "../../../../fields/declared";
@@ -13,8 +13,10 @@ import { type Row, type Rows, useRows } from "../../../../fields/rows";
 import { Text } from "../../../../fields/texts";
 import { Thumbnail } from "../../../../files/thumbnail";
 import { Button } from "../../../../ui/button";
+import { Dialog, showDialog } from "../../../../ui/dialog";
 import { Icon } from "../../../../ui/icon";
 import { MoreMenu } from "../../../../ui/more-menu";
+import { toastProblem } from "../../../../ui/toasts";
 import { type Stock, StockBox } from "./stock";
 import { nameOf, skuOf } from "./variants";
 
@@ -24,6 +26,8 @@ interface Props {
   variants: readonly unknown[];
   /** What the schema says that a variant has. */
   members: readonly Declared[];
+  /** The product's pictures, which are offered first. */
+  photos: Values[];
   stock: Stock;
   currency: string | undefined;
 }
@@ -35,7 +39,46 @@ const Cell = ({ heading, children }: { heading: string; children: ComponentChild
   </div>
 );
 
-function VariantRow({ list, row, place, members, stock, currency }: Props & { list: Rows; row: Row; place: number }) {
+/** Gives null for no photo. */
+const chooseAmong = (photos: Values[], name: string, pickOther: () => Promise<Values | undefined>) =>
+  showDialog<Values | null>((close) => {
+    const other = async () => {
+      const picture = await pickOther();
+      if (picture) close(picture);
+    };
+    const footer = (
+      <>
+        <Button onClick={other}>Choose another picture</Button>
+        <Button onClick={() => close(null)}>No photo</Button>
+      </>
+    );
+    return (
+      <Dialog title={`Photo of ${name || "this variant"}`} onClose={close} footer={footer}>
+        <div class="fields-gallery">
+          {photos.map((photo, place) => (
+            <Button
+              key={srcOf(photo)}
+              class="fields-picture entry-photo-choice"
+              aria-label={`Photo ${place + 1}`}
+              onClick={() => close(photo)}
+            >
+              <Thumbnail src={srcOf(photo)} />
+            </Button>
+          ))}
+        </div>
+      </Dialog>
+    );
+  });
+
+function VariantRow({
+  list,
+  row,
+  place,
+  members,
+  stock,
+  currency,
+  photos,
+}: Props & { list: Rows; row: Row; place: number }) {
   const { readOnly, schemaId, draft } = useContext(Setting);
   const [isOpen, setOpen] = useState(false);
   const variant: Values = isObject(row.item) ? row.item : {};
@@ -49,11 +92,20 @@ function VariantRow({ list, row, place, members, stock, currency }: Props & { li
     isLabelHidden: true,
   });
   const choosePhoto = async () => {
-    const [picture] = await pickImages(members.some(({ key }) => key === "image") ? schemaId : undefined, [
-      ...at,
-      "image",
-    ]);
-    if (picture) list.change(row, (now) => isObject(now) && { ...now, image: replacing(now.image, picture) });
+    const sizedBy = members.some(({ key }) => key === "image") ? schemaId : undefined;
+    const pickOther = async () => (await pickImages(sizedBy, [...at, "image"]))[0];
+    const picture = await (photos.length ? chooseAmong(photos, name, pickOther) : pickOther());
+    if (picture === undefined) return;
+    list.change(row, (now) => withValue(now, ["image"], picture ? replacing(undefined, picture) : undefined));
+  };
+  const formerSku = useRef("");
+  const enterSku = () => {
+    formerSku.current ||= skuOf(variant);
+  };
+  const leaveSku = () => {
+    if (!skuOf(variant)) return;
+    stock.follow(formerSku.current, skuOf(variant)).catch(toastProblem);
+    formerSku.current = "";
   };
   const unit = currency ? ` (${currency})` : "";
   const further = members.filter(({ key }) => !IN_THE_GRID.includes(key));
@@ -78,11 +130,13 @@ function VariantRow({ list, row, place, members, stock, currency }: Props & { li
       <Cell heading="Former price">
         <NumberBox {...box("compareAt", "money", "Former price")} />
       </Cell>
+      <Cell heading="SKU">
+        <div onFocusIn={enterSku} onFocusOut={leaveSku}>
+          <Text {...box("sku", "text", "SKU")} />
+        </div>
+      </Cell>
       <Cell heading="Stock">
         <StockBox stock={stock} sku={skuOf(variant)} name={name} />
-      </Cell>
-      <Cell heading="SKU">
-        <Text {...box("sku", "text", "SKU")} />
       </Cell>
       <div class="entry-variant-menu">
         <MoreMenu label={`More for ${name || "this variant"}`}>

@@ -5,8 +5,8 @@ import { core, write } from "../../../../client/api";
 import { isRefusal, type Values } from "../../../../client/http";
 import { Problem } from "../../../../client/problems";
 import { can, locales } from "../../../../client/store";
-import { type At, withValue } from "../../../../drafts/values";
-import { Setting } from "../../../../fields/context";
+import { type At, isObject, withValue } from "../../../../drafts/values";
+import { asList, Setting } from "../../../../fields/context";
 import { type Declared, itemOf } from "../../../../fields/declared";
 import { Fields, Slot } from "../../../../fields/form";
 import { Marks, ProblemText } from "../../../../fields/labelled";
@@ -111,6 +111,10 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
   shown.current = stored.length ? stored : [first];
   const variants: Variants = { product: id, now: () => shown.current, set: (all) => draft.set(["variants"], all) };
   const onSet = ([, ...inside]: At, value: unknown) => draft.set(["variants"], withValue(shown.current, inside, value));
+  const pictures = [draft.values.image, ...asList(draft.values.images), ...stored.map(({ image }) => image)];
+  const photos = pictures
+    .filter(isObject)
+    .filter((each, place, all) => all.findIndex((other) => other.src === each.src) === place);
   const isOwnProblem = [...draft.problems, ...draft.conflicts].some(({ key }) =>
     /^variants(\.\d+(\.options.*)?)?$/.test(key),
   );
@@ -122,6 +126,7 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
           variants={shown.current}
           members={itemOf(field)?.fields ?? []}
           stock={stock}
+          photos={photos}
           currency={currency ?? undefined}
         />
         <ProblemText>{isOwnProblem ? draft.problemAt(["variants"]) : undefined}</ProblemText>

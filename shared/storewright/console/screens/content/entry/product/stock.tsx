@@ -46,6 +46,21 @@ export function useStock(entry: OpenEntry, env: Env) {
     leaving: entry.draft.unsaved.includes("variants")
       ? []
       : (data?.live.filter((variant) => !kept.includes(skuOf(variant))) ?? []),
+    /** The live site knows nothing of a SKU that was never published, so its count would not follow it by itself. */
+    async follow(former: string, sku: string) {
+      if (!former || !sku || former === sku || !can("publish")) return;
+      const [{ stock }, live] = await Promise.all([
+        core("/project/stock/read", { env: "prod", product }),
+        readLiveVariants(entry),
+      ]);
+      const count = stock[former];
+      if (count === undefined || sku in stock || live.some((variant) => skuOf(variant) === former)) return;
+      const counts = [
+        { product, sku, count, was: UNCOUNTED },
+        { product, sku: former, was: count },
+      ];
+      await write("/project/stock/set", { env: "prod", counts });
+    },
     async set(sku: string, count: number | null, was: number | undefined) {
       if (entry.draft.unsaved.includes("variants")) await requireSaved();
       const now = counted(sku, await readStanding(entry));
