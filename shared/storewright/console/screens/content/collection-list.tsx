@@ -1,9 +1,13 @@
 // The collections, in their groups.
 
+import { can } from "../../client/store";
 import { type Collection, countEntries, type Registry } from "../../entries/collections";
 import { useQuery } from "../../live/query";
+import { Button } from "../../ui/button";
+import { Icon } from "../../ui/icon";
 import { Menu } from "../../ui/layout";
 import { route } from "../../ui/place";
+import { newCollection } from "./new-collection";
 
 export function CollectionList({ registry, current }: { registry: Registry; current: string }) {
   const { collections, groups } = registry;
@@ -35,6 +39,11 @@ export function CollectionList({ registry, current }: { registry: Registry; curr
             <Menu label={name} links={members.map(link)} current={route("content", current)} />
           </div>
         ))}
+      {can("schemas.write") && (
+        <Button class="quiet" onClick={newCollection}>
+          <Icon name="plus" /> New collection
+        </Button>
+      )}
     </>
   );
 }
