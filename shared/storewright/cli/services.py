@@ -24,7 +24,7 @@ def secret() -> None:
     "--host",
     "hosts",
     multiple=True,
-    help="A host that it may be sent to. Repeatable. With none, it serves only as an HMAC key.",
+    help="A host that it may be sent to. Repeatable. With none, it keeps the hosts that you last gave it.",
 )
 @client_command
 async def set_secret(ctx: CommandContext, service_id: str, name: str, hosts: tuple[str, ...]) -> None:
@@ -32,7 +32,9 @@ async def set_secret(ctx: CommandContext, service_id: str, name: str, hosts: tup
     from storewright.api.contracts.services import SET_SECRET
 
     value = click.prompt(name, hide_input=True, err=True) if sys.stdin.isatty() else _piped()
-    print_json(await ctx.store.call(SET_SECRET, id=service_id, name=name, value=value, hosts=list(hosts)))
+    print_json(
+        await ctx.store.call(SET_SECRET, id=service_id, name=name, value=value, hosts=list(hosts) or None)
+    )
 
 
 @secret.command("list")

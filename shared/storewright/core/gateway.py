@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from storewright.api.contracts.route import AnyRoute
 from storewright.api.rights import OPERATOR, Caller
 from storewright.content.documents.limits import MAX_DEPTH, check_request
-from storewright.core.access import browser_sessions, members, tokens
+from storewright.core.access import browser_sessions, mail_sessions, members, tokens
 from storewright.core.access.oidc import ID_TOKEN, Oidc
 from storewright.core.calls import Call
 from storewright.core.catalogue.catalogues import Catalogues
@@ -46,10 +46,14 @@ class Core:
         return (await self.identities(token, audience))[0]
 
     async def identities(self, token: str, audience: str | None = None) -> list[Caller]:
-        """Who the token's holder is in each store. Only an ID token can be good for several."""
+        """Who the token's holder is in each store. An ID token or a mailed link can be good for several."""
         token = await browser_sessions.credential_behind(self.documents, token)
         if tokens.is_operator(token, self.operator_token):
             return [OPERATOR]
+        if proved := mail_sessions.CREDENTIAL.fullmatch(token):
+            return await mail_sessions.identities(
+                self.documents, self.signer, proved["signed"], proved["store"]
+            )
         if self.oidc and (signed := ID_TOKEN.fullmatch(token)):
             subjects = await self.oidc.subjects(signed["jwt"])
             return await members.identities(self.documents, subjects, signed["store"])

@@ -1,6 +1,8 @@
 """The module of `core` that handles each route. Made by `python -m scripts.reference`."""
 
 MODULE_OF = {
+    "/admin/connections/list": "access.token_routes",
+    "/admin/connections/revoke": "access.token_routes",
     "/admin/counts": "documents.reads",
     "/admin/create": "documents.writes",
     "/admin/delete": "documents.writes",
@@ -68,6 +70,8 @@ MODULE_OF = {
     "/project/files/read": "files.routes",
     "/project/files/replace": "files.replacing",
     "/project/files/write": "files.routes",
+    "/project/forms/export": "orders.form_routes",
+    "/project/forms/list": "orders.form_routes",
     "/project/images/add": "files.images",
     "/project/images/claim": "files.images",
     "/project/imports/files/find": "importing.files",

@@ -27,7 +27,7 @@ from tests.support.material import on_both_blob_stores, picture, start, upload
 
 DELETE = "/project/stores/delete"
 # The install's own, or else named by no store, of no use without a token or a chat, and soon expired.
-NO_STORES = {"browserSessions", "commits", "oauth-clients", "parts", "probes", "stores"}
+NO_STORES = {"browserSessions", "commits", "oauth-clients", "parts", "probes", "signInLinks", "stores"}
 NO_STORES |= {"editorAnswers", "editorCalls", "stops"}
 # The id and the last balance outlive a store, so that restoring a backup gives back nothing that was spent.
 NO_STORES |= {"closedWallets"}

@@ -47,7 +47,7 @@ class MemberSummary(TypedDict):
     role: Role
     publish: bool
     since: str
-    # Only their tokens admit them, and no ID token does.
+    # Only their tokens admit them, and no ID token or mailed link does.
     tokensOnly: NotRequired[Literal[True]]
 
 
@@ -86,6 +86,11 @@ class TokenSummary(TypedDict):
     role: Role
     capabilities: list[Capability]
     expiresAt: str | None
+    createdAt: str
+    # Up to ten minutes early. Absent if no use has been noted.
+    lastUsedAt: NotRequired[str]
+    # This request was made with it.
+    isCurrent: NotRequired[Literal[True]]
     madeBy: NotRequired[str]
     app: NotRequired[str]
     toolsets: NotRequired[list[str]]
@@ -168,4 +173,18 @@ REVOKE_TOKEN = Route(
     RevokeTokenBody,
     RevokedToken,
     needs="members.manage",
+)
+LIST_OWN_TOKENS = Route(
+    "/admin/connections/list",
+    "List your own tokens and connected apps, with what each may do now and when it was last used.",
+    StoreBody,
+    TokenList,
+    needs="store.read",
+)
+REVOKE_OWN_TOKEN = Route(
+    "/admin/connections/revoke",
+    "Revoke a token or disconnect an app of your own. The caller needs every right that it has.",
+    RevokeTokenBody,
+    RevokedToken,
+    needs="store.read",
 )

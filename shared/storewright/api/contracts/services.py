@@ -84,7 +84,9 @@ class SecretBody(ServiceBody):
 class SetSecretBody(SecretBody):
     value: str = Field(repr=False)
     # Given only with the value, so that nobody can point a secret that they do not know at their own host.
-    hosts: list[EgressHost] = Field(default_factory=list, max_length=10)
+    hosts: list[EgressHost] | None = Field(
+        default=None, max_length=10, description="Left out: those that you gave its last value, or none."
+    )
 
     @field_validator("value")
     @classmethod

@@ -1,5 +1,7 @@
 """How a browser signs in, for the console, the consent page and invitations."""
 
+from typing import Literal
+
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -12,7 +14,8 @@ _BOTH: tuple[Function, ...] = ("admin", "mcp")
 
 class CredentialBody(Shape):
     credential: str = Field(
-        min_length=1, description="A token, an ID token, or an invitation's link or code."
+        min_length=1,
+        description="A token, an ID token, or the link or code of an invitation or a sign-in mail.",
     )
 
 
@@ -20,6 +23,15 @@ class SignInBody(CredentialBody):
     session: bool = Field(
         default=False, description="Answer with a session's token, which /sign-in/end can end."
     )
+
+
+class SignInLinkBody(Shape):
+    email: str = Field(max_length=300)
+    page: Literal["console", "consent"] = Field(default="console", description="Where the person signs in.")
+
+
+class AskedForLink(TypedDict):
+    """The answer has no keys, whether or not the address is a member's."""
 
 
 class SignedOut(TypedDict):
@@ -33,6 +45,8 @@ class SingleSignOn(TypedDict):
 
 class SignInOptions(TypedDict):
     sso: SingleSignOn | None
+    # Whether a member can ask for a link by e-mail.
+    mail: bool
 
 
 SIGN_IN = Operation(
@@ -43,6 +57,15 @@ SIGN_IN = Operation(
     admits="anyone",
     body=SignInBody,
     answer=SignedIn,
+)
+ASK_FOR_LINK = Operation(
+    "POST",
+    "/sign-in/link",
+    "Mail a link that signs in, if the address is a member's. It works once, for 15 minutes.",
+    functions=_BOTH,
+    admits="anyone",
+    body=SignInLinkBody,
+    answer=AskedForLink,
 )
 SIGN_OUT = Operation(
     "POST",
@@ -65,7 +88,7 @@ PREVIEW_INVITATION = Operation(
 READ_OPTIONS = Operation(
     "GET",
     "/sign-in/options",
-    "Read where a browser signs in with the identity provider, if there is one.",
+    "Read how a browser can sign in: with an identity provider, or by a mailed link.",
     functions=_BOTH,
     admits="anyone",
     answer=SignInOptions,
@@ -73,7 +96,7 @@ READ_OPTIONS = Operation(
 RETURN_PAGE = Operation(
     "GET",
     "/sign-in",
-    "The page that the identity provider sends a browser back to.",
+    "The page that a mailed link opens, and that the identity provider sends a browser back to.",
     functions=_BOTH,
     admits="anyone",
     sends=HTML,

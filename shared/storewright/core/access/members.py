@@ -67,6 +67,15 @@ def membership_put(store_id: str, subject: str) -> Put:
 
 
 async def identities(documents: DocumentStore, subjects: list[str], store_id: str | None) -> list[Caller]:
+    if callers := await memberships_now(documents, subjects, store_id):
+        return callers
+    where = f'the store "{store_id}"' if store_id else "any store"
+    raise ApiError("forbidden", f"{subjects[0]} is not a member of {where}. Ask an owner to add you.")
+
+
+async def memberships_now(
+    documents: DocumentStore, subjects: list[str], store_id: str | None
+) -> list[Caller]:
     """A person's memberships, the oldest first: joining another store never changes their default."""
     memberships = await _memberships(documents, subjects)
     keys = [
@@ -76,9 +85,6 @@ async def identities(documents: DocumentStore, subjects: list[str], store_id: st
     ]
     records = await documents.get_many(keys)
     found = [record for record in records if record and not member_in(record).get("tokensOnly")]
-    if not found:
-        where = f'the store "{store_id}"' if store_id else "any store"
-        raise ApiError("forbidden", f"{subjects[0]} is not a member of {where}. Ask an owner to add you.")
     callers: dict[str | None, Caller] = {}
     for record in sorted(found, key=lambda record: member_in(record)["since"]):
         caller = _as_caller(record)

@@ -56,6 +56,8 @@ class Token(Grant):
     tokenId: str
     created: float
     expires: float | None
+    # Up to ten minutes early.
+    lastUsed: NotRequired[float]
 
 
 class AppGrant(Token):

@@ -1,5 +1,7 @@
 """The routes that make, list and revoke tokens."""
 
+from collections.abc import Iterable
+
 from storewright.api.contracts import access
 from storewright.api.contracts.access import (
     NewToken,
@@ -11,7 +13,7 @@ from storewright.api.contracts.access import (
     TokenSummary,
 )
 from storewright.api.contracts.route import StoreBody
-from storewright.api.rights import Capability, Role
+from storewright.api.rights import Caller, Capability, Role
 from storewright.clock import iso_time
 from storewright.core.access.entitlements import narrow, require_may_grant, rights_of
 from storewright.core.access.makers import makers_of, makers_to_keep
@@ -65,11 +67,45 @@ async def create_token(call: Call, body: NewTokenBody) -> NewToken:
 
 @implements(access.LIST_TOKENS)
 async def list_tokens(call: Call, body: StoreBody) -> TokenList:
+    return await _listed(call, map(token_in, await open_tokens(call.documents, body.store_id)))
+
+
+@implements(access.LIST_OWN_TOKENS)
+async def list_own_tokens(call: Call, body: StoreBody) -> TokenList:
+    tokens = map(token_in, await open_tokens(call.documents, body.store_id))
+    return await _listed(call, (token for token in tokens if _is_own(token, call.caller)))
+
+
+async def _listed(call: Call, tokens: Iterable[Token]) -> TokenList:
+    current = call.caller.makers[-1].token_id if call.caller.makers else None
     summaries = []
-    for token in map(token_in, await open_tokens(call.documents, body.store_id)):
+    for token in tokens:
         if caller := await holder(call.documents, token):
-            summaries.append(_summary(token, caller.role, caller.capabilities))
+            summary = _summary(token, caller.role, caller.capabilities)
+            if token["tokenId"] == current:
+                summary["isCurrent"] = True
+            summaries.append(summary)
     return {"tokens": summaries}
+
+
+def _is_own(token: Token, caller: Caller) -> bool:
+    # A member may have the operator's name.
+    app_grant = as_app_grant(token)
+    is_operators = app_grant is not None and app_grant["byOperator"]
+    return token["subject"] == caller.subject and is_operators == (caller.store_id is None)
+
+
+@implements(access.REVOKE_OWN_TOKEN)
+async def revoke_own_token(call: Call, body: RevokeTokenBody) -> RevokedToken:
+    record = await find_listed(call.documents, TOKENS, body.store_id, body.token_id)
+    is_own = record is not None and _is_own(token_in(record), call.caller)
+    acting = await holder(call.documents, token_in(record)) if record and is_own else None
+    if acting is None:
+        raise ApiError("not_found", "You have no such connection. It may have ended already.")
+    # Or a narrow token could lock its member out.
+    if not acting.capabilities <= call.caller.capabilities:
+        raise ApiError("forbidden", "That connection may do more than this one, so this one cannot end it.")
+    return await revoke_token(call, body)
 
 
 @implements(access.REVOKE_TOKEN)
@@ -99,7 +135,10 @@ def _summary(token: Token, role: Role, rights: frozenset[Capability]) -> TokenSu
         "role": role,
         "capabilities": sorted(rights),
         "expiresAt": iso_time(token["expires"]) if token["expires"] else None,
+        "createdAt": iso_time(token["created"]),
     }
+    if "lastUsed" in token:
+        summary["lastUsedAt"] = iso_time(token["lastUsed"])
     if app_grant := as_app_grant(token):
         summary["app"] = app_grant["app"]
         summary["toolsets"] = app_grant["toolsets"]

@@ -4,6 +4,7 @@ import hmac
 import re
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from storewright.api.rights import OPERATOR, Caller, Maker
@@ -20,12 +21,14 @@ from storewright.core.access.records import (
     member_in,
     member_key,
     token_in,
+    token_put,
 )
 from storewright.errors import ApiError
 from storewright.ids import digest, new_id
-from storewright.storage.records import DocumentStore, Record, get
+from storewright.storage.records import Contended, DocumentStore, Record, get
 
 _GRANT_SECRET = re.compile(r"sw[acr]_(tok_[0-9a-f]{20})_[\w-]{43}", re.ASCII)
+_USE_NOTED_EVERY_SECONDS = 600
 
 
 def is_operator(token: str, operator_token: str) -> bool:
@@ -46,11 +49,22 @@ async def authenticate(
             raise ApiError("unauthorized", f"This token is for the MCP server at {caller.audience} only.")
     elif record := await get(documents, TOKENS.key(digest(token))):
         caller = await holder(documents, token_in(record))
-    if caller is None:
+    if caller is None or record is None:
         raise ApiError(
             "unauthorized", "This token is unknown, expired or revoked. Ask an owner for a new one."
         )
+    await _note_use(documents, record)
     return caller
+
+
+async def _note_use(documents: DocumentStore, record: Record) -> None:
+    now = time.time()
+    token = token_in(record)
+    if token.get("lastUsed", 0) > now - _USE_NOTED_EVERY_SECONDS:
+        return
+    # No request fails for this, and the next one tries again.
+    with suppress(Contended, ApiError):
+        await documents.commit([token_put(record.key.id, {**token, "lastUsed": now}, record)])
 
 
 async def grant_named_by(documents: DocumentStore, secret: str) -> Record | None:

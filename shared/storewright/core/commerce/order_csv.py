@@ -45,10 +45,10 @@ def _row(order: Order) -> dict[str, str]:
         "number": str(order["number"]),
         "placed": order["at"][: len("YYYY-MM-DDThh:mm:ss")],
         "status": order["status"],
-        "name": _as_text(customer["name"]),
-        "email": _as_text(customer["email"]),
-        "address": _as_text(customer["address"]),
-        "note": _as_text(customer["note"]),
+        "name": as_text(customer["name"]),
+        "email": as_text(customer["email"]),
+        "address": as_text(customer["address"]),
+        "note": as_text(customer["note"]),
         "items": "\n".join(
             f"{line['quantity']} × {line['title']} ({line['sku']})" for line in order["lines"]
         ),
@@ -60,13 +60,13 @@ def _row(order: Order) -> dict[str, str]:
         "date": order["date"],
         "flags": " ".join(flag for flag in _FLAGS if order.get(flag)),
         "discount": order.get("discount", ""),
-        "code": _as_text(order.get("code", "")),
+        "code": as_text(order.get("code", "")),
         "refunded": order.get("refunded", ""),
         "shipped": order["shipment"]["at"][: len("YYYY-MM-DDThh:mm:ss")] if "shipment" in order else "",
     }
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, and strips a number's zeros."""
     is_at_risk = cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(("\t", "\r")) or cell.isdigit()
     return f"'{cell}" if is_at_risk else cell

@@ -47,11 +47,22 @@ async def set_secret(call: Call, body: SetSecretBody) -> ChangedSecret:
     if body.name not in declared:
         names = ", ".join(declared) or "none"
         raise ApiError("invalid", f'"{body.id}" has no secret {body.name}. Its secretNames are: {names}.')
-    sealed = call.signer.seal(sealing_purpose(view.space, body.id, body.name, body.hosts), body.value)
-    await _save(
-        call, body, {"sealed": sealed, "hosts": body.hosts, "at": iso_time(), "by": call.caller.subject}
-    )
-    return {"id": body.id, "env": body.env, "name": body.name, "set": True, "hosts": body.hosts}
+    hosts = body.hosts
+    if hosts is None:
+        hosts = _kept_hosts(call, (await stored_secrets(view, body.id)).get(body.name))
+    sealed = call.signer.seal(sealing_purpose(view.space, body.id, body.name, hosts), body.value)
+    await _save(call, body, {"sealed": sealed, "hosts": hosts, "at": iso_time(), "by": call.caller.subject})
+    return {"id": body.id, "env": body.env, "name": body.name, "set": True, "hosts": hosts}
+
+
+def _kept_hosts(call: Call, old: SealedSecret | None) -> list[str]:
+    """Someone else's hosts are never taken over unseen: they could have set a decoy, to be sent this value."""
+    if old and old["hosts"] and old["by"] != call.caller.subject:
+        hosts = ", ".join(old["hosts"])
+        raise ApiError(
+            "invalid", f'{old["by"]} had this secret sent to {hosts}. Give the new value its "hosts".'
+        )
+    return old["hosts"] if old else []
 
 
 @implements(services.DELETE_SECRET)

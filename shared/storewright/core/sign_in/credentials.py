@@ -1,4 +1,4 @@
-"""The one sign-in: an invitation, a token or an ID token in; who that is, and where, out."""
+"""The one sign-in: an invitation, a link, a token or an ID token in; who that is, and where, out."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from storewright.api.seam import call_route
 from storewright.core.access import browser_sessions, invites
 from storewright.core.access.records import invitation_in
 from storewright.core.gateway import Core
+from storewright.core.sign_in import mailed_links
 from storewright.crypto import Signer
 from storewright.errors import ApiError
 
@@ -23,9 +24,11 @@ def operator_link(core: Core, admin_url: str) -> str:
 
 
 async def sign_in(core: Core, credential: str, *, as_session: bool = False) -> SignedIn:
-    """The answer's `token` is what to send from then on. An invitation is spent by this."""
+    """The answer's `token` is what to send from then on. An invitation or a mailed link is spent by this."""
     lasting = await _token_for(core, credential)
     callers = await core.identities(lasting)
+    # What a mailed link gives is never handed out, so signing out ends it.
+    as_session = as_session or _code_in(credential).startswith(mailed_links.PREFIX)
     token = await browser_sessions.begin(core.documents, lasting) if as_session else lasting
     stores: list[SignedInStore] = []
     for caller in callers:
@@ -68,6 +71,8 @@ async def _token_for(core: Core, credential: str) -> str:
     code = _code_in(credential)
     if code.startswith(invites.PREFIX):
         return await invites.accept(core.documents, code)
+    if code.startswith(mailed_links.PREFIX):
+        return await mailed_links.spend(core, code)
     if not code.startswith(_OPERATOR_PREFIX):
         return credential
     if Signer(core.operator_token).verify("sign-in", code.removeprefix(_OPERATOR_PREFIX)) is None:

@@ -23,7 +23,6 @@ from storewright.api.seam import StoreClient
 from storewright.content.documents.limits import MAX_BATCH_VALUES
 from storewright.core.route_table import MODULE_OF
 from storewright.web.admin import console, tick
-from storewright.web.admin.mail import mailer_of
 from storewright.web.backend import Backend
 from storewright.web.common import checkup, sign_in
 from storewright.web.common.bindings import ApiRequest, Bindings
@@ -38,7 +37,6 @@ def routes(backend: Backend) -> list[Route]:
     check_tool_settings(backend)
     # So that a wrong setting stops the function as it starts.
     _ = backend.domain_checks
-    mailer_of(settings)
     bindings = Bindings(backend)
 
     async def core_answer(request: Request, caller: Caller) -> Mapping[str, object]:

@@ -10,7 +10,14 @@ from starlette.routing import Route
 
 from storewright.api.contracts import sign_in_pages as operations
 from storewright.api.contracts.sign_in import InvitationPreview, SignedIn
-from storewright.api.contracts.sign_in_pages import CredentialBody, SignedOut, SignInBody, SignInOptions
+from storewright.api.contracts.sign_in_pages import (
+    AskedForLink,
+    CredentialBody,
+    SignedOut,
+    SignInBody,
+    SignInLinkBody,
+    SignInOptions,
+)
 from storewright.core.access import browser_sessions
 from storewright.core.sign_in.credentials import preview_invite, sign_in
 from storewright.errors import ApiError
@@ -19,6 +26,8 @@ from storewright.resources import CONSOLE_FOLDER
 from storewright.web.backend import Backend
 from storewright.web.common.bindings import ApiRequest, Bindings
 from storewright.web.common.caching import text_response
+from storewright.web.common.mailer import mailer_of
+from storewright.web.common.sign_in_mail import link_mailer, send_link
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = (
@@ -61,12 +70,19 @@ def _assets() -> dict[str, Path]:
 
 def routes(backend: Backend) -> list[Route]:
     core = backend.core
+    # So that a wrong setting stops the function as it starts.
+    mailer_of(backend.settings)
     bindings = Bindings(backend)
 
     @bindings.serves(operations.SIGN_IN)
     async def enter(request: ApiRequest[SignInBody]) -> SignedIn:
         body = await request.read_body(_MAX_BYTES)
         return await sign_in(core, body.credential.strip(), as_session=body.session)
+
+    @bindings.serves(operations.ASK_FOR_LINK)
+    async def mail_link(request: ApiRequest[SignInLinkBody]) -> AskedForLink:
+        await send_link(backend, await request.read_body(_MAX_BYTES))
+        return {}
 
     @bindings.serves(operations.SIGN_OUT)
     async def leave(request: ApiRequest[CredentialBody]) -> SignedOut:
@@ -81,8 +97,8 @@ def routes(backend: Backend) -> list[Route]:
     @bindings.serves(operations.READ_OPTIONS)
     async def options(request: ApiRequest) -> SignInOptions:
         if core.oidc and (endpoint := await core.oidc.authorization_endpoint()):
-            return {"sso": {"endpoint": endpoint, "clientId": core.oidc.audiences[0]}}
-        return {"sso": None}
+            return {"sso": {"endpoint": endpoint, "clientId": core.oidc.audiences[0]}, "mail": False}
+        return {"sso": None, "mail": link_mailer(backend) is not None}
 
     @bindings.serves(operations.RETURN_PAGE)
     async def returning(request: ApiRequest) -> Response:
