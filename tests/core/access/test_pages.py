@@ -35,6 +35,8 @@ async def test_an_invited_person_joins_and_connects_an_app(tab, store):
     await tab.get_by_role("button", name="Accept invitation").click()
     token = await tab.get_by_label("Your access token").input_value()
     assert (await store.send("POST", "/project/whoami", {}, token)).json()["subject"] == "ada"
+    await tab.get_by_role("link", name="Open the console").click()
+    await expect(tab.get_by_role("heading", level=1)).to_have_text("Overview")
     await tab.goto(link)
     await expect(tab.get_by_role("heading", level=1)).to_have_text("This link does not work")
 

@@ -59,12 +59,12 @@ async def test_a_visitor_picks_a_variant_and_orders_and_the_owner_exports_it(sho
         "92.00",
         0,
     )
-    await console.click("Cancel")
+    await tab.get_by_role("link", name="Order 1001").click()
+    await console.click("More actions")
+    await console.click("Cancel order")
     await console.click("Cancel the order")
-    await expect(tab.locator("tbody")).to_contain_text("Cancelled")
-    await console.go("content/products/en/everyday-bowl")
-    await console.click("Stock")
-    await expect(tab.get_by_label("BOWL-M in prod")).to_have_value("3")
+    await expect(tab.get_by_text("Cancelled", exact=True)).to_be_visible()
+    assert await left(shop) == 3
 
 
 @on_both_back_ends

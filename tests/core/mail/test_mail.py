@@ -228,7 +228,8 @@ async def test_the_console_shows_unsent_mail_and_sends_it_again(shop, smtp, tab)
     await send(shop, GOOD)
     await tick(shop)
     console = await Console.signed_in(shop, tab)
-    for screen, shown in (("orders", "Mail to the buyer failed"), ("forms", "Mail to you failed")):
+    order = f"orders/{(await orders(shop))[0]['id']}"
+    for screen, shown in ((order, "Mail to the buyer failed"), ("forms", "Mail to you failed")):
         await console.go(screen)
         await expect(tab.get_by_text(shown)).to_be_visible()
         await console.click("Send again")

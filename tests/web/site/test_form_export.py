@@ -13,7 +13,9 @@ async def test_the_export_has_every_field_of_every_page_as_text(shop, monkeypatc
     monkeypatch.setattr(form_routes, "_EXPORTED_AT_ONCE", 1)
     await send(shop, GOOD | {"name": "=1+1"})
     form = {"name": "contact-2", "fields": [{"key": "zip"}, {"key": "agrees", "kind": "boolean"}]}
-    await shop.write("en/pages/contact", {"form": form}, env="prod")
+    await shop.write(
+        "en/pages/contact", {"contact.name": form["name"], "contact.fields": form["fields"]}, env="prod"
+    )
     await send(shop, {"zip": "01234", "agrees": "on"})
     assert (await shop.api("/project/forms/list"))["forms"] == [
         {"form": "contact", "entries": 1},

@@ -16,7 +16,7 @@ class FormsBody(StoreBody):
     env: Env = Field(default="prod", init=False)
 
 
-class ExportEntriesBody(FormsBody):
+class ExportFormEntriesBody(FormsBody):
     form: PlainName | None = Field(default=None, description="Left out: all forms.")
     cursor: str | None = Field(default=None)
     fields: list[Annotated[str, Field(max_length=64)]] = Field(
@@ -33,7 +33,7 @@ class ReceivingForms(TypedDict):
     forms: list[ReceivingForm]
 
 
-class ExportedEntries(TypedDict):
+class ExportedFormEntries(TypedDict):
     # The line of column names, for this page and those before it.
     header: str
     csv: str
@@ -52,7 +52,7 @@ LIST_FORMS = Route(
 EXPORT_ENTRIES = Route(
     "/project/forms/export",
     "Export the forms' entries, oldest first. The file is the last page's `header`, then each page's `csv`.",
-    ExportEntriesBody,
-    ExportedEntries,
+    ExportFormEntriesBody,
+    ExportedFormEntries,
     needs="settings.write",
 )

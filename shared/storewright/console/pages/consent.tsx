@@ -43,7 +43,10 @@ const naming = (before: string, name: string | undefined, after: string) => (
 
 const askForConsent = (session: Session) => show(<Consent session={session} />);
 
-const askToSignIn = () => show(<SignIn page="consent" why={naming("", facts.app, " wants to work on your store.")} onSignedIn={askForConsent} />);
+const askToSignIn = () =>
+  show(
+    <SignIn page="consent" why={naming("", facts.app, " wants to work on your store.")} onSignedIn={askForConsent} />,
+  );
 
 function Consent({ session }: { session: Session }) {
   const stores = session.stores.filter(({ storeId }) => !facts.storeId || storeId === facts.storeId);
@@ -59,7 +62,10 @@ function Consent({ session }: { session: Session }) {
   );
   if (!store) {
     return (
-      <Gate title="No store to connect" lead={facts.storeId ? `You are not a member of “${facts.storeId}”.` : "There is no store yet."}>
+      <Gate
+        title="No store to connect"
+        lead={facts.storeId ? `You are not a member of “${facts.storeId}”.` : "There is no store yet."}
+      >
         {back("Cancel")}
         {account}
       </Gate>
@@ -80,7 +86,10 @@ function Consent({ session }: { session: Session }) {
     location.assign(redirect);
   };
   return (
-    <Gate title={`Connect ${facts.app}`} lead={naming("Access goes to ", facts.destination, ". Allow it only if you started this connection yourself.")}>
+    <Gate
+      title={`Connect ${facts.app}`}
+      lead={naming("Access goes to ", facts.destination, ". Allow it only if you started this connection yourself.")}
+    >
       <Form verb="Allow" onSubmit={allow} actions={back("Cancel")}>
         <Field label="Store">
           <select onChange={(event) => pick(event.currentTarget.selectedIndex)}>

@@ -20,9 +20,17 @@ const consoleOf = ({ storeId }: Invitation) => `${HERE}/#/${storeId}`;
 
 const Welcome = ({ invitation, token }: { invitation: Invitation; token: string }) => (
   <Gate title={`Welcome to ${invitation.storeName}`} lead="You are a member now.">
-    <Copyable label="Your access token" value={token} hint="It is shown only now. Keep it in your password manager: you sign in with it." />
+    <Copyable
+      label="Your access token"
+      value={token}
+      hint="It is shown only now. Keep it in your password manager: you sign in with it."
+    />
     {mcpUrl && (
-      <Copyable label="Connect your assistant" value={mcpUrl} hint="Add this address to Claude, ChatGPT, Cursor or VS Code as an MCP server, then sign in." />
+      <Copyable
+        label="Connect your assistant"
+        value={mcpUrl}
+        hint="Add this address to Claude, ChatGPT, Cursor or VS Code as an MCP server, then sign in."
+      />
     )}
     <a class="button primary" href={consoleOf(invitation)}>
       Open the console

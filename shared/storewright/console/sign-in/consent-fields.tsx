@@ -14,8 +14,16 @@ const APP_MAY: Record<Role, [string, string]> = {
 };
 
 export const BEYOND_ROLE = [
-  { right: "reports.read", label: "See totals of sales and forms", detail: "Never a name, an address or anything that a visitor typed." },
-  { right: "brief.write", label: "Keep notes in the store's brief", detail: "Every assistant follows them, your own too." },
+  {
+    right: "reports.read",
+    label: "See totals of sales and forms",
+    detail: "Never a name, an address or anything that a visitor typed.",
+  },
+  {
+    right: "brief.write",
+    label: "Keep notes in the store's brief",
+    detail: "Every assistant follows them, your own too.",
+  },
 ] as const;
 
 export function Rights({ store }: { store: Shape<"SignedInStore"> }) {
@@ -27,13 +35,33 @@ export function Rights({ store }: { store: Shape<"SignedInStore"> }) {
     <fieldset class="stack">
       <legend>What it may do</legend>
       {ROLES.slice(0, ROLES.indexOf(store.role) + 1).map((role) => (
-        <Choice key={role} isRadio name="role" value={role} label={APP_MAY[role][0]} detail={APP_MAY[role][1]} checked={role === chosen} onChange={() => choose(role)} />
+        <Choice
+          key={role}
+          isRadio
+          name="role"
+          value={role}
+          label={APP_MAY[role][0]}
+          detail={APP_MAY[role][1]}
+          checked={role === chosen}
+          onChange={() => choose(role)}
+        />
       ))}
       {store.capabilities.includes("publish") && (
-        <Choice name="publish" label="Publish to the live site" detail="Without this, changes stay in the working copy." />
+        <Choice
+          name="publish"
+          label="Publish to the live site"
+          detail="Without this, changes stay in the working copy."
+        />
       )}
       {BEYOND_ROLE.filter(({ right }) => store.capabilities.includes(right)).map(({ right, ...text }) => (
-        <Choice key={right} {...text} name={right} disabled={hasAll} checked={hasAll || also[right]} onChange={(isChecked) => setAlso({ ...also, [right]: isChecked })} />
+        <Choice
+          key={right}
+          {...text}
+          name={right}
+          disabled={hasAll}
+          checked={hasAll || also[right]}
+          onChange={(isChecked) => setAlso({ ...also, [right]: isChecked })}
+        />
       ))}
     </fieldset>
   );
@@ -43,7 +71,16 @@ export function Toolsets({ all, suggested }: { all: Record<string, string>; sugg
   const boxes = (isSuggested: boolean) =>
     Object.entries(all)
       .filter(([name]) => suggested.includes(name) === isSuggested)
-      .map(([name, detail]) => <Choice key={name} name="toolsets" value={name} label={words(name)} detail={detail} defaultChecked={isSuggested} />);
+      .map(([name, detail]) => (
+        <Choice
+          key={name}
+          name="toolsets"
+          value={name}
+          label={words(name)}
+          detail={detail}
+          defaultChecked={isSuggested}
+        />
+      ));
   const others = boxes(false);
   return (
     <fieldset class="stack">

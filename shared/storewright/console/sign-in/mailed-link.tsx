@@ -27,7 +27,8 @@ export function MailedLink({ code }: { code: string }) {
     if (next) location.replace(next);
     else setDone(true);
   };
-  if (isDone) return <Gate title="You are signed in" lead="Go back to your assistant, and connect it again in this browser." />;
+  if (isDone)
+    return <Gate title="You are signed in" lead="Go back to your assistant, and connect it again in this browser." />;
   if (!email) return <Gate title="This link does not work" lead="Open the whole link that you got." />;
   const lead = (
     <>

@@ -35,5 +35,7 @@ const ABILITIES: Record<Right, string> = {
 export function rightsInWords(rights: readonly string[]) {
   const abilities = Object.entries(ABILITIES).filter(([right]) => rights.includes(right));
   if (abilities.length === Object.keys(ABILITIES).length) return "May do everything";
-  return abilities.length ? `May ${new Intl.ListFormat("en").format(abilities.map(([, words]) => words))}` : "May do nothing";
+  return abilities.length
+    ? `May ${new Intl.ListFormat("en").format(abilities.map(([, words]) => words))}`
+    : "May do nothing";
 }

@@ -7,6 +7,7 @@ const TOKEN = "storewright.token";
 // Changes with each sign-out. A tab notes the value that it signed in under, so it finds out even if it was asleep.
 const SIGNED_OUT = "storewright.signedOut";
 const ATTEMPT = "storewright.sso";
+const ASKED_ON = "storewright.askedOn";
 
 export type Session = Shape<"SignedIn">;
 
@@ -77,6 +78,22 @@ async function followSignOut() {
 addEventListener("storage", followSignOut);
 // A page that comes back from the browser's history has missed those events.
 addEventListener("pageshow", followSignOut);
+
+export const loadOptions = () => sendJson<AnswerOf<"/sign-in/options", "get">>("get", `${HERE}/sign-in/options`);
+
+export type Page = "console" | "consent";
+
+export async function askForLink(email: string, page: Page) {
+  await post("/sign-in/link", { email, page });
+  // The link opens in another tab, which goes on from here.
+  localStorage.setItem(`${ASKED_ON}.${page}`, location.href);
+}
+
+export function takeAskingPage(page: Page) {
+  const address = localStorage.getItem(`${ASKED_ON}.${page}`);
+  localStorage.removeItem(`${ASKED_ON}.${page}`);
+  return address;
+}
 
 /** Leaves for the identity provider, which answers with an ID token and so needs no client secret. */
 export function startSso({ endpoint, clientId }: Shape<"SingleSignOn">) {

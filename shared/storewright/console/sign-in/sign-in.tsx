@@ -22,7 +22,8 @@ export function SignIn({ why, page = "console", onSignedIn }: Props) {
   const [wantsToken, setWantsToken] = useState(false);
   const [sentTo, setSentTo] = useState("");
   const { sso, mail } = options ?? {};
-  const withToken = async (fields: FormData) => onSignedIn(await signIn(textOf(fields, "credential"), fields.has("remember")));
+  const withToken = async (fields: FormData) =>
+    onSignedIn(await signIn(textOf(fields, "credential"), fields.has("remember")));
   const byMail = async (fields: FormData) => {
     await askForLink(textOf(fields, "email"), page);
     setSentTo(textOf(fields, "email"));

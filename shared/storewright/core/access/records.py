@@ -57,7 +57,7 @@ class Token(Grant):
     created: float
     expires: float | None
     # Up to ten minutes early.
-    lastUsed: NotRequired[float]
+    lastUsed: NotRequired[float | None]
 
 
 class AppGrant(Token):

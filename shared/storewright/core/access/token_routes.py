@@ -137,8 +137,8 @@ def _summary(token: Token, role: Role, rights: frozenset[Capability]) -> TokenSu
         "expiresAt": iso_time(token["expires"]) if token["expires"] else None,
         "createdAt": iso_time(token["created"]),
     }
-    if "lastUsed" in token:
-        summary["lastUsedAt"] = iso_time(token["lastUsed"])
+    if last_used := token.get("lastUsed"):
+        summary["lastUsedAt"] = iso_time(last_used)
     if app_grant := as_app_grant(token):
         summary["app"] = app_grant["app"]
         summary["toolsets"] = app_grant["toolsets"]

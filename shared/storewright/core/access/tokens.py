@@ -60,7 +60,7 @@ async def authenticate(
 async def _note_use(documents: DocumentStore, record: Record) -> None:
     now = time.time()
     token = token_in(record)
-    if token.get("lastUsed", 0) > now - _USE_NOTED_EVERY_SECONDS:
+    if (token.get("lastUsed") or 0) > now - _USE_NOTED_EVERY_SECONDS:
         return
     # No request fails for this, and the next one tries again.
     with suppress(Contended, ApiError):
@@ -125,5 +125,6 @@ def new_token(grant: Grant, member: Member, lifetime: float | None) -> tuple[str
         "created": max(now, member["since"]),
         "expires": now + lifetime if lifetime else None,
         "tokenId": new_id("tok"),
+        "lastUsed": None,
     }
     return f"sw_{secrets.token_urlsafe(32)}", token

@@ -11,8 +11,8 @@ from storewright.api.contracts import form_entries
 from storewright.api.contracts.commerce import FormEntry
 from storewright.api.contracts.form_entries import (
     MAX_COLUMNS,
-    ExportedEntries,
-    ExportEntriesBody,
+    ExportedFormEntries,
+    ExportFormEntriesBody,
     FormsBody,
     ReceivingForm,
     ReceivingForms,
@@ -45,7 +45,7 @@ async def list_forms(call: Call, body: FormsBody) -> ReceivingForms:
 
 
 @implements(form_entries.EXPORT_ENTRIES)
-async def export_entries(call: Call, body: ExportEntriesBody) -> ExportedEntries:
+async def export_entries(call: Call, body: ExportFormEntriesBody) -> ExportedFormEntries:
     view = call.view(body)
     await view.root()
     cursors = Cursors("forms", body.env, body.form)
@@ -59,7 +59,7 @@ async def export_entries(call: Call, body: ExportEntriesBody) -> ExportedEntries
     if len(fields) > MAX_COLUMNS:
         raise ApiError("too_large", "These forms have too many fields for one file. Export them one by one.")
     zone = await view.time_zone()
-    answer: ExportedEntries = {
+    answer: ExportedFormEntries = {
         "header": _lines([[*_OWN_COLUMNS, *map(as_text, fields)]]),
         "csv": _lines(_row(entry, fields, zone) for entry in entries),
         "fields": fields,

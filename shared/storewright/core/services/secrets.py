@@ -56,7 +56,7 @@ async def set_secret(call: Call, body: SetSecretBody) -> ChangedSecret:
 
 
 def _kept_hosts(call: Call, old: SealedSecret | None) -> list[str]:
-    """Someone else's hosts are never taken over unseen: they could have set a decoy, to be sent this value."""
+    """Another's hosts are never taken over unseen: they could have set a decoy, to be sent this value."""
     if old and old["hosts"] and old["by"] != call.caller.subject:
         hosts = ", ".join(old["hosts"])
         raise ApiError(

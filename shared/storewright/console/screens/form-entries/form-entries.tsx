@@ -84,7 +84,11 @@ export function FormEntries() {
         <div class="row">
           {total > 0 && <small>{counted(total, "entry", "entries")}</small>}
           {(forms.length > 1 || form) && (
-            <select aria-label="Form" value={form ?? ""} onChange={(event) => setQuery({ form: event.currentTarget.value })}>
+            <select
+              aria-label="Form"
+              value={form ?? ""}
+              onChange={(event) => setQuery({ form: event.currentTarget.value })}
+            >
               <option value="">All forms</option>
               {forms.map((each) => (
                 <option key={each.form} value={each.form}>

@@ -46,7 +46,12 @@ export const remove = (order: Order) =>
     title: `Delete order ${order.number}?`,
     verb: "Delete for good",
     isDangerous: true,
-    body: <p>The order, its invoice and the buyer's details go, and sales no longer count it. No money is refunded. This cannot be undone.</p>,
+    body: (
+      <p>
+        The order, its invoice and the buyer's details go, and sales no longer count it. No money is refunded. This
+        cannot be undone.
+      </p>
+    ),
     onSubmit: () => write("/project/customers/delete", { env: shownEnv(), kind: "orders", ids: [order.id] }),
   });
 
@@ -79,7 +84,13 @@ function RefundFields({ order, refundable }: Shown) {
   return (
     <>
       <Field label={`Amount in ${order.currency}`} hint={`Up to ${money(refundable, order.currency)}.`}>
-        <input name="amount" inputMode="decimal" required value={amount} onInput={(event) => setAmount(event.currentTarget.value)} />
+        <input
+          name="amount"
+          inputMode="decimal"
+          required
+          value={amount}
+          onInput={(event) => setAmount(event.currentTarget.value)}
+        />
       </Field>
       {isWhole && order.status === "paid" && (
         <Choice name="restock" label="Return the goods to stock" defaultChecked={!order.shipment} />
@@ -87,7 +98,11 @@ function RefundFields({ order, refundable }: Shown) {
       {via === "owner" ? (
         <p class="notice">This order was not paid online, so this only records the refund. Send the money yourself.</p>
       ) : (
-        <Choice name="byHand" label="I have sent the money myself" detail="Otherwise it goes back the way that it came." />
+        <Choice
+          name="byHand"
+          label="I have sent the money myself"
+          detail="Otherwise it goes back the way that it came."
+        />
       )}
     </>
   );
@@ -108,7 +123,13 @@ export function refund(shown: Shown) {
     const key = refundKeys.get(order.id) ?? newId("refund");
     refundKeys.set(order.id, key);
     try {
-      await write("/project/orders/refund", { ...named(order), key, amount, restock: fields.has("restock"), byHand: fields.has("byHand") });
+      await write("/project/orders/refund", {
+        ...named(order),
+        key,
+        amount,
+        restock: fields.has("restock"),
+        byHand: fields.has("byHand"),
+      });
     } catch (error) {
       if (isRefusal(error) && !error.mayPass) refundKeys.delete(order.id);
       throw error;
@@ -118,7 +139,13 @@ export function refund(shown: Shown) {
   };
   // An earlier try has turned out to work, so this is a new refund.
   if (order.refunds?.some(({ key }) => key === refundKeys.get(order.id))) refundKeys.delete(order.id);
-  return ask({ title: `Refund order ${order.number}`, verb: "Refund", isDangerous: true, body: <RefundFields {...shown} />, onSubmit: send });
+  return ask({
+    title: `Refund order ${order.number}`,
+    verb: "Refund",
+    isDangerous: true,
+    body: <RefundFields {...shown} />,
+    onSubmit: send,
+  });
 }
 
 export async function showInvoice({ order, url }: Shown) {

@@ -16,7 +16,12 @@ import { money, type Order, OrderBadges, optionsOf, STATUSES } from "./wording";
 
 type Show = NonNullable<CoreBody<"/project/orders/list">["show"]>;
 
-const FILTERS: Record<Show, string> = { toShip: "To ship", attention: "Needs attention", shipped: "Shipped", ...STATUSES };
+const FILTERS: Record<Show, string> = {
+  toShip: "To ship",
+  attention: "Needs attention",
+  shipped: "Shipped",
+  ...STATUSES,
+};
 const PAGE = 25;
 const LINES_SHOWN = 2;
 
@@ -83,7 +88,12 @@ export function OrderList() {
   );
   const day = (label: string, name: string, value = "") => (
     <Field label={label}>
-      <input type="date" max="9999-12-31" value={value} onChange={(event) => setQuery({ [name]: event.currentTarget.value })} />
+      <input
+        type="date"
+        max="9999-12-31"
+        value={value}
+        onChange={(event) => setQuery({ [name]: event.currentTarget.value })}
+      />
     </Field>
   );
   return (
@@ -95,7 +105,11 @@ export function OrderList() {
         </Button>
       </div>
       <div class="order-filters">
-        <SearchBox label="Search by number, customer or item" value={search} onSearch={(text) => setQuery({ search: text })} />
+        <SearchBox
+          label="Search by number, customer or item"
+          value={search}
+          onSearch={(text) => setQuery({ search: text })}
+        />
         <Field label="Show">
           <select value={asked.show ?? ""} onChange={(event) => setQuery({ show: event.currentTarget.value })}>
             <option value="">All orders</option>

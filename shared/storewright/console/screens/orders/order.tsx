@@ -40,7 +40,9 @@ function Actions(shown: Shape<"ShownOrder">) {
           <Button onClick={() => setStatus(order, "cancelled")}>Return the goods to stock</Button>
         )}
         {isOpen && <Button onClick={() => cancel(shown)}>Cancel order</Button>}
-        <Button onClick={async () => (await remove(order)) && go(listAddress(), { replace: true })}>Delete order</Button>
+        <Button onClick={async () => (await remove(order)) && go(listAddress(), { replace: true })}>
+          Delete order
+        </Button>
       </MoreMenu>
     </div>
   );
@@ -48,7 +50,9 @@ function Actions(shown: Shape<"ShownOrder">) {
 
 function Warnings({ order }: { order: Order }) {
   const { status, released, reservedUntil } = order;
-  const reservation = reservedUntil ? `Its goods are reserved until ${when(reservedUntil)}.` : "Its goods are reserved until it is paid or cancelled.";
+  const reservation = reservedUntil
+    ? `Its goods are reserved until ${when(reservedUntil)}.`
+    : "Its goods are reserved until it is paid or cancelled.";
   return (
     <>
       {order.paymentProblem && (
@@ -67,7 +71,9 @@ function Warnings({ order }: { order: Order }) {
           </Button>
         </p>
       )}
-      {isOutOfStock(order) && <p class="notice bad">The payment came after the goods were gone. Restock them, or refund it.</p>}
+      {isOutOfStock(order) && (
+        <p class="notice bad">The payment came after the goods were gone. Restock them, or refund it.</p>
+      )}
       {(status === "pending" || status === "invoiced") && !order.shipment && (
         <p class="notice row spread">
           {released ? "It was not paid in time, so its goods went back to stock. It is still owed." : reservation}
@@ -149,9 +155,11 @@ const REFUND_STATES = { succeeded: "refunded", pending: "is being refunded", fai
 function Timeline({ order }: { order: Order }) {
   const { paidAt, payment, shipment, refunds = [] } = order;
   const events: { at: string; text: string; detail?: string; link?: string }[] = [{ at: order.at, text: "Placed" }];
-  if (paidAt) events.push({ at: paidAt, text: payment ? PAID_VIA[payment.via] : "Paid", detail: order.paymentReference });
+  if (paidAt)
+    events.push({ at: paidAt, text: payment ? PAID_VIA[payment.via] : "Paid", detail: order.paymentReference });
   if (shipment) events.push({ at: shipment.at, text: "Shipped", detail: shipment.carrier, link: shipment.trackingUrl });
-  for (const { at, amount, status } of refunds) events.push({ at, text: `${money(amount, order.currency)} ${REFUND_STATES[status]}` });
+  for (const { at, amount, status } of refunds)
+    events.push({ at, text: `${money(amount, order.currency)} ${REFUND_STATES[status]}` });
   return (
     <Card title="What happened">
       {events.map(({ at, text, detail, link }, index) => (
@@ -166,7 +174,10 @@ function Timeline({ order }: { order: Order }) {
 
 export function OrderPage({ id }: { id: string }) {
   const env = shownEnv();
-  const load = () => core("/project/orders/read", { env, id }).catch((error) => (isRefusal(error, "not_found") ? null : Promise.reject(error)));
+  const load = () =>
+    core("/project/orders/read", { env, id }).catch((error) =>
+      isRefusal(error, "not_found") ? null : Promise.reject(error),
+    );
   const query = useQuery([env, id], load, ["orders"]);
   useTitle(query.data ? `Order ${query.data.order.number}` : undefined);
   return (

@@ -45,7 +45,11 @@ export function OrderBadges({ order }: { order: Order }) {
       {isOutOfStock(order) && <Badge tone="bad">Out of stock</Badge>}
       {order.paidAfterCancel && <Badge tone="bad">Payment arrived</Badge>}
       {order.paymentProblem && <Badge tone="bad">Payment problem</Badge>}
-      {order.dispute && <Badge tone={order.dispute.status === "won" ? undefined : "bad"}>Dispute {words(order.dispute.status).toLowerCase()}</Badge>}
+      {order.dispute && (
+        <Badge tone={order.dispute.status === "won" ? undefined : "bad"}>
+          Dispute {words(order.dispute.status).toLowerCase()}
+        </Badge>
+      )}
       {order.unsentMail?.length ? <Badge tone="bad">Mail failed</Badge> : null}
     </span>
   );

@@ -26,5 +26,11 @@ export const GROUPS: Record<string, Tab[]> = {
   Site: [tab("brief", "Brief", "store.read", async () => (await import("./site/brief")).Brief)],
   Shop: [],
   Content: [],
-  Access: [],
+  Access: [
+    tab("members", "Members", "members.manage", async () => (await import("./access/members")).Members),
+    tab("tokens", "Connections", "store.read", async () => (await import("./access/connections")).Connections),
+    tab("keys", "Model keys", "ai.chat", async () => (await import("./access/model-keys")).ModelKeys),
+    tab("secrets", "Service secrets", "scripts.write", async () => (await import("./access/secrets")).Secrets),
+    tab("usage", "Usage", "store.read", async () => (await import("./access/usage")).Usage),
+  ],
 };

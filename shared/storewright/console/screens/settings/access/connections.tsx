@@ -28,7 +28,9 @@ const revoke = (token: Token, isOwn: boolean) =>
     body: (
       <>
         <p>Whatever uses it stops working, as do the apps, tokens and links that were made with it.</p>
-        {token.isCurrent && <p class="notice">You signed in with it. You will be signed out, and will need another way in.</p>}
+        {token.isCurrent && (
+          <p class="notice">You signed in with it. You will be signed out, and will need another way in.</p>
+        )}
       </>
     ),
     onSubmit: async () => {
@@ -90,20 +92,28 @@ async function create() {
         </Field>
       </>
     ),
-    onSubmit: (fields) => write("/admin/tokens", { ...grantIn(fields), expiresIn: Number(textOf(fields, "days")) * DAY_SECONDS || null }),
+    onSubmit: (fields) =>
+      write("/admin/tokens", { ...grantIn(fields), expiresIn: Number(textOf(fields, "days")) * DAY_SECONDS || null }),
   });
   if (!made) return;
   void showDialog((close) => (
     <Dialog title="Your new token" onClose={close}>
       <Copyable label="Token" value={made.token} hint="Copy it now: it is not shown again." />
       <p>{rightsInWords(made.capabilities)}.</p>
-      {made.warning && <p class="notice">It may do less than you asked for, since {made.subject} is a member already. Change their role first.</p>}
+      {made.warning && (
+        <p class="notice">
+          It may do less than you asked for, since {made.subject} is a member already. Change their role first.
+        </p>
+      )}
     </Dialog>
   ));
 }
 
 async function load() {
-  const [own, all] = await Promise.all([core("/admin/connections/list", {}), can("members.manage") ? core("/admin/tokens/list", {}) : null]);
+  const [own, all] = await Promise.all([
+    core("/admin/connections/list", {}),
+    can("members.manage") ? core("/admin/tokens/list", {}) : null,
+  ]);
   const ownIds = new Set(own.tokens.map(({ tokenId }) => tokenId));
   return { own: own.tokens, others: all?.tokens.filter(({ tokenId }) => !ownIds.has(tokenId)) };
 }

@@ -20,7 +20,16 @@ export function GrantFields() {
       <fieldset class="stack">
         <legend>Role</legend>
         {ROLES.map((role) => (
-          <Choice key={role} isRadio name="role" value={role} label={words(role)} detail={ROLE_MAY[role]} checked={role === chosen} onChange={() => choose(role)} />
+          <Choice
+            key={role}
+            isRadio
+            name="role"
+            value={role}
+            label={words(role)}
+            detail={ROLE_MAY[role]}
+            checked={role === chosen}
+            onChange={() => choose(role)}
+          />
         ))}
       </fieldset>
       {chosen !== "owner" && <Choice name="publish" label="May publish to the live site" />}

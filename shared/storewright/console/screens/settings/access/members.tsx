@@ -37,27 +37,37 @@ function showLink(link: Shape<"InvitationLink"> | undefined) {
 async function invite() {
   const body = (
     <>
-      <Field label="Their e-mail address or name" hint="With mail set up, whoever gets mail at that address can sign in as them.">
+      <Field
+        label="Their e-mail address or name"
+        hint="With mail set up, whoever gets mail at that address can sign in as them."
+      >
         <input name="subject" required maxLength={200} autocomplete="off" />
       </Field>
       <GrantFields />
     </>
   );
-  showLink(await ask({ title: "Invite someone", verb: "Make a link", body, onSubmit: (fields) => makeLink(grantIn(fields)) }));
+  showLink(
+    await ask({ title: "Invite someone", verb: "Make a link", body, onSubmit: (fields) => makeLink(grantIn(fields)) }),
+  );
 }
 
 async function save({ subject, role, publish }: Grant) {
   await write("/admin/members/set", { subject, role, publish });
   // The whole console is drawn for one role.
   if (isMe({ subject, role, publish })) location.reload();
-  else toast(`${subject} is now ${/^[eo]/.test(role) ? "an" : "a"} ${role}, and may ${publish || role === "owner" ? "" : "not "}publish.`);
+  else
+    toast(
+      `${subject} is now ${/^[eo]/.test(role) ? "an" : "a"} ${role}, and may ${publish || role === "owner" ? "" : "not "}publish.`,
+    );
 }
 
 async function changeRole(member: Member, role: Role) {
   // An owner publishes by their role, and loses that with it. A viewer publishes only if it is given afresh.
   const grant = { ...member, role, publish: member.publish && member.role !== "owner" && role !== "viewer" };
   if (member.role !== "owner" && role !== "owner") return save(grant);
-  const loss = isMe(member) ? "You will not be able to undo this yourself." : "The tokens and invitations that they made for others stop working.";
+  const loss = isMe(member)
+    ? "You will not be able to undo this yourself."
+    : "The tokens and invitations that they made for others stop working.";
   await ask({
     title: `Make ${member.subject} ${/^[eo]/.test(role) ? "an" : "a"} ${role}?`,
     verb: "Change the role",
@@ -71,10 +81,16 @@ function RoleChoice({ member, reload }: { member: Member; reload: () => Promise<
   const [chosen, choose] = useState<Role>();
   const change = async (role: Role) => {
     choose(role);
-    await changeRole(member, role).then(reload).finally(() => choose(undefined));
+    await changeRole(member, role)
+      .then(reload)
+      .finally(() => choose(undefined));
   };
   return (
-    <select aria-label={`Role of ${member.subject}`} value={chosen ?? member.role} onChange={({ currentTarget: { value } }) => run(() => change(roleNamed(value)))}>
+    <select
+      aria-label={`Role of ${member.subject}`}
+      value={chosen ?? member.role}
+      onChange={({ currentTarget: { value } }) => run(() => change(roleNamed(value)))}
+    >
       {ROLES.map((role) => (
         <option key={role} value={role}>
           {words(role)}
@@ -91,7 +107,15 @@ function MayPublish({ member }: { member: Member }) {
     event.preventDefault();
     void run(() => save({ ...member, publish: !member.publish }));
   };
-  return <input type="checkbox" aria-label={`${member.subject} may publish`} checked={member.publish} disabled={member.role === "owner"} onClick={toggle} />;
+  return (
+    <input
+      type="checkbox"
+      aria-label={`${member.subject} may publish`}
+      checked={member.publish}
+      disabled={member.role === "owner"}
+      onClick={toggle}
+    />
+  );
 }
 
 const remove = (member: Member) =>
@@ -136,7 +160,11 @@ const INVITED: Column<Shape<"InvitationSummary">>[] = [
   {
     heading: "",
     cell: ({ inviteId, subject }) => (
-      <Button class="small" aria-label={`Withdraw the invitation of ${subject}`} onClick={() => write("/admin/members/withdraw", { inviteId })}>
+      <Button
+        class="small"
+        aria-label={`Withdraw the invitation of ${subject}`}
+        onClick={() => write("/admin/members/withdraw", { inviteId })}
+      >
         Withdraw
       </Button>
     ),
@@ -156,7 +184,12 @@ export function Members() {
         <>
           <Card title="Members" actions={add}>
             {members.length ? (
-              <Table label="Members" columns={memberColumns(query.reload)} rows={members} keyOf={({ subject }) => subject} />
+              <Table
+                label="Members"
+                columns={memberColumns(query.reload)}
+                rows={members}
+                keyOf={({ subject }) => subject}
+              />
             ) : (
               <p class="muted">Nobody else works on this store yet.</p>
             )}

@@ -34,7 +34,12 @@ function KeyFields({ old }: { old?: Key }) {
   return (
     <>
       <Field label="Provider">
-        <select name="provider" disabled={Boolean(old)} value={provider} onChange={(event) => setProvider(event.currentTarget.value)}>
+        <select
+          name="provider"
+          disabled={Boolean(old)}
+          value={provider}
+          onChange={(event) => setProvider(event.currentTarget.value)}
+        >
           {Object.entries(PROVIDERS).map(([id, name]) => (
             <option key={id} value={id}>
               {name}
@@ -62,14 +67,24 @@ function edit(old?: Key) {
     const given = (name: string) => textOf(fields, name) || undefined;
     const body = { apiKey: given("key"), baseUrl: given("address"), displayLabel: given("label") };
     if (old) await agent("put", "/admin/api/ai/credentials/{id}", { params: { id: old.id }, body });
-    else await agent("post", "/admin/api/ai/credentials", { body: { ...body, providerId: textOf(fields, "provider") } });
+    else
+      await agent("post", "/admin/api/ai/credentials", { body: { ...body, providerId: textOf(fields, "provider") } });
     changed();
   };
-  return ask({ title: old ? `Replace ${old.displayLabel}` : "Add a key", verb: "Save", body: <KeyFields old={old} />, onSubmit: save });
+  return ask({
+    title: old ? `Replace ${old.displayLabel}` : "Add a key",
+    verb: "Save",
+    body: <KeyFields old={old} />,
+    onSubmit: save,
+  });
 }
 
 async function test({ id }: Key) {
-  const { ok, modelCount = 0, message = "" } = await agent("post", "/admin/api/ai/credentials/{id}/test", { params: { id } });
+  const {
+    ok,
+    modelCount = 0,
+    message = "",
+  } = await agent("post", "/admin/api/ai/credentials/{id}/test", { params: { id } });
   if (!ok) throw new Problem(plainly(message));
   toast(`It works, with ${counted(modelCount, "model")}.`);
 }
@@ -119,9 +134,14 @@ export function ModelKeys() {
   );
   return (
     <Card title="Your model keys" actions={add}>
-      <p class="muted">A key is sealed on the server, serves only you, and is never shown again. Its models appear under the chat's message box.</p>
+      <p class="muted">
+        A key is sealed on the server, serves only you, and is never shown again. Its models appear under the chat's
+        message box.
+      </p>
       <Loaded query={query}>
-        {({ credentials }) => credentials.length > 0 && <Table label="Keys" columns={COLUMNS} rows={credentials} keyOf={({ id }) => id} />}
+        {({ credentials }) =>
+          credentials.length > 0 && <Table label="Keys" columns={COLUMNS} rows={credentials} keyOf={({ id }) => id} />
+        }
       </Loaded>
     </Card>
   );

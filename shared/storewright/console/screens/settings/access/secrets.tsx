@@ -44,20 +44,32 @@ async function load() {
     const copies = [...working, ...(env === "prod" ? live : [])].filter((service) => service.id === id);
     const called = [...new Set(copies.flatMap(({ egress }) => egress))];
     const { secrets } = await core("/project/services/secrets/list", { env, id });
-    const names = new Set([...copies.flatMap((copy) => Object.keys(copy.has_secrets)), ...secrets.map(({ name }) => name)]);
-    return [...names].sort().map((name) => ({ name, set: false, ...secrets.find((each) => each.name === name), id, env, called }));
+    const names = new Set([
+      ...copies.flatMap((copy) => Object.keys(copy.has_secrets)),
+      ...secrets.map(({ name }) => name),
+    ]);
+    return [...names]
+      .sort()
+      .map((name) => ({ name, set: false, ...secrets.find((each) => each.name === name), id, env, called }));
   };
   const ids = [...new Set([...live, ...working].map(({ id }) => id))];
-  const services = ids.map(async (id) => ({ id, secrets: (await Promise.all(ENVS.map((env) => secretsOf(id, env)))).flat() }));
+  const services = ids.map(async (id) => ({
+    id,
+    secrets: (await Promise.all(ENVS.map((env) => secretsOf(id, env)))).flat(),
+  }));
   return (await Promise.all(services)).filter(({ secrets }) => secrets.length);
 }
 
 function set({ id, env, name, called, hosts = [], by }: Secret) {
   const save = (fields: FormData) => {
-    const typed = textOf(fields, "others").split(/[\s,]+/).filter(Boolean);
-    if (typed.some((host) => /[/*]/.test(host))) throw new Problem("Give a host as in api.example.com, with nothing before or after it.");
+    const typed = textOf(fields, "others")
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    if (typed.some((host) => /[/*]/.test(host)))
+      throw new Problem("Give a host as in api.example.com, with nothing before or after it.");
     const chosen = [...new Set([...fields.getAll("hosts").map(String), ...typed])];
-    if (called.length && !chosen.length && !fields.has("nowhere")) throw new Problem("Choose where it may be sent. The service can send it nowhere else.");
+    if (called.length && !chosen.length && !fields.has("nowhere"))
+      throw new Problem("Choose where it may be sent. The service can send it nowhere else.");
     if (chosen.length && fields.has("nowhere")) throw new Problem("Choose hosts or “Nowhere”, but not both.");
     return write("/project/services/secrets/set", { env, id, name, value: textOf(fields, "value"), hosts: chosen });
   };
@@ -69,7 +81,8 @@ function set({ id, env, name, called, hosts = [], by }: Secret) {
       <fieldset class="stack">
         <legend>Where it may be sent</legend>
         <small>
-          Choose only the company that gave you this secret. {hosts.length > 0 && `Those that are ticked were chosen by ${by}.`}
+          Choose only the company that gave you this secret.{" "}
+          {hosts.length > 0 && `Those that are ticked were chosen by ${by}.`}
         </small>
         {[...new Set([...hosts, ...called])].map((host) => (
           <Choice key={host} name="hosts" value={host} label={host} defaultChecked={hosts.includes(host)} />
@@ -77,7 +90,9 @@ function set({ id, env, name, called, hosts = [], by }: Secret) {
         <Field label="Other hosts">
           <input name="others" placeholder="api.example.com" autocomplete="off" />
         </Field>
-        {called.length > 0 && <Choice name="nowhere" label="Nowhere" detail="It only checks signatures, as a webhook's secret does." />}
+        {called.length > 0 && (
+          <Choice name="nowhere" label="Nowhere" detail="It only checks signatures, as a webhook's secret does." />
+        )}
       </fieldset>
     </>
   );
@@ -138,11 +153,18 @@ export function Secrets() {
         services.length ? (
           services.map(({ id, secrets }) => (
             <Card key={id} title={words(id)}>
-              <Table label={`Secrets of ${words(id)}`} columns={COLUMNS} rows={secrets} keyOf={({ env, name }) => env + name} />
+              <Table
+                label={`Secrets of ${words(id)}`}
+                columns={COLUMNS}
+                rows={secrets}
+                keyOf={({ env, name }) => env + name}
+              />
             </Card>
           ))
         ) : (
-          <Empty title="No service needs a secret">When the assistant writes a service that needs a key, such as a newsletter provider's, you set it here.</Empty>
+          <Empty title="No service needs a secret">
+            When the assistant writes a service that needs a key, such as a newsletter provider's, you set it here.
+          </Empty>
         )
       }
     </Loaded>

@@ -20,7 +20,11 @@ const GROUPS = [
 type Group = (typeof GROUPS)[number][0];
 
 const dollars = (amount: number) =>
-  amount.toLocaleString(undefined, { style: "currency", currency: "USD", maximumFractionDigits: Math.abs(amount) < 0.1 ? 4 : 2 });
+  amount.toLocaleString(undefined, {
+    style: "currency",
+    currency: "USD",
+    maximumFractionDigits: Math.abs(amount) < 0.1 ? 4 : 2,
+  });
 
 function nameOf(by: Group, row: Row) {
   const name = row[by] ?? "";
@@ -50,7 +54,8 @@ export function Usage() {
   return (
     <Loaded query={query}>
       {({ balance, reports }) => {
-        const sum = (key: "costUsd" | "chargedUsd" | "unpricedCalls") => reports[0]?.rows.reduce((total, row) => total + row[key], 0) ?? 0;
+        const sum = (key: "costUsd" | "chargedUsd" | "unpricedCalls") =>
+          reports[0]?.rows.reduce((total, row) => total + row[key], 0) ?? 0;
         return (
           <>
             <Card title="Wallet">
@@ -62,12 +67,21 @@ export function Usage() {
                 <dt>Taken from the wallet</dt>
                 <dd>{dollars(sum("chargedUsd"))}</dd>
               </dl>
-              {sum("unpricedCalls") > 0 && <p class="muted">This leaves out {counted(sum("unpricedCalls"), "call")} to models whose price is not known.</p>}
+              {sum("unpricedCalls") > 0 && (
+                <p class="muted">
+                  This leaves out {counted(sum("unpricedCalls"), "call")} to models whose price is not known.
+                </p>
+              )}
               {reports.length === 0 && <p class="muted">No model was used in that time.</p>}
             </Card>
             {reports.map(({ by, heading, rows }) => (
               <Card key={by} title={`By ${heading.toLowerCase()}`}>
-                <Table label={`Usage by ${heading.toLowerCase()}`} columns={[{ heading, cell: (row) => nameOf(by, row) }, ...FIGURES]} rows={rows} keyOf={(row) => row[by] ?? ""} />
+                <Table
+                  label={`Usage by ${heading.toLowerCase()}`}
+                  columns={[{ heading, cell: (row) => nameOf(by, row) }, ...FIGURES]}
+                  rows={rows}
+                  keyOf={(row) => row[by] ?? ""}
+                />
               </Card>
             ))}
           </>
