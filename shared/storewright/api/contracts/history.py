@@ -30,7 +30,7 @@ class UndoBody(WriteBody):
 
 
 class PublishBody(WriteBody):
-    paths: list[str] | None = Field(default=None, max_length=200)
+    paths: list[str] | None = Field(default=None, max_length=2000)
     changes: list[ChangeId] | None = Field(default=None, max_length=100)
     review_id: ReviewId | None = Field(default=None, description="From a dry run: exactly that, or nothing.")
     at: str | None = Field(

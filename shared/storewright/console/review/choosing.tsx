@@ -1,6 +1,7 @@
 // Choosing a part of what is unpublished: some entries, or some people's changes.
 
 import { core } from "../client/api";
+import { Problem } from "../client/problems";
 import { usePages } from "../live/pages";
 import { Choice } from "../ui/form";
 import { Loaded, ShowMore } from "../ui/loaded";
@@ -18,6 +19,9 @@ function toggled<Item>(ticked: ReadonlyMap<string, Item>, key: string, item: Ite
   if (!next.delete(key)) next.set(key, item);
   return next;
 }
+
+// As many as the publish route takes.
+const MAX_PATHS = 2000;
 
 const keyOf = (line: Line) => line.group ?? line.path ?? "";
 
@@ -51,9 +55,11 @@ export async function documentsOf(reviewId: string, lines: Iterable<Line>) {
       const page = await core("/project/review/group", { reviewId, group, cursor });
       entries.push(...page.lines);
       cursor = page.cursor;
-    } while (cursor);
+    } while (cursor && entries.length <= MAX_PATHS);
   }
-  return [...new Set(entries.flatMap((line) => line.documents ?? line.path ?? []))];
+  const paths = [...new Set(entries.flatMap((line) => line.documents ?? line.path ?? []))];
+  if (paths.length > MAX_PATHS) throw new Problem("That is too many entries to choose. Choose the changes that made them.");
+  return paths;
 }
 
 export function ChooseChanges({ ticked, onTick }: Ticking<true>) {

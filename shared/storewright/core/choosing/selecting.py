@@ -6,7 +6,7 @@ from storewright.api.contracts.history import Needed
 from storewright.content.documents.paths import DocPath
 from storewright.core.calls import Call
 from storewright.core.choosing.by_change import OfChanges, of_changes
-from storewright.core.choosing.marks import current_revs, marked, marked_among, written_since
+from storewright.core.choosing.marks import current_revs, in_pages, marked, marked_among, written_since
 from storewright.core.choosing.needs import Needs
 from storewright.core.choosing.schema_changes import (
     rest_of,
@@ -99,6 +99,7 @@ async def _named(demo: View, texts: list[str]) -> tuple[set[DocPath], set[str]]:
     """The documents that the texts name, with the unpublished ones of each folder; and the folders."""
     named: set[DocPath] = set()
     folders: set[str] = set()
+    documents: list[DocPath] = []
     for text in texts:
         try:
             path = await demo.path(text)
@@ -110,7 +111,11 @@ async def _named(demo: View, texts: list[str]) -> tuple[set[DocPath], set[str]]:
             folders.add(folder)
             named.update(await marked(demo, f"{folder}/"))
         else:
+            documents.append(path)
+    for some in in_pages(documents):
+        # One read serves the questions about each.
+        await demo.has_had(*some)
+        for path in some:
             if not await demo.has_had(path):
                 raise missing_document(path)
-            named.add(path)
-    return named, folders
+    return named.union(documents), folders
