@@ -21,7 +21,7 @@ export function languageName(locale: string) {
 }
 
 export function fileSize(bytes: number) {
-  const [unit, size] =
-    bytes < 1e3 ? ["byte", 1] : bytes < 1e6 ? ["kilobyte", 1e3] : bytes < 1e9 ? ["megabyte", 1e6] : ["gigabyte", 1e9];
+  if (bytes < 1e3) return counted(bytes, "byte");
+  const [unit, size] = bytes < 1e6 ? ["kilobyte", 1e3] : bytes < 1e9 ? ["megabyte", 1e6] : ["gigabyte", 1e9];
   return (bytes / size).toLocaleString(undefined, { style: "unit", unit, maximumFractionDigits: 1 });
 }

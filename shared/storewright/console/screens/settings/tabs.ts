@@ -25,7 +25,7 @@ const tab = (name: string, label: string, right: Right, load: () => Promise<View
 export const GROUPS: Record<string, Tab[]> = {
   Site: [tab("brief", "Brief", "store.read", async () => (await import("./site/brief")).Brief)],
   Shop: [],
-  Content: [],
+  Content: [tab("import", "Import", "content.write", async () => (await import("./import/import")).Import)],
   Access: [
     tab("members", "Members", "members.manage", async () => (await import("./access/members")).Members),
     tab("tokens", "Connections", "store.read", async () => (await import("./access/connections")).Connections),
