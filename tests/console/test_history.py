@@ -2,6 +2,9 @@
 
 from playwright.async_api import expect
 
+from storewright.core.jobs import leases
+from tests.core.jobs.editions import another_instance
+from tests.support.bulk import one_change
 from tests.support.console import Console
 from tests.support.entries import MUG
 
@@ -107,3 +110,33 @@ async def test_history_restores_discards_and_rolls_back(console, shop):
     await console.click("Roll back")
     await expect(tab.get_by_role("dialog")).to_have_count(0)
     assert [(await shop.values(ABOUT, env))["title"] for env in ("demo", "prod")] == ["Kept", made]
+
+
+async def test_an_unfinished_publish_is_shown_and_stopped(console, shop, storage_env, monkeypatch):
+    tab = console.tab
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0)
+    await console.go("history")
+    await one_change(shop, 60, "chg_many")
+    async with another_instance(shop, storage_env) as other:
+        other.backend.documents.dies_after(3)
+        await other.refused("unavailable", "publishSite")
+    await expect(tab.locator("header.top").get_by_role("progressbar", name="Publishing")).to_be_visible()
+    await console.click("Stop")
+    await console.click("Stop it")
+    await expect(tab.get_by_role("progressbar")).to_have_count(0)
+    await expect(tab.get_by_text("60 unpublished")).to_be_visible()
+
+
+async def test_a_viewer_reads_and_is_offered_nothing_else(console, shop):
+    tab = console.tab
+    await shop.write(MUG, {"summary": "New"}, changeTitle="Reword")
+    await console.click("Sign out")
+    await tab.get_by_label("Access token").fill(await shop.token("viewer"))
+    await console.click("Sign in")
+    await expect(tab.locator(".overview-figure")).to_have_text("$0.00")
+    await expect(tab.get_by_role("heading", name="Sales")).to_have_count(0)
+    await console.go("history")
+    await toggle(console, "Reword")
+    await expect(tab.locator(".screen button")).to_have_text(["Choose an entry…", "Before and after"])
+    await console.click("Publish")
+    await expect(console.dialog).to_contain_text("You may not publish")

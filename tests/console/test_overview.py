@@ -27,6 +27,12 @@ async def test_overview_follows_the_store_and_hands_findings_to_the_assistant(co
     group = tab.locator(".overview-finding", has_text="No description for search results")
     await group.locator("summary").click()
     await expect(group.get_by_role("link")).to_have_count(2)
+    await shop.write(
+        "en/articles/kiln", {"title": "A new kiln", "seo.description": "All about our new kiln. " * 3}
+    )
+    untranslated = tab.locator(".overview-finding", has_text="Not translated")
+    await untranslated.locator("summary").click()
+    await expect(untranslated.get_by_role("listitem")).to_have_text('"A new kiln" · French')
     await expect(card(console, "Site check")).not_to_contain_text("pages/")
     assert await console.serious_findings() == []
 

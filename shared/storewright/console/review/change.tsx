@@ -63,7 +63,7 @@ function undoAsking({ changeId, env, title }: ListedChange) {
     title: "Undo this on the live site?",
     verb: "Undo it",
     isDangerous: true,
-    body: <p>Visitors stop seeing “{title}” at once. Later work stays, and so does your working copy.</p>,
+    body: <p>“{title}” is taken back for visitors at once. Later work stays, and so does your working copy.</p>,
     onSubmit: () => undoChange(changeId),
   });
 }

@@ -58,7 +58,8 @@ export async function documentsOf(reviewId: string, lines: Iterable<Line>) {
     } while (cursor && entries.length <= MAX_PATHS);
   }
   const paths = [...new Set(entries.flatMap((line) => line.documents ?? line.path ?? []))];
-  if (paths.length > MAX_PATHS) throw new Problem("That is too many entries to choose. Choose the changes that made them.");
+  if (paths.length > MAX_PATHS)
+    throw new Problem("That is too many entries to choose. Choose the changes that made them.");
   return paths;
 }
 

@@ -46,7 +46,7 @@ function Conflicts({ trial, choose }: { trial: Trial; choose: (chosen: Chosen) =
   );
 }
 
-function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: boolean) => void }) {
+function Publish({ asked, onSent, close }: { asked: Publishable; onSent: () => void; close: () => void }) {
   const [narrowed, narrow] = useState<Chosen>();
   const [mode, setMode] = useState<Mode>("all");
   const [entries, setEntries] = useState<ReadonlyMap<string, Line>>(new Map());
@@ -63,11 +63,12 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
     setWaiting(true);
     try {
       const { conflicts, warning } = await write("/project/publish", { reviewId, via: "console" });
+      onSent();
       if (conflicts.length) {
         toast("Published, except for what is listed here.", "notice");
         return await query.reload();
       }
-      close(true);
+      close();
       toast(warning ? `Published. ${plainly(warning)}` : "Published.", warning ? "notice" : undefined);
     } catch (error) {
       if (!isRefusal(error, "conflict")) throw error;
@@ -76,6 +77,12 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
     } finally {
       setWaiting(false);
     }
+  }
+
+  async function publishLater(id: string) {
+    if (!(await schedule(id))) return;
+    onSent();
+    close();
   }
 
   function choosingButtons(id: string) {
@@ -99,9 +106,7 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
           Publish now
         </Button>
       )}
-      {can("publish") && !trial?.conflicts.length && (
-        <Button onClick={async () => (await schedule(id)) && close()}>Schedule…</Button>
-      )}
+      {can("publish") && !trial?.conflicts.length && <Button onClick={() => publishLater(id)}>Schedule…</Button>}
       <ShareButton of={{ reviewId: id }} />
       {isEverything && can("content.write") && (
         <Button class="quiet" onClick={async () => (await discard()) && close()}>
@@ -180,8 +185,13 @@ function Publish({ asked, close }: { asked: Publishable; close: (isPublished?: b
   );
 }
 
-/** Saves what is being typed, and opens the review. Gives true if it was published there and then. */
+/** Saves what is being typed, and opens the review. Gives true if it was published or scheduled. */
 export async function reviewAndPublish(asked: Publishable = {}) {
   await requireSaved();
-  return Boolean(await showDialog<boolean>((close) => <Publish asked={asked} close={close} />));
+  let isSent = false;
+  const onSent = () => {
+    isSent = true;
+  };
+  await showDialog((close) => <Publish asked={asked} onSent={onSent} close={close} />);
+  return isSent;
 }

@@ -10,7 +10,7 @@ from storewright.content.fields.bindings import calls_in
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import typed_values
 from storewright.content.review.outdated import field_of
-from storewright.content.review.outline import Finding, Outline, ReviewedEntry, named, quoted
+from storewright.content.review.outline import Finding, Outline, ReviewedEntry, line_of, named, quoted
 from storewright.content.review.shared_words import is_shared_word
 from storewright.content.review.texts import (
     ACCEPTED,
@@ -116,7 +116,9 @@ class LanguageCheck:
             path = original.path.in_locale(locale)
             if locale not in by_locale:
                 if source:
-                    label = f"{original.path} has no translation. Translate {', '.join(_top_keys(source))}."
+                    name = quoted(line_of(original.values.get("title")) or path.id)
+                    keys = ", ".join(_top_keys(source))
+                    label = f"{name} has no translation. Translate {keys} from {original.path}."
                     yield Finding(UNTRANSLATED, str(path), label)
             elif by_locale[locale].values.get("status") == "draft":
                 yield Finding(

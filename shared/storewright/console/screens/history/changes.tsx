@@ -54,8 +54,9 @@ const ownHistory = ([path]: string[]) =>
 function Row({ change }: { change: ListedChange }) {
   const { group } = change;
   if (group) {
+    const span = [...new Set([timeOf(group.since), timeOf(change.at)])].join(" to ");
     const heading = (
-      <Heading title={group.title} detail={`${timeOf(group.since)} to ${timeOf(change.at)} · ${madeBy(change)}`}>
+      <Heading title={group.title} detail={`${span} · ${madeBy(change)}`}>
         <Badge>{counted(group.count, "change")}</Badge>
       </Heading>
     );

@@ -19,6 +19,7 @@ interface Finding {
   check: string;
   path: string;
   label: string;
+  key?: string;
 }
 
 interface Checked {
@@ -92,7 +93,20 @@ function useSiteCheck() {
   return query;
 }
 
-function sentenceOf({ check, path, label }: Finding) {
+/** The store's labels for translations are orders to an agent, so only the text's place is given. */
+function placeOfText({ path, label, key = "" }: Finding) {
+  const parts = key.split(".").filter((part) => !/^(\d+|value|data)$/.test(part));
+  if (path === "setup/translations") return `The fixed word “${parts.at(-1)}”, in ${languageName(parts[0] ?? "")}`;
+  const title = label.match(/^(".*") has no translation/)?.[1];
+  const entry = title ?? plainly([locales.value[0], ...path.split("/").slice(1)].join("/"));
+  const name = locales.value.includes(path.split("/")[0] ?? "") ? entry : plainly(path);
+  if (key === "status") return `${name} is still a draft`;
+  return key ? `${name}: ${words(parts.join(" ")).toLowerCase()}` : name;
+}
+
+function sentenceOf(finding: Finding) {
+  const { check, path, label } = finding;
+  if (check === "untranslated" || check === "outdated_translation") return placeOfText(finding);
   if (!TECHNICAL.test(check)) return plainly(label).replace("JSON-LD", "details for search engines");
   const collection = label.match(/^"([\w-]+)"/)?.[1];
   return collection ? words(collection) : plainly(path);
@@ -104,9 +118,9 @@ function FindingLines({ findings }: { findings: Finding[] }) {
       {findings.map((finding) => {
         const [locale = ""] = finding.path.split("/");
         return (
-          <li key={finding.path + finding.label}>
+          <li key={`${finding.path} ${finding.key} ${finding.label}`}>
             <a href={routeTo(finding.path)}>{sentenceOf(finding)}</a>
-            {locales.value.indexOf(locale) > 0 && <span class="muted"> {languageName(locale)}</span>}
+            {locales.value.indexOf(locale) > 0 && <span class="muted"> · {languageName(locale)}</span>}
           </li>
         );
       })}
