@@ -9,6 +9,7 @@ from tests.fakes.providers import Call, Reply
 from tests.support.browser import open_tab
 from tests.support.console import Console
 from tests.support.entries import MUG, TASSE
+from tests.support.script import step
 
 pytestmark = pytest.mark.anyio
 

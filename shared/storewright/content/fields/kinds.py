@@ -17,7 +17,7 @@ from storewright.jsontext import Json, are_texts, is_number
 
 # What filters and orders see in a value, in the words of their messages.
 Holds = Literal["text", "rich text", "a number", "true or false", "a date or time", "an object", "a list"]
-# The console's controls, in console/forms/fields.js.
+# The console's controls, in console/fields/control.tsx.
 Control = Literal[
     "text",
     "email",

@@ -7,51 +7,64 @@ import { problemOf } from "../../../../client/problems";
 import { can, locales } from "../../../../client/store";
 import { requireSaved } from "../../../../drafts/draft";
 import { ProblemText } from "../../../../fields/labelled";
+import { isAbout, touches } from "../../../../live/changes";
 import { useQuery } from "../../../../live/query";
 import { toast } from "../../../../ui/toasts";
-import { type OpenEntry, pathIn, readStanding } from "../open-entry";
+import { allPaths, type OpenEntry, pathIn, readStanding } from "../open-entry";
 import { skuOf, variantsIn } from "./variants";
 
 export type Env = "prod" | "demo";
 const UNCOUNTED = -1;
 
-async function readLiveVariants(entry: OpenEntry) {
+async function readVariants(entry: OpenEntry, env: Env) {
   try {
-    return variantsIn(
-      (await core("/admin/read", { env: "prod", path: pathIn(locales.value[0], entry), fields: ["variants"] })).values
-        .variants,
-    );
+    const { values } = await core("/admin/read", { env, path: pathIn(locales.value[0], entry), fields: ["variants"] });
+    return variantsIn(values.variants);
   } catch (error) {
     if (isRefusal(error, "not_found")) return [];
     throw error;
   }
 }
 
+/** `skus` has, for each saved SKU, the one that is counted: until a new one is published, the live site sells the old. */
+async function readStock(entry: OpenEntry, env: Env) {
+  const [{ stock }, saved, live, standing] = await Promise.all([
+    core("/project/stock/read", { env, product: entry.id }),
+    readVariants(entry, "demo"),
+    env === "prod" ? readVariants(entry, "prod") : [],
+    env === "prod" ? readStanding(entry) : undefined,
+  ]);
+  const renamed = new Map(Object.entries(standing?.liveSkus ?? {}));
+  const skus = new Map(saved.map(skuOf).map((sku) => [sku, renamed.get(sku) ?? sku]));
+  const kept = new Set(skus.values());
+  return { counts: new Map(Object.entries(stock)), skus, leaving: live.filter((variant) => !kept.has(skuOf(variant))) };
+}
+
 export function useStock(entry: OpenEntry, env: Env) {
   const product = entry.id;
-  const { data, reload } = useQuery(["stock", product, env], async () => {
-    const [{ stock }, live] = await Promise.all([
-      core("/project/stock/read", { env, product }),
-      env === "prod" ? readLiveVariants(entry) : [],
-    ]);
-    return { stock, live };
-  }, ["documents", "orders"]);
-  // Until a new SKU is published, the live site sells and counts the old one.
-  const counted = (sku: string, { liveSkus } = entry.standing) => (env === "prod" && liveSkus[sku]) || sku;
-  const kept = variantsIn(entry.draft.values.variants).map((variant) => counted(skuOf(variant)));
+  const { data, reload } = useQuery(
+    ["stock", product, env],
+    () => readStock(entry, env),
+    (change) => isAbout(change, "orders") || touches(change, ...allPaths(entry)),
+  );
+  const shown = variantsIn(entry.draft.values.variants).map(skuOf);
+  const countOf = (sku: string) => {
+    // A SKU that is being typed stands for the one that was saved in its row.
+    const inItsRow = [...(data?.skus.keys() ?? [])][shown.indexOf(sku)] ?? sku;
+    const saved = data?.skus.has(sku) || shown.includes(inItsRow) ? sku : inItsRow;
+    return data?.counts.get(data.skus.get(saved) ?? saved);
+  };
   return {
     canSet: data !== undefined && can(env === "prod" ? "publish" : "content.write"),
-    countOf: (sku: string): number | undefined => data?.stock[counted(sku)],
+    countOf,
     /** Those that the working copy has dropped, and the live site still sells. */
-    leaving: entry.draft.unsaved.includes("variants")
-      ? []
-      : (data?.live.filter((variant) => !kept.includes(skuOf(variant))) ?? []),
+    leaving: data?.leaving ?? [],
     /** The live site knows nothing of a SKU that was never published, so its count would not follow it by itself. */
     async follow(former: string, sku: string) {
       if (!former || !sku || former === sku || !can("publish")) return;
       const [{ stock }, live] = await Promise.all([
         core("/project/stock/read", { env: "prod", product }),
-        readLiveVariants(entry),
+        readVariants(entry, "prod"),
       ]);
       const count = stock[former];
       if (count === undefined || sku in stock || live.some((variant) => skuOf(variant) === former)) return;
@@ -63,7 +76,7 @@ export function useStock(entry: OpenEntry, env: Env) {
     },
     async set(sku: string, count: number | null, was: number | undefined) {
       if (entry.draft.unsaved.includes("variants")) await requireSaved();
-      const now = counted(sku, await readStanding(entry));
+      const now = (await readStock(entry, env)).skus.get(sku) ?? sku;
       await write("/project/stock/set", { env, counts: [{ product, sku: now, count, was: was ?? UNCOUNTED }] });
       await reload();
     },
