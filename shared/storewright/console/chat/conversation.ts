@@ -184,21 +184,24 @@ export class Conversation {
     const settled = new Set<string>();
     let isEditor: Promise<void> | undefined;
     let hasMissedTurns = false;
+    // After a long loss of the connection, the stream may go on with another tab's turn.
+    let own = starting;
     const report = (error: unknown) => {
       if (!signal.aborted) this.failure.value = error;
     };
     const begin = ({ sessionId, turnId }: TurnEvent & { type: "session" }) => {
       this.#remember(sessionId);
       this.phase.value = "running";
-      isEditor = becomeEditor(sessionId, AbortSignal.any([signal, ended.signal]));
+      isEditor ??= becomeEditor(sessionId, AbortSignal.any([signal, ended.signal]));
       if (this.turns.peek().at(-1)?.turnId !== turnId) {
-        hasMissedTurns = !starting;
+        hasMissedTurns = !own;
         this.turns.value = [
           ...this.turns.peek(),
-          { message: null, files: [], ...starting?.opening, turnId, items: [] },
+          { message: null, files: [], ...own?.opening, turnId, items: [] },
         ];
       }
-      starting?.onDelivered?.();
+      own?.onDelivered?.();
+      own = undefined;
       if (this.#stopsOnArrival) this.stop().catch(report);
     };
     const take = (event: TurnEvent) => {
