@@ -23,7 +23,7 @@ async def test_an_owner_finds_ships_and_refunds_an_order_on_a_phone(console, sho
     await send_event(shop, "checkout.session.completed", stripe.pay())
     await console.go("orders")
     rows = tab.get_by_role("list", name="Orders").get_by_role("listitem")
-    await expect(rows).to_contain_text(["Size: Medium"])
+    await expect(rows).to_contain_text(["Size: medium"])
     for visitor in (1, 2):
         await buy(shop, visitor=visitor, customer=BUYER | {"email": f"{visitor}@example.com"})
     await expect(rows).to_have_count(3, timeout=15_000)
