@@ -87,8 +87,8 @@ function set({ id, env, name, called, hosts = [], by }: Secret) {
         {[...new Set([...hosts, ...called])].map((host) => (
           <Choice key={host} name="hosts" value={host} label={host} defaultChecked={hosts.includes(host)} />
         ))}
-        <Field label="Other hosts">
-          <input name="others" placeholder="api.example.com" autocomplete="off" />
+        <Field label="Other hosts" hint="Such as api.example.com, with commas between them.">
+          <input name="others" autocomplete="off" />
         </Field>
         {called.length > 0 && (
           <Choice name="nowhere" label="Nowhere" detail="It only checks signatures, as a webhook's secret does." />
