@@ -111,7 +111,8 @@ async def test_code_shows_faults_at_their_lines_and_survives_a_reload_and_a_coll
 
 async def test_each_editor_has_its_own_agent_which_sees_what_is_unsaved(console, shop, fake):
     tab = console.tab
-    await console.go("elements/hero")
+    await shop.write(CARD, {"fields": [], "html": "<h1>Old</h1>"})
+    await console.go(CARD)
     html = tab.get_by_role("textbox", name="HTML")
     await html.press("Control+a")
     await html.press("Delete")
@@ -121,6 +122,7 @@ async def test_each_editor_has_its_own_agent_which_sees_what_is_unsaved(console,
     fake.play(step(mend), Reply("Done."))
     await console.say("Mend it")
     await console.click("Allow")
+    await console.hears("Done.")
     await expect(console.preview.locator("h1")).to_have_text("Typed, then mended")
     await expect(html).to_have_text("<h1>Typed, then mended</h1>")
     await expect(tab.get_by_label("Name", exact=True)).to_have_value("Still unsaved")

@@ -120,7 +120,7 @@ def test_the_specimen_has_all_that_the_sanitiser_allows():
 async def test_all_that_the_site_shows_survives_an_edit_and_other_blocks_stay_as_written(console):
     tab = console.tab
     untouched = '<p style="color: red">\n  Laid <font>out</font>\n</p>\n<!-- note --><iframe></iframe>\n'
-    area = await open_body(console, f"{untouched}<section>{EVERYTHING}</section>")
+    area = await open_body(console, f"{untouched}<section>{EVERYTHING}<ul><ul></ul></ul></section>")
     await expect(tab.get_by_text("<font>, <iframe>")).to_be_visible()
     await area.get_by_text("Start").click()
     await tab.keyboard.press("End")

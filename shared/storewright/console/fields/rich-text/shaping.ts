@@ -78,6 +78,8 @@ export function shape(root: Element) {
   for (const element of root.querySelectorAll(UNSEEN)) element.remove();
   framesAsEmbeds(root);
   for (const element of root.querySelectorAll("*")) if (!TAGS.has(element.localName)) unwrap(element);
+  // The editor would give each of these an item or a cell, which visitors would see.
+  for (const empty of root.querySelectorAll(":is(ul, ol):not(:has(li)), table:not(:has(td, th))")) unwrap(empty);
   root.normalize();
   if (!root.matches("table, tbody, tr")) wrapLooseWords(root, "");
   shapeInside(root);

@@ -42,6 +42,7 @@ export class StoredText {
     const blocks = piecesOf(body).flatMap((piece) => {
       const source = withStyles(piece.innerHTML);
       shape(piece);
+      if (!piece.hasChildNodes()) return [];
       const { children } = parser.parse(piece, { preserveWhitespace: true });
       return children.map((node) => ({ node, source: children.length === 1 ? source : undefined }));
     });

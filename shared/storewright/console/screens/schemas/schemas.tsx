@@ -1,5 +1,5 @@
 import { Chat } from "../../chat/chat";
-import { newId, read, tool, write } from "../../client/api";
+import { read, write } from "../../client/api";
 import { locales } from "../../client/store";
 import { useCollections } from "../../entries/picker";
 import { FieldList, type FieldRules, type FieldsChange } from "../../fields/declaring/field-list";
@@ -12,8 +12,9 @@ import { Empty } from "../../ui/layout";
 import { Loaded } from "../../ui/loaded";
 import { route } from "../../ui/place";
 import { words } from "../../ui/words";
-import { askForNew, Building, type Item, idFor, listFolder } from "../building/building";
+import { Building, type Item, listFolder } from "../building/building";
 import { declaredIn, saveFields } from "../building/saving-fields";
+import { newCollection } from "../content/new-collection";
 import type { ScreenProps } from "../props";
 
 const BUILT_IN = ["title", "slug", "status", "publishAt", "seo", "authorUserId", "schemaId"];
@@ -97,15 +98,6 @@ function Schema({ id, name }: Item) {
   );
 }
 
-async function createCollection(label: string) {
-  const key = idFor(label, await listFolder("schemas", ["locked"]), "collection");
-  const changeId = newId("chg");
-  const values = { fields: [{ key: "title", kind: "text" }] };
-  await write("/admin/create", { path: `schemas/${key}`, values, rev: 0, changeId, via: "console" });
-  await tool("registerCollection", { key, label }, { changeId });
-  return key;
-}
-
 export function Schemas({ parts }: ScreenProps) {
   const collections = useCollections().data;
   const schemas = useQuery(
@@ -126,7 +118,7 @@ export function Schemas({ parts }: ScreenProps) {
       noun="collection"
       items={{ ...schemas, data }}
       id={parts.join("/")}
-      onAdd={() => askForNew("schemas", "collection", createCollection)}
+      onAdd={newCollection}
       editor={(item) => <Schema key={item.id} {...item} />}
       assistant={({ id }) => (
         <Chat
