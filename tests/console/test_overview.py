@@ -28,7 +28,7 @@ async def test_overview_follows_the_store_and_hands_findings_to_the_assistant(co
     await group.locator("summary").click()
     await expect(group.get_by_role("link")).to_have_count(2)
     await shop.write(
-        "en/articles/kiln", {"title": "A new kiln", "seo.description": "All about our new kiln. " * 3}
+        "en/pages/kiln", {"title": "A new kiln", "seo.description": "All about our new kiln. " * 3}
     )
     untranslated = tab.locator(".overview-finding", has_text="Not translated")
     await untranslated.locator("summary").click()
@@ -44,9 +44,7 @@ async def test_overview_follows_the_store_and_hands_findings_to_the_assistant(co
     await console.click("Save")
     await expect(card(console, "Products").locator(".overview-figure")).to_have_text("6")
     await expect(card(console, "Orders").locator(".overview-figure")).to_have_text("1")
-    await expect(card(console, "Pages: the latest").get_by_role("link").first).to_have_text(
-        (await shop.values("en/pages/contact"))["title"]
-    )
+    await expect(card(console, "Pages: the latest").get_by_role("link").first).to_have_text("A new kiln")
     await expect(card(console, "Latest changes")).to_have_count(0)
     await expect(tab.get_by_role("navigation", name="Pinned")).to_have_text("Products")
 
