@@ -48,6 +48,8 @@ export function routeTo(path: string): string | undefined {
   if (path === "setup/design") return route("design");
   if (path === "setup/commerce") return route("settings", "shop");
   if (path === "setup/brief") return route("settings", "brief");
+  if (path === "setup/data") return route("settings", "collections");
+  if (first === "redirects" || first === "slugs") return route("settings", "redirects");
   return first === "setup" || first === "store" ? route("settings", "general") : undefined;
 }
 

@@ -94,7 +94,7 @@ async def register_collection(ctx: ToolContext, args: RegisterCollection) -> Res
     if args.categories is not None:
         locales = (await ctx.store.root())["locales"]
         registry = await ctx.store.current(str(REGISTRY))
-        _check_locales(args.categories, locales)
+        _check_locales(args.categories, _row_in(registry["values"], args.key), locales)
         agreed = _removal(_row_in(registry["values"], args.key), args.categories)
         if agreed and (question := await _question(ctx, args, agreed, locales)):
             return question
@@ -130,12 +130,17 @@ def _row_in(registry: Json, key: str) -> RegistryRow:
     return {"key": key, "label": key}
 
 
-def _check_locales(categories: list[GivenCategory], locales: list[str]) -> None:
+def _check_locales(categories: list[GivenCategory], row: RegistryRow, locales: list[str]) -> None:
+    """Refuses a locale that the store lacks. A category keeps the texts of one that was removed."""
+    stored = {
+        (category["key"], locale)
+        for category in row.get("categories") or []
+        for texts in (category.get("labels"), category.get("descriptions"), category.get("segments"))
+        for locale in texts or ()
+    }
     for category in categories:
-        if unknown := sorted(
-            {*(category.labels or ()), *(category.descriptions or ()), *(category.segments or ())}
-            - set(locales)
-        ):
+        named = {*(category.labels or ()), *(category.descriptions or ()), *(category.segments or ())}
+        if unknown := sorted(each for each in named - set(locales) if (category.key, each) not in stored):
             raise ApiError(
                 "invalid",
                 f'The category "{category.key}" names "{unknown[0]}". The locales are {", ".join(locales)}.',

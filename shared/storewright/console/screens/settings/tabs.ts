@@ -23,9 +23,24 @@ const tab = (name: string, label: string, right: Right, load: () => Promise<View
 });
 
 export const GROUPS: Record<string, Tab[]> = {
-  Site: [tab("brief", "Brief", "store.read", async () => (await import("./site/brief")).Brief)],
-  Shop: [],
-  Content: [tab("import", "Import", "content.write", async () => (await import("./import/import")).Import)],
+  Site: [
+    tab("general", "General", "templates.write", async () => (await import("./site/general")).General),
+    tab("menu", "Menu", "templates.write", async () => (await import("./site/menu")).SiteMenu),
+    tab("languages", "Languages", "settings.write", async () => (await import("./site/languages")).Languages),
+    tab("domains", "Domains", "settings.write", async () => (await import("./site/domains")).Domains),
+    tab("redirects", "Redirects", "content.write", async () => (await import("./site/redirects")).Redirects),
+    tab("brief", "Brief", "store.read", async () => (await import("./site/brief")).Brief),
+  ],
+  Shop: [
+    tab("shop", "Currency and tax", "settings.write", async () => (await import("./shop/shop")).Shop),
+    tab("shipping", "Shipping", "settings.write", async () => (await import("./shop/shipping")).Shipping),
+    tab("discounts", "Discounts", "settings.write", async () => (await import("./shop/discounts")).Discounts),
+    tab("payment", "Payment", "settings.write", async () => (await import("./shop/payment")).Payment),
+  ],
+  Content: [
+    tab("collections", "Collections", "schemas.write", async () => (await import("./collection-settings")).Collections),
+    tab("import", "Import", "content.write", async () => (await import("./import/import")).Import),
+  ],
   Access: [
     tab("members", "Members", "members.manage", async () => (await import("./access/members")).Members),
     tab("tokens", "Connections", "store.read", async () => (await import("./access/connections")).Connections),

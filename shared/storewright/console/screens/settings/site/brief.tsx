@@ -1,6 +1,5 @@
 // The store's brief: the standing notes that every assistant is given.
 
-import { useState } from "preact/hooks";
 import { read, write } from "../../../client/api";
 import { isRefusal } from "../../../client/http";
 import { can } from "../../../client/store";
@@ -12,6 +11,7 @@ import { Field, Form, textOf } from "../../../ui/form";
 import { Card, Table } from "../../../ui/layout";
 import { Loaded } from "../../../ui/loaded";
 import { toast } from "../../../ui/toasts";
+import { useTyped } from "../parts/setting";
 
 type Note = [id: string, text: string];
 
@@ -59,10 +59,11 @@ const NoteActions = ({ note: [replaces, was] }: { note: Note }) => (
 );
 
 function NewNote() {
-  const [note, setNote] = useState("");
+  const typed = useTyped("note");
+  const note = typed.text ?? "";
   const add = async () => {
     await save({ note });
-    setNote((typed) => (typed === note ? "" : typed));
+    typed.noteSent();
   };
   return (
     <Form verb="Add" onSubmit={add}>
@@ -73,7 +74,7 @@ function NewNote() {
           maxLength={LONGEST}
           required
           value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          onInput={(event) => typed.type(event.currentTarget.value)}
         />
       </Field>
     </Form>
