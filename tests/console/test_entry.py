@@ -174,7 +174,8 @@ async def test_two_browsers_and_the_assistant_a_cut_network_and_a_deletion(conso
         await type_after(other, "Two.", " Hers.")
         await expect(tab.locator(".presence").first).to_contain_text("in Body")
         await console.say("Write a summary")
-        await console.click("Allow")
+        # The first turn loads the provider's library.
+        await tab.get_by_role("button", name="Allow", exact=True).click(timeout=120_000)
         await expect(box(other, "Summary")).to_have_value("By the assistant")
 
         await other.context.set_offline(True)
