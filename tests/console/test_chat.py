@@ -195,7 +195,7 @@ async def test_a_second_tab_follows_and_a_card_answered_by_typing_keeps_the_undo
 
 
 async def test_fix_this_keeps_what_was_being_written(console, shop, fake):
-    await shop.write("en/pages/about", {"body": '<p><a href="/nowhere">Gone</a></p>'})
+    await shop.write("en/pages/about", {"body.value": '<p><a href="/nowhere">Gone</a></p>'})
     await console.go("chat")
     await box(console).fill("Half a thought")
     await console.go("overview")
