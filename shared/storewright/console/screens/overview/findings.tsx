@@ -54,10 +54,10 @@ const TECHNICAL = /^(seo|sitemap|structuredData\.noContainer)/;
 
 // A check reads every entry. So its answer is kept until something changes, and a slow one runs seldom.
 const LEAST_WAIT_MS = 1000;
-const WAIT_PER_MS = 5;
+const LONGEST_WAIT_MS = 15_000;
 let kept: Checked | undefined;
 let edits = 0;
-let tookMs = 0;
+let restsUntil = 0;
 onChange((change) => {
   if (!isAbout(change, "documents")) return;
   kept = undefined;
@@ -69,7 +69,7 @@ async function checkSite() {
   const editsBefore = edits;
   const start = Date.now();
   const checked = await tool<Checked>("checkSite");
-  tookMs = Date.now() - start;
+  restsUntil = Date.now() + Math.min(LONGEST_WAIT_MS, 3 * (Date.now() - start));
   if (edits === editsBefore) kept = checked;
   return checked;
 }
@@ -83,7 +83,7 @@ function useSiteCheck() {
       void query.reload();
     };
     const stop = onChange((change) => {
-      if (isAbout(change, "documents")) timer ||= setTimeout(again, Math.max(LEAST_WAIT_MS, tookMs * WAIT_PER_MS));
+      if (isAbout(change, "documents")) timer ||= setTimeout(again, Math.max(LEAST_WAIT_MS, restsUntil - Date.now()));
     });
     return () => {
       stop();
