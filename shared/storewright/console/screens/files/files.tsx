@@ -52,7 +52,7 @@ export function Files() {
         }
       </Loaded>
       <ShowMore pages={files} />
-      {open && <FileDetails key={open} name={open} onClose={() => setQuery({ open: undefined })} />}
+      {open && <FileDetails name={open} onClose={() => setQuery({ open: undefined })} />}
     </div>
   );
 }
