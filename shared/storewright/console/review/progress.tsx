@@ -18,6 +18,8 @@ const LABELS: Record<string, string> = {
   script: "Saving",
   element: "Changing the pages that have the element",
   replace: "Replacing",
+  file: "Replacing the file",
+  entries: "Changing entries",
   import: "Importing",
   purge: "Purging",
 };
