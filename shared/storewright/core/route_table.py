@@ -68,7 +68,7 @@ MODULE_OF = {
     "/project/files/bytes": "files.routes",
     "/project/files/list": "files.routes",
     "/project/files/read": "files.routes",
-    "/project/files/replace": "files.replacing",
+    "/project/files/replace": "replacing.files",
     "/project/files/write": "files.routes",
     "/project/forms/export": "orders.form_routes",
     "/project/forms/list": "orders.form_routes",

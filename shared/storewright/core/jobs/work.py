@@ -31,7 +31,7 @@ _KINDS = {
     "discard": ("storewright.core.publishing.releases.discarding", "Discard"),
     "element": ("storewright.core.documents.element_change", "ElementChange"),
     "entries": ("storewright.core.listings.changing", "ChangeEntries"),
-    "file": ("storewright.core.files.replacing", "ReplaceFile"),
+    "file": ("storewright.core.replacing.files", "ReplaceFile"),
     "publish": ("storewright.core.publishing.publish", "Publish"),
     "release": ("storewright.core.publishing.pinned_publish", "PinnedPublish"),
     "replace": ("storewright.core.replacing.work", "Replace"),
