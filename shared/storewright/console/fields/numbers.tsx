@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { read } from "../client/api";
 import { touches } from "../live/changes";
 import { useQuery } from "../live/query";
@@ -28,11 +28,18 @@ export function NumberBox({ unit, ...props }: ControlProps & { unit?: string | n
   // What was typed, such as "12.", stays for as long as the value is the one that it left.
   const [typed, setTyped] = useState<{ text: string; value: number | null }>();
   const text = typed?.value === value ? typed.text : String(value ?? "");
+  const beganWith = useRef<number | null>(undefined);
+  const leave = () => {
+    beganWith.current = undefined;
+  };
   const type = (now: string) => {
-    const number = numberIn(now);
-    setTyped({ text: now, value: Number.isNaN(number) ? value : number });
+    if (beganWith.current === undefined || typed?.value !== value) beganWith.current = value;
+    const found = numberIn(now);
+    // On the way to "1,250", 1.25 was a number. It must not stay.
+    const number = Number.isNaN(found) ? beganWith.current : found;
+    setTyped({ text: now, value: number });
     if (number === null) clear();
-    else if (!Number.isNaN(number)) set(number);
+    else set(number);
   };
   const isWrong = typed?.text === text && text !== "-" && Number.isNaN(numberIn(text));
   return (
@@ -43,6 +50,7 @@ export function NumberBox({ unit, ...props }: ControlProps & { unit?: string | n
             {...attributes}
             inputMode="decimal"
             autocomplete="off"
+            onBlur={leave}
             value={text}
             readOnly={readOnly}
             onInput={(event) => type(event.currentTarget.value)}

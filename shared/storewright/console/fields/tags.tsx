@@ -1,10 +1,10 @@
-import type { ComponentChildren, ComponentProps } from "preact";
+import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { core } from "../client/api";
 import { useQuery } from "../live/query";
 import { IconButton } from "../ui/button";
 import { asList, asText, type ControlProps, useControl } from "./context";
-import { Labelled } from "./labelled";
+import { type BoxAttributes, Labelled } from "./labelled";
 
 export const Chip = ({
   children,
@@ -25,11 +25,17 @@ export const Chip = ({
 export const splitWords = (text: string) =>
   [...new Set(text.split(/(?<!\d),|,(?!\d(?!\d))/).map((each) => each.trim()))].filter(Boolean);
 
+interface WordsProps extends Partial<BoxAttributes> {
+  "aria-label"?: string;
+  placeholder: string;
+  list?: string;
+  readOnly?: boolean;
+  onFocus?: () => void;
+  onAdd: (words: string[]) => void;
+}
+
 /** Gives what was typed, at Enter and on leaving. */
-export function WordsBox({
-  onAdd,
-  ...input
-}: Omit<ComponentProps<"input">, "type" | "role"> & { list?: string; onAdd: (words: string[]) => void }) {
+export function WordsBox({ onAdd, ...input }: WordsProps) {
   const add = (box: HTMLInputElement) => {
     const typed = splitWords(box.value);
     box.value = "";
@@ -38,6 +44,7 @@ export function WordsBox({
   return (
     <input
       {...input}
+      type="text"
       dir="auto"
       enterKeyHint="enter"
       onBlur={(event) => add(event.currentTarget)}
