@@ -12,11 +12,10 @@ from tests.web.site.test_forms import GOOD, send
 async def test_the_export_has_every_field_of_every_page_as_text(shop, monkeypatch):
     monkeypatch.setattr(form_routes, "_EXPORTED_AT_ONCE", 1)
     await send(shop, GOOD | {"name": "=1+1"})
-    form = {"name": "contact-2", "fields": [{"key": "zip"}, {"key": "agrees", "kind": "boolean"}]}
-    await shop.write(
-        "en/pages/contact", {"contact.name": form["name"], "contact.fields": form["fields"]}, env="prod"
-    )
-    await send(shop, {"zip": "01234", "agrees": "on"})
+    fields = (await shop.values("en/pages/contact"))["contact"]["fields"]
+    fields += [{"key": "zip"}, {"key": "agrees", "kind": "boolean"}]
+    await shop.write("en/pages/contact", {"contact.name": "contact-2", "contact.fields": fields}, env="prod")
+    await send(shop, GOOD | {"zip": "01234", "agrees": "on"})
     assert (await shop.api("/project/forms/list"))["forms"] == [
         {"form": "contact", "entries": 1},
         {"form": "contact-2", "entries": 1},
@@ -36,6 +35,6 @@ async def test_the_export_has_every_field_of_every_page_as_text(shop, monkeypatc
         "Two\nlines <b>&</b>",
         "contact",
     )
-    assert (second["name"], second["zip"], second["agrees"]) == ("", "'01234", "yes")
+    assert (second["name"], second["zip"], second["agrees"]) == (GOOD["name"], "'01234", "yes")
     (only,) = await exported(form="contact")
     assert "zip" not in only

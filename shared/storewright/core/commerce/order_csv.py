@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 
 from storewright.api.contracts.commerce import Order
+from storewright.content.spreadsheets import as_text
 
 _COLUMNS = (
     "number",
@@ -64,9 +65,3 @@ def _row(order: Order) -> dict[str, str]:
         "refunded": order.get("refunded", ""),
         "shipped": order["shipment"]["at"][: len("YYYY-MM-DDThh:mm:ss")] if "shipment" in order else "",
     }
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and strips a number's zeros."""
-    is_at_risk = cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(("\t", "\r")) or cell.isdigit()
-    return f"'{cell}" if is_at_risk else cell

@@ -18,8 +18,8 @@ from storewright.api.contracts.form_entries import (
     ReceivingForms,
 )
 from storewright.api.cursors import Cursors
+from storewright.content.spreadsheets import as_text
 from storewright.core.calls import Call, implements
-from storewright.core.commerce.order_csv import as_text
 from storewright.core.form_entries import customer_shelf
 from storewright.errors import ApiError
 from storewright.storage.records import Position, Query
