@@ -155,10 +155,11 @@ async def test_prod_has_its_own_values_and_they_need_the_right_to_publish(bound)
     for role, more, status in [
         ("editor", {}, 403),
         ("designer", {"env": "prod"}, 403),
-        ("designer", {"name": "KYE"}, 400),
+        ("designer", {"name": "KYE", "hosts": []}, 400),
         ("designer", {"id": "absent"}, 404),
         ("designer", {"value": None, "hosts": ["example.com"]}, 400),
-        ("designer", {}, 200),
+        ("designer", {}, 400),
+        ("designer", {"hosts": []}, 200),
     ]:
         response = await bound.send(
             "POST", "/project/services/secrets/set", body | more, await bound.token(role)
