@@ -55,6 +55,10 @@ class ImportedEntry(Shape):
         default=None,
         description="What it was in the old system. Without one, `id` names the entry to update.",
     )
+    former_origin: str | None = Field(
+        default=None, description="An origin that a stored entry of the same title or SKU may have instead."
+    )
+    written_id: str | None = Field(default=None, description="The entry to update, if one has this very id.")
     stock: dict[str, int] = Field(default_factory=dict, description="By SKU.")
 
 

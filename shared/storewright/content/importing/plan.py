@@ -1,6 +1,5 @@
 """What a reader makes of a file, before anything is written."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
@@ -10,6 +9,7 @@ from storewright.jsontext import Json
 
 # Which of the kit's templates show a collection.
 ShownAs = Literal["products", "articles"]
+_EXAMPLE_CHARACTERS = 120
 
 
 @dataclass
@@ -20,11 +20,18 @@ class Item:
     collection: str
     id: str
     values: Json
-    # What it was in the old system, by which a repeat finds it. None if its id names the entry to update.
+    # What it was in the old system, exactly, by which a repeat finds it. Items of different origins may wish
+    # for one id: the later gets a number after it. None if its id names the entry to update.
     origin: str | None
     old_addresses: list[str] = field(default_factory=list)
     # By SKU.
     stock: dict[str, int] = field(default_factory=dict)
+    # The origin that a stored entry may have for it instead: its name in ASCII, which others can share.
+    former_origin: str | None = None
+    # The id in its cell, where `id` is only the ASCII form of that.
+    written_id: str | None = None
+    # The dotted keys for which the file has a column, and nothing in it.
+    emptied: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -43,6 +50,16 @@ class SkippedLine(TypedDict):
     reason: str
 
 
+class Difference(TypedDict):
+    """One column or kind of thing that the store does not get as the file has it."""
+
+    what: str
+    count: int
+    # Of the first, which is the example.
+    line: int
+    example: str
+
+
 @dataclass
 class Plan:
     """All that one file would add to a store, and what it leaves out."""
@@ -55,11 +72,31 @@ class Plan:
     skipped: list[SkippedLine] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    # What was taken out of rich text, and of how many texts.
-    removed: Counter[str] = field(default_factory=Counter)
+    # Each by its `what`.
+    left_out: dict[str, Difference] = field(default_factory=dict)
+    changed: dict[str, Difference] = field(default_factory=dict)
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})
+
+    def leave_out(self, what: str, line: int, example: str) -> None:
+        """Counts one thing that is not imported. `what` is the same for all of its kind."""
+        _count(self.left_out, what, line, _excerpt(example))
+
+    def change(self, what: str, line: int, before: str, after: str) -> None:
+        """Counts one value that is imported as another."""
+        _count(self.changed, what, line, f"{_excerpt(before)} → {_excerpt(after)}")
+
+
+def _count(kinds: dict[str, Difference], what: str, line: int, example: str) -> None:
+    what = what[:200]
+    if what not in kinds:
+        kinds[what] = {"what": what, "count": 0, "line": line, "example": example}
+    kinds[what]["count"] += 1
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _EXAMPLE_CHARACTERS else f"{text[:_EXAMPLE_CHARACTERS]}…"
 
 
 def present(values: Json) -> Json:

@@ -13,7 +13,7 @@ from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Dates, Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan
 from storewright.content.importing.tables import Spreadsheet, column_key
-from storewright.content.importing.texts import id_from, note_removed, rich_text
+from storewright.content.importing.texts import id_from, rich_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -77,7 +77,7 @@ class _SheetCell(NamedTuple):
         return self.column.options.get(composed(self.written).casefold(), self.written)
 
     def rich_text(self) -> Json | None:
-        return rich_text(self.written, self.column.plan)
+        return rich_text(self.written, self.column.plan, self.line)
 
 
 def fields_by_column(fields: list[FieldDeclaration]) -> dict[str, FieldDeclaration]:
@@ -142,7 +142,6 @@ def read_sheet(
         if seen[name] > 1:
             name += f"-{seen[name]}"
         plan.items.append(Item(line, collection, name, values, None if given else f"sheet:{name}"))
-    note_removed(plan)
     return plan
 
 

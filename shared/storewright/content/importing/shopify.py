@@ -7,7 +7,7 @@ from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Numbers, flag
 from storewright.content.importing.plan import Collection, Item, Plan, present
 from storewright.content.importing.tables import Spreadsheet
-from storewright.content.importing.texts import id_from, note_removed, rich_text
+from storewright.content.importing.texts import id_from, rich_text
 from storewright.jsontext import Json
 
 # Newer exports' names for the same columns.
@@ -75,7 +75,6 @@ def read_shopify(table: Spreadsheet, decimal: str | None) -> Plan:
             for line, _ in rows:
                 if line not in reported:
                     plan.skip(line, f'The product "{handle}" is left out: {problem}.')
-    note_removed(plan)
     plan.counts = {
         key: sum(len(item.values.get(key, ())) for item in plan.items) for key in ("variants", "images")
     }
@@ -107,7 +106,7 @@ def _product(plan: Plan, handle: str, rows: list[Row], numbers: Numbers) -> Item
         {
             "title": title,
             "status": "published" if is_live else "draft",
-            "description": rich_text(main["bodyhtml"], plan),
+            "description": rich_text(main["bodyhtml"], plan, line),
             "price": min(variant["price"] for variant in variants.values()),
             "image": images[0] if images else None,
             "imageAlt": images[0]["alt"] if images else None,

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from storewright.content.fields.unshown import left_out_of, named
+from storewright.content.fields.unshown import left_out_of
 from storewright.content.importing.plan import Plan
 from storewright.content.routing.addresses import slug_from
 from storewright.content.templates.sanitize import clean_html
@@ -19,13 +19,7 @@ def id_from(text: str) -> str:
     return slug_from(text, 100, keep="_")
 
 
-def note_removed(plan: Plan) -> None:
-    """Adds a note of what `rich_text` took out, the most common first."""
-    if removed := [f"{loss} ({count})" for loss, count in plan.removed.most_common()]:
-        plan.notes.append(f"Left out of rich text, with how many texts had each: {named(removed, 20)}.")
-
-
-def rich_text(source: str, plan: Plan) -> Json | None:
+def rich_text(source: str, plan: Plan, line: int) -> Json | None:
     """Makes sanitised rich text. Outside any block a blank line parts paragraphs, as in WordPress."""
     if not re.search(r"<[a-zA-Z/!]|&#?\w+;", source):
         source = escape(source, quote=False)
@@ -38,9 +32,18 @@ def rich_text(source: str, plan: Plan) -> Json | None:
         else:
             pieces += [_as_block(chunk.strip()) for chunk in re.split(r"\n\s*\n", part) if chunk.strip()]
     whole = "\n".join(pieces)
-    plan.removed.update(left_out_of(whole))
+    for loss in left_out_of(whole):
+        plan.leave_out(f"In rich text: {loss}", line, _example_of(loss, whole))
     cleaned = clean_html(whole).strip()
     return {"type": "html", "value": cleaned} if cleaned else None
+
+
+def _example_of(loss: str, source: str) -> str:
+    """The source from the first tag that has what the loss names, or else from its start."""
+    tags = re.findall(r"<[^<>]*>", source)
+    names = re.findall(r"[\w-]{3,}", loss)
+    tag = next((tag for name in names for tag in tags if re.search(rf"[<\s\"]{name}[\s=>:]", tag)), "")
+    return source[source.find(tag) :]
 
 
 def _as_block(chunk: str) -> str:

@@ -10,7 +10,7 @@ from xml.parsers import expat
 from storewright.content.fields.markup import words_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.plan import Collection, Item, Plan, present
-from storewright.content.importing.texts import id_from, note_removed, rich_text
+from storewright.content.importing.texts import id_from, rich_text
 from storewright.content.routing.records import Category
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -111,7 +111,6 @@ class _Export:
                 self.plan.items.append(self._item(node, kind))
         if menus := sum(1 for kind, _ in kinds if kind == "nav_menu_item"):
             self.plan.notes.append(f"{menus} menu items are left out. Ask the agent to build the menu.")
-        note_removed(self.plan)
         categories: list[Category] = [{"key": key, "label": label} for key, label in self._categories.items()]
         self.plan.collections = [
             Collection(collection, _POST, collection, "articles", categories),
@@ -149,7 +148,7 @@ class _Export:
         source = _CAPTION.sub(
             r"<figure>\1<figcaption>\2</figcaption></figure>", _text(node, "content:encoded")
         )
-        return rich_text(_GALLERY.sub(gallery, source), self.plan)
+        return rich_text(_GALLERY.sub(gallery, source), self.plan, int(node.attrib["line"]))
 
     def _item(self, node: Element, kind: str) -> Item:
         is_page = kind == "page"

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 
 from storewright.api.contracts.importing import Findings, ImportedEntry, ImportStep, WantedCollection
 from storewright.api.contracts.routing_shapes import Redirect
@@ -26,6 +25,7 @@ from storewright.core.commits.slugs import slug_writes
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.documents.staging import stage_edit
 from storewright.core.hosts import Hosts, domains_key
+from storewright.core.importing.placing import place_of
 from storewright.core.importing.structure import assume_structure, structure_keys
 from storewright.core.lookahead import looking_ahead
 from storewright.core.render.site import SETUP, Site
@@ -145,7 +145,7 @@ class _Stager:
         elif step.entry:
             before = dict(self._trial.changed)
             try:
-                path = await self._place(step.entry)
+                path = await place_of(self._trial, step.entry)
                 if path in before and self._staged.taken:
                     return False
                 await self._stage_entry(step, step.entry, path)
@@ -164,21 +164,12 @@ class _Stager:
     def _note(self, step: ImportStep, text: str) -> None:
         self._staged.findings["notes"].append(f"Line {step.line}: {text}")
 
-    async def _place(self, entry: ImportedEntry) -> DocPath:
-        """Where the entry goes. One from elsewhere is never replaced."""
-        wanted = f"{await self._trial.default_locale()}/{entry.collection}/{entry.id}"
-        for number in count(1):
-            path = await self._trial.path(wanted if number == 1 else f"{wanted}-{number}")
-            found = await self._trial.values(path)
-            if found is None or entry.origin in (None, found.get(ORIGIN)):
-                break
-        return path
-
     async def _stage_entry(self, step: ImportStep, entry: ImportedEntry, path: DocPath) -> None:
         trial = self._trial
-        suffix = composed(path.id).removeprefix(composed(entry.id))
-        values = entry.values | ({ORIGIN: entry.origin} if entry.origin else {})
-        if suffix and "slug" in values:
+        is_named = composed(path.id) == entry.written_id
+        suffix = "" if is_named else composed(path.id).removeprefix(composed(entry.id))
+        values = entry.values | ({ORIGIN: entry.origin} if entry.origin and not is_named else {})
+        if suffix and "slug" in values and not entry.written_id:
             values["slug"] = f"{values['slug']}{suffix}"
         for sku, held in entry.stock.items():
             StockCount.parse({"product": path.id, "sku": sku, "count": held})
@@ -199,8 +190,9 @@ class _Stager:
         address = self._redirects.site.routing.address(path.locale, path.collection, path.id, values)
         if address and values.get("status") != "draft":
             # Where the store has a page of its own, that page keeps the address.
+            kept = address.removesuffix(suffix) if suffix else None
             await self._redirect(
-                step, [each for each in step.old_addresses if not suffix or "?" in each], address
+                step, [each for each in step.old_addresses if each.rstrip("/") != kept], address
             )
 
     async def _redirect(self, step: ImportStep, sources: list[str], address: str) -> None:

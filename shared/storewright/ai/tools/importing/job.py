@@ -130,13 +130,19 @@ class ImportJob:
         values = self._media.localised(item.values)
         try:
             # These would have core refuse the whole request.
-            check_json([item.id, item.origin, item.stock, item.old_addresses])
+            check_json([item.id, item.origin, item.written_id, item.stock, item.old_addresses])
             check_json(values)
             check_document_size(f"{item.collection}/{item.id}", size_of(values))
         except ApiError as error:
             return step.model_copy(update={"fault": error.message})
         entry = ImportedEntry.model_construct(
-            collection=item.collection, id=item.id, values=values, origin=item.origin, stock=item.stock
+            collection=item.collection,
+            id=item.id,
+            values=values,
+            origin=item.origin,
+            former_origin=item.former_origin,
+            written_id=item.written_id,
+            stock=item.stock,
         )
         return step.model_copy(update={"entry": entry, "old_addresses": item.old_addresses})
 
@@ -151,6 +157,7 @@ class ImportJob:
 
     async def report(self, listed: int | None = None, told: Told | None = None) -> ImportReport:
         """Reports all that is done and not yet `told`, whoever did it. A list holds at most `listed` rows."""
+        is_first = told is None
         told = told or Told()
         plan = self._plan
         progress = self._progress
@@ -189,6 +196,14 @@ class ImportJob:
             report["failedImagesTotal"] = len(failed)
         if listed and len(notes) > listed:
             report["notesTotal"] = len(notes)
+        if is_first and plan.left_out:
+            report["leftOut"] = list(plan.left_out.values())[:listed]
+            if listed and len(plan.left_out) > listed:
+                report["leftOutTotal"] = len(plan.left_out)
+        if is_first and plan.changed:
+            report["changed"] = list(plan.changed.values())[:listed]
+            if listed and len(plan.changed) > listed:
+                report["changedTotal"] = len(plan.changed)
         if self._is_dry:
             report["dryRun"] = True
         elif progress["hasWritten"]:

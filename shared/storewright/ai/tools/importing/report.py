@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from storewright.content.importing.plan import SkippedLine
+from storewright.content.importing.plan import Difference, SkippedLine
 
 
 class FailedImage(TypedDict):
@@ -52,6 +52,11 @@ class ImportReport(TypedDict):
     failedImagesTotal: NotRequired[int]
     notes: list[str]
     notesTotal: NotRequired[int]
+    # Of the whole file, in the report that has no cursor before it.
+    leftOut: NotRequired[list[Difference]]
+    leftOutTotal: NotRequired[int]
+    changed: NotRequired[list[Difference]]
+    changedTotal: NotRequired[int]
     dryRun: NotRequired[Literal[True]]
     changeId: NotRequired[str | None]
     # With which the tool goes on.

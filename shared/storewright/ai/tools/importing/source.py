@@ -8,11 +8,11 @@ from storewright.api.contracts import files
 from storewright.api.contracts.importing import WantedCollection
 from storewright.api.seam import StoreClient, WriteTicket
 from storewright.content.fields.records import FieldDeclaration
+from storewright.content.importing.formats import format_of
 from storewright.content.importing.plan import Plan
 from storewright.content.importing.sheets import fields_by_column, read_sheet
 from storewright.content.importing.shopify import COLUMNS, is_shopify, read_shopify
 from storewright.content.importing.tables import column_key, read_table
-from storewright.content.importing.wordpress import read_wordpress
 from storewright.errors import ApiError
 
 
@@ -32,10 +32,8 @@ async def stored_source(store: StoreClient, path: str, *, make_private: bool = F
 
 
 def plan_of(content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
-    # Without any byte order mark, or the zero bytes of UTF-16.
-    head = content[:200].translate(None, b"\0\xff\xfe\xef\xbb\xbf")
-    if head.lstrip().startswith(b"<"):
-        return read_wordpress(content, options.collection or "posts")
+    if export := format_of(content):
+        return export.read(content, options.collection or "posts")
     known = {*COLUMNS, *fields_by_column(fields or []), *map(column_key, options.mapping)}
     table = read_table(content, known, options.encoding)
     if is_shopify(table) and not options.mapping:

@@ -54,7 +54,7 @@ async def import_content(ctx: ToolContext, args: ImportContent) -> ImportReport:
     titled = ctx.store.with_ticket(title=ctx.store.ticket.title or title_of_import(args.path))
     job = await ImportJob.open(replace(ctx, store=titled), content, args, args.path, nonce)
     await job.run(deadline)
-    report = await job.report(_LISTED, told)
+    report = await job.report(_LISTED, told if args.cursor else None)
     if job.is_running:
         report["cursor"] = cursors.at(job.nonce, *map(str, told.after(report)))
     return report
