@@ -35,8 +35,10 @@ export function Dialog({ title, onClose, size, footer, children }: Props) {
       open.value = open.value.filter((each) => each !== id);
     };
   }, [id]);
+  // One that is no longer drawn closes too, which must not close the dialog that took its place.
+  const closed = () => open.peek().includes(id) && onClose();
   return (
-    <dialog ref={element} class={size} aria-labelledby={id} onClose={onClose}>
+    <dialog ref={element} class={size} aria-labelledby={id} onClose={closed}>
       <header>
         <h2 id={id}>{title}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />
