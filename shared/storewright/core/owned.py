@@ -26,6 +26,7 @@ OWNED: dict[str, Owned] = {
     "slugs": Owned(is_backed_up=True),
     "formerSlugs": Owned(is_backed_up=True),
     "formerRoutes": Owned(is_backed_up=True),
+    "importedValues": Owned(is_backed_up=True),
     "journal": Owned(is_backed_up=True),
     "customers": Owned(is_backed_up=True),
     "stock": Owned(is_backed_up=True),

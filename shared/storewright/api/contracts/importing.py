@@ -47,6 +47,14 @@ class OpenImportBody(WriteBody):
     nonce: str | None = Field(default=None, max_length=100, description="Go on with that import, or fail.")
 
 
+class ExportedRow(Shape):
+    """The version of this store's entry that a row was exported from."""
+
+    env: Literal["demo", "prod"]
+    locale: str = Field(max_length=100)
+    rev: int = Field(ge=1, lt=10**10)
+
+
 class ImportedEntry(Shape):
     collection: str
     id: str
@@ -60,6 +68,13 @@ class ImportedEntry(Shape):
     )
     written_id: str | None = Field(default=None, description="The entry to update, if one has this very id.")
     stock: dict[str, int] = Field(default_factory=dict, description="By SKU.")
+    locale: str | None = Field(default=None, description="Given, `id` is the entry's very id.")
+    exported: ExportedRow | None = Field(default=None, description="Given, `values` are the edited cells.")
+    emptied: list[str] = Field(default_factory=list, description="The dotted keys to clear.")
+    is_whole: bool = Field(default=False, description="Clear all that was imported, and is not given now.")
+    may_lack_variants: bool = Field(default=False, description="Remove no variant.")
+    has_made_skus: bool = Field(default=False, description="A variant that exists keeps its SKU.")
+    overwrites: bool = Field(default=False, description="Replace what has been edited in the store, too.")
 
 
 class ImportStep(Shape):

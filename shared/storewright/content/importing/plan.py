@@ -1,7 +1,7 @@
 """What a reader makes of a file, before anything is written."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.routing.records import Category
@@ -10,6 +10,14 @@ from storewright.jsontext import Json
 # Which of the kit's templates show a collection.
 ShownAs = Literal["products", "articles"]
 _EXAMPLE_CHARACTERS = 120
+
+
+class ExportedFrom(NamedTuple):
+    """The version of this store's entry that a row was exported from."""
+
+    env: str
+    locale: str
+    rev: int
 
 
 @dataclass
@@ -32,6 +40,12 @@ class Item:
     written_id: str | None = None
     # The dotted keys for which the file has a column, and nothing in it.
     emptied: list[str] = field(default_factory=list)
+    # The file has no column of SKUs, so a variant that exists keeps its own.
+    has_made_skus: bool = False
+    # Of a row that Storewright has exported, whose `id` is exact. Empty for the default locale.
+    locale: str | None = None
+    # Given, the values and `emptied` are those of the edited cells alone.
+    exported: ExportedFrom | None = None
 
 
 @dataclass
@@ -75,6 +89,8 @@ class Plan:
     # Each by its `what`.
     left_out: dict[str, Difference] = field(default_factory=dict)
     changed: dict[str, Difference] = field(default_factory=dict)
+    # Whether it is read from columns, of which any may be absent. Otherwise what an item lacks is gone.
+    has_columns: bool = True
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})

@@ -118,9 +118,10 @@ def _emptied(record: Record) -> Put:
 
 
 async def _remove_quoting_records(space: Space, path: DocPath, documents: GuardedStore) -> None:
-    """Its mark, which outlasts a deletion made in prod, and format 1's indexes, until the upgrade ends."""
+    """Its mark, which outlasts a deletion made in prod, what it was imported with, and format 1's indexes."""
     view = View(documents, space)
-    keys = [space.unpublished(path), *(space.shelf(kind).key(str(path)) for kind in ("search", "uses"))]
+    kinds = ("importedValues", "search", "uses")
+    keys = [space.unpublished(path), *(space.shelf(kind).key(str(path)) for kind in kinds)]
     records = [record for record in await view.fetch(keys) if record]
     if records and not await view.document(path) and not await view.in_env("prod").document(path):
         await documents.commit([Delete(record) for record in records])

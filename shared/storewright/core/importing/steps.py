@@ -8,13 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 from storewright.api.contracts.importing import Findings, ImportedEntry, ImportStep, WantedCollection
 from storewright.api.contracts.routing_shapes import Redirect
 from storewright.api.contracts.stock import StockCount
 from storewright.api.rights import Caller
-from storewright.content.documents.merge import Merge, without_keys
 from storewright.content.documents.paths import REGISTRY, DocPath, Env, parse_document
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.declarations import ORIGIN
@@ -23,8 +21,9 @@ from storewright.content.routing.redirects import parse_source
 from storewright.core.commits.draft import Draft
 from storewright.core.commits.slugs import slug_writes
 from storewright.core.documents.site_reader import StoreReader
-from storewright.core.documents.staging import stage_edit
 from storewright.core.hosts import Hosts, domains_key
+from storewright.core.importing.earlier import imports_key
+from storewright.core.importing.entries import stage_entry
 from storewright.core.importing.placing import place_of
 from storewright.core.importing.structure import assume_structure, structure_keys
 from storewright.core.lookahead import looking_ahead
@@ -50,6 +49,7 @@ class StagedSteps:
     tally: Counter[str] = field(default_factory=Counter)
     findings: Findings = field(default_factory=lambda: Findings(skipped=[], failedImages=[], notes=[]))
     changed: dict[DocPath, Json | None] = field(default_factory=dict)
+    # Of stock, and of what each entry was imported with.
     counters: list[Write] = field(default_factory=list)
 
 
@@ -98,7 +98,9 @@ async def _likely_keys(draft: Draft, steps: Sequence[ImportStep]) -> list[Key]:
         if (entry := step.entry) is None:
             continue
         with suppress(ApiError):
-            path = parse_document(f"{locales[0]}/{entry.collection}/{entry.id}", space.store_id, locales)
+            name = f"{entry.locale or locales[0]}/{entry.collection}/{entry.id}"
+            path = parse_document(name, space.store_id, locales)
+            keys.append(imports_key(space, path))
             slug = composed(slug_of(path.id, entry.values))
             paths.append(path)
             for locale in locales:
@@ -116,6 +118,8 @@ class _Stager:
         self._redirects = redirects
         self._staged = StagedSteps()
         self._counts: dict[Variant, int] = {}
+        # A commit writes a record once.
+        self._recorded: set[DocPath] = set()
 
     async def stage(self, steps: Sequence[ImportStep]) -> StagedSteps:
         trial = self._trial
@@ -142,11 +146,13 @@ class _Stager:
         """Stages the step, or says why not. False if it must wait for the next commit."""
         if step.fault:
             self._skip(step, step.fault)
+        elif step.entry and step.entry.exported and not (step.entry.values or step.entry.emptied):
+            self._staged.tally["unchanged"] += 1
         elif step.entry:
             before = dict(self._trial.changed)
             try:
-                path = await place_of(self._trial, step.entry)
-                if path in before and self._staged.taken:
+                path = await self._path_of(step.entry)
+                if (path in before or path in self._recorded) and self._staged.taken:
                     return False
                 await self._stage_entry(step, step.entry, path)
             except ApiError as error:
@@ -164,9 +170,19 @@ class _Stager:
     def _note(self, step: ImportStep, text: str) -> None:
         self._staged.findings["notes"].append(f"Line {step.line}: {text}")
 
+    async def _path_of(self, entry: ImportedEntry) -> DocPath:
+        trial = self._trial
+        if entry.locale is None:
+            return await place_of(trial, entry)
+        locale = entry.locale or await trial.default_locale()
+        path = await trial.path(f"{locale}/{entry.collection}/{entry.id}")
+        if not path.is_content or path.collection != entry.collection:
+            raise ApiError("invalid", f'"{entry.locale[:40]}" is no language of this store.')
+        return path
+
     async def _stage_entry(self, step: ImportStep, entry: ImportedEntry, path: DocPath) -> None:
         trial = self._trial
-        is_named = composed(path.id) == entry.written_id
+        is_named = entry.locale is not None or composed(path.id) == entry.written_id
         suffix = "" if is_named else composed(path.id).removeprefix(composed(entry.id))
         values = entry.values | ({ORIGIN: entry.origin} if entry.origin and not is_named else {})
         if suffix and "slug" in values and not entry.written_id:
@@ -174,19 +190,25 @@ class _Stager:
         for sku, held in entry.stock.items():
             StockCount.parse({"product": path.id, "sku": sku, "count": held})
         is_new = await trial.values(path) is None
-        others = await stage_edit(trial, path, partial(_merged, values), [])
-        written = {each: trial.changed[each] for each in (path, *others) if each in trial.changed}
+        staged = await stage_entry(trial, path, entry, values)
+        written = {each: trial.changed[each] for each in (path, *staged.others) if each in trial.changed}
         # Judged now, so that a clash costs this step alone, and the steps after it know of its address.
         for write in await slug_writes(trial, written):
             trial.assume(write.key, Record(write.key, write.data, None) if isinstance(write, Put) else None)
 
-        if is_new:
+        if staged.record:
+            self._staged.counters.append(staged.record)
+            self._recorded.add(path)
+        for note in staged.notes:
+            self._note(step, note)
+        if is_new and written:
             self._staged.tally["created"] += 1
         else:
             self._staged.tally["updated" if written else "unchanged"] += 1
         if suffix and is_new:
             self._note(step, f'the store has its own "{entry.id}", so this is "{path.id}".')
         self._counts |= {Variant(path.id, sku): held for sku, held in entry.stock.items()}
+        values = await trial.values(path) or {}
         address = self._redirects.site.routing.address(path.locale, path.collection, path.id, values)
         if address and values.get("status") != "draft":
             # Where the store has a page of its own, that page keeps the address.
@@ -205,9 +227,3 @@ class _Stager:
                 if error.status >= 500:
                     raise
                 self._note(step, f"an old address is not redirected. {error.message}")
-
-
-def _merged(given: Json, path: DocPath, values: Json, warnings: list[str]) -> Json:
-    """The entry with the file's values. Each replaces its field whole, but for the settings under "seo"."""
-    whole = [key for key in given if key != "seo" and "." not in key]
-    return Merge().apply(without_keys(values, whole), given)

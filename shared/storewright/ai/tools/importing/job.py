@@ -19,7 +19,13 @@ from storewright.ai.tools.importing.source import plan_of, wanted_collections
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.contracts import importing as routes
-from storewright.api.contracts.importing import MAX_STEPS, ImportedEntry, ImportProgress, ImportStep
+from storewright.api.contracts.importing import (
+    MAX_STEPS,
+    ExportedRow,
+    ImportedEntry,
+    ImportProgress,
+    ImportStep,
+)
 from storewright.content.documents.limits import check_document_size, check_json
 from storewright.content.importing.plan import Item, Plan
 from storewright.errors import ApiError
@@ -41,6 +47,7 @@ class ImportJob:
         self._ctx = replace(ctx, store=self._store)
         self._plan = plan
         self._is_dry = options.dry_run
+        self._overwrites = getattr(options, "overwrite", False)
         self._progress = opened
         self._media = MediaCopier(self._ctx, opened, downloads=options.images and not options.dry_run)
         self._total = len(plan.items) + len(plan.media)
@@ -116,7 +123,7 @@ class ImportJob:
         batch: list[Item] = []
         room = _BATCH_BYTES
         for item in items[start : start + MAX_STEPS]:
-            room -= size_of([item.values, item.stock, item.old_addresses])
+            room -= size_of([item.values, item.emptied, item.stock, item.old_addresses])
             if batch and room < 0:
                 break
             batch.append(item)
@@ -131,6 +138,7 @@ class ImportJob:
         try:
             # These would have core refuse the whole request.
             check_json([item.id, item.origin, item.written_id, item.stock, item.old_addresses])
+            check_json([item.locale, item.emptied])
             check_json(values)
             check_document_size(f"{item.collection}/{item.id}", size_of(values))
         except ApiError as error:
@@ -143,6 +151,13 @@ class ImportJob:
             former_origin=item.former_origin,
             written_id=item.written_id,
             stock=item.stock,
+            locale=item.locale,
+            exported=ExportedRow.parse(item.exported._asdict()) if item.exported else None,
+            emptied=item.emptied,
+            is_whole=not self._plan.has_columns,
+            may_lack_variants=bool(self._plan.skipped),
+            has_made_skus=item.has_made_skus,
+            overwrites=self._overwrites,
         )
         return step.model_copy(update={"entry": entry, "old_addresses": item.old_addresses})
 

@@ -36,12 +36,16 @@ def addresses_in(values: Json) -> list[str]:
     return [url for url in dict.fromkeys(_sources(values)) if _REMOTE.match(url)]
 
 
+def _is_markup(value: Json) -> bool:
+    return value.get("type") == "html" and isinstance(value.get("value"), str)
+
+
 def _sources(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         if "src" in value:
             yield str(value["src"])
             return
-        if value.get("type") == "html":
+        if _is_markup(value):
             sources = map(_INLINE_SOURCE.search, _INLINE.findall(value["value"]))
             yield from (html.unescape(source[1]) for source in sources if source)
             return
@@ -113,7 +117,7 @@ class MediaCopier:
             return list(map(self.localised, value))
         if "src" in value:
             return value | self._copies.get(str(value["src"]), {})
-        if value.get("type") == "html":
+        if _is_markup(value):
             return value | {"value": _INLINE.sub(lambda found: self._inline(found[0]), value["value"])}
         return {key: self.localised(each) for key, each in value.items()}
 
