@@ -34,6 +34,11 @@ class WantedCollection(Shape):
     has_own_index: bool = Field(default=False, description="Whether the import brings that page itself.")
 
 
+class ImportedLink(Shape):
+    label: str = Field(max_length=200)
+    href: str = Field(max_length=2000)
+
+
 class OpenImportBody(WriteBody):
     source: str = Field(max_length=100, description="A digest of the file.")
     source_path: _Name | None = Field(
@@ -43,6 +48,7 @@ class OpenImportBody(WriteBody):
     dry_run: bool = Field(default=False)
     total: int = Field(ge=0, description="How many steps there are.")
     collections: list[WantedCollection] = Field(default_factory=list, max_length=10)
+    menu: list[ImportedLink] = Field(default_factory=list, max_length=50, description="Added to the store's.")
     has_stock: bool = Field(default=False)
     nonce: str | None = Field(default=None, max_length=100, description="Go on with that import, or fail.")
 

@@ -64,6 +64,11 @@ class SkippedLine(TypedDict):
     reason: str
 
 
+class MenuLink(TypedDict):
+    label: str
+    href: str
+
+
 class Difference(TypedDict):
     """One column or kind of thing that the store does not get as the file has it."""
 
@@ -91,6 +96,11 @@ class Plan:
     changed: dict[str, Difference] = field(default_factory=dict)
     # Whether it is read from columns, of which any may be absent. Otherwise what an item lacks is gone.
     has_columns: bool = True
+    # Whether its texts and menu may link to its own entries, at the addresses that they wish for.
+    has_links: bool = False
+    menu: list[MenuLink] = field(default_factory=list)
+    # The old site's files that texts link to or play, which are copied as pictures are.
+    linked_files: set[str] = field(default_factory=set)
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})

@@ -31,7 +31,11 @@ def rich_text(source: str, plan: Plan, line: int) -> Json | None:
             pieces.append(part)
         else:
             pieces += [_as_block(chunk.strip()) for chunk in re.split(r"\n\s*\n", part) if chunk.strip()]
-    whole = "\n".join(pieces)
+    return sanitised("\n".join(pieces), plan, line)
+
+
+def sanitised(whole: str, plan: Plan, line: int) -> Json | None:
+    """Rich text of HTML that has its paragraphs. What it loses is reported."""
     for loss in left_out_of(whole):
         plan.leave_out(f"In rich text: {loss}", line, _example_of(loss, whole))
     cleaned = clean_html(whole).strip()

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Self
 from urllib.parse import urlsplit
 
+from storewright.ai.tools.importing.addresses import settle_links
 from storewright.ai.tools.importing.media import MediaCopier, addresses_in
 from storewright.ai.tools.importing.options import ImportOptions
 from storewright.ai.tools.importing.report import FailedImage, ImportReport, Told
@@ -23,6 +24,7 @@ from storewright.api.contracts.importing import (
     MAX_STEPS,
     ExportedRow,
     ImportedEntry,
+    ImportedLink,
     ImportProgress,
     ImportStep,
 )
@@ -73,6 +75,8 @@ class ImportJob:
             schema = await store.find(f"schemas/{options.collection}") if options.collection else None
             fields = schema["values"]["fields"] if schema else None
             plan = await asyncio.to_thread(plan_of, content, options, fields)
+            if plan.has_links:
+                await settle_links(store, plan, may_design=ctx.caller.can("templates.write"))
         opened = await store.call(
             routes.OPEN_IMPORT,
             source=hashlib.sha256(content).hexdigest(),
@@ -81,6 +85,7 @@ class ImportJob:
             dry_run=options.dry_run,
             total=len(plan.items) + len(plan.media),
             collections=wanted_collections(plan),
+            menu=[ImportedLink.parse(dict(link)) for link in plan.menu],
             has_stock=any(item.stock for item in plan.items),
             nonce=nonce,
         )
@@ -127,7 +132,7 @@ class ImportJob:
             if batch and room < 0:
                 break
             batch.append(item)
-        pictures = [addresses_in(item.values) for item in batch]
+        pictures = [addresses_in(item.values, self._plan.linked_files) for item in batch]
         ready = await self._media.copy(pictures, until)
         return list(map(self._entry_step, batch[:ready], pictures))
 

@@ -6,7 +6,7 @@ import html
 import io
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 from urllib.parse import unquote
 
@@ -26,21 +26,22 @@ _AT_ONCE = 6
 _REMOTE = re.compile(r"(https?:)?//", re.IGNORECASE)
 _INLINE = re.compile(r"<img\b[^>]*>")
 _INLINE_SOURCE = re.compile(r' src="([^"]*)"')
+_LINKED = re.compile(r'(<(?:a|audio|video|source)\b[^<>]*? (?:href|src)=")([^"]*)"')
 _OTHER_FILES = re.compile(
     r"\.(pdf|mp[34]|m4[av]|mov|og[gv]|wav|webm|zip|docx?|xlsx?|pptx?|txt)$", re.IGNORECASE
 )
 
 
-def addresses_in(values: Json) -> list[str]:
-    """The remote address of each picture in the values."""
-    return [url for url in dict.fromkeys(_sources(values)) if _REMOTE.match(url)]
+def addresses_in(values: Json, files: Container[str] = ()) -> list[str]:
+    """The remote address of each picture in the values, and of each of the `files` that they link to."""
+    return [url for url in dict.fromkeys(_sources(values, files)) if _REMOTE.match(url)]
 
 
 def _is_markup(value: Json) -> bool:
     return value.get("type") == "html" and isinstance(value.get("value"), str)
 
 
-def _sources(value: Any) -> Iterator[str]:
+def _sources(value: Any, files: Container[str]) -> Iterator[str]:
     if isinstance(value, dict):
         if "src" in value:
             yield str(value["src"])
@@ -48,11 +49,13 @@ def _sources(value: Any) -> Iterator[str]:
         if _is_markup(value):
             sources = map(_INLINE_SOURCE.search, _INLINE.findall(value["value"]))
             yield from (html.unescape(source[1]) for source in sources if source)
+            linked = (html.unescape(address) for _, address in _LINKED.findall(value["value"]))
+            yield from (address for address in linked if address in files)
             return
         value = list(value.values())
     for each in value:
         if isinstance(each, dict | list):
-            yield from _sources(each)
+            yield from _sources(each, files)
 
 
 class MediaCopier:
@@ -118,8 +121,13 @@ class MediaCopier:
         if "src" in value:
             return value | self._copies.get(str(value["src"]), {})
         if _is_markup(value):
-            return value | {"value": _INLINE.sub(lambda found: self._inline(found[0]), value["value"])}
+            shown = _INLINE.sub(lambda found: self._inline(found[0]), value["value"])
+            return value | {"value": _LINKED.sub(self._linked, shown)}
         return {key: self.localised(each) for key, each in value.items()}
+
+    def _linked(self, found: re.Match[str]) -> str:
+        copy = self._copies.get(html.unescape(found[2]))
+        return f'{found[1]}{copy["src"]}"' if copy else found[0]
 
     def _inline(self, tag: str) -> str:
         source = _INLINE_SOURCE.search(tag)

@@ -1,0 +1,1 @@
+"""Readers of the exports of WordPress, Squarespace and Ghost."""
