@@ -17,9 +17,10 @@ def groups_of(order: Mapping[str, Any]) -> list[str]:
     is_waiting = order["status"] in ("paid", "invoiced") and "shipment" not in order
     if "shipment" in order:
         groups.append("shipped")
-    if is_waiting and not order.get("released"):
+    is_test = order.get("payment", {}).get("isTest")
+    if is_waiting and not order.get("released") and not is_test:
         groups.append("toShip")
-    if any(order.get(flag) for flag in _FLAGS) or (is_waiting and order.get("oversold")):
+    if any(order.get(flag) for flag in _FLAGS) or (is_waiting and (order.get("oversold") or is_test)):
         groups.append("attention")
     return groups
 

@@ -90,6 +90,7 @@ MODULE_OF = {
     "/project/live": "live.routes",
     "/project/look": "looks.routes",
     "/project/markup": "previews.canvas",
+    "/project/orders/codes": "orders.routes",
     "/project/orders/dismiss": "orders.fulfilment",
     "/project/orders/export": "orders.routes",
     "/project/orders/invoice": "orders.papers",

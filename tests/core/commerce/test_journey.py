@@ -95,6 +95,11 @@ async def test_a_buyer_finds_a_boot_pays_with_a_code_and_is_refunded(shop, strip
 
         await tab.go_back()
         await expect(tab.locator("h1")).to_have_text("Order 1001")
+        await tab.get_by_role("button", name="Change the order").click()
+        await expect(tab.get_by_label("City")).to_have_value("Burlington")
+        await tab.get_by_role("button", name="Place the order").click()
+        await tab.wait_for_url("**/pay/*")
+        await tab.go_back()
         await tab.get_by_role("button", name="Pay now").click()
         await tab.get_by_role("button", name="Pay", exact=True).click()
         await tab.wait_for_url("**/cart/order/**")
@@ -104,7 +109,7 @@ async def test_a_buyer_finds_a_boot_pays_with_a_code_and_is_refunded(shop, strip
         (mail,) = await new_mail(shop, smtp)
         assert all(part in text_of(mail) for part in ("Invader", "SNOW", "$33.74", "$337.65"))
 
-        (order,) = await orders(shop)
+        order, _ = await orders(shop)
         await shop.api("/project/orders/refund", id=order["id"], key="the-whole-order", restock=True)
         await tab.reload()
         await expect(tab.get_by_role("status")).to_contain_text("This order is refunded")

@@ -1,6 +1,7 @@
 """Discount codes, and shipping and tax by country."""
 
 import asyncio
+import time
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -91,6 +92,41 @@ async def test_a_limit_on_uses_holds_under_a_race_and_a_cancelled_order_gives_it
     for _ in range(2):
         await set_status(shop, first, "cancelled")
     assert [(await buy(shop, code="FEW")).status_code for _ in range(2)] == [200, 409]
+
+
+async def test_a_whole_refund_gives_a_codes_use_back(shop):
+    await sell(shop, discounts=[{"code": "ONCE", "percent": 50, "maxUses": 1}])
+    order = (await buy(shop, code="once")).json()
+    await set_status(shop, order, "paid")
+    assert (await shop.api("/project/orders/codes", codes=["Once", "other"]))["uses"] == [1, 0]
+    await set_status(shop, order, "cancelled")
+    await shop.api("/project/orders/refund", id=order["id"], key="the-whole-order")
+    assert (await buy(shop, code="once")).status_code == 200
+
+
+async def test_codes_cannot_be_found_by_guessing(shop, monkeypatch):
+    await sell(shop, discounts=[{"code": "MINE", "percent": 10}, {"code": "STAFF", "percent": 90}])
+    for _ in range(25):
+        assert "not valid" in (await priced(shop, code="mien"))["codeProblem"]
+    assert "code" in await priced(shop, code="mine")
+    guesses = await asyncio.gather(*(priced(shop, code=f"guess{each}") for each in range(25)))
+    assert sum("not valid" in each["codeProblem"] for each in guesses) == 19
+    assert await priced(shop, code="staff") == await priced(shop, code="stuff")
+    assert (await buy(shop, code="staff")).json()["reason"] == "manyCodes"
+    form = BOWL | {"code": "staff"}
+    page = await shop.http.post(f"{shop.site_url}/cart", data=form, follow_redirects=True)
+    assert "tried many discount codes" in page.text
+    assert (await buy(shop, code="mine")).status_code == 200
+    now = time.time
+    monkeypatch.setattr(time, "time", lambda: now() + 3601)
+    assert "code" in await priced(shop, code="staff")
+
+
+async def test_an_order_that_a_code_makes_free_asks_for_no_payment(shop):
+    await sell(shop, discounts=[{"code": "GIFT", "percent": 100}], shipping=None)
+    page = await shop.http.get((await buy(shop, code="gift")).json()["url"])
+    assert "Thank you for your order." in page.text
+    assert "Please pay" not in page.text
 
 
 async def test_shipping_and_tax_follow_the_address(shop):

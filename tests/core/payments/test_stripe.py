@@ -59,6 +59,52 @@ async def test_an_order_is_confirmed_once_and_only_when_it_is_paid(shop, stripe,
     assert await alerts(shop) == []
 
 
+async def test_a_test_payment_is_never_taken_for_a_sale(shop, stripe, smtp):
+    own = {"name": "Own", "subject": "Thanks", "data": "<p>Thank you for {{money total}}</p>"}
+    await shop.write("templates/store/order-confirmation", own, env="prod")
+    order = (await buy(shop)).json()
+    await send_event(shop, COMPLETED, stripe.pay())
+    papers = [(await shop.http.get(order["url"] + part)).text for part in ("", "/invoice")]
+    papers += map(text_of, await new_mail(shop, smtp))
+    assert [each.count("This was a test payment") for each in papers] == [1] * 4
+    for show, count in (("toShip", 0), ("attention", 1)):
+        assert len((await shop.api("/project/orders/list", show=show))["orders"]) == count
+    assert (await shop.api("/project/reports/read", report="sales"))["totals"] == []
+    assert '"test"' in (await shop.api("/project/orders/export", env="prod"))["csv"]
+
+    waiting = (await buy(shop)).json()
+    await shop.api(CONNECT, secretKey=LIVE_KEY, webhookSecret=WEBHOOK_SECRET)
+    await shop.api("/project/orders/refund", id=order["id"], key="the-whole-order", restock=True)
+    assert (stripe.refunds, await left(shop)) == ([], 4)
+    onward = await shop.http.post(waiting["url"])
+    assert (onward.headers["location"], stripe.session["livemode"]) == (stripe.session["url"], True)
+    await send_event(shop, COMPLETED, stripe.pay(), livemode=True)
+    (total,) = (await shop.api("/project/reports/read", report="sales"))["totals"]
+    assert (total["amount"], "unpaid" in total) == ("36.00", False)
+
+
+async def test_a_buyer_changes_an_order_only_once_it_cannot_be_paid(shop, stripe, smtp):
+    await shop.write(
+        "setup/commerce", {"discounts": [{"code": "ONE", "amount": 1, "maxUses": 1}]}, env="prod"
+    )
+    order = (await buy(shop, 5, code="one")).json()
+
+    async def change(of):
+        return await shop.http.post(of["url"] + "/change", follow_redirects=True)
+
+    stripe.faults = [500, 500]
+    assert "cannot be changed" in (await change(order)).text
+    assert await left(shop) == 0
+    cart = (await change(order)).text
+    assert all(part in cart for part in ('value="5"', "Discount (ONE)", BUYER["email"]))
+    assert (stripe.session["status"], await left(shop), await new_mail(shop, smtp)) == ("expired", 5, [])
+
+    order = (await buy(shop, code="one")).json()
+    stripe.pay()
+    assert "Your order is paid" in (await change(order)).text
+    assert await left(shop) == 4
+
+
 @pytest.mark.parametrize(
     ("currency", "price", "minor", "charged"),
     [

@@ -1,12 +1,12 @@
 """The owners' routes that find an order, show it, ship it and refund it."""
 
 from datetime import date
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from storewright.api.contracts.commerce import ChangedOrder, Order, OrderStatus, PlainName
+from storewright.api.contracts.commerce import MAX_CODE, ChangedOrder, Order, OrderStatus, PlainName
 from storewright.api.contracts.route import Route, StoreBody
 from storewright.content.documents.limits import MAX_BATCH
 from storewright.content.documents.paths import Env
@@ -82,6 +82,22 @@ class OrderTemplates(TypedDict):
     templates: list[OrderTemplate]
 
 
+class CodeUsesBody(OrdersBody):
+    codes: list[Annotated[str, Field(max_length=MAX_CODE)]] = Field(max_length=MAX_BATCH)
+
+
+class CodeUses(TypedDict):
+    # In the order of `codes`.
+    uses: list[int]
+
+
+COUNT_CODE_USES = Route(
+    "/project/orders/codes",
+    "Say how many orders count against each discount code's `maxUses`.",
+    CodeUsesBody,
+    CodeUses,
+    needs="reports.read",
+)
 LIST_ORDERS = Route(
     "/project/orders/list",
     "Search and filter the orders, newest first.",

@@ -41,6 +41,7 @@ class StripeSession(TypedDict):
     url: str
     # In seconds since 1970.
     expiresAt: int
+    isTest: NotRequired[bool]
 
 
 class Dispute(TypedDict):

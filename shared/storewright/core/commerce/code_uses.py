@@ -24,11 +24,11 @@ async def uses_of(view: View, code: str) -> int:
 
 
 async def code_writes(view: View, moves: Iterable[OrderMove]) -> list[Write]:
-    """The counts after these moves. An order that is cancelled or has lapsed gives its use back."""
+    """The counts after these moves. An order that has come to nothing gives its use back."""
     changes: Counter[Key] = Counter()
     for before, after in moves:
         for order, step in ((before, -1), (after, 1)):
-            if order and "code" in order and order["status"] not in ("cancelled", "lapsed"):
+            if order and "code" in order and order["status"] not in ("cancelled", "lapsed", "refunded"):
                 changes[_key(view, order["code"])] += step
     keys = [key for key, change in changes.items() if change]
     return [

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from storewright.api.contracts.commerce import Order
 from storewright.content.spreadsheets import as_text
+from storewright.core.commerce.refunds import is_test
 
 _COLUMNS = (
     "number",
@@ -42,6 +43,9 @@ def orders_as_csv(orders: Iterable[Order], *, has_header: bool) -> str:
 
 def _row(order: Order) -> dict[str, str]:
     customer = order["customer"]
+    flags = [flag for flag in _FLAGS if order.get(flag)]
+    if is_test(order):
+        flags.append("test")
     return {
         "number": str(order["number"]),
         "placed": order["at"][: len("YYYY-MM-DDThh:mm:ss")],
@@ -59,7 +63,7 @@ def _row(order: Order) -> dict[str, str]:
         "tax": order["tax"],
         "total": order["total"],
         "date": order["date"],
-        "flags": " ".join(flag for flag in _FLAGS if order.get(flag)),
+        "flags": " ".join(flags),
         "discount": order.get("discount", ""),
         "code": as_text(order.get("code", "")),
         "refunded": order.get("refunded", ""),

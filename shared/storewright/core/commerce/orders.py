@@ -78,6 +78,13 @@ def public(order: AddressedOrder) -> PublicOrder:
     return {**details(order), "path": order["path"], "url": order["url"]}
 
 
+def is_changeable(order: Order) -> bool:
+    """Whether its buyer may take it back into the cart. A service's payment page may outlive the order."""
+    if order["status"] == "pending":
+        return not order.get("isProcessing") and "paymentUrl" not in order
+    return order["status"] == "lapsed"
+
+
 async def commerce_settings(view: View) -> Json:
     return await view.stored(DocPath("setup", "commerce")) or {}
 

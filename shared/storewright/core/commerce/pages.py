@@ -1,6 +1,7 @@
 """The cart and an order as pages in the store's own layout."""
 
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 from importlib.resources import files
 
@@ -12,7 +13,7 @@ from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.words.table import is_shipped
 from storewright.core.commerce.as_ordered import COMMERCE, AsOrdered
-from storewright.core.commerce.orders import AddressedOrder, public
+from storewright.core.commerce.orders import AddressedOrder, is_changeable, public
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.render.language import with_language
 from storewright.core.render.navigation import ONE_ADDRESS
@@ -130,4 +131,6 @@ async def order_page(view: View, origin: str, order: AddressedOrder, problem: st
     values = {name: value for name, value in public(order).items() if name != "status"}
     values["order"] = {**public(order), "url": order["path"]}
     values["problem"] = problem
+    values["isChangeable"] = is_changeable(order)
+    values["isFree"] = not Decimal(order["total"])
     return await cart_page(_InTodaysSite(view, order, order["at"]), origin, values)

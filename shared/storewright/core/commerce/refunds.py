@@ -28,6 +28,11 @@ def paid_via(order: Order) -> PaidVia:
     return "service" if "paymentReference" in order else "owner"
 
 
+def is_test(order: Order) -> bool:
+    """Whether it was paid with test keys, so that no money has moved."""
+    return "payment" in order and order["payment"].get("isTest", False)
+
+
 def paid_amount(order: Order) -> Decimal:
     if "payment" in order:
         return Decimal(order["payment"]["amount"])

@@ -12,7 +12,7 @@ from storewright.content.commerce.pricing import rounded
 from storewright.core.calls import Call, implements
 from storewright.core.commerce.orders import find_order, order_in, ship
 from storewright.core.commerce.payment_alerts import set_problem
-from storewright.core.commerce.refunds import amount_text, check_refund, paid_via, record_refunds, refundable
+from storewright.core.commerce.refunds import amount_text, check_refund, record_refunds, refundable
 from storewright.core.payments.providers import Payments
 from storewright.core.space import View
 from storewright.errors import ApiError
@@ -39,13 +39,14 @@ async def refund_order(call: Call, body: RefundOrderBody) -> ChangedOrder:
     view = await call.edition(body)
     order = order_in(await find_order(view, body.id))
     refund = next((each for each in order.get("refunds", []) if each.get("key") == body.key), None)
-    is_sent = not body.by_hand and paid_via(order) != "owner"
+    payments = payments_of(call, view)
+    is_sent = not body.by_hand and await payments.can_refund(order)
     if refund and body.amount and Decimal(body.amount) != Decimal(refund["amount"]):
         raise ApiError("conflict", "This key has already made a refund of another amount. Use a new one.")
     if refund is None:
         amount = _amount(order, body)
         if is_sent:
-            refund = await payments_of(call, view).refund(order, amount, body.key)
+            refund = await payments.refund(order, amount, body.key)
         else:
             refund = _by_hand(order, amount, body.key)
     order = await record_refunds(view, body.id, [refund], is_checked=is_sent, restocks=body.restock)

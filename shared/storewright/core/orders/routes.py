@@ -1,5 +1,6 @@
 """The owners' routes to orders and forms' entries. No tool calls them, and no document path leads there."""
 
+import asyncio
 from dataclasses import replace
 from datetime import UTC
 from typing import cast
@@ -18,9 +19,10 @@ from storewright.api.contracts.commerce import (
     OrderBody,
     OrderStatusBody,
 )
+from storewright.api.contracts.orders import COUNT_CODE_USES, CodeUses, CodeUsesBody
 from storewright.api.cursors import Cursors
 from storewright.core.calls import Call, implements
-from storewright.core.commerce.code_uses import code_writes
+from storewright.core.commerce.code_uses import code_writes, uses_of
 from storewright.core.commerce.order_csv import orders_as_csv
 from storewright.core.commerce.orders import (
     cancel,
@@ -104,6 +106,14 @@ async def set_status(call: Call, body: OrderStatusBody) -> ChangedOrder:
 @implements(commerce.KEEP_ORDER)
 async def keep_order(call: Call, body: OrderBody) -> ChangedOrder:
     return {"order": await keep_reserved(await call.edition(body), body.id)}
+
+
+@implements(COUNT_CODE_USES)
+async def count_code_uses(call: Call, body: CodeUsesBody) -> CodeUses:
+    view = call.view(body)
+    await view.root()
+    await release_lapsed(view)
+    return {"uses": await asyncio.gather(*(uses_of(view, code) for code in body.codes))}
 
 
 @implements(commerce.EXPORT_ORDERS)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from storewright.api.contracts.commerce import Order
 from storewright.api.contracts.payments import Refund
-from storewright.core.commerce.orders import AddressedOrder, payment_settings
+from storewright.core.commerce.orders import AddressedOrder, change_order, is_changeable, payment_settings
 from storewright.core.commerce.payment_alerts import set_problem
-from storewright.core.commerce.refunds import paid_via
+from storewright.core.commerce.refunds import is_test, paid_via
+from storewright.core.commerce.reservations import Reservations
+from storewright.core.commerce.settling import lapse
 from storewright.core.hosts import Hosts
 from storewright.core.payments.stripe import events, refunds, sessions
 from storewright.core.payments.stripe.client import Stripe
@@ -78,6 +80,29 @@ class Payments:
                 from storewright.core.payments.service import close_payment
 
                 await close_payment(self._platform(), self.view, order)
+
+    async def withdraw(self, order: Order) -> bool:
+        """Lets an order lapse at its buyer's wish, but only once nobody can pay it. Says whether it has."""
+        if not is_changeable(order):
+            return False
+        closed = order.get("stripeSession")
+        if order["status"] == "pending" and closed:
+            try:
+                await sessions.close_session(await self._stripe(), closed)
+            except ApiError:
+                return False
+
+        async def step(current: Order, reservations: Reservations) -> None:
+            if is_changeable(current) and current.get("stripeSession") in (closed, None):
+                await lapse(current, reservations)
+
+        return (await change_order(self.view, order["id"], step))["status"] == "lapsed"
+
+    async def can_refund(self, order: Order) -> bool:
+        """Whether a provider has the payment. Live keys do not reach one that was made with test keys."""
+        if is_test(order):
+            return not (await self._stripe()).is_live
+        return paid_via(order) != "owner"
 
     async def refund(self, order: Order, amount: Decimal, key: str) -> Refund:
         if paid_via(order) == "stripe":

@@ -50,7 +50,7 @@ async def read_report(call: Call, body: ReportBody) -> Report:
     report = Report(env=body.env, by=by, timeZone=str(zone), rows=[], total=0)
     rows: list[SalesRow] | list[FormsRow]
     if body.report == "sales":
-        sales = Sales(by, zone)
+        sales = Sales(by, zone, counts_tests=body.env == "demo")
         async for record in records:
             sales.add(cast(Order, record.data))
         rows = sales.rows()

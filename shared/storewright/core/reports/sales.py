@@ -8,6 +8,7 @@ from decimal import Decimal
 from storewright.api.contracts.commerce import Order, PricedLine
 from storewright.api.contracts.reports import SalesRow, Sums
 from storewright.clock import iso_time
+from storewright.core.commerce.refunds import is_test
 from storewright.core.reports.periods import day_of
 from storewright.jsontext import Json
 
@@ -50,7 +51,8 @@ class _Group:
 class Sales:
     """Its memory grows with the rows, which the catalogue and the calendar bound, and not with the orders."""
 
-    def __init__(self, by: str, zone: tzinfo) -> None:
+    def __init__(self, by: str, zone: tzinfo, *, counts_tests: bool) -> None:
+        self._counts_tests = counts_tests
         self._by = by
         self._zone = zone
         self._now = iso_time(exact=True)
@@ -65,6 +67,9 @@ class Sales:
             status = "lapsed"
         if status in ("cancelled", "lapsed", "refunded"):
             self._left_out[status] += 1
+            return
+        if is_test(order) and not self._counts_tests:
+            self._left_out["paid with test keys"] += 1
             return
         total = Decimal(order["total"]) - Decimal(order.get("refunded", 0))
         self._totals[order["currency"]].add(order, order["lines"], total)

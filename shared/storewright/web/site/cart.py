@@ -8,12 +8,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from storewright.api.contracts.cart import CHECK_OUT, PRICE_CART
-from storewright.api.contracts.commerce import Cart, Checkout, PlacedOrder
+from storewright.api.contracts.commerce import Cart, Checkout, PlacedOrder, PricedCart
 from storewright.api.contracts.look_transport import CLAIMS_KEY
 from storewright.api.contracts.site import CART_PAGE
 from storewright.content.words.refusals import VisitorError
 from storewright.core.commerce.carts import known_locale, price_cart
 from storewright.core.commerce.checkout import place_order
+from storewright.core.commerce.code_guesses import admit_code
 from storewright.core.commerce.orders import (
     AddressedOrder,
     addressed,
@@ -39,6 +40,7 @@ from storewright.web.common.http import json_response, read_json
 from storewright.web.site import looks
 from storewright.web.site.cart_state import (
     Quantities,
+    as_typed,
     customer_in,
     details_in,
     packed,
@@ -118,13 +120,24 @@ class CartRequest:
             if is_checkout:
                 cart = checkout = body_for(CHECK_OUT, body)
                 return response_for(CHECK_OUT, await self._place(checkout))
-            return response_for(PRICE_CART, await price_cart(self.view, body_for(PRICE_CART, body)))
+            return response_for(PRICE_CART, await self._priced(body_for(PRICE_CART, body)))
         except VisitorError as error:
             return json_response(
                 error.body() | {"message": await self._worded(cart.locale, error)}, error.status
             )
         except ApiError as error:
             return json_response(error.body(), error.status)
+
+    async def _admit_code(self, cart: Cart) -> None:
+        await admit_code(self.view, self.backend.documents, self.forms.visitor(self.request), cart.code)
+
+    async def _priced(self, cart: Cart) -> PricedCart:
+        try:
+            await self._admit_code(cart)
+        except ApiError as error:
+            priced = await price_cart(self.view, cart.model_copy(update={"code": None}))
+            return {**priced, "codeProblem": await self._worded(cart.locale, error)}
+        return await price_cart(self.view, cart)
 
     async def _worded(self, locale: str | None, error: ApiError) -> str:
         site = await Site.load(StoreReader(self.view))
@@ -171,7 +184,7 @@ class CartRequest:
         return await self._page(cart, self._details({}))
 
     async def _page(self, cart: Cart, details: dict[str, str], refusal: ApiError | None = None) -> Response:
-        priced = await price_cart(self.view, cart)
+        priced = await self._priced(cart)
         sold = {(line["product"], line["sku"]): line["quantity"] for line in priced["lines"]}
         method = priced["shippingMethod"]["id"] if "shippingMethod" in priced else None
         shown = with_quantities(cart, sold).model_copy(
@@ -209,7 +222,7 @@ class CartRequest:
             if "product" in posted:
                 cart = with_line_changed(cart, posted)
             cart = with_quantities(cart, quantities_of(cart) | added)
-            if cart.country != shown.country and "shippingProblem" in await price_cart(self.view, cart):
+            if cart.country != shown.country and "shippingProblem" in await self._priced(cart):
                 cart = cart.model_copy(update={"shipping_method": None})
             # What no cookie can carry over a redirect is shown at once.
             if len(base64url(encode(details))) > _MAX_COOKIE_BYTES:
@@ -241,15 +254,16 @@ class CartRequest:
 
     async def _agreed_total(self, shown: Cart, typed: Cart, total: str | None) -> str | None:
         """A buyer who types a quantity agrees to it, at the prices shown. Any other rise is shown first."""
-        if typed == shown or total != (await price_cart(self.view, shown))["total"]:
+        if typed == shown or total != (await self._priced(shown))["total"]:
             return total
-        expected = await price_cart(self.view, with_quantities(shown, quantities_of(typed)))
-        actual = await price_cart(self.view, typed)
+        expected = await self._priced(with_quantities(shown, quantities_of(typed)))
+        actual = await self._priced(typed)
         return min(expected["total"], actual["total"], key=Decimal)
 
     async def _place(self, checkout: Checkout) -> PlacedOrder:
         if CLAIMS_KEY in self.request.scope:
             raise looks.EffectRefused
+        await self._admit_code(checkout)
         space = self.view.space
         outbox = self.forms.outbox
         visitor = self.forms.visitor(self.request)
@@ -275,7 +289,7 @@ class CartRequest:
 
     async def _order(self, key: str, part: str) -> Response:
         order_id = order_id_behind(self.backend.signer, self.view.space, key)
-        if not order_id or part not in ("", "invoice"):
+        if not order_id or part not in ("", "invoice", "change"):
             raise ApiError("not_found", "There is no such order.")
         order = await self._read(order_id, key)
         if part == "invoice":
@@ -286,12 +300,23 @@ class CartRequest:
         if (locale := self.request.query_params.get("locale")) in await self.view.locales():
             order["locale"] = str(locale)
         problem = None
-        if self.request.method == "POST" and order["status"] == "pending" and not order.get("isProcessing"):
+        if self.request.method == "POST" and part == "change":
+            if CLAIMS_KEY in self.request.scope:
+                raise looks.EffectRefused
+            if await self._payments().withdraw(order):
+                return self._back_in_cart(order)
+            problem = await self._worded(order["locale"], VisitorError("conflict", "cannotChange"))
+        elif self.request.method == "POST" and order["status"] == "pending" and not order.get("isProcessing"):
             if url := await self._payments().start(order):
                 return RedirectResponse(url, 303)
             problem = await self._worded(order["locale"], VisitorError("unavailable", "payment"))
         page = await order_page(self.view, self.origin, order, problem)
         return HTMLResponse(page.html, page.status)
+
+    def _back_in_cart(self, order: AddressedOrder) -> Response:
+        cart, details = as_typed(order)
+        cart = with_quantities(cart, quantities_of(cart) | quantities_of(self._cart()))
+        return self._keep(RedirectResponse(CART_PAGE.path, 303), cart, details)
 
     async def _invoice(self, order: AddressedOrder) -> Response:
         from storewright.core.commerce.papers import rendering

@@ -5,7 +5,7 @@ from base64 import urlsafe_b64decode
 from collections.abc import Mapping
 from contextlib import suppress
 
-from storewright.api.contracts.commerce import MAX_CODE, MAX_LINES, MAX_QUANTITY, Cart, CartLine
+from storewright.api.contracts.commerce import MAX_CODE, MAX_LINES, MAX_QUANTITY, Cart, CartLine, Order
 from storewright.content.words.refusals import VisitorError
 from storewright.crypto import base64url
 from storewright.jsontext import Json, encode
@@ -45,6 +45,17 @@ def customer_in(details: dict[str, str], country: str | None) -> Json:
     if "line1" in details:
         customer["address"] = {key: details.get(key, "") for key in _ADDRESS} | {"country": country}
     return customer
+
+
+def as_typed(order: Order) -> tuple[Cart, dict[str, str]]:
+    """The cart and the details that an order was made from."""
+    choices = {key: order.get(key) for key in ("locale", "code", "country")}
+    if "shippingMethod" in order:
+        choices["shippingMethod"] = order["shippingMethod"]["id"]
+    quantities = {(line["product"], line["sku"]): line["quantity"] for line in order["lines"]}
+    customer = order["customer"]
+    details = details_in({**customer, **customer.get("postalAddress", {})})
+    return with_quantities(Cart.parse(choices), quantities), details
 
 
 def quantities_of(cart: Cart) -> Quantities:

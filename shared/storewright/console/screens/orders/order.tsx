@@ -26,7 +26,7 @@ function Actions(shown: Shape<"ShownOrder">) {
   return (
     <div class="row">
       {canShip(order) && !order.shipment && (
-        <Button class="primary" onClick={() => ship(order)}>
+        <Button class={order.payment?.isTest ? undefined : "primary"} onClick={() => ship(order)}>
           Ship
         </Button>
       )}
@@ -63,6 +63,11 @@ function Warnings({ order }: { order: Order }) {
           </Button>
         </p>
       )}
+      {order.payment?.isTest && status === "paid" && (
+        <p class="notice bad">
+          This was paid with Stripe's test keys, so no money came. Send nothing. Refund it to return its goods to stock.
+        </p>
+      )}
       {order.paidAfterCancel && (
         <p class="notice bad row spread">
           The payment arrived after this order was cancelled. Refund it, or mark it paid to send it.
@@ -96,8 +101,9 @@ function Items({ order }: { order: Order }) {
     Subtotal: amount(order.subtotal),
     [`Discount${order.code ? ` (${order.code})` : ""}`]: ifAny(order.discount, "−"),
     [`Shipping${order.shippingMethod ? ` (${order.shippingMethod.name})` : ""}`]: amount(order.shipping),
-    [`Tax (${order.taxRate}%${order.taxIncluded ? ", included" : ""})`]: ifAny(order.tax),
+    [`Tax (${order.taxRate}%)`]: !order.taxIncluded && ifAny(order.tax),
     Total: amount(order.total),
+    [`Of which tax (${order.taxRate}%)`]: order.taxIncluded && ifAny(order.tax),
     Refunded: ifAny(order.refunded, "−"),
   };
   return (

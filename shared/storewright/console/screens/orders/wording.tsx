@@ -31,16 +31,18 @@ export const isOutOfStock = (order: Order) => Boolean(order.oversold) && canShip
 
 export function OrderBadges({ order }: { order: Order }) {
   const { status, shipment } = order;
-  const isUnpaid = status === "pending" || status === "invoiced";
+  const isFree = status === "invoiced" && Number(order.total) === 0;
+  const isUnpaid = !isFree && (status === "pending" || status === "invoiced");
+  const isTest = order.payment?.isTest;
   return (
     <span class="row order-badges">
-      <Badge tone={status === "paid" ? "good" : isUnpaid ? "notice" : undefined}>
-        {order.isProcessing ? "Payment on its way" : STATUSES[status]}
+      <Badge tone={status === "paid" && !isTest ? "good" : isUnpaid ? "notice" : undefined}>
+        {order.isProcessing ? "Payment on its way" : isFree ? "Nothing to pay" : STATUSES[status]}
       </Badge>
       {status !== "refunded" && Number(order.refunded) > 0 && <Badge>Partly refunded</Badge>}
       {shipment && <Badge tone="good">Shipped</Badge>}
-      {!shipment && canShip(order) && !order.released && <Badge tone="notice">To ship</Badge>}
-      {order.payment?.isTest && <Badge>Test</Badge>}
+      {!shipment && canShip(order) && !order.released && !isTest && <Badge tone="notice">To ship</Badge>}
+      {isTest && <Badge tone="bad">Test payment</Badge>}
       {status === "invoiced" && order.released && <Badge tone="bad">Not reserved</Badge>}
       {isOutOfStock(order) && <Badge tone="bad">Out of stock</Badge>}
       {order.paidAfterCancel && <Badge tone="bad">Payment arrived</Badge>}

@@ -21,7 +21,6 @@ def _title(word: str) -> str:
     return '{{t "order.' + word + '" number=number}}'
 
 
-_TEST = '{{#if payment.isTest}}<p><strong>{{t "order.test"}}</strong></p>{{/if}}'
 _PAPERS = {
     "invoice": _Paper(
         "Invoice",
@@ -45,8 +44,7 @@ _PAPERS = {
         "Mail: order paid",
         _title("paidSubject"),
         '<p>{{t "order.paid"}}{{#if oversold}} {{t "order.oversold"}}{{/if}}</p>\n'
-        + _TEST
-        + "\n$sums$link$customer$seller",
+        "$test$sums$link$customer$seller",
         "paid",
     ),
     "order-shipped": _Paper(
@@ -55,7 +53,7 @@ _PAPERS = {
         '<p>{{t "order.shipped"}}{{#if shipment.carrier}} ({{shipment.carrier}}){{/if}}</p>\n'
         '{{#if shipment.trackingUrl}}<p><a href="{{shipment.trackingUrl}}">'
         '{{t "order.track"}}</a></p>{{/if}}\n'
-        "$sums$paying$link$customer$seller",
+        "$test$sums$paying$link$customer$seller",
         "paid",
     ),
     "order-cancelled": _Paper(
@@ -68,7 +66,7 @@ _PAPERS = {
     "order-refunded": _Paper(
         "Mail: refund",
         _title("refundedSubject"),
-        '<p>{{t "order.refunded" amount=(money refund.amount)}}</p>\n$sums$link$seller',
+        '<p>{{t "order.refunded" amount=(money refund.amount)}}</p>\n$test$sums$link$seller',
         "refunded",
     ),
     "order-notice": _Paper(

@@ -8,7 +8,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.core.commerce.as_ordered import COMMERCE, AsOrdered
 from storewright.core.commerce.orders import AddressedOrder, public
 from storewright.core.commerce.papers.built_in import built_in
-from storewright.core.commerce.papers.supplements import as_full_invoice, with_discount
+from storewright.core.commerce.papers.supplements import as_full_invoice, with_discount, with_test_mark
 from storewright.core.documents.site_reader import StoreReader
 from storewright.core.letters import Letter
 from storewright.core.render.mail import render_store_template
@@ -53,7 +53,7 @@ async def order_mail(view: View, origin: str, order: AddressedOrder, letter: Let
         # For an order that is paid online, this mail is the confirmation.
         own = await _own(past, _CONFIRMATION)
     if own:
-        own = own | {"data": with_discount(text_of(own.get("data")), values)}
+        own = own | {"data": with_test_mark(with_discount(text_of(own.get("data")), values), values)}
     if "refund" in letter:
         values["refund"] = next(each for each in order["refunds"] if each["id"] == letter["refund"])
     locale = await past.default_locale() if letter["to"] == "shop" else order["locale"]

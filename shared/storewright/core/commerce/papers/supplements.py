@@ -38,6 +38,12 @@ def with_discount(source: str, values: Json) -> str:
     return _at_end(source, _DISCOUNT) if is_missing else source
 
 
+def with_test_mark(source: str, values: Json) -> str:
+    """Nobody should take a test payment for a real one."""
+    is_missing = values.get("payment", {}).get("isTest") and "isTest" not in _names_in(source)
+    return _after(_BODY, source, parts()["test"]) if is_missing else source
+
+
 def as_full_invoice(source: str, order: Order, values: Json) -> str:
     names = _names_in(source)
     source = with_discount(source, values)
@@ -45,6 +51,7 @@ def as_full_invoice(source: str, order: Order, values: Json) -> str:
         source = _after(_HEAD, source, _VIEWPORT)
     if values["state"] != "due" and not names & {"state", "stateWord", "status"}:
         source = _after(_BODY, source, parts()["state"])
+    source = with_test_mark(source, values)
     # An invoice of format 1 has been issued without the rest.
     if "discount" not in order:
         return source

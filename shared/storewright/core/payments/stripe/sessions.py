@@ -74,7 +74,8 @@ def shop_mark(space: Space) -> str:
 async def session_url(stripe: Stripe, view: View, order: AddressedOrder) -> str | None:
     """The address of an open session. None if the order no longer waits for one."""
     earlier = order.get("stripeSession")
-    if earlier and earlier["expiresAt"] > time.time():
+    # Once the keys are live, a payment on a test page would never be heard of.
+    if earlier and earlier["expiresAt"] > time.time() and not (earlier.get("isTest") and stripe.is_live):
         return earlier["url"]
     parameters = await _parameters(view, order)
     try:
@@ -86,6 +87,8 @@ async def session_url(stripe: Stripe, view: View, order: AddressedOrder) -> str 
         await turn_into_invoice(view, order["id"])
         return None
     session: StripeSession = {"id": made["id"], "url": made["url"], "expiresAt": made["expires_at"]}
+    if not stripe.is_live:
+        session["isTest"] = True
 
     async def step(current: Order, reservations: Reservations) -> None:
         if current["status"] == "pending" and current.get("stripeSession") in (earlier, None):

@@ -2,7 +2,6 @@
 
 import { useState } from "preact/hooks";
 import { core } from "../../../client/api";
-import type { Shape } from "../../../client/http";
 import { Problem } from "../../../client/problems";
 import { isObject } from "../../../drafts/values";
 import { useQuery } from "../../../live/query";
@@ -34,16 +33,15 @@ const discountsIn = (value: unknown) =>
 /** A day, or a time on the store's clocks. */
 const onClocks = (time: string | null | undefined) => (time && time.length > 10 ? typedTime(time) : (time ?? ""));
 
-async function loadUses() {
-  const uses = new Map<string, number>();
-  let cursor: string | undefined;
-  do {
-    const report = await core("/project/reports/read", { report: "sales", by: "code", cursor });
-    for (const { code, orders } of report.rows as Shape<"SalesRow">[]) {
-      if (code) uses.set(folded(code), (uses.get(folded(code)) ?? 0) + orders);
-    }
-    cursor = report.cursor;
-  } while (cursor);
+const CODES_AT_ONCE = 50;
+
+async function loadUses(all: string[]) {
+  const uses = new Map<string, number | undefined>();
+  for (let start = 0; start < all.length; start += CODES_AT_ONCE) {
+    const codes = all.slice(start, start + CODES_AT_ONCE);
+    const answer = await core("/project/orders/codes", { env: "prod", codes });
+    for (const [index, code] of codes.entries()) uses.set(code, answer.uses[index]);
+  }
   return uses;
 }
 
@@ -139,11 +137,13 @@ function whyNotInForce({ starts, ends, maxUses }: Discount, uses = 0) {
 
 export function Discounts() {
   const shop = useSetting(COMMERCE);
-  const counts = useQuery("uses of codes", loadUses, ["orders"]).data;
+  const discounts = discountsIn(shop.values.discounts);
+  const codes = discounts.map(({ code }) => code);
+  const counts = useQuery(["uses of codes", ...codes], () => loadUses(codes), ["orders"]).data;
   const problem = shop.problemAt(["discounts"]);
-  const rows = discountsIn(shop.values.discounts).map((discount) => {
+  const rows = discounts.map((discount) => {
     const { code } = discount;
-    const uses = counts && (counts.get(folded(code)) ?? 0);
+    const uses = counts?.get(code);
     const state = whyNotInForce(discount, uses);
     const others = () => discountsIn(shop.latest(["discounts"])).filter((each) => each.code !== code);
     return {

@@ -16,7 +16,8 @@ function warningFor({ prod }: Connections, isChosen: boolean) {
   if (prod.inUse && !prod.connected) return "Nobody can pay by card on the live site: Stripe is not connected to it.";
   if (isChosen && !prod.connected)
     return "Connect Stripe to the live site before you publish, or nobody can pay by card.";
-  if (prod.mode === "test") return "The live site has test keys, so no real money is taken.";
+  if (prod.mode === "test")
+    return "The live site has test keys, so anyone can order with a test card, and no money is taken. Replace them before you open.";
   return prod.connected && !isChosen ? "Stripe is connected, but is not used until you choose it here." : undefined;
 }
 
