@@ -39,7 +39,17 @@ async def test_its_prices_stock_and_papers_are_right(run_under_release, storage_
             patch.setattr(time, "time", lambda: now() + 400 * 86_400)
             assert "sold out" in (await buy(shop, item=BOWL | {"sku": "BOWL-3"})).text
         await set_status(shop, orders[1], "cancelled")
+        assert "Annulée" in (await shop.page(f"{orders[1]['path']}/invoice")).text
         await buy(shop, 7, BOWL | {"sku": "BOWL-3"})
         await shop.write("en/products/everyday-bowl", {"variants.1.sku": "BOWL-4"}, env="prod")
         await shop.api("/project/customers/delete", kind="orders", ids=[orders[0]["id"]])
         assert await stock(shop) == {"BOWL-4": 493}
+
+        await set_status(shop, orders[1], "paid")
+        await shop.api("/project/orders/refund", id=orders[1]["id"], key="a-part-of-it", amount="10")
+        for part in ("", "/invoice"):
+            assert "10,00\xa0€" in (await shop.page(orders[1]["path"] + part)).text
+        await shop.write("setup/commerce", {"discounts": [{"code": "TEN", "percent": 10}]}, env="prod")
+        new = (await buy(shop, item=BOWL | {"sku": "BOWL-4"}, code="ten")).json()
+        invoice = (await shop.page(f"{new['path']}/invoice")).text
+        assert all(part in invoice for part in ("(TEN): −$2.80", "(5%)", "viewport"))

@@ -31,7 +31,6 @@ async def test_a_part_and_then_the_rest_are_each_sent_and_mailed_once(shop, stri
     }
     (mail,) = await new_mail(shop, smtp)
     assert "We have refunded €10.00" in text_of(mail)
-    assert (await shop.ok("readReport", {"report": "sales"}, env="prod"))["totals"][0]["amount"] == "26.00"
     for wrong in (
         {"amount": "26.01"},
         {"amount": "0"},

@@ -79,8 +79,9 @@ async def test_a_test_payment_is_never_taken_for_a_sale(shop, stripe, smtp):
     onward = await shop.http.post(waiting["url"])
     assert (onward.headers["location"], stripe.session["livemode"]) == (stripe.session["url"], True)
     await send_event(shop, COMPLETED, stripe.pay(), livemode=True)
+    await shop.api("/project/orders/refund", id=waiting["id"], key="a-part-of-it", amount="10")
     (total,) = (await shop.api("/project/reports/read", report="sales"))["totals"]
-    assert (total["amount"], "unpaid" in total) == ("36.00", False)
+    assert (total["amount"], "unpaid" in total) == ("26.00", False)
 
 
 async def test_a_buyer_changes_an_order_only_once_it_cannot_be_paid(shop, stripe, smtp):
