@@ -52,6 +52,7 @@ OWNED: dict[str, Owned] = {
     "formSenders": Owned(),
     "importFindings": Owned(),
     "linkPins": Owned(),
+    "lookLines": Owned(is_store_wide=True),
     "presence": Owned(),
     "receipts": Owned(),
     "rehearsals": Owned(),

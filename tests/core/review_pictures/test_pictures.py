@@ -49,6 +49,7 @@ async def test_only_what_changed_is_marked_and_the_pictures_are_kept(live, monke
     (region,) = shown["after"]["regions"]
     assert 300 <= region["height"] < 380
     assert shown["before"]["regions"][0]["height"] < 80
+    assert "leftOut" not in shown
     assert (await pictures(live, "en/pages/home"))["after"]["regions"] == []
 
     with monkeypatch.context() as patch:
@@ -79,3 +80,9 @@ async def test_a_choice_shows_nobody_elses_work_and_a_new_page_has_no_before(liv
     everywhere = await pages(live, "setup/web")
     assert everywhere[0] == "en/pages/home"
     assert len({page.split("/")[1] for page in everywhere}) == 3
+
+
+async def test_what_the_pictures_lack_is_said(live):
+    html = '<img src="https://photos.invalid/a.jpg" alt=""><div style="height:17000px"></div>'
+    await live.ok("writeWebTemplate", {"schemaId": "notes", "html": html, "baseVersion": 1})
+    assert (await pictures(live, "en/notes/a"))["leftOut"] == ["outside", "end"]

@@ -93,6 +93,13 @@ PLANTED = {
     "syntax": ("script_error", "script.it", '<script class="it" type="module">let = = 1</script>'),
     "style sheet": ("failed_request", "link.it", '<link class="it" rel="stylesheet" href="/files/gone.css">'),
     "pale": ("contrast", "p.it", '<p class="it" style="color:oklch(.8 0 0)">Free returns</p>'),
+    "pale gradient": (
+        "contrast",
+        "p.it",
+        '<p class="it" style="background:linear-gradient(#fff,#0002);color:#fff">Sale</p>',
+    ),
+    "pale field": ("contrast", "input.it", '<input class="it" style="color:#eee;height:30px">'),
+    "background": ("broken_image", "p.it", '<p class="it" style="background:url(/files/gone.jpg)">Sale</p>'),
     "icon": (
         "small_tap_target",
         "button.it",
@@ -134,6 +141,8 @@ async def test_what_designers_do_on_purpose_is_no_finding(look):
         <div style="position:relative"><img src="/dark.svg" alt="">
           <b style="position:absolute;top:9px;left:9px;color:#fff">On a photo</b></div>
         <p style="background:linear-gradient(#000,#222);color:#fff">On a gradient</p>
+        <p style="background:linear-gradient(90deg,#000,#fff);color:#fff">On its dark end</p>
+        <p style="background:linear-gradient(#000,#000) bottom/100% 1px no-repeat">Underlined</p>
         <div style="height:300px;background:url(/dark.svg)"></div>
         <div style="position:relative"><p>Under a menu</p>
           <p style="position:absolute;top:0;margin:0;background:#fff">An open menu</p></div>
@@ -179,6 +188,34 @@ async def test_what_fades_in_on_scrolling_is_in_the_picture(look):
         new IntersectionObserver(([seen]) => seen.isIntersecting && (p.style.opacity = 1))
           .observe(p)</script>""")
     assert picture_of(seen).getpixel((200, 1300))[0] < 30
+
+
+BLUE = '<p id="blue" style="margin:0;height:200px;background:#00f"></p>'
+FAR = '<div style="height:5000px"></div>'
+BODY_SCROLLS = "<style>html,body{height:100%;overflow-x:hidden}</style>"
+TOO_WIDE = '<p style="width:1500px">Wide</p>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        BODY_SCROLLS + FAR + BLUE,
+        f'{FAR}<div style="content-visibility:auto">{BLUE}</div>',
+        f"<style>html{{direction:rtl}}</style>{TOO_WIDE}{FAR}{BLUE}",
+        f"<style>html{{direction:rtl;overflow-x:hidden}}</style>{TOO_WIDE}{FAR}{BLUE}",
+        f"<style>@media (hover:hover),(pointer:fine){{#blue{{opacity:0}}}}</style>{FAR}{BLUE}",
+    ],
+    ids=["the body scrolls", "drawn late", "right to left", "right to left and locked", "touch"],
+)
+async def test_the_picture_is_what_a_phone_shows_at_the_end_of_the_page(look, body):
+    for options in ({"part": 4}, {"element": "#blue"}, {"actions": [{"do": "scroll", "target": "#blue"}]}):
+        picture = picture_of(await look(body, **options))
+        assert picture.getpixel((200, picture.height - 100))[0] < 30, options
+
+
+async def test_a_body_that_scrolls_is_scrolled(look):
+    seen = await look(BODY_SCROLLS + FAR + BLUE, actions=[{"do": "scroll", "value": "bottom"}])
+    assert picture_of(seen).getpixel((200, 740))[0] < 30
 
 
 async def test_one_element_shows_alone_with_its_own_findings(look):

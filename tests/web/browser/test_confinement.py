@@ -8,6 +8,11 @@ from contextlib import suppress
 
 import pytest
 
+from storewright.core.looks import line
+from storewright.core.looks.routes import whole_page
+from storewright.core.owned import records_of
+from storewright.core.space import Space
+from storewright.errors import ApiError
 from storewright.web.browser import pool
 from tests.support import services
 from tests.support.looking import failed_look, look, messages, needs_chromium, put_page
@@ -193,3 +198,23 @@ async def test_looks_past_the_queue_are_refused_at_once(store, monkeypatch):
     body = {"storeId": store.store, "address": await put_page(store, "<p>Fine</p>")}
     answers = await asyncio.gather(*(store.send("POST", "/project/look", body) for _ in range(3)))
     assert sorted(answer.json().get("error", "") for answer in answers) == ["", "busy", "busy"]
+
+
+async def test_one_stores_endless_pages_leave_a_browser_for_another_store(store, monkeypatch):
+    monkeypatch.setattr(line, "MAX_WAITING", 2)
+    await store.api("/project/stores/create", storeId="other", starter="bare")
+    endless = await put_page(store, "<script>for (;;);</script>", "endless")
+    looks = [
+        asyncio.create_task(whole_page(store.backend.own_call, Space("plain", "demo"), endless))
+        for _ in range(5)
+    ]
+    try:
+        with pytest.raises(ApiError, match="This store has too many looks"):
+            await next(asyncio.as_completed(looks))
+        assert (await look(store, "/robots.txt", storeId="other", checks=False))["status"] == 200
+        assert sum(each.done() for each in looks) == 1
+    finally:
+        for each in looks:
+            each.cancel()
+        await asyncio.gather(*looks, return_exceptions=True)
+    assert await records_of(store.backend.documents, "lookLines", "plain") == []

@@ -35,7 +35,7 @@ async def test_it_shows_the_working_copy_the_live_site_or_a_proposal(store):
     assert (await look(store, address, env="prod"))["status"] == 404
     assert is_red(await look(store, address, proposed=link["linkId"]))
     assert (await failed_look(store, proposed="rel_none"))["error"] == "not_found"
-    assert is_red({"picture": await whole_page(store.backend.own_call, Space("plain", "demo"), address)})
+    assert is_red(await whole_page(store.backend.own_call, Space("plain", "demo"), address))
 
 
 @needs_chromium

@@ -9,6 +9,9 @@ from storewright.api.contracts.look_shapes import Action
 from storewright.api.contracts.route import Route, StoreBody
 from storewright.api.shapes import Shape
 
+# Chromium draws no taller picture.
+WHOLE_HEIGHT = 16_000
+
 
 class LookOptions(Shape):
     """What to open, what to do there, and what to show."""
@@ -34,6 +37,10 @@ class LookOptions(Shape):
     def height(self) -> int:
         """The window's height, which is a phone's or a laptop's."""
         return 844 if self.width < 700 else 800
+
+    @property
+    def is_touch_screen(self) -> bool:
+        return self.width <= 820
 
 
 class LookBody(LookOptions, StoreBody):

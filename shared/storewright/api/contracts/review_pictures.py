@@ -47,6 +47,8 @@ class BeforeAndAfter(TypedDict):
 
     before: NotRequired[MarkedPicture]
     after: NotRequired[MarkedPicture]
+    # What the pictures lack, and so may differ unmarked: what other sites serve, or a very long page's end.
+    leftOut: NotRequired[list[Literal["outside", "end"]]]
 
 
 PICTURED_PAGES = Route(

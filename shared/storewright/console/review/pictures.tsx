@@ -13,6 +13,10 @@ import type { ReviewOf } from "./of";
 
 type Picture = Shape<"MarkedPicture">;
 const ABOVE_REGION = 60;
+const LEFT_OUT = {
+  outside: "Fonts, photos and videos that come from other sites are not in these pictures. Visitors do see them.",
+  end: "This page is very long, and its end is not in these pictures.",
+};
 
 function Marked({ label, picture, turn }: { label: string; picture: Picture; turn: number }) {
   const { data, mimeType, width, height, regions } = picture;
@@ -66,13 +70,14 @@ function Pair({ of, page, width }: { of: ReviewOf; page: string; width: 390 | 12
   );
   return (
     <Loaded query={pair}>
-      {({ before, after }) => {
+      {({ before, after, leftOut = [] }) => {
         const count = Math.max(before?.regions.length ?? 0, after?.regions.length ?? 0);
+        const same = leftOut.length ? "No difference shows here." : "It looks the same.";
         return (
           <>
             {before && after && (
               <div class="row">
-                <span class="muted">{count ? `${counted(count, "place")} marked` : "It looks the same."}</span>
+                <span class="muted">{count ? `${counted(count, "place")} marked` : same}</span>
                 {count > 1 && (
                   <Button class="small" onClick={() => setTurn((turn + 1) % count)}>
                     Next difference
@@ -80,6 +85,7 @@ function Pair({ of, page, width }: { of: ReviewOf; page: string; width: 390 | 12
                 )}
               </div>
             )}
+            {leftOut.length > 0 && <span class="muted">{leftOut.map((each) => LEFT_OUT[each]).join(" ")}</span>}
             <div class="review-pair">
               {side("Before", before)}
               {side("After", after)}

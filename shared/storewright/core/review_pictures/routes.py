@@ -4,9 +4,10 @@ import asyncio
 import base64
 import time
 from contextlib import suppress
-from typing import cast
+from typing import Literal, cast
 
 from storewright.api.contracts import review_pictures as routes
+from storewright.api.contracts.looks import WHOLE_HEIGHT, Seen
 from storewright.api.contracts.review_pictures import (
     BeforeAndAfter,
     ChangedRegion,
@@ -61,8 +62,11 @@ async def pictures(call: Call, body: PicturesBody) -> BeforeAndAfter:
     if not any(addresses):
         raise ApiError("not_found", "Visitors get no such page, before or after.")
     taken = [await _take(call, side, at, body.width) for side, at in zip(sides, addresses, strict=True)]
-    before, after = await asyncio.to_thread(compare, *taken)
+    pngs = [base64.b64decode(seen["picture"]["data"]) if seen else None for seen in taken]
+    before, after = await asyncio.to_thread(compare, *pngs)
     answer = BeforeAndAfter()
+    if left_out := _left_out([seen for seen in taken if seen]):
+        answer["leftOut"] = left_out
     if before and addresses[0]:
         answer["before"] = _shown(before, addresses[0])
     if after and addresses[1]:
@@ -75,7 +79,7 @@ async def pictures(call: Call, body: PicturesBody) -> BeforeAndAfter:
     return answer
 
 
-async def _take(call: Call, side: Side, address: str | None, width: int) -> bytes | None:
+async def _take(call: Call, side: Side, address: str | None, width: int) -> Seen | None:
     if address is None:
         return None
     proposed = None
@@ -85,7 +89,16 @@ async def _take(call: Call, side: Side, address: str | None, width: int) -> byte
         await save_pins(
             call.documents, side.space.store_id, proposed, side.pins, time.time() + _PINNED_SECONDS
         )
-    return base64.b64decode((await whole_page(call, side.space, address, width, proposed))["data"])
+    return await whole_page(call, side.space, address, width, proposed)
+
+
+def _left_out(taken: list[Seen]) -> list[Literal["outside", "end"]]:
+    left_out: list[Literal["outside", "end"]] = []
+    if any(finding["check"] == "not_loaded" for seen in taken for finding in seen["findings"]):
+        left_out.append("outside")
+    if any(seen["picture"]["height"] == WHOLE_HEIGHT for seen in taken):
+        left_out.append("end")
+    return left_out
 
 
 def _shown(picture: Marked, address: str) -> MarkedPicture:

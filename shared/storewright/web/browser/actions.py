@@ -12,6 +12,9 @@ from storewright.api.contracts.look_shapes import Action
 _ACTION_MS = 3000
 _FIELDS = "input, textarea, select, [contenteditable]"
 _IN_THE_WAY = re.compile(r"(<[^>]{1,120}>).*intercepts pointer events")
+# On some pages it is the body that scrolls.
+_SCROLL = """by => new Set([document.scrollingElement, document.body]).forEach(
+  each => each?.scrollBy({top: Number(by ?? innerHeight), behavior: 'instant'}))"""
 
 
 class ActionFailed(Exception):
@@ -72,7 +75,7 @@ async def _choose(target: Locator, value: str) -> None:
 
 async def _scroll(page: Page, value: str) -> None:
     distance = {"top": -(10**7), "bottom": 10**7, "": None}.get(value, value)
-    await page.evaluate("by => scrollBy({top: Number(by ?? innerHeight), behavior: 'instant'})", distance)
+    await page.evaluate(_SCROLL, distance)
 
 
 async def _find(page: Page, target: str, verb: str) -> Locator:

@@ -4,6 +4,7 @@ import math
 
 from playwright.async_api import FloatRect
 
+from storewright.api.contracts.looks import WHOLE_HEIGHT
 from storewright.errors import ApiError
 from storewright.frozen import frozen
 
@@ -12,8 +13,6 @@ PART_HEIGHT = 1500
 # A line that one part cuts is whole in the next.
 _OVERLAP = 60
 _STEP = PART_HEIGHT - _OVERLAP
-# Chromium draws no taller picture.
-WHOLE_HEIGHT = 16_000
 _MARGIN = 8
 
 

@@ -4,7 +4,7 @@ import asyncio
 import base64
 from urllib.parse import urlsplit
 
-from playwright.async_api import Error, Page
+from playwright.async_api import CDPSession, Error, Page
 
 from storewright.api.contracts.looks import LookFinding, LookOptions, Picture, Seen
 from storewright.errors import ApiError
@@ -25,6 +25,8 @@ async def inspect_page(page: Page, url: str, options: LookOptions) -> Seen:
     session = await page.context.new_cdp_session(page)
     mishaps = Mishaps(page, session, url)
     await session.send("Runtime.enable")
+    if options.is_touch_screen:
+        await session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
     await page.goto(url)
     await mishaps.quiet()
     failures = await _act(page, mishaps, options)
@@ -32,7 +34,7 @@ async def inspect_page(page: Page, url: str, options: LookOptions) -> Seen:
     while True:
         document = mishaps.document
         try:
-            seen = await _see(page, await PageScript.enter(session), mishaps, options)
+            seen = await _see(page, session, mishaps, options)
         except Error:
             # A script may send the visitor on to another page at any moment.
             if attempt == _ATTEMPTS or mishaps.document is document:
@@ -60,11 +62,12 @@ async def _act(page: Page, mishaps: Mishaps, options: LookOptions) -> list[LookF
     return []
 
 
-async def _see(page: Page, script: PageScript, mishaps: Mishaps, options: LookOptions) -> Seen:
+async def _see(page: Page, session: CDPSession, mishaps: Mishaps, options: LookOptions) -> Seen:
+    script = await PageScript.enter(session)
     # An open menu or a drawer is laid out for the window, so that is what shows the result of actions.
     shows_window = bool(options.actions) and not (options.part or options.element or options.whole_page)
     measures = await script.call("settle", {"toTop": not shows_window})
-    subject = Region(0, 0, options.width, measures["height"])
+    subject = Region(measures["left"], 0, options.width, measures["height"])
     if options.element:
         subject = await _region_of(script, options.element, subject)
     faults = []
@@ -74,7 +77,7 @@ async def _see(page: Page, script: PageScript, mishaps: Mishaps, options: LookOp
         )
     if shows_window:
         part = subject.part_at(measures["top"])
-        picture = await _picture(page, Region(0, 0, options.width, options.height), of_page=False)
+        picture = await _window_picture(session, options)
     elif options.whole_page:
         part = 1
         picture = await _picture(page, subject.whole(), is_exact=True)
@@ -100,12 +103,18 @@ async def _region_of(script: PageScript, selector: str, whole: Region) -> Region
     raise ApiError("not_found", f'Nothing that shows on this page matches the CSS selector "{selector}".')
 
 
-async def _picture(page: Page, region: Region, *, of_page: bool = True, is_exact: bool = False) -> Picture:
+async def _window_picture(session: CDPSession, options: LookOptions) -> Picture:
+    """Playwright's own shows the wrong place of a right-to-left page that is too wide."""
+    taken = await session.send("Page.captureScreenshot", {"format": "jpeg", "quality": _JPEG_QUALITY})
+    return {"mimeType": "image/jpeg", "data": taken["data"], "width": options.width, "height": options.height}
+
+
+async def _picture(page: Page, region: Region, *, is_exact: bool = False) -> Picture:
     """An exact picture can be compared with another, pixel by pixel."""
     content = await page.screenshot(
         type="png" if is_exact else "jpeg",
         quality=None if is_exact else _JPEG_QUALITY,
-        full_page=of_page,
+        full_page=True,
         clip=region.as_clip(),
         scale="css",
     )

@@ -8,6 +8,8 @@ from storewright.api.contracts.looks import LookFinding
 WEBRTC_HOST = "webrtc.invalid"
 _MAX_LISTED = 10
 _MAX_CHARACTERS = 200
+# An agent is told to mend its findings, and would else take out a font or a photo that works.
+_NO_FAULT = "Visitors are not stopped."
 
 
 class Refusals:
@@ -39,13 +41,13 @@ class Refusals:
         not_loaded = [
             "A WebRTC connection was not made, since a look reaches only this site."
             if host == WEBRTC_HOST
-            else f"{url[:_MAX_CHARACTERS]} was not loaded, since a look reaches only this site."
+            else f"{url[:_MAX_CHARACTERS]} was not loaded, since a look reaches only this site. {_NO_FAULT}"
             for host, url in self._outside.items()
         ]
         if self._excess:
             not_loaded.append(f"{self._excess} The rest was not loaded.")
         not_sent = [
-            f"{request} was stopped, since a look orders, sends and saves nothing. Visitors are not stopped."
+            f"{request} was stopped, since a look orders, sends and saves nothing. {_NO_FAULT}"
             for request in self._not_sent
         ]
         return [

@@ -2,7 +2,7 @@
 
 import { once, remembered } from "./nodes";
 
-interface Colour {
+export interface Colour {
   channels: number[];
   alpha: number;
 }
@@ -26,12 +26,17 @@ export function over(colour: Colour, ground: number[], opacity = 1) {
   return colour.channels.map((channel, index) => channel * share + (ground[index] ?? 0) * (1 - share));
 }
 
-export function luminance(channels: number[]) {
+function luminance(channels: number[]) {
   const [red = 0, green = 0, blue = 0] = channels.map((channel) => {
     const share = channel / 255;
     return share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4;
   });
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
+export function contrastOf(one: number[], other: number[]) {
+  const both = [luminance(one), luminance(other)];
+  return (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
 }
 
 export const hex = (channels: number[]) =>

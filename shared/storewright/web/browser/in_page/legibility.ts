@@ -1,6 +1,6 @@
 // The checks of what a visitor can read and hit, by WCAG 2.2 at level AA.
 
-import { colourOf, hex, luminance, over } from "./colours";
+import { type Colour, colourOf, contrastOf, hex, over } from "./colours";
 import { liesOver } from "./layout";
 import {
   boxOf,
@@ -17,9 +17,13 @@ import {
   shared,
   shownWords,
   styleOf,
+  type Text,
 } from "./nodes";
 
 const TAP_SIZE = 24;
+const MAX_GROUNDS = 64;
+const FIELDS =
+  "select, textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=image], [type=file])";
 export const TOUCH_WIDTH = 820;
 
 function windowColour() {
@@ -40,16 +44,35 @@ function hasPlacedPart(element: Element) {
   });
 }
 
-/** The colour behind an element's text, or null where a picture or a gradient leaves it unknown. */
-const groundOf = remembered((element: Element | null): number[] | null => {
-  if (!element) return windowColour();
-  const style = styleOf(element);
-  const own = colourOf(style.backgroundColor);
-  if (style.backgroundImage !== "none" && !element.matches("select")) return null;
-  if (own.alpha === 1) return own.channels;
-  const behind = groundOf(element.parentElement);
-  return behind && over(own, behind);
+/** What these colours give over each of those behind them. None, if that is unknown. */
+function layered(colours: Colour[], behind: number[][]) {
+  if (colours.every((each) => each.alpha === 1)) return colours.map((each) => each.channels);
+  if (colours.length * behind.length > MAX_GROUNDS) return [];
+  return colours.flatMap((each) => behind.map((ground) => over(each, ground)));
+}
+
+/** The colour behind an element's text, or each of a gradient's. None, where a picture leaves it unknown. */
+const groundsOf = remembered((element: Element | null): number[][] => {
+  if (!element) return [windowColour()];
+  const { backgroundColor, backgroundImage, backgroundSize } = styleOf(element);
+  const plain = layered([colourOf(backgroundColor)], groundsOf(element.parentElement));
+  if (backgroundImage === "none" || element.matches("select")) return plain;
+  const isOneGradient = backgroundImage.split("gradient(").length === 2 && !backgroundImage.includes("url(");
+  if (!isOneGradient || backgroundSize !== "auto") return [];
+  const stops = backgroundImage.match(/\b(rgba?|(ok)?(lab|lch)|color)\([^()]*\)/g) ?? [];
+  return layered(stops.map(colourOf), plain);
 });
+
+/** What is typed or chosen in a field is no text node. */
+function fieldTexts(elements: Element[]): Text[] {
+  return elements
+    .filter((each) => each.matches(FIELDS) && isShown(each) && boxOf(each).width > SLACK)
+    .map((element) => ({
+      element,
+      words: (element as HTMLInputElement).value || "Typed text",
+      lines: [boxOf(element)],
+    }));
+}
 
 /** Whether something other than the elements around the text is painted behind it. */
 function hasOtherGround(element: Element, line: DOMRect, painted: Element[]) {
@@ -62,7 +85,7 @@ function hasOtherGround(element: Element, line: DOMRect, painted: Element[]) {
   });
 }
 
-export function* contrast({ texts }: Page) {
+export function* contrast({ elements, texts }: Page) {
   const painted = once(() =>
     [...document.body.querySelectorAll("*")].filter((each) => {
       const style = styleOf(each);
@@ -71,17 +94,18 @@ export function* contrast({ texts }: Page) {
     }),
   );
   let found = 0;
-  for (const { element, words, lines } of texts) {
+  for (const { element, words, lines } of [...texts, ...fieldTexts(elements)]) {
     const style = styleOf(element);
-    const ground = groundOf(element);
     const ink = colourOf(style.webkitTextFillColor);
-    if (!ground || !ink.alpha || !/[\p{L}\p{N}]/u.test(words) || style.textShadow !== "none") continue;
+    if (!ink.alpha || !/[\p{L}\p{N}]/u.test(words) || style.textShadow !== "none") continue;
     if (element.closest(":disabled, [aria-disabled=true], [aria-hidden=true], label:has(:disabled)")) continue;
     const opacity = lineOf(element).reduce((product, each) => product * Number(styleOf(each).opacity), 1);
+    const ratioOn = (ground: number[]) => contrastOf(over(ink, ground, opacity), ground);
+    // Where on a gradient the text lies is not known, so the best of its colours counts.
+    const [ground] = [...groundsOf(element)].sort((one, other) => ratioOn(other) - ratioOn(one));
+    if (!ground) continue;
     const shown = over(ink, ground, opacity);
-    const darker = Math.min(luminance(shown), luminance(ground));
-    const lighter = Math.max(luminance(shown), luminance(ground));
-    const ratio = (lighter + 0.05) / (darker + 0.05);
+    const ratio = ratioOn(ground);
     const isLarge = parseFloat(style.fontSize) >= (Number(style.fontWeight) >= 700 ? 18.66 : 24);
     const needed = isLarge ? 3 : 4.5;
     if (ratio >= needed || hasOtherGround(element, lines[0], painted())) continue;

@@ -3,6 +3,7 @@
 import { clipped, emptyBoxes, overlapping, sideways } from "./layout";
 import { contrast, TOUCH_WIDTH, tapTargets } from "./legibility";
 import { boxOf, finding, isPlaced, type Page, textsIn } from "./nodes";
+import { leftOverhang, unfold } from "./unfolding";
 
 interface Mishap {
   check: string;
@@ -20,6 +21,7 @@ const atMost = (work: Promise<unknown>) => Promise.race([work, new Promise((done
 
 /** Brings the page to how it ends up for a visitor who reads all of it, and measures it. */
 export async function settle({ toTop }: { toTop: boolean }) {
+  if (toTop) unfold();
   const waiting = [...document.images].filter((image) => !image.complete);
   for (const image of waiting) image.loading = "eager";
   await atMost(Promise.allSettled([document.fonts.ready, ...waiting.map((image) => image.decode())]));
@@ -32,7 +34,7 @@ export async function settle({ toTop }: { toTop: boolean }) {
     if (ends && animation.playbackRate) animation.finish();
   }
   const height = Math.max(document.documentElement.scrollHeight, innerHeight);
-  return { title: document.title.slice(0, 200), height, top: Math.round(scrollY) };
+  return { title: document.title.slice(0, 200), height, left: leftOverhang(), top: Math.round(scrollY) };
 }
 
 /** Sections that fade in as they are scrolled to would else be blank in the picture. */
@@ -66,7 +68,7 @@ export function locate({ selector }: { selector: string }) {
   const element = elementAt(selector);
   if (!element) return null;
   const box = boxOf(element);
-  return { x: box.left + scrollX, y: box.top + scrollY, width: box.width, height: box.height };
+  return { x: box.left + scrollX + leftOverhang(), y: box.top + scrollY, width: box.width, height: box.height };
 }
 
 function* brokenImages({ elements }: Page) {
@@ -101,13 +103,24 @@ function causeOf({ url, source }: Mishap) {
   );
 }
 
+function withBackground(url: string) {
+  return [...document.querySelectorAll("*")].find((each) =>
+    [null, "::before", "::after"].some((part) => getComputedStyle(each, part).backgroundImage.includes(`"${url}"`)),
+  );
+}
+
+function placed(mishap: Mishap) {
+  const { check, message, url } = mishap;
+  const cause = causeOf(mishap);
+  if (cause) return { url, ...finding(check, cause, message) };
+  const backed = url && check === "failed_request" && withBackground(url);
+  if (backed) return { url, ...finding("broken_image", backed, `Its background image ${url} did not load.`) };
+  return { check, message, url };
+}
+
 export function check({ selector, mishaps }: { selector: string | null; mishaps: Mishap[] }) {
   const root = selector ? elementAt(selector) : document.body;
-  const found: object[] = mishaps.map((mishap) => {
-    const cause = causeOf(mishap);
-    const plain = { check: mishap.check, message: mishap.message, url: mishap.url };
-    return cause ? { ...plain, ...finding(mishap.check, cause, mishap.message) } : plain;
-  });
+  const found: object[] = mishaps.map(placed);
   if (!root || document.contentType !== "text/html") return found;
   const page = { elements: [root, ...root.querySelectorAll(":not(svg *)")], texts: textsIn(root) };
   for (const each of [sideways, clipped, overlapping, brokenImages, emptyBoxes, contrast, tapTargets, viewport]) {
