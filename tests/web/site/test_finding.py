@@ -180,6 +180,51 @@ async def test_search_finds_only_what_pages_show(site):
     assert await listed(site, "/search?q=leather") == []
 
 
+async def test_a_store_with_no_filters_gives_away_nothing_that_its_pages_never_showed(site):
+    await put(site, "en/products/alp", {"summary": "Overstocked"})
+    index = '{{#list "products" category=@category}}' + CARD + "{{/list}}"
+    await template(site, "general/pages/products", index)
+    await template(site, "products", "<h1>{{title}}</h1>{{material}}")
+    for word in ("burton", "warm", "overstocked", "alp-9"):
+        assert await listed(site, f"/search?q={word}") == [], word
+    assert await listed(site, "/search?q=leather&vendor=Anon&maxPrice=60&sort=price") == list(BOOTS)
+    assert not re.search("Burton|hard hat|€|sort=price", await html_of(site, "/search?q=leather"))
+    assert (await records(site, "/products/alp"))[0].keys() == {"@context", "@type", "name", "url"}
+    assert (await site.page("/products/tag/warm")).status_code == 404
+    await template(site, "general/pages/products", index.replace("{{title}}", "{{title}} {{vendor}}"))
+    assert await listed(site, "/search?q=burton") == ["alp", "bern"]
+
+
+async def test_what_a_switch_hides_on_a_page_stays_hidden(site):
+    fields = [*(await site.values("schemas/products", "prod"))["fields"], {"key": "ask", "kind": "boolean"}]
+    await site.ok("writeSchema", {"id": "products", "fields": fields}, env="prod")
+    await put(site, "en/products/alp", {"ask": True})
+    await template(site, "products", "{{#if ask}}Ask us{{else}}{{buy @id}}{{material}}{{/if}}")
+    assert await listed(site, "/search?q=leather") == ["bern", "col", "dome"]
+    assert "€" not in await html_of(site, "/search?q=alp")
+    assert await listed(site, "/products?minPrice=101") == ["alp", "bern", "col"]
+    offers = ["offers" in (await records(site, f"/products/{name}"))[0] for name in ("alp", "bern")]
+    assert offers == [False, True]
+    await template(site, "products", '{{#unless (eq vendor "Burton")}}{{material}}{{/unless}}')
+    assert await listed(site, "/search?q=leather") == ["col", "dome"]
+
+
+async def test_pages_that_nothing_leads_to_are_not_searched_or_fed(store):
+    fields = [*texts("title"), {"key": "date", "kind": "date"}]
+    await store.ok("writeSchema", {"id": "quotes", "fields": fields}, env="prod")
+    await store.ok("registerCollection", {"key": "quotes", "route": "q"}, env="prod")
+    await template(store, "quotes", "<h1>{{title}}</h1>")
+    await put(store, "en/quotes/x7k2", {"title": "Quote for Ada", "date": "2020-01-02"})
+    await put(store, "setup/web", {"sitemap": {"collections": ["pages"]}})
+    assert await listed(store, "/search?q=quote") == []
+    assert (await store.page("/q/feed.xml")).status_code == 404
+    assert "feed.xml" not in await html_of(store, "/")
+    await store.ok("registerCollection", {"key": "quotes", "search": True}, env="prod")
+    assert await listed(store, "/search?q=quote") == ["x7k2"]
+    for address in ("/search?q=quote", "/q/feed.xml", "/q/x7k2"):
+        assert not re.search(r"\b2020\b", await html_of(store, address))
+
+
 async def test_of_a_group_only_the_printed_members_are_searched(site):
     await template(site, "products", "{{#each makers}}{{name}}{{/each}}{{#each specs}}{{this}}{{/each}}")
     await put(

@@ -14,7 +14,7 @@ from typing import TypeVar
 from storewright.content.documents.paths import DocPath
 from storewright.content.fields.declarations import declarations
 from storewright.content.fields.places import in_other_zone
-from storewright.content.fields.public import PublicFields
+from storewright.content.fields.public import PublicFields, listing_template_id
 from storewright.content.fields.search import BREAK, divided_texts, searched_texts, spaced_words
 from storewright.core.catalogue import bits
 from storewright.core.catalogue.facts import Fact, columns_of, facts_about, facts_of
@@ -107,7 +107,9 @@ def _affected(
                 whole.update(translated[path.id])
         elif path.is_content and path.locale == after.default_locale:
             affected.update(DocPath(folder, path.id) for folder in translated[path.collection])
-    for name in {path.id for path in paths if path.folder in ("schemas", "templates/web")}:
+    names_changed = {path.id for path in paths if path.folder in ("schemas", "templates/web")}
+    listed = {each.collection for each in folders if each.is_content}
+    for name in names_changed | {each for each in listed if listing_template_id(each) in names_changed}:
         collection, _, entry = name.removeprefix("general/").partition("/")
         own = [each.folder for each in folders if each.is_content and each.collection == collection]
         if entry:
@@ -128,7 +130,7 @@ def _shows_otherwise(
         return old != new
     sql = "SELECT key FROM fields WHERE folder = (SELECT id FROM folders WHERE name = ?)"
     keys = (key for folder in folders for (key,) in db.execute(sql, (folder,)))
-    return any(old.shows(key) != new.shows(key) for key in keys)
+    return any(old.ways(key) != new.ways(key) for key in keys)
 
 
 def _shared_by(schema: Json | None) -> list[tuple[str, str, bool]]:

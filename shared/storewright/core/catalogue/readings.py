@@ -10,7 +10,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.general import with_general
-from storewright.content.fields.public import PublicFields
+from storewright.content.fields.public import PublicFields, listing_template_id
 from storewright.content.routing.addresses import slug_of
 from storewright.content.templates.nodes.identity import without_node_ids
 from storewright.core.catalogue.tables import unpack, values_of
@@ -62,7 +62,8 @@ class Documents:
     def public_in(self, collection: str) -> PublicFields:
         if collection not in self._public:
             template = self.values(DocPath("templates/web", collection))
-            self._public[collection] = PublicFields.of(template, self.schema(collection))
+            listing = self.values(DocPath("templates/web", listing_template_id(collection)))
+            self._public[collection] = PublicFields.of(collection, template, self.schema(collection), listing)
         return self._public[collection]
 
     def public_of(self, path: DocPath) -> PublicFields:

@@ -9,7 +9,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
-from storewright.content.fields.public import TAGS, PublicFields
+from storewright.content.fields.public import TAGS, PublicFields, listing_template_id
 from storewright.content.fields.selection import Condition, Selection
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
@@ -88,16 +88,19 @@ class Site:
             item["tag"] = category["tag"]
         return item
 
+    async def public_fields(self, collection: str) -> PublicFields:
+        templates = (f"templates/web/{name}" for name in (collection, listing_template_id(collection)))
+        template, listing, schema = await self.reader.read_all((*templates, f"schemas/{collection}"))
+        return PublicFields.of(collection, template, schema, listing)
+
     async def public_values(self, entry: Entry) -> Json:
         """Those of the entry's values that its page shows."""
-        names = (entry.collection, f"general/{entry.collection}/{entry.id}")
-        paths = [f"{folder}/{name}" for name in names for folder in ("templates/web", "schemas")]
-        template, schema, *own = await self.reader.read_all(paths)
-        return PublicFields.of(template, schema).for_entry(*own).only(entry.values)
+        name = f"general/{entry.collection}/{entry.id}"
+        own = await self.reader.read_all((f"templates/web/{name}", f"schemas/{name}"))
+        return (await self.public_fields(entry.collection)).for_entry(*own).only(entry.values)
 
     async def _has_tag(self, locale: str, collection: str, tag: str) -> bool:
-        schema = await self.reader.read(f"schemas/{collection}")
-        if not self.reader.can_list or PublicFields.of(None, schema).is_private(TAGS):
+        if not self.reader.can_list or not (await self.public_fields(collection)).shows(TAGS):
             return False
         question = Question(Selection((Condition(TAGS, "in", [tag]),)), is_passing=True)
         return bool((await self.reader.select(locale, collection, question)).total)

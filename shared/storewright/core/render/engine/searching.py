@@ -13,7 +13,7 @@ from storewright.core.render.engine.listings import collection_in, listing_of
 from storewright.core.render.engine.partials import Partial
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.finding.addresses import SEARCH
-from storewright.core.render.finding.collections import Collection, name_of
+from storewright.core.render.finding.collections import Collection, is_unlisted, name_of
 from storewright.core.render.items import CategoryItem
 from storewright.core.render.navigation import localized_href
 
@@ -59,6 +59,7 @@ async def _results(page: PageState) -> Partial:
         key
         for key in site.routing.routes
         if (site.collection(key) or {"key": key}).get("search") is not False
+        and not await is_unlisted(site, page.locale, key)
     ]
     found = [await _section(page, key, query) for key in dict.fromkeys((*keys, PAGES))] if query else []
     # The collection with the best match comes first.
@@ -93,7 +94,7 @@ async def _section(page: PageState, key: str, query: str) -> _Section | None:
         "rank": listing.first_place,
         "leftOut": left_out,
         "picture": collection.picture_key if key != PAGES else None,
-        "dated": collection.date_key,
+        "dated": collection.date_key if collection.offers(collection.date_key or "") else None,
         "priced": key == PRODUCTS and collection.public.shows(PRICE),
         "summarised": key != PRODUCTS and collection.public.shows("summary"),
     }
@@ -103,7 +104,12 @@ async def tag_links(call: Invocation) -> list[CategoryItem]:
     """Links to the pages of the given tags or, with none given, of the collection's commonest."""
     page = call.page
     name = collection_in(call, '(tagLinks "articles" tags)')
-    if (await Collection.load(page.site, name)).public.is_private(TAGS):
+    public = await page.site.public_fields(name)
+    if not public.shows(TAGS):
+        if not public.is_private(TAGS):
+            call.report(
+                "empty_binding", "has no tag pages to link to. Print the tags in the entries' template"
+            )
         return []
     if len(call.arguments) > 1:
         tags = call.arguments[1] if isinstance(call.arguments[1], list) else []

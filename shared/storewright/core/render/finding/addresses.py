@@ -3,7 +3,7 @@
 from urllib.parse import quote, unquote
 
 from storewright.content.routing.addresses import PAGES, tag_category
-from storewright.core.render.finding.collections import Collection
+from storewright.core.render.finding.collections import has_feed
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site, Target
 
@@ -28,7 +28,7 @@ async def built_in_at(site: Site, path: str) -> Target | None:
     for collection, slug in site.routing.candidates(rest):
         if collection == PAGES:
             continue
-        if slug == FEED and (await Collection.load(site, collection)).date_key:
+        if slug == FEED and await has_feed(site, locale, collection):
             address = feed_address(site, locale, collection)
             return Target(locale, address=address, listed=collection, built_in="feed")
         kind, _, tag = slug.partition("/")

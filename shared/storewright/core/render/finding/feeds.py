@@ -8,7 +8,7 @@ from storewright.content.fields.listing import Question
 from storewright.content.fields.selection import Condition, Selection
 from storewright.content.routing.addresses import HOME, PAGES
 from storewright.core.render.finding.addresses import feed_address
-from storewright.core.render.finding.collections import Collection, name_of
+from storewright.core.render.finding.collections import Collection, has_feed, name_of
 from storewright.core.render.finding.summaries import summary_of
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site, Target
@@ -77,7 +77,7 @@ async def feed_links(site: Site, target: Target, origin: str) -> list[str]:
         is_index = entry.collection == PAGES and (
             entry.id in (key, route) or entry.values.get("slug") == route
         )
-        if (is_home or is_index or key == entry.collection) and (await Collection.load(site, key)).date_key:
+        if (is_home or is_index or key == entry.collection) and await has_feed(site, target.locale, key):
             title = escape(await _title(site, target.locale, key))
             href = escape(origin + feed_address(site, target.locale, key))
             links.append(f'<link rel="alternate" type="{MEDIA_TYPE}" title="{title}" href="{href}">')

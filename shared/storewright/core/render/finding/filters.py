@@ -24,6 +24,7 @@ MAX_PRICE = "maxPrice"
 OPTION = "option."
 _OPTIONS_KEY = "variants.options"
 _DEFAULT = (CATEGORY, "productType", "vendor", "options", PRICE, STOCK, TAGS)
+_HELD_IN = {"options": _OPTIONS_KEY, STOCK: "variants"}
 _MAX_OPTIONS = 6
 _NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,9})?")
 
@@ -43,6 +44,8 @@ async def offered_filters(site: Site, locale: str, collection: Collection) -> li
     offered = []
     for key in chosen or _DEFAULT:
         if collection.public.is_private(key):
+            continue
+        if not chosen and key != CATEGORY and not collection.public.shows(_HELD_IN.get(key, key)):
             continue
         if key == CATEGORY and site.routing.categories.get(collection.key):
             offered.append(Facet(CATEGORY, "seo.category"))

@@ -1,6 +1,12 @@
 """The schema.org records that follow from an entry: a product or an article, and the way to it."""
 
-from storewright.content.commerce.products import PRICE, PRODUCTS, priced_variants, variants_by_sku
+from storewright.content.commerce.products import (
+    PRICE,
+    PRODUCTS,
+    priced_variants,
+    variants_by_sku,
+    variants_of,
+)
 from storewright.content.documents.moments import moment_of
 from storewright.content.documents.spelling import composed
 from storewright.content.routing.addresses import HOME, PAGES
@@ -27,7 +33,8 @@ async def derived_records(site: Site, target: Target) -> list[Json]:
         public = await site.public_values(entry)
         if entry.collection == PRODUCTS:
             records.append(_shared(target, collection, public) | await _product(site, target, entry, public))
-        elif date := public.get(collection.date_key or ""):
+        elif entry.values.get(collection.date_key or ""):
+            date = public.get(collection.date_key or "")
             records.append(_shared(target, collection, public) | _article(site, entry, public, date))
     records.append(await _breadcrumbs(site, target, entry))
     return [{key: value for key, value in record.items() if value} for record in records]
@@ -46,10 +53,11 @@ async def _product(site: Site, target: Target, entry: Entry, public: Json) -> Js
     variants = priced_variants(entry.values)[:_MAX_OFFERS] if currency and PRICE in public else []
     skus = frozenset(variants_by_sku(entry.values))
     sold_out = await site.reader.sold_out(entry.id, skus) if variants else frozenset()
+    has_skus = any(member(each, "sku") for each in variants_of(public))
     offers = [
         {
             "@type": "Offer",
-            "sku": text_of(variant.get("sku")),
+            **({"sku": text_of(variant.get("sku"))} if has_skus else {}),
             "price": charged(variant, currency),
             "priceCurrency": currency,
             "availability": "https://schema.org/"

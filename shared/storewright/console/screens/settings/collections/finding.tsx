@@ -1,7 +1,7 @@
 // How visitors and search engines find a collection's entries.
 
 import { read } from "../../../client/api";
-import { can } from "../../../client/store";
+import { can, locales } from "../../../client/store";
 import { useDraft, valueAt } from "../../../drafts/draft";
 import { type Declared, labelOf } from "../../../fields/declared";
 import { touches } from "../../../live/changes";
@@ -18,6 +18,7 @@ import { type Registered, register } from "./registry";
 
 type DeclaredField = Declared & { private?: boolean };
 
+const SITEMAP = ["sitemap", "collections"];
 const MOST = 12;
 const USUAL = ["category", "productType", "vendor", "options", "price", "stock", "tags"];
 const KINDS = ["text", "select", "boolean", "number"];
@@ -86,8 +87,7 @@ export function Filters({ row }: { row: Registered }) {
 
 function InSitemap({ collection, routed }: { collection: string; routed: string[] }) {
   const web = useDraft("setup/web");
-  const at = ["sitemap", "collections"];
-  const given = valueAt(web.values, at);
+  const given = valueAt(web.values, SITEMAP);
   const listed = given ? listOf<string>(given) : routed;
   const others = ["pages", ...listed].filter((key) => key !== collection);
   return (
@@ -95,18 +95,28 @@ function InSitemap({ collection, routed }: { collection: string; routed: string[
       label="Listed in the sitemap, for search engines"
       disabled={web.isLoading}
       checked={listed.includes(collection)}
-      onChange={(isListed) => web.set(at, [...new Set(isListed ? [...others, collection] : others)])}
+      onChange={(isListed) => web.set(SITEMAP, [...new Set(isListed ? [...others, collection] : others)])}
     />
   );
 }
 
+/** Left out of the sitemap, and with no page that lists it: the search then leaves it out too, unless told. */
+function useIsUnlisted({ key, route }: Registered) {
+  const given = valueAt(useDraft("setup/web").values, SITEMAP);
+  const isLeftOut = Boolean(given) && !listOf<string>(given).includes(key);
+  const paths = isLeftOut ? [key, route || key].map((id) => `${locales.value[0]}/pages/${id}`) : [];
+  const load = async () => isLeftOut && !(await Promise.all(paths.map((path) => read(path)))).some(Boolean);
+  return useQuery(["unlisted", ...paths], load, (change) => paths.some((path) => touches(change, path))).data;
+}
+
 export function Findable({ row, routed }: { row: Registered; routed: string[] }) {
   const { run } = useAction();
+  const isUnlisted = useIsUnlisted(row);
   return (
     <Card title="Being found">
       <Choice
         label="Found by the site's search"
-        checked={row.search !== false}
+        checked={row.search ?? !isUnlisted}
         onChange={(search) => run(() => register(row.key, () => ({ search })))}
       />
       {row.route && can("templates.write") && <InSitemap collection={row.key} routed={routed} />}
