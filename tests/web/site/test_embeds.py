@@ -8,6 +8,7 @@ import pytest
 from storewright.content.importing.plan import Plan
 from storewright.content.importing.texts import rich_text
 from storewright.content.templates.embeds import embed_markup, embed_of
+from tests.support.importing import blog, imported, uploaded
 
 VIDEO = "https://www.youtube.com/watch?v=abcDEF12345"
 VIDEO_FRAME = "https://www.youtube-nocookie.com/embed/abcDEF12345?autoplay=1"
@@ -107,8 +108,8 @@ async def test_a_player_speaks_the_visitors_language(shop):
 
 def test_an_import_keeps_a_known_frame():
     plan = Plan("wordpress")
-    assert embed_markup(VIDEO, "A") in rich_text(f'<iframe title=A src="{VIDEO}"></iframe>', plan)["value"]
-    assert not plan.removed
+    assert embed_markup(VIDEO, "A") in rich_text(f'<iframe title=A src="{VIDEO}"></iframe>', plan, 1)["value"]
+    assert not plan.left_out
 
 
 async def test_nothing_is_asked_of_another_site_until_a_click(shop, tab):
@@ -134,3 +135,23 @@ async def test_nothing_is_asked_of_another_site_until_a_click(shop, tab):
     await tab.frame_locator("iframe").get_by_text("A player").wait_for()
     assert asked == [VIDEO_FRAME]
     assert await tab.locator("iframe").bounding_box() == before
+
+
+async def test_an_imported_blog_plays_its_shortcodes_and_embed_blocks(store):
+    body = """
+
+[audio https://old.example/a.mp3]
+
+[video poster="https://old.example/p.jpg" mp4="https://old.example/v.mp4"][/video]
+
+[embed]https://vimeo.com/123456[/embed]
+
+[video of the week]
+
+<figure class="wp-block-embed"><div class="wp-block-embed__wrapper">
+https://youtu.be/ex8fMxXJDJw
+</div><figcaption>Ours</figcaption></figure>"""
+    await imported(store, await uploaded(store, blog(1, body=body), "blog.xml"), images=False)
+    html = (await store.api("/project/canvas", path="en/posts/n0"))["html"].partition("<body")[2]
+    assert re.findall(r'<figure class="sw-embed sw-(\w+)', html) == ["audio", "video", "video", "video"]
+    assert re.findall(r"\[/?(?:audio|video|embed)[^]]*]", html) == ["[video of the week]"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from html import escape
+from html import escape, unescape
 from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -12,6 +12,7 @@ from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.plan import Collection, Item, Plan, present
 from storewright.content.importing.texts import id_from, rich_text
 from storewright.content.routing.records import Category
+from storewright.content.templates.embeds import embed_markup, embed_of
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
@@ -35,7 +36,17 @@ _STATUSES = {"publish": "published", "future": "scheduled"}
 _CAPTION = re.compile(
     r"\[caption\b[^\]]*\]\s*((?:<a\b[^>]*>)?\s*<img\b[^>]*>\s*(?:</a>)?)(.{0,5000}?)\[/caption\]", re.S
 )
+_PLAYER = re.compile(
+    r"\[(audio|video|embed|youtube|vimeo)\b([^\[\]]{0,4000})\](?:([^\[\]<]{0,4000})\[/\1\])?"
+)
 _GALLERY = re.compile(r"\[gallery\b([^\]]*)\]")
+
+
+def _player(shortcode: re.Match[str]) -> str:
+    """A shortcode as an embed, if the site can play what it names."""
+    addresses = re.findall(r"""https?://[^\s"']+""", unescape(f"{shortcode[3] or ''} {shortcode[2]}"))
+    embed = next(filter(None, map(embed_of, addresses)), None)
+    return embed_markup(embed.address) if embed else shortcode[0]
 
 
 def _text(node: Element, tag: str) -> str:
@@ -148,6 +159,7 @@ class _Export:
         source = _CAPTION.sub(
             r"<figure>\1<figcaption>\2</figcaption></figure>", _text(node, "content:encoded")
         )
+        source = _PLAYER.sub(_player, source)
         return rich_text(_GALLERY.sub(gallery, source), self.plan, int(node.attrib["line"]))
 
     def _item(self, node: Element, kind: str) -> Item:

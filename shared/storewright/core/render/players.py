@@ -51,7 +51,10 @@ _OTHERS = r'(?: (?!href=|class=)[^\s=>]+="[^"]*+")*+'
 _ATTRIBUTES = r'(?: (?!href=)[^\s=>]+="[^"]*+")*+'
 _LINK = rf'<a{_ATTRIBUTES} href="(?P<href>[^"]*+)"{_ATTRIBUTES}>(?P<title>[^<]*+)</a>'
 _STORED = rf'<figure(?P<before>{_OTHERS}) class="sw-embed"(?P<after>{_OTHERS})>\s*+{_LINK}'
-_PASTED = rf"<p(?P<own>{_ATTRIBUTES})>\s*+(?:{_LINK}|(?P<bare>[h/][^\s<]*+))\s*+(?:<br>)?</p>"
+# WordPress's block editor puts the address in a <div>.
+_PASTED = (
+    rf"<(?P<tag>p|div)(?P<own>{_ATTRIBUTES})>\s*+(?:{_LINK}|(?P<bare>[h/][^\s<]*+))\s*+(?:<br>)?</(?P=tag)>"
+)
 _MEDIA = r'<(video|audio)((?: [^\s=>]+="[^"]*+")*+)>'
 
 
