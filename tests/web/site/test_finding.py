@@ -225,6 +225,16 @@ async def test_pages_that_nothing_leads_to_are_not_searched_or_fed(store):
         assert not re.search(r"\b2020\b", await html_of(store, address))
 
 
+async def test_a_page_that_a_redirect_hides_is_not_found(site):
+    await put(site, "en/pages/offer", {"title": "Leather at half price"})
+    for source in ("/offer", "/products/bern"):
+        rule = {"from": source, "redirect": "/products", "overridePage": True}
+        await site.ok("setRedirect", rule, env="prod")
+    for prefix in ("", "/fr"):
+        assert await listed(site, f"{prefix}/search?q=leather&stock=in") == ["alp", "col", "dome"]
+    assert "Taille" in await html_of(site, "/fr/products")
+
+
 async def test_of_a_group_only_the_printed_members_are_searched(site):
     await template(site, "products", "{{#each makers}}{{name}}{{/each}}{{#each specs}}{{this}}{{/each}}")
     await put(

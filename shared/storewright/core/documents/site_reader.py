@@ -19,6 +19,8 @@ from storewright.content.documents.paths import (
 )
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
+from storewright.content.routing.records import RedirectRule
+from storewright.core.catalogue import sitemap_facts
 from storewright.core.catalogue.asking import ask
 from storewright.core.catalogue.audiences import Visitors
 from storewright.core.catalogue.edition import EditionStore, catalogue_of
@@ -143,6 +145,9 @@ class StoreReader:
             if entry:
                 entries.append(entry)
         return Listing(entries, answer.total, answer.facets, answer.found[0].place.value if entries else "")
+
+    async def overriding_redirects(self) -> dict[str, RedirectRule]:
+        return sitemap_facts.overrides(catalogue_of(self._view).db) if self.can_list else {}
 
     async def all_sold_out(self) -> dict[str, set[str]]:
         documents = unguarded(self._view.documents)

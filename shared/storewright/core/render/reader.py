@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from storewright.content.fields.listing import FacetCount, Question
+from storewright.content.routing.records import RedirectRule
 from storewright.frozen import frozen
 from storewright.jsontext import Json
 
@@ -60,6 +61,10 @@ class SiteReader(Protocol):
 
     async def select(self, locale: str, collection: str, question: Question) -> Listing:
         """Entries that visitors may see, the untranslated ones from the default locale."""
+        ...
+
+    async def overriding_redirects(self) -> dict[str, RedirectRule]:
+        """The redirects that hide a page, by the address that each is from."""
         ...
 
     async def all_sold_out(self) -> dict[str, set[str]]:

@@ -18,6 +18,7 @@ from storewright.core.render.engine.paging import PastTheEndError
 from storewright.core.render.engine.partials import Partial
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.finding.related import likenesses
+from storewright.core.render.finding.retired import retired_entries
 from storewright.core.render.reader import Entry
 from storewright.core.render.values import is_true, member, text_of
 from storewright.frozen import frozen
@@ -116,6 +117,8 @@ async def _list(call: Invocation) -> Iterable[Pass]:
         raise TemplateError("A page can have only one {{#list}} with paged=true or browse=true.")
     start = (page.paging.wanted - 1) * limit if is_paged else 0
     question = replace(question, without=left_out if isinstance(left_out, str) else None)
+    if question.search:
+        question = replace(question, excluded=await retired_entries(page.site, page.locale, name))
     if related:
         question = replace(question, alike=await likenesses(page.site, page.locale, name, related))
     browsing = await Browsing.of(call, name, question) if is_browsed else None

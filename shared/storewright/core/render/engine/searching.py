@@ -14,6 +14,7 @@ from storewright.core.render.engine.partials import Partial
 from storewright.core.render.engine.state import PageState
 from storewright.core.render.finding.addresses import SEARCH
 from storewright.core.render.finding.collections import Collection, is_unlisted, name_of
+from storewright.core.render.finding.retired import retired_entries
 from storewright.core.render.items import CategoryItem
 from storewright.core.render.navigation import localized_href
 
@@ -80,7 +81,10 @@ async def _results(page: PageState) -> Partial:
 async def _section(page: PageState, key: str, query: str) -> _Section | None:
     site = page.site
     left_out = NOT_FOUND if key == PAGES else None
-    question = Question(_INDEXED, query, limit=1, without=left_out, is_public=True, is_passing=True)
+    retired = await retired_entries(site, page.locale, key)
+    question = Question(
+        _INDEXED, query, limit=1, without=left_out, excluded=retired, is_public=True, is_passing=True
+    )
     listing = await site.reader.select(page.locale, key, question)
     if not listing.total:
         return None

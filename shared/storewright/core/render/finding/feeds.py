@@ -9,6 +9,7 @@ from storewright.content.fields.selection import Condition, Selection
 from storewright.content.routing.addresses import HOME, PAGES
 from storewright.core.render.finding.addresses import feed_address
 from storewright.core.render.finding.collections import Collection, has_feed, name_of
+from storewright.core.render.finding.retired import retired_entries
 from storewright.core.render.finding.summaries import summary_of
 from storewright.core.render.reader import Entry
 from storewright.core.render.site import Site, Target
@@ -23,7 +24,9 @@ async def feed(site: Site, target: Target, origin: str) -> str:
     locale = target.locale
     collection = await Collection.load(site, target.listed)
     selection = Selection((Condition("seo.noindex", "!=", True),), collection.date_key, descending=True)
-    listing = await site.reader.select(locale, collection.key, Question(selection, limit=_ENTRIES))
+    retired = await retired_entries(site, locale, collection.key)
+    question = Question(selection, limit=_ENTRIES, excluded=retired)
+    listing = await site.reader.select(locale, collection.key, question)
     index = await site.index_page(locale, collection.key)
     address = (index and site.address_of(index, locale)) or site.routing.prefix(locale) or "/"
     title = await _title(site, locale, collection.key)

@@ -94,13 +94,13 @@ class Filtering:
 
     def question(self, choices: Choices) -> Question:
         conditions = list(self.base.selection.conditions)
-        excluded: tuple[str, ...] = ()
+        excluded = self.base.excluded
         for facet in self.offered:
             if self.is_range(facet):
                 bounds = ((">=", choices.amount(MIN_PRICE)), ("<=", choices.amount(MAX_PRICE)))
                 conditions += [Condition(PRICE, sign, bound) for sign, bound in bounds if bound is not None]
             elif self.is_stock(facet):
-                excluded = self._sold_out(choices) if choices.one(STOCK) == "in" else ()
+                excluded += self._sold_out(choices) if choices.one(STOCK) == "in" else ()
             elif texts := choices.all(facet.name):
                 conditions.append(Condition(facet.key, "in", _meanings(texts)))
         selection = replace(self.base.selection, conditions=tuple(conditions))
