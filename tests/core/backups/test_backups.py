@@ -38,6 +38,7 @@ async def lived_in(shop):
     await plant(shop, {f"en/notes/n{n}": {"title": "x" * (800_000 if n < 3 else 1)} for n in range(110)})
     await services.publish(shop, COUNTER, secretNames=["API_KEY"])
     await shop.api("/project/services/secrets/set", id="s", name="API_KEY", value="not-in-any-backup")
+    await shop.write("setup/commerce", {"payment.provider": "stripe"})
     await shop.ok("publishSite")
     await shop.page("/fn/s")
     await send(shop, GOOD)
@@ -71,7 +72,8 @@ async def test_a_backup_from_sqlite_restored_on_firestore_is_the_same_store(
             change_id = await lived_in(laptop)
             await run(laptop, tmp_path, "backup", "shop.zip")
             assert b"not-in-any-backup" not in zipfile.ZipFile(tmp_path / "shop.zip").read("records.jsonl")
-            assert "service secret set s API_KEY" in await run(cloud, tmp_path, "restore", "shop.zip")
+            said = await run(cloud, tmp_path, "restore", "shop.zip")
+            assert all(part in said for part in ("service secret set s API_KEY", "Stripe's two secrets"))
             monkeypatch.delenv("STOREWRIGHT_BUCKET")
             await run(cloud, tmp_path, "copy", "again", "--to-local", "--data", "laptop")
 

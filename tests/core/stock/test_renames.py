@@ -37,6 +37,22 @@ async def test_a_count_follows_a_rename_through_publish_and_undo(shop):
     assert await stock(shop) == {"BOWL-M": 1}
 
 
+async def test_a_live_count_follows_renames_that_come_before_its_sku_is_published(shop):
+    async def bring_in(sku):
+        header = "Handle,Title,Variant SKU,Variant Price,Variant Inventory Tracker,Variant Inventory Qty"
+        export = f"{header}\ncup,Cup,{sku},9,shopify,4"
+        await imported(shop, await uploaded(shop, export.encode()))
+
+    await bring_in("A")
+    await shop.api("/project/stock/set", env="prod", counts=[{"product": "cup", "sku": "A", "count": 2}])
+    await bring_in("B")
+    await shop.write("en/products/cup", {"variants.0.sku": "C"})
+    undone = await shop.write("en/products/cup", {"variants.0.sku": "D"})
+    await shop.ok("undoChange", {"changeId": undone["changeId"]})
+    await shop.ok("publishSite")
+    assert await stock(shop, "cup") == {"C": 2}
+
+
 @pytest.mark.parametrize("counts", [(5, 9), (None, 9), (5, None)])
 async def test_counts_and_orders_follow_a_chain_of_renames(shop, counts):
     def counted(*skus, less=(0, 0)):

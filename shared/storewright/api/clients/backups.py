@@ -18,7 +18,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from pydantic import Field
 
 from storewright.api.clients.uploading import Upload
-from storewright.api.contracts import backups, routing, services
+from storewright.api.contracts import backups, payments, routing, services
 from storewright.api.contracts.backups import BackupBlob, BackupLine, BlobDestination, BlobId, FinishedRestore
 from storewright.api.seam import StoreClient
 from storewright.api.shapes import Shape
@@ -237,7 +237,12 @@ async def restore(
         with_balance=with_balance,
     )
     domain_notes = await _claim_domains(store, manifest)
-    return [*_wallet_notes(store, finished), *domain_notes, *await _unset_secrets(store)]
+    return [
+        *_wallet_notes(store, finished),
+        *domain_notes,
+        *await _unset_secrets(store),
+        *await _unset_stripe(store),
+    ]
 
 
 async def _upload(
@@ -304,6 +309,13 @@ async def _claim_domains(store: StoreClient, manifest: Manifest) -> list[str]:
         "Its domains are not served until they are proved. If you know them to be its own, grant them: "
         f"storewright store domains --store {store.store_id} {' '.join(asked['wanted'])}",
     ]
+
+
+async def _unset_stripe(store: StoreClient) -> list[str]:
+    stripe = await replace(store, env="prod").call(payments.READ_STRIPE)
+    if stripe["connected"] or not stripe["inUse"]:
+        return []
+    return ["Nobody can pay by card until you paste Stripe's two secrets again, in Settings, Payment."]
 
 
 async def _unset_secrets(store: StoreClient) -> list[str]:

@@ -138,8 +138,7 @@ class _Stager:
         # What saving them needs is then fetched along with the rest.
         await trial.prepare(trial.changed)
         for view in _stocked_views(trial) if self._counts else ():
-            changed = trial.changed if view is trial else {}
-            staged.counters += await first_counts(view, changed, self._counts)
+            staged.counters += await first_counts(trial, trial.changed, self._counts, view.space.env)
         return staged
 
     async def _took(self, step: ImportStep) -> bool:

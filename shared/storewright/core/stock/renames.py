@@ -10,7 +10,7 @@ from storewright.content.commerce.products import (
     sku_chains,
     variants_by_sku,
 )
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import DocPath, Env
 from storewright.core.lookahead import looking_ahead
 from storewright.core.space import View
 from storewright.core.stock.counters import Stock, Variant
@@ -49,19 +49,23 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
     """`changed` is what the commit is about to save over what `view` has stored."""
 
     async def writes(documents: DocumentStore) -> list[Write]:
-        return await (await _stock_after(View(documents, view.space), changed)).writes()
+        ahead = View(documents, view.space)
+        own = await _stock_after(ahead, changed)
+        other = await _other_stock_after(ahead, changed)
+        return [*await own.writes(), *await other.writes()]
 
     return await looking_ahead(view, writes)
 
 
 async def first_counts(
-    view: View, changed: Mapping[DocPath, Json | None], counts: Mapping[Variant, int]
+    view: View, changed: Mapping[DocPath, Json | None], counts: Mapping[Variant, int], env: Env
 ) -> list[Write]:
-    """Starts a counter for each of these variants that has none once `changed` is saved.
+    """Starts a counter in `env` for each of these variants that has none once `view` has saved `changed`.
 
     The view must look ahead.
     """
-    stock = await _stock_after(view, changed)
+    stock_after = _stock_after if env == view.space.env else _other_stock_after
+    stock = await stock_after(view, changed)
     puts = [await stock.first_count(variant, count) for variant, count in counts.items()]
     return list({put.key: put for put in puts if put}.values())
 
@@ -86,6 +90,31 @@ async def _stock_after(view: View, changed: Mapping[DocPath, Json | None]) -> St
         await _follow_renames(stock, edit, loose)
         for sku in edit.with_new_options:
             await stock.occupy(Variant(edit.product, sku), options_mark(edit.after[sku]))
+    return stock
+
+
+async def _other_stock_after(view: View, changed: Mapping[DocPath, Json | None]) -> Stock:
+    """The other environment's. No publish would tell a live count of a rename before its SKU went live.
+
+    Only SKUs that are not on sale are touched, so this takes no right to the live site.
+    """
+    if view.space.env == "prod":
+        return Stock(view.in_env("demo"), looks_ahead=True)
+    live = view.in_env("prod")
+    stock = Stock(live, looks_ahead=True)
+    for edit in await _edits(view, changed):
+        # From the end of a chain, so that each SKU is free when it is taken.
+        for old, new in reversed(renamed_skus(edit.before, edit.after).items()):
+            former = Variant(edit.product, old)
+            successor = Variant(edit.product, new)
+            if not await _has_counter(stock, former):
+                continue
+            path = DocPath(f"{(await view.locales())[0]}/{PRODUCTS}", edit.product)
+            if variants_by_sku(await live.stored(path)).keys() & {old, new}:
+                continue
+            await _hand_over(stock, former, successor)
+            if old in edit.after:
+                await stock.vacate(former, options_mark(edit.before[old]), successor)
     return stock
 
 
