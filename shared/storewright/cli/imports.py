@@ -20,7 +20,10 @@ from storewright.ids import new_id
 @click.option("--map", "pairs", multiple=True, metavar="COLUMN=FIELD", help="Where their names differ.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The mark before decimals.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]))
-@click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--encoding", help="Such as windows-1251, where the file leaves doubt.")
+@click.option("--sheet", metavar="NAME", help="Which of a workbook's sheets.")
+@click.option("--old-site", metavar="URL", help="The old site's address, which Ghost's export lacks.")
+@click.option("--overwrite", is_flag=True, help="Replace what was edited here since an earlier import.")
 @client_command
 async def import_file(
     ctx: CommandContext,
@@ -32,8 +35,11 @@ async def import_file(
     decimal: str | None,
     date_order: str | None,
     encoding: str | None,
+    sheet: str | None,
+    old_site: str | None,
+    overwrite: bool,
 ) -> None:
-    """Import a Shopify or WordPress export, or a spreadsheet. Exits 1 if any row is skipped.
+    """Import a shop's or a blog's export, or a spreadsheet. Exits 1 if any row is skipped.
 
     If it is interrupted, the same command goes on with it, as the same change.
     """
@@ -58,6 +64,9 @@ async def import_file(
         "decimal": decimal,
         "dateOrder": date_order,
         "encoding": encoding,
+        "sheet": sheet,
+        "oldSite": old_site,
+        "overwrite": overwrite,
     }
     caller = await caller_behind(ctx.connection.api)
     store = ctx.store.with_ticket(change_id=new_id("chg"), via="cli", title=title_of_import(file.name))

@@ -1,5 +1,6 @@
 """Text out of other people's bytes."""
 
+from storewright.decoding import encoding_of
 from storewright.errors import ApiError
 
 
@@ -8,6 +9,17 @@ def text_of(content: bytes, content_type: str = "") -> str:
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(content_type, content)[1]
+
+
+def uploaded_text(content: bytes, content_type: str = "") -> str:
+    """As `text_of`, but an undeclared encoding is recognised, or the file refused. It blocks."""
+    from w3lib.encoding import html_to_unicode
+
+    def recognised(content: bytes) -> str:
+        return encoding_of(content, "Save it as UTF-8, and upload it again.")
+
+    # Zero bytes mean no text, unless a byte order mark says otherwise.
+    return html_to_unicode(content_type, content, auto_detect_fun=None if b"\0" in content else recognised)[1]
 
 
 def markdown_of(html: str, url: str) -> str:

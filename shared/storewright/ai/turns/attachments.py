@@ -13,7 +13,7 @@ from storewright.api.contracts.turns import AttachedFile, Attachment
 from storewright.content.files.names import attachment_blob
 from storewright.errors import ApiError
 from storewright.media.sniffing import image_kind
-from storewright.media.texts import text_of
+from storewright.media.texts import uploaded_text
 from storewright.storage.blobs import BlobStore
 
 # Each is a longest side and a size. Claude takes no more than 2,000 pixels once a request has over 20 images.
@@ -95,7 +95,7 @@ class Attached:
         return renditions
 
     def _text(self, content: bytes, declared: str) -> AttachmentRendition:
-        text = text_of(content, declared)
+        text = uploaded_text(content, declared)
         if "\0" in text or text.count("\ufffd") > len(text) / 5:
             raise ApiError("invalid", "Attach images, PDFs or text. Any other file can be uploaded instead.")
         whole = text.encode()

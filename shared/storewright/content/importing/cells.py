@@ -7,18 +7,38 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Self
 from unicodedata import normalize
 
-from storewright.content.importing.tables import Number
+from storewright.content.documents.spelling import composed
 from storewright.errors import ApiError
 
 _AROUND_NUMBER = re.compile(r"[\s'’$€£¥₹]|^[A-Z]{3}|[A-Z]{3}$")
 _OTHER_MARK = {".": ",", ",": "."}
 _DOUBTFUL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d\d)\b")
+# As JavaScript prints one, and so Webflow.
+_SCRIPT_DATE = re.compile(r"\w{3} (\w{3} \d\d \d{4} [\d:]{8} GMT[-+]\d{4})(?: \(.*\))?")
+_TWELVE_HOURS = ("%Y-%m-%d %I:%M %p", "%Y-%m-%d %I:%M:%S %p", "%B %d, %Y %I:%M %p", "%b %d, %Y %I:%M %p")
 _NAMED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y", "%Y %m %d")
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "vrai", "wahr", "oui", "ja"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "n", "0", "faux", "falsch", "non", "nein"], False)
+
+
+class Shown(str):
+    """What a workbook's cell shows. Its `value` is exact, and no style of writing makes that ambiguous."""
+
+    value: int | float | datetime
+
+    @classmethod
+    def of(cls, text: str, value: float | datetime) -> Self:
+        cell = cls(text)
+        cell.value = value
+        return cell
+
+
+def tidy(cell: str) -> str:
+    return composed(cell.replace("\r\n", "\n").replace("\r", "\n")).strip(" \t\n\xa0\u200b\ufeff")
 
 
 def flag(cell: str) -> bool:
@@ -35,7 +55,7 @@ class Numbers:
     """Learns the decimal mark from those `cells` that leave no doubt."""
 
     def __init__(self, cells: Iterable[str], decimal: str | None) -> None:
-        texts = (_bare(cell) for cell in cells if not isinstance(cell, Number))
+        texts = (_bare(cell) for cell in cells if not isinstance(cell, Shown))
         marks = {self._own_mark(text) for text in texts if not _DOUBTFUL.fullmatch(text)} - {None}
         self._given = decimal
         self._usual = marks.pop() if len(marks) == 1 else None
@@ -49,11 +69,12 @@ class Numbers:
         return last if marks.count(last) == 1 else _OTHER_MARK[last]
 
     def read(self, cell: str, line: int) -> int | float:
+        if isinstance(cell, Shown) and not isinstance(cell.value, datetime):
+            return _whole_if_possible(float(f"{cell.value:.15g}"))
         text = _bare(cell)
         if re.fullmatch(r"-?\d([.,]\d+)?[eE][-+]?(0?\d|1[0-4])", text):
-            cell = Number(f"{float(text.replace(',', '.')):f}")
-            text = cell
-        mark = "." if isinstance(cell, Number) else self._given
+            return _whole_if_possible(float(text.replace(",", ".")))
+        mark = self._given
         if not mark and _DOUBTFUL.fullmatch(text):
             mark = self._usual
             if not mark:
@@ -69,15 +90,20 @@ class Numbers:
             text,
         ):
             raise ValueError(f'"{cell[:40]}" is not a number')
-        number = float(text.replace(group, "").replace(mark, "."))
-        return int(number) if number.is_integer() else number
+        return _whole_if_possible(float(text.replace(group, "").replace(mark, ".")))
+
+
+def _whole_if_possible(number: float) -> int | float:
+    return int(number) if number.is_integer() else number
 
 
 class Dates:
     """Learns whether the day comes first from those `cells` that leave no doubt."""
 
     def __init__(self, cells: Iterable[str], order: str | None) -> None:
-        found = [match for cell in cells if (match := _NUMERIC_DATE.match(cell))]
+        found = [
+            match for cell in cells if not isinstance(cell, Shown) and (match := _NUMERIC_DATE.match(cell))
+        ]
         orders = set()
         if any(int(match[1]) > 12 for match in found):
             orders.add("dmy")
@@ -86,7 +112,12 @@ class Dates:
         self._order = order or (orders.pop() if len(orders) == 1 else None)
 
     def read(self, cell: str, line: int) -> datetime:
+        if isinstance(cell, Shown) and isinstance(cell.value, datetime):
+            return cell.value
         text = cell
+        if match := _SCRIPT_DATE.fullmatch(cell):
+            with suppress(ValueError):
+                return datetime.strptime(match[1], "%b %d %Y %H:%M:%S GMT%z")
         if re.fullmatch(r"[1-7]\d{4}(\.\d+)?", cell):
             # A spreadsheet's own count of days.
             return datetime(1899, 12, 30) + timedelta(float(cell))
@@ -101,6 +132,9 @@ class Dates:
             text = f"{year}-{month:0>2}-{day:0>2}" + re.sub(r" (\d):", r" 0\1:", cell[match.end() :])
         with suppress(ValueError):
             return datetime.fromisoformat(text)
+        for pattern in _TWELVE_HOURS:
+            with suppress(ValueError):
+                return datetime.strptime(text, pattern)
         for pattern in _NAMED_DATES:
             with suppress(ValueError):
                 return datetime.strptime(" ".join(re.findall(r"\w+", cell)), pattern)

@@ -1,28 +1,45 @@
 """Any other table: each row is an entry, and each column a field."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from storewright.content.documents.spelling import composed
+from storewright.content.documents.status import STATUSES
 from storewright.content.fields.declarations import with_built_ins
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Dates, Numbers, flag
+from storewright.content.importing.guessing import guessed_field
+from storewright.content.importing.identities import free_name
 from storewright.content.importing.plan import Collection, Item, Plan
 from storewright.content.importing.tables import Spreadsheet, column_key
 from storewright.content.importing.texts import id_from, rich_text
 from storewright.errors import ApiError
 from storewright.jsontext import Json
 
+_TOTALS = ("total", "totals", "sum")
 # What a column can fill, though no schema declares it.
 _EXTRA: list[FieldDeclaration] = [
     {"key": "id", "kind": "text"},
     {"key": "seo.title", "kind": "text"},
     {"key": "seo.description", "kind": "text"},
 ]
+
+
+class SheetOptions(NamedTuple):
+    collection: str
+    # None if the collection is new.
+    fields: list[FieldDeclaration] | None
+    # A field's key, by a column's heading.
+    mapping: dict[str, str]
+    decimal: str | None = None
+    date_order: str | None = None
+    # Whether it is Webflow's, whose every column gets a field, and whose lists are parted by semicolons.
+    is_export: bool = False
 
 
 @dataclass
@@ -32,22 +49,27 @@ class _SheetColumn:
     plan: Plan
     field: FieldDeclaration
     cells: list[str]
-    decimal: str | None
-    date_order: str | None
+    heading: str
+    sheet: SheetOptions
 
     @cached_property
     def numbers(self) -> Numbers:
-        return Numbers(self.cells, self.decimal)
+        return Numbers(self.cells, self.sheet.decimal)
 
     @cached_property
     def dates(self) -> Dates:
-        return Dates(self.cells, self.date_order)
+        return Dates(self.cells, self.sheet.date_order)
 
     @cached_property
     def options(self) -> dict[str, str]:
         return {composed(option).casefold(): option for option in self.field["options"]}
 
     def read(self, cell: str, line: int) -> Any:
+        if item := self.field.get("of"):
+            parts = filter(
+                None, map(str.strip, cell.split(";" if self.sheet.is_export and ";" in cell else ","))
+            )
+            return [{"src": part} if kind_of(item).is_stored_file else part for part in parts]
         from_cell = kind_of(self.field).from_cell
         assert from_cell
         return from_cell(_SheetCell(self, cell, line))
@@ -65,10 +87,19 @@ class _SheetCell(NamedTuple):
         return str(self.written)
 
     def number(self) -> int | float:
-        return self.column.numbers.read(self.written, self.line)
+        number = self.column.numbers.read(self.written, self.line)
+        if re.search(r"[$€£¥₹%]|[A-Z]{3}", self.written):
+            self._changed("Currencies and units", str(number))
+        return number
 
     def time(self) -> datetime:
-        return self.column.dates.read(self.written, self.line)
+        moment = self.column.dates.read(self.written, self.line)
+        if self.column.field["kind"] == "date" and moment.time() != time():
+            self._changed("Times of day", moment.date().isoformat())
+        return moment
+
+    def _changed(self, what: str, after: str) -> None:
+        self.column.plan.change(f'{what} in the column "{self.column.heading}"', self.line, self.text, after)
 
     def flag(self) -> bool:
         return flag(self.written)
@@ -85,90 +116,173 @@ def fields_by_column(fields: list[FieldDeclaration]) -> dict[str, FieldDeclarati
     fillable = [field for field in (*with_built_ins(fields), *_EXTRA) if _is_fillable(field)]
     by_label = {column_key(field.get("label") or field["key"]): field for field in fillable}
     by_key = {column_key(field["key"]): field for field in fillable}
-    return by_label | by_key
+    # A field that is labelled "Status" comes before the built-in one, unless that is declared too.
+    declared = {field["key"] for field in fields}
+    labelled = {name: field for name, field in by_label.items() if field["key"] in declared}
+    return (
+        by_label
+        | by_key
+        | labelled
+        | {key: field for key, field in by_key.items() if field["key"] in declared}
+    )
 
 
 def _is_fillable(field: FieldDeclaration) -> bool:
     if field["kind"] == "list":
         item = field.get("of")
-        return item is not None and item["kind"] == "text"
+        return item is not None and item["kind"] in ("text", "image")
     return kind_of(field).from_cell is not None
 
 
-def read_sheet(
-    table: Spreadsheet,
-    collection: str,
-    fields: list[FieldDeclaration] | None,
-    mapping: dict[str, str],
-    decimal: str | None,
-    date_order: str | None,
-) -> Plan:
-    """Makes an entry of each row. With no `fields`, each column becomes a new text field."""
+def read_sheet(table: Spreadsheet, options: SheetOptions) -> Plan:
+    """Makes an entry of each row. In a new collection, each column gets a field of the kind of its cells."""
     plan = Plan("spreadsheet")
-    mapped = {column_key(name): key for name, key in mapping.items()}
-    if unknown := [name for name in mapping if column_key(name) not in table.names]:
-        raise ApiError(
-            "invalid", f'There is no column "{unknown[0][:60]}". They are: {", ".join(table.names.values())}.'
-        )
-    if fields is None:
-        fields = _new_fields(table, mapped)
-    plan.collections.append(Collection(collection, fields))
-    columns = _columns(plan, table, fields_by_column(fields), mapped)
+    mapped = _mapped(table, options.mapping)
+    fields = options.fields or []
+    columns = _columns(table, fields, mapped, is_new=options.fields is None)
+    if options.fields is None or options.is_export:
+        added = _new_fields(table, columns, mapped, options)
+        fields = [*fields, *added.values()]
+        columns = {key: field for key in table.names if (field := columns.get(key) or added.get(key))}
+    if not columns:
+        raise ApiError("invalid", f'No column is named like a field ({_choices(fields)}). Give a "mapping".')
+    plan.collections.append(Collection(options.collection, fields))
     readers = {
-        key: _SheetColumn(plan, field, table.column(key), decimal, date_order).read
+        key: _SheetColumn(plan, field, table.column(key), table.names[key], options).read
         for key, field in columns.items()
     }
-    seen: Counter[str] = Counter()
+    naming = _Naming(plan, options.collection)
     for line, cells in table.rows:
-        if line == table.rows[-1][0] and column_key(next(iter(cells.values()))) in ("total", "totals", "sum"):
+        if line == table.rows[-1][0] and column_key(next(iter(cells.values()), "")) in _TOTALS:
             plan.skip(line, "It is a row of totals.")
             continue
         try:
             values = {
                 columns[key]["key"]: read(cells[key], line) for key, read in readers.items() if cells.get(key)
             }
+            item = naming.item(
+                line, {key: value for key, value in values.items() if value is not None}, cells
+            )
         except ValueError as problem:
             plan.skip(line, f"{problem}.")
             continue
-        given = values.pop("id", None) or values.get("slug")
-        name = id_from(str(given or values.get("title") or next(iter(values.values()), "")))
-        seen[name] += 1
-        if not name:
-            plan.skip(line, "It has no id, slug or title.")
-            continue
-        if given and seen[name] > 1:
-            plan.skip(line, f'An earlier row has the id "{name}".')
-            continue
-        if seen[name] > 1:
-            name += f"-{seen[name]}"
-        plan.items.append(Item(line, collection, name, values, None if given else f"sheet:{name}"))
+        item.emptied = [
+            field["key"] for field in columns.values() if field["key"] not in {"id", *item.values}
+        ]
+        plan.items.append(item)
+        for key, heading in table.names.items():
+            if key not in columns and cells.get(key):
+                plan.leave_out(f'The column "{heading}", which matches no field', line, cells[key])
     return plan
 
 
-def _new_fields(table: Spreadsheet, mapped: dict[str, str]) -> list[FieldDeclaration]:
-    """A text field for each column that fills no built-in one."""
-    built_in = fields_by_column([])
-    labels = {mapped.get(key) or id_from(name).replace("-", "_"): name for key, name in table.names.items()}
-    return [
-        {"key": key if key[:1].isalpha() else f"_{key}", "kind": "text", "label": label}
-        for key, label in labels.items()
-        if column_key(key) not in built_in
-    ]
+class _Naming:
+    """Gives each row its id, and what a repeat finds its entry by."""
+
+    def __init__(self, plan: Plan, collection: str) -> None:
+        self._plan = plan
+        self._collection = collection
+        self._given: set[tuple[str, str]] = set()
+        self._ids: Counter[str] = Counter()
+        self._titles: Counter[str] = Counter()
+
+    def item(self, line: int, values: Json, cells: dict[str, str]) -> Item:
+        given = values.pop("id", None) or values.get("slug")
+        first = next(iter(values.values()), "")
+        if not isinstance(first, str | int):
+            first = next(filter(None, cells.values()))
+        written = str(given or values.get("title") or first)
+        if not written:
+            raise ValueError("It has no id, slug or title")
+        name = id_from(written) or "entry"
+        # Checked here, since a dry run's later batches do not see what the earlier ones would write.
+        claims = {(what, text) for what, text in (("id", given), ("slug", values.get("slug"))) if text}
+        for what, text in sorted(claims & self._given):
+            raise ValueError(f'An earlier row has the {what} "{text[:100]}"')
+        self._given |= claims
+        self._ids[name] += 1
+        item = Item(line, self._collection, name, values, None)
+        if not given:
+            self._name_by_title(item, written)
+        elif written != name:
+            item.origin = f"id:{written}"
+            item.written_id = written
+            self._plan.change("Ids, in ASCII where no entry has them as written", line, written, name)
+        return item
+
+    def _name_by_title(self, item: Item, title: str) -> None:
+        self._titles[title] += 1
+        uses = self._ids[item.id]
+        numbered = item.id if uses == 1 else f"{item.id}-{uses}"
+        item.former_origin = f"sheet:{numbered}"
+        item.origin = f"sheet:{title}"
+        if self._titles[title] > 1:
+            item.id = numbered
+            item.origin = f"sheet-{self._titles[title]}:{title}"
+
+
+def _mapped(table: Spreadsheet, mapping: dict[str, str]) -> dict[str, str]:
+    """The mapping, by the columns' keys."""
+    keys = {heading: key for key, heading in table.names.items()}
+    mapped = {}
+    for heading, field in mapping.items():
+        if (key := keys.get(heading, column_key(heading))) not in table.names:
+            raise ApiError("invalid", f'There is no column "{heading[:60]}". They are: {", ".join(keys)}.')
+        mapped[key] = field
+    return mapped
+
+
+def _choices(fields: list[FieldDeclaration]) -> str:
+    return ", ".join(dict.fromkeys(field["key"] for field in fields_by_column(fields).values()))
 
 
 def _columns(
-    plan: Plan, table: Spreadsheet, known: dict[str, FieldDeclaration], mapped: dict[str, str]
+    table: Spreadsheet, fields: list[FieldDeclaration], mapped: dict[str, str], *, is_new: bool
 ) -> dict[str, FieldDeclaration]:
-    choices = ", ".join(dict.fromkeys(field["key"] for field in known.values()))
-    if unknown := [key for key in mapped.values() if column_key(key) not in known]:
-        raise ApiError(
-            "invalid", f'"{unknown[0][:60]}" is no field that a column can fill. They are: {choices}.'
+    """The field that each column fills, of those that there are. No two columns fill one."""
+    known = fields_by_column(fields)
+    by_key = {field["key"]: field for field in (*with_built_ins(fields), *_EXTRA) if _is_fillable(field)}
+    by_label = {field.get("label"): field for field in by_key.values()}
+    columns: dict[str, FieldDeclaration] = {}
+    taken: set[str] = set()
+    for key in sorted(table.names, key=lambda key: key not in mapped):
+        heading = table.names[key]
+        if key in mapped:
+            field = by_key.get(mapped[key]) or known.get(column_key(mapped[key]))
+            if field is None and not is_new:
+                problem = f'"{mapped[key][:60]}" is no field that a column can fill.'
+                raise ApiError("invalid", f"{problem} They are: {_choices(fields)}.")
+        else:
+            field = by_label.get(heading) or by_key.get(heading) or known.get(key)
+            if (
+                is_new
+                and key == "status"
+                and not {cell.lower() for cell in table.column(key)} <= {"", *STATUSES}
+            ):
+                # Such as "Sold": a field of its own.
+                continue
+        if field and field["key"] not in taken:
+            columns[key] = field
+            taken.add(field["key"])
+    return {key: columns[key] for key in table.names if key in columns}
+
+
+def _new_fields(
+    table: Spreadsheet, columns: dict[str, FieldDeclaration], mapped: dict[str, str], options: SheetOptions
+) -> dict[str, FieldDeclaration]:
+    """A field for each column that has none, by the column's key."""
+    taken = {field["key"] for field in (*with_built_ins(options.fields or []), *_EXTRA)}
+    separator = ";" if options.is_export else ","
+    fields = {}
+    for key, heading in table.names.items():
+        if key in columns:
+            continue
+        stem = mapped.get(key) or id_from(heading).replace("-", "_")[:60] or "column"
+        name = free_name(stem if stem[:1].isalpha() else f"_{stem}", taken, "_")
+        taken.add(name)
+        cells = table.column(key)
+        numbers = Numbers(cells, options.decimal)
+        fields[key] = guessed_field(
+            name, heading, cells, numbers, Dates(cells, options.date_order), separator
         )
-    columns = {key: known[name] for key in table.names if (name := column_key(mapped.get(key, key))) in known}
-    taken = {columns[key]["key"] for key in mapped}
-    columns = {key: field for key, field in columns.items() if key in mapped or field["key"] not in taken}
-    if not columns:
-        raise ApiError("invalid", f'No column is named like a field ({choices}). Give a "mapping".')
-    if left := [name for key, name in table.names.items() if key not in columns]:
-        plan.notes.append(f"These columns match no field, and are left out: {', '.join(left)[:600]}.")
-    return columns
+    return fields

@@ -182,7 +182,8 @@ async def _priced_lines(
         )
         # As with prices, the original decides for every language.
         original = await site.entry(site.routing.default_locale, PRODUCTS, product.id) or product
-        if original.values.get("taxExempt") is True:
+        own = variants_by_sku(original.values).get(line["sku"], {})
+        if original.values.get("taxExempt") is True or own.get("taxExempt") is True:
             lines[-1]["taxExempt"] = True
     return lines, unavailable
 

@@ -1,5 +1,6 @@
 """The routes that list files, read them, and write them as text."""
 
+import asyncio
 import base64
 from dataclasses import replace
 from typing import cast
@@ -41,7 +42,7 @@ from storewright.core.space import View
 from storewright.core.stored import document_in
 from storewright.errors import ApiError
 from storewright.jsontext import size_of
-from storewright.media.texts import text_of
+from storewright.media.texts import text_of, uploaded_text
 from storewright.storage.records import Position, Query, scan
 
 _PIECE_BYTES = 4 * 2**20
@@ -143,7 +144,8 @@ async def _text_in(call: Call, store_id: str, file: FileRecord) -> str | None:
     is_untyped = file["contentType"] == BYTES
     if file["size"] > MAX_TEXT_BYTES or not (is_untyped or is_text_type(file["contentType"])):
         return None
-    text = text_of(await content_of(call, store_id, file))
+    content = await content_of(call, store_id, file)
+    text = text_of(content) if is_untyped else await asyncio.to_thread(uploaded_text, content)
     if "\0" in text or (is_untyped and "\ufffd" in text):
         return None
     return text

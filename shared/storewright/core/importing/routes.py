@@ -71,8 +71,10 @@ async def open_import(call: Call, body: OpenImportBody) -> ImportProgress:
         # What an earlier dry run counted may no longer hold.
         if earlier and earlier["status"] == "running" and not body.dry_run:
             return progress_of(earlier)
+        # A dry run is refused whatever the import would be.
+        structure = await staged_structure(draft, body.collections)
         if not body.dry_run:
-            draft.changed = await staged_structure(draft, body.collections)
+            draft.changed = structure
         job = _new_import(job_id, draft, body)
         draft.also.append(job_put(job, record))
         draft.also.append(

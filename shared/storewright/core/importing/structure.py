@@ -37,7 +37,7 @@ async def staged_structure(
     async def stage_all(documents: DocumentStore) -> dict[DocPath, Json | None]:
         trial = draft.over(documents)
         for wanted in collections:
-            await _Structure(trial, wanted, is_dry=False).stage()
+            await _Structure(trial, wanted).stage()
         await trial.prepare(trial.changed)
         return trial.changed
 
@@ -47,15 +47,23 @@ async def staged_structure(
 async def assume_structure(trial: Draft, collections: Sequence[WantedCollection]) -> None:
     """Shows the structure in a dry run's draft."""
     for wanted in collections:
-        await _Structure(trial, wanted, is_dry=True).stage()
+        await _Structure(trial, wanted).stage()
+
+
+def _with_members(field: Json, wanted: Json) -> Json:
+    """A list of objects, such as the variants, with the members that the import needs as well."""
+    members = (field.get("of") or {}).get("fields")
+    if not members:
+        return field
+    keys = {member["key"] for member in members}
+    missing = [each for each in (wanted.get("of") or {}).get("fields", []) if each.get("key") not in keys]
+    return field | {"of": field["of"] | {"fields": members + missing}}
 
 
 @frozen
 class _Structure:
     draft: Draft
     wanted: WantedCollection
-    # A dry run only judges its entries against it, and so needs no designer.
-    is_dry: bool
 
     async def stage(self) -> None:
         wanted = self.wanted
@@ -111,9 +119,11 @@ class _Structure:
         fields = schema.get("fields", [])
         keys = {field["key"] for field in fields}
         missing = [field for field in self.wanted.fields if field.get("key") not in keys]
+        wanted = {field.get("key"): field for field in self.wanted.fields}
+        fuller = [_with_members(field, wanted.get(field["key"], {})) for field in fields]
         may_change = not schema.get("locked") and self.draft.change.caller.can("schemas.write")
-        if not schema or (missing and may_change):
-            await self._write(name, schema | {"fields": fields + missing})
+        if not schema or ((missing or fuller != fields) and may_change):
+            await self._write(name, schema | {"fields": fuller + missing})
 
     async def _register(self) -> bool:
         """Enters the collection and its categories in the registry. Tells whether the collection is new."""
@@ -132,12 +142,12 @@ class _Structure:
             cast(Category, dict(each)) for each in wanted.categories if each.get("key") not in known_keys
         ]
         taken = set(wanted.taken)
+        locales = await self.draft.locales()
         for category in added:
             # A category and an entry share their collection's addresses.
-            if category.get("key") in taken:
-                category["segments"] = dict.fromkeys(
-                    await self.draft.locales(), f"category-{category['key']}"
-                )
+            slugs = [self.draft.space.slug(locale, key, str(category.get("key"))) for locale in locales]
+            if any(await self.draft.fetch(slugs)) or category.get("key") in taken:
+                category["segments"] = dict.fromkeys(locales, f"category-{category['key']}")
         if added:
             rows[key] = {**rows[key], "categories": known + added}
         if is_new or added:
@@ -156,7 +166,4 @@ class _Structure:
 
     async def _write(self, name: str, values: Json) -> None:
         path = await self.draft.path(name)
-        if self.is_dry:
-            self.draft.changed[path] = values
-        else:
-            await stage_edit(self.draft, path, lambda path, start, warnings: start | values, [])
+        await stage_edit(self.draft, path, lambda path, start, warnings: start | values, [])

@@ -24,7 +24,7 @@ from storewright.core.jobs.work import Plan
 from storewright.core.journal.change_set import ChangeSet
 from storewright.core.space import View
 from storewright.errors import ApiError
-from storewright.media.texts import text_of
+from storewright.media.texts import uploaded_text
 
 
 @implements(routes.REPLACE_FILE)
@@ -72,7 +72,7 @@ class ReplaceFile(Sweep[ReplaceFileBody]):
             return
         sheet = cast(FileRecord, await draft.stored(path))
         if sheet["contentType"] == "text/css":
-            css = text_of(await content_of(self.call, self.body.store_id, sheet))
+            css = uploaded_text(await content_of(self.call, self.body.store_id, sheet))
             if (swapped := swap.applied(css)) == css:
                 raise ApiError("conflict", "It names the file by a relative address. Edit it by hand.")
             await stage_text(self.call, draft, path, swapped)

@@ -195,6 +195,6 @@ async def test_the_command_makes_a_collection_by_a_mapping_and_uploads_no_source
     assert (await asyncio.to_thread(command.json, *words, "--dry-run"))["created"] == 1
     assert await shop.values("en/team/ada") is None
     change = (await asyncio.to_thread(command.json, *words))["changeId"]
-    assert await shop.values("en/team/ada") == {"title": "Ada", "job": "Potter", "importedFrom": "sheet:ada"}
+    assert await shop.values("en/team/ada") == {"title": "Ada", "job": "Potter", "importedFrom": "sheet:Ada"}
     documents = (await shop.ok("listChanges", {"changeId": change}))["changes"][0]["documents"]
     assert [each["path"] for each in documents] == ["en/team/ada", "schemas/team", "setup/data"]

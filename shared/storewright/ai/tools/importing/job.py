@@ -16,7 +16,7 @@ from storewright.ai.tools.importing.addresses import settle_links
 from storewright.ai.tools.importing.media import MediaCopier, addresses_in
 from storewright.ai.tools.importing.options import ImportOptions
 from storewright.ai.tools.importing.report import FailedImage, ImportReport, Told
-from storewright.ai.tools.importing.source import plan_of, wanted_collections
+from storewright.ai.tools.importing.source import fit_to_store, plan_of, wanted_collections
 from storewright.ai.tools.kit.slow_work import stoppable
 from storewright.ai.tools.kit.tool import ToolContext
 from storewright.api.contracts import importing as routes
@@ -75,6 +75,7 @@ class ImportJob:
             schema = await store.find(f"schemas/{options.collection}") if options.collection else None
             fields = schema["values"]["fields"] if schema else None
             plan = await asyncio.to_thread(plan_of, content, options, fields)
+            await fit_to_store(plan, store)
             if plan.has_links:
                 await settle_links(store, plan, may_design=ctx.caller.can("templates.write"))
         opened = await store.call(

@@ -19,3 +19,10 @@ class ImportOptions(Shape):
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     encoding: str | None = Field(default=None, max_length=30)
+    sheet: str | None = Field(default=None, max_length=100, description="Its name, in a workbook of several.")
+    old_site: str | None = Field(
+        default=None, max_length=300, pattern="^https?://", description="For Ghost: the old site's address."
+    )
+    overwrite: bool = Field(
+        default=False, description="Replace what was edited here since an earlier import."
+    )

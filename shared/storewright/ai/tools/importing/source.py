@@ -7,12 +7,14 @@ from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptio
 from storewright.api.contracts import files
 from storewright.api.contracts.importing import WantedCollection
 from storewright.api.seam import StoreClient, WriteTicket
+from storewright.content.documents.paths import REGISTRY
 from storewright.content.fields.records import FieldDeclaration
+from storewright.content.importing import shopify, webflow, woocommerce
 from storewright.content.importing.formats import format_of
+from storewright.content.importing.identities import fit_categories, settle_ids
 from storewright.content.importing.plan import Plan
-from storewright.content.importing.sheets import fields_by_column, read_sheet
-from storewright.content.importing.shopify import COLUMNS, is_shopify, read_shopify
-from storewright.content.importing.tables import column_key, read_table
+from storewright.content.importing.sheets import SheetOptions, fields_by_column, read_sheet
+from storewright.content.importing.tables import Spreadsheet, column_key, read_table
 from storewright.errors import ApiError
 
 
@@ -34,21 +36,33 @@ async def stored_source(store: StoreClient, path: str, *, make_private: bool = F
 def plan_of(content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
     if export := format_of(content):
         return export.read(content, options.collection or "posts")
-    known = {*COLUMNS, *fields_by_column(fields or []), *map(column_key, options.mapping)}
-    table = read_table(content, known, options.encoding)
-    if is_shopify(table) and not options.mapping:
-        plan = read_shopify(table, options.decimal)
-    elif options.collection:
-        plan = read_sheet(
-            table, options.collection, fields, options.mapping, options.decimal, options.date_order
-        )
-    else:
-        raise ApiError(
-            "invalid", 'This is no Shopify or WordPress export. Give the "collection" for its rows.'
-        )
-    for line in table.overfull:
-        plan.skip(line, "It has more cells than the header. A separator inside a cell needs quotes.")
+    known = {*shopify.COLUMNS, *woocommerce.COLUMNS, *webflow.COLUMNS}
+    known |= {*fields_by_column(fields or []), *map(column_key, options.mapping)}
+    unread = Plan("")
+    plan = _table_plan(read_table(content, known, unread, options.encoding, options.sheet), options, fields)
+    plan.skipped += unread.skipped
+    plan.left_out = unread.left_out | plan.left_out
+    settle_ids(plan)
     return plan
+
+
+def _table_plan(table: Spreadsheet, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
+    if shopify.is_shopify(table) and not options.mapping:
+        return shopify.read_shopify(table, options.decimal)
+    if woocommerce.is_woocommerce(table) and not options.mapping and options.collection in (None, "products"):
+        return woocommerce.read_woocommerce(table, options.decimal, options.date_order)
+    if not options.collection:
+        raise ApiError(
+            "invalid", 'This is no export of a shop or a blog. Give the "collection" for its rows.'
+        )
+    sheet = SheetOptions(options.collection, fields, options.mapping, options.decimal, options.date_order)
+    return webflow.read_webflow(table, sheet) if webflow.is_webflow(table) else read_sheet(table, sheet)
+
+
+async def fit_to_store(plan: Plan, store: StoreClient) -> None:
+    if any(collection.categories for collection in plan.collections):
+        registry = await store.find(str(REGISTRY))
+        fit_categories(plan, registry["values"] if registry else None)
 
 
 def wanted_collections(plan: Plan) -> list[WantedCollection]:

@@ -38,8 +38,9 @@ class ImportContent(ImportOptions, _ImportSource):
     paths_in="path",
 )
 async def import_content(ctx: ToolContext, args: ImportContent) -> ImportReport:
-    """Import a Shopify product CSV, a WordPress export XML, or any CSV or xlsx, with images, as one change.
-    Upload it as a private file first. While a result has a cursor, call again with it."""
+    """Import an export of Shopify, WooCommerce, WordPress, Squarespace, Ghost or Webflow, or any CSV or xlsx,
+    with images, as one change. Upload it as a private file first. While a result has a cursor, call again
+    with it. Tell the person what is skipped, leftOut or changed."""
     from storewright.ai.tools.importing.job import ImportJob
     from storewright.ai.tools.importing.source import stored_source
 
