@@ -13,13 +13,15 @@ def text_of(content: bytes, content_type: str = "") -> str:
 
 def uploaded_text(content: bytes, content_type: str = "") -> str:
     """As `text_of`, but an undeclared encoding is recognised, or the file refused. It blocks."""
-    from w3lib.encoding import html_to_unicode
+    from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
-    def recognised(content: bytes) -> str:
-        return encoding_of(content, "Save it as UTF-8, and upload it again.")
-
+    is_declared = http_content_type_encoding(content_type) or html_body_declared_encoding(content)
     # Zero bytes mean no text, unless a byte order mark says otherwise.
-    return html_to_unicode(content_type, content, auto_detect_fun=None if b"\0" in content else recognised)[1]
+    if is_declared or b"\0" in content:
+        return text_of(content, content_type)
+    return content.decode(encoding_of(content, "Save it as UTF-8, and upload it again.")).removeprefix(
+        "\ufeff"
+    )
 
 
 def markdown_of(html: str, url: str) -> str:

@@ -1,5 +1,6 @@
-"""Ids and keys for imported names. Their ASCII forms can coincide, so the names themselves tell them apart."""
+"""Ids and keys for imported names. Their ASCII forms can coincide, so only the names tell them apart."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from itertools import count
@@ -58,7 +59,7 @@ class Categories:
 
 
 def fit_categories(plan: Plan, registry: Json | None) -> None:
-    """Fits the file's categories to the store's: apart from those that only sound alike, and within the limit."""
+    """Keeps the file's categories within the limit, and apart from the store's that only sound alike."""
     rows = {row["key"]: row.get("categories") or [] for row in rows_of(registry)}
     for collection in plan.collections:
         stored = {each["key"]: each.get("label") or "" for each in rows.get(collection.key, [])}
@@ -80,12 +81,13 @@ def _fitted_keys(categories: Iterable[Category], stored: dict[str, str]) -> dict
     for category in categories:
         key = category["key"]
         label = category.get("label") or ""
-        alike = [each for each, known in stored.items() if known == label and _stem(each) == _stem(key)]
+        alike = [
+            each for each, known in stored.items() if known == label and unnumbered(each) == unnumbered(key)
+        ]
         if alike and key not in alike and alike[0] not in keys.values():
             key = alike[0]
-        elif key in stored and stored[key] != label and id_from(stored[key]) == id_from(label):
-            if stored[key].casefold() != label.casefold():
-                key = free_name(key, taken)
+        elif key in stored and _only_sound_alike(stored[key], label):
+            key = free_name(key, taken)
         if key in stored or room > 0:
             room -= key not in stored
             keys[category["key"]] = key
@@ -93,8 +95,12 @@ def _fitted_keys(categories: Iterable[Category], stored: dict[str, str]) -> dict
     return keys
 
 
-def _stem(key: str) -> str:
-    return key.rstrip("0123456789").rstrip("-")
+def _only_sound_alike(one: str, other: str) -> bool:
+    return one.casefold() != other.casefold() and id_from(one) == id_from(other)
+
+
+def unnumbered(key: str) -> str:
+    return re.sub(r"(-\d+)+$", "", key)
 
 
 def _rekey(plan: Plan, item: Item, keys: dict[str, str], labels: dict[str, str]) -> None:

@@ -100,7 +100,7 @@ def _header(rows: list[Line], known: Collection[str]) -> Line:
 
 
 def _keys(line: int, header: list[str]) -> list[str]:
-    """A key for each heading. "Price" and "Price ($)" are two columns, and the later is keyed by its heading."""
+    """A key for each heading. Of "Price" and "Price ($)", the later is keyed by its whole heading."""
     headings = Counter(name.casefold() for name in header)
     if twice := next((name for name in header if name and headings[name.casefold()] > 1), None):
         raise ApiError("invalid", f'Line {line} has the column "{twice[:60]}" twice. Rename one.')

@@ -4,10 +4,11 @@ from contextlib import suppress
 from itertools import count
 
 from storewright.api.contracts.importing import ImportedEntry
-from storewright.content.documents.paths import DocPath
+from storewright.content.documents.paths import REGISTRY, DocPath
 from storewright.content.documents.spelling import same_text
 from storewright.content.fields.declarations import ORIGIN
-from storewright.content.routing.addresses import slug_from
+from storewright.content.routing.addresses import segment_of, slug_from
+from storewright.content.routing.records import rows_of
 from storewright.core.commits.draft import Draft
 from storewright.errors import ApiError
 from storewright.jsontext import Json
@@ -24,6 +25,8 @@ async def place_of(draft: Draft, entry: ImportedEntry) -> DocPath:
     for number in count(1):
         path = await draft.path(f"{folder}/{entry.id}" if number == 1 else f"{folder}/{entry.id}-{number}")
         found = await draft.values(path)
+        if found is None and entry.origin and "slug" not in entry.values and await _is_category(draft, path):
+            continue
         if found is None or entry.origin in (None, found.get(ORIGIN)):
             break
         if entry.written_id and number == 1 and _is_named(entry, found):
@@ -33,13 +36,19 @@ async def place_of(draft: Draft, entry: ImportedEntry) -> DocPath:
     return path
 
 
+async def _is_category(draft: Draft, path: DocPath) -> bool:
+    """Whether a category has the address that an entry of this id would."""
+    rows = (row for row in rows_of(await draft.values(REGISTRY)) if row["key"] == path.collection)
+    return any(
+        segment_of(each, path.locale) == path.id for row in rows for each in row.get("categories") or ()
+    )
+
+
 def _is_named(entry: ImportedEntry, found: Json) -> bool:
     """Whether an id that is not spelled as the entry's own, such as "Ada" for "ada", means that entry."""
     written = entry.written_id or ""
-    if ORIGIN in found and not str(found[ORIGIN]).startswith("id:") and written.lower() == entry.id:
-        return True
     if ORIGIN in found:
-        return False
+        return written.lower() == entry.id and not str(found[ORIGIN]).startswith("id:")
     if "slug" in found and "slug" in entry.values:
         return same_text(found["slug"], entry.values["slug"])
     return written.lower() == entry.id or _is_alike(entry, found)

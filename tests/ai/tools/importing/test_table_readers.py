@@ -53,10 +53,11 @@ def test_a_code_page_gives_the_right_text_or_shows_it_among_the_readings(encodin
     content = ("title,city\n" + f"{row}\n" * copies).encode(encoding)
     title, city = row.split(",")
     try:
-        assert read(content).items[0].values == {"title": title, "city": city}
+        answer = read(content).items[0].values
     except ApiError as error:
-        assert "--encoding" in error.message
-        assert title in error.message or city in error.message
+        answer = error.message
+    is_asked = "--encoding" in answer and (title in answer or city in answer)
+    assert is_asked or answer == {"title": title, "city": city}
     assert read(content, encoding=encoding).items[0].values == {"title": title, "city": city}
 
 

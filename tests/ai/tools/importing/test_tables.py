@@ -67,11 +67,17 @@ async def test_entries_that_are_known_by_their_sound_alone_are_not_doubled(shop)
         "en/team/zoe": {"title": "Renamed", "importedFrom": "sheet:zoe"},
         "en/team/a-1": {"title": "Ada"},
     }.items():
-        await shop.api("/admin/update", path=path, values=values)
+        await shop.write(path, values)
     assert (await run(shop, SHOPIFY + GOWN + SHIRT))["created"] == 1
     assert (await titles(shop, "products"))["chenyi-2"] == "晨衣"
     assert (await run(shop, "Title\nZoé", collection="team"))["created"] == 0
     assert (await run(shop, "id,Title\nA 1,Ada", collection="team"))["created"] == 0
+
+
+async def test_a_product_and_a_category_of_one_name_both_get_an_address(shop):
+    await run(shop, SHOPIFY + "mugs,Mugs,Cups,M,1")
+    report = await run(shop, SHOPIFY + "cups,Cups,Mugs,C,1")
+    assert (report["skipped"], await titles(shop, "products")) == ([], {"mugs": "Mugs", "cups-2": "Cups"})
 
 
 async def test_a_code_page_is_read(shop):
@@ -97,10 +103,12 @@ async def test_a_variant_alone_can_be_exempt_from_tax(shop):
         "Handle,Title,Option1 Value,Variant SKU,Variant Price,Variant Taxable\nb,Book,Paper,P,10,false\nb,,Audio,A,10,true",
     )
     settings = {"currency": "EUR", "tax": {"rate": 20, "included": False}}
-    await shop.api("/admin/update", path="setup/commerce", values=settings)
+    await shop.write("setup/commerce", settings)
     await shop.ok("publishSite")
     items = [{"product": "b", "sku": sku, "quantity": 1} for sku in "PA"]
-    assert (await shop.visit("POST", "/cart", json={"items": items})).json()["total"] == "22.00"
+    host = {"Host": f"{shop.store}.localhost"}
+    priced = await shop.http.post(f"{shop.site_url}/cart", json={"items": items}, headers=host)
+    assert priced.json()["total"] == "22.00"
 
 
 async def test_woocommerce_products_come_with_their_variations(shop):
@@ -116,9 +124,9 @@ async def test_woocommerce_products_come_with_their_variations(shop):
         {"sku": "T-B-Blue-S", "options": {"Colour": "Blue", "Size": "S"}, "price": 22, "grams": 500},
         {"sku": "T-B-Blue-L", "options": {"Colour": "Blue", "Size": "L"}, "price": 22, "grams": 500},
     ]
-    assert (tee["tags"], tee["description"]["value"].split()) == (
+    assert (tee["tags"], tee["description"]["value"]) == (
         ["soft", "a, b"],
-        ["<p>One</p>", "<p>Two</p>"],
+        "<p>One</p><p>Two</p>",
     )
     assert (await shop.ok("readStock", {"product": "tee"}))["stock"]["T-R"] == 4
     cap = await shop.values("en/products/cap")

@@ -4,14 +4,15 @@ import base64
 from dataclasses import replace
 
 from storewright.ai.tools.importing.options import MAX_SOURCE_BYTES, ImportOptions
-from storewright.api.contracts import files
+from storewright.api.contracts import documents, files
 from storewright.api.contracts.importing import WantedCollection
 from storewright.api.seam import StoreClient, WriteTicket
 from storewright.content.documents.paths import REGISTRY
+from storewright.content.fields.declarations import ORIGIN
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing import shopify, webflow, woocommerce
 from storewright.content.importing.formats import format_of
-from storewright.content.importing.identities import fit_categories, settle_ids
+from storewright.content.importing.identities import fit_categories, settle_ids, unnumbered
 from storewright.content.importing.plan import Plan
 from storewright.content.importing.sheets import SheetOptions, fields_by_column, read_sheet
 from storewright.content.importing.tables import Spreadsheet, column_key, read_table
@@ -63,6 +64,15 @@ async def fit_to_store(plan: Plan, store: StoreClient) -> None:
     if any(collection.categories for collection in plan.collections):
         registry = await store.find(str(REGISTRY))
         fit_categories(plan, registry["values"] if registry else None)
+    # Its ids are made from titles, which change in the old shop.
+    if plan.format == "woocommerce":
+        folder = f"{(await store.root())['locales'][0]}/products"
+        listed = store.rows(
+            documents.LIST, lambda page: page["documents"], path=folder, limit=200, fields=[ORIGIN]
+        )
+        ids = {each["values"].get(ORIGIN): each["path"].rpartition("/")[2] async for each in listed}
+        for item in plan.items:
+            item.id = ids.get(item.origin, item.id)
 
 
 def wanted_collections(plan: Plan) -> list[WantedCollection]:
@@ -78,7 +88,11 @@ def wanted_collections(plan: Plan) -> list[WantedCollection]:
                 route=collection.route,
                 shown_as=collection.shown_as,
                 categories=list(map(dict, collection.categories)),
-                taken=[each["key"] for each in collection.categories if each["key"] in ids],
+                taken=[
+                    each["key"]
+                    for each in collection.categories
+                    if {each["key"], unnumbered(each["key"])} & ids
+                ],
                 has_own_index=has_own_index,
             )
         )
