@@ -47,4 +47,4 @@ async def imports():
     _, few = await _measured(_snowdevil(1), 278)
     trips, many = await _measured(_snowdevil(10), 2780)
     report("Import: round trips to products, with their stock", trips, 2780, "", "≤ 0.1")
-    report("Import's CPU, without images: 2,780 products to 278", many, few, "s", "≤ 12")
+    report("Import's CPU, without images: 2,780 products to 278", many, few, "s", "≤ 11")

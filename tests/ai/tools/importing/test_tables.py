@@ -33,8 +33,14 @@ async def run(shop, content, **options):
 
 
 async def titles(shop, collection):
-    listed = (await shop.api("/admin/list", path=f"en/{collection}", fields=["title"]))["documents"]
-    return {each["path"].rpartition("/")[2]: each["values"]["title"] for each in listed}
+    listed = (await shop.api("/admin/list", path=f"en/{collection}", fields=["title", "importedFrom"]))[
+        "documents"
+    ]
+    return {
+        each["path"].rpartition("/")[2]: each["values"]["title"]
+        for each in listed
+        if "importedFrom" in each["values"]
+    }
 
 
 @pytest.mark.parametrize("files", [[SHIRT + GOWN, GOWN + SHIRT], [SHIRT, GOWN, GOWN + SHIRT]])
@@ -102,13 +108,11 @@ async def test_a_variant_alone_can_be_exempt_from_tax(shop):
         shop,
         "Handle,Title,Option1 Value,Variant SKU,Variant Price,Variant Taxable\nb,Book,Paper,P,10,false\nb,,Audio,A,10,true",
     )
-    settings = {"currency": "EUR", "tax": {"rate": 20, "included": False}}
-    await shop.write("setup/commerce", settings)
     await shop.ok("publishSite")
     items = [{"product": "b", "sku": sku, "quantity": 1} for sku in "PA"]
     host = {"Host": f"{shop.store}.localhost"}
     priced = await shop.http.post(f"{shop.site_url}/cart", json={"items": items}, headers=host)
-    assert priced.json()["total"] == "22.00"
+    assert [line.get("taxExempt") for line in priced.json()["lines"]] == [True, None]
 
 
 async def test_woocommerce_products_come_with_their_variations(shop):

@@ -26,6 +26,9 @@ export async function optionsIn(fields: FormData): Promise<ImportOptions> {
     decimal: given("decimal"),
     dateOrder: given("dateOrder"),
     encoding: given("encoding"),
+    sheet: given("sheet"),
+    oldSite: given("oldSite"),
+    overwrite: fields.has("overwrite"),
   };
 }
 
@@ -70,12 +73,13 @@ function Mapping({ collection }: { collection: string }) {
 export function Options({ isAsked }: { isAsked: boolean }) {
   const collections = useCollections().data ?? [];
   const [collection, setCollection] = useState(place.value.query.into ?? "");
+  const path = place.value.query.file ?? "";
   return (
     <>
       <div class="columns">
-        <Field label="Put it in" hint="Shopify's products always go to Products, and WordPress's pages to Pages.">
+        <Field label="Put it in" hint="A shop's products go to Products, and a blog's pages to Pages.">
           <select name="collection" value={collection} onChange={(event) => setCollection(event.currentTarget.value)}>
-            <option value="">Where Shopify or WordPress had it</option>
+            <option value="">Where the old shop or blog had it</option>
             {collections.map(({ key, label }) => (
               <option key={key} value={key}>
                 {label}
@@ -89,12 +93,27 @@ export function Options({ isAsked }: { isAsked: boolean }) {
             <input name="name" dir="auto" required maxLength={60} />
           </Field>
         )}
+        {/\.xlsx$/i.test(path) && (
+          <Field label="Sheet" hint="Its name, if the workbook has several.">
+            <input name="sheet" dir="auto" maxLength={100} />
+          </Field>
+        )}
+        {/\.json$/i.test(path) && (
+          <Field label="The old site's address" hint="Ghost's pictures are copied from there.">
+            <input name="oldSite" type="url" placeholder="https://" maxLength={300} />
+          </Field>
+        )}
       </div>
       <Choice
         name="images"
         defaultChecked
         label="Copy the pictures"
         detail="Otherwise they stay at their old addresses."
+      />
+      <Choice
+        name="overwrite"
+        label="Replace edits made here"
+        detail="Otherwise what you have edited since an earlier import stays."
       />
       <details open={isAsked || undefined}>
         <summary>Numbers, dates and columns</summary>

@@ -2,9 +2,16 @@
 
 import { plainly } from "../../../client/problems";
 import { counted, words } from "../../../ui/words";
-import type { Report } from "./run";
+import type { Difference, Report } from "./run";
 
-const FORMATS: Record<string, string> = { shopify: "A Shopify export", wordpress: "A WordPress export" };
+const FORMATS: Record<string, string> = {
+  shopify: "A Shopify export",
+  woocommerce: "A WooCommerce export",
+  wordpress: "A WordPress export",
+  squarespace: "A Squarespace export",
+  ghost: "A Ghost export",
+  webflow: "A Webflow export",
+};
 const OPEN_UP_TO = 5;
 
 function Findings({ heading, lines, total = lines.length }: { heading: string; lines: string[]; total?: number }) {
@@ -22,6 +29,15 @@ function Findings({ heading, lines, total = lines.length }: { heading: string; l
       </ul>
     </details>
   );
+}
+
+function Differences({ heading, rows = [], total }: { heading: string; rows?: Difference[]; total?: number }) {
+  const lines = rows.map(({ what, count, line, example }) =>
+    count === 1
+      ? `${what}: “${example}” (line ${line})`
+      : `${what}: ${count.toLocaleString()} times, such as “${example}” (line ${line})`,
+  );
+  return <Findings heading={heading} lines={lines} total={total} />;
 }
 
 export function ImportReport({ report }: { report: Report }) {
@@ -53,6 +69,8 @@ export function ImportReport({ report }: { report: Report }) {
         lines={report.skipped.map(({ line, reason }) => `Line ${line}: ${plainly(reason)}`)}
         total={report.skippedTotal}
       />
+      <Differences heading="In the file, but not imported" rows={report.leftOut} total={report.leftOutTotal} />
+      <Differences heading="Changed on the way in" rows={report.changed} total={report.changedTotal} />
       <Findings
         heading="Pictures that stay at their old addresses"
         lines={report.failedImages.map(({ line, url, reason }) => `Line ${line}, ${url}: ${plainly(reason)}`)}

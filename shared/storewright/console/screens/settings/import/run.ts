@@ -12,6 +12,17 @@ export interface ImportOptions {
   decimal?: string;
   dateOrder?: string;
   encoding?: string;
+  sheet?: string;
+  oldSite?: string;
+  overwrite: boolean;
+}
+
+/** A column, or a kind of thing, that the store does not get as the file has it. */
+export interface Difference {
+  what: string;
+  count: number;
+  line: number;
+  example: string;
 }
 
 export interface Report {
@@ -29,6 +40,10 @@ export interface Report {
   failedImagesTotal?: number;
   notes: string[];
   notesTotal?: number;
+  leftOut?: Difference[];
+  leftOutTotal?: number;
+  changed?: Difference[];
+  changedTotal?: number;
   dryRun?: boolean;
   changeId?: string | null;
   cursor?: string;
@@ -40,7 +55,8 @@ const ADVICE: [RegExp, string][] = [
   [/Give "decimal" as .*/, "Choose how its numbers are written, below."],
   [/Give "dateOrder" as .*/, "Choose how its dates are written, below."],
   [/Give a "mapping"\./, "Match its columns to fields, below."],
-  [/Give its encoding\./, "Save it as “CSV UTF-8”, or name its encoding below."],
+  [/Give the "encoding" .*/, "Save it as “CSV UTF-8”, or name the encoding that reads right below."],
+  [/Give the "sheet" .*/, "Name the sheet to import."],
 ];
 
 /** A failure that the person mends by choosing an option. */
@@ -48,7 +64,7 @@ export class OpenQuestion extends Problem {}
 
 /** Each report tells what was done since the one before. */
 function joined(earlier: Report, later: Report): Report {
-  const all = { ...later, changeId: later.changeId ?? earlier.changeId };
+  const all = { ...earlier, ...later, cursor: later.cursor, changeId: later.changeId ?? earlier.changeId };
   for (const key of ["created", "updated", "unchanged", "filesCopied"] as const) all[key] += earlier[key];
   for (const key of ["skipped", "failedImages", "notes"] as const) {
     const total = `${key}Total` as const;
