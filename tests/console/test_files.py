@@ -104,7 +104,11 @@ async def test_an_import_asks_in_words_and_tells_what_it_would_do_before_it_does
     await tab.get_by_label("The column named").fill("Full name")
     await console.click("Check the file")
     screen = tab.locator(".screen")
-    for words in ("2 entries will be added.", "Line 4:", "left out: Shoe"):
+    for words in (
+        "2 entries will be added.",
+        "Line 4:",
+        'The column "Shoe", which matches no field: 2 times',
+    ):
         await expect(screen).to_contain_text(words)
     assert await console.serious_findings() == []
     assert await shop.values("en/team/ann") is None

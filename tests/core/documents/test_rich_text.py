@@ -71,4 +71,5 @@ async def test_an_import_keeps_anchors_and_says_what_it_left_out(shop):
     sheet = "\n".join(["title,date,body", *rows])
     (result,) = await imported(shop, await uploaded(shop, sheet.encode()), collection="articles")
     assert (await shop.values("en/articles/one"))["body"]["value"] == '<p id="top">A</p>'
-    assert "the attribute style (2), <iframe> (1)" in " ".join(result["notes"])
+    counts = [(each["what"], each["count"]) for each in result["leftOut"]]
+    assert counts == [("In rich text: the attribute style", 2), ("In rich text: <iframe>", 1)]
