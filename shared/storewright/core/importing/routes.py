@@ -72,7 +72,7 @@ async def open_import(call: Call, body: OpenImportBody) -> ImportProgress:
         if earlier and earlier["status"] == "running" and not body.dry_run:
             return progress_of(earlier)
         # A dry run is refused whatever the import would be.
-        structure = await staged_structure(draft, body.collections)
+        structure = await staged_structure(draft, body.collections, body.menu)
         if not body.dry_run:
             draft.changed = structure
         job = _new_import(job_id, draft, body)

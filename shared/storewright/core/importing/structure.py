@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import cast
 
-from storewright.api.contracts.importing import WantedCollection
+from storewright.api.contracts.importing import ImportedLink, WantedCollection
 from storewright.content.documents.paths import LAYOUT_PATH, REGISTRY, WEB_SETTINGS, DocPath
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import Category, rows_of
 from storewright.content.words.table import is_shipped
 from storewright.core.commits.draft import Draft
 from storewright.core.documents.staging import stage_edit
+from storewright.core.importing.menu import stage_menu
 from storewright.core.lookahead import looking_ahead
 from storewright.core.space import View
 from storewright.core.starters.kit import ENTRY_CARD, fitted_to, kit_document
@@ -30,7 +31,7 @@ def structure_keys(view: View, collections: Sequence[WantedCollection]) -> list[
 
 
 async def staged_structure(
-    draft: Draft, collections: Sequence[WantedCollection]
+    draft: Draft, collections: Sequence[WantedCollection], menu: Sequence[ImportedLink]
 ) -> dict[DocPath, Json | None]:
     """The documents to save. It reads through the draft, and leaves it as it is."""
 
@@ -38,6 +39,8 @@ async def staged_structure(
         trial = draft.over(documents)
         for wanted in collections:
             await _Structure(trial, wanted).stage()
+        if menu:
+            await stage_menu(trial, menu)
         await trial.prepare(trial.changed)
         return trial.changed
 
