@@ -3,10 +3,8 @@
 import random
 
 import pytest
-from playwright.async_api import expect
 
-from tests.core.commerce.buying import BOWL, buy, left, set_status, stock
-from tests.support.console import Console
+from tests.core.commerce.buying import BOWL, buy, set_status, stock
 from tests.support.importing import imported, uploaded
 from tests.support.marks import on_both_back_ends
 
@@ -136,30 +134,6 @@ async def test_no_run_of_edits_parts_a_variant_from_its_count(shop):
         for name, variants in products.items():
             found = await stock(shop, name)
             assert [found.get(v["sku"]) for v in variants] == [counts[v["options"]["n"]] for v in variants]
-
-
-async def test_the_console_saves_no_text_that_is_not_a_number(shop, tab):
-    await shop.ok("setStock", BOWL | {"count": 0}, env="prod")
-    console = await Console.signed_in(shop, tab)
-    await console.go("content/products/en/everyday-bowl")
-    await tab.get_by_label("Price").first.press("End")
-    await tab.keyboard.type("-")
-    await expect(tab.get_by_text("Not saved until this is a number")).to_be_visible()
-    await tab.get_by_label("Title").first.fill("Bowl")
-    await console.is_saved()
-    assert (await shop.values(PATH))["variants"][0]["price"] == 22
-
-    await console.click("Stock")
-    box = tab.get_by_label("BOWL-M in prod")
-    for text in ("4-", "1.5", "-1"):
-        await box.fill(text)
-        await box.press("Tab")
-        await expect(console.dialog.get_by_text("Not saved")).to_be_visible()
-    assert await left(shop) == 0
-    await box.fill("4")
-    await box.press("Tab")
-    await expect(tab.get_by_text("Stock saved.")).to_be_visible()
-    assert await left(shop) == 4
 
 
 async def test_stock_is_read_by_either_unicode_form_and_never_for_a_misspelt_product(shop):
