@@ -65,8 +65,11 @@ async def test_many_entries_are_exported_and_changed_as_one(console, shop):
     await console.click("Select all 60")
     assert await console.serious_findings() == []
     await console.click("More actions for the selected")
+    await console.click("Export selected")
+    await tab.get_by_role("radio", name="CSV").check()
+    assert await console.serious_findings() == []
     async with tab.expect_download() as download:
-        await console.click("Export selected")
+        await console.click("Save the file")
     with (await (await download.value).path()).open(encoding="utf-8-sig", newline="") as file:
         assert [row["vendor"] for row in csv.DictReader(file)] == ["B"] * 60
 

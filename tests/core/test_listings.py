@@ -101,7 +101,7 @@ async def test_an_export_has_every_entry_and_key_and_its_text_stays_text(shop):
     assert [row["id"] for row in rows] == [f"n{n:03}" for n in range(230)]
     assert [row["title"] for row in rows[:2]] == ['\'=HYPERLINK("x")', 'Łódź, "007"\nagain']
     assert rows[0]["(other)"] == '{"even": true}'
-    assert await exported(shop, path="en/notes", ids=[row["id"] for row in rows]) == rows
+    assert await exported(shop, path="fr/notes", ids=[row["id"] for row in rows]) == rows
 
 
 async def test_a_picture_is_replaced_wherever_it_is_used_as_one_change(shop):

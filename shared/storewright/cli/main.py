@@ -7,6 +7,7 @@ from storewright.cli.call import call
 from storewright.cli.chat import chat
 from storewright.cli.dev import dev
 from storewright.cli.doctor import doctor
+from storewright.cli.exports import export
 from storewright.cli.going_back import editions, restore, roll_back
 from storewright.cli.history import history, undo
 from storewright.cli.imports import import_file
@@ -29,6 +30,7 @@ from storewright.cli.wallet import wallet
         mcp,
         upload,
         import_file,
+        export,
         review,
         publish,
         history,

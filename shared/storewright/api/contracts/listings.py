@@ -33,6 +33,9 @@ class ChangeEntriesBody(ChosenEntries, WriteBody):
 
 class ExportEntriesBody(ChosenEntries):
     order_by: str | None = None
+    format: Literal["csv", "xlsx"] = "csv"
+    columns: Literal["fields", "shopify"] = Field(default="fields", description="Shopify's are for products.")
+    every_language: bool = Field(default=False, description="Give each of an entry's translations a row too.")
     cursor: str | None = None
 
 
@@ -52,7 +55,12 @@ class ChangedMany(Written):
 
 class ExportedEntries(TypedDict):
     # The first page has the header. Joined, the pages are one file.
-    csv: str
+    csv: NotRequired[str]
+    # The whole workbook, in base64.
+    xlsx: NotRequired[str]
+    entries: int
+    # What the file could not hold.
+    notes: list[str]
     cursor: NotRequired[str]
 
 
@@ -68,7 +76,7 @@ CHANGE_ENTRIES = Route(
 )
 EXPORT_ENTRIES = Route(
     "/admin/entries/export",
-    "Read entries as CSV for a spreadsheet, a page at a time.",
+    "Read entries for a spreadsheet: as CSV, a page at a time, or as one workbook.",
     ExportEntriesBody,
     ExportedEntries,
     needs="store.read",

@@ -148,6 +148,10 @@ class _Merger:
         if ours is not None and theirs is not None:
             self._merge_variants(ours, theirs, _below(VARIANTS, emptied))
             apart.append(VARIANTS)
+        elif is_product and ours is None and self._earlier.exported and WHOLE_VARIANTS not in emptied:
+            # Shopify's columns give only the edited part of each variant.
+            if given.pop(VARIANTS, None):
+                self._merged.notes.append("the variants stay as they are, until each has a SKU of its own.")
         top = [key for key in emptied if "." not in key]
         self._merge_keys(values, given, top, lambda key: key, apart=apart)
         if is_product and PRICE in values and values.get(VARIANTS) != self._current.get(VARIANTS):

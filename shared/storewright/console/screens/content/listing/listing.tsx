@@ -106,7 +106,7 @@ function Entries({ collection, locale, layout }: Props & { layout: Layout }) {
         <h2 dir="auto">{label}</h2>
         <div class="row">
           <MoreMenu label={`More for ${label}`}>
-            <Button onClick={() => exportEntries({ ...matching, orderBy: sort }, total)}>Export as CSV</Button>
+            <Button onClick={() => exportEntries({ ...matching, orderBy: sort }, total)}>Export</Button>
             {can("content.write") && <a href={withQuery(route("settings", "import"), { into: key })}>Import</a>}
             {can("schemas.write") && <a href={route("schemas", key)}>Fields</a>}
             {can("schemas.write") && <a href={route("settings", "collections", key)}>Address and categories</a>}

@@ -1,0 +1,1 @@
+"""Entries as a spreadsheet, and the way back in."""
