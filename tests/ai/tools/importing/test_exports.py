@@ -94,5 +94,5 @@ async def test_the_command_writes_a_file_and_replaces_none_unasked(shop, tmp_pat
     content = (tmp_path / "all.xlsx").read_bytes()
     report = await load(shop, content, collection="products")
     assert (report["unchanged"] >= told["entries"] > 0, report["updated"], report["skipped"]) == (True, 0, [])
-    refused = await asyncio.to_thread(command.run, "export", "products", "all.xlsx", "--shopify")
-    assert (refused.returncode, (tmp_path / "all.xlsx").read_bytes()) == (1, content)
+    await asyncio.to_thread(command, "export", "products", "all.xlsx", "--shopify", status=1)
+    assert (tmp_path / "all.xlsx").read_bytes() == content
