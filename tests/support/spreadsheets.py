@@ -24,7 +24,9 @@ def saved(rows, program=None, encoding="utf-8-sig"):
     text = io.StringIO()
     writer = csv.writer(text, delimiter=HABITS[program][0] if program else ",")
     writer.writerow(rows[0])
-    writer.writerows([_rewritten(cell, program) if program else cell for cell in row.values()] for row in rows)
+    writer.writerows(
+        [_rewritten(cell, program) if program else cell for cell in row.values()] for row in rows
+    )
     return text.getvalue().encode(encoding, "replace")
 
 

@@ -38,7 +38,7 @@ async def export(
     kind = kind or ("xlsx" if file.suffix.lower() == ".xlsx" else "csv")
     if file.exists() and not force:
         raise click.ClickException(f"{file} exists, and may hold edits. Give another name, or --force.")
-    first = locale or (await ctx.store.read(ctx.store.store_id))["values"]["locales"][0]
+    first = locale or (await ctx.store.root())["locales"][0]
     entries = 0
     notes: list[str] = []
     cursor = None

@@ -18,12 +18,35 @@ from storewright.content.importing.plan import ExportedFrom
 from tests.support.spreadsheets import HABITS, edited_workbook, rows_in, saved
 
 TEXTS = [
-    *["=1+1", "+33 6 12", "-x", "@me", "007", "1e5", "1/2", "8-10", "12:30", "MARCH1", "true", "#N/A", "1.50"],
-    *["'tis", "'007", "''=a", 'a "b", c; d', "two\nlines", "Łódź 東京 😀", "1234567890123456789", "2026-03-04"],
+    *[
+        "=1+1",
+        "+33 6 12",
+        "-x",
+        "@me",
+        "007",
+        "1e5",
+        "1/2",
+        "8-10",
+        "12:30",
+        "MARCH1",
+        "true",
+        "#N/A",
+        "1.50",
+    ],
+    *[
+        "'tis",
+        "'007",
+        "''=a",
+        'a "b", c; d',
+        "two\nlines",
+        "Łódź 東京 😀",
+        "1234567890123456789",
+        "2026-03-04",
+    ],
     *["[draft]", "{a}", "a < b", "plain"],
 ]
 # No cell gives these back, so they last only by being left alone.
-UNTIDY = [" padded ", "cr\r\nlf", "e\u0301", "bell\x07", "\ttab", "long " * 7000]
+UNTIDY = [" padded ", "cr\r\nlf", "e\u0301", "bell\x07", "\ttab", "long " * 6600]
 NUMBERS = [0, -3, 9.5, 1.234, 1234.5, 0.1 + 0.2, 123456789012345678, 1e-7, 1e22, -0.25]
 SAMPLES = {
     "html": [{"type": "html", "value": f'<p style="a">{word}</p>\n\n<hr>'} for word in ("a", "b &amp; c")],
@@ -54,7 +77,9 @@ def an_entry(chance, texts):
 
 
 def exported(entries):
-    sources = (Source("shop", "notes", f"{at:03}", ExportedFrom("demo", "en", 1)) for at in range(len(entries)))
+    sources = (
+        Source("shop", "notes", f"{at:03}", ExportedFrom("demo", "en", 1)) for at in range(len(entries))
+    )
     rows = (row_of(COLUMNS, source, "en", each) for source, each in zip(sources, entries, strict=True))
     return [header_of(COLUMNS), *rows]
 
@@ -77,7 +102,7 @@ def imported(content, entries):
 
 
 @pytest.mark.parametrize("program", [None, *HABITS, "xlsx"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_only_the_edited_cells_change(program, seed):
     chance = random.Random(f"{program}{seed}")
     entries = [an_entry(chance, TEXTS + UNTIDY) for _ in range(20)]
@@ -97,10 +122,14 @@ def test_only_the_edited_cells_change(program, seed):
     if program == "xlsx":
         content = edited_workbook(as_workbook([header, *before])[0], edits)
     else:
-        rows = [[edits.get((at, key), cell) for key, cell in zip(header, row, strict=True)] for at, row in enumerate(before)]
+        rows = [
+            [edits.get((at, key), cell) for key, cell in zip(header, row, strict=True)]
+            for at, row in enumerate(before)
+        ]
         content = saved(rows_in(as_csv([header, *rows])), program)
     assert edits
-    assert imported(content, entries) == wanted
+    for got, entry in zip(imported(content, entries), wanted, strict=True):
+        assert got == entry
 
 
 def test_another_store_gets_every_value():

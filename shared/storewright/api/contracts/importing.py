@@ -80,6 +80,7 @@ class ImportedEntry(Shape):
     is_whole: bool = Field(default=False, description="Clear all that was imported, and is not given now.")
     may_lack_variants: bool = Field(default=False, description="Remove no variant.")
     has_made_skus: bool = Field(default=False, description="A variant that exists keeps its SKU.")
+    absent: list[str] = Field(default_factory=list, description="With `title` or `price`, it must exist.")
     overwrites: bool = Field(default=False, description="Replace what has been edited in the store, too.")
 
 

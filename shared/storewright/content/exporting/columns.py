@@ -73,7 +73,13 @@ def _cell(column: Column, value: Any) -> Cell:
         return ""
     if is_rich_text(value):
         return cell_of(value.get("value"))
-    if column.field["kind"] == "date" and isinstance(value, str) and is_day(value) and value > "1901":
+    if (
+        column.field["kind"] == "date"
+        and isinstance(value, str)
+        and is_day(value)
+        and "1970" < value < "2030"
+    ):
+        # A year of two digits is read as one of these by every spreadsheet.
         return Verbatim(value)
     if isinstance(value, list) and all(map(_is_word, value)):
         return ", ".join(value)

@@ -25,6 +25,10 @@ def is_exported(table: Spreadsheet) -> bool:
 def read_exported(table: Spreadsheet, options: SheetOptions, store_id: str) -> Plan:
     plan = Plan("storewright")
     columns = columns_of(options.fields or [])
+    mapped = {heading.casefold(): key for heading, key in options.mapping.items()}
+    names = {key: mapped.get(name.casefold(), name) for key, name in table.names.items()}
+    table = Spreadsheet(names, table.rows)
+    options = options._replace(mapping={})
     returned = Returned(plan, store_id, options.collection)
     rows = returned.rows(table, ID, [LANGUAGE, OTHER, *(column.heading for column in columns)])
     if options.fields is None and not any(row.stamp for row in rows):
@@ -70,13 +74,19 @@ def _as_new_collection(unread: Plan, rows: list[ReturnedRow], options: SheetOpti
 
 
 class _Reader:
-    def __init__(self, plan: Plan, columns: list[Column], rows: list[ReturnedRow], options: SheetOptions) -> None:
+    def __init__(
+        self, plan: Plan, columns: list[Column], rows: list[ReturnedRow], options: SheetOptions
+    ) -> None:
         self._plan = plan
         self._collection = options.collection
         self._columns = {column.heading: column for column in columns}
         self._readers = {
             column.heading: SheetColumn(
-                plan, column.field, [row.cells.get(column.heading, "") for row in rows], column.heading, options
+                plan,
+                column.field,
+                [row.cells.get(column.heading, "") for row in rows],
+                column.heading,
+                options,
             )
             for column in columns
         }
@@ -106,7 +116,9 @@ class _Reader:
 
     def _add_others(self, item: Item, cell: str) -> None:
         if not cell and item.exported:
-            self._plan.leave_out(f'Emptied cells of "{OTHER}". To clear a key, write null', item.line, item.id)
+            self._plan.leave_out(
+                f'Emptied cells of "{OTHER}". To clear a key, write null', item.line, item.id
+            )
         others = _json(cell or "{}", OTHER)
         if not isinstance(others, dict):
             raise ValueError(f'"{OTHER}" must be a JSON object')

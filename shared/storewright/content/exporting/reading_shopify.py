@@ -5,6 +5,7 @@ import re
 
 from storewright.content.commerce.products import PRODUCTS
 from storewright.content.documents.keys import MISSING, value_at
+from storewright.content.exporting.columns import ID
 from storewright.content.exporting.returned import Returned, ReturnedRow
 from storewright.content.exporting.shopify import HANDLE, KEYS_BY_HEADING, QUANTITY, SITE
 from storewright.content.exporting.stamps import Stamp
@@ -18,6 +19,10 @@ _OF_ROWS = ("Variant", "Option", "Image")
 _NUMBERS = ("Variant Price", "Variant Compare At Price", "Variant Grams", QUANTITY)
 # The same in every row of an export, for Shopify's sake.
 _FIXED = ("Variant Fulfillment Service",)
+
+
+def is_in_shopify_columns(table: Spreadsheet) -> bool:
+    return HANDLE in table.names.values() and ID not in table.names.values()
 
 
 def read_exported_shopify(table: Spreadsheet, decimal: str | None, store_id: str) -> Plan:
@@ -40,7 +45,9 @@ def read_exported_shopify(table: Spreadsheet, decimal: str | None, store_id: str
             rows.sort(key=lambda row: row.stamp.row if row.stamp else math.inf)
             own[handle] = stamp, _edited_headings(rows, stamp)
             if not own[handle][1]:
-                unread.items.append(Item(rows[0].line, PRODUCTS, handle, {}, None, locale="", exported=stamp.version))
+                unread.items.append(
+                    Item(rows[0].line, PRODUCTS, handle, {}, None, locale="", exported=stamp.version)
+                )
                 continue
         edited.rows += [(row.line, _cells(row, unread)) for row in rows]
     plan = read_shopify(edited, decimal or returned.decimal)
@@ -87,7 +94,9 @@ def _cells(row: ReturnedRow, plan: Plan) -> dict[str, str]:
 
 def _narrow(item: Item, handle: str, stamp: Stamp, headings: set[str]) -> None:
     """Leaves the item only what those columns hold."""
-    keys = list(dict.fromkeys(key for heading in sorted(headings) for key in KEYS_BY_HEADING.get(heading, ())))
+    keys = list(
+        dict.fromkeys(key for heading in sorted(headings) for key in KEYS_BY_HEADING.get(heading, ()))
+    )
     of_variants = [key.removeprefix(_VARIANT) for key in keys if key.startswith(_VARIANT)]
     values = {key: value_at(item.values, key.split(".")) for key in keys if not key.startswith(_VARIANT)}
     item.emptied = [key for key in keys if values.get(key, MISSING) is MISSING]

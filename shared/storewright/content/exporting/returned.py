@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from storewright.content.exporting.cells import LONGEST_CELL, TOO_LONG, unguarded, units_in
-from storewright.content.exporting.stamps import STAMP, Stamp
+from storewright.content.exporting.stamps import STAMP, Stamp, is_from_workbook
 from storewright.content.importing.plan import Plan
 from storewright.content.importing.tables import Spreadsheet
 
@@ -30,6 +30,7 @@ class Returned:
         self._plan = plan
         self._store_id = store_id
         self._collection = collection
+        self._has_guards = True
         self.decimal: str | None = None
         self.date_order: str | None = None
 
@@ -37,10 +38,12 @@ class Returned:
         """`headings` are those that an export has, which the file may spell in another case."""
         spelled = {heading.casefold(): heading for heading in (*headings, id_heading, STAMP)}
         names = {key: spelled.get(name.casefold(), name) for key, name in table.names.items()}
+        stamps = table.column(*(key for key, name in names.items() if name == STAMP))
+        self._has_guards = not any(map(is_from_workbook, stamps))
         rows = []
         for line, given in table.rows:
             cells = {name: given.get(key, "") for key, name in names.items()}
-            entry_id = unguarded(cells.get(id_heading, ""))
+            entry_id = self._text(cells.get(id_heading, ""))
             try:
                 stamp = Stamp.read(cells.pop(STAMP, ""), self._store_id, self._collection, entry_id)
             except ValueError as problem:
@@ -60,12 +63,15 @@ class Returned:
             row.cells[heading] = ""
             self._plan.leave_out("Texts that are too long for a spreadsheet's cell", row.line, heading)
         else:
-            row.cells[heading] = unguarded(cell)
+            row.cells[heading] = self._text(cell)
             row.edited.add(heading)
+
+    def _text(self, cell: str) -> str:
+        return unguarded(cell) if self._has_guards else cell
 
     def _learn(self, cell: str, exported: str) -> None:
         if "," in cell and cell.replace(",", ".") == exported:
             self.decimal = ","
-        elif re.fullmatch(r"\d{4}-\d\d-\d\d", exported) and (day := re.match(r"(\d\d?)\D(\d\d?)\D", cell)):
-            if int(day[1]) != int(day[2]):
-                self.date_order = "dmy" if int(day[1]) == int(exported[-2:]) else "mdy"
+        day = re.match(r"(\d\d?)\D(\d\d?)\D", cell) if cell != exported else None
+        if day and int(day[1]) != int(day[2]) and re.fullmatch(r"\d{4}-\d\d-\d\d", exported):
+            self.date_order = "dmy" if int(day[1]) == int(exported[-2:]) else "mdy"

@@ -15,11 +15,14 @@ from storewright.content.importing.plan import ExportedFrom
 STAMP = "(exported)"
 # No workbook can hold these.
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# A stamp's first part says whether the row's text has guards, which it keeps in whatever form it is saved.
+_IN_CSV = "c1"
+_IN_WORKBOOK = "x1"
 _COLUMN_CHARACTERS = 4
 _CELL_CHARACTERS = 7
 _SAMPLED_CHARACTERS = 12
 _FORM = re.compile(
-    r"v1:([\w-]{7}):([\w-]{7}):(demo|prod):([\w-]{1,40}):([1-9]\d{0,8}):(\d{1,6}):(\d{1,6}):([\w-]*):([\w-]{7}):(?s:(.*))",
+    r"[cx]1:([\w-]{7}):([\w-]{7}):(demo|prod):([\w-]{1,40}):([1-9]\d{0,8}):(\d{1,6}):(\d{1,6}):([\w-]*):([\w-]{7}):(?s:(.*))",
     re.ASCII,
 )
 
@@ -55,8 +58,26 @@ def stamp_of(source: Source, cells: Mapping[str, Cell], row: int = 0, rows: int 
     rare = sorted(each for each in set("".join(texts.values())) if not each.isascii() and each.isprintable())
     sample = composed("".join(rare[:: len(rare) // _SAMPLED_CHARACTERS + 1] + rare[-1:]))
     entry = _entry_mark(source.collection, source.id)
-    parts = ["v1", _digest(source.store_id), entry, *source.version, row, rows, marks, _digest(sample), sample]
+    parts = [
+        _IN_CSV,
+        _digest(source.store_id),
+        entry,
+        *source.version,
+        row,
+        rows,
+        marks,
+        _digest(sample),
+        sample,
+    ]
     return ":".join(map(str, parts))
+
+
+def for_workbook(stamp: str) -> str:
+    return _IN_WORKBOOK + stamp.removeprefix(_IN_CSV)
+
+
+def is_from_workbook(stamp: str) -> bool:
+    return stamp.startswith(_IN_WORKBOOK)
 
 
 def _entry_mark(collection: str, entry_id: str) -> str:

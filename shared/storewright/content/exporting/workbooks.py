@@ -8,7 +8,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 
 from storewright.content.exporting.cells import LONGEST_CELL, TOO_LONG, Cell, units_in
-from storewright.content.exporting.stamps import UNWRITABLE
+from storewright.content.exporting.stamps import UNWRITABLE, for_workbook
 
 _TEXT = "@"
 _WIDTH = 22
@@ -42,7 +42,8 @@ def as_workbook(rows: list[list[Cell]]) -> tuple[bytes, int]:
         result.number_format = _TEXT
         return result
 
-    for row in rows:
-        sheet.append(list(map(written, row)))
+    sheet.append(list(map(written, rows[0])))
+    for *values, stamp in rows[1:]:
+        sheet.append(list(map(written, [*values, for_workbook(str(stamp))])))
     book.save(content := io.BytesIO())
     return content.getvalue(), too_long

@@ -6,7 +6,7 @@ A *mark* is a short digest of a value, by which a later import tells whether any
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
 from storewright.content.commerce.products import (
     PRICE,
@@ -106,6 +106,8 @@ class FileValues:
     may_lack_variants: bool = False
     has_made_skus: bool = False
     overwrites: bool = False
+    # Which of a product's "price", "options" and "alt" it has no column for.
+    absent: Collection[str] = ()
 
 
 @dataclass
@@ -132,6 +134,8 @@ class _Merger:
     def merge(self, *, is_product: bool) -> Merged:
         values = self._merged.values
         given = Merge().apply({}, self._given.values)
+        if "alt" in self._given.absent:
+            given = _without_made_alts(given, self._current)
         # A blank status would put a draft on show.
         emptied = [key for key in self._given.emptied if key != "status"]
         if is_product and is_priced_by_variants(self._current):
@@ -148,10 +152,10 @@ class _Merger:
         if ours is not None and theirs is not None:
             self._merge_variants(ours, theirs, _below(VARIANTS, emptied))
             apart.append(VARIANTS)
-        elif is_product and ours is None and self._earlier.exported and WHOLE_VARIANTS not in emptied:
+        elif is_product and theirs and self._earlier.exported and WHOLE_VARIANTS not in emptied:
             # Shopify's columns give only the edited part of each variant.
-            if given.pop(VARIANTS, None):
-                self._merged.notes.append("the variants stay as they are, until each has a SKU of its own.")
+            del given[VARIANTS]
+            self._merged.notes.append("the variants stay as they are, until each has a SKU of its own.")
         top = [key for key in emptied if "." not in key]
         self._merge_keys(values, given, top, lambda key: key, apart=apart)
         if is_product and PRICE in values and values.get(VARIANTS) != self._current.get(VARIANTS):
@@ -220,6 +224,11 @@ class _Merger:
 
     def _merge_variants(self, ours: dict[str, Json], theirs: dict[str, Json], emptied: list[str]) -> None:
         partners = _partners(ours, theirs)
+        if self._given.has_made_skus and "options" in self._given.absent:
+            if len(ours) != 1 or len(theirs) != 1:
+                self._merged.notes.append("the variants stay, since the file has neither SKUs nor options.")
+                return
+            partners = dict(zip(theirs, ours, strict=True))
         # By the SKU that each has in the entry or, if it is new, in the file.
         rows: dict[str, Json] = {}
         added: list[Json] = []
@@ -228,6 +237,8 @@ class _Merger:
             if (own := partners.get(sku)) is not None:
                 rows[own] = self._merged_variant(own, ours[own], sku, given, emptied)
                 in_file_order.append(rows[own])
+            elif "price" in self._given.absent:
+                self._merged.notes.append(f'the new variant "{sku}" is left out, since it has no price.')
             elif self._takes(_variant_place(sku), None, True):
                 self._merged.taken |= {_variant_place(sku, key) for key in given}
                 added.append(given)
@@ -272,7 +283,7 @@ class _Merger:
         if earlier.is_complete and not earlier.had(place):
             return False
         if self._given.may_lack_variants:
-            self._merged.notes.append(f'the variant "{sku}" stays, since it may be in a row that is skipped.')
+            self._merged.notes.append(f'the variant "{sku}" stays, since the file may not list them all.')
             return False
         edits = (self._is_edited(_variant_place(sku, key), mark_of(variant[key]), EMPTY) for key in variant)
         if any(edits) and not self._given.overwrites:
@@ -302,6 +313,25 @@ def _by_own_options(variants: dict[str, Json]) -> dict[str, str]:
     return {mark: alike[0] for mark, alike in skus.items() if len(alike) == 1}
 
 
+def _without_made_alts(given: Json, current: Json) -> Json:
+    """A picture that the entry has already keeps its description."""
+    gallery = current.get("images")
+    pictures = [current.get("image"), *(gallery if isinstance(gallery, list) else [])]
+    known = {each["src"] for each in pictures if _is_file(each)}
+
+    def bare(picture: Any) -> Any:
+        is_known = _is_file(picture) and picture["src"] in known
+        return {key: value for key, value in picture.items() if key != "alt"} if is_known else picture
+
+    given = dict(given)
+    if _is_file(main := pictures[0]) and _is_file(new := given.get("image")) and new["src"] == main["src"]:
+        given["image"] = bare(given["image"])
+        given.pop("imageAlt", None)
+    if "images" in given:
+        given["images"] = list(map(bare, given["images"]))
+    return given
+
+
 def _below(key: str, dotted: Iterable[str]) -> list[str]:
     return [each.removeprefix(f"{key}.") for each in dotted if each.startswith(f"{key}.")]
 
@@ -313,7 +343,7 @@ def _set(values: Json, key: str, value: Any) -> None:
         values[key] = value
 
 
-def _is_file(value: Any) -> bool:
+def _is_file(value: Any) -> TypeGuard[Json]:
     return isinstance(value, dict) and isinstance(value.get("src"), str)
 
 
@@ -322,9 +352,10 @@ def _with_details(theirs: Any, ours: Any) -> Any:
     if isinstance(theirs, list) and isinstance(ours, list):
         pictures = {each["src"]: each for each in ours if _is_file(each)}
         return [_with_details(each, pictures.get(each["src"])) if _is_file(each) else each for each in theirs]
-    if not _is_file(theirs) or not _is_file(ours) or theirs["src"] != ours["src"]:
+    if not _is_file(theirs):
         return theirs
-    return ours | {key: value for key, value in theirs.items() if value != "" or key in ours}
+    known = ours if _is_file(ours) and ours["src"] == theirs["src"] else {}
+    return {key: value for key, value in (known | theirs).items() if value != "" or known.get(key) == ""}
 
 
 def _in_words(place: str) -> str:

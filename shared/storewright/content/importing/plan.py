@@ -42,6 +42,8 @@ class Item:
     emptied: list[str] = field(default_factory=list)
     # The file has no column of SKUs, so a variant that exists keeps its own.
     has_made_skus: bool = False
+    # Which of "title", "price", "options" and "alt" the file has no column for.
+    absent: list[str] = field(default_factory=list)
     # Of a row that Storewright has exported, whose `id` is exact. Empty for the default locale.
     locale: str | None = None
     # Given, the values and `emptied` are those of the edited cells alone.

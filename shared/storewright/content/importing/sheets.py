@@ -43,7 +43,7 @@ class SheetOptions(NamedTuple):
 
 
 @dataclass
-class _SheetColumn:
+class SheetColumn:
     """One column, whose cells together show how its numbers and dates are written."""
 
     plan: Plan
@@ -78,7 +78,7 @@ class _SheetColumn:
 class _SheetCell(NamedTuple):
     """The `Cell` that a kind of field reads its value from."""
 
-    column: _SheetColumn
+    column: SheetColumn
     written: str
     line: int
 
@@ -148,7 +148,7 @@ def read_sheet(table: Spreadsheet, options: SheetOptions) -> Plan:
         raise ApiError("invalid", f'No column is named like a field ({_choices(fields)}). Give a "mapping".')
     plan.collections.append(Collection(options.collection, fields))
     readers = {
-        key: _SheetColumn(plan, field, table.column(key), table.names[key], options).read
+        key: SheetColumn(plan, field, table.column(key), table.names[key], options).read
         for key, field in columns.items()
     }
     naming = _Naming(plan, options.collection)

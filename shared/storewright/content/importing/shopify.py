@@ -58,6 +58,7 @@ _FILLED_BY = {
     "variantbarcode": ["variants.barcode"],
     "variantgrams": ["variants.grams"],
 }
+_NEEDED = {"title": "title", "price": "variantprice", "options": "option1value", "alt": "imagealttext"}
 
 Cells = defaultdict[str, str]
 Row = tuple[int, Cells]
@@ -79,6 +80,7 @@ def _is_variant(cells: Cells) -> bool:
 class _Export:
     def __init__(self, table: Spreadsheet, decimal: str | None) -> None:
         self._table = table
+        self._absent = [name for name, column in _NEEDED.items() if column not in table.names]
         self._categories = Categories()
         self._numbers = Numbers(table.column("variantprice", "variantcompareatprice"), decimal)
         products = Collection("products", PRODUCT_FIELDS, "products", "products", self._categories.listed)
@@ -102,7 +104,8 @@ class _Export:
     def _product(self, handle: str, rows: list[Row]) -> Item:
         plan = self.plan
         line, main = next((row for row in rows if row[1]["title"]), rows[0])
-        if not (title := plain_text(plan, line, main["title"])):
+        title = plain_text(plan, line, main["title"])
+        if not title and "title" not in self._absent:
             raise ValueError("none of its rows has a title")
         name = id_from(handle) or id_from(title) or "product"
         item = Item(line, "products", name, {}, f"shopify:{handle}", [f"/products/{handle}"])
@@ -113,7 +116,7 @@ class _Export:
                     self._add_variant(item, variants, main, (number, cells))
                 except ValueError as problem:
                     plan.skip(number, f'A variant of "{handle[:100]}" is left out: {problem}.')
-        if not variants:
+        if not variants and "price" not in self._absent:
             raise ValueError("it has no variant with a price")
         status = self._status(line, main)
         seo = {key: plain_text(plan, line, main[f"seo{key}"]) for key in ("title", "description")}
@@ -132,6 +135,7 @@ class _Export:
             }
         )
         item.emptied = emptied_keys(item.values, _FILLED_BY, self._table.names)
+        item.absent = self._absent
         item.has_made_skus = "variantsku" not in self._table.names
         if name != handle:
             item.former_origin = f"shopify:{name}"
@@ -160,8 +164,10 @@ class _Export:
         line, cells = row
         pairs = [(main[f"option{n}name"] or f"Option {n}", cells[f"option{n}value"]) for n in (1, 2, 3)]
         options = options_of(pair for pair in pairs if pair[1].lower() not in ("", "default title"))
-        variant: Json = {"options": options, "price": self._numbers.read(cells["variantprice"], line)}
-        if variant["price"] < 0:
+        variant: Json = {"options": options}
+        if "price" not in self._absent:
+            variant["price"] = self._numbers.read(cells["variantprice"], line)
+        if variant.get("price", 0) < 0:
             raise ValueError("its price is below zero")
         if cells["variantcompareatprice"]:
             variant["compareAt"] = self._numbers.read(cells["variantcompareatprice"], line)

@@ -35,6 +35,8 @@ async def stage_entry(draft: Draft, path: DocPath, entry: ImportedEntry, values:
     naming: Naming = "export" if entry.exported else "origin" if has_origin else "id"
     imports = await EarlierImports.of(draft, path, naming)
     if stored is None and not entry.exported:
+        if lacking := next((key for key in ("title", "price") if key in entry.absent), None):
+            raise ApiError("invalid", f'"{path.id}" is new, and the file has no column for its {lacking}.')
         others = await stage_edit(draft, path, lambda path, start, warnings: Merge().apply(start, values), [])
         record = await imports.after_creation(await draft.values(path) or {}, entry.emptied)
         return StagedEntry(others, record=record)
@@ -49,6 +51,7 @@ async def stage_entry(draft: Draft, path: DocPath, entry: ImportedEntry, values:
         entry.may_lack_variants,
         entry.has_made_skus,
         entry.overwrites,
+        entry.absent,
     )
     earlier = await imports.earlier(entry.exported)
     result = merged(current, given, earlier, is_product=path.collection == PRODUCTS)

@@ -74,7 +74,7 @@ def _too_large() -> ApiError:
 
 
 async def _listed_page(call: Call, body: ExportEntriesBody) -> tuple[list[DocPath], str | None]:
-    asked = body.model_dump(by_alias=True, exclude={"ids"}, exclude_none=True)
+    asked = body.model_dump(by_alias=True, include=set(ListDocumentsBody.model_fields), exclude_none=True)
     asked |= {"withOriginals": True, "limit": _PAGE_ROWS, "maxBytes": _PAGE_BYTES}
     page = await list_folder(call, ListDocumentsBody.parse(asked))
     return [DocPath.stored(each["path"]) for each in page["documents"]], page.get("cursor")

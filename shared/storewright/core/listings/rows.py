@@ -34,7 +34,9 @@ async def _read(view: View, paths: list[DocPath]) -> list[tuple[Source, Json]]:
         values = with_derived(path.folder, without_node_ids(await as_read(view, path, document["values"])))
         status = await entry_status(view, path) or values.get("status") or "published"
         version = ExportedFrom(space.env, path.locale, document["rev"])
-        entries.append((Source(space.store_id, path.collection, path.id, version), values | {"status": status}))
+        entries.append(
+            (Source(space.store_id, path.collection, path.id, version), values | {"status": status})
+        )
     return entries
 
 
@@ -91,7 +93,9 @@ class ShopifyRows:
         counts = await looking_ahead(view, count)
         rows = []
         for source, values in products:
-            left = {each["sku"]: counts[Variant(source.id, sku)] for sku, each in variants_by_sku(values).items()}
+            left = {
+                each["sku"]: counts[Variant(source.id, sku)] for sku, each in variants_by_sku(values).items()
+            }
             stock = {sku: held for sku, held in left.items() if held is not None}
             rows += shopify_rows(source, values, stock, self.site)
             if has_more_options(values):

@@ -68,7 +68,9 @@ async def test_a_real_shop_in_shopifys_columns_and_its_own(store):
     small, large = [row for row in rows if row["Handle"] == "clay-plant-pot"]
     small |= {"Vendor": "", "Status": "draft"}
     large["Variant Price"] = "17.25"
-    rows.append(dict.fromkeys(large, "") | {"Handle": large["Handle"], "Option1 Value": "Huge", "Variant Price": "30"})
+    rows.append(
+        dict.fromkeys(large, "") | {"Handle": large["Handle"], "Option1 Value": "Huge", "Variant Price": "30"}
+    )
     report = await load(store, saved(rows, "German Excel"))
     assert (report["updated"], report["skipped"], report["notes"]) == (1, [], [])
     pot = before["en/products/clay-plant-pot"]

@@ -51,7 +51,8 @@ async def test_an_edit_made_here_stays_and_is_named_until_the_import_overwrites(
     again = (HEADER, "cup,Mug,,b,TRUE,Size,S,S,15,,", "cup,,,,,,M,M,16,,")
     for is_dry in (True, False):
         notes = " ".join((await load(store, *again, dryRun=is_dry))["notes"])
-        assert 'price of "S", title' in notes and '"L" is removed' in notes
+        assert 'price of "S", title' in notes
+        assert '"L" is removed' in notes
     cup = await store.values(CUP)
     assert (cup["title"], cup["tags"], cup["seo"]) == ("My cup", ["b"], {"title": "Mine"})
     assert {each["sku"]: each["price"] for each in cup["variants"]} == {"S": 4, "M": 16, "XL": 9}

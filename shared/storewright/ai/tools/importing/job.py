@@ -49,7 +49,7 @@ class ImportJob:
         self._ctx = replace(ctx, store=self._store)
         self._plan = plan
         self._is_dry = options.dry_run
-        self._overwrites = getattr(options, "overwrite", False)
+        self._overwrites = options.overwrite
         self._progress = opened
         self._media = MediaCopier(self._ctx, opened, downloads=options.images and not options.dry_run)
         self._total = len(plan.items) + len(plan.media)
@@ -74,7 +74,7 @@ class ImportJob:
         if plan is None:
             schema = await store.find(f"schemas/{options.collection}") if options.collection else None
             fields = schema["values"]["fields"] if schema else None
-            plan = await asyncio.to_thread(plan_of, content, options, fields)
+            plan = await asyncio.to_thread(plan_of, content, options, fields, store.store_id)
             await fit_to_store(plan, store)
             if plan.has_links:
                 await settle_links(store, plan, may_design=ctx.caller.can("templates.write"))
@@ -161,7 +161,8 @@ class ImportJob:
             exported=ExportedRow.parse(item.exported._asdict()) if item.exported else None,
             emptied=item.emptied,
             is_whole=not self._plan.has_columns,
-            may_lack_variants=bool(self._plan.skipped),
+            may_lack_variants=bool(self._plan.skipped) or "options" in item.absent,
+            absent=item.absent,
             has_made_skus=item.has_made_skus,
             overwrites=self._overwrites,
         )

@@ -8,6 +8,8 @@ from storewright.api.contracts import documents, files
 from storewright.api.contracts.importing import WantedCollection
 from storewright.api.seam import StoreClient, WriteTicket
 from storewright.content.documents.paths import REGISTRY
+from storewright.content.exporting.reading import is_exported, read_exported
+from storewright.content.exporting.reading_shopify import is_in_shopify_columns, read_exported_shopify
 from storewright.content.fields.declarations import ORIGIN
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing import shopify, webflow, woocommerce
@@ -34,21 +36,28 @@ async def stored_source(store: StoreClient, path: str, *, make_private: bool = F
             return bytes(content)
 
 
-def plan_of(content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
+def plan_of(
+    content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None, store_id: str = ""
+) -> Plan:
     if export := format_of(content):
-        return export.read(content, options.collection or "posts")
+        return replace(export.read(content, options.collection or "posts"), has_columns=False)
     known = {*shopify.COLUMNS, *woocommerce.COLUMNS, *webflow.COLUMNS}
     known |= {*fields_by_column(fields or []), *map(column_key, options.mapping)}
     unread = Plan("")
-    plan = _table_plan(read_table(content, known, unread, options.encoding, options.sheet), options, fields)
+    table = read_table(content, known, unread, options.encoding, options.sheet)
+    plan = _table_plan(table, options, fields, store_id)
     plan.skipped += unread.skipped
     plan.left_out = unread.left_out | plan.left_out
     settle_ids(plan)
     return plan
 
 
-def _table_plan(table: Spreadsheet, options: ImportOptions, fields: list[FieldDeclaration] | None) -> Plan:
-    if shopify.is_shopify(table) and not options.mapping:
+def _table_plan(
+    table: Spreadsheet, options: ImportOptions, fields: list[FieldDeclaration] | None, store_id: str
+) -> Plan:
+    if is_exported(table) and is_in_shopify_columns(table):
+        return read_exported_shopify(table, options.decimal, store_id)
+    if shopify.is_shopify(table) and not options.mapping and not is_exported(table):
         return shopify.read_shopify(table, options.decimal)
     if woocommerce.is_woocommerce(table) and not options.mapping and options.collection in (None, "products"):
         return woocommerce.read_woocommerce(table, options.decimal, options.date_order)
@@ -57,6 +66,8 @@ def _table_plan(table: Spreadsheet, options: ImportOptions, fields: list[FieldDe
             "invalid", 'This is no export of a shop or a blog. Give the "collection" for its rows.'
         )
     sheet = SheetOptions(options.collection, fields, options.mapping, options.decimal, options.date_order)
+    if is_exported(table):
+        return read_exported(table, sheet, store_id)
     return webflow.read_webflow(table, sheet) if webflow.is_webflow(table) else read_sheet(table, sheet)
 
 
