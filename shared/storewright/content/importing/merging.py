@@ -149,6 +149,9 @@ class _Merger:
         ours = _by_sku(values.get(VARIANTS) or [])
         theirs = _by_sku(given.get(VARIANTS) or []) if VARIANTS in given or VARIANTS in emptied else None
         apart = [_SEO] if _SEO not in given else []
+        if is_product and is_priced_by_variants(self._current):
+            # It follows the variants, so the file's lack of it clears nothing.
+            apart.append(PRICE)
         if ours is not None and theirs is not None:
             self._merge_variants(ours, theirs, _below(VARIANTS, emptied))
             apart.append(VARIANTS)

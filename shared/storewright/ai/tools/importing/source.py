@@ -40,7 +40,7 @@ def plan_of(
     content: bytes, options: ImportOptions, fields: list[FieldDeclaration] | None, store_id: str = ""
 ) -> Plan:
     if export := format_of(content):
-        return replace(export.read(content, options.collection or "posts"), has_columns=False)
+        return export.read(content, options.collection or "posts", options.encoding, options.old_site)
     known = {*shopify.COLUMNS, *woocommerce.COLUMNS, *webflow.COLUMNS}
     known |= {*fields_by_column(fields or []), *map(column_key, options.mapping)}
     unread = Plan("")
