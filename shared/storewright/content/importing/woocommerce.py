@@ -209,7 +209,8 @@ class _Export:
         for options in choices:
             written = str(row["sku"])
             if written and len(choices) > 1:
-                written = "-".join([written, *options.values()])
+                chosen = (value for name, value in options.items() if choices[0][name] != choices[-1][name])
+                written = "-".join([written, *chosen])
                 self.plan.change("SKUs of variations that take any value", row.line, row["sku"], written)
             sku = sku_for(self.plan, row.line, written, item.id, options, variants)
             variants[sku] = {"sku": sku, "options": options, **shared}

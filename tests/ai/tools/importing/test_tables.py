@@ -125,8 +125,8 @@ async def test_woocommerce_products_come_with_their_variations(shop):
     tee = await shop.values("en/products/tee")
     assert tee["variants"] == [
         {"sku": "T-R", "options": {"Colour": "Red", "Size": "S"}, "price": 15, "compareAt": 20, "grams": 500},
-        {"sku": "T-B-Blue-S", "options": {"Colour": "Blue", "Size": "S"}, "price": 22, "grams": 500},
-        {"sku": "T-B-Blue-L", "options": {"Colour": "Blue", "Size": "L"}, "price": 22, "grams": 500},
+        {"sku": "T-B-S", "options": {"Colour": "Blue", "Size": "S"}, "price": 22, "grams": 500},
+        {"sku": "T-B-L", "options": {"Colour": "Blue", "Size": "L"}, "price": 22, "grams": 500},
     ]
     assert (tee["tags"], tee["description"]["value"]) == (
         ["soft", "a, b"],
