@@ -1,6 +1,8 @@
 """The chat beside the preview, in Chromium."""
 
+import asyncio
 import json
+import re
 import threading
 
 from playwright.async_api import expect
@@ -136,6 +138,8 @@ async def test_a_reload_or_a_lost_connection_in_mid_turn_loses_nothing(console, 
     await console.say("Count")
     await expect(console.log).to_contain_text("One")
     await box(console).fill("Half a thought")
+    await box(console).press("Enter")
+    await expect(tab.get_by_text("The assistant is still working")).to_be_visible()
     await tab.route("**/events?*", lambda route: route.abort(), times=2)
     await tab.reload()
     await expect(console.log).to_contain_text("One")
@@ -144,6 +148,33 @@ async def test_a_reload_or_a_lost_connection_in_mid_turn_loses_nothing(console, 
     await expect(console.log).to_have_text("CountOne two three four five six.")
     await expect(box(console)).to_have_value("Half a thought")
     assert len(fake.requests) == 1
+
+
+async def test_a_message_whose_arrival_is_not_known_is_shown_and_done_once(console, fake):
+    tab = console.tab
+    arrived = asyncio.Event()
+
+    async def never_answer(route):
+        await route.fetch()
+        arrived.set()
+
+    await console.go("chat")
+    fake.play(Reply("Added."), Reply("Again."))
+    for message, answer, is_reloaded in [("Add a page", "Added.", True), ("One more", "Again.", False)]:
+        arrived.clear()
+        await tab.route(re.compile(r"/agent/demo\?"), never_answer, times=1)
+        await console.say(message)
+        await arrived.wait()
+        if is_reloaded:
+            await tab.reload()
+        else:
+            await console.go("history")
+            await expect(console.log).to_have_count(0)
+            await console.go("chat")
+        await expect(box(console)).to_have_value("")
+        await console.hears(answer)
+    await expect(console.log).to_have_text("Add a pageAdded.One moreAgain.")
+    assert len(fake.requests) == 2
 
 
 async def test_stop_and_continue_on_the_model_now_chosen(console, fake):

@@ -1,13 +1,17 @@
 // Where a message is written: its text, files and clicked parts, and the model that gets it.
 
 import type { RefObject } from "preact";
+import { useEffect } from "preact/hooks";
+import { newId } from "../client/api";
 import { useAction } from "../ui/action";
 import { IconButton } from "../ui/button";
 import { Icon } from "../ui/icon";
+import { toast } from "../ui/toasts";
 import { chooseFiles, useDrop } from "../uploads/upload";
 import type { Conversation } from "./conversation";
 import { chooseModel, idOf, type Models } from "./models";
 import { Picture } from "./picture";
+import { type UnderWay, underWayIn } from "./under-way";
 import { attachmentsOf, type Unsent } from "./unsent";
 
 interface Props {
@@ -29,18 +33,31 @@ export function Composer({ conversation, unsent, models, box }: Props) {
       conversation.failure.value = error;
     });
   const drop = useDrop(attach);
-  const send = async () => {
-    const written = unsent.written.peek();
-    if (!written.text.trim() && !written.files.length) return box.current?.focus();
-    await conversation.whenLoaded();
+  const deliver = (message: UnderWay) => {
+    const { written } = message;
     const prepare = async () => ({
       message: written.text.trim(),
       regions: written.regions,
       attachments: await attachmentsOf(unsent, written.files),
       ...(await models.choice()),
     });
-    await conversation.send(prepare, () => unsent.remove(written));
+    return conversation.send(prepare, () => unsent.remove(written), message);
   };
+  const send = async () => {
+    const written = unsent.written.peek();
+    if (!written.text.trim() && !written.files.length) return box.current?.focus();
+    if (phase === "running")
+      return void toast("The assistant is still working. Send this when it is done, or stop it.");
+    await conversation.whenLoaded();
+    await deliver({ requestId: newId("req"), written, sentAt: Date.now() });
+  };
+  useEffect(() => {
+    const left = underWayIn(conversation.key);
+    if (!left) return;
+    void conversation.whenLoaded().then(() => {
+      if (box.current && underWayIn(conversation.key)?.requestId === left.requestId) void deliver(left);
+    });
+  }, [conversation]);
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();

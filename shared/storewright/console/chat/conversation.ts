@@ -10,6 +10,7 @@ import { answerToolRequest, becomeEditor } from "./bridge";
 import type { ChatProps } from "./chat";
 import { follow, type TurnRequest } from "./stream";
 import { type Turn, type TurnEvent, withEvent } from "./turns";
+import { noteUnderWay, type UnderWay, underWayIn } from "./under-way";
 
 const SCOPES = ["site", "content"];
 
@@ -39,7 +40,7 @@ export class Conversation {
 
   /** Gives the function that ends it. The turn itself runs on. */
   start() {
-    this.open(localStorage.getItem(this.key) ?? undefined);
+    this.#show(localStorage.getItem(this.key) ?? undefined);
     const stopListening = onChange(
       ({ topics }) => topics !== "all" && topics.includes("chats") && this.phase.peek() === "idle" && this.load(),
       (topic) => topic === "chats",
@@ -57,6 +58,11 @@ export class Conversation {
 
   /** Undefined begins a new chat. */
   open(sessionId: string | undefined) {
+    noteUnderWay(this.key, undefined);
+    this.#show(sessionId);
+  }
+
+  #show(sessionId: string | undefined) {
     this.#tail = { before: 0 };
     batch(() => {
       this.#remember(sessionId);
@@ -91,9 +97,14 @@ export class Conversation {
     stop();
   }
 
-  /** Does nothing while a turn is under way. `prepare` may be slow, and `onDelivered` follows the server's yes. */
-  async send(prepare: () => Sent | Promise<Sent>, onDelivered?: () => void) {
-    if (this.phase.peek() !== "idle") return;
+  /**
+   * Does nothing while a turn runs, unless `message` may be what started it. `prepare` may be slow, and
+   * `onDelivered` follows the server's yes.
+   */
+  async send(prepare: () => Sent | Promise<Sent>, onDelivered?: () => void, message?: UnderWay) {
+    const isRepeat = message && message.requestId === underWayIn(this.key)?.requestId;
+    if (this.phase.peek() !== "idle" && !isRepeat) return;
+    noteUnderWay(this.key, message);
     const signal = this.#replaceWork();
     this.failure.value = null;
     this.phase.value = "sending";
@@ -107,7 +118,7 @@ export class Conversation {
         mode,
         storeId: store.value.storeId,
         sessionId: this.sessionId.peek(),
-        requestId: newId("req"),
+        requestId: message?.requestId ?? newId("req"),
         ctx: { ...editor.context(), ...(regions.length > 0 && { contexts: regions }) },
         editor: SCOPES.includes(mode) || undefined,
       };
@@ -122,6 +133,7 @@ export class Conversation {
       if (!signal.aborted && opening.files.length) void this.load();
     } catch (error) {
       if (signal.aborted) return;
+      noteUnderWay(this.key, undefined);
       // Another tab has answered the card, or continued the turn. What it did is shown instead.
       const isOvertaken = isRefusal(error, "nothing_pending") || (isRefusal(error, "busy") && error.status === 409);
       if (!isOvertaken || onDelivered) this.failure.value = error;
@@ -131,6 +143,7 @@ export class Conversation {
   }
 
   async stop() {
+    noteUnderWay(this.key, undefined);
     const id = this.sessionId.peek();
     const wasSending = this.phase.peek() === "sending";
     if (wasSending && !this.isConnected.peek()) {
@@ -195,11 +208,9 @@ export class Conversation {
       isEditor ??= becomeEditor(sessionId, AbortSignal.any([signal, ended.signal]));
       if (this.turns.peek().at(-1)?.turnId !== turnId) {
         hasMissedTurns = !own;
-        this.turns.value = [
-          ...this.turns.peek(),
-          { message: null, files: [], ...own?.opening, turnId, items: [] },
-        ];
+        this.turns.value = [...this.turns.peek(), { message: null, files: [], ...own?.opening, turnId, items: [] }];
       }
+      if (own) noteUnderWay(this.key, undefined);
       own?.onDelivered?.();
       own = undefined;
       if (this.#stopsOnArrival) this.stop().catch(report);
