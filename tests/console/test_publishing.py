@@ -61,6 +61,8 @@ async def test_an_entry_a_change_and_a_large_group_are_chosen(console, shop):
     await console.click("Back")
 
     await console.click("Choose changes")
+    await console.dialog.get_by_text("Rename the mug").click()
+    await expect(console.dialog.locator("ins")).to_contain_text("Our")
     await console.dialog.get_by_label("Rename the mug").check()
     await console.click("Review 1 chosen")
     await console.click("Publish now")

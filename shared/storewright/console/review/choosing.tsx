@@ -3,10 +3,10 @@
 import { core } from "../client/api";
 import { Problem } from "../client/problems";
 import { usePages } from "../live/pages";
-import { Choice } from "../ui/form";
 import { Loaded, ShowMore } from "../ui/loaded";
 import { when } from "../ui/time";
 import { madeBy } from "./makers";
+import { Opening } from "./opening";
 import { type Line, Review } from "./review";
 
 interface Ticking<Item> {
@@ -73,15 +73,29 @@ export function ChooseChanges({ ticked, onTick }: Ticking<true>) {
       {({ rows }) => (
         <>
           <p class="muted">Only what these changes did goes live. Other work on the same entries stays unpublished.</p>
-          {rows.map((change) => (
-            <Choice
-              key={change.changeId}
-              label={<bdi>{change.title}</bdi>}
-              detail={`${madeBy(change)} · ${when(change.at)}`}
-              checked={ticked.has(change.changeId)}
-              onChange={() => onTick(toggled(ticked, change.changeId, true))}
-            />
-          ))}
+          <div>
+            {rows.map((change) => {
+              const { changeId, title } = change;
+              const summary = (
+                <>
+                  <bdi>{title}</bdi> <small>{`${madeBy(change)} · ${when(change.at)}`}</small>
+                </>
+              );
+              return (
+                <div class="review-row" key={changeId}>
+                  <input
+                    type="checkbox"
+                    aria-label={title}
+                    checked={ticked.has(changeId)}
+                    onChange={() => onTick(toggled(ticked, changeId, true))}
+                  />
+                  <Opening class="review-line" summary={summary}>
+                    <Review of={{ changeId }} />
+                  </Opening>
+                </div>
+              );
+            })}
+          </div>
           <ShowMore pages={changes} />
         </>
       )}

@@ -20,7 +20,7 @@ export type Line = Shape<"ReviewLine">;
 
 interface Props {
   of: ReviewOf;
-  /** Whether a sentence sums up several lines. */
+  /** Whether a sentence sums up lines that are too many to be shown open. */
   summary?: boolean;
   /** A review with no more lines than this shows its entries open. */
   openLines?: number;
@@ -156,7 +156,7 @@ export function Review(props: Props) {
       <Loaded query={lines}>
         {({ rows }) => (
           <>
-            {summary && rows.length > 1 && <p class="review-summary">{sentence.current}</p>}
+            {summary && rows.length > openLines && <p class="review-summary">{sentence.current}</p>}
             {rows.length === 0 && <p class="muted">Nothing differs.</p>}
             <Lines review={review} lines={rows} areOpen={rows.length <= openLines} />
             <ShowMore pages={lines} />
