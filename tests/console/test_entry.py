@@ -172,7 +172,7 @@ async def test_two_browsers_and_the_assistant_a_cut_network_and_a_deletion(conso
         colleague = await Console.signed_in(shop, other)
         await colleague.go("content/articles/en/finding-a-glaze")
         await type_after(other, "Two.", " Hers.")
-        await expect(tab.locator(".presence").first).to_contain_text("in Body")
+        await expect(tab.locator(".presence").first).to_contain_text("in Text")
         await console.say("Write a summary")
         # The first turn loads the provider's library.
         await tab.get_by_role("button", name="Allow", exact=True).click(timeout=120_000)

@@ -167,8 +167,29 @@ async def test_a_product_gets_sizes_prices_stock_and_photos(console, shop):
         "/project/stock/set", env="prod", counts=[{"product": "shirt", "sku": "SHIRT-M", "count": 4}]
     )
     await tab.keyboard.press("Enter")
-    await expect(tab.get_by_text("the stock changed meanwhile")).to_be_visible()
+    await expect(tab.get_by_text("was not set to 6. The stock changed meanwhile")).to_be_visible()
     await expect(box(tab, "Stock of M / Red")).to_have_value("4")
     await count("M / Red", "9")
     assert await stock() == {"shirt": 2, "SHIRT-M": 9}
     assert await console.serious_findings() == []
+
+    # A count outlives a cut network, a reload and a lost answer; and a size needs no Enter.
+    await tab.route("**/project/stock/set", lambda route: route.abort())
+    await box(tab, "Stock of M / Red").fill("12")
+    await box(tab, "Add a value to Size").fill("XL")
+    await expect(tab.locator(".save-trouble")).to_contain_text("“Shirt, M / Red” is not saved yet")
+    await expect(tab.get_by_text("Saved", exact=True)).to_have_count(0)
+    await tab.reload()
+    await expect(box(tab, "Stock of M / Red")).to_have_value("12")
+    await expect(tab.get_by_role("button", name="Remove XL")).to_be_visible()
+
+    async def lose_answer(route):
+        await route.fetch()
+        await route.abort()
+
+    async with tab.expect_event("requestfailed", lambda request: request.url.endswith("/stock/set")):
+        await tab.route("**/project/stock/set", lose_answer)
+    await tab.unroute_all(behavior="wait")
+    await expect(tab.get_by_text("Stock saved.")).to_be_visible()
+    await console.is_saved()
+    assert await stock() == {"shirt": 2, "SHIRT-M": 12}

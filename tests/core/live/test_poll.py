@@ -8,6 +8,7 @@ from tests.core.commerce.buying import buy, orders, set_status
 from tests.fakes.providers.script import Reply
 from tests.support.bulk import counted_reads
 from tests.support.marks import on_both_back_ends
+from tests.web.site.test_forms import GOOD, entries, send
 
 pytestmark = pytest.mark.anyio
 
@@ -88,3 +89,13 @@ async def test_a_change_to_an_older_order_is_told_to_those_who_may_see_orders(sh
     await editor.poll()
     await set_status(shop, older, "cancelled")
     assert ((await owner.poll())["topics"], (await editor.poll())["topics"]) == (["orders"], [])
+
+
+async def test_the_deletion_of_an_older_form_entry_is_told(shop):
+    await send(shop, GOOD)
+    (older,) = await entries(shop)
+    await send(shop, GOOD | {"name": "Another"})
+    tab = Tab(shop, topics=["forms"])
+    await tab.poll()
+    await shop.api("/project/customers/delete", ids=[older["id"]])
+    assert (await tab.poll())["topics"] == ["forms"]

@@ -6,6 +6,7 @@ import type { Values } from "../client/http";
 import { Problem, plainly } from "../client/problems";
 import { onChange, touches } from "../live/changes";
 import { familyOf } from "../live/families";
+import { resumeCounts, unsavedCounts } from "./counts";
 import { takeOverLeftEdits } from "./kept";
 import { OpenDraft } from "./open-draft";
 import type { Shown } from "./shown";
@@ -109,6 +110,7 @@ export function startDrafts() {
     void leave();
     if (!draft.isKept) await whenSaved(draft);
   });
+  resumeCounts();
   onChange((change) => {
     const families = change.paths === "all" ? [] : change.paths.map(familyOf);
     // A translation shows its original's shared values, and its schema says which those are.
@@ -117,8 +119,10 @@ export function startDrafts() {
   });
   addEventListener("online", flushAll);
   document.addEventListener("visibilitychange", () => document.hidden && flushAll());
+  // A box that gives its text when it is left, such as that of a tag, must give it now.
+  addEventListener("pagehide", () => document.activeElement instanceof HTMLElement && document.activeElement.blur());
   addEventListener("beforeunload", (event) => {
     const isAtRisk = (draft: OpenDraft) => !draft.isKept || draft.shown.peek().state === "failed";
-    if (unsavedDrafts.peek().some(isAtRisk)) event.preventDefault();
+    if (unsavedDrafts.peek().some(isAtRisk) || unsavedCounts.peek().length) event.preventDefault();
   });
 }

@@ -6,6 +6,7 @@ import { problemOf } from "../client/problems";
 import { Button } from "../ui/button";
 import { showDialog } from "../ui/dialog";
 import { toast } from "../ui/toasts";
+import { areCountsStuck, unsavedCounts } from "./counts";
 import { isEditing, unsavedDrafts } from "./draft";
 import type { OpenDraft } from "./open-draft";
 // Not loaded on demand, since it is needed most when the network is down.
@@ -17,6 +18,8 @@ const showUnsaved = () => void showDialog((close) => <UnsavedDialog onClose={clo
 
 export function SaveState() {
   const states = unsavedDrafts.value.map((draft) => draft.shown.value.state);
+  const isSaving = states.length + unsavedCounts.value.length > 0;
+  const word = areCountsStuck.value ? "Not saved" : isSaving ? "Saving…" : "Saved";
   const needsPerson = states.some((state) => state !== "saving");
   const isOnlyWaiting = states.every((state) => state === "saving" || state === "waiting");
   return (
@@ -26,7 +29,7 @@ export function SaveState() {
           Not saved
         </Button>
       ) : (
-        isEditing.value && <small>{states.length ? "Saving…" : "Saved"}</small>
+        (isEditing.value || isSaving) && <small>{word}</small>
       )}
     </span>
   );
@@ -45,8 +48,15 @@ function troubleOf(draft: OpenDraft) {
   return { text: `Your edits to ${title} are not saved yet. ${why}`, verb: "See my edits" };
 }
 
+function troubleOfCounts() {
+  const [first] = unsavedCounts.value;
+  if (!first || !areCountsStuck.value) return undefined;
+  const text = `The stock of “${first.name}” is not saved yet. Keep this tab open: it is tried again by itself.`;
+  return { text, verb: undefined };
+}
+
 export function SaveTrouble() {
-  const trouble = unsavedDrafts.value.map(troubleOf).find(Boolean);
+  const trouble = unsavedDrafts.value.map(troubleOf).find(Boolean) ?? troubleOfCounts();
   const text = trouble?.text;
   useEffect(() => {
     // A dialog covers the line.
@@ -56,7 +66,7 @@ export function SaveTrouble() {
   return (
     <div class="save-trouble row spread" role="alert">
       <span>{text}</span>
-      <Button onClick={showUnsaved}>{trouble.verb}</Button>
+      {trouble.verb && <Button onClick={showUnsaved}>{trouble.verb}</Button>}
     </div>
   );
 }

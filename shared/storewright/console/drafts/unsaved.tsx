@@ -30,7 +30,7 @@ function Conflict({ draft, conflict }: { draft: OpenDraft; conflict: Shape<"Over
   return (
     <div class="stack">
       <p>
-        <b>{labelOf(conflict.key)}</b>: someone else changed this while you did.
+        <b>{labelOf(draft, conflict.key)}</b>: someone else changed this while you did.
         {texts.mine === texts.theirs && " The words are the same, but their formatting, links or pictures differ."}
       </p>
       <div class="columns">
@@ -58,14 +58,14 @@ function Unsaved({ draft, onClose }: { draft: OpenDraft; onClose: () => void }) 
       {isAsking &&
         problems.map(({ key, message }) => (
           <p key={key + message} class="notice bad">
-            {key && <b>{labelOf(key)}: </b>}
+            {key && <b>{labelOf(draft, key)}: </b>}
             {plainly(message)}
           </p>
         ))}
       {!isAsking &&
         unsaved.map((key) => (
           <div key={key}>
-            <small>{labelOf(key)}</small>
+            <small>{labelOf(draft, key)}</small>
             <p class="unsaved-text" dir="auto">
               {textOf(values[key]) || <i>Removed</i>}
             </p>

@@ -1,26 +1,37 @@
 // A draft's document, fields and values, as a person would name them.
 
+import { fieldName } from "../live/field-names";
 import { words } from "../ui/words";
 import type { OpenDraft } from "./open-draft";
-import { isObject } from "./values";
+import { isObject, valueAt } from "./values";
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " ", "#39": "'" };
 const CONTEXT_CHARACTERS = 80;
+const SETTINGS: Record<string, string> = { "setup/web": "Site settings", "setup/commerce": "Shop settings" };
 const UNNAMED_STEPS = ["value", "data"];
 
 export function titleOf(draft: OpenDraft) {
   const { title, name } = draft.shown.value.values;
   const given = [title, name].find((each): each is string => typeof each === "string" && each.trim() !== "");
-  return given ?? words(draft.path.split("/").at(-1) ?? "");
+  return given ?? SETTINGS[draft.path] ?? words(draft.path.split("/").at(-1) ?? "");
 }
 
-/** Turns "variants.1.price" into "Variants › 2 › Price". */
-export const labelOf = (key: string) =>
-  key
-    .split(".")
-    .filter((step, depth) => !depth || !UNNAMED_STEPS.includes(step))
-    .map((step) => (/^\d+$/.test(step) ? Number(step) + 1 : words(step)))
-    .join(" › ");
+/** Turns "variants.1.price" into "Variants › large › Price". An item with nothing to call it by has its number. */
+export function labelOf(draft: OpenDraft, key: string) {
+  const steps = key.split(".");
+  const named = steps.map((step, depth) => {
+    const at = steps.slice(0, depth + 1);
+    if (/^\d+$/.test(step)) return nameOfItem(valueAt(draft.shown.value.values, at)) || Number(step) + 1;
+    return depth && UNNAMED_STEPS.includes(step) ? "" : fieldName(draft.path, at.join("."));
+  });
+  return named.filter(Boolean).join(" › ");
+}
+
+function nameOfItem(item: unknown) {
+  if (!isObject(item)) return "";
+  const names = isObject(item.options) ? Object.values(item.options) : [item.title ?? item.name ?? item.label];
+  return names.filter((name) => typeof name === "string").join(" / ");
+}
 
 const withoutTags = (html: string) =>
   html

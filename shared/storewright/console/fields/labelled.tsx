@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import { locales } from "../client/store";
 import { valueAt } from "../drafts/values";
+import { noteFieldName } from "../live/field-names";
 import { WhoElse } from "../live/presence";
 import { Icon } from "../ui/icon";
 import { languageName } from "../ui/words";
@@ -20,6 +21,7 @@ export const Shared = () =>
 
 export function Marks(props: Pick<ControlProps, "field" | "at">) {
   const { draft, place } = useControl(props);
+  if (draft && props.field.label) noteFieldName(draft.path, place.join("."), props.field.label);
   return (
     <>
       {props.field.required && <span class="fields-mark">Required</span>}

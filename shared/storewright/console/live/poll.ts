@@ -10,6 +10,8 @@ export const TAB = newId("tab");
 
 /** How many documents wait to be published. Undefined while the store cannot be reached. */
 export const unpublished = signal<number | undefined>(undefined);
+/** The latest poll had no answer, so the screen may be out of date. */
+export const isOffline = signal(false);
 export const others = signal<Shape<"PresentPerson">[]>([]);
 /** Where this tab's person is. `useHere` sets it. */
 export const here = signal<Shape<"Whereabouts"> | undefined>(undefined);
@@ -56,11 +58,13 @@ async function poll() {
     );
     cursor = news.cursor;
     batch(() => {
+      isOffline.value = false;
       unpublished.value = news.unpublished;
       if (JSON.stringify(news.others) !== JSON.stringify(others.peek())) others.value = news.others;
     });
     tell(news);
   } catch (error) {
+    isOffline.value = isRefusal(error, "offline");
     unpublished.value = undefined;
     others.value = [];
     if (!isRefusal(error)) reportError(error);
@@ -108,6 +112,6 @@ export async function startPolling() {
   for (const name of ["pointerdown", "pointermove", "keydown", "wheel", "focus"]) {
     addEventListener(name, noteActivity, { capture: true, passive: true });
   }
-  addEventListener("online", pollNow);
+  for (const name of ["online", "offline"]) addEventListener(name, pollNow);
   document.addEventListener("visibilitychange", () => (document.hidden ? leave() : noteActivity()));
 }

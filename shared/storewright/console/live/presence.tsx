@@ -2,8 +2,9 @@
 
 import { useEffect } from "preact/hooks";
 import type { Shape } from "../client/http";
-import { languageName, words } from "../ui/words";
+import { languageName } from "../ui/words";
 import { familyOf } from "./families";
+import { fieldName } from "./field-names";
 import { here, others } from "./poll";
 import "./presence.css";
 
@@ -43,7 +44,7 @@ export function WhoElse({ path, field }: { path: string; field?: string }) {
   if (!people.size) return null;
   const whereIs = (person: Shape<"PresentPerson">) => {
     if (person.path !== path) return `in ${languageName(person.path.split("/")[0] ?? "")}`;
-    return person.field && !field ? `in ${words(person.field.split(".")[0] ?? "")}` : "here";
+    return person.field && !field ? `in ${fieldName(path, person.field.split(".")[0] ?? "")}` : "here";
   };
   return (
     <span class="presence">

@@ -1,13 +1,13 @@
 // The top bar's right side: running jobs, releases, what is waiting, the live site, and Publish.
 
 import { core } from "../client/api";
-import { Problem } from "../client/problems";
 import { unsavedDrafts } from "../drafts/draft";
-import { unpublished } from "../live/poll";
+import { isOffline, unpublished } from "../live/poll";
 import { useQuery } from "../live/query";
 import { JobBar, useJobs } from "../review/progress";
 import { Button, OutLink } from "../ui/button";
 import { Icon } from "../ui/icon";
+import { loadCode } from "../ui/loaded";
 import { route } from "../ui/place";
 import "./publishing.css";
 
@@ -18,9 +18,7 @@ const loadLiveUrl = () =>
   );
 
 async function publish() {
-  const dialog = await import("../review/publish").catch(() => {
-    throw new Problem("Publish could not be opened. Check your connection, and reload the page.");
-  });
+  const dialog = await loadCode(() => import("../review/publish"));
   await dialog.reviewAndPublish();
 }
 
@@ -49,6 +47,11 @@ export function Publishing() {
         <a class="publishing-job" href={route("history")}>
           <JobBar job={job} />
         </a>
+      )}
+      {isOffline.value && (
+        <span class="badge notice" role="status" title="What you see may be out of date. What you type is kept.">
+          Offline
+        </span>
       )}
       <ReleasesNote />
       {isAllLive && <small class="publishing-words">Everything is live</small>}

@@ -5,6 +5,7 @@ import { Failures } from "./action";
 import { Button, IconButton } from "./button";
 import { Form, ProblemNote, useProblem } from "./form";
 import { Toasts } from "./toasts";
+import { useTypedIn } from "./typed-in";
 
 /** The ids of the open dialogs, the topmost last. */
 const open = signal<string[]>([]);
@@ -24,6 +25,7 @@ export function Dialog({ title, onClose, size, footer, children }: Props) {
   const id = useId();
   const element = useRef<HTMLDialogElement>(null);
   const [problem, report] = useProblem();
+  const guarding = useTypedIn();
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
@@ -38,7 +40,7 @@ export function Dialog({ title, onClose, size, footer, children }: Props) {
   // One that is no longer drawn closes too, which must not close the dialog that took its place.
   const closed = () => open.peek().includes(id) && onClose();
   return (
-    <dialog ref={element} class={size} aria-labelledby={id} onClose={closed}>
+    <dialog ref={element} class={size} aria-labelledby={id} onClose={closed} {...guarding}>
       <header>
         <h2 id={id}>{title}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />

@@ -2,8 +2,10 @@
 
 import { type ComponentChildren, type ComponentType, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { isRefusal, Refusal } from "../client/http";
 import { Problem, problemOf } from "../client/problems";
 import type { Pages } from "../live/pages";
+import { isOffline } from "../live/poll";
 import { type Query, useQuery } from "../live/query";
 import { Button } from "./button";
 import { Empty } from "./layout";
@@ -43,19 +45,26 @@ export const ShowMore = <Row,>({ pages }: { pages: Pages<Row> }) =>
 
 const NOT_LOADED = "Check your connection. If the console was just updated, reload the page.";
 
+/** A browser remembers that a module failed to load, until the page is loaded again. So none is tried in vain. */
+export async function loadCode<Loaded>(load: () => Promise<Loaded>) {
+  if (isOffline.peek()) throw new Refusal({ error: "offline", message: "There is no connection." });
+  return load().catch(() => {
+    throw new Problem(NOT_LOADED);
+  });
+}
+
 /** Gives a component whose code loads when it is first drawn. */
 export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
   let loaded: ComponentType<Props> | undefined;
   const remember = async () => {
-    loaded = await load().catch(() => {
-      throw new Problem(NOT_LOADED);
-    });
+    loaded = await loadCode(load);
     return { component: loaded };
   };
   return (props) => {
     const query = useQuery(null, remember, []);
     if (loaded) return h(loaded, props);
-    // A browser remembers that a module failed to load, until the page is loaded again.
-    return <Loaded query={{ ...query, reload: async () => location.reload() }}>{() => null}</Loaded>;
+    // Reloading with no connection would put the browser's error page in the console's place.
+    const reload = async () => (isRefusal(query.error) || isOffline.peek() ? query.reload() : location.reload());
+    return <Loaded query={{ ...query, reload }}>{() => null}</Loaded>;
   };
 }

@@ -71,7 +71,12 @@ async def _orders(watched: Watched) -> object:
 
 
 async def _forms(watched: Watched) -> object:
-    return await _customers(watched, "forms", "at")
+    latest = await _customers(watched, "forms", "at")
+    if not latest:
+        return latest
+    # Deleting an older entry shows in the count alone.
+    shelves = [customer_shelf(space, "forms") for space in Space.both(watched.space.store_id)]
+    return latest, [await watched.call.documents.count(Query(shelf, "at")) for shelf in shelves]
 
 
 async def _settings(watched: Watched) -> object:

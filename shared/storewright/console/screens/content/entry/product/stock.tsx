@@ -1,15 +1,15 @@
 // What is left of each variant. A count is no part of the entry: it takes effect at once, and is never published.
 
-import { useId, useState } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import { core, write } from "../../../../client/api";
 import { isRefusal } from "../../../../client/http";
-import { problemOf } from "../../../../client/problems";
+import { Problem } from "../../../../client/problems";
 import { can, locales } from "../../../../client/store";
-import { requireSaved } from "../../../../drafts/draft";
+import { saveCount, unsavedCounts } from "../../../../drafts/counts";
+import { flushAll } from "../../../../drafts/draft";
 import { ProblemText } from "../../../../fields/labelled";
 import { isAbout, touches } from "../../../../live/changes";
 import { useQuery } from "../../../../live/query";
-import { toast } from "../../../../ui/toasts";
 import { allPaths, type OpenEntry, pathIn, readStanding } from "../open-entry";
 import { skuOf, variantsIn } from "./variants";
 
@@ -48,12 +48,24 @@ export function useStock(entry: OpenEntry, env: Env) {
     (change) => isAbout(change, "orders") || touches(change, ...allPaths(entry)),
   );
   const shown = variantsIn(entry.draft.values.variants).map(skuOf);
-  const countOf = (sku: string) => {
+  const countedSku = (sku: string) => {
     // A SKU that is being typed stands for the one that was saved in its row.
     const inItsRow = [...(data?.skus.keys() ?? [])][shown.indexOf(sku)] ?? sku;
     const saved = data?.skus.has(sku) || shown.includes(inItsRow) ? sku : inItsRow;
-    return data?.counts.get(data.skus.get(saved) ?? saved);
+    return data?.skus.get(saved) ?? saved;
   };
+  const countOf = (sku: string) => {
+    const counted = countedSku(sku);
+    const waiting = unsavedCounts.value.findLast(
+      (each) => each.env === env && each.product === product && each.sku === counted,
+    );
+    return waiting ? waiting.count : data?.counts.get(counted);
+  };
+  // The poll does not tell of a count that was set by hand elsewhere.
+  useEffect(() => {
+    addEventListener("focus", reload);
+    return () => removeEventListener("focus", reload);
+  }, [reload]);
   return {
     canSet: data !== undefined && can(env === "prod" ? "publish" : "content.write"),
     countOf,
@@ -74,10 +86,16 @@ export function useStock(entry: OpenEntry, env: Env) {
       ];
       await write("/project/stock/set", { env: "prod", counts });
     },
-    async set(sku: string, count: number | null, was: number | undefined) {
-      if (entry.draft.unsaved.includes("variants")) await requireSaved();
-      const now = (await readStock(entry, env)).skus.get(sku) ?? sku;
-      await write("/project/stock/set", { env, counts: [{ product, sku: now, count, was: was ?? UNCOUNTED }] });
+    async set(sku: string, name: string, count: number | null, was: number | null) {
+      const findSku = async () => {
+        // A variant that was just added has to be saved first.
+        await flushAll();
+        const counted = (await readStock(entry, env)).skus.get(sku);
+        if (!counted || shown.indexOf(sku) !== shown.lastIndexOf(sku)) throw new Problem("Its SKU is not saved yet.");
+        return counted;
+      };
+      const named = [entry.title, name].filter(Boolean).join(", ");
+      await saveCount({ env, product, sku: countedSku(sku), count, was, name: named }, findSku);
       await reload();
     },
   };
@@ -90,29 +108,21 @@ export function StockBox({ stock, sku, name }: { stock: Stock; sku: string; name
   const id = useId();
   const count = stock.countOf(sku);
   // `was` is the count that the person typed over, so that a sale in the meantime is not wiped out.
-  const [typed, setTyped] = useState<{ text: string; was: number | undefined; isSent?: boolean }>();
+  const [typed, setTyped] = useState<{ text: string; was: number | null; isSent?: boolean }>();
   const [problem, setProblem] = useState("");
   const typedOver = () => {
-    if (!typed?.isSent) return typed ? typed.was : count;
-    return typed.text.trim() ? Number(typed.text) : undefined;
+    if (!typed?.isSent) return typed ? typed.was : (count ?? null);
+    return typed.text.trim() ? Number(typed.text) : null;
   };
   const save = async () => {
     if (!typed || typed.isSent) return;
     const text = typed.text.trim();
     if (!/^\d{0,9}$/.test(text)) return setProblem("Not saved: type a whole number, such as 4.");
-    setTyped({ ...typed, isSent: true });
+    const sent = { ...typed, isSent: true };
+    setTyped(sent);
     setProblem("");
-    try {
-      await stock.set(sku, text ? Number(text) : null, typed.was);
-      setTyped((now) => (now?.isSent ? undefined : now));
-      toast(text ? "Stock saved. It counts from now." : "It is no longer counted, so it never runs out.");
-    } catch (error) {
-      const hasMoved = isRefusal(error, "conflict");
-      setTyped(hasMoved ? undefined : typed);
-      setProblem(
-        hasMoved ? "Not saved: the stock changed meanwhile. This is the count now." : `Not saved. ${problemOf(error)}`,
-      );
-    }
+    await stock.set(sku, name, text ? Number(text) : null, typed.was);
+    setTyped((now) => (now === sent ? undefined : now));
   };
   return (
     <div class="field">
