@@ -2,15 +2,16 @@
 
 from tests.support.blogs import attachment, ghost, menu_link, post, wxr
 from tests.support.importing import imported, uploaded
+from tests.support.material import picture
 
+CUP = (200, picture((8, 8)), {"Content-Type": "image/png"})
 COLLECTIONS = ("pages", "posts", "products")
 
 
 async def test_a_wordpress_site_has_its_links_menu_and_products(shop, web):
-    picture = f"http://{web.address}/cup.png"
-    links = (
-        f'<a href="https://old.example/about/">Us</a> <a href="/?p=3">Jar</a> <a href="{picture}">Large</a>'
-    )
+    web.pages["/cup.png"] = CUP
+    large = f"http://{web.address}/cup.png"
+    links = f'<a href="https://old.example/about/">Us</a> <a href="/?p=3">Jar</a> <a href="{large}">Large</a>'
     meta = {"_yoast_wpseo_meta-robots-noindex": "1", "subtitle": "Unlisted words"}
     content = wxr(
         post(1, "first", f"{links}\n\nhttps://youtu.be/abcdefghijk", title="Cups & saucers", meta=meta),
@@ -20,7 +21,7 @@ async def test_a_wordpress_site_has_its_links_menu_and_products(shop, web):
         ),
         post(4, "set", kind="product"),
         menu_link(5, "Main", title="Our story", page=2),
-        attachment(6, picture),
+        attachment(6, large),
     )
     path = await uploaded(shop, content, "blog.xml")
     nav = (await shop.values("setup/web"))["nav"]
@@ -51,6 +52,7 @@ async def test_a_wordpress_site_has_its_links_menu_and_products(shop, web):
 
 
 async def test_a_ghost_blog_gets_its_pictures_from_the_old_site(shop, web):
+    web.pages["/cup.png"] = CUP
     first = {
         "slug": "first",
         "html": '<img src="__GHOST_URL__/cup.png"><a href="__GHOST_URL__/paid/">More</a>',
