@@ -202,6 +202,10 @@ async def test_looks_past_the_queue_are_refused_at_once(store, monkeypatch):
 
 async def test_one_stores_endless_pages_leave_a_browser_for_another_store(store, monkeypatch):
     monkeypatch.setattr(line, "MAX_WAITING", 2)
+    # However slow the machine, no look ends by itself.
+    monkeypatch.setattr(pool, "LOOK_SECONDS", 300)
+    monkeypatch.setattr(line, "WAITING_SECONDS", 300)
+    monkeypatch.setattr(line, "HELD_SECONDS", 300)
     await store.api("/project/stores/create", storeId="other", starter="bare")
     endless = await put_page(store, "<script>for (;;);</script>", "endless")
     looks = [
