@@ -93,7 +93,10 @@ class Shortcodes:
                 return "".join(embedded(file["src"], self.tell) for file in files if embed_of(file["src"]))
             return self._figure([file for file in files if not embed_of(file["src"])])
         if name in _PLAYERS:
-            return embedded(_address(name, given, f"{written} {content}"), self.tell)
+            if address := _address(name, given, f"{written} {content}"):
+                return embedded(address, self.tell)
+            self.tell("Shortcodes of players with no address, which stay as text", f"[{name}{written}]")
+            return f"[{name}{written}]{content}"
         self.tell(f"Shortcodes [{name[:40]}], but for their words and pictures", f"[{name}{written}]")
         return self._plugins(given, content)
 
@@ -158,5 +161,6 @@ def _address(name: str, given: dict[str, str], written: str) -> str:
             return given[key]
     if found := re.search(r"""https?://[^\s"'<>|,]++""", written):
         return html.unescape(found[0])
-    named = given.get("id") or next(iter(written.strip("= ").split()), "")
+    bare = [word for word in written.strip("= ").split() if "=" not in word]
+    named = given.get("id") or (bare[0] if len(bare) == 1 else "")
     return _BY_ID[name] + named if named and name in _BY_ID else ""
