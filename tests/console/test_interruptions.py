@@ -38,3 +38,23 @@ async def test_one_escape_or_a_reload_does_not_take_what_is_typed_in_a_dialog(co
     await expect(title).to_have_value("A long title")
     await title.press("Escape")
     await expect(tab.get_by_role("dialog")).to_have_count(0)
+
+
+async def test_a_failed_save_leaves_the_box_in_view_and_publish_names_unsaved_code(console):
+    tab = console.tab
+    await tab.set_viewport_size({"width": 390, "height": 700})
+    await console.go("content/products/en/dune-vase")
+    await expect(tab.locator(".ProseMirror")).to_be_visible()
+    price = tab.get_by_label("Price of medium", exact=True)
+    await tab.route("**/admin/save", lambda route: route.abort())
+    await price.fill("70")
+    await price.evaluate("box => box.scrollIntoView({block: 'end'})")
+    await expect(tab.locator(".save-trouble")).to_be_visible()
+    await expect(price).to_be_in_viewport()
+    await tab.unroute("**/admin/save")
+    await console.is_saved()
+
+    await console.go("elements/hero")
+    await tab.get_by_role("textbox", name="HTML").press("x")
+    await console.click("Publish")
+    await expect(console.dialog).to_contain_text("“Hero” are not saved, so they are not part of this")

@@ -61,6 +61,9 @@ export function SaveTrouble() {
   useEffect(() => {
     // A dialog covers the line.
     if (text && document.querySelector("dialog[open]:not(:has(.unsaved-text))")) toast(text, "notice");
+    // The line takes room, and must not push the box that is being typed in off a phone's screen.
+    const box = document.activeElement;
+    if (text && box instanceof HTMLInputElement) box.scrollIntoView({ block: "nearest" });
   }, [text]);
   if (!trouble) return null;
   return (

@@ -5,7 +5,8 @@ import { write } from "../client/api";
 import { isRefusal } from "../client/http";
 import { Problem, plainly } from "../client/problems";
 import { can } from "../client/store";
-import { requireSaved } from "../drafts/draft";
+import { requireSaved, unsavedDrafts } from "../drafts/draft";
+import { titleOf } from "../drafts/wording";
 import { Button } from "../ui/button";
 import { Dialog, showDialog } from "../ui/dialog";
 import { Empty } from "../ui/layout";
@@ -45,6 +46,19 @@ function Conflicts({ trial, choose }: { trial: Trial; choose: (chosen: Chosen) =
     </>
   );
 }
+
+/** Code waits for its Save, so a publish does not take it along. */
+const UnsavedCode = () => (
+  <>
+    {unsavedDrafts.value
+      .filter((draft) => draft.isManual)
+      .map((draft) => (
+        <p key={draft.path} class="notice">
+          Your edits to “{titleOf(draft)}” are not saved, so they are not part of this. Save them first to publish them.
+        </p>
+      ))}
+  </>
+);
 
 function Publish({ asked, onSent, close }: { asked: Publishable; onSent: () => void; close: () => void }) {
   const [narrowed, narrow] = useState<Chosen>();
@@ -165,6 +179,7 @@ function Publish({ asked, onSent, close }: { asked: Publishable; onSent: () => v
           ))}
         </div>
       )}
+      <UnsavedCode />
       {query.isOutdated && (
         <p class="notice row spread" role="status">
           Something has been edited since this review was made.
