@@ -39,8 +39,8 @@ def encoding_of(content: bytes, advice: str) -> str:
         if "\0" not in content.decode():
             return "utf-8"
     sample = content[:_JUDGED_BYTES]
-    if b"\0" not in sample:
-        # Only the lines beyond ASCII tell encodings apart, and the first may come late.
+    if sample != content and b"\0" not in sample:
+        # In a long file, the first line beyond ASCII may come late.
         sample = b"\n".join(line for line in content.splitlines() if not line.isascii())
         sample = sample[: sample.find(b"\n", _JUDGED_BYTES)] if b"\n" in sample[_JUDGED_BYTES:] else sample
     readings = _readings(sample, content)

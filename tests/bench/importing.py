@@ -37,7 +37,7 @@ async def _measured(content, entries):
             for name in ("get_many", "query", "count", "below", "commit"):
                 setattr(documents, name, counting(getattr(documents, name)))
             started = time.process_time()
-            assert (await imported(shop, path, images=False))[-1]["created"] == entries
+            assert sum(each["created"] for each in await imported(shop, path, images=False)) == entries
             return len(trips), time.process_time() - started
 
 
