@@ -44,6 +44,8 @@ async def test_renaming_a_field_or_changing_its_kind_carries_the_values(console,
     refusal = dialog.get_by_role("alert")
     await expect(refusal).to_contain_text("“Ann”: “Age” must be a number")
     await expect(refusal).not_to_contain_text("/")
+    await dialog.get_by_label("Kind").select_option("Choice")
+    await expect(dialog.get_by_label("Options")).to_have_value("old")
     await console.click("Cancel", dialog)
 
     await console.click("Edit Day")

@@ -256,7 +256,7 @@ async def test_with_no_key_it_says_how_to_get_one_and_a_persons_own_key_is_enoug
     async with running_install(storage_env | {"STOREWRIGHT_EGRESS_ALLOW": fake.url.split("//")[1]}) as shop:
         console = await Console.signed_in(shop, tab)
         await console.go("chat")
-        await expect(tab.get_by_role("link", name="Connect an MCP client")).to_be_visible()
+        await expect(tab.get_by_role("link", name="Connect your own assistant")).to_be_visible()
         await tab.get_by_role("link", name="Add a key").click()
         await console.click("Add a key")
         await tab.get_by_label("Provider").select_option("ollama")

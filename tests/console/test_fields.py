@@ -171,6 +171,12 @@ async def test_a_product_gets_sizes_prices_stock_and_photos(console, shop):
     await expect(box(tab, "Stock of M / Red")).to_have_value("4")
     await count("M / Red", "9")
     assert await stock() == {"shirt": 2, "SHIRT-M": 9}
+
+    # A new size of a counted product is not sold without end.
+    await box(tab, "Add a value to Size").fill("L")
+    await tab.keyboard.press("Enter")
+    await expect(box(tab, "Stock of L / Red")).to_have_value("0")
+    assert await stock() == {"shirt": 2, "SHIRT-M": 9, "shirt-l-red": 0}
     assert await console.serious_findings() == []
 
     # A count outlives a cut network, a reload and a lost answer; and a size needs no Enter.

@@ -53,6 +53,31 @@ async def test_a_search_goes_past_its_first_page_and_back_keeps_the_place(consol
     await expect(titles.first).to_contain_text("Not translated")
 
 
+async def test_pages_show_their_addresses_products_their_stock_and_the_assistant_folds_away(console, shop):
+    tab = console.tab
+    await console.go("content/pages")
+    await expect(tab.get_by_role("cell", name="about", exact=True)).to_be_visible()
+
+    bowls = (await shop.values("en/products/everyday-bowl"))["variants"]
+    mugs = (await shop.values("en/products/morning-mug"))["variants"]
+    teapots = (await shop.values("en/products/tide-teapot"))["variants"]
+    counts = [{"product": "everyday-bowl", "sku": each["sku"], "count": 4} for each in bowls]
+    counts += [{"product": "morning-mug", "sku": each["sku"], "count": 0} for each in mugs]
+    counts += [{"product": "tide-teapot", "sku": teapots[0]["sku"]}]
+    await shop.api("/project/stock/set", env="prod", counts=counts)
+    await console.go("content/products")
+    for title, left in (("bowl", str(4 * len(bowls))), ("Morning", "Sold out"), ("Tide", "No limit")):
+        await expect(tab.get_by_role("row", name=title).locator("[data-kind=stock]")).to_have_text(left)
+
+    message = tab.get_by_label("Message", exact=True)
+    await message.fill("Half a thought")
+    await console.click("Hide the assistant")
+    await tab.reload()
+    await expect(message).to_be_hidden()
+    await console.click("Show the assistant")
+    await expect(message).to_have_value("Half a thought")
+
+
 async def test_many_entries_are_exported_and_changed_as_one(console, shop):
     tab = console.tab
     await add_teas(shop, 120)

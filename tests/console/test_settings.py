@@ -203,6 +203,13 @@ async def test_a_collections_address_categories_and_filters(console, shop):
     assert "price" in row["filters"]
     assert "category" not in row["filters"]
     assert (await shop.values("setup/web"))["sitemap"] == {"collections": ["pages", "articles"]}
+
+    await shop.ok("registerCollection", {"key": "team", "label": "Team"})
+    await console.go("settings/collections/team")
+    await expect(tab.get_by_label("Name", exact=True)).to_have_value("Team")
+    await tab.get_by_label("Address", exact=True).fill("people")
+    await console.click("Save")
+    await expect(tab.get_by_label("Listed in the sitemap")).to_be_checked()
     assert await console.serious_findings() == []
 
 

@@ -1,5 +1,6 @@
 """Editing on the page, in Chromium."""
 
+import asyncio
 import json
 import re
 
@@ -109,7 +110,14 @@ async def test_a_new_page_shows_what_is_typed_and_its_sections_are_added_moved_a
     await console.click("New page")
     await console.dialog.get_by_label("Title").fill("Große Töpfe")
     await console.dialog.get_by_label("Add it to the menu").check()
+    # While the front page still stands in, nothing offers to give it the new page's sections.
+    held = asyncio.Queue()
+    await tab.route("**/project/canvas", held.put)
     await console.click("Create")
+    await expect(tab).to_have_url(re.compile("grosse-topfe"))
+    await expect(tab.get_by_role("link", name="Page details")).to_have_count(0)
+    await expect(tab.get_by_role("button", name="Add a section")).to_have_count(0)
+    await tab.unroute("**/project/canvas")
     await expect(page.locator("h1")).to_have_text("Große Töpfe")
     await expect(page.locator("header .site-menu")).to_contain_text("Große Töpfe")
     await console.click("Add a section")
@@ -135,6 +143,11 @@ async def test_a_new_page_shows_what_is_typed_and_its_sections_are_added_moved_a
         "published",
         ["call-to-action"],
     )
+
+    await console.click("Add a section")
+    await console.click("Entries of a collection", console.dialog)
+    await tab.get_by_role("combobox", name="Collection").select_option(label="Products")
+    await expect(page.locator("main")).to_contain_text("Everyday bowl")
 
 
 async def test_a_templates_own_words_its_parts_and_its_code(console, shop):

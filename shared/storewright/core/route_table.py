@@ -143,6 +143,7 @@ MODULE_OF = {
     "/project/services/write": "services.editing",
     "/project/stock/read": "commerce.stock_routes",
     "/project/stock/set": "commerce.stock_routes",
+    "/project/stock/totals": "commerce.stock_routes",
     "/project/stores/create": "stores",
     "/project/stores/delete": "stores",
     "/project/stores/list": "stores",

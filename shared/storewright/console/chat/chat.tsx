@@ -143,12 +143,11 @@ const NoModel = () => (
           Add a key
         </a>
         <a class="button" href={route("settings", "tokens")}>
-          Connect an MCP client
+          Connect your own assistant
         </a>
       </>
     }
   >
-    Add your own key, or start Storewright with GEMINI_API_KEY or ANTHROPIC_API_KEY set. Or use no key, and connect the
-    assistant that you already have.
+    Add a key from your AI provider, or connect an assistant that you already have, which needs no key.
   </Empty>
 );

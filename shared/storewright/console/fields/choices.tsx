@@ -1,5 +1,6 @@
 // The controls in which a person chooses.
 
+import { useCollections } from "../entries/collections";
 import { EntryPicker } from "../entries/picker";
 import { Choice } from "../ui/form";
 import { asText, type ControlProps, useControl } from "./context";
@@ -50,6 +51,14 @@ export function Select({ names = {}, ...props }: ControlProps & { names?: Record
       )}
     </Labelled>
   );
+}
+
+/** An element's `collection` holds a key, which no screen shows. */
+export function CollectionChoice(props: ControlProps) {
+  const collections = useCollections().data;
+  const names = Object.fromEntries(collections?.map(({ key, label }) => [key, label]) ?? []);
+  const options = collections ? Object.keys(names) : [asText(props.value)];
+  return <Select {...props} field={{ ...props.field, options }} names={names} />;
 }
 
 export function Reference(props: ControlProps) {

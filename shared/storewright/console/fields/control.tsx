@@ -3,7 +3,7 @@
 import type { ComponentType } from "preact";
 import { valueAt } from "../drafts/values";
 import { Button } from "../ui/button";
-import { Checkbox, Reference, Select } from "./choices";
+import { Checkbox, CollectionChoice, Reference, Select } from "./choices";
 import { type ControlProps, useControl } from "./context";
 import { type Control as ControlName, controlOf, type Declared, fits, kindOf, labelOf } from "./declared";
 import { FormBuilder } from "./form-builder/form-builder";
@@ -71,6 +71,8 @@ function Misfit(props: ControlProps) {
 
 // The controls of lists and groups import this module, so they are looked up only once all have loaded.
 function componentFor(field: ControlProps["field"]): ComponentType<ControlProps> {
+  const namesCollection = "key" in field && field.key === "collection" && field.translate === false;
+  if (namesCollection && field.kind === "text") return CollectionChoice;
   const byKind: Record<string, ComponentType<ControlProps> | undefined> = {
     url: Address,
     embed: Embed,

@@ -11,6 +11,7 @@ export interface DeclaredValue {
   label?: string;
   required?: boolean;
   general?: boolean;
+  translate?: boolean;
   options?: readonly string[];
   collection_ref?: string;
   fields?: readonly Declared[];

@@ -8,6 +8,7 @@ const STYLE = `
 [data-sw-hover]:not(sw-typing){outline:2px dashed #1d9b76;outline-offset:-2px;cursor:pointer}
 [data-sw-hover=text]{cursor:text}
 [data-sw-chosen]{outline:3px solid #1d9b76;outline-offset:-3px}
+:is(a,p,h1,h2,h3,h4,li,span,div:has(>p)):is([data-sw-chosen],[data-sw-hover]:not(sw-typing)){outline-offset:3px}
 sw-typing{outline:2px solid #1d9b76;outline-offset:3px;border-radius:2px;white-space:pre-wrap;cursor:text;user-select:text}
 sw-typing:empty{display:inline-block;min-width:2em}`;
 

@@ -38,6 +38,8 @@ export interface PreviewProps {
   onNavigate?: (page: { address: string; path: string | undefined }) => void;
   /** Each page that comes into sight. */
   onShown?: (page: Page) => void;
+  /** The entry that the target shows. There is none while the page before it is still standing in. */
+  onEntry?: (path: string | undefined) => void;
   /** The uid of the node to outline. */
   selected?: string;
   /** For editing on the page, which also asks the store where each value comes from. */
@@ -71,6 +73,11 @@ export function Preview(props: PreviewProps) {
   const inSight = useRef<Page>(undefined);
   const wasTypedIn = useRef(false);
   wasTypedIn.current = isTyping || (wasTypedIn.current && !query.data);
+
+  const loadedFor = useRef("");
+  if (query.data) loadedFor.current = JSON.stringify(wanted);
+  const entry = (loadedFor.current === JSON.stringify(wanted) && page?.path) || undefined;
+  useLayoutEffect(() => props.onEntry?.(entry), [entry]);
 
   const announced = useRef<unknown>(undefined);
   useLayoutEffect(() => {

@@ -1,6 +1,7 @@
 // The top bar's right side: running jobs, releases, what is waiting, the live site, and Publish.
 
 import { core } from "../client/api";
+import { can } from "../client/store";
 import { unsavedDrafts } from "../drafts/draft";
 import { isOffline, unpublished } from "../live/poll";
 import { useQuery } from "../live/query";
@@ -66,8 +67,8 @@ export function Publishing() {
           View site
         </OutLink>
       )}
-      <Button class="primary" onClick={publish}>
-        Publish
+      <Button class={can("publish") ? "primary" : undefined} onClick={publish}>
+        {can("publish") ? "Publish" : "Review"}
       </Button>
     </>
   );

@@ -1,7 +1,17 @@
 """The routes that read and set stock. They are with the orders, as they first release the lapsed ones."""
 
+import asyncio
+
 from storewright.api.contracts import stock as contract
-from storewright.api.contracts.stock import ReadStockBody, SetStockBody, StockChanged, StockCount, StockLeft
+from storewright.api.contracts.stock import (
+    ReadStockBody,
+    SetStockBody,
+    StockChanged,
+    StockCount,
+    StockLeft,
+    StockTotals,
+    StockTotalsBody,
+)
 from storewright.content.documents.readings import UNCOUNTED
 from storewright.core.calls import Call, implements
 from storewright.core.commerce.orders import release_lapsed
@@ -12,13 +22,28 @@ from storewright.errors import ApiError
 from storewright.storage.guarded import GuardedStore, guarding
 
 
-@implements(contract.READ_STOCK)
-async def read_stock(call: Call, body: ReadStockBody) -> StockLeft:
+async def _stock_now(call: Call, body: ReadStockBody | StockTotalsBody) -> Stock:
     view = call.view(body)
     await release_lapsed(view)
-    if body.env == "prod":
-        view = await call.edition(body)
-    return {"stock": await Stock(view).counts(body.product)}
+    return Stock(await call.edition(body) if body.env == "prod" else view)
+
+
+@implements(contract.READ_STOCK)
+async def read_stock(call: Call, body: ReadStockBody) -> StockLeft:
+    return {"stock": await (await _stock_now(call, body)).counts(body.product)}
+
+
+@implements(contract.STOCK_TOTALS)
+async def stock_totals(call: Call, body: StockTotalsBody) -> StockTotals:
+    stock = await _stock_now(call, body)
+    found = await asyncio.gather(*map(stock.left_of_each, body.products))
+    return {
+        "left": {
+            product: None if None in left else sum(filter(None, left))
+            for product, left in zip(body.products, found, strict=True)
+            if left
+        }
+    }
 
 
 @implements(contract.SET_STOCK)

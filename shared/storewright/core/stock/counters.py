@@ -265,6 +265,13 @@ class Stock:
                 counts[variant["sku"]] = left
         return counts
 
+    async def left_of_each(self, product: str) -> list[int | None]:
+        """What is left of each variant that the product has."""
+        current = variants_by_sku(await self._view.stored(await self._path(product)))
+        variants = [Variant(product, sku, options_mark(each)) for sku, each in current.items()]
+        await self.prepare(variants)
+        return [await self.left(each) for each in variants]
+
     async def _path(self, product: str) -> DocPath:
         """The product's document, in whichever Unicode form its id was stored."""
         folder = f"{(await self._view.locales())[0]}/{PRODUCTS}"

@@ -28,6 +28,7 @@ interface Props {
   whyFixed: string | undefined;
   /** What becomes of the values when its key or kind changes. */
   consequence: string;
+  loadValues: () => Promise<string[]>;
   /** `edit` changes only what the person changed, so it can be applied to the field as it is by then. */
   onSubmit: (edit: (field: Declaration) => Declaration) => unknown;
   onClose: () => void;
@@ -49,12 +50,24 @@ function CollectionChoice({ value, onChange }: { value: string; onChange: (key: 
   );
 }
 
-export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubmit, onClose }: Props) {
+export function FieldDialog({ field, taken, flags, whyFixed, consequence, loadValues, onSubmit, onClose }: Props) {
   const first: Declaration = field ?? { key: "", kind: "text" };
   const firstLabel = first.label || words(first.key);
   const [label, setLabel] = useState(firstLabel);
   const [typedKey, setKey] = useState(field?.key);
-  const [shape, setShape] = useState(shapeOf(first));
+  const [chosen, setShape] = useState(shapeOf(first));
+  const [optionsText, setOptionsText] = useState(chosen.options.join("\n"));
+  const shape = {
+    ...chosen,
+    options: optionsText === shapeOf(first).options.join("\n") ? shapeOf(first).options : linesOf(optionsText),
+  };
+  const chooseKind = async (kind: string) => {
+    setShape({ ...shape, kind });
+    if (kind !== "select" || optionsText) return;
+    // The person can still type them, so a failure needs no words.
+    const values = await loadValues().catch(() => []);
+    setOptionsText((typed) => typed || values.join("\n"));
+  };
   const key = typedKey?.trim() ?? (label && keyFor(label, taken));
   const isReshaped = field && (key !== field.key || shape.kind !== shapeOf(field).kind);
 
@@ -86,7 +99,7 @@ export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubm
           <select
             value={shape.kind}
             disabled={Boolean(whyFixed)}
-            onChange={(event) => setShape({ ...shape, kind: event.currentTarget.value })}
+            onChange={(event) => chooseKind(event.currentTarget.value)}
           >
             {!(shape.kind in KIND_NAMES) && <option value={shape.kind}>{shape.kind ? "List" : "Anything"}</option>}
             {Object.entries(KIND_NAMES).map(([kind, name]) => (
@@ -101,8 +114,8 @@ export function FieldDialog({ field, taken, flags, whyFixed, consequence, onSubm
             <textarea
               rows={4}
               dir="auto"
-              defaultValue={shapeOf(first).options.join("\n")}
-              onInput={(event) => setShape({ ...shape, options: linesOf(event.currentTarget.value) })}
+              value={optionsText}
+              onInput={(event) => setOptionsText(event.currentTarget.value)}
             />
           </Field>
         )}

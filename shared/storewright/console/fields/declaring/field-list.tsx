@@ -26,6 +26,8 @@ export interface FieldRules {
   reserved: string[];
   /** No field is added or removed. */
   isLocked?: boolean;
+  /** The values that a top-level field has now, which a choice starts with. */
+  valuesOf?: (key: string) => Promise<string[]>;
   onReshaping: string;
   onRemoval: string;
 }
@@ -70,6 +72,7 @@ export function FieldList({ fields, rules, onChange, within = [], groupName }: P
         )}
         flags={rules.flagsAt(within.length)}
         whyFixed={field && rules.whyFixed([...within, field.key])}
+        loadValues={async () => (field && !within.length && rules.valuesOf?.(field.key)) || []}
         consequence={rules.onReshaping}
         onSubmit={(edit) => save(field, edit)}
         onClose={close}

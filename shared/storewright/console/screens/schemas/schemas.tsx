@@ -1,5 +1,5 @@
 import { Chat } from "../../chat/chat";
-import { read, write } from "../../client/api";
+import { core, read, write } from "../../client/api";
 import { locales } from "../../client/store";
 import { useCollections } from "../../entries/picker";
 import { FieldList, type FieldRules, type FieldsChange } from "../../fields/declaring/field-list";
@@ -23,6 +23,16 @@ const READ_BY_THE_SHOP = ["price", "variants", "variants.sku", "variants.price",
 /** The collection, and the entry if the schema is one entry's own. */
 const ownerOf = (id: string) => id.replace(/^general\//, "").split("/");
 
+async function valuesIn(collection: string, key: string) {
+  const pages = await Promise.all(
+    locales.value.map((locale) =>
+      core("/admin/list", { path: `${locale}/${collection}`, facets: [key], fields: [], limit: 1 }),
+    ),
+  );
+  const values = pages.flatMap(({ facets }) => facets?.[key] ?? []).map(({ value }) => String(value));
+  return [...new Set(values)].filter(Boolean).toSorted((a, b) => a.localeCompare(b));
+}
+
 function rulesOf(id: string, isLocked: boolean): FieldRules {
   return {
     isLocked,
@@ -34,6 +44,7 @@ function rulesOf(id: string, isLocked: boolean): FieldRules {
       if (ownerOf(id)[0] === "products" && READ_BY_THE_SHOP.includes(key)) return "The cart needs this field as it is.";
       return isLocked ? "The structure is locked." : undefined;
     },
+    valuesOf: async (key) => (ownerOf(id)[1] ? [] : valuesIn(id, key)),
     onReshaping: "Entries keep their values, in every language. If a value would be lost, nothing is changed.",
     onRemoval: "It is no longer shown for editing. Entries keep their values, and Undo brings the field back.",
   };

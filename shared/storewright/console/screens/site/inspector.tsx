@@ -111,7 +111,10 @@ function ValueInspector(props: Props & { source: Source }) {
         ? { source: { ...source, at: item.with(-1, place) } }
         : undefined,
     );
-  const screen = source.kind === "menu" ? route("settings", "menu") : isEntry(source.path) && routeTo(source.path);
+  const screen =
+    source.kind === "menu"
+      ? mayEdit(source) && route("settings", "menu")
+      : isEntry(source.path) && routeTo(source.path);
   return (
     <>
       <Heading {...props} name={(isSection && element?.name) || nameOf(source)} reach={reachOf(source)}>

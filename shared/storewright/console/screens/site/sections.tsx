@@ -104,7 +104,7 @@ export function Sections({ path, onOpen }: Props) {
                     {sections.map(row)}
                   </ol>
                 ) : (
-                  <p class="muted">This page has no sections yet.</p>
+                  <p class="muted">No sections have been added to this page. They come below what it shows already.</p>
                 )}
                 <div class="row">
                   {can("content.write") && kit.length > 0 && (

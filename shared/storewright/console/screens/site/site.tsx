@@ -1,6 +1,6 @@
 // The Site screen: a page that is edited where it stands, beside its assistant.
 
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Chat, type Editor } from "../../chat/chat";
 import { core } from "../../client/api";
 import { can, locales } from "../../client/store";
@@ -37,7 +37,10 @@ export function Site({ parts }: ScreenProps) {
   const { page, selection, select, preview } = useOnPage([open.type, open.id, locale, query.at].join());
   const width = useRef(usualWidth());
 
-  const entry = open.type !== "visualComponent" && page?.path?.replace(/^[^/]+/, locale);
+  // The page before stays in sight while this one loads, and must not get this one's sections.
+  const [loadedEntry, setLoadedEntry] = useState<string>();
+  const hasTarget = Boolean(query.at || query.entry || target.data);
+  const entry = open.type !== "visualComponent" && hasTarget && loadedEntry?.replace(/^[^/]+/, locale);
   const panel = query.panel ?? (open.type === "template" && !query.at ? "code" : "none");
   const toggle = (name: string) => {
     setQuery({ panel: panel === name && !selection ? "none" : name });
@@ -125,6 +128,7 @@ export function Site({ parts }: ScreenProps) {
         <Preview
           {...preview}
           target={lastTarget.current}
+          onEntry={setLoadedEntry}
           onNavigate={followPage}
           onWidth={(chosen) => {
             width.current = chosen;

@@ -1,5 +1,5 @@
 import type { Values } from "../../../client/http";
-import { type Listed, pictureIn, StatusBadge, statusOf } from "../../../entries/summary";
+import { idOf, type Listed, pictureIn, StatusBadge, statusOf } from "../../../entries/summary";
 import { Thumbnail } from "../../../files/thumbnail";
 import { when } from "../../../ui/time";
 import { counted } from "../../../ui/words";
@@ -32,6 +32,7 @@ export function valueInWords(value: unknown, field: ListedField, currency?: stri
 export function Cell({ entry, field, currency }: { entry: Listed; field: ListedField; currency?: string }) {
   if (field.kind === "status") return <StatusBadge status={statusOf(entry)} />;
   const value = field.key.split(".").reduce<unknown>((within, key) => (within as Values | null)?.[key], entry.values);
+  if (field.key === "slug") return <bdi class="muted">{String(value || idOf(entry.path))}</bdi>;
   const picture = pictureIn(value);
   if (picture) return <Thumbnail src={picture} />;
   return <bdi>{valueInWords(value, field, currency).slice(0, LONGEST)}</bdi>;

@@ -26,12 +26,15 @@ export interface Layout {
   columns: ListedField[];
   filters: ListedField[];
   pictureKeys: string[];
+  /** Under the title, they tell apart products of one name. */
+  subtitleKeys: string[];
   currency?: string;
 }
 
 export const CATEGORY = "seo.category";
 const SORTABLE = ["text", "number", "money", "date", "datetime", "select", "boolean", "email"];
 const GROUPING_KEYS = ["productType", "vendor", "tags"];
+const SUBTITLE_KEYS = ["vendor", "productType"];
 const MOST_FILTERS = 6;
 const BUILT_IN: Record<string, Partial<Declared>> = {
   slug: { label: "Address" },
@@ -72,6 +75,7 @@ export async function loadLayout(collection: Collection, locale: string): Promis
     columns: columns.some(({ key }) => key === "status") ? columns : [...columns, fieldAt("status")],
     filters: [...(categories.length ? [CATEGORY] : []), ...grouping].slice(0, MOST_FILTERS).map(fieldAt),
     pictureKeys,
+    subtitleKeys: SUBTITLE_KEYS.filter((key) => grouping.includes(key) && !columns.some((each) => each.key === key)),
     currency: hasMoney ? (await read<{ currency?: string }>("setup/commerce"))?.currency : undefined,
   };
 }

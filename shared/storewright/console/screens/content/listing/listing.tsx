@@ -41,9 +41,14 @@ export function Listing({ collection, locale }: Props) {
   return <Loaded query={layout}>{(data) => <Entries collection={collection} locale={locale} layout={data} />}</Loaded>;
 }
 
-function loadPage({ matching, sort, page }: Question, { columns, pictureKeys }: Layout) {
+function loadPage({ matching, sort, page }: Question, { columns, pictureKeys, subtitleKeys }: Layout) {
   const fields = [
-    ...new Set(["title", ...pictureKeys.slice(0, 2), ...columns.map(({ key }) => key.replace(/\..*/, ""))]),
+    ...new Set([
+      "title",
+      ...subtitleKeys,
+      ...pictureKeys.slice(0, 2),
+      ...columns.map(({ key }) => key.replace(/\..*/, "")),
+    ]),
   ];
   const offset = (page - 1) * PAGE_SIZE;
   return core("/admin/list", { ...matching, orderBy: sort, fields, offset, limit: PAGE_SIZE, withOriginals: true });

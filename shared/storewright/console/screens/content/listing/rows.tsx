@@ -9,6 +9,7 @@ import { route } from "../../../ui/place";
 import { Cell } from "./cell";
 import type { Layout, ListedField } from "./layout";
 import type { Selection } from "./selection";
+import { StockCell, useStockTotals } from "./stock";
 
 export interface Ordering {
   /** The place, in the whole collection, of this page's first row. */
@@ -35,6 +36,8 @@ export function Rows({ collection, locale, entries, layout, selection, ordering,
   const { run } = useAction();
   const ticked = entries.filter(({ path }) => selection.has(idOf(path))).length;
   const hasPictures = entries.some((entry) => pictureOf(entry, layout.pictureKeys));
+  const isShop = collection === "products" && layout.currency !== undefined;
+  const stock = useStockTotals(isShop ? entries.map(({ path }) => idOf(path)) : []);
   const dragging = (id: string, index: number) =>
     ordering && {
       draggable: true,
@@ -60,6 +63,10 @@ export function Rows({ collection, locale, entries, layout, selection, ordering,
   };
   const row = (entry: Listed, index: number) => {
     const id = idOf(entry.path);
+    const notes = [
+      ...layout.subtitleKeys.map((key) => entry.values[key]),
+      !entry.path.startsWith(`${locale}/`) && "Not translated",
+    ].filter((note) => note && typeof note === "string");
     return (
       <tr key={id} class={selection.has(id) || dragged === id ? "ticked" : undefined} {...dragging(id, index)}>
         <td class="listing-tick">
@@ -77,10 +84,11 @@ export function Rows({ collection, locale, entries, layout, selection, ordering,
             {hasPictures && <Thumbnail src={pictureOf(entry, layout.pictureKeys)} />}
             <span>
               <bdi>{titleOf(entry)}</bdi>
-              {!entry.path.startsWith(`${locale}/`) && <small>Not translated</small>}
+              {notes.length > 0 && <small>{notes.join(" · ")}</small>}
             </span>
           </a>
         </td>
+        {isShop && <StockCell left={stock?.get(id)} />}
         {layout.columns.map((field) => (
           <td key={field.key} class={alignment(field)} data-kind={field.kind}>
             <Cell entry={entry} field={field} currency={layout.currency} />
@@ -112,6 +120,11 @@ export function Rows({ collection, locale, entries, layout, selection, ordering,
               </label>
             </th>
             <th class="listing-title">Title</th>
+            {isShop && (
+              <th class="number" data-kind="stock">
+                Stock
+              </th>
+            )}
             {layout.columns.map((field) => (
               <th key={field.key} class={alignment(field)} data-kind={field.kind}>
                 {field.label}

@@ -101,21 +101,30 @@ function ImportOf({ path }: { path: string }) {
       {checked && (
         <Card title="What this will do">
           <ImportReport report={checked.report} />
-          <p class="muted">
-            It is one change to the working copy, which you can undo. Visitors see it once you publish.
-          </p>
-          <div class="row" ref={bringIntoView}>
-            <Button class="primary" onClick={() => carryOut(checked.options)}>
-              {isRunning ? "Importing…" : "Import"}
-            </Button>
-            {isRunning && <Waiting />}
-          </div>
+          {hasNews(checked.report) && (
+            <>
+              <p class="muted">
+                It is one change to the working copy, which you can undo. Visitors see it once you publish.
+              </p>
+              <div class="row">
+                <Button class="primary" onClick={() => carryOut(checked.options)}>
+                  {isRunning ? "Importing…" : "Import"}
+                </Button>
+                {isRunning && <Waiting />}
+              </div>
+            </>
+          )}
+          <div ref={bringIntoView} />
           {isRunning && <small>You can leave this page: the import finishes by itself.</small>}
         </Card>
       )}
     </>
   );
 }
+
+/** A file with no entries may still hold redirects, and one with no news may still set stock. */
+const hasNews = ({ created, updated, unchanged, skippedTotal }: Report) =>
+  created + updated + unchanged > 0 || !skippedTotal;
 
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 

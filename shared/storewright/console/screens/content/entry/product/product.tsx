@@ -16,7 +16,8 @@ import { ask } from "../../../../ui/dialog";
 import { Choice, Field, textOf } from "../../../../ui/form";
 import { Card } from "../../../../ui/layout";
 import { route } from "../../../../ui/place";
-import { languageName } from "../../../../ui/words";
+import { toastProblem } from "../../../../ui/toasts";
+import { counted, languageName } from "../../../../ui/words";
 import type { OpenEntry } from "../open-entry";
 import { Grid } from "./grid";
 import { Options, type Variants } from "./options";
@@ -109,7 +110,14 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
   };
   const shown = useRef(stored);
   shown.current = stored.length ? stored : [first];
-  const variants: Variants = { product: id, now: () => shown.current, set: (all) => draft.set(["variants"], all) };
+  const setVariants = (all: Values[]) => {
+    const before = shown.current.map(skuOf);
+    const added = all.map(skuOf).filter((sku) => !before.includes(sku));
+    draft.set(["variants"], all);
+    stock.beginCounting(added, before).catch(toastProblem);
+  };
+  const variants: Variants = { product: id, now: () => shown.current, set: setVariants };
+  const uncounted = stored.filter((variant) => stock.countOf(skuOf(variant)) === undefined).length;
   const onSet = ([, ...inside]: At, value: unknown) => draft.set(["variants"], withValue(shown.current, inside, value));
   const pictures = [draft.values.image, ...asList(draft.values.images), ...stored.map(({ image }) => image)];
   const photos = pictures
@@ -131,6 +139,11 @@ function Selling({ entry, field }: { entry: OpenEntry; field: Declared }) {
         />
         <ProblemText>{isOwnProblem ? draft.problemAt(["variants"]) : undefined}</ProblemText>
         {!stored.length && <small>It is not for sale until you give it a price here.</small>}
+        {env === "prod" && uncounted > 0 && uncounted < stored.length && (
+          <p class="notice">
+            No stock is counted for {counted(uncounted, "variant")}, so visitors can order any number.
+          </p>
+        )}
         {entry.isTranslation && !field.general && (
           <p class="notice">
             Visitors pay the prices of the {languageName(locales.value[0])} version, in every language.

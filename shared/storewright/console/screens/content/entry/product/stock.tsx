@@ -86,6 +86,16 @@ export function useStock(entry: OpenEntry, env: Env) {
       ];
       await write("/project/stock/set", { env: "prod", counts });
     },
+    /** Where the other variants are counted, a new one is sold out until it gets a count, rather than endless. */
+    async beginCounting(skus: string[], beside: string[]) {
+      if (!skus.length || !can("publish")) return;
+      const [now, live] = await Promise.all([readStock(entry, "prod"), readVariants(entry, "prod")]);
+      if (!beside.some((sku) => now.counts.has(now.skus.get(sku) ?? sku))) return;
+      const unsold = skus.filter((sku) => !live.some((variant) => skuOf(variant) === sku));
+      const counts = unsold.map((sku) => ({ product, sku, count: 0 }));
+      await write("/project/stock/set", { env: "prod", counts, onlyNew: true });
+      await reload();
+    },
     async set(sku: string, name: string, count: number | null, was: number | null) {
       const findSku = async () => {
         // A variant that was just added has to be saved first.
