@@ -84,5 +84,5 @@ async def test_a_bad_row_is_named_and_costs_the_others_nothing(store, trips):
     report = await counted(store, trips, path, collection="notes")
     reasons = {row["line"]: row["reason"] for row in report["skipped"]}
     assert (report["created"], list(reasons)) == (396, [12, 22, 32, 42])
-    for line, cause in {12: "required", 22: "en/notes/own", 32: "en/notes/n29", 42: "900 KiB"}.items():
+    for line, cause in {12: "required", 22: "en/notes/own", 32: 'slug "n29"', 42: "900 KiB"}.items():
         assert cause in reasons[line]
