@@ -52,3 +52,14 @@ async def test_overview_follows_the_store_and_hands_findings_to_the_assistant(co
     await console.click("Fix this", group)
     await console.hears("Mended.")
     assert "descriptions.missing" in json.dumps(fake.requests[0].body["messages"])
+
+
+async def test_a_large_site_is_checked_only_on_request(console, shop):
+    tab = console.tab
+    await shop.write("en/pages/about", {"seo.description": None})
+    await tab.route("**/admin/counts", lambda route: route.fulfill(json={"counts": {"en/products": 30_000}}))
+    await tab.reload()
+    await expect(card(console, "Site check")).to_contain_text("only when you ask")
+    await expect(tab.locator(".overview-finding")).to_have_count(0)
+    await console.click("Check now")
+    await expect(card(console, "Site check")).to_contain_text("No description for search results")

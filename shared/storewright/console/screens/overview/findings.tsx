@@ -1,10 +1,11 @@
 // What the site lacks, in groups, each of which the assistant can be asked to fix.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { askAssistant } from "../../chat/asking";
 import { tool } from "../../client/api";
 import { plainly } from "../../client/problems";
 import { can, locales } from "../../client/store";
+import { countEntries, loadRegistry } from "../../entries/collections";
 import { isAbout, onChange } from "../../live/changes";
 import { usePages } from "../../live/pages";
 import { useQuery } from "../../live/query";
@@ -55,6 +56,8 @@ const TECHNICAL = /^(seo|sitemap|structuredData\.noContainer)/;
 // A check reads every entry. So its answer is kept until something changes, and a slow one runs seldom.
 const LEAST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 15_000;
+// Past this many entries, it takes seconds, and runs only on request.
+const MOST_CHECKED_UNASKED = 2000;
 let kept: Checked | undefined;
 let edits = 0;
 let restsUntil = 0;
@@ -74,9 +77,16 @@ async function checkSite() {
   return checked;
 }
 
-function useSiteCheck() {
+async function isLargeSite() {
+  const { collections } = await loadRegistry();
+  const counts = await countEntries(collections.map(({ key }) => key));
+  return [...counts.values()].reduce((sum: number, count = 0) => sum + count, 0) > MOST_CHECKED_UNASKED;
+}
+
+function useSiteCheck(followsEdits: boolean) {
   const query = useQuery("findings", checkSite, []);
   useEffect(() => {
+    if (!followsEdits) return;
     let timer = 0;
     const again = () => {
       timer = 0;
@@ -89,7 +99,7 @@ function useSiteCheck() {
       stop();
       clearTimeout(timer);
     };
-  }, [query.reload]);
+  }, [query.reload, followsEdits]);
   return query;
 }
 
@@ -175,8 +185,23 @@ function Group({ check, count, first }: { check: string; count: number; first: F
 }
 
 export function Findings() {
+  const size = useQuery("size", isLargeSite, []);
+  const [askings, setAskings] = useState(kept ? 1 : 0);
+  const onRequest = (
+    <>
+      {askings > 0 && <Groups key={askings} followsEdits={false} />}
+      <div class="row">
+        <Button onClick={() => setAskings(askings + 1)}>{askings ? "Check again" : "Check now"}</Button>
+        <small>A site this large is checked only when you ask, as it takes a while.</small>
+      </div>
+    </>
+  );
+  return <Loaded query={size}>{(isLarge) => (isLarge ? onRequest : <Groups followsEdits />)}</Loaded>;
+}
+
+function Groups({ followsEdits }: { followsEdits: boolean }) {
   return (
-    <Loaded query={useSiteCheck()}>
+    <Loaded query={useSiteCheck(followsEdits)}>
       {({ findings, counts }) => {
         const groups = Object.entries(counts).sort(([one], [other]) => ORDER.indexOf(one) - ORDER.indexOf(other));
         if (!groups.length) return <p class="muted">No problems found.</p>;
