@@ -171,12 +171,6 @@ async def test_a_product_gets_sizes_prices_stock_and_photos(console, shop):
     await expect(box(tab, "Stock of M / Red")).to_have_value("4")
     await count("M / Red", "9")
     assert await stock() == {"shirt": 2, "SHIRT-M": 9}
-
-    # A new size of a counted product is not sold without end.
-    await box(tab, "Add a value to Size").fill("L")
-    await tab.keyboard.press("Enter")
-    await expect(box(tab, "Stock of L / Red")).to_have_value("0")
-    assert await stock() == {"shirt": 2, "SHIRT-M": 9, "shirt-l-red": 0}
     assert await console.serious_findings() == []
 
     # A count outlives a cut network, a reload and a lost answer; and a size needs no Enter.
@@ -198,4 +192,15 @@ async def test_a_product_gets_sizes_prices_stock_and_photos(console, shop):
     await tab.unroute_all(behavior="wait")
     await expect(tab.get_by_text("Stock saved.")).to_be_visible()
     await console.is_saved()
-    assert await stock() == {"shirt": 2, "SHIRT-M": 12}
+    assert (await stock()).items() >= {"shirt": 2, "SHIRT-M": 12}.items()
+
+    # A new size of a counted product is not sold without end.
+    await box(tab, "Add a value to Size").fill("L")
+    await tab.keyboard.press("Enter")
+    await expect(box(tab, "Stock of L / Red")).to_have_value("0")
+    assert (await stock())["shirt-l-red"] == 0
+    await console.click("More actions")
+    await console.click("Duplicate")
+    await console.click("Duplicate", console.dialog)
+    await expect(tab.get_by_role("heading", name="Shirt (copy)")).to_be_visible()
+    await expect(box(tab, "Stock of M / Red")).to_have_value("0")

@@ -1,17 +1,27 @@
-import { newId, write } from "../../../client/api";
+import { core, newId, write } from "../../../client/api";
 import { Problem } from "../../../client/problems";
-import { locales } from "../../../client/store";
+import { can, locales } from "../../../client/store";
 import { requireSaved } from "../../../drafts/draft";
 import { ask } from "../../../ui/dialog";
 import { Field, textOf } from "../../../ui/form";
 import { go, route } from "../../../ui/place";
 import { languageName } from "../../../ui/words";
 import type { OpenEntry } from "./open-entry";
+import { skuOf, variantsIn } from "./product/variants";
 
 interface Adding {
   collection: string;
   locale: string;
   copyOf?: string;
+}
+
+/** The copy of a counted product is sold out until it gets a count, rather than endless. */
+async function countCopy(original: string, { id, path }: { id: string; path: string }) {
+  const { stock } = await core("/project/stock/read", { env: "prod", product: original });
+  if (!Object.keys(stock).length) return;
+  const { values } = await core("/admin/read", { path, fields: ["variants"] });
+  const counts = variantsIn(values.variants).map((variant) => ({ product: id, sku: skuOf(variant), count: 0 }));
+  await write("/project/stock/set", { env: "prod", counts, onlyNew: true });
 }
 
 async function askForTitle(asking: { title: string; verb: string; hint: string; start?: string }, adding: Adding) {
@@ -29,7 +39,14 @@ async function askForTitle(asking: { title: string; verb: string; hint: string; 
       if (!title) throw new Problem("Give it a title.");
       if (adding.copyOf) await requireSaved();
       if (!keys.has(title)) keys.set(title, newId("add"));
-      return write("/admin/entries/add", { ...adding, title, idempotencyKey: keys.get(title), via: "console" });
+      const made = await write("/admin/entries/add", {
+        ...adding,
+        title,
+        idempotencyKey: keys.get(title),
+        via: "console",
+      });
+      if (adding.copyOf && adding.collection === "products" && can("publish")) await countCopy(adding.copyOf, made);
+      return made;
     },
   });
   if (added) go(route("content", adding.collection, adding.locale, added.id));
