@@ -24,7 +24,7 @@ async def test_a_search_goes_past_its_first_page_and_back_keeps_the_place(consol
     tab = console.tab
     await add_teas(shop, 102)
     await console.go("content/teas")
-    listing, titles = tab.locator(".listing"), tab.locator("td.listing-title")
+    listing, titles = tab.locator(".listing"), tab.locator("td.listing-title bdi")
     await expect(listing).to_contain_text("1–50 of 103 entries")
     await tab.get_by_role("searchbox").press_sequentially("ool")
     await expect(listing).to_contain_text("1–50 of 102 matches")
@@ -50,7 +50,7 @@ async def test_a_search_goes_past_its_first_page_and_back_keeps_the_place(consol
     await tab.get_by_label("Sort by").select_option(label="Last changed")
     await expect(titles.first).to_have_text("Oolong, renamed elsewhere")
     await listing.get_by_role("link", name="French").click()
-    await expect(titles.first).to_contain_text("Not translated")
+    await expect(tab.locator("td.listing-title small").first).to_have_text("B · Not translated")
 
 
 async def test_pages_show_their_addresses_products_their_stock_and_the_assistant_folds_away(console, shop):
@@ -141,7 +141,7 @@ async def test_collections_are_made_grouped_and_ordered_by_hand(console, shop):
         await shop.write(f"en/equipe/{name.lower()}", {"title": name, "age": 30})
     await expect(tab.locator(".list-pane h2")).to_have_text(["Collections", "People"])
     await expect(tab.get_by_role("row", name="Cy")).to_contain_text("30")
-    titles = tab.locator("td.listing-title")
+    titles = tab.locator("td.listing-title bdi")
     await console.click("Move Ann down")
     await expect(titles).to_have_text(["Bob", "Ann", "Cy"])
     await expect(tab.get_by_label("Move Ann down")).to_be_focused()

@@ -38,14 +38,14 @@ function ChooseFile() {
   return (
     <Card title="Import">
       <p>
-        Bring in products from Shopify (CSV), a blog from WordPress (XML), or any spreadsheet (CSV or xlsx). You see
-        what it would do before anything changes.
+        Bring in products from Shopify or WooCommerce, a blog from WordPress, Squarespace, Ghost or Webflow, or any
+        spreadsheet. You see what it would do before anything changes.
       </p>
       {can("files.write") && (
         <div class={`import-zone ${drop.isOver ? "over" : ""}`} {...drop.handlers}>
           <Button
             class="primary"
-            onClick={async () => take(await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xml" }))}
+            onClick={async () => take(await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xml,.json" }))}
           >
             Choose a file
           </Button>
