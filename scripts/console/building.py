@@ -28,7 +28,11 @@ def is_stale() -> bool:
     if not _BUILT.is_dir():
         return True
     sources = [each for each in _SOURCES.rglob("*") if each.is_file() and _BUILT not in each.parents]
-    sources += [_SHARED / "deno.lock", _SHARED / "bundle.ts", *_SHARED.glob("storewright/web/browser/in_page/*")]
+    sources += [
+        _SHARED / "deno.lock",
+        _SHARED / "bundle.ts",
+        *_SHARED.glob("storewright/web/browser/in_page/*"),
+    ]
     return max(each.stat().st_mtime for each in sources) > _BUILT.stat().st_mtime
 
 
