@@ -131,7 +131,7 @@ async def test_together_they_run_the_main_job_mcp_and_an_upload(deployed, fake, 
             "name": "A",
             "email": "a@example.com",
             "message": "B",
-            "order": "2026-0001",
+            "order": "1001",
         }
         assert (await http.post(f"{urls['site']}/contact", data=form)).status_code == 303
         calls = {

@@ -87,7 +87,7 @@ class Agent:
             return
         renewed = await self.look(setup.context, self.parse(ctx)) if ctx and self.is_scope else None
         if answer:
-            open_with_answer(state, answer)
+            open_with_answer(setup, state, answer)
         else:
             open_to_continue(state)
         if renewed:

@@ -27,14 +27,14 @@ async def open_with_message(setup: LoopSetup, state: ChatState, parts: list[Part
     state.start_change()
 
 
-def open_with_answer(state: ChatState, answer: CardAnswer) -> None:
+def open_with_answer(setup: LoopSetup, state: ChatState, answer: CardAnswer) -> None:
     if not state.pending or state.pending["callId"] != answer.call_id:
         raise ApiError("nothing_pending", "That card is no longer waiting for an answer. Nothing was done.")
     call, *later = state.open_calls()
     if state.pending["kind"] == "picker":
         state.answer(call, {"ok": True, "value": answer.value})
-        if call.name == "confirmDesign" and answer.value == "allow":
-            # The person has just agreed to a change, so the chat's first write need not ask again.
+        picker = setup.tools.get(call.name)
+        if picker and picker.asks_consent and answer.value == "allow":
             state.first_write_seen = True
     elif answer.value == "allow":
         state.allow(call)

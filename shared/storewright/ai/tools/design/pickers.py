@@ -79,7 +79,7 @@ async def pick_choice(ctx: ToolContext, args: PickChoice) -> Result:
     return {}
 
 
-@tool("confirmDesign", "interactive", "styles.write", toolset="design", only_on=("agent",))
+@tool("confirmDesign", "interactive", "styles.write", asks_consent=True, toolset="design", only_on=("agent",))
 async def confirm_design(ctx: ToolContext, args: PreviewId) -> Result:
     """Ask whether to use a previewed design. The answer is "allow", "deny", or what to change."""
     from storewright.api.contracts import previews

@@ -141,6 +141,8 @@ class Tool(Generic[A]):
     reads_outside: bool = False
     # It starts prod's stock counters, whichever environment it is called in.
     starts_live_stock: bool = False
+    # A picker whose answer "allow" agrees to a change, so that the chat's first write need not ask again.
+    asks_consent: bool = False
     # The group that an MCP client picks it by.
     toolset: str = "core"
     # Where it is offered, if not everywhere.
@@ -242,6 +244,7 @@ def tool(
     may_only_read: bool = False,
     reads_outside: bool = False,
     starts_live_stock: bool = False,
+    asks_consent: bool = False,
     toolset: str = "core",
     only_on: tuple[Surface, ...] = (),
     listed: bool = True,
@@ -275,6 +278,7 @@ def tool(
             may_only_read=may_only_read,
             reads_outside=reads_outside,
             starts_live_stock=starts_live_stock,
+            asks_consent=asks_consent,
             toolset=toolset,
             only_on=only_on,
             listed=listed,
