@@ -30,7 +30,8 @@ async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> lis
                 raise _clash(path, key.id, str(claimed[key]))
     routing = await view.routing()
     rivals = {key: _same_address(view, routing, path, key.id) for key, path in claimed.items()}
-    await view.fetch([*released, *(rival for keys in rivals.values() for rival in keys)])
+    of_categories = _category_addresses(view, routing) if REGISTRY in changed else {}
+    await view.fetch([*released, *(rival for keys in rivals.values() for rival in keys), *of_categories])
     for key, path in claimed.items():
         _check_categories(routing, path, key.id)
         for rival in rivals[key]:
@@ -40,7 +41,7 @@ async def slug_writes(view: View, changed: Mapping[DocPath, Json | None]) -> lis
                 raise _clash(path, key.id, claim_in(holder)["path"])
     if REGISTRY in changed:
         await _check_new_routes(view, routing)
-        await _check_new_categories(view, routing, released)
+        await _check_new_categories(view, of_categories, released)
     writes: list[Write] = [
         Put(key, dict(SlugClaim(path=str(path))), await view.record(key)) for key, path in claimed.items()
     ]
@@ -101,8 +102,8 @@ def _check_categories(routing: Routing, path: DocPath, slug: str) -> None:
                 raise ApiError("conflict", f"{message} Choose another slug.", holder=str(REGISTRY))
 
 
-async def _check_new_categories(view: View, routing: Routing, released: set[Key]) -> None:
-    """A category must not take the address of an entry that is already there."""
+def _category_addresses(view: View, routing: Routing) -> dict[Key, str]:
+    """Each claim that would clash with a category, and that category's key."""
     wanted: dict[Key, str] = {}
     for collection, route in routing.routes.items():
         for category, locale in product(routing.categories.get(collection, ()), routing.locales):
@@ -110,6 +111,11 @@ async def _check_new_categories(view: View, routing: Routing, released: set[Key]
             for source, candidate in product((locale, routing.default_locale), candidates):
                 for key in _keys(view, source, *candidate):
                     wanted[key] = category["key"]
+    return wanted
+
+
+async def _check_new_categories(view: View, wanted: dict[Key, str], released: set[Key]) -> None:
+    """A category must not take the address of an entry that is already there."""
     for holder in await view.fetch(key for key in wanted if key not in released):
         if holder:
             raise ApiError(

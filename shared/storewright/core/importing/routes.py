@@ -132,6 +132,7 @@ async def _saved_start(call: Call, body: SaveStepsBody, steps: Sequence[ImportSt
 
 async def _saved(call: Call, body: SaveStepsBody, steps: Sequence[ImportStep]) -> ImportProgress:
     async def plan(draft: Draft) -> ImportProgress:
+        await draft.fetch([job_key(body.store_id, body.job_id), *setup_keys(draft)])
         running = await RunningImport.of(draft, body)
         job = running.job
         if job["status"] != "running" or job["done"] != body.start:

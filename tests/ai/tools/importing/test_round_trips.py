@@ -2,6 +2,7 @@
 
 import pytest
 
+from storewright.ai.tools.importing import job, tool
 from storewright.storage.sqlite import SqliteStore
 from tests.support.importing import blog, catalogue, imported, sample, uploaded
 from tests.support.material import picture
@@ -11,6 +12,9 @@ from tests.support.material import picture
 def trips(monkeypatch):
     """The name of each call of the document store."""
     calls = []
+    # A busy machine would otherwise cut the batches short.
+    monkeypatch.setattr(job, "_BATCH_SECONDS", 600)
+    monkeypatch.setattr(tool, "_SECONDS_PER_CALL", 600)
 
     def count(name, real):
         async def counted(self, *args):
