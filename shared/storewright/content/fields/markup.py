@@ -33,6 +33,10 @@ def markup_problems(values: Iterable[Typed]) -> dict[str, str]:
     }
 
 
+def has_tag(text: str) -> bool:
+    return bool(re.search(_TAG, text))
+
+
 def _may_hold_tags(key: str, field: ValueDeclaration | None) -> bool:
     if field and (kind_of(field).is_markup or field.get("literal")):
         return True

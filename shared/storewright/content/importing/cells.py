@@ -22,7 +22,8 @@ _SCRIPT_DATE = re.compile(r"\w{3} (\w{3} \d\d \d{4} [\d:]{8} GMT[-+]\d{4})(?: \(
 _TWELVE_HOURS = ("%Y-%m-%d %I:%M %p", "%Y-%m-%d %I:%M:%S %p", "%B %d, %Y %I:%M %p", "%b %d, %Y %I:%M %p")
 _NAMED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y", "%Y %m %d")
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "vrai", "wahr", "oui", "ja"], True)
-_FLAGS |= dict.fromkeys(["false", "no", "n", "0", "faux", "falsch", "non", "nein"], False)
+_FLAGS |= dict.fromkeys(["verdadero", "verdadeiro", "vero", "waar"], True)
+_FLAGS |= dict.fromkeys(["false", "no", "n", "0", "faux", "falsch", "non", "nein", "falso", "onwaar"], False)
 
 
 class Shown(str):
@@ -42,9 +43,18 @@ def tidy(cell: str) -> str:
 
 
 def flag(cell: str) -> bool:
-    if cell.casefold() not in _FLAGS:
+    if (said := stated_flag(cell)) is None:
         raise ValueError(f'"{cell[:40]}" is neither true nor false')
-    return _FLAGS[cell.casefold()]
+    return said
+
+
+def stated_flag(cell: str) -> bool | None:
+    return _FLAGS.get(whole_number(cell).casefold())
+
+
+def whole_number(cell: str) -> str:
+    """Without the ".0" that some programs put after each number of a column that has gaps."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
 
 
 def _bare(cell: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import time
 
+from storewright.content.fields.markup import has_tag
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.cells import Dates, Numbers, Shown
 from storewright.errors import ApiError
@@ -43,6 +44,9 @@ def guessed_field(
         field |= {"kind": "list", "of": {"kind": "image"}}
     else:
         field["kind"] = _plain_kind(heading, cells, numbers, dates)
+        if any(map(has_tag, cells)):
+            # Such as "use <b> for bold", which plain text would refuse and rich text would swallow.
+            field["literal"] = True
     return field
 
 

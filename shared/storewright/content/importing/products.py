@@ -1,6 +1,7 @@
 """Products as any shop's export gives them."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from storewright.content.documents.keys import MISSING, value_at
 from storewright.content.fields.markup import words_of
@@ -48,6 +49,27 @@ def options_of(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     for name, value in pairs:
         options[free_name(name, options, " ")] = value
     return options
+
+
+def is_rounded(code: str) -> bool:
+    """Whether a spreadsheet has saved a long code as it shows it, such as 8.8626E+11."""
+    return bool(re.fullmatch(r"\d(?:[.,]\d+)?[Ee]\+\d\d", code))
+
+
+def whole_code(plan: Plan, line: int, code: str) -> str:
+    """A SKU or a barcode. One whose digits are lost is none."""
+    if not is_rounded(code):
+        return str(code)
+    plan.leave_out("SKUs and barcodes that a spreadsheet has rounded, which need a fresh export", line, code)
+    return ""
+
+
+def keep_rounded_codes(item: Item, rows: Sequence[Mapping[str, str]], sku: str, barcode: str) -> None:
+    """Has a product that exists keep its codes, where those in the columns `sku` and `barcode` are lost."""
+    if any(is_rounded(row.get(sku, "")) for row in rows):
+        item.has_made_skus = True
+    if any(is_rounded(row.get(barcode, "")) for row in rows):
+        item.emptied = [key for key in item.emptied if key != "variants.barcode"]
 
 
 def sku_for(

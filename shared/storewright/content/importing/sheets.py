@@ -12,7 +12,7 @@ from storewright.content.documents.status import STATUSES
 from storewright.content.fields.declarations import with_built_ins
 from storewright.content.fields.kinds import kind_of
 from storewright.content.fields.records import FieldDeclaration
-from storewright.content.importing.cells import Dates, Numbers, flag
+from storewright.content.importing.cells import Dates, Numbers, flag, stated_flag
 from storewright.content.importing.guessing import guessed_field
 from storewright.content.importing.identities import free_name
 from storewright.content.importing.plan import Collection, Item, Plan
@@ -22,6 +22,9 @@ from storewright.errors import ApiError
 from storewright.jsontext import Json
 
 _TOTALS = ("total", "totals", "sum")
+# Other systems' words for whether the public sees an entry.
+_HIDDEN = ("draft", "private", "hidden", "unpublished", "trash")
+_SHOWN = ("publish", "published", "public", "live")
 # What a column can fill, though no schema declares it.
 _EXTRA: list[FieldDeclaration] = [
     {"key": "id", "kind": "text"},
@@ -152,6 +155,7 @@ def read_sheet(table: Spreadsheet, options: SheetOptions) -> Plan:
         for key, field in columns.items()
     }
     naming = _Naming(plan, options.collection)
+    has_status = options.is_export or any(field["key"] == "status" for field in columns.values())
     for line, cells in table.rows:
         if line == table.rows[-1][0] and column_key(next(iter(cells.values()), "")) in _TOTALS:
             plan.skip(line, "It is a row of totals.")
@@ -170,10 +174,31 @@ def read_sheet(table: Spreadsheet, options: SheetOptions) -> Plan:
             field["key"] for field in columns.values() if field["key"] not in {"id", *item.values}
         ]
         plan.items.append(item)
+        telling = None
+        if not has_status and (stated := _stated_status(cells)):
+            telling, item.values["status"] = stated
+            if stated[1] == "draft":
+                plan.change(f'Drafts, by the column "{table.names[telling]}"', line, cells[telling], "draft")
         for key, heading in table.names.items():
-            if key not in columns and cells.get(key):
+            if key not in columns and key != telling and cells.get(key):
                 plan.leave_out(f'The column "{heading}", which matches no field', line, cells[key])
     return plan
+
+
+def _stated_status(cells: dict[str, str]) -> tuple[str, str] | None:
+    """The column in which a row says whether it is public, and its status. Hiding prevails."""
+    word = cells.get("status", "").casefold()
+    is_draft = stated_flag(cells.get("draft", ""))
+    is_shown = {
+        "status": word in _SHOWN if word in (*_SHOWN, *_HIDDEN) else None,
+        "published": stated_flag(cells.get("published", "")),
+        "draft": None if is_draft is None else not is_draft,
+    }
+    for wanted, status in ((False, "draft"), (True, "published")):
+        for key, said in is_shown.items():
+            if said is wanted:
+                return key, status
+    return None
 
 
 class _Naming:
@@ -219,6 +244,8 @@ class _Naming:
         if self._titles[title] > 1:
             item.id = numbered
             item.origin = f"sheet-{self._titles[title]}:{title}"
+            what = 'Rows of one name, which are told apart by their order unless they have an "id"'
+            self._plan.change(what, item.line, title, numbered)
 
 
 def _mapped(table: Spreadsheet, mapping: dict[str, str]) -> dict[str, str]:
@@ -264,6 +291,9 @@ def _columns(
         if field and field["key"] not in taken:
             columns[key] = field
             taken.add(field["key"])
+    title = by_key.get("title")
+    if title and title.get("required") and "title" not in taken and "name" in table.names.keys() - columns:
+        columns["name"] = title
     return {key: columns[key] for key in table.names if key in columns}
 
 

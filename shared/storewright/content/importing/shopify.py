@@ -9,11 +9,13 @@ from storewright.content.importing.products import (
     PRODUCT_FIELDS,
     counts_of,
     emptied_keys,
+    keep_rounded_codes,
     options_of,
     plain_text,
     selling_values,
     set_stock,
     sku_for,
+    whole_code,
 )
 from storewright.content.importing.tables import Spreadsheet
 from storewright.content.importing.texts import id_from, rich_text
@@ -67,6 +69,12 @@ Row = tuple[int, Cells]
 def is_shopify(table: Spreadsheet) -> bool:
     names = table.names.keys()
     return bool(names & {"handle", "urlhandle"} and names & {"variantprice", "option1value", "variantsku"})
+
+
+def is_part_of_shopify(table: Spreadsheet) -> bool:
+    """Whether it is an export cut down to the columns that are to change."""
+    names = {_RENAMED.get(key, key) for key in table.names}
+    return {"handle"} < names <= _OF_PRODUCT | _OF_VARIANT | _OF_PICTURE
 
 
 def read_shopify(table: Spreadsheet, decimal: str | None) -> Plan:
@@ -137,6 +145,7 @@ class _Export:
         item.emptied = emptied_keys(item.values, _FILLED_BY, self._table.names)
         item.absent = self._absent
         item.has_made_skus = "variantsku" not in self._table.names
+        keep_rounded_codes(item, [cells for _, cells in rows], "variantsku", "variantbarcode")
         if name != handle:
             item.former_origin = f"shopify:{name}"
             plan.change("Handles, as ids in ASCII", line, handle, name)
@@ -166,6 +175,8 @@ class _Export:
         options = options_of(pair for pair in pairs if pair[1].lower() not in ("", "default title"))
         variant: Json = {"options": options}
         if "price" not in self._absent:
+            if not cells["variantprice"]:
+                raise ValueError("it has no price")
             variant["price"] = self._numbers.read(cells["variantprice"], line)
         if variant.get("price", 0) < 0:
             raise ValueError("its price is below zero")
@@ -204,7 +215,7 @@ class _Export:
         code = cells[column].removeprefix("'")
         if code != cells[column]:
             self.plan.change(f"The ' before a {self._table.names[column]}", line, cells[column], code)
-        return code
+        return whole_code(self.plan, line, code)
 
     def _report_unread(self, row: Row, main: Cells) -> None:
         line, cells = row

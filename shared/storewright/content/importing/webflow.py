@@ -1,5 +1,6 @@
 """Webflow's CSV of a collection: a table with a few columns of Webflow's own."""
 
+from storewright.content.importing.cells import stated_flag
 from storewright.content.importing.plan import Plan
 from storewright.content.importing.sheets import SheetOptions, read_sheet
 from storewright.content.importing.tables import Spreadsheet, column_key
@@ -12,6 +13,11 @@ _STATUS = " status"
 
 def is_webflow(table: Spreadsheet) -> bool:
     return {"slug", "collectionid", "itemid"} <= table.names.keys()
+
+
+def _says_yes(cell: str) -> bool:
+    """A spreadsheet rewrites "true" in its own language, and a word that is unknown must not publish."""
+    return bool(cell) and stated_flag(cell) is not False
 
 
 def read_webflow(table: Spreadsheet, options: SheetOptions) -> Plan:
@@ -27,7 +33,7 @@ def read_webflow(table: Spreadsheet, options: SheetOptions) -> Plan:
         mapping[_STATUS] = "status"
     rows = []
     for line, cells in table.rows:
-        is_hidden = any(cells.get(key, "").lower() == "true" for key in _HIDING)
+        is_hidden = any(_says_yes(cells.get(key, "")) for key in _HIDING)
         rows.append((line, cells | {_STATUS: "draft" if is_hidden else "published"}))
     plan = read_sheet(Spreadsheet(names, rows), options._replace(mapping=mapping, is_export=True))
     plan.format = "webflow"
@@ -35,6 +41,6 @@ def read_webflow(table: Spreadsheet, options: SheetOptions) -> Plan:
         for key in sorted(COLUMNS - mapped):
             if cells.get(key):
                 plan.leave_out(f'The column "{table.names[key]}"', line, cells[key])
-        if cells.get("archived", "").lower() == "true":
+        if _says_yes(cells.get("archived", "")):
             plan.change("Statuses that become drafts", line, "archived", "draft")
     return plan

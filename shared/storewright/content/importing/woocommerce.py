@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 
 from storewright.content.fields.records import FieldDeclaration
-from storewright.content.importing.cells import Dates, Numbers
+from storewright.content.importing.cells import Dates, Numbers, stated_flag, whole_number
 from storewright.content.importing.identities import Categories
 from storewright.content.importing.paragraphs import with_paragraphs
 from storewright.content.importing.plan import Collection, Item, Plan, present
@@ -15,11 +15,14 @@ from storewright.content.importing.products import (
     PRODUCT_FIELDS,
     counts_of,
     emptied_keys,
+    is_rounded,
+    keep_rounded_codes,
     options_of,
     plain_text,
     selling_values,
     set_stock,
     sku_for,
+    whole_code,
 )
 from storewright.content.importing.tables import Spreadsheet
 from storewright.content.importing.texts import id_from, rich_text
@@ -48,12 +51,14 @@ class _Row:
 
     def __init__(self, line: int, cells: dict[str, str]) -> None:
         self.line = line
-        self._cells = cells
+        self.cells = cells
         self.unread = {key: cell for key, cell in cells.items() if cell}
 
     def __getitem__(self, key: str) -> str:
         self.unread.pop(key, None)
-        cell = self._cells.get(key, "")
+        cell = self.cells.get(key, "")
+        if key == "id":
+            return whole_number(cell)
         # The exporter puts a ' before what a spreadsheet would take for a formula.
         return cell[1:] if re.match(r"'[-=+@]", cell) else cell
 
@@ -107,7 +112,12 @@ class _Export:
     def _families(self, rows: list[_Row]) -> list[tuple[_Row, list[_Row]]]:
         """Each product with its variations, which may come before it."""
         products = [row for row in rows if "variation" not in row.list_in("type")]
-        named = {name: row for row in reversed(products) for name in (f"id:{row['id']}", row["sku"]) if name}
+        named = {
+            name: row
+            for row in reversed(products)
+            for name in (f"id:{row['id']}", row["sku"])
+            if name and not is_rounded(name)
+        }
         variations: dict[_Row, list[_Row]] = defaultdict(list)
         for row in rows:
             if "variation" not in row.list_in("type"):
@@ -137,7 +147,7 @@ class _Export:
         if "external" in kinds and row["regularprice"]:
             plan.leave_out("Prices of external products", line, row["regularprice"])
         for variation in sorted(variations, key=lambda each: each["position"].zfill(6)):
-            if variation["published"] == "0":
+            if stated_flag(variation["published"]) is False:
                 plan.leave_out("Variations that are turned off", variation.line, variation["name"])
                 continue
             try:
@@ -161,6 +171,8 @@ class _Export:
         )
         item.emptied = emptied_keys(item.values, _FILLED_BY, self._names)
         item.has_made_skus = "sku" not in self._names
+        sold = [each.cells for each in variations or [row]]
+        keep_rounded_codes(item, sold, "sku", "gtinupceanorisbn")
         return item
 
     def _status(self, row: _Row, *, is_sold: bool) -> str | None:
@@ -173,7 +185,7 @@ class _Export:
             self.plan.change("Visibility in the catalogue", row.line, row["visibilityincatalog"], "visible")
         if "published" not in self._names:
             return None
-        return "published" if row["published"].lower() in ("", "1", "true") else "draft"
+        return "published" if stated_flag(row["published"] or "1") else "draft"
 
     def _category(self, row: _Row) -> str:
         """The deepest category, with its path: men's and women's hats are two."""
@@ -195,7 +207,7 @@ class _Export:
 
     def _add_variant(self, item: Item, variants: Json, row: _Row, parent: _Row) -> None:
         shared = self._prices(row)
-        if barcode := row["gtinupceanorisbn"]:
+        if barcode := whole_code(self.plan, row.line, row["gtinupceanorisbn"]):
             shared["barcode"] = barcode
         for key, grams in _GRAMS.items():
             if weight := row[key] or parent[key]:
@@ -203,11 +215,11 @@ class _Export:
         if (row["taxstatus"] or parent["taxstatus"]) in ("none", "shipping"):
             shared["taxExempt"] = True
         held = None if row["stock"] in ("", "parent") else self._numbers.read(row["stock"], row.line)
-        is_sold_out = row["instock"] == "0"
+        is_sold_out = stated_flag(row["instock"]) is False
         pictures = self._pictures(row) if row is not parent else []
         choices = self._choices(row, parent, is_counted=held is not None) if row is not parent else [{}]
         for options in choices:
-            written = str(row["sku"])
+            written = whole_code(self.plan, row.line, row["sku"])
             if written and len(choices) > 1:
                 chosen = (value for name, value in options.items() if choices[0][name] != choices[-1][name])
                 written = "-".join([written, *chosen])
@@ -216,7 +228,7 @@ class _Export:
             variants[sku] = {"sku": sku, "options": options, **shared}
             if pictures:
                 variants[sku]["image"] = {"src": pictures[0], "alt": " ".join(options.values())}
-            if row["backordersallowed"] not in ("1", "notify"):
+            if not (row["backordersallowed"] == "notify" or stated_flag(row["backordersallowed"])):
                 if held is not None or is_sold_out:
                     set_stock(self.plan, row.line, item, sku, held or 0)
             elif held is not None:

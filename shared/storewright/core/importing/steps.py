@@ -13,6 +13,7 @@ from storewright.api.contracts.importing import Findings, ImportedEntry, ImportS
 from storewright.api.contracts.routing_shapes import Redirect
 from storewright.api.contracts.stock import StockCount
 from storewright.api.rights import Caller
+from storewright.content.commerce.products import options_mark, variants_by_sku
 from storewright.content.documents.paths import REGISTRY, DocPath, Env, parse_document
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.declarations import ORIGIN
@@ -112,6 +113,21 @@ async def _likely_keys(draft: Draft, steps: Sequence[ImportStep]) -> list[Key]:
     return keys + draft.keys_to_change(paths)
 
 
+def _stock_of(entry: ImportedEntry, product: Json) -> dict[str, int]:
+    """The file's counts. Where it has no SKUs, they are under those that the product's variants have kept."""
+    if not entry.has_made_skus:
+        return entry.stock
+    ours = variants_by_sku(product)
+    theirs = variants_by_sku(entry.values)
+    by_options = {options_mark(variant): sku for sku, variant in ours.items()}
+    counts = {}
+    for sku, held in entry.stock.items():
+        is_only = len(ours) == len(theirs) == 1
+        alike = next(iter(ours)) if is_only else by_options.get(options_mark(theirs.get(sku, {})))
+        counts[sku if sku in ours else alike or sku] = held
+    return counts
+
+
 class _Stager:
     def __init__(self, trial: Draft, redirects: RedirectStager) -> None:
         self._trial = trial
@@ -137,8 +153,16 @@ class _Stager:
         staged.changed = trial.changed
         # What saving them needs is then fetched along with the rest.
         await trial.prepare(trial.changed)
+        unset: dict[Variant, None] = {}
         for view in _stocked_views(trial) if self._counts else ():
-            staged.counters += await first_counts(trial, trial.changed, self._counts, view.space.env)
+            counters, differing = await first_counts(trial, trial.changed, self._counts, view.space.env)
+            staged.counters += counters
+            unset |= dict.fromkeys(differing)
+        if first := next(iter(unset), None):
+            staged.findings["notes"].append(
+                f"Stock counts that differ from the store's own are left out: {len(unset)}, such as "
+                f'{self._counts[first]} of "{first.sku}". Set them under Stock.'
+            )
         return staged
 
     async def _took(self, step: ImportStep) -> bool:
@@ -206,8 +230,8 @@ class _Stager:
             self._staged.tally["updated" if written else "unchanged"] += 1
         if suffix and is_new:
             self._note(step, f'the store has its own "{entry.id}", so this is "{path.id}".')
-        self._counts |= {Variant(path.id, sku): held for sku, held in entry.stock.items()}
         values = await trial.values(path) or {}
+        self._counts |= {Variant(path.id, sku): held for sku, held in _stock_of(entry, values).items()}
         address = self._redirects.site.routing.address(path.locale, path.collection, path.id, values)
         if address and values.get("status") != "draft":
             # Where the store has a page of its own, that page keeps the address.

@@ -59,15 +59,21 @@ async def stock_writes(view: View, changed: Mapping[DocPath, Json | None]) -> li
 
 async def first_counts(
     view: View, changed: Mapping[DocPath, Json | None], counts: Mapping[Variant, int], env: Env
-) -> list[Write]:
+) -> tuple[list[Write], list[Variant]]:
     """Starts a counter in `env` for each of these variants that has none once `view` has saved `changed`.
 
-    The view must look ahead.
+    It also gives those that have a counter already, with another count. The view must look ahead.
     """
     stock_after = _stock_after if env == view.space.env else _other_stock_after
     stock = await stock_after(view, changed)
-    puts = [await stock.first_count(variant, count) for variant, count in counts.items()]
-    return list({put.key: put for put in puts if put}.values())
+    puts: dict[Key, Write] = {}
+    differing = []
+    for variant, count in counts.items():
+        if put := await stock.first_count(variant, count):
+            puts[put.key] = put
+        elif await stock.left(variant) != count:
+            differing.append(variant)
+    return list(puts.values()), differing
 
 
 async def _stock_after(view: View, changed: Mapping[DocPath, Json | None]) -> Stock:

@@ -31,7 +31,7 @@ def saved(book):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("copies", [1, 30])
+@pytest.mark.parametrize("copies", [1, 60])
 @pytest.mark.parametrize(
     ("encoding", "row"),
     [
@@ -40,6 +40,10 @@ def saved(book):
         ("cp1252", "Crème brûlée,Zoé Müller"),
         ("cp1253", "Αθήνα,Ελλάδα"),
         ("cp1254", "İstanbul,Ağrı şehri"),
+        ("cp1254", "Ayşe,İstanbul"),
+        ("cp1254", "Çağla,Muğla"),
+        ("cp1252", "Mug,from 5 €"),
+        ("cp1252", "Mug®,5 × 3 ½"),
         ("cp1255", "ירושלים,ישראל"),
         ("cp1256", "القاهرة,مصر"),
         ("cp932", "東京タワー,大阪"),
@@ -59,6 +63,11 @@ def test_a_code_page_gives_the_right_text_or_shows_it_among_the_readings(encodin
     is_asked = "--encoding" in answer and (title in answer or city in answer)
     assert is_asked or answer == {"title": title, "city": city}
     assert read(content, encoding=encoding).items[0].values == {"title": title, "city": city}
+
+
+def test_turkish_is_not_taken_for_western_text():
+    with pytest.raises(ApiError, match="Muğla"):
+        read("Ad;Şehir\rAyşe;İstanbul\rÇağla;Muğla\r".encode("cp1254"))
 
 
 def test_an_uploaded_text_is_read_in_its_code_page():
@@ -201,3 +210,18 @@ def test_categories_beyond_the_limit_are_reported():
     fit_categories(plan, None)
     assert (len(plan.collections[0].categories), plan.items[-1].values["productType"]) == (200, "T201")
     assert told(plan.left_out) == {"Categories beyond a collection's 200": (2, "T200")}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Title,Status\nA,publish\nB,private",
+        "Title,Published\nA,TRUE\nB,FALSE",
+        "Title,Draft\nA,no\nB,yes",
+        "Name;Slug;Collection ID;Item ID;Draft\nA;a;c;1;FALSCH\nB;b;c;2;WAHR",
+        "Name;Slug;Collection ID;Item ID;Archived\nA;a;c;1;\nB;b;c;2;PRAWDA",
+        "ID,Type,Name,Published,Regular price\n1.0,simple,A,1.0,5\n2.0,simple,B,0.0,5",
+    ],
+)
+def test_a_row_that_says_it_is_not_public_is_a_draft(content):
+    assert [item.values["status"] for item in read(content).items] == ["published", "draft"]

@@ -150,3 +150,29 @@ async def test_webflow_dates_are_read_and_drafts_hidden(shop):
     assert live["created_on"].startswith("2024-01-15T10:00:00")
     assert (len(live["gallery"]), live["post_body"]["value"]) == (2, "<p>Hello</p>")
     assert (await run(shop, WEBFLOW, collection="notes"))["unchanged"] == 3
+
+
+async def test_a_shops_export_that_a_spreadsheet_has_rounded_or_cut_down_spoils_nothing(shop):
+    header = "Handle,Title,Option1 Value,Variant SKU,Variant Barcode,Variant Price,Variant Inventory Qty\n"
+    await run(shop, header + "z,Zed,S,100200300400,886260123456,5,3\nz,,M,100200300401,886260123457,6,4")
+    wanted = await shop.values("en/products/z")
+    report = await run(shop, header + "z,Zed,S,1.002E+11,8.8626E+11,5,3\nz,,M,1.002E+11,8.8626E+11,7,4")
+    assert [(each["count"], each["example"]) for each in report["leftOut"]] == [(4, "8.8626E+11")]
+    wanted["variants"][1]["price"] = 7
+    assert await shop.values("en/products/z") == wanted
+    assert (await shop.ok("readStock", {"product": "z"}))["stock"] == {"100200300400": 3, "100200300401": 4}
+
+    report = await run(
+        shop, header + "z,Zed,S,100200300400,886260123456,5,9\nz,,M,100200300401,886260123457,7,4"
+    )
+    assert ['1, such as 9 of "100200300400"' in note for note in report["notes"]] == [True]
+    for options in ({}, {"collection": "products"}):
+        assert (await run(shop, "URL handle,Title,Tags\nz,Zed,new", **options))["created"] == 0
+    assert await shop.values("en/products/z") == wanted | {"tags": ["new"]}
+
+
+async def test_a_sheet_of_ones_own_has_a_name_for_a_title_and_a_tag_in_its_text(shop):
+    await run(shop, "Name,Price\nJam pot,4", collection="products")
+    assert (await shop.values("en/products/jam-pot"))["title"] == "Jam pot"
+    await run(shop, "Title,Hint\nBold,use <b> for it", collection="notes")
+    assert (await shop.values("en/notes/bold"))["hint"] == "use <b> for it"

@@ -57,13 +57,18 @@ def _table_plan(
 ) -> Plan:
     if is_exported(table) and is_in_shopify_columns(table):
         return read_exported_shopify(table, options.decimal, store_id)
-    if shopify.is_shopify(table) and not options.mapping and not is_exported(table):
-        return shopify.read_shopify(table, options.decimal)
-    if woocommerce.is_woocommerce(table) and not options.mapping and options.collection in (None, "products"):
+    may_be_products = options.collection in (None, "products")
+    is_shopify = shopify.is_shopify(table) or (may_be_products and shopify.is_part_of_shopify(table))
+    if is_shopify and not options.mapping and not is_exported(table):
+        plan = shopify.read_shopify(table, options.decimal)
+        if not may_be_products:
+            plan.notes.append(f'Shopify\'s products go to "products", and not to "{options.collection}".')
+        return plan
+    if woocommerce.is_woocommerce(table) and not options.mapping and may_be_products:
         return woocommerce.read_woocommerce(table, options.decimal, options.date_order)
     if not options.collection:
         raise ApiError(
-            "invalid", 'This is no export of a shop or a blog. Give the "collection" for its rows.'
+            "invalid", 'This file does not say where it belongs. Give the "collection" for its rows.'
         )
     sheet = SheetOptions(options.collection, fields, options.mapping, options.decimal, options.date_order)
     if is_exported(table):
