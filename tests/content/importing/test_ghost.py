@@ -83,3 +83,20 @@ def test_a_post_without_html_is_read_from_its_editors_form():
 def test_other_json_is_refused(content):
     with pytest.raises(ApiError, match="This JSON is"):
         read(content)
+
+
+def test_a_public_post_loses_its_cards_for_members():
+    gated = '<!--kg-gated-block:begin nonMember:{} memberSegment:"status:-free" -->'
+    gated += "<p>{}</p><!--kg-gated-block:end-->"
+    cards = [
+        {"type": "html", "html": f"<p>{words}</p>", "visibility": {"web": {"nonMember": is_public}}}
+        for is_public, words in ((False, "Hush"), (True, "Join"))
+    ]
+    plan = read(
+        ghost(
+            {"slug": "a", "html": gated.format("false", "Hush") + gated.format("true", "Join")},
+            {"slug": "b", "lexical": json.dumps({"root": {"type": "root", "children": cards}})},
+        )
+    )
+    assert bodies(plan) == ["<p>Join</p>"] * 2
+    assert plan.left_out["Cards for members or for email only"]["count"] == 2

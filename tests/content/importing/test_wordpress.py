@@ -299,3 +299,65 @@ def test_squarespaces_lazy_pictures_and_videos_are_shown():
         f"<div>{SHOWN}</div><div><br>{embed_markup(VIDEO)}</div>"
         '<p>One line, <a href="/posts/b">linked</a></p>'
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "meta", "status"),
+    [
+        ("[restrict]Hush[/restrict]", {}, "draft"),
+        ("[members_logged_in]Hush[/members_logged_in]", {}, "draft"),
+        ("[s2If is_user_logged_in()]Hush[/s2If]", {}, "draft"),
+        ('[mepr-show if="loggedin"]Hush[/mepr-show]', {}, "draft"),
+        ("<!-- wp:premium-content/container -->Hush", {}, "draft"),
+        ("Start<!-- wp:jetpack/paywall /-->Hush", {}, "draft"),
+        ('<!-- wp:block {"ref":2} /-->', {}, "draft"),
+        ("Hush", {"_jetpack_newsletter_access": "paid_subscribers"}, "draft"),
+        ("Hush", {"_members_access_role": "editor"}, "draft"),
+        ("Words", {"_jetpack_newsletter_access": "everybody", "_wpmem_block": "0"}, "published"),
+        ("[et_pb_team_member]A potter[/et_pb_team_member]", {}, "published"),
+    ],
+)
+def test_what_only_members_saw_is_a_draft(source, meta, status):
+    plan = read(
+        wxr(post(1, "a", source, meta=meta), post(2, "b", "[private]Hush[/private]", kind="wp_block"))
+    )
+    assert plan.items[0].values["status"] == status
+    assert ("Statuses" in plan.changed) == (status == "draft")
+
+
+def test_private_blocks_paid_files_and_hidden_products_do_not_become_public():
+    hidden = "".join(
+        term("product_visibility", each, each) for each in ("exclude-from-catalog", "exclude-from-search")
+    )
+    plan = read(
+        wxr(
+            post(1, "a", 'Words<!-- wp:block {"ref":2} /-->'),
+            post(2, "b", "Hush", kind="wp_block", status="private"),
+            post(3, "jar", kind="product", meta={"_price": "4"}, more=hidden),
+            attachment(4, "https://old.example/wp-content/uploads/woocommerce_uploads/book.pdf"),
+        )
+    )
+    assert (bodies(plan)[0], plan.items[1].values["status"], plan.media) == ("<p>Words</p>", "draft", [])
+    assert plan.left_out["Files that only buyers may download"]["count"] == 1
+
+
+def test_a_link_that_an_excerpt_loses_is_reported():
+    plan = read(
+        wxr(post(1, "a", more='<excerpt:encoded><![CDATA[See <a href="/b">it</a>]]></excerpt:encoded>'))
+    )
+    assert (
+        '"/b"' in plan.left_out["Links, pictures and lists in excerpts, which become plain text"]["example"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("written", "rewritten", "old_addresses"),
+    [
+        (b"https://old.example", b"https://old.example/news", ["/news/tag/wood-ash", "/news/feed"]),
+        (b"/2021/05/a/", b"/?p=1", ["/tag/wood-ash", "/?tag=wood-ash", "/feed"]),
+        (b"https://old.example/2021/05", b"/journal", ["/journal/tag/Wood+ash", "/journal?format=rss"]),
+    ],
+)
+def test_listings_are_redirected_from_where_the_old_site_had_them(written, rewritten, old_addresses):
+    content = wxr(post(1, "a", more=term("post_tag", "wood-ash", "Wood ash"))).replace(written, rewritten)
+    assert [old for each in read(content).listings for old in each.old_addresses] == old_addresses

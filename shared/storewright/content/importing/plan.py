@@ -71,6 +71,13 @@ class MenuLink(TypedDict):
     href: str
 
 
+class MovedListing(NamedTuple):
+    """The page of an old site's category or tag, or its feed."""
+
+    old_addresses: list[str]
+    address: str
+
+
 class Difference(TypedDict):
     """One column or kind of thing that the store does not get as the file has it."""
 
@@ -101,8 +108,13 @@ class Plan:
     # Whether its texts and menu may link to its own entries, at the addresses that they wish for.
     has_links: bool = False
     menu: list[MenuLink] = field(default_factory=list)
+    listings: list[MovedListing] = field(default_factory=list)
     # The old site's files that texts link to or play, which are copied as pictures are.
     linked_files: set[str] = field(default_factory=set)
+
+    @property
+    def step_count(self) -> int:
+        return len(self.items) + len(self.media) + len(self.listings)
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append({"line": line, "reason": reason})

@@ -1,6 +1,6 @@
 """Blogs' exports, from the upload to the pages that a visitor gets."""
 
-from tests.support.blogs import attachment, ghost, menu_link, post, wxr
+from tests.support.blogs import attachment, ghost, menu_link, post, term, wxr
 from tests.support.importing import imported, uploaded
 from tests.support.material import picture
 
@@ -73,3 +73,29 @@ async def test_a_squarespace_blog_is_redirected(shop):
     await shop.ok("publishSite")
     assert report["format"] == "squarespace"
     assert (await shop.page("/journal/first")).headers["location"] == "/posts/first"
+
+
+async def test_old_categories_tags_and_feeds_lead_to_their_listings(shop):
+    nested = "<wp:category><wp:category_nicename>clay</wp:category_nicename>"
+    nested += "<wp:category_parent>craft</wp:category_parent></wp:category>"
+    terms = term("category", "clay", "Clay") + term("category", "also", "Also")
+    content = wxr(
+        nested,
+        post(1, "first", more=terms + term("post_tag", "wood-ash", "Wood ash")),
+        post(2, "unseen", status="private", more=term("post_tag", "plans", "Plans")),
+        post(3, "jar", kind="product", meta={"_price": "4"}, more=term("product_cat", "jars", "Jars")),
+    )
+    await imported(shop, await uploaded(shop, content, "blog.xml"))
+    await shop.ok("publishSite")
+    for old, new, shown in (
+        ("/category/clay/", "/posts/clay", "/posts/first"),
+        ("/category/craft/clay/", "/posts/clay", "/posts/first"),
+        ("/tag/wood-ash/", "/posts/tag/Wood%20ash", "/posts/first"),
+        ("/product-category/jars/", "/products/jars", "/products/jar"),
+        ("/feed/", "/posts/feed.xml", "/posts/first"),
+        # No public post is listed under these.
+        ("/category/also/", "/posts", "/posts/first"),
+        ("/tag/plans/", "/posts", "/posts/first"),
+    ):
+        assert (await shop.page(old)).headers["location"] == new
+        assert shown in (await shop.page(new)).text

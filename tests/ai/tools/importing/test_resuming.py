@@ -106,8 +106,8 @@ async def test_a_kill_at_each_commit_leaves_one_change_that_undoes_it_all(shop, 
         change = jobs[0]["changeId"] if jobs else await newest_change(shop)
         assert (await shop.ok("undoChange", {"changeId": change}))["conflicts"] == []
         assert await whole(shop) == before
-    # The structure, and then two batches, each with its files.
-    assert number == 2 * 5
+    # The structure, two batches, each with its files, and the feed's redirect.
+    assert number == 2 * 6
 
 
 async def test_the_same_command_goes_on_with_the_same_change(store, tmp_path, monkeypatch):

@@ -32,14 +32,15 @@ async def settle_links(store: StoreClient, plan: Plan, *, may_design: bool) -> N
         path, mark, fragment = address.partition("#")
         if path in moved:
             return moved[path] + mark + fragment
-        # The page of a category or a tag.
+        # A listing or a feed.
         for each in plan.collections:
-            if each.route and routes[each.key] and path.startswith(planned := f"/{quote(each.route)}/"):
-                return f"/{quote(routes[each.key])}/{address.removeprefix(planned)}"
+            if each.route and routes[each.key] and f"{path}/".startswith(f"/{quote(each.route)}/"):
+                return f"/{quote(routes[each.key])}{address.removeprefix('/' + quote(each.route))}"
         return address
 
     for item in plan.items:
         item.values = relinked(item.values, settled)
+    plan.listings = [each._replace(address=settled(each.address)) for each in plan.listings]
     for link in plan.menu:
         link["href"] = settled(link["href"])
         if not may_design:

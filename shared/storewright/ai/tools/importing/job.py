@@ -52,7 +52,7 @@ class ImportJob:
         self._overwrites = options.overwrite
         self._progress = opened
         self._media = MediaCopier(self._ctx, opened, downloads=options.images and not options.dry_run)
-        self._total = len(plan.items) + len(plan.media)
+        self._total = plan.step_count
         self.nonce = opened["nonce"]
 
     @classmethod
@@ -84,7 +84,7 @@ class ImportJob:
             source_path=path,
             options=options.model_dump(by_alias=True, include=set(ImportOptions.model_fields)),
             dry_run=options.dry_run,
-            total=len(plan.items) + len(plan.media),
+            total=plan.step_count,
             collections=wanted_collections(plan),
             menu=[ImportedLink.parse(dict(link)) for link in plan.menu],
             has_stock=any(item.stock for item in plan.items),
@@ -122,6 +122,12 @@ class ImportJob:
     async def _next_steps(self, start: int, until: float) -> list[ImportStep]:
         """A batch's steps, with their pictures copied."""
         items = self._plan.items
+        if (past_files := start - len(items) - len(self._plan.media)) >= 0:
+            # As a file's step does, these only redirect.
+            return [
+                ImportStep.model_construct(line=1, file_url=each.address, old_addresses=each.old_addresses)
+                for each in self._plan.listings[past_files : past_files + MAX_STEPS]
+            ]
         if start >= len(items):
             alone = self._plan.media[start - len(items) :][:MAX_STEPS]
             ready = await self._media.copy([addresses_in({"src": url}) for _, url in alone], until)

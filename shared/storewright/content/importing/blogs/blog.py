@@ -1,13 +1,13 @@
 """What every blog's export comes to: posts and pages, their texts and the links between them."""
 
 from collections import Counter
-from functools import partial
+from functools import cached_property, partial
 from urllib.parse import quote
 
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.importing.blogs.embeds import Tell
 from storewright.content.importing.blogs.links import OldSite, planned_address, relinked
-from storewright.content.importing.plan import Collection, Item, MenuLink, Plan, present
+from storewright.content.importing.plan import Collection, Item, MenuLink, MovedListing, Plan, present
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import Category
 from storewright.content.templates.sanitize import is_allowed_url
@@ -38,10 +38,6 @@ _OPTIONAL: list[FieldDeclaration] = [
 _NAMED_BY_POST = ("Embeds", "Shortcodes")
 _MAX_MENU_LINKS = 20
 _MAX_ADDRESS = 1000
-
-
-def tag_address(collection: str, tag: str) -> str:
-    return f"/{quote(collection)}/tag/{quote(tag)}"
 
 
 class Blog:
@@ -82,6 +78,38 @@ class Blog:
         self.plan.items.append(item)
         for old in item.old_addresses:
             self.site.add(old, planned_address(item))
+
+    @cached_property
+    def _filled(self) -> set[tuple[str, str, str]]:
+        """The listings that will show an entry. Asked for once all entries are added."""
+        filled = set()
+        for item in self.plan.items:
+            if item.values["status"] == "published":
+                filled.add((item.collection, "all", ""))
+                filled.add((item.collection, "category", item.values.get("seo", {}).get("category", "")))
+                filled |= {(item.collection, "tag", tag) for tag in item.values.get("tags", ())}
+        return filled
+
+    def add_tag(self, collection: str, tag: str, old_addresses: list[str]) -> None:
+        is_filled = (collection, "tag", tag) in self._filled
+        self._add_listing(collection, f"/tag/{quote(tag)}" if is_filled else "", old_addresses)
+
+    def add_category(self, collection: str, key: str, old_addresses: list[str]) -> None:
+        # A category and an entry share their collection's addresses.
+        segment = f"category-{key}" if (collection, key) in self._taken else key
+        is_filled = (collection, "category", key) in self._filled
+        self._add_listing(collection, f"/{segment}" if is_filled else "", old_addresses)
+
+    def add_feed(self, old_address: str) -> None:
+        self._add_listing(self.collection, "/feed.xml", [old_address])
+
+    def _add_listing(self, collection: str, path: str, old_addresses: list[str]) -> None:
+        """With no path it leads to the whole collection, which is better than to an empty page."""
+        address = f"/{quote(collection)}{path}"
+        for old in old_addresses:
+            self.site.add(old, address)
+        if (collection, "all", "") in self._filled:
+            self.plan.listings.append(MovedListing(old_addresses, address))
 
     def set_menu(self, links: list[tuple[int, str, str]]) -> None:
         """Takes each link's line, label and old address."""

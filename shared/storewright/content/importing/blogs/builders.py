@@ -23,14 +23,16 @@ class ReusableBlocks:
         self._sources = {
             node["wp:post_id"]: node["content:encoded"]
             for node in nodes
-            if node["wp:post_type"] == "wp_block"
+            # WordPress shows no other.
+            if (node["wp:post_type"], node["wp:status"], node["wp:post_password"])
+            == ("wp_block", "publish", "")
         }
         self._room = _MAX_REUSED
 
     def source_of(self, post_id: str, tell: Tell) -> str:
         source = self._sources.get(post_id)
         if source is None or len(source) > self._room:
-            tell("Reusable blocks that the file lacks, or repeats too often", post_id)
+            tell("Reusable blocks that are missing, not public, or repeated too often", post_id)
             return ""
         self._room -= len(source)
         return source

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from storewright.content.fields.markup import words_of
-from storewright.content.importing.blogs.blog import Blog, tag_address
+from storewright.content.importing.blogs.blog import Blog
 from storewright.content.importing.blogs.bodies import html_body
 from storewright.content.importing.blogs.builders import decoded
 from storewright.content.importing.blogs.embeds import Tell
@@ -117,15 +117,20 @@ class _Export:
         for line, post in enumerate(self._tables["posts"], 1):
             self._add(line, present(self._meta.get(_text(post, "id"), {})) | present(post))
         for tag in self._tables["tags"]:
-            address = tag_address(self._blog.collection, words_of(_text(tag, "name")))
-            self._site.add(f"/tag/{_text(tag, 'slug')}", address)
+            label = words_of(_text(tag, "name"))
+            if slug := _text(tag, "slug"):
+                self._blog.add_tag(self._blog.collection, label, [f"{self._site.folder}/tag/{quote(slug)}"])
+        self._blog.add_feed(f"{self._site.folder}/rss")
         links = decoded(self._settings.get("navigation", ""))
         rows = [row for row in links if isinstance(row, dict)] if isinstance(links, list) else []
-        self._blog.set_menu(
-            [(1, words_of(_text(row, "label")), self._own(_text(row, "url"))) for row in rows]
-        )
+        self._blog.set_menu([(1, words_of(_text(row, "label")), self._menu_address(row)) for row in rows])
         self._report_rest()
         return self._blog.finish([])
+
+    def _menu_address(self, row: Json) -> str:
+        """A path in the menu is below the site's own."""
+        address = self._own(_text(row, "url"))
+        return self._site.folder + address if re.match("/(?!/)", address) else address
 
     def _own(self, text: str) -> str:
         return text.replace(_OWN_ADDRESS, self._site.home)
@@ -169,8 +174,9 @@ class _Export:
             if value and key not in _READ_COLUMNS:
                 what = "Ghost's own bookkeeping" if _BOOKKEEPING.match(key) else f"The column {key} of posts"
                 tell(what, f"{key} {value}")
+        old_addresses = [f"{self._site.folder}/{quote(slug)}/"] if slug else []
         origin = f"ghost:{_text(post, 'uuid') or post_id or slug or title}"
-        self._blog.add(Item(line, collection, name, values, origin, [f"/{quote(slug)}/"] if slug else []))
+        self._blog.add(Item(line, collection, name, values, origin, old_addresses))
 
     def _picture(self, post: Json) -> Json:
         address = self._own(_text(post, "feature_image") or _text(post, "image"))

@@ -5,6 +5,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from storewright.content.importing.blogs.audiences import MEMBERS_CARDS, without_members_cards
 from storewright.content.importing.blogs.builders import decoded
 from storewright.content.importing.blogs.embeds import Tell, embedded, image_markup, link_markup
 from storewright.jsontext import Json
@@ -18,7 +19,7 @@ _TEXT, _IMAGE, _LIST = 1, 2, 3
 
 def source_of(post: Json, tell: Tell) -> str:
     if isinstance(post.get("html"), str):
-        return str(post["html"])
+        return without_members_cards(post["html"], tell)
     try:
         if post.get("lexical"):
             return _lexical(decoded(post["lexical"])["root"], tell)
@@ -34,6 +35,10 @@ def _markdown(source: str) -> str:
 
 
 def _card(name: str, card: Json, tell: Tell) -> str:
+    seen = card.get("visibility") or {}
+    if seen.get("showOnWeb") is False or (seen.get("web") or {}).get("nonMember") is False:
+        tell(MEMBERS_CARDS, str(card.get("html") or name))
+        return ""
     if name in ("hr", "horizontalrule"):
         return "<hr>"
     if name in ("markdown", "card-markdown"):

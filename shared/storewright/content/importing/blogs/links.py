@@ -53,6 +53,8 @@ class OldSite:
         """The first of the addresses that has a host is the site's home."""
         homes = [url for url in map(split_address, addresses) if url.netloc]
         self.home = homes[0].geturl().rstrip("/") if homes else ""
+        # Its path, if it was not at the root of its host.
+        self.folder = split_address(self.home).path
         # Its own files that have been linked to.
         self.files: set[str] = set()
         self._hosts = {_host(url) for url in homes}

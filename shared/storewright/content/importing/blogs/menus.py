@@ -70,7 +70,7 @@ def _link(node: Node, by_id: Mapping[str, Node], terms: Mapping[str, tuple[str, 
         label, address = terms.get(target, ("", ""))
     elif meta.get("_menu_item_type") == "post_type" and (post := by_id.get(target)):
         label = post["title"]
-        address = f"/?p={target}" if post["wp:status"] == "publish" else ""
+        address = f"/?p={target}" if post["wp:status"] == "publish" and not post["wp:post_password"] else ""
     is_nested = meta.get("_menu_item_menu_item_parent", "") not in ("", "0")
     shown = address if node["wp:status"] != "draft" else ""
     return _Link(node.line, words_of(node["title"] or label), shown, is_nested)

@@ -106,6 +106,10 @@ class Products:
             what = "Products that cannot be bought here (external, grouped or with no price)"
             self._plan.change(what, node.line, values["title"], "a draft")
             values["status"] = "draft"
+        hidden_from = {term.text for term in node.terms("product_visibility")}
+        if values["status"] != "draft" and hidden_from >= {"exclude-from-catalog", "exclude-from-search"}:
+            self._plan.change("Products hidden from the catalogue", node.line, values["title"], "a draft")
+            values["status"] = "draft"
         if links := self._links(node):
             described = values["description"]["value"] if values["description"] else ""
             values["description"] = sanitised(described + links, self._plan, node.line)

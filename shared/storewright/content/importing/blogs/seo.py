@@ -12,7 +12,11 @@ _TITLES = ("_yoast_wpseo_title", "rank_math_title")
 _DESCRIPTIONS = ("_yoast_wpseo_metadesc", "rank_math_description")
 _YOAST_NOINDEX = "_yoast_wpseo_meta-robots-noindex"
 _ROBOTS = "rank_math_robots"
-PRIMARY_CATEGORIES = ("_yoast_wpseo_primary_category", "rank_math_primary_category")
+PRIMARY_CATEGORIES = tuple(
+    f"{plugin}_primary_{taxonomy}"
+    for plugin in ("_yoast_wpseo", "rank_math")
+    for taxonomy in ("category", "product_cat")
+)
 SEO_KEYS = frozenset({*_TITLES, *_DESCRIPTIONS, _YOAST_NOINDEX, _ROBOTS, *PRIMARY_CATEGORIES})
 # Yoast writes %%title%%, and Rank Math %title%.
 _VARIABLE = re.compile(r"%%?([a-z_][\w-]{2,40})(?:\([^()]*+\))?%%?")

@@ -1,16 +1,15 @@
 """WordPress's categories and tags, of posts and of products."""
 
-from urllib.parse import quote, unquote
+from urllib.parse import quote, quote_plus, unquote
 
 from storewright.content.commerce.products import PRODUCTS
 from storewright.content.fields.markup import words_of
-from storewright.content.importing.blogs.blog import tag_address
+from storewright.content.importing.blogs.blog import Blog
 from storewright.content.importing.blogs.embeds import Tell
-from storewright.content.importing.blogs.links import OldSite
 from storewright.content.importing.blogs.seo import PRIMARY_CATEGORIES
 from storewright.content.importing.blogs.wxr import Node
 from storewright.content.importing.identities import Categories
-from storewright.content.importing.plan import Item, present
+from storewright.content.importing.plan import present
 from storewright.content.routing.records import Category
 from storewright.jsontext import Json
 
@@ -23,6 +22,7 @@ _BASES = {
     "product_cat": "product-category",
     "product_tag": "product-tag",
 }
+_MAX_NESTING = 8
 
 
 def _slug(term: Node) -> str:
@@ -30,7 +30,8 @@ def _slug(term: Node) -> str:
 
 
 class Terms:
-    def __init__(self, channel: Node, collection: str) -> None:
+    def __init__(self, channel: Node, collection: str, folder: str) -> None:
+        self._folder = folder
         self._collections = {"post": collection, "product": PRODUCTS}
         self._categories = {kind: Categories() for kind in TAXONOMIES}
         # By the type of entry and the slug: each used category's key, and each used tag's label.
@@ -39,6 +40,8 @@ class Terms:
         # By id: each term's taxonomy, slug and label.
         self._declared: dict[str, tuple[str, str, str]] = {}
         self._descriptions: dict[str, str] = {}
+        # By taxonomy and slug.
+        self._parents: dict[tuple[str, str], str] = {}
         for row in channel.all("wp:term"):
             self._declare(row, row["wp:term_taxonomy"], "wp:term_slug", "wp:term_name")
         for row in channel.all("wp:tag"):
@@ -50,6 +53,9 @@ class Terms:
             )
 
     def _declare(self, row: Node, taxonomy: str, slug: str, label: str) -> None:
+        self._parents[taxonomy, unquote(row[slug])] = unquote(
+            row["wp:category_parent"] or row["wp:term_parent"]
+        )
         if row["wp:term_id"] and taxonomy in _BASES:
             self._declared[row["wp:term_id"]] = (taxonomy, unquote(row[slug]), row[label])
 
@@ -84,21 +90,41 @@ class Terms:
                 category["description"] = description
         return listed
 
-    def lead_links(self, site: OldSite, items: list[Item]) -> None:
-        ids = {(item.collection, item.id) for item in items}
+    def add_listings(self, blog: Blog, *, has_plain_links: bool, journal: str = "") -> None:
+        """`journal` is the path of Squarespace's blog, below which a term is known by its label."""
+        ids = {(taxonomy, slug): term_id for term_id, (taxonomy, slug, _) in self._declared.items()}
+
+        def old_addresses(taxonomy: str, slug: str, label: str) -> list[str]:
+            if journal:
+                return [f"{journal}/{_BASES[taxonomy]}/{quote_plus(label)}"]
+            paths = [f"/{_BASES[taxonomy]}/{quote(each)}" for each in (slug, self._path(taxonomy, slug))]
+            if has_plain_links and taxonomy == "category" and (taxonomy, slug) in ids:
+                paths.append(f"/?cat={quote(ids[taxonomy, slug])}")
+            elif has_plain_links and taxonomy != "category":
+                paths.append(f"/?{taxonomy.removeprefix('post_')}={quote(slug)}")
+            return [self._folder + path for path in dict.fromkeys(paths)]
+
+        labels = {
+            (kind, each["key"]): each.get("label") or ""
+            for kind, categories in self._categories.items()
+            for each in categories.listed
+        }
         for (kind, slug), key in self._keys.items():
-            collection = self._collections[kind]
-            # A category and an entry share their collection's addresses.
-            segment = f"category-{key}" if (collection, key) in ids else key
-            site.add(f"/{_BASES[TAXONOMIES[kind][0]]}/{quote(slug)}", f"/{quote(collection)}/{segment}")
+            addresses = old_addresses(TAXONOMIES[kind][0], slug, labels[kind, key])
+            blog.add_category(self._collections[kind], key, addresses)
         for (kind, slug), label in self._tags.items():
-            site.add(
-                f"/{_BASES[TAXONOMIES[kind][1]]}/{quote(slug)}", tag_address(self._collections[kind], label)
-            )
+            blog.add_tag(self._collections[kind], label, old_addresses(TAXONOMIES[kind][1], slug, label))
+
+    def _path(self, taxonomy: str, slug: str) -> str:
+        """A category's slug, after those of the categories above it."""
+        slugs = [slug]
+        while len(slugs) < _MAX_NESTING and (parent := self._parents.get((taxonomy, slugs[0]))):
+            slugs.insert(0, parent)
+        return "/".join(slugs)
 
     def by_id(self) -> dict[str, tuple[str, str]]:
         """Each term's label and old address."""
         return {
-            term_id: (label, f"/{_BASES[taxonomy]}/{quote(slug)}")
+            term_id: (label, f"{self._folder}/{_BASES[taxonomy]}/{quote(slug)}")
             for term_id, (taxonomy, slug, label) in self._declared.items()
         }

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from storewright.content.commerce.products import PRODUCTS
 from storewright.content.fields.markup import words_of
+from storewright.content.importing.blogs.audiences import is_paid_download, is_restricted
 from storewright.content.importing.blogs.blog import CUSTOM_FIELDS, Blog
 from storewright.content.importing.blogs.bodies import html_body, wordpress_body
 from storewright.content.importing.blogs.builders import ReusableBlocks, whole_body
@@ -70,7 +71,7 @@ class _Export:
         self._authors = {
             row["wp:author_login"]: row["wp:author_display_name"] for row in channel.all("wp:author")
         }
-        self._terms = Terms(channel, collection)
+        self._terms = Terms(channel, collection, self._blog.site.folder)
         self._reusable = ReusableBlocks(self._nodes)
         self._products = Products(self._plan, self._nodes, self._file)
 
@@ -94,7 +95,7 @@ class _Export:
                 plan.skip(node.line, "It is in the trash.")
             else:
                 self._add_entry(node, kind)
-        self._terms.lead_links(self._blog.site, plan.items)
+        self._add_listings()
         menu_items = [node for node in self._nodes if node["wp:post_type"] in _MENU_TYPES]
         self._blog.set_menu(main_menu(menu_items, self._by_id, self._terms.by_id(), plan))
         report_site(self._channel, plan)
@@ -107,9 +108,21 @@ class _Export:
         )
         return self._blog.finish(categories, products)
 
+    def _add_listings(self) -> None:
+        posts = (
+            node for node in self._nodes if (node["wp:post_type"], node["wp:status"]) == ("post", "publish")
+        )
+        link = split_address(next((node["link"] for node in posts), ""))
+        journal = "/" + link.path.strip("/").partition("/")[0] if self._is_squarespace and link.path else ""
+        self._terms.add_listings(self._blog, has_plain_links=bool(link.query), journal=journal)
+        self._blog.add_feed(f"{journal}?format=rss" if journal else f"{self._blog.site.folder}/feed")
+
     def _add_file(self, node: Node) -> None:
         if not (url := node["wp:attachment_url"]):
             self._plan.skip(node.line, "It is an attachment with no address.")
+            return
+        if is_paid_download(url):
+            self._plan.leave_out("Files that only buyers may download", node.line, url)
             return
         self._plan.media.append((node.line, url))
         for page in (node["link"], f"/?attachment_id={node['wp:post_id']}"):
@@ -149,11 +162,12 @@ class _Export:
         post_id = node["wp:post_id"]
         origin = f"wordpress:{split_address(node['link']).netloc}:{post_id}"
         item = Item(node.line, collection, name, {"title": title}, origin, self._old_addresses(node))
-        item.values |= self._shared_values(node, tell) | self._terms.values_of(node, tell)
+        source = node["content:encoded"] if self._is_squarespace else whole_body(node, self._reusable, tell)
+        item.values |= self._shared_values(node, source, tell) | self._terms.values_of(node, tell)
         new_name = names[-1] + name.removeprefix(wanted)
         if (old_name := unquote(node["wp:post_name"])) not in ("", new_name):
             self._plan.change("Slugs", node.line, old_name, new_name)
-        body = self._body(node, tell)
+        body = self._body(node, source, tell)
         if kind == "product":
             # The same as in WooCommerce's CSV, so that either file updates the other's products.
             item.origin = f"woocommerce:{post_id}"
@@ -197,8 +211,12 @@ class _Export:
                 addresses += [f"{folder}/{slug}/" for slug in former[-_MAX_OLD_SLUGS:] if slug]
         return addresses
 
-    def _shared_values(self, node: Node, tell: Tell) -> Json:
+    def _shared_values(self, node: Node, source: str, tell: Tell) -> Json:
         written = "password-protected" if node["wp:post_password"] else node["wp:status"]
+        if written in _STATUSES and is_restricted(node, source):
+            written = "for members only, or partly hidden"
+            title = words_of(node["title"])[:80]
+            self._plan.notes.append(f'Line {node.line}: "{title}" is a draft, since it was {written}.')
         status = _STATUSES.get(written, "draft")
         if status == "draft" and written != "draft":
             self._plan.change("Statuses", node.line, written, status)
@@ -208,6 +226,8 @@ class _Export:
             tell("Attachments that the file lacks", picture_id)
             # It is an export of some content only, so what it lacks must not be cleared in a repeat.
             self._plan.has_columns = True
+        if markup := re.search(r"<(?:a|img|iframe|li|table)\b.*", node["excerpt:encoded"]):
+            tell("Links, pictures and lists in excerpts, which become plain text", markup[0])
         values: Json = {
             "status": status,
             "summary": words_of(node["excerpt:encoded"]),
@@ -218,19 +238,16 @@ class _Export:
             values["publishAt"] = f"{_time(node).replace(' ', 'T')}+00:00"
         return values
 
-    def _body(self, node: Node, tell: Tell) -> Json | None:
+    def _body(self, node: Node, source: str, tell: Tell) -> Json | None:
         attached = [each["wp:post_id"] for each in self._children.get(("attachment", node["wp:post_id"]), [])]
         shortcodes = Shortcodes(tell, self._file, attached)
         site = self._blog.site
         if self._is_squarespace:
             # Of WordPress's shortcodes it writes only this one.
-            source = node["content:encoded"]
             markup = html_body(shortcodes.expanded(source) if "[caption" in source else source, site, tell)
         else:
             has_blocks = "<!-- wp:" in node["content:encoded"]
-            markup = wordpress_body(
-                whole_body(node, self._reusable, tell), site, shortcodes, lines_count=not has_blocks
-            )
+            markup = wordpress_body(source, site, shortcodes, lines_count=not has_blocks)
         return sanitised(markup, self._plan, node.line)
 
     def _author(self, node: Node, tell: Tell) -> str:
