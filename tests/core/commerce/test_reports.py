@@ -71,6 +71,17 @@ async def test_days_are_the_stores_money_is_exact_and_currencies_stay_apart(shop
         await shop.refused("invalid", "readReport", {"report": "sales", **wrong})
 
 
+async def test_an_order_whose_dispute_was_lost_is_no_sale(shop):
+    disputed = [{"dispute": {"id": "dp", "status": status}} for status in ("open", "won", "lost")]
+    await keep(shop, "orders", *(order("2025-10-01T10:00", **each) for each in disputed))
+    for by in ("product", "day"):
+        sales = await report(shop, by=by)
+        assert [(row["orders"], row["amount"]) for row in (*sales["rows"], *sales["totals"])] == [
+            (2, "0.20")
+        ] * 2
+        assert "1 lost in a dispute" in sales["note"]
+
+
 async def test_many_rows_come_in_pages(shop):
     await keep(shop, "orders", *(order("2025-10-01T10:00", product=f"p{n % 50}") for n in range(250)))
     first = await report(shop)

@@ -68,6 +68,9 @@ class Sales:
         if status in ("cancelled", "lapsed", "refunded"):
             self._left_out[status] += 1
             return
+        if "dispute" in order and order["dispute"]["status"] == "lost":
+            self._left_out["lost in a dispute"] += 1
+            return
         if is_test(order) and not self._counts_tests:
             self._left_out["paid with test keys"] += 1
             return
