@@ -55,7 +55,7 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
     base = urlsplit(origin)._replace(path=address, query="", fragment="")
 
     async def link_problem(href: str) -> str | None:
-        if href in ("", "#"):
+        if href == "#":
             return "Give it an address, or remove it."
         if href.startswith("#"):
             return None if unquote(href[1:]) in found.anchors else "Nothing on the page has that id."
@@ -70,17 +70,19 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
         return answers[-1].target.reason if answers else "Its redirects go round in a loop."
 
     async def image_problem(source: str) -> str | None:
-        if not source:
-            return "Give it a src, or wrap it in {{#if}}."
         if (local := _local_path(base, source)) is None or local.startswith(SERVICES_PREFIX):
             return None
         return await _file_problem(site, local) if local.startswith(_FILES) else f"Files are under {_FILES}."
 
+    if "" in found.links:
+        findings.add("dead_link", "A link has no address. Give it an address, or remove it.", path)
+    if "" in found.images:
+        findings.add("missing_image", "An image has no file. Give it a src, or wrap it in {{#if}}.", path)
     for check, wording, references, problem_of in (
         ("dead_link", 'The link to "{}" leads nowhere. {}', found.links, link_problem),
         ("missing_image", 'The image "{}" cannot load. {}', found.images, image_problem),
     ):
-        distinct = list(dict.fromkeys(references))
+        distinct = list(dict.fromkeys(filter(None, references)))
         if more := len(distinct[MAX_CHECKED:]):
             message = f"{check} was checked for the first {MAX_CHECKED} addresses, and not for {more} more."
             findings.add("not_checked", message, path)
@@ -91,7 +93,8 @@ async def audit(site: Site, html: str, address: str, origin: str, path: str, fin
                 if problem:
                     findings.add(check, wording.format(reference[:200], problem), path)
     for source in found.without_alt:
-        message = f'The image "{source[:200]}" has no alt. Describe it, or write alt="" if it is decoration.'
+        image = f'The image "{source[:200]}"' if source else "An image"
+        message = f'{image} has no alt. Describe it, or write alt="" if it is decoration.'
         findings.add("missing_alt", message, path)
 
 
