@@ -352,3 +352,36 @@ async def test_back_returns_to_what_load_more_had_brought(site, tab):
     await tab.wait_for_url("**/col")
     await tab.go_back()
     await tab.wait_for_function("document.querySelectorAll('.card').length === 3 && scrollY > 900")
+
+
+async def test_putting_the_usual_filters_in_order_reveals_nothing(site):
+    await template(site, "general/pages/products", '{{#list "products"}}' + CARD + "{{/list}}")
+    await template(site, "products", "<h1>{{title}}</h1>{{material}}")
+    filters = ["tags", "category", "vendor", "options", "price", "stock"]
+    await site.ok("registerCollection", {"key": "products", "filters": filters}, env="prod")
+    assert await listed(site, "/search?q=leather&vendor=Anon&maxPrice=60&option.Size=M") == list(BOOTS)
+    assert not re.search("Burton|hard hat|minPrice|option.Size", await html_of(site, "/search?q=leather"))
+    await template(site, "products", "<h1>{{title}}</h1>{{material}}{{vendor}}")
+    assert await listed(site, "/search?q=leather&vendor=Anon") == ["dome"]
+
+
+async def test_search_follows_what_elements_print_as_they_change(site):
+    async def element(name, html):
+        fields = texts("heading", "memo", "text")
+        await put(site, f"elements/{name}", {"name": name, "html": html, "fields": fields})
+
+    async def found(prefix):
+        words = ("spring", "margin", "cheapco")
+        return [word for word in words if "alp" in await listed(site, f"{prefix}/search?q={word}")]
+
+    await element("inner", "<p>Hello</p>")
+    await element("banner", '{{heading}}{{element "inner" text=memo}}')
+    await template(site, "products", '{{element banner}}{{element "inner" text=supplier}}')
+    placed = {"type": "element", "id": "banner", "data": {"heading": "Spring", "memo": "Margin"}}
+    await put(site, "en/products/alp", {"banner": placed})
+    assert await found("") == await found("/fr") == ["spring"]
+    await element("inner", "<p>{{text}}</p>")
+    assert await found("") == await found("/fr") == ["spring", "margin", "cheapco"]
+    await element("inner", "<p>Goodbye</p>")
+    assert await found("") == await found("/fr") == ["spring"]
+    assert (await site.ok("searchStore", {"query": "margin"}, env="prod"))["results"]

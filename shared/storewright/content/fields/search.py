@@ -10,6 +10,7 @@ from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import composed, normalized
 from storewright.content.fields.declarations import ORIGIN, SCHEMA_STAMP
 from storewright.content.fields.markup import words_of
+from storewright.content.fields.printing import HtmlOf
 from storewright.content.fields.public import PublicFields
 from storewright.jsontext import Json, as_text
 
@@ -79,9 +80,9 @@ def searched_texts(path: DocPath, values: Json) -> tuple[str, str]:
     return title, _prose(_with_names(path.id, values))
 
 
-def divided_texts(path: DocPath, values: Json, public: PublicFields) -> tuple[str, str, str]:
+def divided_texts(path: DocPath, values: Json, public: PublicFields, html_of: HtmlOf) -> tuple[str, str, str]:
     """An entry's title, the other text that visitors are shown, and the rest."""
-    shown, rest = public.divided(values)
+    shown, rest = public.divided(values, html_of)
     return *searched_texts(path, shown), _prose(rest)
 
 

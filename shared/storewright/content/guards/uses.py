@@ -16,6 +16,7 @@ from storewright.content.fields.values import walk
 from storewright.content.guards.links import MARKUP_FOLDERS, links_of
 from storewright.content.routing.addresses import PAGES
 from storewright.content.routing.records import rows_of
+from storewright.content.templates.placed import elements_placed_in
 from storewright.jsontext import Json
 
 Kind = Literal[
@@ -36,7 +37,6 @@ Kind = Literal[
 _FILE_URL = re.compile(r"""/files/([^\s"'<>?#),]{1,400})""")
 # Between quotes, or as a whole value, an address may hold spaces, commas and brackets.
 _WHOLE_FILE_URL = re.compile(r"""(?:^|(?<=["']))/files/([^"<>?#\n]{1,400}?)(?=[?#]|$|"|'[\s)>])""")
-_PLACED = re.compile(r"""(?:\{\{[{~]?|\()\s{0,20}element\s{1,20}["'](\w[\w.-]{0,127})["']""")
 # {{link "pages" "about"}} and {{#entry "team" "ann"}}.
 _NAMED_ENTRY = re.compile(
     r"""(?:\{\{[{~]?#?|\()\s{0,20}(?:link|entry)"""
@@ -176,5 +176,5 @@ def _named_in(value: Any, is_markup: bool) -> Iterator[Thing]:
     elif isinstance(value, str):
         yield from (Thing("file", name) for name in files_named_in(value))
         if is_markup:
-            yield from (Thing("element", name) for name in _PLACED.findall(composed(value)))
+            yield from (Thing("element", name) for name in elements_placed_in(value))
             yield from (entry_thing(*named) for named in _NAMED_ENTRY.findall(composed(value)))

@@ -1,7 +1,8 @@
 """The index behind listings and search: which documents have each fact, and each word.
 
 An entry has one number in all its locales, so the sets of two locales can be joined. What is indexed
-depends on the original, the schema, the default locale and the time zone, so a change of any is followed.
+depends on the original, the schema, the templates and elements, the default locale and the time zone, so a
+change of any is followed.
 """
 
 import sqlite3
@@ -16,8 +17,9 @@ from storewright.content.fields.declarations import declarations
 from storewright.content.fields.places import in_other_zone
 from storewright.content.fields.public import PublicFields, listing_template_id
 from storewright.content.fields.search import BREAK, divided_texts, searched_texts, spaced_words
-from storewright.core.catalogue import bits
-from storewright.core.catalogue.facts import Fact, columns_of, facts_about, facts_of
+from storewright.content.guards.uses import Thing
+from storewright.core.catalogue import bits, uses
+from storewright.core.catalogue.facts import Fact, columns_of, facts_about, facts_of, is_indexed_key
 from storewright.core.catalogue.readings import EVERY_READING, STORED, Documents
 from storewright.core.catalogue.tables import Changed
 from storewright.jsontext import Json, same
@@ -68,7 +70,8 @@ def update(db: sqlite3.Connection, changed: Sequence[Changed]) -> None:
         _move_times(db, after.zone)
     writer = _Writer(db, after.zone)
     gone = []
-    for path in sorted(_affected(db, list(former), before, after)):
+    placing = _placing_changed_elements(db, former, before, after)
+    for path in sorted(_affected(db, [*former, *placing], before, after)):
         old = before.readings(path)
         new = after.readings(path)
         old_texts = partial(_texts, path, old, before)
@@ -76,13 +79,27 @@ def update(db: sqlite3.Connection, changed: Sequence[Changed]) -> None:
         if not same(old, new):
             writer.replace_facts(path, old, new)
             writer.replace_words(path, old_texts(), new_texts())
-        elif new and path.is_content and before.public_of(path) != after.public_of(path):
+        elif new and path.is_content and (placing or before.public_of(path) != after.public_of(path)):
             writer.replace_words(path, old_texts(), new_texts())
         if old and not new:
             gone.append(path)
     writer.flush()
     for path in gone:
         writer.free_number(path)
+
+
+def _placing_changed_elements(
+    db: sqlite3.Connection, paths: Iterable[DocPath], before: Documents, after: Documents
+) -> set[DocPath]:
+    """The documents that place an element whose HTML has changed, even through other elements."""
+    names = (path.id for path in paths if path.folder == "elements")
+    pending = [name for name in names if before.element_html(name) != after.element_html(name)]
+    placing: set[DocPath] = set()
+    while pending:
+        found = set(uses.naming(db, Thing("element", pending.pop()))) - placing
+        placing |= found
+        pending += [path.id for path in found if path.folder == "elements"]
+    return placing
 
 
 def _affected(
@@ -129,8 +146,11 @@ def _shows_otherwise(
     if old.private != new.private or old.printed is None or new.printed is None:
         return old != new
     sql = "SELECT key FROM fields WHERE folder = (SELECT id FROM folders WHERE name = ?)"
-    keys = (key for folder in folders for (key,) in db.execute(sql, (folder,)))
-    return any(old.ways(key) != new.ways(key) for key in keys)
+    keys = {key for folder in folders for (key,) in db.execute(sql, (folder,))}
+    changed = {each.steps[0] for each in old.shown ^ new.shown if each.steps}
+    return any(
+        isinstance(key, int) or key in keys or "." in key or not is_indexed_key(key) for key in changed
+    )
 
 
 def _shared_by(schema: Json | None) -> list[tuple[str, str, bool]]:
@@ -181,7 +201,7 @@ def _texts(path: DocPath, readings: _Readings, documents: Documents) -> _Texts:
         # A slug that is only the entry's id was not written by anyone.
         written = values | {"slug": None} if values.get("slug") == path.id else values
         if path.is_content:
-            return [divided_texts(path, written, documents.public_of(path))]
+            return [divided_texts(path, written, documents.public_of(path), documents.element_html)]
         return [(*searched_texts(path, written), "")]
 
     return set(_by_readings(readings, texts))

@@ -9,7 +9,7 @@ from storewright.core.catalogue.tables import Changed
 from storewright.ids import digest
 
 # Raise it when an index would hold something else for the same documents. Older snapshots are then rebuilt.
-_MEANING = 3
+_MEANING = 4
 
 
 class Index(Protocol):

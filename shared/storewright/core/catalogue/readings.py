@@ -10,7 +10,7 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import WEB_SETTINGS, DocPath
 from storewright.content.fields.declarations import SCHEMA_STAMP
 from storewright.content.fields.general import with_general
-from storewright.content.fields.public import PublicFields, listing_template_id
+from storewright.content.fields.public import PublicFields, html_in, listing_template_id
 from storewright.content.routing.addresses import slug_of
 from storewright.content.templates.nodes.identity import without_node_ids
 from storewright.core.catalogue.tables import unpack, values_of
@@ -34,6 +34,7 @@ class Documents:
         self._former = former or {}
         self._schemas: dict[str, Json | None] = {}
         self._public: dict[str, PublicFields] = {}
+        self._elements: dict[str, str] = {}
 
     def values(self, path: DocPath) -> Json | None:
         if path in self._former:
@@ -59,11 +60,21 @@ class Documents:
             self._schemas[collection] = self.values(DocPath("schemas", collection))
         return self._schemas[collection]
 
+    def element_html(self, name: str) -> str:
+        if name not in self._elements:
+            # A placement may name anything at all.
+            self._elements[name] = (
+                html_in(self.values(DocPath("elements", name))) if name.isprintable() else ""
+            )
+        return self._elements[name]
+
     def public_in(self, collection: str) -> PublicFields:
         if collection not in self._public:
             template = self.values(DocPath("templates/web", collection))
             listing = self.values(DocPath("templates/web", listing_template_id(collection)))
-            self._public[collection] = PublicFields.of(collection, template, self.schema(collection), listing)
+            self._public[collection] = PublicFields.of(
+                collection, template, self.schema(collection), listing, self.element_html
+            )
         return self._public[collection]
 
     def public_of(self, path: DocPath) -> PublicFields:
@@ -71,7 +82,9 @@ class Documents:
         shared = self.public_in(path.collection)
         own = path.schema_ids[0]
         return shared.for_entry(
-            self.values(DocPath("templates/web", own)), self.values(DocPath("schemas", own))
+            self.values(DocPath("templates/web", own)),
+            self.values(DocPath("schemas", own)),
+            self.element_html,
         )
 
     def readings(self, path: DocPath, wanted: int = EVERY_READING) -> dict[int, Json]:

@@ -9,7 +9,8 @@ from storewright.content.documents.moments import zone_of
 from storewright.content.documents.paths import DocPath
 from storewright.content.documents.spelling import spellings
 from storewright.content.fields.listing import Question
-from storewright.content.fields.public import TAGS, PublicFields, listing_template_id
+from storewright.content.fields.printing import HtmlOf, elements_named_by
+from storewright.content.fields.public import TAGS, PublicFields, html_in, listing_template_id
 from storewright.content.fields.selection import Condition, Selection
 from storewright.content.routing.addresses import HOME, NOT_FOUND, PAGES, Routing
 from storewright.content.routing.records import Category, RegistryRow, rows_of
@@ -91,13 +92,25 @@ class Site:
     async def public_fields(self, collection: str) -> PublicFields:
         templates = (f"templates/web/{name}" for name in (collection, listing_template_id(collection)))
         template, listing, schema = await self.reader.read_all((*templates, f"schemas/{collection}"))
-        return PublicFields.of(collection, template, schema, listing)
+        return PublicFields.of(
+            collection, template, schema, listing, await self._elements_of(template, listing)
+        )
+
+    async def _elements_of(self, *templates: Json | None) -> HtmlOf:
+        """Reads the elements that the templates name, and those that these name."""
+        found: dict[str, str] = {}
+        sources = list(map(html_in, templates))
+        while names := sorted({name for html in sources for name in elements_named_by(html)} - found.keys()):
+            sources = list(map(html_in, await self.reader.read_all(f"elements/{name}" for name in names)))
+            found.update(zip(names, sources, strict=True))
+        return found.__getitem__
 
     async def public_values(self, entry: Entry) -> Json:
         """Those of the entry's values that its page shows."""
         name = f"general/{entry.collection}/{entry.id}"
-        own = await self.reader.read_all((f"templates/web/{name}", f"schemas/{name}"))
-        return (await self.public_fields(entry.collection)).for_entry(*own).only(entry.values)
+        template, schema = await self.reader.read_all((f"templates/web/{name}", f"schemas/{name}"))
+        shared = await self.public_fields(entry.collection)
+        return shared.for_entry(template, schema, await self._elements_of(template)).only(entry.values)
 
     async def _has_tag(self, locale: str, collection: str, tag: str) -> bool:
         if not self.reader.can_list or not (await self.public_fields(collection)).shows(TAGS):

@@ -5,7 +5,6 @@ from typing import TypedDict
 
 from storewright.content.commerce.products import PRICE, PRODUCTS
 from storewright.content.fields.listing import Question
-from storewright.content.fields.printing import USUAL_FILTERS
 from storewright.core.render.engine.invocation import Invocation
 from storewright.core.render.engine.partials import Partial
 from storewright.core.render.engine.state import PageState
@@ -56,7 +55,7 @@ class Browsing:
         collection = await Collection.load(site, name)
         # A designer asks for a listing's filters, but every store has a search unasked.
         if not base.search:
-            collection = replace(collection, public=replace(collection.public, filtered=USUAL_FILTERS))
+            collection = replace(collection, public=collection.public.with_usual_filters())
         offered = await offered_filters(site, page.locale, collection)
         if page.listed == name and not page.variables["category"].get("tag"):
             offered = [facet for facet in offered if facet.name != CATEGORY]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from storewright.content.commerce.products import PRICE, PRODUCTS, variants_by_sku
@@ -45,7 +46,9 @@ async def offered_filters(site: Site, locale: str, collection: Collection) -> li
     for key in chosen or _DEFAULT:
         if collection.public.is_private(key):
             continue
-        if not chosen and key != CATEGORY and not collection.public.shows(_HELD_IN.get(key, key)):
+        # A stored list may hold a usual filter only because the others were put in order.
+        is_usual = key in _DEFAULT and key != CATEGORY
+        if is_usual and not collection.public.shows(_HELD_IN.get(key, key) if is_shop else key):
             continue
         if key == CATEGORY and site.routing.categories.get(collection.key):
             offered.append(Facet(CATEGORY, "seo.category"))
@@ -64,7 +67,9 @@ async def _option_names(site: Site, locale: str, collection: Collection) -> list
         return []
     key = _OPTIONS_KEY + MEMBERS
     listing = await site.reader.select(locale, PRODUCTS, Question(facets=[key]))
-    return [str(each["value"]) for each in listing.facets[key][:_MAX_OPTIONS]]
+    names = (str(each["value"]) for each in listing.facets[key])
+    shown = (name for name in names if collection.public.shows(f"{_OPTIONS_KEY}.{name}"))
+    return list(islice(shown, _MAX_OPTIONS))
 
 
 def _meanings(texts: Sequence[str]) -> list[Any]:
