@@ -110,7 +110,7 @@ class Play(Host):
         elif opening == "continue" or not state.pending:
             open_to_continue(state)
         else:
-            open_with_answer(setup, state, CardAnswer(callId=state.pending["callId"], value=opening))
+            open_with_answer(self.setup, state, CardAnswer(callId=state.pending["callId"], value=opening))
         await ToolLoop(self.setup, state).run()
 
 
