@@ -291,8 +291,8 @@ def _columns(
         if field and field["key"] not in taken:
             columns[key] = field
             taken.add(field["key"])
-    title = by_key.get("title")
-    if title and title.get("required") and "title" not in taken and "name" in table.names.keys() - columns:
+    title = next((field for field in fields if field["key"] == "title" and _is_fillable(field)), None)
+    if title and "title" not in taken and "name" in table.names.keys() - columns:
         columns["name"] = title
     return {key: columns[key] for key in table.names if key in columns}
 

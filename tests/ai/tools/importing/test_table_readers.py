@@ -225,3 +225,10 @@ def test_categories_beyond_the_limit_are_reported():
 )
 def test_a_row_that_says_it_is_not_public_is_a_draft(content):
     assert [item.values["status"] for item in read(content).items] == ["published", "draft"]
+
+
+def test_a_price_list_fills_the_products_of_an_imported_shop():
+    fields = read("Handle,Title,Variant Price\ncup,Cup,5").collections[0].fields
+    plan = read("Name,Price,Stock\nJug,4,7", fields)
+    assert plan.items[0].values == {"title": "Jug", "price": 4}
+    assert told(plan.left_out) == {'The column "Stock", which matches no field': (1, "7")}
