@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from storewright.content.commerce.products import variants_of
 from storewright.content.documents.spelling import composed
 from storewright.content.fields.values import walk
 from storewright.jsontext import Json
@@ -10,7 +11,7 @@ from storewright.jsontext import Json
 _HELPER = r"(?:\{\{[{~]?|\()\s{0,20}"
 # With more arguments, as in {{t "sizes" size}}, the first names a group of words.
 _WORDS = re.compile(rf"""{_HELPER}t\s{{1,20}}["']([^"'{{}}]{{1,200}})["']""")
-_MONEY = re.compile(rf"{_HELPER}money\s")
+_MONEY = re.compile(rf"{_HELPER}(?:money|buy)\s")
 _TOKEN = re.compile(r"var\(\s{0,20}--([a-z]{1,20}-[a-z0-9-]{1,100})")
 
 
@@ -18,6 +19,16 @@ class SettingKey(NamedTuple):
     # The id of its document under `setup`.
     document: Literal["translations", "design", "commerce"]
     name: str
+
+
+def words_of_options(product: Json) -> set[SettingKey]:
+    """The fixed words in which the built-in buy form, cart and filters say a product's options."""
+    names = set()
+    for variant in variants_of(product):
+        options = variant.get("options")
+        for name, value in options.items() if isinstance(options, dict) else ():
+            names |= {f"filters.{name}", f"{name}.{value}"}
+    return {SettingKey("translations", composed(name)) for name in names}
 
 
 def settings_named_by(values: Json | None) -> set[SettingKey]:

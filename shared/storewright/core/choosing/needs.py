@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from storewright.api.contracts.history import Needed
+from storewright.content.commerce.products import PRODUCTS
 from storewright.content.comparison.headlines import title_in
 from storewright.content.comparison.vocabulary import in_words, language
 from storewright.content.design.tokens import DEFAULTS
@@ -22,7 +23,7 @@ from storewright.content.fields.placements import placed_ids
 from storewright.content.fields.records import FieldDeclaration
 from storewright.content.fields.typed import is_placement
 from storewright.content.fields.values import walk
-from storewright.content.guards.settings_used import SettingKey, settings_named_by
+from storewright.content.guards.settings_used import SettingKey, settings_named_by, words_of_options
 from storewright.content.guards.uses import named_by, referenced_by
 from storewright.content.routing.addresses import slug_of
 from storewright.core.calls import Call
@@ -161,6 +162,9 @@ class Needs:
             await self._need(_Want(demo.space.root, f"the language {words}", ("locales", path.locale)), asker)
             await self._need(_Want(_TRANSLATIONS, f"the fixed words in {words}", (path.locale,)), asker, "")
         await self._registry(path, values, asker)
+        if path.collection == PRODUCTS and await self._is_unpublished(_TRANSLATIONS):
+            for setting in sorted(words_of_options(values)):
+                await self._setting(setting, asker)
         for folder, noun in (("schemas", "fields"), ("templates/web", "template")):
             own, shared = (DocPath(folder, name) for name in path.schema_ids)
             if await demo.stored(own) is not None:
