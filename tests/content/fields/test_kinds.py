@@ -1,18 +1,16 @@
 """A kind of field is one declaration: everything else follows from the table."""
 
-import re
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 import storewright
 from scripts.reference import field_controls
 from storewright.ai.prompts.rules import compose_rule
-from storewright.content.fields.kinds import KINDS, Control, FieldKind, RuleRow
+from storewright.content.fields.kinds import KINDS, FieldKind, RuleRow
 from tests.support.importing import imported, uploaded
 
-FORMS = Path(storewright.__file__).parent / "console" / "forms"
+FIELDS = Path(storewright.__file__).parent / "console" / "fields"
 RATING = FieldKind(
     lambda value: type(value) is int and 1 <= value <= 5,
     "a whole number of stars from 1 to 5",
@@ -69,7 +67,6 @@ def test_a_new_kind_reaches_the_rule_and_the_console(rating):
     assert '  rating: "number",' in field_controls.source()
 
 
-def test_the_console_has_every_kind_and_every_control():
-    assert (FORMS / "kinds.js").read_text("utf-8") == field_controls.source()
-    handled = re.findall(r'controlName === "(\w+)"', (FORMS / "fields.js").read_text("utf-8"))
-    assert {*handled, "text"} == set(get_args(Control))
+def test_the_console_has_every_kind():
+    """TypeScript then holds the console to a control for each."""
+    assert (FIELDS / "kinds.ts").read_text("utf-8") == field_controls.source()

@@ -170,7 +170,7 @@ async def test_the_listings_describe_the_store_over_mcp_and_outside_the_default_
 
     assert not any(name.startswith(("site_", "content_")) for name in await mcp.tool_names(shop))
     both = await mcp.tool_names(shop, path="/mcp?toolsets=site,content")
-    assert [sum(name.startswith(scope) for name in both) for scope in ("site_", "content_")] == [35, 20]
+    assert [sum(name.startswith(scope) for name in both) for scope in ("site_", "content_")] == [36, 20]
     documents = (await call("list_documents"))["documents"]
     assert (documents[0]["document"]["id"], documents[0]["isHomepage"]) == ("home", True)
     for each in documents:
