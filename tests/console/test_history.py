@@ -138,5 +138,5 @@ async def test_a_viewer_reads_and_is_offered_nothing_else(console, shop):
     await console.go("history")
     await toggle(console, "Reword")
     await expect(tab.locator(".screen button")).to_have_text(["Choose an entry…", "Before and after"])
-    await console.click("Publish")
+    await console.click("Review")
     await expect(console.dialog).to_contain_text("You may not publish")

@@ -99,7 +99,7 @@ async def test_search_reaches_settings_and_code(shop):
     assert await found("besancon", "setup") == ["setup/web"]
     assert await found("currency eur", "setup") == ["setup/commerce"]
     assert await found("variants", "schemas") == ["schemas/products"]
-    assert "templates/web/products" in await found("variants", "templates/web")
+    assert "templates/web/products" in await found("buy", "templates/web")
     assert await found("teapot", "files") == ["files/teapot.svg"]
     assert '"setup"' in (await shop.ok("searchStore", {"query": "besancon"}))["note"]
     first = await shop.ok("searchStore", {"query": "svg", "path": "files", "limit": 10})

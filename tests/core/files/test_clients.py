@@ -118,7 +118,7 @@ async def test_a_person_drops_files_on_a_signed_page(store, cloud, tab):
         [{"name": name, "mimeType": "", "buffer": content} for name, content in contents.items()]
     )
     await expect(tab.locator("#summary")).to_contain_text("2")
-    await expect(tab.locator("li").last).to_contain_text("scripts.write")
+    await expect(tab.locator("li").last).to_contain_text("Your role does not allow this")
     assert await tab.locator(".name").all_text_contents() == list(contents)
     assert await published(store, "/files/inbox/film.mp4") == contents["film.mp4"]
 
