@@ -125,7 +125,7 @@ async def test_a_filter_follows_the_values_that_it_looks_for(store):
     source = (
         '[{{count "notes" (where "vendor" "Galet")}} {{count "notes" (where "vendor" "in" "x" "Galet")}} '
         '{{count "notes" (where "line" "Galet")}} {{count "notes" search="Galet"}} '
-        '{{#list "notes" limit=1}}{{eq vendor "Galet"}} {{ne \'Galet\' this.vendor}}{{/list}}]'
+        '{{#list "notes" limit=1}}{{eq vendor "Galet"}} {{ne \'Galet\' this.vendor}}{{/list}}]{{vendor}}'
     )
     await store.ok("writeWebTemplate", {"schemaId": "notes", "html": source})
     shown = "[4 4 4 4 true false]"

@@ -19,7 +19,7 @@ _ALL = sys.maxsize // 2
 async def collection_folder(view: View, path: str) -> str:
     folder = await view.folder(path)
     if folder in FOLDERS:
-        raise ApiError("invalid", f"{folder} holds no entries. Name a collection, such as en/products.")
+        raise ApiError("invalid", f"{folder} holds no entries. Name a language and a collection.")
     return folder
 
 
