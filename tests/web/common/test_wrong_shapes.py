@@ -122,7 +122,11 @@ async def test_no_route_fails(shop):
     # Proving a domain asks the DNS.
     for path in (path for path in all_routes() if "domain" not in path):
         for body in attempts(rng, all_routes()[path].body.model_json_schema(), 6):
-            body = body | {"storeId": "sample", "replayOnly": None} if isinstance(body, dict) else body
+            if isinstance(body, dict):
+                body = body | {"storeId": "sample", "replayOnly": None}
+                # One key and one fingerprint for two routes would claim that they are one call.
+                if isinstance(body.get("idempotencyKey"), str):
+                    body["idempotencyKey"] += path
             if (await shop.send("POST", path, body, headers={"Connection": "close"})).status_code == 500:
                 failed.append((path, body))
     assert failed == []
