@@ -79,7 +79,10 @@ export function Filters({ row }: { row: Registered }) {
   );
   return (
     <Card title="Filters for visitors" actions={actions}>
-      <p class="muted">Its listing offers these, in this order. One that could change nothing is left out, and so is a usual one whose values no page shows.</p>
+      <p class="muted">
+        Its listing offers these, in this order. One that could change nothing is left out, and so is a usual one whose
+        values no page shows.
+      </p>
       <Rows label="The filters" rows={rows} />
     </Card>
   );
