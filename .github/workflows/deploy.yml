@@ -9,6 +9,7 @@ on:
       - shared/**
       - functions/**
       - constraints.txt
+      - scripts/console/**
       - vendor.sh
   workflow_dispatch:
 
