@@ -10,7 +10,7 @@ from storewright.ai.prompts.rules import compose_rule
 from storewright.content.fields.kinds import KINDS, FieldKind, RuleRow
 from tests.support.importing import imported, uploaded
 
-FIELDS = Path(storewright.__file__).parent / "console" / "fields"
+CONTROLS = Path(storewright.__file__).parent / "console" / "fields"
 RATING = FieldKind(
     lambda value: type(value) is int and 1 <= value <= 5,
     "a whole number of stars from 1 to 5",
@@ -69,4 +69,4 @@ def test_a_new_kind_reaches_the_rule_and_the_console(rating):
 
 def test_the_console_has_every_kind():
     """TypeScript then holds the console to a control for each."""
-    assert (FIELDS / "kinds.ts").read_text("utf-8") == field_controls.source()
+    assert (CONTROLS / "kinds.ts").read_text("utf-8") == field_controls.source()
