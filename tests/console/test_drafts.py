@@ -3,11 +3,12 @@
 import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from deno import find_deno_bin
-from playwright.async_api import expect
+from playwright.async_api import Error, expect
 
 from tests.support.browser import open_tab
 from tests.support.console import Console
@@ -101,8 +102,10 @@ async def test_a_save_outlives_a_lost_answer_a_cut_network_and_a_reload(store, e
     console = await editor(tab)
 
     async def lose_answer(route):
-        await route.fetch()
-        await route.abort()
+        # The route may be lifted while a try is on its way.
+        with suppress(Error):
+            await route.fetch()
+            await route.abort()
 
     await tab.route("**/admin/save", lose_answer)
     await type_at(tab, "Text", "End", " Wait.")

@@ -89,6 +89,7 @@ async def test_an_entry_from_its_draft_to_its_deletion(console, shop):
     await expect(box(tab, "Status")).to_be_in_viewport(ratio=1)
     await more(console, "Duplicate")
     await console.click("Duplicate", console.dialog)
+    await expect(tab.get_by_role("dialog")).to_have_count(0)
     await expect(box(tab, "Title")).to_have_value("Große Töpfe für Łódź (copy)")
     await more(console, "Delete this entry")
     await console.click("Delete", console.dialog)

@@ -32,7 +32,12 @@ export function Shell() {
     document.title = title;
   }, [title]);
   useLayoutEffect(() => heading.current?.focus(), [screen]);
-  useEffect(() => place.subscribe(() => setMenuOpen(false)), []);
+  useEffect(() => {
+    // Only a followed link closes it. A screen that is still loading may change the address by itself.
+    const close = () => setMenuOpen(false);
+    addEventListener("hashchange", close);
+    return () => removeEventListener("hashchange", close);
+  }, []);
   useEffect(() => {
     if (!isMenuOpen) return;
     document.querySelector<HTMLElement>(".side [aria-current]")?.focus();
